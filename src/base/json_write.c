@@ -1,0 +1,198 @@
+#include "base/json_write.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const char *key;
+    size_t key_length;
+    const json_t *value;
+} Member;
+
+static void append_value(GString *out, const json_t *value, JsonStyle style, int depth);
+
+static void append_escape(GString *out, guchar byte)
+{
+    static const char plain[] = "\"\\\b\t\n\f\r";
+    static const char letters[] = "\"\\btnfr";
+    const char *found = byte ? strchr(plain, byte) : NULL;
+    if (found)
+        g_string_append_printf(out, "\\%c", letters[found - plain]);
+    else
+        g_string_append_printf(out, "\\u%04x", byte);
+}
+
+static void append_string(GString *out, const char *text, size_t length)
+{
+    g_string_append_c(out, '"');
+    size_t start = 0;
+    for (size_t i = 0; i < length; i++) {
+        guchar byte = (guchar)text[i];
+        if (byte >= ' ' && byte != '"' && byte != '\\')
+            continue;
+        g_string_append_len(out, text + start, (gssize)(i - start));
+        append_escape(out, byte);
+        start = i + 1;
+    }
+    g_string_append_len(out, text + start, (gssize)(length - start));
+    g_string_append_c(out, '"');
+}
+
+static void append_integer(GString *out, gint64 value)
+{
+    char digits[24];
+    g_string_append_len(out, digits, g_snprintf(digits, sizeof digits, "%" G_GINT64_FORMAT, value));
+}
+
+/* The fewest digits that read back as the positive `value`; gives the place of the point. */
+static int shortest_digits(double value, char digits[static G_ASCII_DTOSTR_BUF_SIZE])
+{
+    /* Fifteen digits of a normal number are exact, so shorter forms end in zeros there. */
+    for (int decimals = isnormal(value) ? 14 : 0; decimals <= 16; decimals++) {
+        char format[8];
+        g_snprintf(format, sizeof format, "%%.%de", decimals);
+        g_ascii_formatd(digits, G_ASCII_DTOSTR_BUF_SIZE, format, value);
+        if (g_ascii_strtod(digits, NULL) == value)
+            break;
+    }
+    char *end = strchr(digits, 'e');
+    int point = (int)g_ascii_strtoll(end + 1, NULL, 10) + 1;
+    while (end[-1] == '0' || end[-1] == '.')
+        end--;
+    *end = '\0';
+    if (digits[1] == '.')
+        memmove(digits + 1, digits + 2, strlen(digits + 2) + 1);
+    return point;
+}
+
+/* As JavaScript prints numbers. */
+static void append_real(GString *out, double value, JsonStyle style)
+{
+    if (value < 0)
+        g_string_append_c(out, '-');
+    char digits[G_ASCII_DTOSTR_BUF_SIZE] = "0";
+    int point = value == 0 ? 1 : shortest_digits(fabs(value), digits);
+    int count = (int)strlen(digits);
+
+    if (point > 21 || point <= -6) {
+        g_string_append_printf(out, "%c%s%se%+d", digits[0], count > 1 ? "." : "", digits + 1,
+                               point - 1);
+    } else if (point <= 0) {
+        g_string_append_printf(out, "0.%.*s%s", -point, "000000", digits);
+    } else if (point < count) {
+        g_string_append_len(out, digits, point);
+        g_string_append_c(out, '.');
+        g_string_append(out, digits + point);
+    } else {
+        g_string_append(out, digits);
+        g_string_append_len(out, "000000000000000000000", point - count);
+        if (style != JSON_STYLE_CANONICAL)
+            g_string_append(out, ".0");
+    }
+}
+
+/* UTF-16 order differs from byte order only in putting U+E000 to U+FFFF after the higher planes. */
+static int utf16_rank(guchar byte)
+{
+    return byte == 0xEE || byte == 0xEF ? byte + 0x10 : byte;
+}
+
+static int compare_members(const void *left, const void *right)
+{
+    const Member *a = left;
+    const Member *b = right;
+    for (size_t i = 0; i < a->key_length && i < b->key_length; i++)
+        if (a->key[i] != b->key[i])
+            return utf16_rank((guchar)a->key[i]) - utf16_rank((guchar)b->key[i]);
+    return (a->key_length > b->key_length) - (a->key_length < b->key_length);
+}
+
+static void start_line(GString *out, JsonStyle style, int depth)
+{
+    if (style != JSON_STYLE_PRETTY)
+        return;
+    g_string_append_c(out, '\n');
+    for (int i = 0; i < depth; i++)
+        g_string_append(out, "  ");
+}
+
+static void append_object(GString *out, json_t *object, JsonStyle style, int depth)
+{
+    g_autofree Member *members = g_new(Member, json_object_size(object) + 1);
+    size_t count = 0;
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
+        members[count++] = (Member){json_object_iter_key(at), strlen(json_object_iter_key(at)),
+                                    json_object_iter_value(at)};
+    if (style == JSON_STYLE_CANONICAL)
+        qsort(members, count, sizeof *members, compare_members);
+
+    g_string_append_c(out, '{');
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0)
+            g_string_append_c(out, ',');
+        start_line(out, style, depth + 1);
+        append_string(out, members[i].key, members[i].key_length);
+        g_string_append(out, style == JSON_STYLE_PRETTY ? ": " : ":");
+        append_value(out, members[i].value, style, depth + 1);
+    }
+    if (count > 0)
+        start_line(out, style, depth);
+    g_string_append_c(out, '}');
+}
+
+static void append_array(GString *out, const json_t *array, JsonStyle style, int depth)
+{
+    g_string_append_c(out, '[');
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        if (i > 0)
+            g_string_append_c(out, ',');
+        start_line(out, style, depth + 1);
+        append_value(out, json_array_get(array, i), style, depth + 1);
+    }
+    if (json_array_size(array) > 0)
+        start_line(out, style, depth);
+    g_string_append_c(out, ']');
+}
+
+static void append_value(GString *out, const json_t *value, JsonStyle style, int depth)
+{
+    switch (value ? json_typeof(value) : JSON_NULL) {
+    case JSON_OBJECT:
+        append_object(out, (json_t *)value, style, depth);
+        break;
+    case JSON_ARRAY:
+        append_array(out, value, style, depth);
+        break;
+    case JSON_STRING:
+        append_string(out, json_string_value(value), json_string_length(value));
+        break;
+    case JSON_INTEGER:
+        append_integer(out, json_integer_value(value));
+        break;
+    case JSON_REAL:
+        append_real(out, json_real_value(value), style);
+        break;
+    case JSON_TRUE:
+        g_string_append(out, "true");
+        break;
+    case JSON_FALSE:
+        g_string_append(out, "false");
+        break;
+    case JSON_NULL:
+        g_string_append(out, "null");
+        break;
+    }
+}
+
+void json_append(GString *out, const json_t *value, JsonStyle style)
+{
+    append_value(out, value, style, 0);
+}
+
+char *json_write(const json_t *value, JsonStyle style)
+{
+    GString *out = g_string_sized_new(256);
+    json_append(out, value, style);
+    return g_string_free(out, FALSE);
+}

@@ -1,0 +1,64 @@
+# One library for each folder, lowest first. A folder may use only those before it.
+#   uses:   the packaged libraries that it brings in
+#   tables: [type, table, header] for each table that tools/make-index gathers from its sources
+layers = {
+  'base': {'uses': ['gio-2.0', 'jansson', 'libcrypto', 'libutf8proc', 'm']},
+  'settings': {'tables': [['SettingGroup', 'setting_groups', 'settings/settings.h']]},
+  'record': {},
+  'rules': {'uses': ['stemmer', 'libpsl'], 'tables': [['Axis', 'axes', 'rules/axis.h']]},
+  'formats': {'uses': ['csv', 'libarchive', 'libcbor', 'libcmark-gfm', 'libxml-2.0', 'yaml-0.1', 'zlib']},
+  'scan': {'uses': ['libpcre2-8', 'libhs']},
+  'store': {'uses': ['sqlite3', 'libpq'], 'tables': [['Projection', 'projections', 'store/projection.h']]},
+  'net': {'uses': ['libcurl', 'libevent', 'libssl']},
+  'collect': {},
+  'app': {'tables': [
+    ['Importer', 'importers', 'app/importer.h'],
+    ['JobKind', 'job_kinds', 'app/jobs/job_kind.h'],
+    ['Discoverer', 'discoverers', 'app/discover/discoverer.h'],
+    ['Service', 'services', 'app/service.h'],
+  ]},
+  'view': {'tables': [
+    ['EntrySection', 'entry_sections', 'view/sections.h'],
+    ['MethodSection', 'method_sections', 'view/sections.h'],
+    ['NavLink', 'nav_links', 'view/page.h'],
+  ]},
+  'mcp': {},
+  'web': {'uses': ['libmicrohttpd'], 'tables': [['Route', 'routes', 'web/route.h']]},
+  'cli': {'tables': [['Command', 'commands', 'cli/command.h']]},
+}
+
+fs = import('fs')
+all_layers = declare_dependency(include_directories: '.', link_with: resources_library)
+foreach name, layer : layers
+  sources = []
+  if fs.is_dir(name)
+    foreach file : run_command(list_files, name, '*.c', check: true).stdout().split()
+      sources += files(name / file)
+    endforeach
+  endif
+  if sources.length() == 0
+    continue
+  endif
+
+  needs = [all_layers]
+  foreach library : layer.get('uses', [])
+    needs += libs[library]
+  endforeach
+
+  generated = []
+  foreach table : layer.get('tables', [])
+    if fs.exists(table[2])
+      generated += custom_target(table[1],
+        input: sources, output: table[1] + '.c', capture: true,
+        command: [make_index, table, '@INPUT@'])
+    endif
+  endforeach
+
+  # A folder's own build steps, which may add to `generated` and `needs`.
+  if fs.exists(name / 'meson.build')
+    subdir(name)
+  endif
+
+  library = static_library(name, sources, generated, dependencies: needs)
+  all_layers = declare_dependency(link_with: library, dependencies: needs)
+endforeach
