@@ -1,0 +1,55 @@
+/* What every use case works with. One thread uses an App; another takes an app_clone(). */
+#pragma once
+
+#include "base/signing.h"
+#include "rules/axis.h"
+#include "store/store.h"
+
+/* How a front hears of work under way. Either function may be NULL. */
+typedef struct {
+    void (*notice)(const char *message, gpointer data);
+    void (*progress)(const char *task, gint64 done, gint64 total, gpointer data);
+    gpointer data;
+} Reporter;
+
+typedef struct {
+    char *data_dir;
+    char *database; /* a SQLite path or a PostgreSQL URL, which may hold a password */
+    Settings *settings;
+    Store *store; /* NULL until app_open_store() */
+    gboolean offline;
+    char *operator_name;
+    Instant as_of; /* INSTANT_UNKNOWN for the present */
+    Reporter reporter;
+} App;
+
+/* Reads assay.ini if the folder has one, and creates nothing. NULL selects the default folder, or
+ * SQLite within it. */
+MUST_CHECK App *app_new(const char *data_dir, const char *database_url, GError **error);
+
+/* Makes the data folder on first use. */
+MUST_CHECK gboolean app_open_store(App *app, GError **error);
+
+/* The same, with a connection of its own and no reporter. */
+MUST_CHECK App *app_clone(const App *app, GError **error);
+
+void app_free(App *app);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(App, app_free)
+
+/* The time to answer for: --as-of, or the clock's. Commands that write refuse --as-of. */
+Instant app_now(const App *app);
+RuleContext app_rule_context(const App *app);
+
+/* A path within the data folder. The caller frees. */
+char *app_path(const App *app, const char *name);
+
+#define SIGNING_KEY_FILE "signing.key"
+
+/* The key, made on first use, with its public half remembered in the store. The caller frees. */
+MUST_CHECK SigningKey *app_signing_key(App *app, GError **error);
+
+/* A line for the operator, on standard error. */
+void app_notice(const App *app, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Cheap enough to call for every item. `done == total` ends the task. */
+void app_progress(const App *app, const char *task, gint64 done, gint64 total);

@@ -1,0 +1,20 @@
+/* Publications: immutable, chained and signed. */
+#pragma once
+
+#include "app/app.h"
+
+/* A part of a publication beside its entries. It runs in the publication's transaction, before the
+ * entries are read, and may add members to `manifest` so that they are signed too. */
+typedef struct {
+    gboolean (*run)(App *app, gint64 number, Instant now, json_t *manifest, GError **error);
+} PublishStep;
+
+extern const PublishStep *const publish_steps[];
+
+/* The new publication as publication_get() gives it, with "changed": how many entries differ from
+ * the one before. The caller unrefs. */
+MUST_CHECK json_t *publish(App *app, GError **error);
+
+/* What is published of an entry: its state, its scores, and the methods' versions. Its digest is
+ * that of its canonical form. The caller unrefs. */
+json_t *published_document(const Entry *entry);

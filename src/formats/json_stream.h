@@ -1,0 +1,14 @@
+/* Reads a long JSON list one element at a time. */
+#pragma once
+
+#include "base/file.h"
+#include "base/json.h"
+
+/* `element` is borrowed. Returning FALSE ends the reading with that error. */
+typedef gboolean (*JsonVisitor)(json_t *element, gint64 line, gpointer data, GError **error);
+
+/* Visits each element of a top-level array; or of the array that a top-level object holds under
+ * one of the NULL-ended `list_members`; or else each top-level value, as in JSON Lines.
+ * `file` must be seekable. Syntax errors start with "line N". */
+MUST_CHECK gboolean json_stream_each(FILE *file, const char *const *list_members, JsonVisitor visit,
+                                     gpointer data, GError **error);

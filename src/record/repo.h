@@ -1,0 +1,13 @@
+/* Repository addresses. The stored form is "owner/name" on GitHub and "host/path" elsewhere. */
+#pragma once
+
+#include "base/error.h"
+
+/* Reads owner/name or any form of its URL: https, ssh, git@, git+, github:, with .git or a deeper
+ * path. Letter case is kept. The caller frees. */
+MUST_CHECK char *repo_parse(const char *text, GError **error);
+
+gboolean repo_is_on_github(const char *repo);
+
+/* The caller frees. */
+char *repo_url(const char *repo);

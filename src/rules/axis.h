@@ -1,0 +1,40 @@
+/* An axis is one independent judgement of an entry: verification, heat, the register, a review.
+ * It folds rows into a state, and describes that state for a time. Both steps are pure. */
+#pragma once
+
+#include "record/entry.h"
+#include "record/row.h"
+#include "settings/settings.h"
+
+typedef struct {
+    Instant now;
+    const Settings *settings;
+} RuleContext;
+
+typedef struct {
+    const char *name;    /* its member of ENTRY */
+    const char *version; /* of its method; publications record it */
+
+    /* Offered every row that is not retracted, in order, after the entry itself has taken it.
+     * `state` is an object, empty at first, to change in place. It is stored with the entry and
+     * published, so keep it small and public, and read its numbers with member_number().
+     * Report what deserves notice with event_add(). */
+    void (*apply)(json_t *state, const Row *row, const Entry *entry, json_t *events);
+
+    /* Its member of ENTRY; NULL for none. `state` is NULL while empty. The caller unrefs. */
+    json_t *(*describe)(const json_t *state, const Entry *entry, const RuleContext *context);
+
+    /* Optional. One public line for a row of its own topics, else NULL. A row that nothing
+     * summarises is left out of the public history. The caller frees. */
+    char *(*summarise)(const Row *row);
+
+    /* Optional. Appends to two arrays of strings: `keys` such as "digest:HEX", by which
+     * entry_store_find() finds the entry, and `texts` that search should cover. */
+    void (*index)(const json_t *state, const Entry *entry, json_t *keys, json_t *texts);
+} Axis;
+
+extern const Axis *const axes[];
+
+/* Appends {kind, summary} and returns it, borrowed, for more members. Events are public. */
+json_t *event_add(json_t *events, const char *kind, const char *summary_format, ...)
+    G_GNUC_PRINTF(3, 4);

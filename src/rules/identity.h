@@ -1,0 +1,16 @@
+/* The keys by which an entry is recognised. */
+#pragma once
+
+#include "record/entry.h"
+
+/* Each ignores the differences that do not matter, such as letter case. The caller frees. */
+char *key_for_repo(const char *repo);
+char *key_for_npm(const char *package);
+char *key_for_pypi(const char *package);
+char *key_for_url(const char *url);
+char *key_for_identity(const char *identity);
+
+/* {keys, texts}: what the store indexes. The keys are those of its present and former repository
+ * and its packages (while its links count), its homepage and endpoint, its "identity" claim, and
+ * whatever the axes add. The caller unrefs. */
+json_t *entry_index_terms(const Entry *entry);

@@ -1,0 +1,11 @@
+/* Bodies, addressed by their hash and kept apart from the record so that they can be deleted. */
+#pragma once
+
+#include "base/digest.h"
+#include "store/store.h"
+
+MUST_CHECK gboolean blob_put(Store *store, const void *bytes, size_t length, Digest *digest,
+                             GError **error);
+
+/* ERROR_NOT_FOUND when it is not there. The caller unrefs. */
+MUST_CHECK GBytes *blob_get(Store *store, const char *digest, GError **error);

@@ -1,0 +1,54 @@
+/* Lists of entries. */
+#pragma once
+
+#include "record/entry.h"
+#include "store/store.h"
+
+/* Best first, unknown last; equal scores by id. */
+typedef enum {
+    SORT_TRUST,
+    SORT_HEALTH,
+    SORT_ID,
+} EntrySort;
+
+MUST_CHECK gboolean entry_sort_parse(const char *name, EntrySort *sort, GError **error);
+
+#define STATE_BIT(state) (1U << (state))
+
+/* A member left at zero does not filter. */
+typedef struct {
+    gboolean include_private; /* hidden entries and the four private states too */
+    const char *text;         /* each of its words must begin a word of the entry */
+    const char *kind;
+    const char *category;
+    const char *key; /* of rules/identity.h, or from an axis's index */
+    unsigned states; /* STATE_BITs */
+    gint64 changed_after_row;
+    EntrySort sort;
+    const char *cursor;
+    int limit; /* of one page; 50 when zero */
+} EntryQuery;
+
+/* One page of `Entry *`. `*next_cursor`, if asked for, is NULL on the last page. The caller frees
+ * both. */
+MUST_CHECK GPtrArray *entry_query_page(Store *store, const EntryQuery *query, char **next_cursor,
+                                       GError **error);
+
+/* `entry` is lent for the call. Returning FALSE ends the walk with that error. */
+typedef gboolean (*EntryVisitor)(Entry *entry, gpointer data, GError **error);
+
+/* Visits every match in bounded memory. With SORT_ID the visitor may change the entry. */
+MUST_CHECK gboolean entry_query_each(Store *store, const EntryQuery *query, EntryVisitor visit,
+                                     gpointer data, GError **error);
+
+/* How many match; with a cursor, how many of them come after it. */
+MUST_CHECK gboolean entry_query_count(Store *store, const EntryQuery *query, gint64 *count,
+                                      GError **error);
+
+/* Its place by trust, from 1, among the public entries of its kind. */
+MUST_CHECK gboolean entry_query_rank(Store *store, const Entry *entry, gint64 *rank,
+                                     GError **error);
+
+/* [{name, count}] over public entries, of one kind unless that is NULL; the largest hundred.
+ * The caller unrefs. */
+MUST_CHECK json_t *entry_query_categories(Store *store, const char *kind, GError **error);

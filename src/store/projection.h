@@ -1,0 +1,25 @@
+/* A projection keeps tables that are derived from the record, in the same transaction. */
+#pragma once
+
+#include "record/entry.h"
+#include "record/row.h"
+#include "store/store.h"
+
+typedef struct {
+    /* NULL-ended. Each has an indexed column `entry` with the entry's id, by which its rows are
+     * deleted before they are derived again, after a retraction or by `assay rebuild`. */
+    const char *const *tables;
+
+    /* Called for every row that is not retracted, once the entry has taken it. `events` is what
+     * that caused. */
+    gboolean (*update)(Store *store, const Entry *entry, const Row *row, const json_t *events,
+                       GError **error);
+} Projection;
+
+extern const Projection *const projections[];
+
+MUST_CHECK gboolean projections_update(Store *store, const Entry *entry, const Row *row,
+                                       const json_t *events, GError **error);
+
+/* For one entry, or for all when `entry_id` is NULL. */
+MUST_CHECK gboolean projections_clear(Store *store, const char *entry_id, GError **error);

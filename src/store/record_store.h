@@ -1,0 +1,39 @@
+/* The record. Append through app/ledger.h, which keeps the derived tables in step. */
+#pragma once
+
+#include "record/entry.h"
+#include "record/row.h"
+#include "store/store.h"
+
+/* The number of the last row; 0 when there is none. */
+MUST_CHECK gboolean record_head(Store *store, gint64 *number, GError **error);
+
+/* The number of the last row written at or before `time`. */
+MUST_CHECK gboolean record_position_at(Store *store, Instant time, gint64 *number, GError **error);
+
+/* Sets the row's number. `entry_id` is NULL for a batch row, or one about no entry.
+ * Needs a write transaction. */
+MUST_CHECK gboolean record_append(Store *store, const char *entry_id, Row *row, GError **error);
+
+/* Makes a batch row part of the entry's record. */
+MUST_CHECK gboolean record_add_member(Store *store, const Row *batch, const Entry *entry,
+                                      GError **error);
+
+#define RECORD_END G_MAXINT64
+
+/* An entry's `Row *` up to `position`, oldest first, batch rows included and retracted ones
+ * marked. The caller unrefs. */
+MUST_CHECK GPtrArray *record_rows_of(Store *store, const char *entry_id, gint64 position,
+                                     GError **error);
+
+/* Only those of one topic, newest first: at most `limit` with numbers below `before`, without the
+ * retracted ones or batch rows. The caller unrefs. */
+MUST_CHECK GPtrArray *record_latest_rows(Store *store, const char *entry_id, const char *topic,
+                                         gint64 before, int limit, GError **error);
+
+/* The ids of the entries that a row belongs to; ERROR_NOT_FOUND when there is no such row.
+ * The caller frees. */
+MUST_CHECK GStrv record_owners_of(Store *store, gint64 number, GError **error);
+
+/* At most `limit` ids that sort after `after`, from the record itself. The caller frees. */
+MUST_CHECK GStrv record_entry_ids(Store *store, const char *after, int limit, GError **error);

@@ -1,0 +1,25 @@
+/* HTML from the files in resources/templates/, in a subset of Mustache with no way to skip
+ * escaping:
+ *
+ *     {{name}} {{a.b}} {{.}}   a value, escaped; looked up from the innermost section outward
+ *     {{name|filter}}          see template_filters.h: date, time, age, count, tenths, href, uri...
+ *     {{#name}}...{{/name}}    for each element of a list, or once unless null, false or empty;
+ *                              the number 0 counts as a value
+ *     {{^name}}...{{/name}}    otherwise
+ *     {{>file}} {{>*name}}     another template, named here or by a value
+ *     {{!comment}}
+ */
+#pragma once
+
+#include "base/json.h"
+
+typedef struct {
+    Instant now;
+    GTimeZone *zone;
+} TemplateClock;
+
+/* `name` has no folder or ending: "entry". */
+MUST_CHECK gboolean template_render(GString *out, const char *name, const json_t *context,
+                                    const TemplateClock *clock, GError **error);
+MUST_CHECK gboolean template_render_text(GString *out, const char *text, const json_t *context,
+                                         const TemplateClock *clock, GError **error);

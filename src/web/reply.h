@@ -1,0 +1,32 @@
+/* HTTP replies. Each constructor gives status 200 unless it says otherwise. */
+#pragma once
+
+#include "app/app.h"
+#include "base/file.h"
+
+typedef struct {
+    unsigned status;
+    json_t *headers; /* texts by name */
+    GBytes *body;
+    FILE *file; /* in place of a body too large to hold */
+} Reply;
+
+void reply_free(Reply *reply);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reply, reply_free)
+
+/* These take `body` and `file`. */
+Reply *reply_bytes(const char *content_type, GBytes *body);
+MUST_CHECK Reply *reply_file(const char *content_type, FILE *file, GError **error);
+
+Reply *reply_text(const char *content_type, const char *text);
+Reply *reply_json(const json_t *document);
+
+/* See page_render(). */
+MUST_CHECK Reply *reply_page(App *app, const char *template_name, const char *title,
+                             json_t *context, GError **error);
+
+Reply *reply_redirect(const char *location);               /* 301 */
+Reply *reply_problem(unsigned status, const char *detail); /* RFC 9457 */
+
+/* Line breaks and other controls in `value` become spaces. */
+void reply_set_header(Reply *reply, const char *name, const char *value);

@@ -1,0 +1,49 @@
+/* Routes, apart from any socket, so that the static export can ask them too. */
+#pragma once
+
+#include "app/app.h"
+#include "web/reply.h"
+
+typedef struct {
+    App *app;
+    const char *method;
+    const char *path;   /* as sent, still percent-encoded */
+    json_t *query;      /* decoded texts by name; may be NULL */
+    json_t *headers;    /* texts by lower-case name; may be NULL */
+    GBytes *body;       /* may be NULL */
+    const char *client; /* its address; NULL when the program asks itself */
+    json_t *parameters; /* set by the router: the decoded {names} of the pattern */
+} Request;
+
+typedef struct {
+    const char *method;  /* "GET", which also answers HEAD, or "POST"... */
+    const char *pattern; /* "/data/agents/{id}.json"; the one with most fixed text wins */
+    const char *summary;
+    /* An error becomes a problem document, or an error page, with the status of its code. */
+    Reply *(*answer)(Request *request, GError **error);
+    gboolean is_page;
+    gboolean is_slow;   /* it writes, fetches or reads much, so it runs off the server's threads */
+    gboolean is_costly; /* it counts against server.rate_limit */
+    gboolean
+        is_exported; /* a static export holds it; with {id}, for each public entry it answers */
+} Route;
+
+extern const Route *const routes[];
+
+/* The route for a request, or NULL. */
+const Route *route_find(const char *method, const char *path);
+
+/* Always gives a reply, which the caller frees. */
+Reply *route_answer(Request *request);
+
+/* Borrowed; NULL when missing or empty. */
+const char *request_parameter(const Request *request, const char *name);
+const char *request_query(const Request *request, const char *name);
+const char *request_header(const Request *request, const char *name);
+
+/* The `limit` of a list, from 1 to `maximum`. */
+MUST_CHECK gboolean request_limit(const Request *request, int fallback, int maximum, int *limit,
+                                  GError **error);
+
+/* The body, which must be a JSON object. The caller unrefs. */
+MUST_CHECK json_t *request_json(const Request *request, GError **error);
