@@ -1,0 +1,48 @@
+/* The static scanner. It reads text and runs none of it. The rules are the files in
+ * resources/scan/, and any that an operator adds. */
+#pragma once
+
+#include "base/digest.h"
+#include "formats/skill/skill.h"
+#include "record/finding.h"
+#include "settings/settings.h"
+
+/* Threads may share one. Making one takes about a millisecond; its first scans compile patterns
+ * that later ones reuse. */
+typedef struct Scanner Scanner;
+
+/* Reads the scan.* settings, and the rule and waiver files that they name. Waivers that have
+ * expired by `now` are left out. The caller frees. */
+MUST_CHECK Scanner *scanner_new(const Settings *settings, Instant now, GError **error);
+void scanner_free(Scanner *scanner);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scanner, scanner_free)
+
+/* Of the rules and waivers in force. A result made under another digest is due for a rescan. */
+Digest scanner_digest(const Scanner *scanner);
+
+typedef struct {
+    GPtrArray *findings;     /* of Finding, gravest first */
+    GPtrArray *waived;       /* of Finding */
+    GPtrArray *gaps;         /* of Gap, the skill's own included; any makes it incomplete */
+    GPtrArray *not_analysed; /* of Gap: images, documents and programs */
+} SkillScan;
+
+void skill_scan_free(SkillScan *scan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkillScan, skill_scan_free)
+
+/* The caller frees. */
+SkillScan *scanner_scan_skill(const Scanner *scanner, const Skill *skill);
+
+static inline gboolean skill_scan_is_complete(const SkillScan *scan)
+{
+    return scan->gaps->len == 0;
+}
+
+/* {complete, findings, waived, incomplete: [{file, reason}], not_analysed: [{file, reason}]}.
+ * The caller unrefs. */
+json_t *skill_scan_json(const SkillScan *scan);
+
+/* Scans one string of a tool list with the rules that target `tool`, and appends to `findings`,
+ * with `place` as their file. The text need not be valid UTF-8. FALSE when it could not finish. */
+MUST_CHECK gboolean scanner_scan_tool_text(const Scanner *scanner, const char *place,
+                                           const char *text, size_t length, GPtrArray *findings);
