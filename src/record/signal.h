@@ -75,6 +75,6 @@ typedef struct {
 
 void signal_clear(Signal *signal);
 
-/* {value, observed_at, source, outcome, imported, reason}. The caller unrefs. */
+/* {value, observed_at, source, outcome}, and {imported, reason} if set. The caller unrefs. */
 json_t *signal_to_json(const Signal *signal);
 void signal_from_json(Signal *signal, const json_t *json);

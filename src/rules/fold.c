@@ -1,0 +1,153 @@
+#include "rules/fold.h"
+
+#include "base/text.h"
+#include "rules/lifecycle.h"
+#include "rules/signal_fold.h"
+#include "rules/standing.h"
+
+static void replace_text(char **held, const char *text)
+{
+    g_free(*held);
+    *held = g_strdup(text);
+}
+
+static void take_state(Entry *entry, const char *name, Instant at)
+{
+    State state;
+    if (!state_parse(name, &state, NULL))
+        return;
+    entry->decided_state = state == STATE_WARNING ? STATE_LISTED : state;
+    entry->decided_at = at;
+}
+
+static void admit(Entry *entry, const Row *row)
+{
+    entry->first_row = row->number;
+    entry->added_at = entry->decided_at = row->at;
+    take_state(entry, member_text(row->body, "state"), row->at);
+    if (admission_parse(member_text(row->body, "admitted"), &entry->admitted))
+        entry->is_submission = entry->admitted == ADMITTED_BY_DOMAIN_PROOF;
+}
+
+static gboolean names_the_same(const json_t *before, const json_t *after)
+{
+    if (json_is_string(before) && json_is_string(after))
+        return g_ascii_strcasecmp(json_string_value(before), json_string_value(after)) == 0;
+    return json_same(before, after);
+}
+
+static void forget_old_subject(Entry *entry, const char *field, json_t *before, gboolean renamed)
+{
+    gboolean is_repo = text_equal(field, "repo");
+    if (is_repo && renamed && before) {
+        if (!json_list_has(entry->former_repos, json_string_value(before)))
+            json_array_append(entry->former_repos, before);
+        return;
+    }
+    if (is_repo)
+        json_array_clear(entry->former_repos);
+    if (is_repo || g_str_has_suffix(field, "_package"))
+        entry->link_confirmed = FALSE;
+    /* Evidence that came before its subject was named is taken to be of that subject. */
+    if (before)
+        signals_forget_for_claim(entry, field);
+}
+
+static void take_claims(Entry *entry, const Row *row)
+{
+    json_t *fields = member_get(row->body, "fields");
+    const char *field;
+    json_t *value;
+    json_object_foreach(fields, field, value) {
+        json_t *before = member_get(entry->claims, field);
+        if (signals_depend_on_claim(field) && !names_the_same(before, member_get(fields, field)))
+            forget_old_subject(entry, field, before, member_is_true(row->body, "renamed"));
+        if (json_is_null(value))
+            json_object_del(entry->claims, field);
+        else
+            json_object_set(entry->claims, field, value);
+    }
+}
+
+static void take_move(Entry *entry, const Row *row)
+{
+    const char *via = member_text(row->body, "via");
+    gboolean was_candidate = entry->decided_state == STATE_CANDIDATE;
+    take_state(entry, member_text(row->body, "to"), row->at);
+    entry->operator_decided |= !via;
+    if (!was_candidate || entry->decided_state != STATE_LISTED)
+        return;
+    if (!via)
+        entry->admitted = ADMITTED_BY_REVIEW;
+    else if (!admission_parse(via, &entry->admitted))
+        entry->admitted = entry->is_submission ? ADMITTED_BY_DOMAIN_PROOF : ADMITTED_BY_IMPORT;
+}
+
+static void take_hiding(Entry *entry, const Row *row)
+{
+    const char *via = member_text(row->body, "via");
+    /* Neither a publisher nor an upstream can undo, or take over, what an operator hid. */
+    if (via && entry->hidden && !entry->hidden_via)
+        return;
+    entry->hidden = member_is_true(row->body, "hidden");
+    replace_text(&entry->hidden_via, entry->hidden ? via : NULL);
+}
+
+static void take_row(Entry *entry, const Row *row)
+{
+    if (entry->first_row == 0)
+        admit(entry, row);
+    entry->last_row = row->number;
+
+    if (row_is_about(row, TOPIC_CLAIMS))
+        take_claims(entry, row);
+    else if (row_is_about(row, TOPIC_SIGNALS))
+        signals_observe(entry, row);
+    else if (row_is_about(row, TOPIC_STATE))
+        take_move(entry, row);
+    else if (row_is_about(row, TOPIC_HIDING))
+        take_hiding(entry, row);
+    else if (row_is_about(row, TOPIC_LINK))
+        entry->link_confirmed = member_is_true(row->body, "confirmed");
+
+    if (row_is_about(row, TOPIC_SIGNALS) && member_text(row->body, "credit"))
+        replace_text(&entry->credit, member_text(row->body, "credit"));
+}
+
+static void offer_to_axes(Entry *entry, const Row *row, json_t *events)
+{
+    for (const Axis *const *axis = axes; *axis; axis++) {
+        json_t *held = entry_axis_state(entry, (*axis)->name);
+        g_autoptr(json_t) state = held ? json_incref(held) : json_object();
+        (*axis)->apply(state, row, entry, events);
+        if (json_object_size(state) == 0)
+            json_object_del(entry->axes, (*axis)->name);
+        else if (!held)
+            json_object_set(entry->axes, (*axis)->name, state);
+    }
+}
+
+void entry_apply(Entry *entry, const Row *row, json_t *events)
+{
+    g_autoptr(json_t) unwanted = events ? NULL : json_array();
+    if (!events) {
+        take_row(entry, row);
+        offer_to_axes(entry, row, unwanted);
+        return;
+    }
+    Standing before = standing_of(entry);
+    take_row(entry, row);
+    standing_report_changes(&before, entry, events);
+    offer_to_axes(entry, row, events);
+}
+
+Entry *entry_fold(const char *id, const GPtrArray *rows)
+{
+    Entry *entry = entry_new(id);
+    for (guint i = 0; i < rows->len; i++) {
+        const Row *row = rows->pdata[i];
+        if (!row->retracted_by)
+            entry_apply(entry, row, NULL);
+    }
+    return entry;
+}

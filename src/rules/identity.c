@@ -1,0 +1,90 @@
+#include "rules/identity.h"
+
+#include "base/text.h"
+#include "rules/axis.h"
+
+#include <string.h>
+
+static char *lower_case_key(const char *scheme, const char *text)
+{
+    g_autofree char *lower = g_ascii_strdown(text, -1);
+    return g_strconcat(scheme, lower, NULL);
+}
+
+char *key_for_repo(const char *repo)
+{
+    return lower_case_key("repo:", repo);
+}
+
+char *key_for_npm(const char *package)
+{
+    return lower_case_key("npm:", package);
+}
+
+char *key_for_pypi(const char *package)
+{
+    GString *key = g_string_new("pypi:");
+    for (const char *at = package; *at; at++) {
+        if (!strchr("-_.", *at))
+            g_string_append_c(key, g_ascii_tolower(*at));
+        else if (key->str[key->len - 1] != '-')
+            g_string_append_c(key, '-');
+    }
+    return g_string_free(key, FALSE);
+}
+
+char *key_for_url(const char *url)
+{
+    const char *scheme_end = strstr(url, "://");
+    const char *host = scheme_end ? scheme_end + strlen("://") : url;
+    size_t host_length = strcspn(host, "/?#");
+    g_autofree char *lower_host = g_ascii_strdown(host, (gssize)host_length);
+    if (g_str_has_suffix(lower_host, ":443") || g_str_has_suffix(lower_host, ":80"))
+        *strrchr(lower_host, ':') = '\0';
+
+    const char *path = host + host_length;
+    size_t path_length = strcspn(path, "?#");
+    while (path_length > 0 && path[path_length - 1] == '/')
+        path_length--;
+    return g_strdup_printf("url:%s%.*s", lower_host, (int)path_length, path);
+}
+
+char *key_for_identity(const char *identity)
+{
+    return g_strconcat("identity:", identity, NULL);
+}
+
+static void add_key(json_t *keys, char *(*make_key)(const char *), const char *text)
+{
+    g_autofree char *key = text ? make_key(text) : NULL;
+    if (key && !json_list_has(keys, key))
+        json_array_append_new(keys, json_text(key));
+}
+
+json_t *entry_index_terms(const Entry *entry)
+{
+    json_t *keys = json_array();
+    if (entry_links_count(entry)) {
+        add_key(keys, key_for_repo, entry_claim(entry, "repo"));
+        for (size_t i = 0; i < json_array_size(entry->former_repos); i++)
+            add_key(keys, key_for_repo, json_string_value(json_array_get(entry->former_repos, i)));
+        add_key(keys, key_for_npm, entry_claim(entry, "npm_package"));
+        add_key(keys, key_for_pypi, entry_claim(entry, "pypi_package"));
+    }
+    add_key(keys, key_for_url, entry_claim(entry, "homepage"));
+    add_key(keys, key_for_url, entry_claim(entry, "endpoint"));
+    add_key(keys, key_for_identity, entry_claim(entry, "identity"));
+
+    static const char *const searched[] = {"name", "description", "category", "repo", "npm_package",
+                                           "pypi_package", "registry_name"};
+    json_t *texts = json_pack("[s]", entry->id);
+    for (size_t i = 0; i < G_N_ELEMENTS(searched); i++)
+        if (entry_claim(entry, searched[i]))
+            json_array_append(texts, member_get(entry->claims, searched[i]));
+    json_array_extend(texts, member_get(entry->claims, "capabilities"));
+
+    for (const Axis *const *axis = axes; *axis; axis++)
+        if ((*axis)->index && entry_axis_state(entry, (*axis)->name))
+            (*axis)->index(entry_axis_state(entry, (*axis)->name), entry, keys, texts);
+    return json_pack("{s:o, s:o}", "keys", keys, "texts", texts);
+}

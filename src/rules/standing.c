@@ -1,0 +1,75 @@
+#include "rules/standing.h"
+
+#include "base/text.h"
+#include "rules/axis.h"
+#include "rules/lifecycle.h"
+#include "rules/trust.h"
+
+#include <math.h>
+
+Standing standing_of(const Entry *entry)
+{
+    Standing standing = {
+        .exists = entry->first_row != 0,
+        .state = lifecycle_state(entry),
+        .has_provenance = json_is_true(entry->signals[SIGNAL_PROVENANCE].value),
+        .lacks_provenance = json_is_false(entry->signals[SIGNAL_PROVENANCE].value),
+    };
+    for (unsigned i = 0; warning_rules[i].id; i++)
+        if (warning_is_raised(&warning_rules[i], entry))
+            standing.warnings |= 1U << i;
+    for (int id = 0; id < SIGNAL_COUNT; id++)
+        standing.is_measured |= entry->signals[id].value && entry_own_repo(entry);
+    if (standing.is_measured)
+        standing.trust = trust_of(entry).score;
+    return standing;
+}
+
+static void report_warnings(const Standing *before, const Standing *after, json_t *events)
+{
+    for (unsigned i = 0; warning_rules[i].id; i++) {
+        gboolean raised = (after->warnings >> i & 1) != 0;
+        if (((before->warnings ^ after->warnings) >> i & 1) == 0)
+            continue;
+        json_t *event = event_add(events, raised ? "warning_raised" : "warning_cleared",
+                                  "Warning %s %s: %s", warning_rules[i].id,
+                                  raised ? "raised" : "cleared", warning_rules[i].title);
+        member_set_text(event, "warning", warning_rules[i].id);
+    }
+}
+
+static void report_state(const Standing *before, const Standing *after, json_t *events)
+{
+    json_t *event = event_add(events, "state_changed", "Moved from %s to %s",
+                              state_name(before->state), state_name(after->state));
+    member_set_text(event, "from", state_name(before->state));
+    member_set_text(event, "to", state_name(after->state));
+}
+
+static void report_score(const Standing *before, const Standing *after, json_t *events)
+{
+    json_t *event = event_add(events, "score_moved", "Trust %s from %s to %s",
+                              after->trust > before->trust ? "rose" : "fell",
+                              text_tenths(before->trust).text, text_tenths(after->trust).text);
+    member_set(event, "from", json_real(before->trust));
+    member_set(event, "to", json_real(after->trust));
+}
+
+void standing_report_changes(const Standing *before, const Entry *entry, json_t *events)
+{
+    Standing after = standing_of(entry);
+    if (!before->exists) {
+        event_add(events, "added", "Added as %s", state_name(after.state));
+        return;
+    }
+    report_warnings(before, &after, events);
+    if (before->state != after.state)
+        report_state(before, &after, events);
+    if (before->is_measured && after.is_measured &&
+        round_to_tenths(fabs(after.trust - before->trust)) >= SCORE_MOVE_POINTS)
+        report_score(before, &after, events);
+    if (before->lacks_provenance && after.has_provenance)
+        event_add(events, "provenance_gained", "Its package gained provenance");
+    if (before->has_provenance && after.lacks_provenance)
+        event_add(events, "provenance_lost", "Its package lost provenance");
+}

@@ -1,0 +1,200 @@
+#include "rules/trust.h"
+
+#include "base/text.h"
+
+#include <math.h>
+
+enum { FRESHNESS_DAYS = 180 };
+
+const Term trust_terms[] = {
+    {SIGNAL_PUSHED_AT, SHAPE_DECAY, 15, FRESHNESS_DAYS, DIMENSION_ACTIVITY},
+    {SIGNAL_COMMITS, SHAPE_LOGARITHM, 10, 100, DIMENSION_ACTIVITY},
+    {SIGNAL_STARS, SHAPE_LOGARITHM, 12, 100000, DIMENSION_ADOPTION},
+    {SIGNAL_DOWNLOADS, SHAPE_LOGARITHM, 8, 1000000, DIMENSION_ADOPTION},
+    {SIGNAL_LICENSE, SHAPE_PRESENCE, 8, 0, DIMENSION_TRANSPARENCY},
+    {SIGNAL_SCORECARD, SHAPE_SHARE, 12, 10, DIMENSION_TRANSPARENCY},
+    {SIGNAL_SCORECARD, SHAPE_SHARE, 10, 10, DIMENSION_SAFETY},
+    {SIGNAL_PROVENANCE, SHAPE_PRESENCE, 5, 0, DIMENSION_SAFETY},
+    {SIGNAL_SIGNED_RATIO, SHAPE_SHARE, 5, 1, DIMENSION_SAFETY},
+    {0},
+};
+
+const Term health_terms[] = {
+    {SIGNAL_STARS, SHAPE_LOGARITHM, 30, 100000},
+    {SIGNAL_PUSHED_AT, SHAPE_DECAY, 25, FRESHNESS_DAYS},
+    {SIGNAL_COMMITS, SHAPE_LOGARITHM, 25, 100},
+    {SIGNAL_FORKS, SHAPE_LOGARITHM, 20, 20000},
+    {0},
+};
+
+const Grade grades[] = {{"A", 5, 10}, {"B", 4, 7}, {"C", 3, 4}, {"D", 0, 1}, {0}};
+
+double round_to_tenths(double value)
+{
+    return g_ascii_strtod(text_tenths(value).text, NULL);
+}
+
+gboolean licence_counts(const json_t *licence)
+{
+    return json_is_string(licence) && !text_equal(json_string_value(licence), "NONE");
+}
+
+gint64 days_since_push(const Signal *push)
+{
+    Instant pushed_at;
+    if (!instant_parse(json_string_value(push->value), &pushed_at))
+        return 0;
+    return whole_days_between(pushed_at, push->observed_at);
+}
+
+/* A repository or package lends nothing to a stranger who merely names it. */
+static const json_t *value_of(const Entry *entry, SignalId id)
+{
+    SignalSubject subject = signal_definitions[id].subject;
+    gboolean is_lent = subject == SUBJECT_REPO || subject == SUBJECT_PACKAGES;
+    return is_lent && !entry_links_count(entry) ? NULL : entry->signals[id].value;
+}
+
+double term_points(const Term *term, const Entry *entry)
+{
+    const json_t *value = value_of(entry, term->signal);
+    if (!value)
+        return 0;
+    double share = 0;
+    switch (term->shape) {
+    case SHAPE_DECAY:
+        share = 1 - (double)days_since_push(&entry->signals[term->signal]) / term->reference;
+        break;
+    case SHAPE_LOGARITHM:
+        share = log(1 + fmax(0, json_number_value(value))) / log(1 + term->reference);
+        break;
+    case SHAPE_SHARE:
+        share = json_number_value(value) / term->reference;
+        break;
+    case SHAPE_PRESENCE:
+        share = json_is_true(value) || licence_counts(value);
+        break;
+    }
+    return CLAMP(share, 0, 1) * term->maximum;
+}
+
+double state_points(State state)
+{
+    if (state == STATE_LISTED || state == STATE_VERIFIED || state == STATE_WARNING)
+        return 5;
+    return state == STATE_LEGACY ? 2 : 0;
+}
+
+static gboolean is_known(const Entry *entry, SignalId id, SignalSet at_best)
+{
+    return value_of(entry, id) || (at_best & SIGNAL_BIT(id));
+}
+
+static void grade_evidence(Trust *trust, const Entry *entry, SignalSet at_best)
+{
+    gboolean *has = trust->has_evidence;
+    has[EVIDENCE_REPOSITORY] = trust->is_scored;
+    has[EVIDENCE_DOWNLOADS] = is_known(entry, SIGNAL_DOWNLOADS, at_best);
+    has[EVIDENCE_SUPPLY_CHAIN] = is_known(entry, SIGNAL_SCORECARD, at_best) ||
+                                 json_is_true(value_of(entry, SIGNAL_PROVENANCE)) ||
+                                 (at_best & SIGNAL_BIT(SIGNAL_PROVENANCE));
+    has[EVIDENCE_PUBLIC_ACTIONS] = is_known(entry, SIGNAL_PUBLIC_ACTIONS, at_best);
+    has[EVIDENCE_MENTIONS] = is_known(entry, SIGNAL_MENTIONS, at_best);
+
+    int count = 0;
+    for (int type = 0; type < EVIDENCE_TYPE_COUNT; type++)
+        count += has[type];
+    trust->grade = grades;
+    while (count < trust->grade->signal_types)
+        trust->grade++;
+}
+
+Trust trust_assuming(const Entry *entry, SignalSet at_best)
+{
+    Trust trust = {.is_scored = entry_own_repo(entry) != NULL};
+    grade_evidence(&trust, entry, at_best);
+    if (!trust.is_scored)
+        return trust;
+
+    for (const Term *term = trust_terms; term->maximum > 0; term++)
+        trust.dimensions[term->dimension] +=
+            at_best & SIGNAL_BIT(term->signal) ? term->maximum : term_points(term, entry);
+    trust.dimensions[DIMENSION_IDENTITY] = trust.grade->points + state_points(entry->decided_state);
+
+    for (int dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
+        trust.dimensions[dimension] = round_to_tenths(trust.dimensions[dimension]);
+        trust.score += trust.dimensions[dimension];
+    }
+    trust.score = round_to_tenths(trust.score);
+    return trust;
+}
+
+Trust trust_of(const Entry *entry)
+{
+    return trust_assuming(entry, 0);
+}
+
+SignalSet unknown_signals(const Entry *entry)
+{
+    SignalSet unknown = 0;
+    for (int id = 0; id < SIGNAL_COUNT; id++)
+        if (!entry->signals[id].value && entry->signals[id].outcome != OUTCOME_NOT_APPLICABLE)
+            unknown |= SIGNAL_BIT(id);
+    return unknown;
+}
+
+double health_of(const Entry *entry)
+{
+    double health = 0;
+    for (const Term *term = health_terms; term->maximum > 0; term++)
+        health += round_to_tenths(term_points(term, entry));
+    return round_to_tenths(health);
+}
+
+static json_t *score_or_null(gboolean is_scored, double score)
+{
+    return is_scored ? json_real(score) : json_null();
+}
+
+json_t *trust_to_json(const Entry *entry)
+{
+    Trust trust = trust_of(entry);
+    json_t *breakdown = json_object();
+    for (int dimension = 0; dimension < DIMENSION_COUNT; dimension++)
+        member_set(breakdown, dimension_name((Dimension)dimension),
+                   score_or_null(trust.is_scored, trust.dimensions[dimension]));
+
+    double ceiling = trust_assuming(entry, unknown_signals(entry)).score;
+    return json_pack("{s:o, s:o, s:s, s:o, s:s}", "score", score_or_null(trust.is_scored, trust.score),
+                     "ceiling", score_or_null(trust.is_scored, ceiling), "grade", trust.grade->letter,
+                     "breakdown", breakdown, "version", TRUST_VERSION);
+}
+
+json_t *health_to_json(const Entry *entry)
+{
+    return json_pack("{s:o}", "score", score_or_null(entry_own_repo(entry) != NULL, health_of(entry)));
+}
+
+double dimension_maximum(Dimension dimension)
+{
+    if (dimension == DIMENSION_IDENTITY)
+        return grades[0].points + state_points(STATE_LISTED);
+    double maximum = 0;
+    for (const Term *term = trust_terms; term->maximum > 0; term++)
+        maximum += term->dimension == dimension ? term->maximum : 0;
+    return maximum;
+}
+
+const char *dimension_name(Dimension dimension)
+{
+    static const char *const names[DIMENSION_COUNT] = {"activity", "adoption", "transparency",
+                                                       "safety", "identity"};
+    return names[dimension];
+}
+
+const char *evidence_type_label(EvidenceType type)
+{
+    static const char *const labels[EVIDENCE_TYPE_COUNT] = {
+        "Repository", "Downloads", "Scorecard or provenance", "Public actions", "Hacker News mentions"};
+    return labels[type];
+}

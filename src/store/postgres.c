@@ -1,0 +1,233 @@
+#include "store/driver.h"
+
+#include <libpq-fe.h>
+#include <string.h>
+
+enum {
+    OLDEST_SERVER_VERSION = 150000,
+    MAX_VALUES = 32,
+    /* From pg_type, whose header belongs to the server's package. */
+    TYPE_BYTEA = 17,
+    TYPE_INT8 = 20,
+    TYPE_TEXT = 25,
+    TYPE_FLOAT8 = 701,
+};
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGresult, PQclear)
+
+typedef struct {
+    PGconn *server;
+    GHashTable *statements; /* the name of each, by its SQL and the types of its values */
+    gboolean in_transaction;
+} Connection;
+
+typedef struct {
+    int count;
+    Oid types[MAX_VALUES];
+    const char *contents[MAX_VALUES];
+    int lengths[MAX_VALUES];
+    int is_binary[MAX_VALUES];
+    char numbers[MAX_VALUES][G_ASCII_DTOSTR_BUF_SIZE];
+} Parameters;
+
+static gboolean report(const Connection *connection, const PGresult *result, GError **error)
+{
+    const char *message = result ? PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY) : NULL;
+    if (!message)
+        message = PQerrorMessage(connection->server);
+    return fail(error, ERROR_UNAVAILABLE, "PostgreSQL: %.*s", (int)strcspn(message, "\n"), message);
+}
+
+static gboolean check(const Connection *connection, const PGresult *result, GError **error)
+{
+    ExecStatusType status = PQresultStatus(result);
+    return status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK || status == PGRES_EMPTY_QUERY ||
+           report(connection, result, error);
+}
+
+static void ignore_notice(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *message)
+{
+}
+
+static void close_connection(void *data)
+{
+    Connection *connection = data;
+    g_hash_table_unref(connection->statements);
+    PQfinish(connection->server);
+    g_free(connection);
+}
+
+static gboolean check_server(const Connection *connection, GError **error)
+{
+    if (PQstatus(connection->server) != CONNECTION_OK)
+        return report(connection, NULL, error);
+    if (PQserverVersion(connection->server) < OLDEST_SERVER_VERSION)
+        return fail(error, ERROR_UNAVAILABLE, "PostgreSQL 15 or later is needed, and the server is %s",
+                    PQparameterStatus(connection->server, "server_version"));
+    return TRUE;
+}
+
+static void *open_connection(const char *url, GError **error)
+{
+    /* libpq's complaint about a malformed URL would quote it, password and all. */
+    PQconninfoOption *parsed = PQconninfoParse(url, NULL);
+    if (!parsed)
+        return fail_null(error, ERROR_INPUT, "the database URL is malformed");
+    PQconninfoFree(parsed);
+
+    const char *const keys[] = {"connect_timeout", "application_name", "dbname", "client_encoding", NULL};
+    const char *const values[] = {"10", "assay", url, "UTF8", NULL};
+    Connection *connection = g_new0(Connection, 1);
+    connection->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    connection->server = PQconnectdbParams(keys, values, TRUE);
+    if (!check_server(connection, error)) {
+        close_connection(connection);
+        return NULL;
+    }
+    PQsetNoticeProcessor(connection->server, ignore_notice, NULL);
+    return connection;
+}
+
+static gboolean adopt(G_GNUC_UNUSED void *connection, G_GNUC_UNUSED GError **error)
+{
+    return TRUE;
+}
+
+/* After the server restarts. Never within a transaction, whose first half would be lost. */
+static void reconnect_if_lost(Connection *connection)
+{
+    if (connection->in_transaction)
+        return;
+    /* A closed socket shows only on reading: first the server's farewell, then its end. */
+    if (PQconsumeInput(connection->server) && PQconsumeInput(connection->server))
+        return;
+    PQreset(connection->server);
+    g_hash_table_remove_all(connection->statements);
+}
+
+static gboolean run_script(void *data, const char *sql, GError **error)
+{
+    Connection *connection = data;
+    reconnect_if_lost(connection);
+    gboolean is_commit = strcmp(sql, "COMMIT") == 0;
+    if (is_commit && PQtransactionStatus(connection->server) == PQTRANS_INERROR)
+        return fail(error, ERROR_UNAVAILABLE, "PostgreSQL: a statement in the transaction failed");
+
+    g_autoptr(PGresult) result = PQexec(connection->server, sql);
+    if (g_str_has_prefix(sql, "BEGIN"))
+        connection->in_transaction = TRUE;
+    else if (is_commit || strcmp(sql, "ROLLBACK") == 0)
+        connection->in_transaction = FALSE;
+    return check(connection, result, error);
+}
+
+static void add_parameter(Parameters *parameters, const SqlValue *value)
+{
+    int i = parameters->count++;
+    g_assert(i < MAX_VALUES);
+    char *number = parameters->numbers[i];
+    parameters->contents[i] = value->data;
+    parameters->lengths[i] = (int)value->integer;
+    parameters->is_binary[i] = value->type == SQL_BYTES;
+    switch (value->type) {
+    case SQL_INTEGER:
+        parameters->types[i] = TYPE_INT8;
+        g_snprintf(number, G_ASCII_DTOSTR_BUF_SIZE, "%" G_GINT64_FORMAT, value->integer);
+        parameters->contents[i] = number;
+        break;
+    case SQL_REAL:
+        parameters->types[i] = TYPE_FLOAT8;
+        parameters->contents[i] = g_ascii_dtostr(number, G_ASCII_DTOSTR_BUF_SIZE, value->real);
+        break;
+    case SQL_BYTES:
+        parameters->types[i] = TYPE_BYTEA;
+        break;
+    default:
+        parameters->types[i] = TYPE_TEXT;
+    }
+}
+
+static const char *prepare(Connection *connection, const char *sql, const Parameters *parameters,
+                           GError **error)
+{
+    g_autoptr(GString) key = g_string_new(sql);
+    for (int i = 0; i < parameters->count; i++)
+        g_string_append_c(key, (char)('A' + parameters->types[i] % 26));
+    const char *known = g_hash_table_lookup(connection->statements, key->str);
+    if (known)
+        return known;
+
+    g_autofree char *name = g_strdup_printf("s%u", g_hash_table_size(connection->statements));
+    g_autoptr(PGresult) result =
+        PQprepare(connection->server, name, sql, parameters->count, parameters->types);
+    if (!check(connection, result, error))
+        return NULL;
+    g_hash_table_insert(connection->statements, g_strdup(key->str), name);
+    return g_steal_pointer(&name);
+}
+
+static void copy_cell(const PGresult *result, int row, int column, SqlRows *rows)
+{
+    const char *content = PQgetvalue(result, row, column);
+    if (PQgetisnull(result, row, column)) {
+        sql_rows_add_cell(rows, NULL, 0);
+    } else if (PQftype(result, column) == TYPE_BYTEA) {
+        size_t length = 0;
+        unsigned char *bytes = PQunescapeBytea((const unsigned char *)content, &length);
+        sql_rows_add_cell(rows, bytes, length);
+        PQfreemem(bytes);
+    } else {
+        sql_rows_add_cell(rows, content, (size_t)PQgetlength(result, row, column));
+    }
+}
+
+static gboolean execute(void *data, const char *sql, const SqlValue *values, SqlRows *rows,
+                        gint64 *changes, GError **error)
+{
+    Connection *connection = data;
+    reconnect_if_lost(connection);
+    Parameters parameters;
+    parameters.count = 0;
+    for (; values->type != SQL_END; values++)
+        add_parameter(&parameters, values);
+    const char *name = prepare(connection, sql, &parameters, error);
+    if (!name)
+        return FALSE;
+
+    g_autoptr(PGresult) result = PQexecPrepared(connection->server, name, parameters.count, parameters.contents,
+                                                parameters.lengths, parameters.is_binary, 0);
+    if (!check(connection, result, error))
+        return FALSE;
+    *changes = g_ascii_strtoll(PQcmdTuples(result), NULL, 10);
+    if (rows)
+        sql_rows_set_width(rows, PQnfields(result));
+    for (int row = 0; rows && row < PQntuples(result); row++)
+        for (int column = 0; column < PQnfields(result); column++)
+            copy_cell(result, row, column, rows);
+    return TRUE;
+}
+
+static const DialectWord words[] = {
+    {"{key}", "TEXT COLLATE \"C\""},
+    {"{bytes}", "BYTEA"},
+    {"{serial}", "BIGINT GENERATED BY DEFAULT AS IDENTITY PRIMARY KEY"},
+    {"{row_key}", "BIGINT PRIMARY KEY"},
+    {"{without_rowid}", ""},
+    {0},
+};
+
+const Driver postgres_driver = {
+    .name = "postgres",
+    .begin_read = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+    /* The lock's number spells "assay". A plan made while a table was small would be kept as one
+     * long import grows it, so writers do without sequential scans. */
+    .begin_write = "BEGIN; SELECT pg_advisory_xact_lock(418548703609); SET LOCAL enable_seqscan = off;"
+                   "SET LOCAL jit = off",
+    .count_migration_tables = "SELECT count(to_regclass('migrations'))",
+    .words = words,
+    .open = open_connection,
+    .close = close_connection,
+    .adopt = adopt,
+    .run_script = run_script,
+    .execute = execute,
+};

@@ -1,0 +1,23 @@
+#include "store/projection.h"
+
+#include "store/sql.h"
+
+gboolean projections_update(Store *store, const Entry *entry, const Row *row, const json_t *events,
+                            GError **error)
+{
+    for (const Projection *const *projection = projections; *projection; projection++)
+        if (!(*projection)->update(store, entry, row, events, error))
+            return FALSE;
+    return TRUE;
+}
+
+gboolean projections_clear(Store *store, const char *entry_id, GError **error)
+{
+    for (const Projection *const *projection = projections; *projection; projection++)
+        for (const char *const *table = (*projection)->tables; *table; table++) {
+            g_autofree char *sql = g_strdup_printf("DELETE FROM %s%s", *table, entry_id ? " WHERE entry = $1" : "");
+            if (!sql_run(store, sql, SQL_VALUES(sql_text(entry_id)), error))
+                return FALSE;
+        }
+    return TRUE;
+}

@@ -1,0 +1,145 @@
+#include "store/record_store.h"
+
+#include "base/json_write.h"
+#include "base/text.h"
+#include "store/driver.h"
+
+#define ROW_COLUMNS "r.number, r.type, r.topic, r.actor, r.at, r.body"
+
+gboolean record_head(Store *store, gint64 *number, GError **error)
+{
+    *number = 0;
+    return sql_fetch_integer(store, "SELECT max(number) FROM record", NULL, number, error);
+}
+
+gboolean record_position_at(Store *store, Instant time, gint64 *number, GError **error)
+{
+    *number = 0;
+    return sql_fetch_integer(store, "SELECT number FROM record WHERE at <= $1 ORDER BY number DESC LIMIT 1",
+                             SQL_VALUES(sql_integer(time)), number, error);
+}
+
+gboolean record_append(Store *store, const char *entry_id, Row *row, GError **error)
+{
+    g_assert(store->is_writing);
+    g_autofree char *body = json_write(row->body, JSON_STYLE_COMPACT);
+    return sql_fetch_integer(
+        store,
+        "INSERT INTO record (number, entry, type, topic, actor, at, body)"
+        " VALUES (coalesce((SELECT max(number) FROM record), 0) + 1, $1, $2, $3, $4, $5, $6)"
+        " RETURNING number",
+        SQL_VALUES(sql_text(entry_id), sql_text(row_type_name(row->type)), sql_text(row->topic),
+                   sql_text(row->actor), sql_integer(row->at), sql_text(body)),
+        &row->number, error);
+}
+
+gboolean record_add_member(Store *store, const Row *batch, const Entry *entry, GError **error)
+{
+    return sql_run(store, "INSERT INTO record_members (first_row, number) VALUES ($1, $2)",
+                   SQL_VALUES(sql_integer(entry->first_row), sql_integer(batch->number)), error);
+}
+
+static GPtrArray *query_rows(Store *store, const char *sql, const SqlValue *values, GError **error)
+{
+    g_autoptr(SqlRows) found = sql_query(store, sql, values, error);
+    if (!found)
+        return NULL;
+    g_autoptr(GPtrArray) rows = rows_new();
+    while (sql_next(found)) {
+        g_autoptr(json_t) body = sql_get_json(found, 5, NULL);
+        Row row = {.number = sql_get_integer(found, 0), .topic = sql_get_text(found, 2),
+                   .actor = sql_get_text(found, 3), .at = sql_get_integer(found, 4), .body = body};
+        if (!body || !row_type_parse(sql_get_text(found, 1), &row.type))
+            return fail_null(error, ERROR_UNAVAILABLE, "row %" G_GINT64_FORMAT " of the record is damaged", row.number);
+        rows_add(rows, &row);
+    }
+    return g_steal_pointer(&rows);
+}
+
+/* Marks those of `rows` that some retraction among `others` names. */
+static void mark_retracted(GPtrArray *rows, const GPtrArray *others)
+{
+    for (guint i = 0; i < others->len; i++) {
+        const Row *retraction = others->pdata[i];
+        if (!row_is_about(retraction, TOPIC_RETRACTION))
+            continue;
+        gint64 number = member_integer(retraction->body, "row", 0);
+        for (guint j = 0; j < rows->len; j++) {
+            Row *row = rows->pdata[j];
+            if (row->number == number)
+                row->retracted_by = retraction->number;
+        }
+    }
+}
+
+GPtrArray *record_rows_of(Store *store, const char *entry_id, gint64 position, GError **error)
+{
+    GPtrArray *rows = query_rows(
+        store,
+        "SELECT " ROW_COLUMNS " FROM record r WHERE r.entry = $1 AND r.number <= $2"
+        " UNION ALL SELECT " ROW_COLUMNS " FROM record_members m JOIN record r ON r.number = m.number"
+        " WHERE m.first_row = (SELECT number FROM record WHERE entry = $1 ORDER BY entry, number LIMIT 1)"
+        " AND m.number <= $2 ORDER BY 1",
+        SQL_VALUES(sql_text(entry_id), sql_integer(position)), error);
+    if (rows)
+        mark_retracted(rows, rows);
+    return rows;
+}
+
+static GPtrArray *query_latest(Store *store, const char *entry_id, const char *topic, gint64 before,
+                               gint64 limit, GError **error)
+{
+    return query_rows(store,
+                      "SELECT " ROW_COLUMNS " FROM record r WHERE r.entry = $1 AND r.topic = $2"
+                      " AND r.number < $3 ORDER BY r.entry DESC, r.number DESC LIMIT $4",
+                      SQL_VALUES(sql_text(entry_id), sql_text(topic), sql_integer(before), sql_integer(limit)),
+                      error);
+}
+
+GPtrArray *record_latest_rows(Store *store, const char *entry_id, const char *topic, gint64 before,
+                              int limit, GError **error)
+{
+    g_autoptr(GPtrArray) retractions = query_latest(store, entry_id, TOPIC_RETRACTION, RECORD_END, G_MAXINT, error);
+    GPtrArray *rows = retractions ? query_latest(store, entry_id, topic, before, (gint64)limit + retractions->len, error) : NULL;
+    if (!rows)
+        return NULL;
+    mark_retracted(rows, retractions);
+    for (guint i = rows->len; i-- > 0;)
+        if (((const Row *)rows->pdata[i])->retracted_by)
+            g_ptr_array_remove_index(rows, i);
+    g_ptr_array_set_size(rows, MIN((int)rows->len, limit));
+    return rows;
+}
+
+static GStrv query_ids(Store *store, const char *sql, const SqlValue *values, GError **error)
+{
+    g_autoptr(SqlRows) rows = sql_query(store, sql, values, error);
+    if (!rows)
+        return NULL;
+    g_autoptr(GStrvBuilder) ids = g_strv_builder_new();
+    while (sql_next(rows))
+        g_strv_builder_add(ids, sql_get_text(rows, 0));
+    return g_strv_builder_end(ids);
+}
+
+GStrv record_owners_of(Store *store, gint64 number, GError **error)
+{
+    const SqlValue *values = SQL_VALUES(sql_integer(number));
+    g_autoptr(SqlRows) row = sql_query(store, "SELECT entry FROM record WHERE number = $1", values, error);
+    if (!row)
+        return NULL;
+    if (!sql_next(row))
+        return fail_null(error, ERROR_NOT_FOUND, "the record has no row %" G_GINT64_FORMAT, number);
+    if (!sql_is_null(row, 0))
+        return g_strdupv((char *[]){(char *)sql_get_text(row, 0), NULL});
+    return query_ids(store,
+                     "SELECT r.entry FROM record_members m JOIN record r ON r.number = m.first_row"
+                     " WHERE m.number = $1 ORDER BY r.entry",
+                     values, error);
+}
+
+GStrv record_entry_ids(Store *store, const char *after, int limit, GError **error)
+{
+    return query_ids(store, "SELECT DISTINCT entry FROM record WHERE entry > $1 ORDER BY entry LIMIT $2",
+                     SQL_VALUES(sql_text(after ? after : ""), sql_integer(limit)), error);
+}

@@ -1,0 +1,136 @@
+#include "store/driver.h"
+
+typedef struct {
+    gssize start; /* in `content`; -1 for NULL */
+    size_t length;
+} Cell;
+
+struct SqlRows {
+    GString *content; /* every cell, each followed by a NUL */
+    GArray *cells;
+    guint width;
+    guint next_row; /* the index of its first cell */
+};
+
+void sql_rows_set_width(SqlRows *rows, int columns)
+{
+    rows->width = (guint)columns;
+}
+
+void sql_rows_add_cell(SqlRows *rows, const void *content, size_t length)
+{
+    Cell cell = {content ? (gssize)rows->content->len : -1, length};
+    g_array_append_val(rows->cells, cell);
+    if (!content)
+        return;
+    g_string_append_len(rows->content, content, (gssize)length);
+    g_string_append_c(rows->content, '\0');
+}
+
+void sql_rows_free(SqlRows *rows)
+{
+    if (!rows)
+        return;
+    g_string_free(rows->content, TRUE);
+    g_array_unref(rows->cells);
+    g_free(rows);
+}
+
+static gboolean execute(Store *store, const char *sql, const SqlValue *values, SqlRows *rows,
+                        GError **error)
+{
+    static const SqlValue none[] = {{SQL_END}};
+    /* PostgreSQL refuses such text and SQLite keeps it; both must answer alike. */
+    for (const SqlValue *value = values; value && value->type != SQL_END; value++)
+        if (value->type == SQL_TEXT && !g_utf8_validate(value->data, -1, NULL))
+            return fail(error, ERROR_INPUT, "some of the text given is not UTF-8");
+    return store->driver->execute(store->connection, sql, values ? values : none, rows,
+                                  &store->changes, error);
+}
+
+gboolean sql_run(Store *store, const char *sql, const SqlValue *values, GError **error)
+{
+    return execute(store, sql, values, NULL, error);
+}
+
+gint64 sql_changes(const Store *store)
+{
+    return store->changes;
+}
+
+SqlRows *sql_query(Store *store, const char *sql, const SqlValue *values, GError **error)
+{
+    g_autoptr(SqlRows) rows = g_new0(SqlRows, 1);
+    rows->content = g_string_new(NULL);
+    rows->cells = g_array_new(FALSE, FALSE, sizeof(Cell));
+    return execute(store, sql, values, rows, error) ? g_steal_pointer(&rows) : NULL;
+}
+
+gboolean sql_fetch_integer(Store *store, const char *sql, const SqlValue *values, gint64 *result,
+                           GError **error)
+{
+    g_autoptr(SqlRows) rows = sql_query(store, sql, values, error);
+    if (rows && sql_next(rows) && !sql_is_null(rows, 0))
+        *result = sql_get_integer(rows, 0);
+    return rows != NULL;
+}
+
+gboolean sql_fetch_text(Store *store, const char *sql, const SqlValue *values, char **result,
+                        GError **error)
+{
+    g_autoptr(SqlRows) rows = sql_query(store, sql, values, error);
+    if (rows && sql_next(rows) && !sql_is_null(rows, 0))
+        *result = g_strdup(sql_get_text(rows, 0));
+    return rows != NULL;
+}
+
+gboolean sql_next(SqlRows *rows)
+{
+    if (rows->next_row >= rows->cells->len)
+        return FALSE;
+    rows->next_row += rows->width;
+    return TRUE;
+}
+
+static const Cell *cell_at(const SqlRows *rows, int column)
+{
+    g_assert(rows->next_row > 0 && (guint)column < rows->width);
+    return &g_array_index(rows->cells, Cell, rows->next_row - rows->width + (guint)column);
+}
+
+gboolean sql_is_null(const SqlRows *rows, int column)
+{
+    return cell_at(rows, column)->start < 0;
+}
+
+const char *sql_get_text(const SqlRows *rows, int column)
+{
+    const Cell *cell = cell_at(rows, column);
+    return cell->start < 0 ? NULL : rows->content->str + cell->start;
+}
+
+gint64 sql_get_integer(const SqlRows *rows, int column)
+{
+    const char *text = sql_get_text(rows, column);
+    return text ? g_ascii_strtoll(text, NULL, 10) : 0;
+}
+
+double sql_get_real(const SqlRows *rows, int column)
+{
+    const char *text = sql_get_text(rows, column);
+    return text ? g_ascii_strtod(text, NULL) : 0;
+}
+
+GBytes *sql_get_bytes(const SqlRows *rows, int column)
+{
+    size_t length = cell_at(rows, column)->length;
+    const char *content = sql_get_text(rows, column);
+    return g_bytes_new_take(g_memdup2(content ? content : "", length + 1), length);
+}
+
+json_t *sql_get_json(const SqlRows *rows, int column, GError **error)
+{
+    const char *text = sql_get_text(rows, column);
+    json_t *value = json_loads(text ? text : "null", JSON_DECODE_ANY, NULL);
+    return value ? value : fail_null(error, ERROR_UNAVAILABLE, "the database holds damaged JSON");
+}

@@ -1,0 +1,165 @@
+#include "store/driver.h"
+
+#include <sqlite3.h>
+
+enum { BUSY_TIMEOUT_MS = 120 * 1000 };
+
+typedef struct {
+    sqlite3 *database;
+    GHashTable *statements; /* by their SQL */
+} Connection;
+
+static gboolean report(const Connection *connection, GError **error)
+{
+    const char *path = sqlite3_db_filename(connection->database, "main");
+    return fail(error, ERROR_UNAVAILABLE, "database %s: %s", path ? path : "",
+                sqlite3_errmsg(connection->database));
+}
+
+static void finalize_statement(gpointer statement)
+{
+    sqlite3_finalize(statement);
+}
+
+static void close_connection(void *data)
+{
+    Connection *connection = data;
+    g_hash_table_unref(connection->statements);
+    sqlite3_close(connection->database);
+    g_free(connection);
+}
+
+static gboolean run_script(void *data, const char *sql, GError **error)
+{
+    Connection *connection = data;
+    return sqlite3_exec(connection->database, sql, NULL, NULL, NULL) == SQLITE_OK ||
+           report(connection, error);
+}
+
+static void *open_connection(const char *path, GError **error)
+{
+    Connection *connection = g_new0(Connection, 1);
+    connection->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize_statement);
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+    if (sqlite3_open_v2(path, &connection->database, flags, NULL) != SQLITE_OK) {
+        g_set_error(error, ASSAY_ERROR, ERROR_UNAVAILABLE, "database %s: %s", path,
+                    sqlite3_errmsg(connection->database));
+        close_connection(connection);
+        return NULL;
+    }
+    sqlite3_busy_timeout(connection->database, BUSY_TIMEOUT_MS);
+    return connection;
+}
+
+static gboolean adopt(void *data, GError **error)
+{
+    Connection *connection = data;
+    /* Two processes that both switch a new file to WAL get "busy" without the usual wait. */
+    for (int attempt = 0; attempt < 500; attempt++) {
+        if (sqlite3_exec(connection->database, "PRAGMA journal_mode = WAL", NULL, NULL, NULL) != SQLITE_BUSY)
+            break;
+        sqlite3_sleep(10);
+    }
+    return run_script(connection,
+                      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                      "PRAGMA cache_size = -16384; PRAGMA journal_size_limit = 67108864",
+                      error);
+}
+
+static sqlite3_stmt *prepare(Connection *connection, const char *sql)
+{
+    sqlite3_stmt *statement = g_hash_table_lookup(connection->statements, sql);
+    if (statement)
+        return statement;
+    /* To SQLite, $2 is a name that is numbered by where it first stands; ?2 is the second value. */
+    g_autofree char *numbered = g_strdup(sql);
+    for (char *at = numbered; *at; at++)
+        if (*at == '$' && g_ascii_isdigit(at[1]))
+            *at = '?';
+    if (sqlite3_prepare_v3(connection->database, numbered, -1, SQLITE_PREPARE_PERSISTENT, &statement,
+                           NULL) == SQLITE_OK)
+        g_hash_table_insert(connection->statements, g_strdup(sql), statement);
+    return statement;
+}
+
+static int bind_value(sqlite3_stmt *statement, int position, const SqlValue *value)
+{
+    switch (value->type) {
+    case SQL_INTEGER:
+        return sqlite3_bind_int64(statement, position, value->integer);
+    case SQL_REAL:
+        return sqlite3_bind_double(statement, position, value->real);
+    case SQL_TEXT:
+        return sqlite3_bind_text(statement, position, value->data, -1, SQLITE_STATIC);
+    case SQL_BYTES:
+        return sqlite3_bind_blob64(statement, position, value->data, (sqlite3_uint64)value->integer,
+                                   SQLITE_STATIC);
+    default:
+        return sqlite3_bind_null(statement, position);
+    }
+}
+
+static void copy_cell(sqlite3_stmt *statement, int column, SqlRows *rows)
+{
+    int type = sqlite3_column_type(statement, column);
+    if (type == SQLITE_NULL) {
+        sql_rows_add_cell(rows, NULL, 0);
+    } else if (type == SQLITE_FLOAT) {
+        /* SQLite's own text for a real keeps only fifteen digits. */
+        char digits[G_ASCII_DTOSTR_BUF_SIZE];
+        g_ascii_dtostr(digits, sizeof digits, sqlite3_column_double(statement, column));
+        sql_rows_add_cell(rows, digits, strlen(digits));
+    } else {
+        const void *content = sqlite3_column_blob(statement, column);
+        sql_rows_add_cell(rows, content ? content : "", (size_t)sqlite3_column_bytes(statement, column));
+    }
+}
+
+static gboolean execute(void *data, const char *sql, const SqlValue *values, SqlRows *rows,
+                        gint64 *changes, GError **error)
+{
+    Connection *connection = data;
+    sqlite3_stmt *statement = prepare(connection, sql);
+    if (!statement)
+        return report(connection, error);
+
+    int status = SQLITE_OK;
+    int wanted = sqlite3_bind_parameter_count(statement);
+    for (int i = 0; status == SQLITE_OK && i < wanted && values[i].type != SQL_END; i++)
+        status = bind_value(statement, i + 1, &values[i]);
+    int width = rows ? sqlite3_column_count(statement) : 0;
+    if (rows)
+        sql_rows_set_width(rows, width);
+    if (status == SQLITE_OK)
+        while ((status = sqlite3_step(statement)) == SQLITE_ROW)
+            for (int column = 0; column < width; column++)
+                copy_cell(statement, column, rows);
+
+    gboolean done = status == SQLITE_DONE || report(connection, error);
+    *changes = sqlite3_changes(connection->database);
+    sqlite3_reset(statement);
+    sqlite3_clear_bindings(statement);
+    return done;
+}
+
+static const DialectWord words[] = {
+    {"{key}", "TEXT"},
+    {"{bytes}", "BLOB"},
+    {"{serial}", "INTEGER PRIMARY KEY AUTOINCREMENT"},
+    {"{row_key}", "INTEGER PRIMARY KEY"},
+    {"{without_rowid}", "WITHOUT ROWID"},
+    {0},
+};
+
+const Driver sqlite_driver = {
+    .name = "sqlite",
+    .begin_read = "BEGIN",
+    .begin_write = "BEGIN IMMEDIATE",
+    .count_migration_tables = "SELECT count(*) FROM sqlite_master WHERE name = 'migrations'",
+    .words = words,
+    .open = open_connection,
+    .close = close_connection,
+    .adopt = adopt,
+    .run_script = run_script,
+    .execute = execute,
+};

@@ -1,0 +1,92 @@
+#include "store/driver.h"
+
+struct Transaction {
+    Store *store;
+    gboolean is_nested;
+    gboolean is_open;
+};
+
+Store *store_open(const char *location, GError **error)
+{
+    gboolean is_url = g_str_has_prefix(location, "postgres://") ||
+                      g_str_has_prefix(location, "postgresql://");
+    g_autoptr(Store) store = g_new0(Store, 1);
+    store->driver = is_url ? &postgres_driver : &sqlite_driver;
+    store->connection = store->driver->open(location, error);
+    if (!store->connection || !store_migrate(store, error))
+        return NULL;
+    return g_steal_pointer(&store);
+}
+
+void store_close(Store *store)
+{
+    if (store && store->connection)
+        store->driver->close(store->connection);
+    g_free(store);
+}
+
+gboolean store_is_postgres(const Store *store)
+{
+    return store->driver == &postgres_driver;
+}
+
+static gboolean run_script(Store *store, const char *sql, GError **error)
+{
+    return store->driver->run_script(store->connection, sql, error);
+}
+
+static Transaction *begin(Store *store, gboolean to_write, GError **error)
+{
+    gboolean is_nested = store->depth > 0;
+    if (is_nested && to_write && !store->is_writing)
+        g_error("a write transaction cannot begin inside a read transaction");
+
+    const char *outermost = to_write ? store->driver->begin_write : store->driver->begin_read;
+    if (!run_script(store, is_nested ? "SAVEPOINT nested" : outermost, error)) {
+        if (!is_nested)
+            run_script(store, "ROLLBACK", NULL);
+        return NULL;
+    }
+    if (!is_nested)
+        store->is_writing = to_write;
+    store->depth++;
+    Transaction *transaction = g_new(Transaction, 1);
+    *transaction = (Transaction){store, is_nested, .is_open = TRUE};
+    return transaction;
+}
+
+Transaction *store_begin_write(Store *store, GError **error)
+{
+    return begin(store, TRUE, error);
+}
+
+Transaction *store_begin_read(Store *store, GError **error)
+{
+    return begin(store, FALSE, error);
+}
+
+static void mark_closed(Transaction *transaction)
+{
+    transaction->is_open = FALSE;
+    if (--transaction->store->depth == 0)
+        transaction->store->is_writing = FALSE;
+}
+
+gboolean transaction_commit(Transaction *transaction, GError **error)
+{
+    if (!run_script(transaction->store, transaction->is_nested ? "RELEASE nested" : "COMMIT", error))
+        return FALSE;
+    mark_closed(transaction);
+    return TRUE;
+}
+
+void transaction_end(Transaction *transaction)
+{
+    if (transaction && transaction->is_open) {
+        /* If this fails, the connection is lost and the database has rolled back by itself. */
+        run_script(transaction->store,
+                   transaction->is_nested ? "ROLLBACK TO nested; RELEASE nested" : "ROLLBACK", NULL);
+        mark_closed(transaction);
+    }
+    g_free(transaction);
+}
