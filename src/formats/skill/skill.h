@@ -16,6 +16,7 @@ typedef enum {
 typedef struct {
     char *path; /* within the skill, with forward slashes */
     ContentKind kind;
+    gboolean is_executable; /* no part of any digest, since some checkouts lose it */
     GBytes *bytes; /* in text, CRLF has become LF */
     Digest digest; /* of `bytes` */
 } SkillFile;

@@ -1,0 +1,172 @@
+#include "formats/skill/outline.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+#define NAME_MAX_LENGTH 64
+#define LABEL_MAX_BYTES 80
+#define TITLE_MAX_CHARACTERS 200
+
+/* clang-format off */
+static const char *const when_cues[] = {
+    "when", "use this", "use it", "use for", "use to", "use if", "use after", "use before",
+    "used for", "used to", "useful for", "ideal for", "trigger", "if the user", "if you", "invoke",
+    "时", "時", "用于", "用於", "适用", "適用", "触发", "觸發", "场景", "場景", "場合", NULL};
+static const char *const input_labels[] = {
+    "input", "prereq", "pre-req", "requirement", "required", "parameter", "argument", "setup",
+    "set up", "install", "dependenc", "before you", "configuration", "options", "you need",
+    "输入", "輸入", "前置", "前提", "参数", "參數", "依赖", "依賴", "准备", "準備", "安装", "安裝",
+    "入力", NULL};
+static const char *const output_labels[] = {
+    "output", "result", "deliverable", "returns", "produces", "report", "response", "artifact",
+    "outcome", "template", "success criteria", "输出", "輸出", "结果", "結果", "返回", "产出",
+    "產出", "产物", "產物", "交付", "报告", "報告", "出力", NULL};
+static const char *const example_labels[] = {
+    "example", "usage", "quick start", "quickstart", "sample", "示例", "范例", "範例", "例子",
+    "用法", "样例", "使用例", NULL};
+static const char *const input_mentions[] = {
+    "input", "require", "provide", "ask the user", "needs ", "输入", "輸入", "需要", "提供", NULL};
+static const char *const output_mentions[] = {
+    "output", "produce", "generate", "return", "save ", "输出", "輸出", "生成", "產生", "返回", NULL};
+static const char *const example_mentions[] = {"example", "e.g.", "例如", "比如", NULL};
+static const char *const step_labels[] = {"step ", "phase ", "stage ", "步骤", "步驟", "第", NULL};
+/* clang-format on */
+
+static void fold_ascii(char *text, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        text[i] = (char)(text[i] + ((guchar)(text[i] - 'A') < 26 ? 'a' - 'A' : 0));
+}
+
+static gboolean has_any(const char *folded, const char *const *cues)
+{
+    for (; *cues; cues++)
+        if (strstr(folded, *cues))
+            return TRUE;
+    return FALSE;
+}
+
+static void note(Statement *statement, Statement strength, const char *folded,
+                 const char *const *cues)
+{
+    if (*statement < strength && has_any(folded, cues))
+        *statement = strength;
+}
+
+static void read_label(SkillOutline *outline, const char *text, size_t length)
+{
+    char label[LABEL_MAX_BYTES + 1];
+    length = MIN(length, LABEL_MAX_BYTES);
+    memcpy(label, text, length);
+    label[length] = '\0';
+    fold_ascii(label, length);
+    note(&outline->inputs, STATED_UNDER_A_LABEL, label, input_labels);
+    note(&outline->outputs, STATED_UNDER_A_LABEL, label, output_labels);
+    note(&outline->examples, STATED_UNDER_A_LABEL, label, example_labels);
+
+    gboolean is_step = g_ascii_isdigit(*label);
+    for (const char *const *start = step_labels; *start; start++)
+        is_step |= g_str_has_prefix(label, *start);
+    outline->steps += is_step != 0;
+}
+
+/* "**Input:** a file" and "Output:" label what follows them, as a heading would. */
+static void read_prose_line(SkillOutline *outline, const char *line)
+{
+    size_t digits = strspn(line, G_CSET_DIGITS);
+    if (digits && (line[digits] == '.' || line[digits] == ')' ||
+                   g_str_has_prefix(line + digits, "、"))) {
+        outline->steps++;
+        outline->list_items++;
+        return;
+    }
+    if (strchr("-*+", *line) && line[1] == ' ') {
+        outline->list_items++;
+        line += 2;
+    }
+    gboolean is_bold = line[0] == '*' && line[1] == '*';
+    const char *label = is_bold ? line + 2 : line;
+    size_t length = strcspn(label, is_bold ? "*" : ":");
+    if (label[length] && length <= (is_bold ? 40 : 24))
+        read_label(outline, label, length);
+}
+
+static guint count_words(const char *text, size_t length)
+{
+    size_t halves = 0;
+    for (size_t i = 1; i < length; i++) {
+        guchar byte = (guchar)text[i];
+        halves += 2U * ((byte <= ' ') & ((guchar)text[i - 1] > ' '));
+        halves += (guchar)(byte - 0xE3) <= 0xE9 - 0xE3; /* the first byte of U+3000 to U+9FFF */
+    }
+    return (guint)(halves / 2);
+}
+
+/* Cuts `body` into lines. */
+static char *read_lines(SkillOutline *outline, char *body)
+{
+    char *title = NULL;
+    const char *fence = NULL;
+    size_t fence_length = 0;
+    for (char *line; (line = strsep(&body, "\n")) && (body || *line); outline->lines++) {
+        while (*line == ' ' || *line == '\t')
+            line++;
+        size_t run = *line == '`' || *line == '~' ? strspn(line, *line == '`' ? "`" : "~") : 0;
+        if (fence) {
+            if (*line == *fence && run >= fence_length)
+                fence = NULL;
+        } else if (run >= 3 && !strchr(line + run, *line)) {
+            fence = line;
+            fence_length = run;
+            outline->code_blocks++;
+        } else if (*line == '#' && line[strspn(line, "#")] == ' ') {
+            const char *heading = line + strspn(line, "# ");
+            outline->headings++;
+            read_label(outline, heading, strlen(heading));
+            if (!title && line[1] == ' ' && *heading)
+                title = text_shorten(g_strchomp(line + 2), TITLE_MAX_CHARACTERS);
+        } else if (*line) {
+            read_prose_line(outline, line);
+        }
+    }
+    return title;
+}
+
+static void read_fields(SkillOutline *outline, const json_t *fields)
+{
+    const char *description = member_text(fields, "description");
+    g_autofree char *folded = g_strstrip(g_ascii_strdown(description ? description : "", -1));
+    outline->description_length = (guint)g_utf8_strlen(folded, -1);
+    outline->says_when_to_use = has_any(folded, when_cues) || member_get(fields, "when_to_use");
+    if (member_get(fields, "argument-hint") || member_get(fields, "compatibility"))
+        outline->inputs = STATED_UNDER_A_LABEL;
+}
+
+char *outline_read(SkillOutline *outline, const json_t *fields, const char *body, size_t length)
+{
+    read_fields(outline, fields);
+    outline->words = count_words(body, length);
+
+    g_autofree char *copy = g_strndup(body, length);
+    char *title = read_lines(outline, copy);
+
+    memcpy(copy, body, length);
+    fold_ascii(copy, length);
+    if (outline->code_blocks >= 2)
+        outline->examples = STATED_UNDER_A_LABEL;
+    else if (outline->code_blocks == 1)
+        outline->examples = MAX(outline->examples, STATED_IN_PASSING);
+    note(&outline->inputs, STATED_IN_PASSING, copy, input_mentions);
+    note(&outline->outputs, STATED_IN_PASSING, copy, output_mentions);
+    note(&outline->examples, STATED_IN_PASSING, copy, example_mentions);
+    return title;
+}
+
+gboolean outline_name_is_valid(const char *name, const char *folder)
+{
+    size_t length = name ? strlen(name) : 0;
+    return length > 0 && length <= NAME_MAX_LENGTH &&
+           strspn(name, G_CSET_a_2_z G_CSET_DIGITS "-") == length && name[0] != '-' &&
+           name[length - 1] != '-' && !strstr(name, "--") && (!folder || text_equal(name, folder));
+}

@@ -1,0 +1,52 @@
+#include "formats/skill/content.h"
+#include "formats/skill/member.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void search_file(SkillSearch *search, int descriptor, const char *path,
+                        const struct stat *status)
+{
+    char head[CONTENT_HEAD_BYTES];
+    ssize_t length = pread(descriptor, head, sizeof head, 0);
+    g_autofree char *name = g_path_get_basename(path);
+    ContentKind kind = content_kind(name, head, (size_t)MAX(length, 0));
+    if (kind == CONTENT_ARCHIVE || content_has_archive_name(name)) {
+        search_archive_file(search, descriptor, path);
+        return;
+    }
+    if (kind != CONTENT_TEXT)
+        return;
+
+    /* The operator named this file, so a link to it is followed. */
+    g_autofree char *location = realpath(path, NULL);
+    SkillSource *source = skill_search_add(search, path, "");
+    source->is_single_file = TRUE;
+    source_add(source, &(Member){.path = name,
+                                 .location = location ? location : source->path,
+                                 .size = (size_t)status->st_size,
+                                 .is_executable = (status->st_mode & S_IXUSR) != 0});
+}
+
+SkillSearch *skill_search_path(const char *path, GError **error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return fail_null(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+    if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode))
+        return fail_null(error, ERROR_INPUT, "%s is not a folder, a file or an archive", path);
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return fail_null(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+
+    SkillSearch *search = skill_search_new();
+    if (S_ISDIR(status.st_mode))
+        search_folder(search, descriptor, path);
+    else
+        search_file(search, descriptor, path, &status);
+    close(descriptor);
+    skill_search_sort(search);
+    return search;
+}

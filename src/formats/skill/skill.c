@@ -1,0 +1,195 @@
+#include "formats/skill/skill.h"
+
+#include "base/text.h"
+#include "formats/skill/content.h"
+#include "formats/skill/front_matter.h"
+#include "formats/skill/member.h"
+#include "formats/skill/outline.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+static void file_free(SkillFile *file)
+{
+    g_free(file->path);
+    g_bytes_unref(file->bytes);
+    g_free(file);
+}
+
+void skill_free(Skill *skill)
+{
+    if (!skill)
+        return;
+    g_free(skill->path);
+    g_free(skill->name);
+    g_free(skill->title);
+    g_free(skill->description);
+    g_free(skill->licence);
+    g_free(skill->author);
+    json_decref(skill->front_matter);
+    g_ptr_array_unref(skill->files);
+    g_ptr_array_unref(skill->gaps);
+    g_free(skill);
+}
+
+/* The file may have been swapped for a link or a pipe, or have grown, since it was listed. */
+static GBytes *read_from_disk(const Member *member, GPtrArray *gaps)
+{
+    int descriptor = open(member->location, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    g_autofree char *bytes = g_malloc(member->size + 1);
+    size_t length = 0;
+    ssize_t got = descriptor < 0 ? -1 : 1;
+    while (got > 0 && length <= member->size) {
+        got = read(descriptor, bytes + length, member->size + 1 - length);
+        length += (size_t)MAX(got, 0);
+    }
+    int cause = errno;
+    if (descriptor >= 0)
+        close(descriptor);
+
+    if (got < 0)
+        gaps_add(gaps, member->path, "it cannot be read: %s", g_strerror(cause));
+    else if (length != member->size)
+        gaps_add(gaps, member->path, "it changed while it was being read");
+    else
+        return g_bytes_new_take(g_steal_pointer(&bytes), length);
+    return NULL;
+}
+
+static void add_file(Skill *skill, const Member *member)
+{
+    g_autoptr(GBytes) bytes =
+        member->bytes ? g_bytes_ref(member->bytes) : read_from_disk(member, skill->gaps);
+    if (!bytes)
+        return;
+    SkillFile *file = g_new(SkillFile, 1);
+    size_t length;
+    const char *data = g_bytes_get_data(bytes, &length);
+    file->path = g_strdup(member->path);
+    file->is_executable = member->is_executable;
+    file->kind = member->is_link ? CONTENT_LINK : content_kind(member->path, data, length);
+    file->bytes = file->kind == CONTENT_TEXT ? content_without_crlf(bytes) : g_bytes_ref(bytes);
+    data = g_bytes_get_data(file->bytes, &length);
+    file->digest = digest_bytes(data, length);
+    g_ptr_array_add(skill->files, file);
+}
+
+static int compare_files(const void *a, const void *b)
+{
+    return strcmp((*(const SkillFile *const *)a)->path, (*(const SkillFile *const *)b)->path);
+}
+
+/* The input is what `sha256sum --zero` prints, but that a link has `@` before its name. */
+static Digest digest_files(const GPtrArray *files)
+{
+    g_autoptr(Hasher) hasher = hasher_new();
+    for (guint i = 0; i < files->len; i++) {
+        const SkillFile *file = files->pdata[i];
+        hasher_add(hasher, file->digest.hex, strlen(file->digest.hex));
+        hasher_add(hasher, file->kind == CONTENT_LINK ? " @" : "  ", 2);
+        hasher_add(hasher, file->path, strlen(file->path) + 1);
+    }
+    return hasher_finish(hasher);
+}
+
+static const SkillFile *find_manifest(const Skill *skill, const SkillSource *source)
+{
+    for (guint i = 0; i < skill->files->len; i++) {
+        const SkillFile *file = skill->files->pdata[i];
+        if (file->kind == CONTENT_TEXT && (source->is_single_file || is_manifest_name(file->path)))
+            return file;
+    }
+    return NULL;
+}
+
+/* NULL at the top of an archive, and for a lone file that is not a SKILL.md. */
+static char *folder_name(const SkillSource *source)
+{
+    if (*source->relative_path)
+        return g_path_get_basename(source->relative_path);
+    if (source->archive)
+        return NULL;
+    g_autofree char *absolute = g_canonicalize_filename(source->path, NULL);
+    g_autofree char *last = g_path_get_basename(absolute);
+    if (!source->is_single_file)
+        return g_steal_pointer(&last);
+    g_autofree char *folder = g_path_get_dirname(absolute);
+    return is_manifest_name(last) ? g_path_get_basename(folder) : NULL;
+}
+
+static char *field_text(const json_t *fields, const char *key)
+{
+    const char *text = member_text(fields, key);
+    if (!text)
+        text = member_text(member_get(fields, "metadata"), key);
+    g_autofree char *trimmed = text ? text_trim(text) : NULL;
+    return text_is_empty(trimmed) ? NULL : g_steal_pointer(&trimmed);
+}
+
+static void read_manifest(Skill *skill, const SkillSource *source)
+{
+    const SkillFile *manifest = find_manifest(skill, source);
+    g_autoptr(GBytes) utf8 =
+        manifest ? content_as_utf8(manifest->bytes) : g_bytes_new_static("", 0);
+    size_t length;
+    const char *text = g_bytes_get_data(utf8, &length);
+    text = text ? text : "";
+
+    FrontMatter front = front_matter_read(text, length);
+    skill->front_matter = front.fields;
+    skill->name = field_text(front.fields, "name");
+    skill->description = field_text(front.fields, "description");
+    skill->licence = field_text(front.fields, "license");
+    skill->author = field_text(front.fields, "author");
+    skill->title = outline_read(&skill->outline, front.fields, text + front.body_offset,
+                                length - front.body_offset);
+
+    g_autofree char *folder = folder_name(source);
+    skill->outline.front_matter = front.state;
+    skill->outline.has_valid_name = outline_name_is_valid(skill->name, folder);
+    if (!skill->name) {
+        g_autofree char *last = g_path_get_basename(source->path);
+        skill->name = g_utf8_make_valid(folder ? folder : last, -1);
+    }
+}
+
+Skill *skill_read(const SkillSource *source)
+{
+    Skill *skill = g_new0(Skill, 1);
+    skill->path = g_strdup(source->path);
+    skill->files = g_ptr_array_new_with_free_func((GDestroyNotify)file_free);
+    skill->gaps = gaps_new();
+    gaps_add_all(skill->gaps, source->gaps);
+    for (guint i = 0; i < source->members->len; i++)
+        add_file(skill, source->members->pdata[i]);
+    g_ptr_array_sort(skill->files, compare_files);
+    skill->digest = digest_files(skill->files);
+    read_manifest(skill, source);
+    return skill;
+}
+
+json_t *skill_files_json(const Skill *skill)
+{
+    json_t *list = json_array();
+    for (guint i = 0; i < skill->files->len; i++) {
+        const SkillFile *file = skill->files->pdata[i];
+        json_array_append_new(list, json_pack("{so ss sI}", "path", json_text(file->path), "digest",
+                                              file->digest.hex, "bytes",
+                                              (json_int_t)g_bytes_get_size(file->bytes)));
+    }
+    return list;
+}
+
+gboolean skill_has_licence_file(const Skill *skill)
+{
+    static const char *const names[] = {"LICENSE", "LICENCE", "COPYING"};
+    for (guint i = 0; i < skill->files->len; i++) {
+        const char *path = ((const SkillFile *)skill->files->pdata[i])->path;
+        for (size_t j = 0; j < G_N_ELEMENTS(names); j++)
+            if (!strchr(path, '/') && g_ascii_strncasecmp(path, names[j], strlen(names[j])) == 0)
+                return TRUE;
+    }
+    return FALSE;
+}
