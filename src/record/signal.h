@@ -17,9 +17,21 @@ typedef enum {
     SIGNAL_MENTIONS,
     SIGNAL_PUBLIC_ACTIONS,
     SIGNAL_REPO_GONE, /* private or deleted */
+
+    /* Details, from which other signals and axes are derived. */
+    SIGNAL_REPO_IDENTITY, /* {id, name}, as GitHub has them */
+    SIGNAL_SCORECARD_REPORT,
+    SIGNAL_NPM_RELEASE,
+    SIGNAL_NPM_PROVENANCE,
+    SIGNAL_NPM_DOWNLOADS,
+    SIGNAL_PYPI_RELEASE,
+    SIGNAL_PYPI_PROVENANCE,
+    SIGNAL_PYPI_DOWNLOADS,
+    SIGNAL_ADVISORIES,
+    SIGNAL_BACKLINK,
 } SignalId;
 enum {
-    SIGNAL_COUNT = SIGNAL_REPO_GONE + 1
+    SIGNAL_COUNT = SIGNAL_BACKLINK + 1
 };
 
 typedef enum {
@@ -34,6 +46,9 @@ typedef enum {
 typedef enum {
     SUBJECT_REPO,
     SUBJECT_PACKAGES,
+    SUBJECT_NPM_PACKAGE,
+    SUBJECT_PYPI_PACKAGE,
+    SUBJECT_LINKS, /* the repository and the packages */
     SUBJECT_SEARCH_TERM,
     SUBJECT_FINGERPRINTS,
 } SignalSubject;
@@ -45,6 +60,7 @@ typedef struct {
     SignalSubject subject;
     double maximum;
     gboolean is_internal; /* not a roster column */
+    gboolean is_detail;   /* any JSON value, whatever its type says; an axis shows it */
 } SignalDefinition;
 
 extern const SignalDefinition signal_definitions[SIGNAL_COUNT];
@@ -63,6 +79,7 @@ typedef enum {
 
 const char *outcome_name(Outcome outcome); /* NULL for OUTCOME_NONE */
 Outcome outcome_parse(const char *name);
+gboolean outcome_is_failure(Outcome outcome);
 
 typedef struct {
     json_t *value;       /* the last good one; NULL while unknown */

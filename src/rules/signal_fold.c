@@ -1,11 +1,7 @@
 #include "rules/signal_fold.h"
 
 #include "base/text.h"
-
-static gboolean is_failure(Outcome outcome)
-{
-    return outcome == OUTCOME_UNAVAILABLE || outcome == OUTCOME_ERROR;
-}
+#include "rules/sources/packages.h"
 
 static void take_answer(Signal *signal, const Row *row, Instant observed_at, json_t *value)
 {
@@ -17,16 +13,29 @@ static void take_answer(Signal *signal, const Row *row, Instant observed_at, jso
     signal->outcome = OUTCOME_OK;
 }
 
+static gboolean keeps_last_value(const json_t *said)
+{
+    return outcome_is_failure(outcome_parse(member_text(said, "outcome"))) ||
+           member_is_true(said, "stands");
+}
+
 static void take_non_answer(Signal *signal, const Row *row, Instant observed_at, const json_t *said)
 {
-    Outcome outcome = outcome_parse(member_text(said, "outcome"));
-    if (!is_failure(outcome))
+    if (!keeps_last_value(said))
         take_answer(signal, row, observed_at, NULL);
     if (!signal->source)
         signal->source = g_strdup(row->actor);
-    signal->outcome = outcome;
+    signal->outcome = outcome_parse(member_text(said, "outcome"));
     g_free(signal->reason);
     signal->reason = g_strdup(member_text(said, "reason"));
+}
+
+/* Whether its date is that of the source's latest word, so that the same word again renews it. */
+static gboolean is_live_answer(const Signal *signal)
+{
+    if (signal->imported || signal->observed_at == INSTANT_UNKNOWN)
+        return FALSE;
+    return signal->value ? signal->outcome == OUTCOME_OK : !outcome_is_failure(signal->outcome);
 }
 
 void signals_observe(Entry *entry, const Row *row)
@@ -36,39 +45,81 @@ void signals_observe(Entry *entry, const Row *row)
         observed_at = row->at;
     const json_t *values = member_get(row->body, "signals");
     const json_t *outcomes = member_get(row->body, "outcomes");
+    const json_t *unchanged = member_get(row->body, "unchanged");
 
     for (int id = 0; id < SIGNAL_COUNT; id++) {
         Signal *signal = &entry->signals[id];
+        const char *name = signal_definitions[id].name;
         if (observed_at < signal->observed_at)
             continue;
-        json_t *value = member_get(values, signal_definitions[id].name);
-        const json_t *non_answer = member_get(outcomes, signal_definitions[id].name);
-        if (value)
-            take_answer(signal, row, observed_at, value);
-        else if (non_answer)
-            take_non_answer(signal, row, observed_at, non_answer);
+        if (member_get(values, name))
+            take_answer(signal, row, observed_at, member_get(values, name));
+        else if (member_get(outcomes, name))
+            take_non_answer(signal, row, observed_at, member_get(outcomes, name));
+        else if (json_list_has(unchanged, name) && is_live_answer(signal))
+            signal->observed_at = observed_at;
     }
+    packages_lend(entry);
 }
 
-static int subject_of_claim(const char *field)
+static News news_of(const Signal *known, const Row *row, const json_t *value, const json_t *said)
 {
+    gboolean is_same_source = is_live_answer(known) && text_equal(known->source, row->actor);
+    if (value)
+        return is_same_source && json_same(known->value, value) ? NEWS_CONFIRMED : NEWS_CHANGED;
+    if (!said)
+        return NEWS_NONE;
+    if (known->outcome != outcome_parse(member_text(said, "outcome")) ||
+        !text_equal(known->reason, member_text(said, "reason")))
+        return NEWS_CHANGED;
+    if (keeps_last_value(said))
+        return NEWS_NONE;
+    return is_same_source ? NEWS_CONFIRMED : NEWS_CHANGED;
+}
+
+News signals_news(const Entry *entry, const Row *row)
+{
+    const json_t *values = member_get(row->body, "signals");
+    const json_t *outcomes = member_get(row->body, "outcomes");
+    News most = NEWS_NONE;
+    for (int id = 0; id < SIGNAL_COUNT; id++) {
+        const char *name = signal_definitions[id].name;
+        News news =
+            news_of(&entry->signals[id], row, member_get(values, name), member_get(outcomes, name));
+        most = MAX(most, news);
+    }
+    return most;
+}
+
+#define SUBJECT_BIT(subject) (1U << (subject))
+
+static unsigned subjects_of_claim(const char *field)
+{
+    const unsigned of_any_package = SUBJECT_BIT(SUBJECT_PACKAGES) | SUBJECT_BIT(SUBJECT_LINKS);
     if (text_equal(field, "repo"))
-        return SUBJECT_REPO;
-    if (text_equal(field, "npm_package") || text_equal(field, "pypi_package"))
-        return SUBJECT_PACKAGES;
+        return SUBJECT_BIT(SUBJECT_REPO) | SUBJECT_BIT(SUBJECT_LINKS);
+    if (text_equal(field, "npm_package"))
+        return SUBJECT_BIT(SUBJECT_NPM_PACKAGE) | of_any_package;
+    if (text_equal(field, "pypi_package"))
+        return SUBJECT_BIT(SUBJECT_PYPI_PACKAGE) | of_any_package;
     if (text_equal(field, "hn_search_term"))
-        return SUBJECT_SEARCH_TERM;
-    return text_equal(field, "fingerprints") ? SUBJECT_FINGERPRINTS : -1;
+        return SUBJECT_BIT(SUBJECT_SEARCH_TERM);
+    return text_equal(field, "fingerprints") ? SUBJECT_BIT(SUBJECT_FINGERPRINTS) : 0;
 }
 
 gboolean signals_depend_on_claim(const char *field)
 {
-    return subject_of_claim(field) >= 0;
+    return subjects_of_claim(field) != 0;
 }
 
 void signals_forget_for_claim(Entry *entry, const char *field)
 {
+    unsigned subjects = subjects_of_claim(field);
+    /* Without a search term, mentions were counted by the repository's address. */
+    if (text_equal(field, "repo") && !entry_claim(entry, "hn_search_term") &&
+        !entry->signals[SIGNAL_MENTIONS].imported)
+        subjects |= SUBJECT_BIT(SUBJECT_SEARCH_TERM);
     for (int id = 0; id < SIGNAL_COUNT; id++)
-        if ((int)signal_definitions[id].subject == subject_of_claim(field))
+        if (subjects & SUBJECT_BIT(signal_definitions[id].subject))
             signal_clear(&entry->signals[id]);
 }

@@ -1,4 +1,9 @@
-/* How observations and changed claims act on an entry's signals. */
+/* How observations and changed claims act on an entry's signals.
+ *
+ * Besides values and outcomes, the body of a TOPIC_SIGNALS row may have:
+ *     outcomes: {NAME: {..., stands: true}}  there is none now, but the last value still describes
+ *                                            what there was, as for a deleted repository
+ *     unchanged: [NAME]                      the source gave the same answers as last time */
 #pragma once
 
 #include "record/entry.h"
@@ -7,6 +12,15 @@
 /* Takes a TOPIC_SIGNALS row. An answer replaces an older one; a failure keeps the last good value.
  */
 void signals_observe(Entry *entry, const Row *row);
+
+typedef enum {
+    NEWS_NONE,      /* the same failure again */
+    NEWS_CONFIRMED, /* the same answers, only newer */
+    NEWS_CHANGED,
+} News;
+
+/* What the row would tell the entry that it does not know. */
+News signals_news(const Entry *entry, const Row *row);
 
 /* Whether a change of that claim makes some signals the measurements of something else. */
 gboolean signals_depend_on_claim(const char *field);

@@ -1,0 +1,18 @@
+/* Whether what a stranger's submission names points back at the domain that they proved. */
+#pragma once
+
+#include "record/entry.h"
+
+/* The proven domain, in lower case; NULL when the entry has none. The caller frees. */
+char *backlink_domain(const Entry *entry);
+
+/* Whether a host, or any of a list of them, is that domain or lies under it. */
+gboolean backlink_is(const Entry *entry, const char *host);
+gboolean backlink_among(const Entry *entry, const json_t *hosts);
+
+/* Whether an operator's decision about the link is in force, which no observation overrules. */
+gboolean backlink_is_decided(const Entry *entry);
+
+/* Whether an operator stands behind the entry's claims. A search term or a fingerprint cannot point
+ * back at anything, so without this it could borrow another project's fame. */
+gboolean entry_is_vouched_for(const Entry *entry);
