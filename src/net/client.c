@@ -1,0 +1,215 @@
+#include "net/internal.h"
+
+#include <errno.h>
+#include <sys/eventfd.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+struct NetTimer {
+    NetClient *client;
+    GList link;
+    struct event *event;
+    gint64 due;
+    NetCallFunc call;
+    gpointer data;
+};
+
+typedef struct {
+    NetCallFunc call;
+    gpointer data;
+} Post;
+
+struct timeval timeval_of(gint64 microseconds)
+{
+    microseconds = MAX(microseconds, 0);
+    return (struct timeval){microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC};
+}
+
+/* Raises the limit on open files as far as it goes. A transfer may try two addresses at once, and
+ * the rest of the program needs some too. */
+static guint affordable_transfers(guint wanted)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
+        return wanted;
+    struct rlimit raised = {limit.rlim_max, limit.rlim_max};
+    if (setrlimit(RLIMIT_NOFILE, &raised) == 0)
+        limit = raised;
+    return (guint)CLAMP(limit.rlim_cur / 4, 1, wanted);
+}
+
+static struct event_base *loop_new(void)
+{
+    struct event_config *config = event_config_new();
+    /* With a cached time, a slow callback would shorten the deadlines that are set after it. */
+    event_config_set_flag(config, EVENT_BASE_FLAG_NOLOCK | EVENT_BASE_FLAG_IGNORE_ENV |
+                                      EVENT_BASE_FLAG_NO_CACHE_TIME |
+                                      EVENT_BASE_FLAG_EPOLL_USE_CHANGELIST);
+    struct event_base *loop = event_base_new_with_config(config);
+    event_config_free(config);
+    if (!loop)
+        g_error("cannot make an event loop: %s", g_strerror(errno));
+    return loop;
+}
+
+static void on_posts(evutil_socket_t fd, short what G_GNUC_UNUSED, void *data)
+{
+    NetClient *client = data;
+    eventfd_t count;
+    eventfd_read(fd, &count);
+    for (Post *post; (post = g_async_queue_try_pop(client->posts)); g_free(post))
+        post->call(post->data);
+}
+
+static void on_alarm(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED,
+                     void *data G_GNUC_UNUSED)
+{
+    /* Being called is what ends net_wait's turn. */
+}
+
+NetClient *net_client_new(const Settings *settings, gboolean offline)
+{
+    curl_global_init(CURL_GLOBAL_DEFAULT);
+    NetClient *client = g_new0(NetClient, 1);
+    g_auto(GStrv) allowed = settings_list(settings, "net.allow");
+    const char *site = settings_text(settings, "site.url");
+    client->loop = loop_new();
+    client->guard = guard_new((const char *const *)allowed, offline);
+    client->resolver = resolver_new(client->loop, settings, offline);
+    client->ca_file = g_strdup(settings_text(settings, "net.ca_file"));
+    client->proxy_url = g_strdup(settings_text(settings, "net.proxy"));
+    client->unproxied = settings_list(settings, "net.no_proxy");
+    client->user_agent = site ? g_strdup_printf("Assay/%s (+%s)", ASSAY_VERSION, site)
+                              : g_strdup("Assay/" ASSAY_VERSION);
+    client->timeout_seconds = settings_number(settings, "net.timeout_seconds");
+    client->max_transfers =
+        affordable_transfers((guint)settings_integer(settings, "net.max_transfers"));
+
+    client->posts = g_async_queue_new_full(g_free);
+    client->post_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    client->post_watch =
+        event_new(client->loop, client->post_fd, EV_READ | EV_PERSIST, on_posts, client);
+    event_add(client->post_watch, NULL);
+    client->alarm = evtimer_new(client->loop, on_alarm, NULL);
+    return client;
+}
+
+void net_client_free(NetClient *client)
+{
+    while (client->waiting.head)
+        net_cancel(client->waiting.head->data);
+    while (client->running.head)
+        net_cancel(client->running.head->data);
+    while (client->timers.head)
+        net_timer_cancel(client->timers.head->data);
+    for (int policy = 0; policy < POLICY_COUNT; policy++)
+        for (int i = 0; i < POOLS_PER_POLICY; i++)
+            g_clear_pointer(&client->pools[policy][i], pool_free);
+    resolver_free(client->resolver);
+    event_free(client->post_watch);
+    event_free(client->alarm);
+    event_base_free(client->loop);
+    close(client->post_fd);
+    g_async_queue_unref(client->posts);
+    guard_free(client->guard);
+    X509_STORE_free(client->authorities);
+    g_free(client->ca_file);
+    g_free(client->proxy_url);
+    g_strfreev(client->unproxied);
+    g_free(client->user_agent);
+    g_free(client);
+    curl_global_cleanup();
+}
+
+static void arm_timer(NetTimer *timer)
+{
+    struct timeval wait = timeval_of(timer->due - g_get_monotonic_time());
+    event_add(timer->event, &wait);
+}
+
+static void on_timer(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, void *data)
+{
+    NetTimer *timer = data;
+    /* libevent's clock is coarse, and a caller that waits for a quota must not be early. */
+    if (g_get_monotonic_time() < timer->due) {
+        arm_timer(timer);
+        return;
+    }
+    Post post = {timer->call, timer->data};
+    net_timer_cancel(timer);
+    post.call(post.data);
+}
+
+NetTimer *net_timer_start(NetClient *client, double seconds, NetCallFunc call, gpointer data)
+{
+    NetTimer *timer = g_new(NetTimer, 1);
+    *timer = (NetTimer){
+        .client = client,
+        .link.data = timer,
+        .event = evtimer_new(client->loop, on_timer, timer),
+        .due = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC),
+        .call = call,
+        .data = data,
+    };
+    g_queue_push_tail_link(&client->timers, &timer->link);
+    arm_timer(timer);
+    return timer;
+}
+
+void net_timer_cancel(NetTimer *timer)
+{
+    g_queue_unlink(&timer->client->timers, &timer->link);
+    event_free(timer->event);
+    g_free(timer);
+}
+
+void net_post(NetClient *client, NetCallFunc call, gpointer data)
+{
+    Post post = {call, data};
+    g_async_queue_push(client->posts, g_memdup2(&post, sizeof post));
+    eventfd_write(client->post_fd, 1);
+}
+
+guint net_pending(const NetClient *client)
+{
+    return client->running.length + client->waiting.length + client->timers.length;
+}
+
+void net_run(NetClient *client)
+{
+    while (net_pending(client) > 0)
+        event_base_loop(client->loop, EVLOOP_ONCE);
+}
+
+gboolean net_run_until(NetClient *client, gboolean (*is_met)(gpointer data), gpointer data)
+{
+    while (!is_met(data)) {
+        if (net_pending(client) == 0)
+            return FALSE;
+        event_base_loop(client->loop, EVLOOP_ONCE);
+    }
+    return TRUE;
+}
+
+void net_wait(NetClient *client, double seconds)
+{
+    struct timeval wait = timeval_of((gint64)(seconds * G_USEC_PER_SEC));
+    event_add(client->alarm, &wait);
+    event_base_loop(client->loop, EVLOOP_ONCE);
+    event_del(client->alarm);
+}
+
+static void keep_response(NetResponse *response, gpointer kept)
+{
+    *(NetResponse **)kept = net_response_ref(response);
+}
+
+NetResponse *net_fetch(NetClient *client, const NetRequest *request)
+{
+    g_return_val_if_fail(!request->on_chunk, NULL);
+    NetResponse *response = NULL;
+    net_start(client, request, keep_response, &response);
+    while (!response)
+        event_base_loop(client->loop, EVLOOP_ONCE);
+    return response;
+}

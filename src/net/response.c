@@ -1,0 +1,112 @@
+#include "net/response.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+static void hop_clear(gpointer hop)
+{
+    g_free(((NetHop *)hop)->url);
+}
+
+NetResponse *net_response_new(void)
+{
+    NetResponse *response = g_atomic_rc_box_new0(NetResponse);
+    response->headers = g_ptr_array_new_with_free_func(g_free);
+    response->body = g_string_new(NULL);
+    response->hops = g_array_new(FALSE, TRUE, sizeof(NetHop));
+    g_array_set_clear_func(response->hops, hop_clear);
+    return response;
+}
+
+NetResponse *net_response_ref(NetResponse *response)
+{
+    return g_atomic_rc_box_acquire(response);
+}
+
+static void response_clear(gpointer data)
+{
+    NetResponse *response = data;
+    g_free(response->message);
+    g_ptr_array_unref(response->headers);
+    g_string_free(response->body, TRUE);
+    g_array_unref(response->hops);
+}
+
+void net_response_unref(NetResponse *response)
+{
+    g_atomic_rc_box_release_full(response, response_clear);
+}
+
+gboolean net_response_is_success(const NetResponse *response)
+{
+    return response->failure == NET_OK && response->status / 100 == 2;
+}
+
+static const char *value_if_named(const char *header, const char *name)
+{
+    size_t length = strlen(name);
+    return g_ascii_strncasecmp(header, name, length) == 0 && header[length] == ':'
+               ? header + length + strlen(": ")
+               : NULL;
+}
+
+const char *net_response_header(const NetResponse *response, const char *name)
+{
+    const char *value = NULL;
+    for (guint i = 0; !value && i < response->headers->len; i++)
+        value = value_if_named(response->headers->pdata[i], name);
+    return value;
+}
+
+char *net_response_header_list(const NetResponse *response, const char *name)
+{
+    GString *list = NULL;
+    for (guint i = 0; i < response->headers->len; i++) {
+        const char *value = value_if_named(response->headers->pdata[i], name);
+        if (value)
+            list = list ? g_string_append(g_string_append(list, ", "), value) : g_string_new(value);
+    }
+    return list ? g_string_free(list, FALSE) : NULL;
+}
+
+json_t *net_response_trail(const NetResponse *response)
+{
+    json_t *trail = json_array();
+    for (guint i = 0; i < response->hops->len; i++) {
+        const NetHop *hop = &g_array_index(response->hops, NetHop, i);
+        json_t *step = json_object();
+        member_set_text(step, "url", hop->url);
+        member_set_text(step, "address", *hop->address ? hop->address : NULL);
+        member_set(step, "status", hop->status ? json_integer(hop->status) : NULL);
+        member_set(step, "ms", json_integer(hop->milliseconds));
+        json_array_append_new(trail, step);
+    }
+    return trail;
+}
+
+const char *net_failure_name(NetFailure failure)
+{
+    static const char *const names[] = {
+        [NET_OK] = "ok",
+        [NET_OFFLINE] = "offline",
+        [NET_LOCAL_FAULT] = "local_fault",
+        [NET_BAD_URL] = "bad_url",
+        [NET_GUARDED] = "guarded",
+        [NET_NO_SUCH_HOST] = "no_such_host",
+        [NET_DNS_FAILED] = "dns_failed",
+        [NET_CONNECT] = "connect",
+        [NET_TLS] = "tls",
+        [NET_TIMEOUT] = "timeout",
+        [NET_TOO_LARGE] = "too_large",
+        [NET_CUT_OFF] = "cut_off",
+        [NET_TOO_MANY_REDIRECTS] = "too_many_redirects",
+        [NET_BAD_REDIRECT] = "bad_redirect",
+    };
+    return names[failure];
+}
+
+gboolean net_failure_is_ours(NetFailure failure)
+{
+    return failure == NET_OFFLINE || failure == NET_LOCAL_FAULT;
+}
