@@ -61,7 +61,8 @@ NetTransfer *net_start(NetClient *client, const NetRequest *request, NetDoneFunc
 /* Ends a transfer that is not yet done. None of its callbacks is called afterwards. */
 void net_cancel(NetTransfer *transfer);
 
-/* Runs the loop until this request, which must not stream, is done. Never NULL. The caller unrefs. */
+/* Runs the loop until this request, which must not stream, is done. Never NULL. The caller unrefs.
+ */
 NetResponse *net_fetch(NetClient *client, const NetRequest *request);
 
 typedef void (*NetCallFunc)(gpointer data);

@@ -7,7 +7,8 @@
 
 typedef struct Pool Pool;
 
-/* `owner` is the easy handle's CURLOPT_PRIVATE. Called outside libcurl, so it may add and remove. */
+/* `owner` is the easy handle's CURLOPT_PRIVATE. Called outside libcurl, so it may add and remove.
+ */
 typedef void (*PoolDoneFunc)(gpointer owner, CURLcode result);
 
 Pool *pool_new(struct event_base *loop, PoolDoneFunc on_done);
