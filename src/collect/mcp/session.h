@@ -4,10 +4,8 @@
 
 #include "net/client.h"
 
-/* Ceilings on what one server can make us read. */
-#define MCP_MAX_MESSAGE_BYTES ((size_t)8 << 20) /* for one reply, with whatever precedes it */
-#define MCP_MAX_LIST_BYTES ((size_t)16 << 20)
-enum { MCP_MAX_PAGES = 500, MCP_MAX_ITEMS = 10000, MCP_MAX_DEPTH = 100 };
+/* Ceilings on one list, beside those of formats/mcp/message.h, which hold for each call here. */
+enum { MCP_MAX_PAGES = 500, MCP_MAX_ITEMS = 10000 };
 
 /* Why a call failed. */
 typedef enum {
@@ -70,3 +68,6 @@ MUST_CHECK json_t *mcp_session_call_tool(McpSession *session, const char *name,
 
 /* The latest HTTP response, or NULL. Borrowed until the next call. */
 const NetResponse *mcp_session_response(const McpSession *session);
+
+/* The end of what a program wrote on standard error, or NULL. Borrowed until the next call. */
+const char *mcp_session_log(const McpSession *session);

@@ -1,0 +1,113 @@
+#include "formats/mcp/message.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+#define ESCAPED_NUL "\\u0000"
+
+typedef struct {
+    size_t values, deepest;
+} Shape;
+
+/* Returns the position of the closing quote. */
+static size_t skip_string(GString *text, size_t at)
+{
+    for (at++; at < text->len && text->str[at] != '"'; at++) {
+        if (text->str[at] != '\\')
+            continue;
+        if (strncmp(text->str + at, ESCAPED_NUL, strlen(ESCAPED_NUL)) == 0)
+            g_string_overwrite(text, at, "\\u2400");
+        at++;
+    }
+    return at;
+}
+
+static Shape measure(GString *text)
+{
+    Shape shape = {.values = 1};
+    size_t depth = 0;
+    for (size_t at = 0; at < text->len; at++) {
+        char byte = text->str[at];
+        gboolean opens = byte == '[' || byte == '{';
+        if (byte == '"')
+            at = skip_string(text, at);
+        depth += (size_t)opens;
+        depth -= (byte == ']' || byte == '}') && depth > 0;
+        shape.values += opens || byte == ',';
+        shape.deepest = MAX(shape.deepest, depth);
+    }
+    return shape;
+}
+
+json_t *mcp_json_parse(const char *text, size_t length, size_t *values, GError **error)
+{
+    if (!g_utf8_validate_len(text, length, NULL))
+        return fail_null(error, ERROR_INPUT, "the text is not valid UTF-8");
+    g_autoptr(GString) copy = g_string_new_len(text, (gssize)length);
+    if (g_str_has_prefix(copy->str, "\xEF\xBB\xBF"))
+        g_string_erase(copy, 0, 3);
+
+    Shape shape = measure(copy);
+    *values += shape.values;
+    if (shape.deepest > MCP_MAX_DEPTH)
+        return fail_null(error, ERROR_INPUT, "the JSON is nested more than %d deep", MCP_MAX_DEPTH);
+    if (*values > MCP_MAX_VALUES)
+        return fail_null(error, ERROR_INPUT, "the JSON is too large: it has more than %s values",
+                         text_count(MCP_MAX_VALUES).text);
+
+    const size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_ANY;
+    json_error_t problem;
+    json_t *value = json_loadb(copy->str, copy->len, flags, &problem);
+    if (!value && json_error_code(&problem) == json_error_numeric_overflow)
+        value = json_loadb(copy->str, copy->len, flags | JSON_DECODE_INT_AS_REAL, &problem);
+    if (value)
+        return value;
+    g_autofree char *cause = json_error_cause(&problem);
+    return fail_null(error, ERROR_INPUT, "line %d, column %d: not valid JSON: %s", problem.line,
+                     problem.column, cause);
+}
+
+json_t *rpc_request(gint64 id, const char *method, const json_t *params)
+{
+    json_t *message = json_pack("{s:s, s:s, s:O*}", "jsonrpc", "2.0", "method", method, "params",
+                                params);
+    if (id != 0)
+        member_set(message, "id", json_integer(id));
+    return message;
+}
+
+gboolean rpc_is_request(const json_t *message)
+{
+    return member_text(message, "method") && member_get(message, "id");
+}
+
+gboolean rpc_is_reply(const json_t *message)
+{
+    return member_text(message, "jsonrpc") &&
+           (json_object_get(message, "result") || json_is_object(member_get(message, "error")));
+}
+
+gboolean rpc_is_reply_to(const json_t *message, gint64 id)
+{
+    if (!rpc_is_reply(message))
+        return FALSE;
+    const json_t *own = member_get(message, "id");
+    if (!own)
+        return member_get(message, "error") != NULL;
+    if (json_is_string(own))
+        return g_ascii_strtoll(json_string_value(own), NULL, 10) == id;
+    return json_number_value(own) == (double)id;
+}
+
+json_t *rpc_answer(const json_t *request)
+{
+    json_t *answer = json_pack("{s:s, s:O}", "jsonrpc", "2.0", "id", member_get(request, "id"));
+    if (text_equal(member_text(request, "method"), "ping"))
+        member_set(answer, "result", json_object());
+    else
+        member_set(answer, "error",
+                   json_pack("{s:i, s:s}", "code", RPC_METHOD_NOT_FOUND, "message",
+                             "Method not found"));
+    return answer;
+}

@@ -1,0 +1,200 @@
+#include "rules/register/tool_list.h"
+
+#include "base/json_write.h"
+#include "base/text.h"
+
+#include <string.h>
+
+enum { CONTEXT_CHARACTERS = 30, SHOWN_CHARACTERS = 400 };
+
+static const char *tool_name(const json_t *tool)
+{
+    const char *name = member_text(tool, "name");
+    return name ? name : "";
+}
+
+/* Values with one name, which a server should not send, still need a fixed order. */
+static int compare_values(const void *a, const void *b)
+{
+    const json_t *first = *(json_t *const *)a, *second = *(json_t *const *)b;
+    if (json_is_string(first) && json_is_string(second))
+        return strcmp(json_string_value(first), json_string_value(second));
+    int order = strcmp(tool_name(first), tool_name(second));
+    if (order != 0)
+        return order;
+    g_autofree char *first_text = json_write(first, JSON_STYLE_CANONICAL);
+    g_autofree char *second_text = json_write(second, JSON_STYLE_CANONICAL);
+    return strcmp(first_text, second_text);
+}
+
+static json_t *sorted(const json_t *list)
+{
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(list); i++)
+        g_ptr_array_add(items, json_array_get(list, i));
+    g_ptr_array_sort(items, compare_values);
+    json_t *result = json_array();
+    for (guint i = 0; i < items->len; i++)
+        json_array_append(result, items->pdata[i]);
+    return result;
+}
+
+/* Servers often build `required` from a set, whose order changes at each start. */
+static void sort_required_names(json_t *value)
+{
+    for (size_t i = 0; i < json_array_size(value); i++)
+        sort_required_names(json_array_get(value, i));
+    const char *key;
+    json_t *member;
+    json_object_foreach (value, key, member)
+        sort_required_names(member);
+    const json_t *required = member_get(value, "required");
+    if (json_is_array(required))
+        member_set(value, "required", sorted(required));
+}
+
+json_t *tool_list_canonical(const json_t *tools)
+{
+    g_autoptr(json_t) copy = json_deep_copy(tools);
+    sort_required_names(copy);
+    return sorted(copy);
+}
+
+Digest tool_list_digest(const json_t *tools)
+{
+    g_autoptr(json_t) canonical = tool_list_canonical(tools);
+    return digest_json(canonical);
+}
+
+static void add_change(json_t *changes, const char *tool, const char *path, const json_t *before,
+                       const json_t *after)
+{
+    const char *change = !before ? "added" : !after ? "removed" : "changed";
+    json_array_append_new(changes, json_pack("{s:s, s:s, s:s?, s:O?, s:O?}", "tool", tool, "change",
+                                             change, "path", path, "before", before, "after",
+                                             after));
+}
+
+static gboolean same_value(const json_t *a, const json_t *b)
+{
+    return a && b && (json_equal(a, b) || text_equal(digest_json(a).hex, digest_json(b).hex));
+}
+
+static char *path_below(const char *path, const char *key)
+{
+    return path ? g_strconcat(path, ".", key, NULL) : g_strdup(key);
+}
+
+static void compare(json_t *changes, const char *tool, const char *path, json_t *before,
+                    json_t *after)
+{
+    if (!json_is_object(before) || !json_is_object(after)) {
+        if (!same_value(before, after))
+            add_change(changes, tool, path, before, after);
+        return;
+    }
+    const char *key;
+    json_t *value;
+    json_object_foreach (after, key, value) {
+        g_autofree char *below = path_below(path, key);
+        compare(changes, tool, below, json_object_get(before, key), value);
+    }
+    json_object_foreach (before, key, value) {
+        if (json_object_get(after, key))
+            continue;
+        g_autofree char *below = path_below(path, key);
+        add_change(changes, tool, below, value, NULL);
+    }
+}
+
+json_t *tool_list_difference(const json_t *before, const json_t *after)
+{
+    g_autoptr(json_t) old_tools = tool_list_canonical(before);
+    g_autoptr(json_t) new_tools = tool_list_canonical(after);
+    json_t *changes = json_array();
+    for (size_t i = 0, j = 0; i < json_array_size(old_tools) || j < json_array_size(new_tools);) {
+        json_t *old = json_array_get(old_tools, i), *new = json_array_get(new_tools, j);
+        int order = !old ? 1 : !new ? -1 : strcmp(tool_name(old), tool_name(new));
+        compare(changes, tool_name(order <= 0 ? old : new), NULL, order <= 0 ? old : NULL,
+                order >= 0 ? new : NULL);
+        i += order <= 0;
+        j += order >= 0;
+    }
+    return changes;
+}
+
+static char *value_text(const json_t *value)
+{
+    return json_is_string(value) ? g_strdup(json_string_value(value))
+                                 : json_write(value, JSON_STYLE_CANONICAL);
+}
+
+/* Runs of white space are closed up, since padding is a way to push text out of sight. */
+static char *shown(const char *text)
+{
+    g_autoptr(GString) closed = g_string_new(NULL);
+    for (const char *at = text; *at; at++) {
+        if (at - text < 2 || !g_ascii_isspace(at[0]) || !g_ascii_isspace(at[-1]) ||
+            !g_ascii_isspace(at[-2]))
+            g_string_append_c(closed, *at);
+    }
+    return text_shorten(closed->str, SHOWN_CHARACTERS);
+}
+
+/* `text` without most of its first `head` and last `tail` bytes. */
+static char *changed_part(const char *text, size_t head, size_t tail)
+{
+    const char *start = text + head, *end = text + strlen(text) - tail;
+    for (int i = 0; i < CONTEXT_CHARACTERS && start > text; i++)
+        start = g_utf8_prev_char(start);
+    for (int i = 0; i < CONTEXT_CHARACTERS && *end; i++)
+        end = g_utf8_next_char(end);
+    g_autofree char *middle = g_strndup(start, (gsize)(end - start));
+    g_autofree char *part = shown(middle);
+    return g_strconcat(start > text ? "…" : "", part, *end ? "…" : "", NULL);
+}
+
+static gboolean is_continuation(char byte)
+{
+    return ((guchar)byte & 0xC0) == 0x80;
+}
+
+static void append_replacement(GString *line, const char *before, const char *after)
+{
+    size_t before_length = strlen(before), after_length = strlen(after);
+    size_t shorter = MIN(before_length, after_length), head = 0, tail = 0;
+    while (head < shorter && before[head] == after[head])
+        head++;
+    while (head > 0 && is_continuation(before[head]))
+        head--;
+    while (head + tail < shorter &&
+           before[before_length - tail - 1] == after[after_length - tail - 1])
+        tail++;
+    while (tail > 0 && is_continuation(before[before_length - tail]))
+        tail--;
+    g_autofree char *old = changed_part(before, head, tail);
+    g_autofree char *new = changed_part(after, head, tail);
+    g_string_append_printf(line, " from \"%s\" to \"%s\"", old, new);
+}
+
+char *tool_change_describe(const json_t *change)
+{
+    const char *path = member_text(change, "path"), *kind = member_text(change, "change");
+    const json_t *before = json_object_get(change, "before");
+    const json_t *after = json_object_get(change, "after");
+    g_autofree char *tool = shown(member_text(change, "tool"));
+    g_autofree char *place = shown(path ? path : "tool");
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "%s: %s %s", tool, place, kind);
+
+    if (text_equal(kind, "changed")) {
+        g_autofree char *old = value_text(before);
+        g_autofree char *new = value_text(after);
+        append_replacement(line, old, new);
+    } else if (text_equal(kind, "added") && (path || member_text(after, "description"))) {
+        g_autofree char *whole = value_text(path ? after : member_get(after, "description"));
+        g_autofree char *part = shown(whole);
+        g_string_append_printf(line, ": %s", part);
+    }
+    return text_printable(line->str);
+}
