@@ -1,4 +1,10 @@
-int main(void)
+#include "cli/cli.h"
+
+#include <signal.h>
+
+int main(int argc, char **argv)
 {
-    return 0;
+    /* A peer that hangs up is an error to handle where it happens. */
+    signal(SIGPIPE, SIG_IGN);
+    return cli_run(argc > 0 ? argv + 1 : argv);
 }

@@ -19,3 +19,6 @@ MUST_CHECK GPtrArray *find_rows(App *app, const Entry *entry, GError **error);
 /* For lists under --as-of: `*past` becomes a temporary store with the entries as they then stood,
  * or NULL when the app's own store already does. */
 MUST_CHECK gboolean find_past_store(App *app, Store **past, GError **error);
+
+/* The agent whose repository this is or was, public or not; `*entry` is NULL when there is none. */
+MUST_CHECK gboolean find_agent_by_repo(App *app, const char *repo, Entry **entry, GError **error);

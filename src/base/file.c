@@ -11,7 +11,11 @@ GBytes *file_read(const char *path, size_t max_bytes, GError **error)
     g_autoptr(FILE) file = fopen(path, "rbe");
     if (!file)
         return fail_null(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+    return file_read_rest(file, path, max_bytes, error);
+}
 
+GBytes *file_read_rest(FILE *file, const char *path, size_t max_bytes, GError **error)
+{
     g_autoptr(GString) content = g_string_new(NULL);
     char block[16 * 1024];
     for (size_t got; (got = fread(block, 1, sizeof block, file)) > 0;) {

@@ -10,6 +10,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 /* The whole file, followed by a NUL that is not counted. A file that is missing, unreadable or
  * larger than `max_bytes` is ERROR_INPUT. The caller unrefs. */
 MUST_CHECK GBytes *file_read(const char *path, size_t max_bytes, GError **error);
+MUST_CHECK GBytes *file_read_rest(FILE *file, const char *path, size_t max_bytes, GError **error);
 
 /* Replaces the file whole or not at all. `length` may be -1. */
 MUST_CHECK gboolean file_replace(const char *path, const void *bytes, gssize length, int mode,

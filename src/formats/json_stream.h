@@ -12,3 +12,8 @@ typedef gboolean (*JsonVisitor)(json_t *element, gint64 line, gpointer data, GEr
  * `file` must be seekable. Syntax errors start with "line N". */
 MUST_CHECK gboolean json_stream_each(FILE *file, const char *const *list_members, JsonVisitor visit,
                                      gpointer data, GError **error);
+
+/* The member names, as keys, of the first object in the file: the top-level one, or the first
+ * element of a top-level array. NULL when the file does not begin as JSON does. Leaves `file` at
+ * its start. The caller unrefs. */
+json_t *json_stream_first_members(FILE *file);

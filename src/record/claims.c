@@ -7,7 +7,9 @@
 
 #include <string.h>
 
-enum { MAX_LIST_ITEMS = 200 };
+enum {
+    MAX_LIST_ITEMS = 200
+};
 
 const ClaimField claim_fields[] = {
     {"id", CLAIM_ID, 200},

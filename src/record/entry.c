@@ -64,6 +64,23 @@ const char *entry_own_repo(const Entry *entry)
     return entry_links_count(entry) ? entry_claim(entry, "repo") : NULL;
 }
 
+Instant entry_observed_at(const Entry *entry)
+{
+    Instant newest = INSTANT_UNKNOWN;
+    for (int id = 0; id < SIGNAL_COUNT; id++)
+        if (entry->signals[id].value)
+            newest = MAX(newest, entry->signals[id].observed_at);
+    return newest;
+}
+
+const char *entry_credit(const Entry *entry)
+{
+    for (int id = 0; id < SIGNAL_COUNT; id++)
+        if (entry->signals[id].imported)
+            return entry->credit;
+    return NULL;
+}
+
 json_t *entry_axis_state(const Entry *entry, const char *axis)
 {
     return member_get(entry->axes, axis);
@@ -114,9 +131,11 @@ json_t *entry_to_json(const Entry *entry)
 Entry *entry_from_json(const json_t *json, GError **error)
 {
     g_autoptr(Entry) entry = entry_new(member_text(json, "id"));
-    if (!entry->id || !state_parse(member_text(json, "decided_state"), &entry->decided_state, NULL) ||
+    if (!entry->id ||
+        !state_parse(member_text(json, "decided_state"), &entry->decided_state, NULL) ||
         !admission_parse(member_text(json, "admitted"), &entry->admitted))
-        return fail_null(error, ERROR_UNAVAILABLE, "a stored entry is damaged; run `assay rebuild`");
+        return fail_null(error, ERROR_UNAVAILABLE,
+                         "a stored entry is damaged; run `assay rebuild`");
 
     entry->first_row = member_integer(json, "first_row", 0);
     entry->last_row = member_integer(json, "last_row", 0);

@@ -45,6 +45,12 @@ gboolean entry_links_count(const Entry *entry);
 /* The repository, when its links count; else NULL. */
 const char *entry_own_repo(const Entry *entry);
 
+/* When its newest value was observed; INSTANT_UNKNOWN when it has none. */
+Instant entry_observed_at(const Entry *entry);
+
+/* Who gathered its imported evidence, for as long as some of that is in use; else NULL. */
+const char *entry_credit(const Entry *entry);
+
 /* Borrowed; NULL until the axis has stored something. */
 json_t *entry_axis_state(const Entry *entry, const char *axis);
 

@@ -1,8 +1,10 @@
 #include "record/state.h"
 
-static const char *const state_names[] = {"discovered", "candidate", "listed",   "verified", "warning",
-                                          "legacy",     "delisted",  "rejected", NULL};
-static const char *const admission_names[] = {"discovery", "review", "import", "sync", "domain_proof", NULL};
+static const char *const state_names[] = {"discovered", "candidate", "listed",
+                                          "verified",   "warning",   "legacy",
+                                          "delisted",   "rejected",  NULL};
+static const char *const admission_names[] = {"discovery", "review",       "import",
+                                              "sync",      "domain_proof", NULL};
 static const char *const kinds[] = {KIND_AGENT, KIND_MCP, KIND_SKILL, NULL};
 
 static int find_name(const char *name, const char *const *names, const char *what, GError **error)

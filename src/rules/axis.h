@@ -15,8 +15,8 @@ typedef struct {
     const char *name;    /* its member of ENTRY */
     const char *version; /* of its method; publications record it */
 
-    /* Offered every row that is not retracted, in order, after the entry itself has taken it.
-     * `state` is an object, empty at first, to change in place. It is stored with the entry and
+    /* Optional. Offered every row that is not retracted, in order, after the entry itself has taken
+     * it. `state` is an object, empty at first, to change in place. It is stored with the entry and
      * published, so keep it small and public, and read its numbers with member_number().
      * Report what deserves notice with event_add(). */
     void (*apply)(json_t *state, const Row *row, const Entry *entry, json_t *events);

@@ -117,6 +117,8 @@ static void take_row(Entry *entry, const Row *row)
 static void offer_to_axes(Entry *entry, const Row *row, json_t *events)
 {
     for (const Axis *const *axis = axes; *axis; axis++) {
+        if (!(*axis)->apply)
+            continue;
         json_t *held = entry_axis_state(entry, (*axis)->name);
         g_autoptr(json_t) state = held ? json_incref(held) : json_object();
         (*axis)->apply(state, row, entry, events);

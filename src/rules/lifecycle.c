@@ -43,9 +43,10 @@ static gboolean is_true(const Signal *flag)
 const WarningRule warning_rules[] = {
     {"4.1.1", "No open-source licence", "Add a licence file to the repository.", SIGNAL_LICENSE,
      lacks_licence},
-    {"4.2.1", "No push for a year or more", "Push to the repository.", SIGNAL_PUSHED_AT, is_inactive},
-    {"5.1", "The repository is archived", "Take the repository out of the archive.", SIGNAL_ARCHIVED,
-     is_true},
+    {"4.2.1", "No push for a year or more", "Push to the repository.", SIGNAL_PUSHED_AT,
+     is_inactive},
+    {"5.1", "The repository is archived", "Take the repository out of the archive.",
+     SIGNAL_ARCHIVED, is_true},
     {"5.4", "The repository is private or deleted", "Make the repository public again.",
      SIGNAL_REPO_GONE, is_true},
     {0},
@@ -63,9 +64,11 @@ json_t *lifecycle_warnings(const Entry *entry)
     for (const WarningRule *rule = warning_rules; rule->id; rule++) {
         const Signal *evidence = &entry->signals[rule->evidence];
         if (warning_is_raised(rule, entry))
-            json_array_append_new(warnings, json_pack("{s:s, s:s, s:s, s:o, s:s?}", "id", rule->id, "title", rule->title,
-                                                      "remedy", rule->remedy, "observed_at", json_instant(evidence->observed_at),
-                                                      "source", evidence->source));
+            json_array_append_new(warnings,
+                                  json_pack("{s:s, s:s, s:s, s:o, s:s?}", "id", rule->id, "title",
+                                            rule->title, "remedy", rule->remedy, "observed_at",
+                                            json_instant(evidence->observed_at), "source",
+                                            evidence->source));
     }
     return warnings;
 }
@@ -109,7 +112,8 @@ gboolean lifecycle_check_move(State from, State to, GError **error)
 {
     g_autoptr(GString) allowed = g_string_new(NULL);
     const char *hint = "";
-    for (const Move *move = lifecycle_moves; move < lifecycle_moves + lifecycle_move_count; move++) {
+    for (const Move *move = lifecycle_moves; move < lifecycle_moves + lifecycle_move_count;
+         move++) {
         if (move->from != from)
             continue;
         if (move->to == to && !move->is_automatic)

@@ -31,9 +31,9 @@ static void report_warnings(const Standing *before, const Standing *after, json_
         gboolean raised = (after->warnings >> i & 1) != 0;
         if (((before->warnings ^ after->warnings) >> i & 1) == 0)
             continue;
-        json_t *event = event_add(events, raised ? "warning_raised" : "warning_cleared",
-                                  "Warning %s %s: %s", warning_rules[i].id,
-                                  raised ? "raised" : "cleared", warning_rules[i].title);
+        json_t *event =
+            event_add(events, raised ? "warning_raised" : "warning_cleared", "Warning %s %s: %s",
+                      warning_rules[i].id, raised ? "raised" : "cleared", warning_rules[i].title);
         member_set_text(event, "warning", warning_rules[i].id);
     }
 }

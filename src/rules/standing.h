@@ -1,4 +1,5 @@
-/* The events of the lifecycle and the score: what differs between an entry before a row and after. */
+/* The events of the lifecycle and the score: what differs between an entry before a row and after.
+ */
 #pragma once
 
 #include "record/entry.h"

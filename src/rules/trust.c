@@ -4,7 +4,9 @@
 
 #include <math.h>
 
-enum { FRESHNESS_DAYS = 180 };
+enum {
+    FRESHNESS_DAYS = 180
+};
 
 const Term trust_terms[] = {
     {SIGNAL_PUSHED_AT, SHAPE_DECAY, 15, FRESHNESS_DAYS, DIMENSION_ACTIVITY},
@@ -165,14 +167,16 @@ json_t *trust_to_json(const Entry *entry)
                    score_or_null(trust.is_scored, trust.dimensions[dimension]));
 
     double ceiling = trust_assuming(entry, unknown_signals(entry)).score;
-    return json_pack("{s:o, s:o, s:s, s:o, s:s}", "score", score_or_null(trust.is_scored, trust.score),
-                     "ceiling", score_or_null(trust.is_scored, ceiling), "grade", trust.grade->letter,
+    return json_pack("{s:o, s:o, s:s, s:o, s:s}", "score",
+                     score_or_null(trust.is_scored, trust.score), "ceiling",
+                     score_or_null(trust.is_scored, ceiling), "grade", trust.grade->letter,
                      "breakdown", breakdown, "version", TRUST_VERSION);
 }
 
 json_t *health_to_json(const Entry *entry)
 {
-    return json_pack("{s:o}", "score", score_or_null(entry_own_repo(entry) != NULL, health_of(entry)));
+    return json_pack("{s:o}", "score",
+                     score_or_null(entry_own_repo(entry) != NULL, health_of(entry)));
 }
 
 double dimension_maximum(Dimension dimension)
@@ -195,6 +199,7 @@ const char *dimension_name(Dimension dimension)
 const char *evidence_type_label(EvidenceType type)
 {
     static const char *const labels[EVIDENCE_TYPE_COUNT] = {
-        "Repository", "Downloads", "Scorecard or provenance", "Public actions", "Hacker News mentions"};
+        "Repository", "Downloads", "Scorecard or provenance", "Public actions",
+        "Hacker News mentions"};
     return labels[type];
 }

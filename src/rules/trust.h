@@ -13,7 +13,9 @@ typedef enum {
     DIMENSION_SAFETY,
     DIMENSION_IDENTITY, /* from the grade and the state; it has no terms */
 } Dimension;
-enum { DIMENSION_COUNT = DIMENSION_IDENTITY + 1 };
+enum {
+    DIMENSION_COUNT = DIMENSION_IDENTITY + 1
+};
 
 typedef enum {
     SHAPE_DECAY,     /* all for a push on the day, nothing after `reference` days */
@@ -49,7 +51,9 @@ typedef enum {
     EVIDENCE_PUBLIC_ACTIONS,
     EVIDENCE_MENTIONS,
 } EvidenceType;
-enum { EVIDENCE_TYPE_COUNT = EVIDENCE_MENTIONS + 1 };
+enum {
+    EVIDENCE_TYPE_COUNT = EVIDENCE_MENTIONS + 1
+};
 
 typedef struct {
     gboolean is_scored; /* FALSE without a repository; only the grade then means anything */

@@ -57,15 +57,21 @@ static void add_search(Selection *selection, const Store *store, const char *tex
     if (!*selection->words)
         g_string_append(selection->sql, " AND 1 = 0");
     else if (store_is_postgres(store))
-        g_string_append(selection->sql, " AND first_row IN (SELECT first_row FROM entry_words WHERE words @@ $1::tsquery)");
+        g_string_append(
+            selection->sql,
+            " AND first_row IN (SELECT first_row FROM entry_words WHERE words @@ $1::tsquery)");
     else
-        g_string_append(selection->sql, " AND first_row IN (SELECT rowid FROM entry_words WHERE entry_words MATCH $1)");
+        g_string_append(
+            selection->sql,
+            " AND first_row IN (SELECT rowid FROM entry_words WHERE entry_words MATCH $1)");
 }
 
-static gboolean add_filters(Selection *selection, const Store *store, const EntryQuery *query, GError **error)
+static gboolean add_filters(Selection *selection, const Store *store, const EntryQuery *query,
+                            GError **error)
 {
     GString *sql = selection->sql;
-    g_string_append(sql, query->include_private ? " FROM entries WHERE 1 = 1" : " FROM entries WHERE is_public = 1");
+    g_string_append(sql, query->include_private ? " FROM entries WHERE 1 = 1"
+                                                : " FROM entries WHERE is_public = 1");
     if (query->text)
         add_search(selection, store, query->text);
     if (query->kind)
@@ -92,14 +98,16 @@ static SqlRows *run_selection(Store *store, const Selection *selection, const En
                               gint64 limit, GError **error)
 {
     return sql_query(store, selection->sql->str,
-                     SQL_VALUES(sql_text(selection->words), sql_text(query->kind), sql_text(query->category),
-                                sql_text(selection->key), sql_integer(query->states),
-                                sql_integer(query->changed_after_row), sql_integer(selection->after_order),
-                                sql_text(selection->after_id), sql_integer(limit)),
+                     SQL_VALUES(sql_text(selection->words), sql_text(query->kind),
+                                sql_text(query->category), sql_text(selection->key),
+                                sql_integer(query->states), sql_integer(query->changed_after_row),
+                                sql_integer(selection->after_order), sql_text(selection->after_id),
+                                sql_integer(limit)),
                      error);
 }
 
-GPtrArray *entry_query_page(Store *store, const EntryQuery *query, char **next_cursor, GError **error)
+GPtrArray *entry_query_page(Store *store, const EntryQuery *query, char **next_cursor,
+                            GError **error)
 {
     const char *order = order_columns[query->sort];
     g_auto(Selection) selection = {g_string_new(NULL)};
@@ -118,7 +126,8 @@ GPtrArray *entry_query_page(Store *store, const EntryQuery *query, char **next_c
     if (next_cursor)
         *next_cursor = NULL;
     if (next_cursor && entries && entries->len == limit) {
-        g_autofree char *cursor = g_strconcat(sql_get_text(rows, 1), ".", sql_get_text(rows, 2), NULL);
+        g_autofree char *cursor =
+            g_strconcat(sql_get_text(rows, 1), ".", sql_get_text(rows, 2), NULL);
         if (sql_next(rows))
             *next_cursor = g_steal_pointer(&cursor);
     }
@@ -160,7 +169,8 @@ gboolean entry_query_rank(Store *store, const Entry *entry, gint64 *rank, GError
     return sql_fetch_integer(store,
                              "SELECT count(*) + 1 FROM entries WHERE is_public = 1 AND kind = $1"
                              " AND (trust_order, id) < ($2, $3)",
-                             SQL_VALUES(sql_text(entry_kind(entry)), sql_integer(score_order(trust.is_scored, trust.score)),
+                             SQL_VALUES(sql_text(entry_kind(entry)),
+                                        sql_integer(score_order(trust.is_scored, trust.score)),
                                         sql_text(entry->id)),
                              rank, error);
 }
@@ -176,7 +186,7 @@ json_t *entry_query_categories(Store *store, const char *kind, GError **error)
         return NULL;
     json_t *categories = json_array();
     while (sql_next(rows))
-        json_array_append_new(categories, json_pack("{s:s, s:I}", "name", sql_get_text(rows, 0), "count",
-                                                    (json_int_t)sql_get_integer(rows, 1)));
+        json_array_append_new(categories, json_pack("{s:s, s:I}", "name", sql_get_text(rows, 0),
+                                                    "count", (json_int_t)sql_get_integer(rows, 1)));
     return categories;
 }

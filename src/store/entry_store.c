@@ -40,7 +40,8 @@ GPtrArray *entries_from_rows(SqlRows *rows, guint limit, GError **error)
 
 gboolean entry_store_get(Store *store, const char *id, Entry **entry, GError **error)
 {
-    g_autoptr(SqlRows) rows = sql_query(store, "SELECT data FROM entries WHERE id = $1", SQL_VALUES(sql_text(id)), error);
+    g_autoptr(SqlRows) rows =
+        sql_query(store, "SELECT data FROM entries WHERE id = $1", SQL_VALUES(sql_text(id)), error);
     g_autoptr(GPtrArray) found = rows ? entries_from_rows(rows, 1, error) : NULL;
     *entry = found && found->len > 0 ? g_ptr_array_steal_index(found, 0) : NULL;
     return found != NULL;
@@ -49,22 +50,25 @@ gboolean entry_store_get(Store *store, const char *id, Entry **entry, GError **e
 GPtrArray *entry_store_find(Store *store, const char *key, const char *kind, GError **error)
 {
     g_autofree char *stored = stored_key(key);
-    g_autoptr(SqlRows) rows = sql_query(
-        store,
-        "SELECT e.data FROM entry_keys k JOIN entries e ON e.first_row = k.first_row"
-        " WHERE k.key = $1 AND ($2 IS NULL OR e.kind = $2) ORDER BY k.first_row LIMIT $3",
-        SQL_VALUES(sql_text(stored), sql_text(kind), sql_integer(MAX_FOUND)), error);
+    g_autoptr(SqlRows) rows =
+        sql_query(store,
+                  "SELECT e.data FROM entry_keys k JOIN entries e ON e.first_row = k.first_row"
+                  " WHERE k.key = $1 AND ($2 IS NULL OR e.kind = $2) ORDER BY k.first_row LIMIT $3",
+                  SQL_VALUES(sql_text(stored), sql_text(kind), sql_integer(MAX_FOUND)), error);
     return rows ? entries_from_rows(rows, MAX_FOUND, error) : NULL;
 }
 
 static gboolean put_keys(Store *store, const Entry *entry, const json_t *keys, GError **error)
 {
-    if (!sql_run(store, "DELETE FROM entry_keys WHERE first_row = $1", SQL_VALUES(sql_integer(entry->first_row)), error))
+    if (!sql_run(store, "DELETE FROM entry_keys WHERE first_row = $1",
+                 SQL_VALUES(sql_integer(entry->first_row)), error))
         return FALSE;
     for (size_t i = 0; i < json_array_size(keys); i++) {
         g_autofree char *key = stored_key(json_string_value(json_array_get(keys, i)));
-        if (!sql_run(store, "INSERT INTO entry_keys (key, first_row) VALUES ($1, $2) ON CONFLICT DO NOTHING",
-                     SQL_VALUES(sql_text(key), sql_integer(entry->first_row)), error))
+        if (!sql_run(
+                store,
+                "INSERT INTO entry_keys (key, first_row) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+                SQL_VALUES(sql_text(key), sql_integer(entry->first_row)), error))
             return FALSE;
     }
     return TRUE;
@@ -87,17 +91,19 @@ gboolean entry_store_put(Store *store, const Entry *entry, const json_t *terms, 
     g_autoptr(json_t) json = entry_to_json(entry);
     g_autofree char *data = json_write(json, JSON_STYLE_COMPACT);
     Trust trust = trust_of(entry);
-    if (!sql_run(store,
-                 "INSERT INTO entries (first_row, id, last_row, kind, category, state, is_public,"
-                 " trust_order, health_order, data) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)"
-                 " ON CONFLICT (first_row) DO UPDATE SET last_row = $3, kind = $4, category = $5,"
-                 " state = $6, is_public = $7, trust_order = $8, health_order = $9, data = $10",
-                 SQL_VALUES(sql_integer(entry->first_row), sql_text(entry->id), sql_integer(entry->last_row),
-                            sql_text(entry_kind(entry)), sql_text(entry_claim(entry, "category")),
-                            sql_integer(lifecycle_state(entry)), sql_integer(entry_is_public(entry)),
-                            sql_integer(score_order(trust.is_scored, trust.score)),
-                            sql_integer(score_order(trust.is_scored, health_of(entry))), sql_text(data)),
-                 error))
+    if (!sql_run(
+            store,
+            "INSERT INTO entries (first_row, id, last_row, kind, category, state, is_public,"
+            " trust_order, health_order, data) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)"
+            " ON CONFLICT (first_row) DO UPDATE SET last_row = $3, kind = $4, category = $5,"
+            " state = $6, is_public = $7, trust_order = $8, health_order = $9, data = $10",
+            SQL_VALUES(sql_integer(entry->first_row), sql_text(entry->id),
+                       sql_integer(entry->last_row), sql_text(entry_kind(entry)),
+                       sql_text(entry_claim(entry, "category")),
+                       sql_integer(lifecycle_state(entry)), sql_integer(entry_is_public(entry)),
+                       sql_integer(score_order(trust.is_scored, trust.score)),
+                       sql_integer(score_order(trust.is_scored, health_of(entry))), sql_text(data)),
+            error))
         return FALSE;
     return !terms || (put_keys(store, entry, member_get(terms, "keys"), error) &&
                       put_words(store, entry, member_get(terms, "texts"), error));

@@ -45,7 +45,8 @@ static gboolean apply(Store *store, const char *name, const char *file, GError *
     for (const DialectWord *word = store->driver->words; word->word; word++)
         g_string_replace(sql, word->word, word->spelling, 0);
     if (store->driver->run_script(store->connection, sql->str, error))
-        return sql_run(store, "INSERT INTO migrations (name) VALUES ($1)", SQL_VALUES(sql_text(name)), error);
+        return sql_run(store, "INSERT INTO migrations (name) VALUES ($1)",
+                       SQL_VALUES(sql_text(name)), error);
     g_prefix_error(error, "migration %s: ", name);
     return FALSE;
 }
@@ -55,7 +56,8 @@ static gboolean apply_due(Store *store, GError **error)
     g_autoptr(Transaction) transaction = store_begin_write(store, error);
     /* Asked again, since another process may have been first. */
     g_autoptr(json_t) due = transaction ? due_migrations(store, error) : NULL;
-    if (!due || !sql_run(store, "CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY)", NULL, error))
+    if (!due || !sql_run(store, "CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY)",
+                         NULL, error))
         return FALSE;
     const char *name;
     json_t *file;

@@ -62,7 +62,8 @@ static gboolean check_server(const Connection *connection, GError **error)
     if (PQstatus(connection->server) != CONNECTION_OK)
         return report(connection, NULL, error);
     if (PQserverVersion(connection->server) < OLDEST_SERVER_VERSION)
-        return fail(error, ERROR_UNAVAILABLE, "PostgreSQL 15 or later is needed, and the server is %s",
+        return fail(error, ERROR_UNAVAILABLE,
+                    "PostgreSQL 15 or later is needed, and the server is %s",
                     PQparameterStatus(connection->server, "server_version"));
     return TRUE;
 }
@@ -75,7 +76,8 @@ static void *open_connection(const char *url, GError **error)
         return fail_null(error, ERROR_INPUT, "the database URL is malformed");
     PQconninfoFree(parsed);
 
-    const char *const keys[] = {"connect_timeout", "application_name", "dbname", "client_encoding", NULL};
+    const char *const keys[] = {"connect_timeout", "application_name", "dbname", "client_encoding",
+                                NULL};
     const char *const values[] = {"10", "assay", url, "UTF8", NULL};
     Connection *connection = g_new0(Connection, 1);
     connection->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -194,8 +196,9 @@ static gboolean execute(void *data, const char *sql, const SqlValue *values, Sql
     if (!name)
         return FALSE;
 
-    g_autoptr(PGresult) result = PQexecPrepared(connection->server, name, parameters.count, parameters.contents,
-                                                parameters.lengths, parameters.is_binary, 0);
+    g_autoptr(PGresult) result =
+        PQexecPrepared(connection->server, name, parameters.count, parameters.contents,
+                       parameters.lengths, parameters.is_binary, 0);
     if (!check(connection, result, error))
         return FALSE;
     *changes = g_ascii_strtoll(PQcmdTuples(result), NULL, 10);
@@ -221,8 +224,9 @@ const Driver postgres_driver = {
     .begin_read = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
     /* The lock's number spells "assay". A plan made while a table was small would be kept as one
      * long import grows it, so writers do without sequential scans. */
-    .begin_write = "BEGIN; SELECT pg_advisory_xact_lock(418548703609); SET LOCAL enable_seqscan = off;"
-                   "SET LOCAL jit = off",
+    .begin_write =
+        "BEGIN; SELECT pg_advisory_xact_lock(418548703609); SET LOCAL enable_seqscan = off;"
+        "SET LOCAL jit = off",
     .count_migration_tables = "SELECT count(to_regclass('migrations'))",
     .words = words,
     .open = open_connection,

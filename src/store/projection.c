@@ -15,7 +15,8 @@ gboolean projections_clear(Store *store, const char *entry_id, GError **error)
 {
     for (const Projection *const *projection = projections; *projection; projection++)
         for (const char *const *table = (*projection)->tables; *table; table++) {
-            g_autofree char *sql = g_strdup_printf("DELETE FROM %s%s", *table, entry_id ? " WHERE entry = $1" : "");
+            g_autofree char *sql =
+                g_strdup_printf("DELETE FROM %s%s", *table, entry_id ? " WHERE entry = $1" : "");
             if (!sql_run(store, sql, SQL_VALUES(sql_text(entry_id)), error))
                 return FALSE;
         }

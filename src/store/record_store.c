@@ -15,8 +15,9 @@ gboolean record_head(Store *store, gint64 *number, GError **error)
 gboolean record_position_at(Store *store, Instant time, gint64 *number, GError **error)
 {
     *number = 0;
-    return sql_fetch_integer(store, "SELECT number FROM record WHERE at <= $1 ORDER BY number DESC LIMIT 1",
-                             SQL_VALUES(sql_integer(time)), number, error);
+    return sql_fetch_integer(
+        store, "SELECT number FROM record WHERE at <= $1 ORDER BY number DESC LIMIT 1",
+        SQL_VALUES(sql_integer(time)), number, error);
 }
 
 gboolean record_append(Store *store, const char *entry_id, Row *row, GError **error)
@@ -47,10 +48,14 @@ static GPtrArray *query_rows(Store *store, const char *sql, const SqlValue *valu
     g_autoptr(GPtrArray) rows = rows_new();
     while (sql_next(found)) {
         g_autoptr(json_t) body = sql_get_json(found, 5, NULL);
-        Row row = {.number = sql_get_integer(found, 0), .topic = sql_get_text(found, 2),
-                   .actor = sql_get_text(found, 3), .at = sql_get_integer(found, 4), .body = body};
+        Row row = {.number = sql_get_integer(found, 0),
+                   .topic = sql_get_text(found, 2),
+                   .actor = sql_get_text(found, 3),
+                   .at = sql_get_integer(found, 4),
+                   .body = body};
         if (!body || !row_type_parse(sql_get_text(found, 1), &row.type))
-            return fail_null(error, ERROR_UNAVAILABLE, "row %" G_GINT64_FORMAT " of the record is damaged", row.number);
+            return fail_null(error, ERROR_UNAVAILABLE,
+                             "row %" G_GINT64_FORMAT " of the record is damaged", row.number);
         rows_add(rows, &row);
     }
     return g_steal_pointer(&rows);
@@ -74,13 +79,15 @@ static void mark_retracted(GPtrArray *rows, const GPtrArray *others)
 
 GPtrArray *record_rows_of(Store *store, const char *entry_id, gint64 position, GError **error)
 {
-    GPtrArray *rows = query_rows(
-        store,
-        "SELECT " ROW_COLUMNS " FROM record r WHERE r.entry = $1 AND r.number <= $2"
-        " UNION ALL SELECT " ROW_COLUMNS " FROM record_members m JOIN record r ON r.number = m.number"
-        " WHERE m.first_row = (SELECT number FROM record WHERE entry = $1 ORDER BY entry, number LIMIT 1)"
-        " AND m.number <= $2 ORDER BY 1",
-        SQL_VALUES(sql_text(entry_id), sql_integer(position)), error);
+    GPtrArray *rows =
+        query_rows(store,
+                   "SELECT " ROW_COLUMNS " FROM record r WHERE r.entry = $1 AND r.number <= $2"
+                   " UNION ALL SELECT " ROW_COLUMNS
+                   " FROM record_members m JOIN record r ON r.number = m.number"
+                   " WHERE m.first_row = (SELECT number FROM record WHERE entry = $1 ORDER BY "
+                   "entry, number LIMIT 1)"
+                   " AND m.number <= $2 ORDER BY 1",
+                   SQL_VALUES(sql_text(entry_id), sql_integer(position)), error);
     if (rows)
         mark_retracted(rows, rows);
     return rows;
@@ -89,18 +96,22 @@ GPtrArray *record_rows_of(Store *store, const char *entry_id, gint64 position, G
 static GPtrArray *query_latest(Store *store, const char *entry_id, const char *topic, gint64 before,
                                gint64 limit, GError **error)
 {
-    return query_rows(store,
-                      "SELECT " ROW_COLUMNS " FROM record r WHERE r.entry = $1 AND r.topic = $2"
-                      " AND r.number < $3 ORDER BY r.entry DESC, r.number DESC LIMIT $4",
-                      SQL_VALUES(sql_text(entry_id), sql_text(topic), sql_integer(before), sql_integer(limit)),
-                      error);
+    return query_rows(
+        store,
+        "SELECT " ROW_COLUMNS " FROM record r WHERE r.entry = $1 AND r.topic = $2"
+        " AND r.number < $3 ORDER BY r.entry DESC, r.number DESC LIMIT $4",
+        SQL_VALUES(sql_text(entry_id), sql_text(topic), sql_integer(before), sql_integer(limit)),
+        error);
 }
 
 GPtrArray *record_latest_rows(Store *store, const char *entry_id, const char *topic, gint64 before,
                               int limit, GError **error)
 {
-    g_autoptr(GPtrArray) retractions = query_latest(store, entry_id, TOPIC_RETRACTION, RECORD_END, G_MAXINT, error);
-    GPtrArray *rows = retractions ? query_latest(store, entry_id, topic, before, (gint64)limit + retractions->len, error) : NULL;
+    g_autoptr(GPtrArray) retractions =
+        query_latest(store, entry_id, TOPIC_RETRACTION, RECORD_END, G_MAXINT, error);
+    GPtrArray *rows = retractions ? query_latest(store, entry_id, topic, before,
+                                                 (gint64)limit + retractions->len, error)
+                                  : NULL;
     if (!rows)
         return NULL;
     mark_retracted(rows, retractions);
@@ -125,7 +136,8 @@ static GStrv query_ids(Store *store, const char *sql, const SqlValue *values, GE
 GStrv record_owners_of(Store *store, gint64 number, GError **error)
 {
     const SqlValue *values = SQL_VALUES(sql_integer(number));
-    g_autoptr(SqlRows) row = sql_query(store, "SELECT entry FROM record WHERE number = $1", values, error);
+    g_autoptr(SqlRows) row =
+        sql_query(store, "SELECT entry FROM record WHERE number = $1", values, error);
     if (!row)
         return NULL;
     if (!sql_next(row))
@@ -138,8 +150,19 @@ GStrv record_owners_of(Store *store, gint64 number, GError **error)
                      values, error);
 }
 
-GStrv record_entry_ids(Store *store, const char *after, int limit, GError **error)
+gboolean record_each_entry_id(Store *store, IdVisitor visit, gpointer data, GError **error)
 {
-    return query_ids(store, "SELECT DISTINCT entry FROM record WHERE entry > $1 ORDER BY entry LIMIT $2",
-                     SQL_VALUES(sql_text(after ? after : ""), sql_integer(limit)), error);
+    g_autoptr(GString) after = g_string_new(NULL);
+    for (;;) {
+        g_auto(GStrv) ids = query_ids(
+            store, "SELECT DISTINCT entry FROM record WHERE entry > $1 ORDER BY entry LIMIT 500",
+            SQL_VALUES(sql_text(after->str)), error);
+        if (!ids || !*ids)
+            return ids != NULL;
+        for (char **id = ids; *id; id++) {
+            if (!visit(*id, data, error))
+                return FALSE;
+            g_string_assign(after, *id);
+        }
+    }
 }

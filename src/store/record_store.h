@@ -35,5 +35,8 @@ MUST_CHECK GPtrArray *record_latest_rows(Store *store, const char *entry_id, con
  * The caller frees. */
 MUST_CHECK GStrv record_owners_of(Store *store, gint64 number, GError **error);
 
-/* At most `limit` ids that sort after `after`, from the record itself. The caller frees. */
-MUST_CHECK GStrv record_entry_ids(Store *store, const char *after, int limit, GError **error);
+typedef gboolean (*IdVisitor)(const char *id, gpointer data, GError **error);
+
+/* Visits the id of every entry in the record itself, in order and in bounded memory. */
+MUST_CHECK gboolean record_each_entry_id(Store *store, IdVisitor visit, gpointer data,
+                                         GError **error);

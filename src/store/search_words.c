@@ -18,7 +18,8 @@ static void add_word(json_t *words, const char *start, const char *end)
 
 static gboolean is_word_character(gunichar character)
 {
-    return (g_unichar_isalnum(character) || g_unichar_ismark(character)) && !text_is_unspaced(character);
+    return (g_unichar_isalnum(character) || g_unichar_ismark(character)) &&
+           !text_is_unspaced(character);
 }
 
 static void add_words(json_t *words, const char *text)
@@ -83,7 +84,8 @@ char *search_query(const char *text, gboolean for_postgres)
          at = json_object_iter_next(words, at), count++) {
         if (count > 0)
             g_string_append(query, for_postgres ? " & " : " ");
-        g_string_append_printf(query, for_postgres ? "'%s':*" : "\"%s\"*", json_object_iter_key(at));
+        g_string_append_printf(query, for_postgres ? "'%s':*" : "\"%s\"*",
+                               json_object_iter_key(at));
     }
     return g_string_free(query, FALSE);
 }

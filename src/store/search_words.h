@@ -4,8 +4,8 @@
 
 #include "base/json.h"
 
-/* The distinct folded words of a list of texts, with spaces between. "LangGraph" also gives "graph";
- * Chinese and Japanese give each character and each pair. The caller frees. */
+/* The distinct folded words of a list of texts, with spaces between. "LangGraph" also gives
+ * "graph"; Chinese and Japanese give each character and each pair. The caller frees. */
 char *search_words(const json_t *texts);
 
 /* An FTS5 query or a tsquery, which wants a word beginning with each word of `text`; empty when

@@ -3,8 +3,9 @@
  *
  * In migrations use BIGINT (for flags and times too), DOUBLE PRECISION and TEXT, and these words,
  * which each database spells in its own way: {key} for text that is compared or sorted by its
- * bytes, {bytes}, {serial} for a primary key that numbers itself, {row_key} for one that we number, and {without_rowid} after a
- * table. A file named NNNN-name.sqlite.sql or .postgres.sql is for that database alone. */
+ * bytes, {bytes}, {serial} for a primary key that numbers itself, {row_key} for one that we number,
+ * and {without_rowid} after a table. A file named NNNN-name.sqlite.sql or .postgres.sql is for that
+ * database alone. */
 #pragma once
 
 #include "store/store.h"

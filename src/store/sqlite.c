@@ -2,7 +2,9 @@
 
 #include <sqlite3.h>
 
-enum { BUSY_TIMEOUT_MS = 120 * 1000 };
+enum {
+    BUSY_TIMEOUT_MS = 120 * 1000
+};
 
 typedef struct {
     sqlite3 *database;
@@ -39,7 +41,8 @@ static gboolean run_script(void *data, const char *sql, GError **error)
 static void *open_connection(const char *path, GError **error)
 {
     Connection *connection = g_new0(Connection, 1);
-    connection->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize_statement);
+    connection->statements =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize_statement);
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     if (sqlite3_open_v2(path, &connection->database, flags, NULL) != SQLITE_OK) {
         g_set_error(error, ASSAY_ERROR, ERROR_UNAVAILABLE, "database %s: %s", path,
@@ -56,7 +59,8 @@ static gboolean adopt(void *data, GError **error)
     Connection *connection = data;
     /* Two processes that both switch a new file to WAL get "busy" without the usual wait. */
     for (int attempt = 0; attempt < 500; attempt++) {
-        if (sqlite3_exec(connection->database, "PRAGMA journal_mode = WAL", NULL, NULL, NULL) != SQLITE_BUSY)
+        if (sqlite3_exec(connection->database, "PRAGMA journal_mode = WAL", NULL, NULL, NULL) !=
+            SQLITE_BUSY)
             break;
         sqlite3_sleep(10);
     }
@@ -76,8 +80,8 @@ static sqlite3_stmt *prepare(Connection *connection, const char *sql)
     for (char *at = numbered; *at; at++)
         if (*at == '$' && g_ascii_isdigit(at[1]))
             *at = '?';
-    if (sqlite3_prepare_v3(connection->database, numbered, -1, SQLITE_PREPARE_PERSISTENT, &statement,
-                           NULL) == SQLITE_OK)
+    if (sqlite3_prepare_v3(connection->database, numbered, -1, SQLITE_PREPARE_PERSISTENT,
+                           &statement, NULL) == SQLITE_OK)
         g_hash_table_insert(connection->statements, g_strdup(sql), statement);
     return statement;
 }
@@ -111,7 +115,8 @@ static void copy_cell(sqlite3_stmt *statement, int column, SqlRows *rows)
         sql_rows_add_cell(rows, digits, strlen(digits));
     } else {
         const void *content = sqlite3_column_blob(statement, column);
-        sql_rows_add_cell(rows, content ? content : "", (size_t)sqlite3_column_bytes(statement, column));
+        sql_rows_add_cell(rows, content ? content : "",
+                          (size_t)sqlite3_column_bytes(statement, column));
     }
 }
 

@@ -6,12 +6,15 @@ struct Transaction {
     gboolean is_open;
 };
 
+gboolean store_location_is_url(const char *location)
+{
+    return g_str_has_prefix(location, "postgres://") || g_str_has_prefix(location, "postgresql://");
+}
+
 Store *store_open(const char *location, GError **error)
 {
-    gboolean is_url = g_str_has_prefix(location, "postgres://") ||
-                      g_str_has_prefix(location, "postgresql://");
     g_autoptr(Store) store = g_new0(Store, 1);
-    store->driver = is_url ? &postgres_driver : &sqlite_driver;
+    store->driver = store_location_is_url(location) ? &postgres_driver : &sqlite_driver;
     store->connection = store->driver->open(location, error);
     if (!store->connection || !store_migrate(store, error))
         return NULL;
@@ -74,7 +77,8 @@ static void mark_closed(Transaction *transaction)
 
 gboolean transaction_commit(Transaction *transaction, GError **error)
 {
-    if (!run_script(transaction->store, transaction->is_nested ? "RELEASE nested" : "COMMIT", error))
+    if (!run_script(transaction->store, transaction->is_nested ? "RELEASE nested" : "COMMIT",
+                    error))
         return FALSE;
     mark_closed(transaction);
     return TRUE;
@@ -85,7 +89,8 @@ void transaction_end(Transaction *transaction)
     if (transaction && transaction->is_open) {
         /* If this fails, the connection is lost and the database has rolled back by itself. */
         run_script(transaction->store,
-                   transaction->is_nested ? "ROLLBACK TO nested; RELEASE nested" : "ROLLBACK", NULL);
+                   transaction->is_nested ? "ROLLBACK TO nested; RELEASE nested" : "ROLLBACK",
+                   NULL);
         mark_closed(transaction);
     }
     g_free(transaction);

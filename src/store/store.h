@@ -6,12 +6,14 @@
 
 typedef struct Store Store;
 
-/* `location` is a postgres:// or postgresql:// URL, or the path of a SQLite file. Applies the
- * migrations that are due; a database from a newer version is refused untouched. */
+/* `location` is a postgres:// or postgresql:// URL, or the path of a SQLite file (empty for a
+ * temporary one). Applies the migrations that are due; a database from a newer version is refused
+ * untouched. */
 MUST_CHECK Store *store_open(const char *location, GError **error);
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
+gboolean store_location_is_url(const char *location);
 gboolean store_is_postgres(const Store *store);
 
 /* A transaction is rolled back at the end of its scope unless it was committed, and may nest:

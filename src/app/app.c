@@ -1,0 +1,129 @@
+#include "app/app.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "formats/text_file.h"
+#include "store/publication_store.h"
+
+#include <errno.h>
+
+#define SETTINGS_FILE "assay.ini"
+#define DATABASE_FILE "assay.db"
+
+enum {
+    MAX_SETTINGS_BYTES = 1024 * 1024
+};
+
+static gboolean read_settings(App *app, GError **error)
+{
+    g_autofree char *path = app_path(app, SETTINGS_FILE);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return TRUE;
+    g_autofree char *text = text_file_read(path, MAX_SETTINGS_BYTES, error);
+    if (!text)
+        return FALSE;
+    if (settings_apply_ini(app->settings, text, error))
+        return TRUE;
+    g_prefix_error(error, "%s: ", path);
+    return FALSE;
+}
+
+App *app_new(const char *data_dir, const char *database_url, GError **error)
+{
+    if (database_url && !store_location_is_url(database_url))
+        return fail_null(error, ERROR_INPUT, "the database URL must start with postgresql://");
+
+    g_autoptr(App) app = g_new0(App, 1);
+    app->data_dir = data_dir ? g_canonicalize_filename(data_dir, NULL)
+                             : g_build_filename(g_get_user_data_dir(), "assay", NULL);
+    app->database = database_url ? g_strdup(database_url) : app_path(app, DATABASE_FILE);
+    app->settings = settings_new();
+    app->operator_name = g_utf8_make_valid(g_get_user_name(), -1);
+    app->as_of = INSTANT_UNKNOWN;
+    return read_settings(app, error) ? g_steal_pointer(&app) : NULL;
+}
+
+static gboolean make_data_folder(const App *app, GError **error)
+{
+    if (g_mkdir_with_parents(app->data_dir, 0700) != 0)
+        return fail(error, ERROR_INPUT, "cannot use %s as the data folder: %s", app->data_dir,
+                    g_strerror(errno));
+    g_autofree char *path = app_path(app, SETTINGS_FILE);
+    return g_file_test(path, G_FILE_TEST_EXISTS) ||
+           file_replace(path,
+                        "# Settings, as section.name = value. `assay settings` lists them all.\n",
+                        -1, 0600, error);
+}
+
+gboolean app_open_store(App *app, GError **error)
+{
+    if (!app->store && make_data_folder(app, error))
+        app->store = store_open(app->database, error);
+    return app->store != NULL;
+}
+
+App *app_clone(const App *app, GError **error)
+{
+    g_autoptr(App) clone = g_new(App, 1);
+    *clone = (App){
+        .data_dir = g_strdup(app->data_dir),
+        .database = g_strdup(app->database),
+        .settings = settings_ref(app->settings),
+        .offline = app->offline,
+        .operator_name = g_strdup(app->operator_name),
+        .as_of = app->as_of,
+    };
+    return app_open_store(clone, error) ? g_steal_pointer(&clone) : NULL;
+}
+
+void app_free(App *app)
+{
+    if (!app)
+        return;
+    store_close(app->store);
+    settings_unref(app->settings);
+    g_free(app->operator_name);
+    g_free(app->database);
+    g_free(app->data_dir);
+    g_free(app);
+}
+
+Instant app_now(const App *app)
+{
+    return app->as_of != INSTANT_UNKNOWN ? app->as_of : clock_now();
+}
+
+RuleContext app_rule_context(const App *app)
+{
+    return (RuleContext){app_now(app), app->settings};
+}
+
+char *app_path(const App *app, const char *name)
+{
+    return g_build_filename(app->data_dir, name, NULL);
+}
+
+SigningKey *app_signing_key(App *app, GError **error)
+{
+    g_autofree char *path = app_path(app, SIGNING_KEY_FILE);
+    g_autoptr(SigningKey) key = signing_key_open(path, error);
+    return key && public_key_remember(app->store, key, clock_now(), error) ? g_steal_pointer(&key)
+                                                                           : NULL;
+}
+
+void app_notice(const App *app, const char *format, ...)
+{
+    if (!app->reporter.notice)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    app->reporter.notice(message, app->reporter.data);
+}
+
+void app_progress(const App *app, const char *task, gint64 done, gint64 total)
+{
+    if (app->reporter.progress)
+        app->reporter.progress(task, done, total, app->reporter.data);
+}

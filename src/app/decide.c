@@ -1,0 +1,135 @@
+#include "app/decide.h"
+
+#include "app/find.h"
+#include "app/ledger.h"
+#include "base/clock.h"
+#include "base/text.h"
+#include "rules/fold.h"
+#include "rules/lifecycle.h"
+#include "store/record_store.h"
+
+static gboolean add_reason(json_t *body, const char *reason, GError **error)
+{
+    g_autofree char *valid = g_utf8_make_valid(reason ? reason : "", -1);
+    g_autofree char *trimmed = text_trim(valid);
+    member_set_text(body, "reason", trimmed);
+    return *trimmed || fail(error, ERROR_INPUT, "a decision needs a reason");
+}
+
+static gboolean record_decision(App *app, Entry *entry, const char *topic, json_t *body,
+                                const char *reason, GError **error)
+{
+    Row row = {ROW_DECISION, topic, app->operator_name, body};
+    return add_reason(body, reason, error) && ledger_append(app, entry, &row, error);
+}
+
+Entry *decide_state(App *app, const char *reference, State to, const char *reason, GError **error)
+{
+    g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
+    g_autoptr(Entry) entry = transaction ? find_entry(app, reference, error) : NULL;
+    if (!entry)
+        return NULL;
+    if (!lifecycle_check_move(lifecycle_state(entry), to, error)) {
+        g_prefix_error(error, "%s: ", entry->id);
+        return NULL;
+    }
+    g_autoptr(json_t) body = json_pack("{s:s}", "to", state_name(to));
+    if (!record_decision(app, entry, TOPIC_STATE, body, reason, error) ||
+        !transaction_commit(transaction, error))
+        return NULL;
+    return g_steal_pointer(&entry);
+}
+
+Entry *decide_hidden(App *app, const char *reference, gboolean hidden, const char *reason,
+                     GError **error)
+{
+    g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
+    g_autoptr(Entry) entry = transaction ? find_entry(app, reference, error) : NULL;
+    if (!entry)
+        return NULL;
+    /* Hiding what its publisher withdrew is a change: the publisher can no longer bring it back. */
+    if (entry->hidden == hidden && !entry->hidden_via) {
+        app_notice(app, "%s was %s; nothing was recorded", entry->id,
+                   hidden ? "hidden already" : "not hidden");
+        return g_steal_pointer(&entry);
+    }
+    g_autoptr(json_t) body = json_pack("{s:b}", "hidden", hidden);
+    if (!record_decision(app, entry, TOPIC_HIDING, body, reason, error) ||
+        !transaction_commit(transaction, error))
+        return NULL;
+    return g_steal_pointer(&entry);
+}
+
+/* Without the row, each later move must still start from a state that allows it. */
+static gboolean check_later_moves(const char *id, const GPtrArray *rows, const Row *withdrawn,
+                                  GError **error)
+{
+    g_autoptr(Entry) entry = entry_new(id);
+    for (guint i = 0; i < rows->len; i++) {
+        const Row *row = rows->pdata[i];
+        if (row == withdrawn || row->retracted_by)
+            continue;
+        State from = entry->decided_state;
+        entry_apply(entry, row, NULL);
+        if (row->number > withdrawn->number && row_is_about(row, TOPIC_STATE) &&
+            !lifecycle_check_move(from, entry->decided_state, NULL))
+            return fail(
+                error, ERROR_CONFLICT,
+                "without it, row %" G_GINT64_FORMAT
+                " would move %s from %s to %s, which is not allowed; retract that row first",
+                row->number, id, state_name(from), state_name(entry->decided_state));
+    }
+    return TRUE;
+}
+
+static gboolean check_retraction(const char *id, const GPtrArray *rows, gint64 number,
+                                 GError **error)
+{
+    guint place = 0;
+    while (((const Row *)rows->pdata[place])->number != number)
+        place++;
+    const Row *row = rows->pdata[place];
+    if (row->retracted_by)
+        return fail(error, ERROR_CONFLICT, "row %" G_GINT64_FORMAT " has retracted it already",
+                    row->retracted_by);
+    if (row_is_about(row, TOPIC_RETRACTION))
+        return fail(error, ERROR_CONFLICT,
+                    "it is itself a retraction; record the fact or decision again");
+    if (place == 0)
+        return fail(error, ERROR_CONFLICT,
+                    "it added '%s', whose other rows rest on it; hide or delist the entry", id);
+    return !row_is_about(row, TOPIC_STATE) || check_later_moves(id, rows, row, error);
+}
+
+static gboolean retract_for(App *app, const char *id, gint64 number, json_t *body, GError **error)
+{
+    g_autoptr(GPtrArray) rows = record_rows_of(app->store, id, RECORD_END, error);
+    if (!rows)
+        return FALSE;
+    if (!check_retraction(id, rows, number, error)) {
+        g_prefix_error(error, "cannot retract row %" G_GINT64_FORMAT ": ", number);
+        return FALSE;
+    }
+    Row row = {ROW_DECISION, TOPIC_RETRACTION, app->operator_name, body, .at = clock_now()};
+    return record_append(app->store, id, &row, error) && ledger_replay(app, id, error);
+}
+
+GStrv decide_retraction(App *app, gint64 number, const char *reason, GError **error)
+{
+    g_autoptr(json_t) body = json_pack("{s:I}", "row", (json_int_t)number);
+    if (!add_reason(body, reason, error))
+        return NULL;
+    g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
+    g_auto(GStrv) owners = transaction ? record_owners_of(app->store, number, error) : NULL;
+    if (!owners)
+        return NULL;
+    if (!*owners)
+        return fail_null(error, ERROR_CONFLICT,
+                         "row %" G_GINT64_FORMAT
+                         " belongs to no entry, so there is nothing to withdraw",
+                         number);
+    for (char **id = owners; *id; id++)
+        if (!retract_for(app, *id, number, body, error))
+            return NULL;
+    return transaction_commit(transaction, error) ? g_steal_pointer(&owners) : NULL;
+}

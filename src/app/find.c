@@ -1,0 +1,156 @@
+#include "app/find.h"
+
+#include "base/text.h"
+#include "record/repo.h"
+#include "rules/fold.h"
+#include "rules/identity.h"
+#include "rules/lifecycle.h"
+#include "store/entry_query.h"
+#include "store/entry_store.h"
+#include "store/record_store.h"
+
+gboolean find_position(App *app, gint64 *position, GError **error)
+{
+    *position = RECORD_END;
+    if (app->as_of == INSTANT_UNKNOWN)
+        return TRUE;
+    gint64 head;
+    gint64 then;
+    if (!record_head(app->store, &head, error) ||
+        !record_position_at(app->store, app->as_of, &then, error))
+        return FALSE;
+    if (then < head)
+        *position = then;
+    return TRUE;
+}
+
+GPtrArray *find_rows(App *app, const Entry *entry, GError **error)
+{
+    gint64 position;
+    return find_position(app, &position, error)
+               ? record_rows_of(app->store, entry->id, position, error)
+               : NULL;
+}
+
+/* Takes `present`. */
+static Entry *as_it_stood(App *app, Entry *present, GError **error)
+{
+    g_autoptr(Entry) entry = present;
+    if (app->as_of == INSTANT_UNKNOWN)
+        return g_steal_pointer(&entry);
+    g_autoptr(GPtrArray) rows = find_rows(app, entry, error);
+    if (rows && rows->len == 0)
+        return fail_null(error, ERROR_NOT_FOUND,
+                         "'%s' was not in the registry at %s; it was added at %s", entry->id,
+                         instant_rfc3339(app->as_of).text, instant_rfc3339(entry->added_at).text);
+    return rows ? entry_fold(entry->id, rows) : NULL;
+}
+
+static gboolean find_by_repo(App *app, const char *repo, const char *kind, Entry **entry,
+                             GError **error)
+{
+    *entry = NULL;
+    g_autofree char *key = key_for_repo(repo);
+    g_autoptr(GPtrArray) found = entry_store_find(app->store, key, kind, error);
+    if (!found)
+        return FALSE;
+    /* When a rename shows two entries to be one, the other points to it. */
+    for (guint i = 0; i < found->len && !*entry; i++)
+        if (!entry_claim(found->pdata[i], "same_as") || i + 1 == found->len)
+            *entry = g_ptr_array_steal_index(found, i);
+    if (*entry && !kind && found->len > 0) {
+        g_autoptr(Entry) first = g_steal_pointer(entry);
+        return fail(error, ERROR_INPUT,
+                    "several entries share the repository %s, such as '%s' and '%s'; give an id",
+                    repo, first->id, ((const Entry *)found->pdata[0])->id);
+    }
+    return TRUE;
+}
+
+gboolean find_agent_by_repo(App *app, const char *repo, Entry **entry, GError **error)
+{
+    return find_by_repo(app, repo, KIND_AGENT, entry, error);
+}
+
+static Entry *report_missing(App *app, const char *reference, GError **error)
+{
+    /* Entries whose words begin as this does are few enough to compare. */
+    g_autofree char *slug = text_slug(reference);
+    g_autofree char *start = g_utf8_substring(slug, 0, MIN(g_utf8_strlen(slug, -1), 2));
+    EntryQuery query = {.include_private = TRUE, .text = start, .limit = 500};
+    g_autoptr(GPtrArray) near = entry_query_page(app->store, &query, NULL, error);
+    if (!near)
+        return NULL;
+    g_autofree const char **ids = g_new0(const char *, near->len + 1);
+    for (guint i = 0; i < near->len; i++)
+        ids[i] = ((const Entry *)near->pdata[i])->id;
+
+    const char *nearest = text_nearest(slug, ids);
+    if (nearest)
+        return fail_null(error, ERROR_NOT_FOUND, "there is no entry '%s'; did you mean '%s'?",
+                         reference, nearest);
+    return fail_null(error, ERROR_NOT_FOUND, "there is no entry '%s'; try `assay search`",
+                     reference);
+}
+
+Entry *find_entry(App *app, const char *reference, GError **error)
+{
+    if (!g_utf8_validate(reference, -1, NULL))
+        return fail_null(error, ERROR_INPUT, "the id is not UTF-8");
+    g_autofree char *id = g_utf8_strdown(reference, -1);
+    Entry *entry = NULL;
+    if (!entry_store_get(app->store, id, &entry, error))
+        return NULL;
+
+    g_autofree char *repo = entry ? NULL : repo_parse(reference, NULL);
+    if (repo && !find_agent_by_repo(app, repo, &entry, error))
+        return NULL;
+    if (repo && !entry && !find_by_repo(app, repo, NULL, &entry, error))
+        return NULL;
+    return entry ? as_it_stood(app, entry, error) : report_missing(app, reference, error);
+}
+
+Entry *find_public_entry(App *app, const char *id, GError **error)
+{
+    g_autoptr(Entry) entry = NULL;
+    if (!entry_store_get(app->store, id, &entry, error))
+        return NULL;
+    if (!entry || !entry_is_public(entry))
+        return fail_null(error, ERROR_NOT_FOUND, "no public entry has that id");
+    return as_it_stood(app, g_steal_pointer(&entry), error);
+}
+
+typedef struct {
+    Store *present;
+    Store *past;
+    gint64 position;
+} Rewind;
+
+static gboolean rewind_entry(const char *id, gpointer data, GError **error)
+{
+    const Rewind *rewind = data;
+    g_autoptr(GPtrArray) rows = record_rows_of(rewind->present, id, rewind->position, error);
+    if (!rows || rows->len == 0)
+        return rows != NULL;
+    g_autoptr(Entry) entry = entry_fold(id, rows);
+    g_autoptr(json_t) terms = entry_index_terms(entry);
+    return entry_store_put(rewind->past, entry, terms, error);
+}
+
+gboolean find_past_store(App *app, Store **past, GError **error)
+{
+    *past = NULL;
+    Rewind rewind = {app->store};
+    if (!find_position(app, &rewind.position, error))
+        return FALSE;
+    if (rewind.position == RECORD_END)
+        return TRUE;
+
+    g_autoptr(Store) store = rewind.past = store_open("", error);
+    g_autoptr(Transaction) transaction = store ? store_begin_write(store, error) : NULL;
+    if (!transaction || !record_each_entry_id(app->store, rewind_entry, &rewind, error) ||
+        !transaction_commit(transaction, error))
+        return FALSE;
+    *past = g_steal_pointer(&store);
+    return TRUE;
+}

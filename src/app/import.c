@@ -1,0 +1,251 @@
+#include "app/import.h"
+
+#include "app/import/changes.h"
+#include "app/import/match.h"
+#include "app/ledger.h"
+#include "base/clock.h"
+#include "base/text.h"
+#include "record/claims.h"
+#include "rules/signal_fold.h"
+
+#define EVIDENCE_SOURCE "import"
+
+typedef enum {
+    TOUCH_UNCHANGED,
+    TOUCH_UPDATED,
+    TOUCH_ADDED,
+} Touch;
+
+/* What this import has already said of an entry. The first row to give a value wins, so that a
+ * file which names an entry twice still changes nothing the second time. */
+typedef struct {
+    gint64 first_row; /* the key */
+    Touch touch;
+    unsigned claims;  /* a bit for each of claim_fields */
+    unsigned signals; /* and for each signal, as of observed_at */
+    Instant observed_at;
+} Seen;
+
+struct Import {
+    App *app;
+    ImportOptions options;
+    Transaction *transaction;
+    GHashTable *seen;
+    Instant now;
+};
+
+Import *import_begin(App *app, const ImportOptions *options, GError **error)
+{
+    Transaction *transaction = store_begin_write(app->store, error);
+    if (!transaction)
+        return NULL;
+    Import *import = g_new(Import, 1);
+    *import =
+        (Import){app, *options, transaction,
+                 g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL), clock_now()};
+    if (!options->actor)
+        import->options.actor = app->operator_name;
+    return import;
+}
+
+gboolean import_finish(Import *import, ImportCounts *counts, GError **error)
+{
+    *counts = (ImportCounts){0};
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, import->seen);
+    for (gpointer seen; g_hash_table_iter_next(&each, &seen, NULL);) {
+        Touch touch = ((const Seen *)seen)->touch;
+        counts->added += touch == TOUCH_ADDED;
+        counts->updated += touch == TOUCH_UPDATED;
+        counts->unchanged += touch == TOUCH_UNCHANGED;
+    }
+    return import->options.dry_run || transaction_commit(import->transaction, error);
+}
+
+void import_free(Import *import)
+{
+    if (!import)
+        return;
+    transaction_end(import->transaction);
+    g_hash_table_unref(import->seen);
+    g_free(import);
+}
+
+App *import_app(const Import *import)
+{
+    return import->app;
+}
+
+const ImportOptions *import_options(const Import *import)
+{
+    return &import->options;
+}
+
+static Seen *seen_of(Import *import, const Entry *entry)
+{
+    Seen *seen = g_hash_table_lookup(import->seen, &entry->first_row);
+    if (!seen) {
+        seen = g_new0(Seen, 1);
+        seen->first_row = entry->first_row;
+        g_hash_table_add(import->seen, seen);
+    }
+    return seen;
+}
+
+gboolean import_append(Import *import, Entry *entry, Row *row, GError **error)
+{
+    Seen *seen = seen_of(import, entry);
+    seen->touch = MAX(seen->touch, TOUCH_UPDATED);
+    return ledger_append(import->app, entry, row, error);
+}
+
+static void remember(Seen *seen, const Draft *draft)
+{
+    for (unsigned i = 0; claim_fields[i].name; i++)
+        if (member_get(draft->claims, claim_fields[i].name))
+            seen->claims |= 1U << i;
+    if (json_object_size(draft->signals) > 0 && seen->observed_at != draft->observed_at) {
+        seen->observed_at = draft->observed_at;
+        seen->signals = 0;
+    }
+    for (unsigned id = 0; id < SIGNAL_COUNT; id++)
+        if (member_get(draft->signals, signal_definitions[id].name))
+            seen->signals |= 1U << id;
+}
+
+static json_t *evidence_body(const Import *import, json_t *signals, Instant observed_at)
+{
+    return json_pack("{s:o, s:O, s:b, s:s*}", "observed_at",
+                     json_instant(observed_at ? observed_at : import->now), "signals", signals,
+                     "imported", TRUE, "credit", import->options.credit);
+}
+
+static State wanted_state(const Import *import, const Draft *draft)
+{
+    State state;
+    if (!state_parse(member_text(draft->claims, "listing_status"), &state, NULL))
+        return import->options.admitted == ADMITTED_BY_DISCOVERY ? STATE_DISCOVERED : STATE_LISTED;
+    return state == STATE_WARNING ? STATE_LISTED : state;
+}
+
+static gboolean add_new(Import *import, Entry *entry, const Draft *draft, GError **error)
+{
+    g_autoptr(json_t) claims = changed_claims(entry, draft->claims);
+    g_autofree char *name = member_get(claims, "name") ? NULL : name_from_claims(draft->claims);
+    if (name)
+        member_set_text(claims, "name", name);
+
+    g_autoptr(json_t) admission =
+        ledger_admission(claims, import->options.admitted, wanted_state(import, draft));
+    g_autoptr(json_t) evidence = json_object_size(draft->signals) > 0
+                                     ? evidence_body(import, draft->signals, draft->observed_at)
+                                     : NULL;
+    Row rows[] = {{ROW_CLAIM, TOPIC_CLAIMS, import->options.actor, admission},
+                  {ROW_OBSERVATION, TOPIC_SIGNALS, EVIDENCE_SOURCE, evidence}};
+    if (!ledger_append_several(import->app, entry, rows, evidence ? 2 : 1, error))
+        return FALSE;
+    seen_of(import, entry)->touch = TOUCH_ADDED;
+    return TRUE;
+}
+
+static gboolean drop_claims_said_before(Import *import, const Entry *entry, const Draft *draft,
+                                        json_t *changes, GError **error)
+{
+    /* A format with identities of its own says which of its rows is the newer. */
+    unsigned said = member_get(draft->claims, "identity") ? 0 : seen_of(import, entry)->claims;
+    for (unsigned i = 0; claim_fields[i].name; i++) {
+        const char *field = claim_fields[i].name;
+        if (!(said >> i & 1) || !json_object_get(changes, field))
+            continue;
+        if (text_equal(field, "repo"))
+            return fail(error, ERROR_INPUT,
+                        "an earlier row gave the id '%s' to the repository %s; give this row an id "
+                        "of its own",
+                        entry->id, entry_claim(entry, "repo"));
+        app_notice(import->app, "%s: an earlier row is also '%s', and its %s is kept", draft->place,
+                   entry->id, field);
+        json_object_del(changes, field);
+    }
+    return TRUE;
+}
+
+static gboolean update_state(Import *import, Entry *entry, const Draft *draft,
+                             gboolean status_changed, GError **error)
+{
+    gboolean awaits_listing =
+        entry->admitted == ADMITTED_BY_DISCOVERY && !member_get(draft->claims, "listing_status");
+    State wanted = wanted_state(import, draft);
+    if ((!status_changed && !awaits_listing) || wanted == entry->decided_state)
+        return TRUE;
+
+    g_autoptr(json_t) moves = moves_toward(entry, wanted);
+    if (json_array_size(moves) == 0)
+        app_notice(import->app, "%s: '%s' stays %s, not %s; use `assay state` to move it",
+                   draft->place, entry->id, state_name(entry->decided_state), state_name(wanted));
+    for (size_t i = 0; i < json_array_size(moves); i++) {
+        g_autoptr(json_t) body = json_pack("{s:O, s:s, s:s}", "to", json_array_get(moves, i), "via",
+                                           admission_name(import->options.admitted), "reason",
+                                           "The imported row says so");
+        Row row = {ROW_DECISION, TOPIC_STATE, import->options.actor, body};
+        if (!import_append(import, entry, &row, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean update_evidence(Import *import, Entry *entry, const Draft *draft,
+                                gboolean subject_changed, GError **error)
+{
+    const Seen *seen = seen_of(import, entry);
+    g_autoptr(json_t) signals = draft->signals ? json_copy(draft->signals) : json_object();
+    for (unsigned id = 0; id < SIGNAL_COUNT; id++)
+        if (seen->observed_at == draft->observed_at && (seen->signals >> id & 1))
+            json_object_del(signals, signal_definitions[id].name);
+
+    gboolean known = json_object_size(signals) == 0;
+    if (!known && !subject_changed &&
+        !evidence_is_known(import->app, entry, signals, draft->observed_at, &known, error))
+        return FALSE;
+    if (known)
+        return TRUE;
+    g_autoptr(json_t) body = evidence_body(import, signals, draft->observed_at);
+    Row row = {ROW_OBSERVATION, TOPIC_SIGNALS, EVIDENCE_SOURCE, body};
+    return import_append(import, entry, &row, error);
+}
+
+static gboolean update(Import *import, Entry *entry, const Draft *draft, GError **error)
+{
+    g_autoptr(json_t) changes = changed_claims(entry, draft->claims);
+    if (!drop_claims_said_before(import, entry, draft, changes, error))
+        return FALSE;
+    gboolean subject_changed = FALSE;
+    for (void *at = json_object_iter(changes); at; at = json_object_iter_next(changes, at))
+        subject_changed |= signals_depend_on_claim(json_object_iter_key(at));
+
+    g_autoptr(json_t) body = json_pack("{s:O}", "fields", changes);
+    Row row = {ROW_CLAIM, TOPIC_CLAIMS, import->options.actor, body};
+    return (json_object_size(changes) == 0 || import_append(import, entry, &row, error)) &&
+           update_state(import, entry, draft, member_get(changes, "listing_status") != NULL,
+                        error) &&
+           update_evidence(import, entry, draft, subject_changed, error);
+}
+
+static gboolean take_draft(Import *import, Entry *entry, const Draft *draft, GError **error)
+{
+    if (!entry->first_row)
+        return add_new(import, entry, draft, error);
+    return import->options.admitted == ADMITTED_BY_DISCOVERY || update(import, entry, draft, error);
+}
+
+Entry *import_add(Import *import, const Draft *draft, GError **error)
+{
+    g_autoptr(Entry) entry =
+        match_entry(import->app, draft->claims, import->options.admitted, error);
+    if (!entry || !take_draft(import, entry, draft, error)) {
+        if (draft->place)
+            g_prefix_error(error, "%s: ", draft->place);
+        return NULL;
+    }
+    remember(seen_of(import, entry), draft);
+    return g_steal_pointer(&entry);
+}

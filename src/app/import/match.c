@@ -1,0 +1,129 @@
+#include "app/import/match.h"
+
+#include "app/find.h"
+#include "base/text.h"
+#include "rules/identity.h"
+#include "store/entry_store.h"
+
+#include <string.h>
+
+enum {
+    MAX_MADE_ID_CHARACTERS = 120,
+    SUFFIX_DIGITS = 8,
+};
+
+char *name_from_claims(const json_t *claims)
+{
+    const char *repo = member_text(claims, "repo");
+    if (repo)
+        return g_strdup(strrchr(repo, '/') + 1);
+    const char *homepage = member_text(claims, "homepage");
+    if (!homepage)
+        return g_strdup(member_text(claims, "id"));
+    g_autofree char *key = key_for_url(homepage);
+    const char *address = strchr(key, ':') + 1;
+    return g_strdup(address + (g_str_has_prefix(address, "www.") ? strlen("www.") : 0));
+}
+
+static char *made_id(const json_t *claims)
+{
+    g_autofree char *fallback = name_from_claims(claims);
+    const char *names[] = {member_text(claims, "name"), fallback};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *shortened = text_shorten(names[i] ? names[i] : "", MAX_MADE_ID_CHARACTERS);
+        g_autofree char *slug = text_slug(shortened);
+        if (*slug)
+            return g_steal_pointer(&slug);
+    }
+    return NULL;
+}
+
+/* The suffix comes from what sets the entry apart, so that it is the same in every registry. */
+static Entry *new_entry_near(App *app, const char *wished_id, const char *distinction,
+                             GError **error)
+{
+    g_autofree char *suffixed =
+        g_strdup_printf("%s-%.*s", wished_id, SUFFIX_DIGITS, digest_text(distinction).hex);
+    const char *ids[] = {wished_id, suffixed};
+    for (size_t i = 0; i < G_N_ELEMENTS(ids); i++) {
+        g_autoptr(Entry) holder = NULL;
+        if (!entry_store_get(app->store, ids[i], &holder, error))
+            return NULL;
+        if (!holder)
+            return entry_new(ids[i]);
+    }
+    return fail_null(error, ERROR_CONFLICT, "the ids '%s' and '%s' are both taken", wished_id,
+                     suffixed);
+}
+
+static Entry *match_identity(App *app, const char *identity, const char *wished_id, GError **error)
+{
+    g_autofree char *key = key_for_identity(identity);
+    g_autoptr(GPtrArray) found = entry_store_find(app->store, key, NULL, error);
+    if (!found)
+        return NULL;
+    return found->len > 0 ? g_ptr_array_steal_index(found, 0)
+                          : new_entry_near(app, wished_id, identity, error);
+}
+
+/* Two projects may share a name. An id that was only made from the name does not make them one. */
+static gboolean is_namesake(const Entry *holder, const json_t *claims, Admission admitted)
+{
+    const char *kind = member_text(claims, "kind");
+    if (holder->is_submission || entry_claim(holder, "identity") ||
+        (kind && !text_equal(kind, entry_kind(holder))))
+        return TRUE;
+    if (member_text(claims, "repo") && entry_claim(holder, "repo"))
+        return !member_text(claims, "name") || admitted == ADMITTED_BY_DISCOVERY;
+    return admitted == ADMITTED_BY_DISCOVERY &&
+           !json_same(member_get(claims, "homepage"), member_get(holder->claims, "homepage"));
+}
+
+static Entry *match_namesake(App *app, const json_t *claims, const char *id, GError **error)
+{
+    const char *address = member_text(claims, member_text(claims, "repo") ? "repo" : "homepage");
+    g_autofree char *distinction = g_ascii_strdown(address ? address : id, -1);
+    g_autofree char *suffixed =
+        g_strdup_printf("%s-%.*s", id, SUFFIX_DIGITS, digest_text(distinction).hex);
+    g_autoptr(Entry) earlier = NULL;
+    if (!entry_store_get(app->store, suffixed, &earlier, error))
+        return NULL;
+    if (earlier && earlier->is_submission)
+        return fail_null(error, ERROR_CONFLICT, "the ids '%s' and '%s' are both taken", id,
+                         suffixed);
+    return earlier ? g_steal_pointer(&earlier) : entry_new(suffixed);
+}
+
+Entry *match_entry(App *app, const json_t *claims, Admission admitted, GError **error)
+{
+    gboolean is_given = member_text(claims, "id") != NULL;
+    g_autofree char *id = is_given ? g_strdup(member_text(claims, "id")) : made_id(claims);
+    if (!id)
+        return fail_null(error, ERROR_INPUT,
+                         "no id can be made from a name without letters or digits; give an id");
+    if (member_text(claims, "identity"))
+        return match_identity(app, member_text(claims, "identity"), id, error);
+
+    g_autoptr(Entry) by_id = NULL;
+    if (!entry_store_get(app->store, id, &by_id, error))
+        return NULL;
+    const char *repo = member_text(claims, "repo");
+    const char *kind = member_text(claims, "kind");
+    if (!kind)
+        kind = by_id && is_given ? entry_kind(by_id) : KIND_AGENT;
+    g_autoptr(Entry) by_repo = NULL;
+    if (repo && text_equal(kind, KIND_AGENT) && !find_agent_by_repo(app, repo, &by_repo, error))
+        return NULL;
+
+    if (by_repo && by_id && is_given && !text_equal(by_id->id, by_repo->id) &&
+        !text_equal(entry_claim(by_id, "same_as"), by_repo->id))
+        return fail_null(
+            error, ERROR_CONFLICT,
+            "the id '%s' is one entry's, and the repository %s is that of another, '%s'", id, repo,
+            by_repo->id);
+    if (by_repo)
+        return g_steal_pointer(&by_repo);
+    if (by_id && !is_given && is_namesake(by_id, claims, admitted))
+        return match_namesake(app, claims, id, error);
+    return by_id ? g_steal_pointer(&by_id) : entry_new(id);
+}

@@ -1,0 +1,78 @@
+#include "app/import/roster_import.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "formats/roster.h"
+#include "rules/lifecycle.h"
+
+enum {
+    MAX_COLUMNS_NAMED = 30
+};
+
+typedef struct {
+    Import *import;
+    FILE *file;
+    long size;
+} RosterImport;
+
+static gboolean add_row(const RosterRow *row, gpointer data, GError **error)
+{
+    const RosterImport *work = data;
+    App *app = import_app(work->import);
+    g_autofree char *place =
+        g_strdup_printf("%s:%" G_GINT64_FORMAT, row->source->path, row->source->line);
+    Draft draft = {row->claims, row->signals, row->observed_at, place};
+    g_autoptr(Entry) entry = import_add(work->import, &draft, error);
+    if (!entry)
+        return FALSE;
+
+    const char *id = member_text(row->claims, "id");
+    if (id && !text_equal(id, entry->id))
+        app_notice(app, "%s: '%s' has the repository of '%s', so they are one entry", place, id,
+                   entry->id);
+    if (text_equal(member_text(row->claims, "listing_status"), state_name(STATE_WARNING)) &&
+        lifecycle_state(entry) == STATE_LISTED)
+        app_notice(app, "%s: '%s' is listed without a warning, since no evidence raises one", place,
+                   entry->id);
+    app_progress(app, "Importing", MIN(ftell(work->file), work->size - 1), work->size);
+    return TRUE;
+}
+
+static void report_unknown_columns(const App *app, const char *path, json_t *unknown)
+{
+    g_auto(GStrv) columns = roster_columns();
+    g_autoptr(GString) names = g_string_new(NULL);
+    int count = 0;
+    for (void *at = json_object_iter(unknown); at && count < MAX_COLUMNS_NAMED;
+         at = json_object_iter_next(unknown, at)) {
+        g_autofree char *name = text_shorten(json_object_iter_key(at), 60);
+        g_autofree char *folded = text_fold(name);
+        const char *nearest = text_nearest(folded, (const char *const *)columns);
+        g_string_append_printf(names, "%s'%s'", count++ > 0 ? ", " : "", name);
+        if (nearest && text_distance(folded, nearest) <= 2)
+            g_string_append_printf(names, " (did you mean %s?)", nearest);
+    }
+    if (count > 0)
+        app_notice(app, "warning: %s: unknown %s ignored: %s%s", path,
+                   count == 1 ? "column" : "columns", names->str,
+                   json_object_size(unknown) > MAX_COLUMNS_NAMED ? " and more" : "");
+}
+
+gboolean import_roster(Import *import, const ImportSource *source, GError **error)
+{
+    const ImportOptions *given = import_options(import);
+    RosterOptions options = {.now = clock_now(),
+                             .decimal_mark = given->decimal_mark ? *given->decimal_mark : '\0'};
+    if (given->date_order)
+        options.date_order =
+            text_equal(given->date_order, "dmy") ? ORDER_DAY_FIRST : ORDER_MONTH_FIRST;
+
+    fseek(source->text, 0, SEEK_END);
+    RosterImport work = {import, source->text, ftell(source->text)};
+    g_autoptr(json_t) unknown = json_object();
+    gboolean read =
+        roster_each(source->text, source->path, &options, add_row, &work, unknown, error);
+    app_progress(import_app(import), "Importing", work.size, work.size);
+    report_unknown_columns(import_app(import), source->path, unknown);
+    return read;
+}

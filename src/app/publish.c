@@ -1,0 +1,127 @@
+#include "app/publish.h"
+
+#include "base/clock.h"
+#include "base/json_write.h"
+#include "rules/lifecycle.h"
+#include "rules/trust.h"
+#include "store/entry_query.h"
+#include "store/publication_store.h"
+#include "store/record_store.h"
+
+#include <string.h>
+
+#define MANIFEST_FORMAT "assay.publication/1"
+
+typedef struct {
+    App *app;
+    gint64 number;
+    gint64 to_visit;
+    gint64 visited;
+    gint64 changed;
+    gint64 count;
+    Hasher *digests;
+} Publishing;
+
+json_t *published_document(const Entry *entry)
+{
+    json_t *document = entry_to_json(entry);
+    member_set_text(document, "state", state_name(lifecycle_state(entry)));
+    member_set(document, "trust", trust_to_json(entry));
+    member_set(document, "health", health_to_json(entry));
+    return document;
+}
+
+static json_t *method_versions(void)
+{
+    json_t *versions =
+        json_pack("{s:s, s:s}", "lifecycle", LIFECYCLE_VERSION, "trust", TRUST_VERSION);
+    for (const Axis *const *axis = axes; *axis; axis++)
+        if ((*axis)->version)
+            member_set_text(versions, (*axis)->name, (*axis)->version);
+    return versions;
+}
+
+static gboolean publish_entry(Entry *entry, gpointer data, GError **error)
+{
+    Publishing *work = data;
+    g_autoptr(json_t) json = entry_is_public(entry) ? published_document(entry) : NULL;
+    g_autofree char *document = json ? json_write(json, JSON_STYLE_CANONICAL) : NULL;
+    gboolean changed = FALSE;
+    if (!publication_set_entry(work->app->store, work->number, entry->id, document, &changed,
+                               error))
+        return FALSE;
+    work->changed += changed;
+    app_progress(work->app, "Publishing", ++work->visited, work->to_visit);
+    return TRUE;
+}
+
+static gboolean add_digest(const PublishedEntry *entry, gpointer data, G_GNUC_UNUSED GError **error)
+{
+    Publishing *work = data;
+    hasher_add(work->digests, entry->digest, strlen(entry->digest));
+    hasher_add(work->digests, "\n", 1);
+    work->count++;
+    return TRUE;
+}
+
+/* A document depends only on its entry's rows and on the methods, so under the same methods only
+ * the entries with new rows are looked at. */
+static gboolean publish_entries(Publishing *work, const json_t *previous, json_t *manifest,
+                                GError **error)
+{
+    Store *store = work->app->store;
+    EntryQuery query = {.include_private = TRUE, .sort = SORT_ID};
+    if (json_same(member_get(previous, "methods"), member_get(manifest, "methods")))
+        query.changed_after_row = member_integer(previous, "position", 0);
+
+    g_autoptr(Hasher) digests = work->digests = hasher_new();
+    gint64 position;
+    if (!record_head(store, &position, error) ||
+        !entry_query_count(store, &query, &work->to_visit, error) ||
+        !entry_query_each(store, &query, publish_entry, work, error) ||
+        !publication_each_entry(store, work->number, FALSE, add_digest, work, error))
+        return FALSE;
+    member_set(manifest, "position", json_integer(position));
+    member_set(manifest, "entry_count", json_integer(work->count));
+    member_set_text(manifest, "entries_digest", hasher_finish(digests).hex);
+    return TRUE;
+}
+
+static gboolean write_publication(Publishing *work, GError **error)
+{
+    App *app = work->app;
+    g_autoptr(json_t) previous = NULL;
+    g_autoptr(SigningKey) key = app_signing_key(app, error);
+    if (!key || !publication_get(app->store, PUBLICATION_LATEST, &previous, error))
+        return FALSE;
+
+    Instant now = clock_now();
+    work->number = member_integer(previous, "number", 0) + 1;
+    g_autoptr(json_t) manifest =
+        json_pack("{s:s, s:I, s:s?, s:o, s:s, s:o, s:o}", "format", MANIFEST_FORMAT, "number",
+                  (json_int_t)work->number, "previous", member_text(previous, "digest"),
+                  "published_at", json_instant(now), "key_id", signing_key_id(key).hex, "methods",
+                  method_versions(), "parameters", settings_parameters(app->settings));
+    for (const PublishStep *const *step = publish_steps; *step; step++)
+        if (!(*step)->run(app, work->number, now, manifest, error))
+            return FALSE;
+    if (!publish_entries(work, member_get(previous, "manifest"), manifest, error))
+        return FALSE;
+
+    g_autofree char *text = json_write(manifest, JSON_STYLE_CANONICAL);
+    g_autofree char *signature = signing_key_sign(key, text, strlen(text));
+    return publication_put(app->store, work->number, text, signature, error);
+}
+
+json_t *publish(App *app, GError **error)
+{
+    Publishing work = {app};
+    g_autoptr(json_t) publication = NULL;
+    g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
+    if (!transaction || !write_publication(&work, error) ||
+        !publication_get(app->store, work.number, &publication, error) ||
+        !transaction_commit(transaction, error))
+        return NULL;
+    member_set(publication, "changed", json_integer(work.changed));
+    return g_steal_pointer(&publication);
+}

@@ -1,0 +1,38 @@
+#include "app/publish.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/output.h"
+
+static ExitStatus run(Invocation *call, GError **error)
+{
+    g_autoptr(json_t) publication = publish(call->app, error);
+    if (!publication)
+        return EXIT_WITH_ERROR;
+    if (call->json) {
+        print_json(publication);
+        return EXIT_DONE;
+    }
+    const json_t *manifest = member_get(publication, "manifest");
+    print_line("Publication %" G_GINT64_FORMAT ": %s entries, %s changed.",
+               member_integer(publication, "number", 0),
+               text_count(member_integer(manifest, "entry_count", 0)).text,
+               text_count(member_integer(publication, "changed", 0)).text);
+    print_line("Digest %s", member_text(publication, "digest"));
+    print_line("Key    %s", member_text(manifest, "key_id"));
+    return EXIT_DONE;
+}
+
+const Command publish_command = {
+    "publish",
+    GROUP_OPERATE,
+    DATA_WRITE,
+    "",
+    0,
+    0,
+    "Sign a snapshot of every public entry",
+    "A publication never changes, and names the digest of the one before it. It is signed with "
+    "the\n"
+    "Ed25519 key in the data folder, which is made on first use. It is served at /v1/publications.",
+    NULL,
+    run,
+};

@@ -1,0 +1,30 @@
+#include "app/ledger.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/output.h"
+
+static ExitStatus run(Invocation *call, GError **error)
+{
+    gint64 count;
+    if (!ledger_rebuild(call->app, &count, error))
+        return EXIT_WITH_ERROR;
+    g_autoptr(json_t) result = json_pack("{s:I}", "entries", (json_int_t)count);
+    if (call->json)
+        print_json(result);
+    else
+        print_line("Rebuilt %s entries from the record.", text_count(count).text);
+    return EXIT_DONE;
+}
+
+const Command rebuild_command = {
+    "rebuild",
+    GROUP_OPERATE,
+    DATA_WRITE,
+    "",
+    0,
+    0,
+    "Remake the derived tables from the record",
+    "The record and the publications are not touched, and a server may keep running meanwhile.",
+    NULL,
+    run,
+};

@@ -1,0 +1,67 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from support.postgres import Postgres
+from support.program import ROOT, Assay
+
+
+@pytest.fixture
+def assay(tmp_path):
+    return Assay(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def each_database(request, tmp_path):
+    on_postgres = request.param == "postgres"
+    return Assay(tmp_path, request.getfixturevalue("postgres").new_database() if on_postgres else None)
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """Real third-party data, which is not part of this repository."""
+    folder = Path(os.environ.get("ASSAY_TEST_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("the third-party data is absent; ASSAY_TEST_DATA names its folder")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def node_package():
+    def find(name):
+        folder = ROOT / "tests" / "node" / name
+        assert (folder / "node_modules").is_dir(), f"run `npm ci` in {folder}, as scripts/test does"
+        return folder
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from selenium import webdriver
+    from selenium.webdriver.chrome.service import Service
+
+    chromium, driver_path = shutil.which("chromium"), shutil.which("chromedriver")
+    if not chromium or not driver_path:
+        pytest.skip("chromium and chromedriver are not on the PATH")
+    options = webdriver.ChromeOptions()
+    options.binary_location = chromium
+    for flag in (
+        "headless", "disable-gpu", "disable-quic", "no-first-run", "disable-background-networking",
+        "disable-component-update", "disable-sync", "disable-dev-shm-usage",
+        "host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
+    ):
+        options.add_argument(f"--{flag}")
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    driver = webdriver.Chrome(service=Service(driver_path), options=options)
+    yield driver
+    driver.quit()

@@ -1,0 +1,31 @@
+"""Runs each C test case by itself, so that all tests are counted together."""
+
+import os
+import subprocess
+
+import pytest
+
+from support.program import BUILD, ROOT, SANITIZERS, TIMEOUT
+
+
+def cases():
+    for source in sorted((ROOT / "tests" / "unit").glob("test_*.c")):
+        program = BUILD / "tests" / "unit" / source.stem
+        listing = subprocess.run([program, "-l"], capture_output=True, text=True, check=True).stdout
+        for path in listing.splitlines():
+            if path.startswith("/"):
+                yield pytest.param(program, path, id=path[1:])
+
+
+@pytest.mark.parametrize("program, path", cases())
+def test_unit(program, path, request):
+    environment = {**os.environ, **SANITIZERS}
+    if path.endswith("/postgres"):
+        environment["ASSAY_TEST_POSTGRES"] = request.getfixturevalue("postgres").new_database()
+    done = subprocess.run(
+        [program, "-p", path], env=environment, cwd=ROOT, capture_output=True, text=True, timeout=TIMEOUT
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    if "# SKIP" in done.stdout:
+        pytest.skip(done.stdout.split("# SKIP")[1].splitlines()[0].strip())
+    assert f"ok 1 {path}" in done.stdout
