@@ -31,7 +31,7 @@ json_t *published_document(const Entry *entry)
     return document;
 }
 
-static json_t *method_versions(void)
+json_t *method_versions(void)
 {
     json_t *versions =
         json_pack("{s:s, s:s}", "lifecycle", LIFECYCLE_VERSION, "trust", TRUST_VERSION);

@@ -18,3 +18,6 @@ MUST_CHECK json_t *publish(App *app, GError **error);
 /* What is published of an entry: its state, its scores, and the methods' versions. Its digest is
  * that of its canonical form. The caller unrefs. */
 json_t *published_document(const Entry *entry);
+
+/* The version of each method, by its name. The caller unrefs. */
+json_t *method_versions(void);

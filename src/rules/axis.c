@@ -1,6 +1,6 @@
 #include "rules/axis.h"
 
-json_t *event_add(json_t *events, const char *kind, const char *summary_format, ...)
+json_t *events_add(json_t *events, const char *kind, const char *summary_format, ...)
 {
     va_list arguments;
     va_start(arguments, summary_format);

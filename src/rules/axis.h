@@ -18,7 +18,7 @@ typedef struct {
     /* Optional. Offered every row that is not retracted, in order, after the entry itself has taken
      * it. `state` is an object, empty at first, to change in place. It is stored with the entry and
      * published, so keep it small and public, and read its numbers with member_number().
-     * Report what deserves notice with event_add(). */
+     * Report what deserves notice with events_add(). */
     void (*apply)(json_t *state, const Row *row, const Entry *entry, json_t *events);
 
     /* Its member of ENTRY; NULL for none. `state` is NULL while empty. The caller unrefs. */
@@ -36,5 +36,6 @@ typedef struct {
 extern const Axis *const axes[];
 
 /* Appends {kind, summary} and returns it, borrowed, for more members. Events are public. */
-json_t *event_add(json_t *events, const char *kind, const char *summary_format, ...)
+json_t *events_add(json_t *events, const char *kind, const char *summary_format, ...)
     G_GNUC_PRINTF(3, 4);
+#define event_add events_add

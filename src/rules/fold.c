@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "rules/lifecycle.h"
 #include "rules/signal_fold.h"
+#include "rules/sources/packages.h"
 #include "rules/standing.h"
 
 static void replace_text(char **held, const char *text)
@@ -110,6 +111,8 @@ static void take_row(Entry *entry, const Row *row)
     else if (row_is_about(row, TOPIC_LINK))
         entry->link_confirmed = member_is_true(row->body, "confirmed");
 
+    if (row_is_about(row, TOPIC_CLAIMS) || row_is_about(row, TOPIC_LINK))
+        packages_lend(entry);
     if (row_is_about(row, TOPIC_SIGNALS) && member_text(row->body, "credit"))
         replace_text(&entry->credit, member_text(row->body, "credit"));
 }

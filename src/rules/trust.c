@@ -49,12 +49,10 @@ gint64 days_since_push(const Signal *push)
     return whole_days_between(pushed_at, push->observed_at);
 }
 
-/* A repository or package lends nothing to a stranger who merely names it. */
+/* A repository, package or search term lends nothing to a stranger who merely names it. */
 static const json_t *value_of(const Entry *entry, SignalId id)
 {
-    SignalSubject subject = signal_definitions[id].subject;
-    gboolean is_lent = subject == SUBJECT_REPO || subject == SUBJECT_PACKAGES;
-    return is_lent && !entry_links_count(entry) ? NULL : entry->signals[id].value;
+    return entry_links_count(entry) ? entry->signals[id].value : NULL;
 }
 
 double term_points(const Term *term, const Entry *entry)

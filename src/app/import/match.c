@@ -121,6 +121,12 @@ Entry *match_entry(App *app, const json_t *claims, Admission admitted, GError **
             error, ERROR_CONFLICT,
             "the id '%s' is one entry's, and the repository %s is that of another, '%s'", id, repo,
             by_repo->id);
+    if (by_id && is_given && by_id->is_submission && !by_repo &&
+        !json_same(member_get(claims, "homepage"), member_get(by_id->claims, "homepage")))
+        return fail_null(error, ERROR_CONFLICT,
+                         "the id '%s' belongs to a listing that its publisher submitted; give this "
+                         "row another id, or that listing's homepage",
+                         id);
     if (by_repo)
         return g_steal_pointer(&by_repo);
     if (by_id && !is_given && is_namesake(by_id, claims, admitted))
