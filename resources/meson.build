@@ -10,7 +10,7 @@ manifest = configure_file(
 resources = custom_target('resources',
   input: manifest, output: 'resources.c', depend_files: resource_files,
   command: [
-    find_program('glib-compile-resources'), '--generate-source', '--manual-register',
+    find_program('glib-compile-resources'), '--generate-source',
     '--c-name=bundled', '--sourcedir', meson.current_source_dir(), '--target=@OUTPUT@', '@INPUT@',
   ],
 )
