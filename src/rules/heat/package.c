@@ -1,0 +1,85 @@
+#include "rules/heat/package.h"
+
+#include "base/text.h"
+#include "rules/heat/skill_state.h"
+
+#include <string.h>
+
+#define MAX_FOLDER_NAME 64
+
+const char *license_shareable_id(const char *id)
+{
+    static const char *const shareable[] = {
+        "0BSD", "AGPL-3.0", "Apache-2.0", "Artistic-2.0", "BlueOak-1.0.0", "BSD-2-Clause",
+        "BSD-3-Clause", "BSL-1.0", "CC-BY-3.0", "CC-BY-4.0", "CC-BY-SA-3.0", "CC-BY-SA-4.0",
+        "CC0-1.0", "EPL-2.0", "EUPL-1.2", "GPL-2.0", "GPL-3.0", "ISC", "LGPL-2.1", "LGPL-3.0",
+        "MIT", "MIT-0", "MPL-2.0", "MulanPSL-2.0", "Unlicense", "UPL-1.0", "WTFPL", "Zlib"};
+    for (size_t i = 0; i < G_N_ELEMENTS(shareable); i++) {
+        size_t length = strlen(shareable[i]);
+        if (g_ascii_strncasecmp(id, shareable[i], length) != 0)
+            continue;
+        const char *rest = id + length;
+        if (!*rest || text_equal(rest, "+") || text_equal(rest, "-only") ||
+            text_equal(rest, "-or-later"))
+            return shareable[i];
+    }
+    return NULL;
+}
+
+/* One shareable choice is enough in a plain "A OR B"; any other expression needs all its terms. */
+gboolean license_allows_sharing(const char *expression)
+{
+    g_auto(GStrv) words = g_strsplit_set(expression ? expression : "", " ()", -1);
+    gboolean any = FALSE, all = TRUE, has_or = FALSE, has_and = FALSE, is_exception = FALSE;
+    for (char **word = words; *word; word++) {
+        if (!**word)
+            continue;
+        if (text_equal(*word, "OR")) {
+            has_or = TRUE;
+        } else if (text_equal(*word, "AND")) {
+            has_and = TRUE;
+        } else if (!is_exception && !text_equal(*word, "WITH")) {
+            any |= license_shareable_id(*word) != NULL;
+            all &= license_shareable_id(*word) != NULL;
+        }
+        is_exception = text_equal(*word, "WITH");
+    }
+    return any && (all || (has_or && !has_and));
+}
+
+const char *skill_license(const Entry *entry)
+{
+    const char *own = member_text(skill_scan_state(entry), "license");
+    const char *const ranked[] = {
+        text_equal(own, LICENSE_PROPRIETARY) ? own : NULL,
+        member_text(skill_source_state(entry), "license"),
+        own,
+        member_text(skill_source_state(entry), "repo_license"),
+        json_string_value(entry->signals[SIGNAL_LICENSE].value),
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(ranked); i++)
+        if (ranked[i])
+            return text_equal(ranked[i], "NONE") ? NULL : ranked[i];
+    return NULL;
+}
+
+const char *skill_download_obstacle(const Entry *entry)
+{
+    const json_t *scan = skill_scan_state(entry);
+    if (!member_is_true(scan, "complete"))
+        return "its content has not been scanned in full";
+    if (text_equal(member_text(scan, "worst_severity"), "critical"))
+        return "its scan has a critical finding";
+    if (!skill_license(entry))
+        return "it has no known licence";
+    if (!license_allows_sharing(skill_license(entry)))
+        return "its licence is not one that is known to allow copies";
+    return member_text(scan, "package") ? NULL : "its files cannot be put in a zip archive safely";
+}
+
+char *skill_folder_name(const char *name)
+{
+    g_autofree char *slug = text_slug(name ? name : "");
+    gboolean is_usable = *slug && g_str_is_ascii(slug) && strlen(slug) <= MAX_FOLDER_NAME;
+    return is_usable ? g_steal_pointer(&slug) : g_strdup("skill");
+}

@@ -1,0 +1,81 @@
+/* What the record says of a skill: its rows, and the state of the heat axis that they fold into. */
+#pragma once
+
+#include "rules/axis.h"
+
+#define HEAT_AXIS "heat"
+
+/* The content as it was read and scanned: {digest, rules, name, license, author, outline, files,
+ * package, texts: {LANGUAGE: {title, summary}}, basis} and the members of skill_scan_json().
+ * `package` is the digest of its zip, and `basis` that of the words which a model translates. */
+#define TOPIC_SKILL_SCAN "skill_scan"
+
+/* Where it comes from. Only the members that changed, with null for one that is dropped:
+ *   origin             ORIGIN_FOLDER or ORIGIN_GITHUB
+ *   folder             its absolute path, which stays out of the published state
+ *   path, commit       within its repository
+ *   is_path_assumed    that path is only the one below the folder which was imported
+ *   changed_at         the last change to its own files
+ *   source_changed_at  the date of that commit
+ *   license            as an operator states it for this skill
+ *   repo_license       of the repository as a whole
+ *   is_missing         it was not there when last looked for */
+#define TOPIC_SKILL_SOURCE "skill_source"
+#define ORIGIN_FOLDER "folder"
+#define ORIGIN_GITHUB "github"
+
+/* {language, title, summary}, and {model, basis} when a model wrote them. */
+#define TOPIC_SKILL_TEXT "skill_text"
+
+/* {source, label, url, is_direct, mentioned_at}. Mentions with one `source` are not independent. */
+#define TOPIC_MENTION "mention"
+
+/* {day, view, download, copy}: visitors to add to that day's counts. */
+#define TOPIC_USAGE "usage"
+
+enum {
+    HEAT_MEMORY_DAYS = 30,   /* the longest window */
+    FINDINGS_IN_STATE = 20,  /* the gravest; the scan's row has them all */
+    MENTIONS_IN_STATE = 50,
+};
+
+void skill_state_apply(json_t *state, const Row *row, const Entry *entry, json_t *events);
+
+gboolean entry_is_skill(const Entry *entry);
+
+/* Parts of the state, borrowed; NULL while there is none. */
+
+/* {digest, rules, name, license, author, outline, package, texts, basis, scanned_at, complete,
+ * worst_severity, finding_count, findings, risk} */
+json_t *skill_scan_state(const Entry *entry);
+/* The source's members, with `folder_key` in place of `folder`. */
+json_t *skill_source_state(const Entry *entry);
+/* By source: {label, url, is_direct, mentioned_at}. */
+json_t *skill_mentions_state(const Entry *entry);
+/* By day: {view, download, copy}. */
+json_t *skill_usage_state(const Entry *entry);
+/* The series of a signal that momentum follows; see series.h. */
+json_t *skill_series(const Entry *entry, SignalId signal);
+
+typedef struct {
+    const char *title, *summary; /* NULL when it has none in that language */
+    const char *written_by;      /* "operator", "skill" or "model", which is their precedence */
+    const char *model;
+} SkillText;
+
+/* Borrows from the entry. A model's text lapses when the words that it translated change. */
+SkillText skill_text(const Entry *entry, const char *language);
+
+/* {LANGUAGE: {title, summary, written_by, model, machine_written}} for every language in which it
+ * has a text. The caller unrefs. */
+json_t *skill_texts_json(const Entry *entry);
+
+const char *skill_category(const Entry *entry); /* never NULL */
+
+/* The values of the "identity" claim, by which a skill is found again. The caller frees. */
+char *skill_identity_in_repo(const char *repo, const char *path);
+char *skill_identity_in_folder(const char *absolute_folder);
+
+/* The address of its folder at the scanned commit, or of its repository, or NULL. The caller
+ * frees. */
+char *skill_source_url(const Entry *entry);
