@@ -16,6 +16,8 @@ static const Setting settings[] = {
      "An npm registry to ask for releases and provenance, in place of deps.dev."},
     {"sources.pypi_index_url", SETTING_URL, NULL,
      "A PyPI index to ask for releases and provenance, in place of deps.dev."},
+    {"sources.every_hours", SETTING_INTEGER, "24",
+     "How often each source is asked about each entry.", .minimum = 1, .maximum = 24 * 366},
     {0},
 };
 

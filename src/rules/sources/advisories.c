@@ -68,8 +68,8 @@ static void apply(json_t *state, const Row *row, const Entry *entry, json_t *eve
         const json_t *advisory = json_array_get(all, i);
         const char *id = member_text(advisory, "id");
         if (!member_get(announced, id) && !member_get(state, id))
-            event_add(events, "advisory", "Advisory %s affects %s %s", id,
-                      member_text(advisory, "package"), member_text(advisory, "version"));
+            events_add(events, "advisory", "Advisory %s affects %s %s", id,
+                       member_text(advisory, "package"), member_text(advisory, "version"));
         member_set(state, id, json_true());
     }
 }

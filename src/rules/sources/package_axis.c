@@ -13,8 +13,8 @@ static void apply(json_t *state, const Row *row G_GNUC_UNUSED, const Entry *entr
             json_object_del(state, each->name);
         } else if (!text_equal(member_text(state, each->name), link->name)) {
             member_set_text(state, each->name, link->name);
-            event_add(events, "package_flagged", "The %s package %s %s", each->label, package,
-                      link->meaning);
+            events_add(events, "package_flagged", "The %s package %s %s", each->label, package,
+                       link->meaning);
         }
     }
 }

@@ -1,0 +1,113 @@
+#include "app/sources/consequences.h"
+
+#include "app/ledger.h"
+#include "base/text.h"
+#include "collect/sources/source.h"
+#include "rules/identity.h"
+#include "rules/lifecycle.h"
+#include "rules/sources/backlink.h"
+#include "store/entry_store.h"
+
+/* What GitHub now calls the repository, if that is more than a matter of letter case. */
+static const char *new_name(const Entry *entry)
+{
+    const char *repo = entry_claim(entry, "repo");
+    const char *name = member_text(entry->signals[SIGNAL_REPO_IDENTITY].value, "name");
+    return repo && name && g_ascii_strcasecmp(repo, name) != 0 ? name : NULL;
+}
+
+static gboolean link_has_turned(const Entry *entry)
+{
+    const json_t *seen = entry->signals[SIGNAL_BACKLINK].value;
+    return seen && !backlink_is_decided(entry) &&
+           member_is_true(seen, "points_back") != entry->link_confirmed;
+}
+
+gboolean consequences_are_due(const Entry *entry)
+{
+    return new_name(entry) || link_has_turned(entry);
+}
+
+static gboolean record_link(App *app, Entry *entry, GError **error)
+{
+    const json_t *seen = entry->signals[SIGNAL_BACKLINK].value;
+    g_autoptr(json_t) body = json_pack("{sb ss?}", "confirmed", member_is_true(seen, "points_back"),
+                                       "reason", member_text(seen, "finding"));
+    return ledger_append(app, entry,
+                         &(Row){ROW_OBSERVATION, TOPIC_LINK, backlink_source.name, body}, error);
+}
+
+static gboolean record_rename(App *app, Entry *entry, GError **error)
+{
+    g_autoptr(json_t) body =
+        json_pack("{s{ss} sb}", "fields", "repo", new_name(entry), "renamed", TRUE);
+    return ledger_append(app, entry,
+                         &(Row){ROW_OBSERVATION, TOPIC_CLAIMS, github_source.name, body}, error);
+}
+
+/* Many servers and skills share a repository, and a stranger's submission never merges. */
+static gboolean may_merge(const Entry *entry)
+{
+    return text_equal(entry_kind(entry), KIND_AGENT) && !entry->is_submission &&
+           !entry_claim(entry, "same_as");
+}
+
+static gboolean is_twin(const Entry *entry, const Entry *other)
+{
+    const char *repo = entry_claim(other, "repo");
+    const json_t *id = member_get(other->signals[SIGNAL_REPO_IDENTITY].value, "id");
+    return !text_equal(entry->id, other->id) && may_merge(other) && repo &&
+           g_ascii_strcasecmp(repo, entry_claim(entry, "repo")) == 0 &&
+           (!id || json_same(id, member_get(entry->signals[SIGNAL_REPO_IDENTITY].value, "id")));
+}
+
+/* A delisting outlives a change of name. Otherwise the public entry stays, or else the older. */
+static gboolean outranks(const Entry *a, const Entry *b)
+{
+    if ((a->decided_state == STATE_DELISTED) != (b->decided_state == STATE_DELISTED))
+        return a->decided_state == STATE_DELISTED;
+    if (entry_is_public(a) != entry_is_public(b))
+        return entry_is_public(a);
+    return a->first_row < b->first_row;
+}
+
+static gboolean record_duplicate(App *app, Entry *duplicate, const Entry *kept, GError **error)
+{
+    g_autofree char *reason = g_strdup_printf("its repository is that of %s", kept->id);
+    g_autoptr(json_t) pointer = json_pack("{s{ss}}", "fields", "same_as", kept->id);
+    g_autoptr(json_t) hiding =
+        json_pack("{sb ss ss}", "hidden", TRUE, "via", "duplicate", "reason", reason);
+    Row rows[] = {
+        {ROW_OBSERVATION, TOPIC_CLAIMS, github_source.name, pointer},
+        {ROW_OBSERVATION, TOPIC_HIDING, github_source.name, hiding},
+    };
+    return ledger_append_several(app, duplicate, rows, G_N_ELEMENTS(rows), error);
+}
+
+static gboolean merge_with_twin(App *app, Entry *entry, GError **error)
+{
+    g_autofree char *key = key_for_repo(entry_claim(entry, "repo"));
+    g_autoptr(GPtrArray) others = entry_store_find(app->store, key, KIND_AGENT, error);
+    if (!others)
+        return FALSE;
+    for (guint i = 0; i < others->len; i++) {
+        Entry *other = others->pdata[i];
+        if (is_twin(entry, other))
+            return outranks(entry, other) ? record_duplicate(app, other, entry, error)
+                                          : record_duplicate(app, entry, other, error);
+    }
+    return TRUE;
+}
+
+gboolean consequences_record(App *app, const char *id, GError **error)
+{
+    g_autoptr(Entry) entry = NULL;
+    if (!entry_store_get(app->store, id, &entry, error))
+        return FALSE;
+    if (link_has_turned(entry) && !record_link(app, entry, error))
+        return FALSE;
+    if (!new_name(entry))
+        return TRUE;
+    return record_rename(app, entry, error) &&
+           (!may_merge(entry) || merge_with_twin(app, entry, error));
+}

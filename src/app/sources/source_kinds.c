@@ -1,0 +1,104 @@
+/* Each source as a kind of job. GitHub asks to be sent one request at a time. Most kinds wait for
+ * it, since it may rename the repository that they ask about. */
+#include "app/sources/source_kinds.h"
+
+#include "app/sources/source_job.h"
+
+/* A kind's functions are not told which kind they serve, so each source gets its own three. */
+#define DEFINE_STEPS(name)                                                                         \
+    static gboolean wants_##name(const Entry *entry, const Settings *settings G_GNUC_UNUSED,       \
+                                 JobWish *wish)                                                    \
+    {                                                                                              \
+        return source_job_wanted(&name##_source, entry, wish);                                     \
+    }                                                                                              \
+    static gboolean run_##name(JobBatch *batch, GError **error)                                    \
+    {                                                                                              \
+        return source_jobs_run(&name##_source, batch, error);                                      \
+    }                                                                                              \
+    static gboolean save_##name(App *app, GPtrArray *jobs, GError **error)                         \
+    {                                                                                              \
+        return source_jobs_save(&name##_source, app, jobs, error);                                 \
+    }
+
+#define STEPS(name)                                                                                \
+    .wants = wants_##name, .run = run_##name, .save = save_##name,                                 \
+    .period_setting = "sources.every_hours"
+#define AFTER(...) .after = ((const char *const[]){__VA_ARGS__, NULL})
+
+DEFINE_STEPS(backlink)
+const JobKind backlink_job = {
+    "backlink",
+    "Whether a submission's links point back",
+    STEPS(backlink),
+    .batch_size = 20,
+};
+
+DEFINE_STEPS(github)
+const JobKind github_job = {
+    "github",          "Stars, commits, licences and renames", STEPS(github), .batch_size = 100,
+    AFTER("backlink"),
+};
+
+DEFINE_STEPS(github_signatures)
+const JobKind github_signatures_job = {
+    "github_signatures", "Signed commits", STEPS(github_signatures),
+    .batch_size = 100,   AFTER("github"),
+};
+
+DEFINE_STEPS(npm_release)
+const JobKind npm_release_job = {
+    "npm_release",      "npm releases and their provenance",
+    STEPS(npm_release), .batch_size = 20,
+    .concurrency = 6,   AFTER("github"),
+};
+
+DEFINE_STEPS(pypi_release)
+const JobKind pypi_release_job = {
+    "pypi_release",      "PyPI releases and their provenance",
+    STEPS(pypi_release), .batch_size = 20,
+    .concurrency = 6,    AFTER("github"),
+};
+
+DEFINE_STEPS(npm_downloads)
+const JobKind npm_downloads_job = {
+    "npm_downloads", "npm downloads", STEPS(npm_downloads), .batch_size = 128, AFTER("backlink"),
+};
+
+DEFINE_STEPS(pypistats)
+const JobKind pypistats_job = {
+    "pypistats", "PyPI downloads", STEPS(pypistats), .batch_size = 30, AFTER("backlink"),
+};
+
+DEFINE_STEPS(scorecard)
+const JobKind scorecard_job = {
+    "scorecard",      "OpenSSF Scorecard", STEPS(scorecard),
+    .batch_size = 25, .concurrency = 10,   AFTER("github"),
+};
+
+DEFINE_STEPS(osv)
+const JobKind osv_job = {
+    "osv",
+    "Advisories against the latest releases",
+    STEPS(osv),
+    .batch_size = 250,
+    .concurrency = 2,
+    AFTER("npm_release", "pypi_release"),
+};
+
+DEFINE_STEPS(hn)
+const JobKind hn_job = {
+    "hn", "Hacker News mentions", STEPS(hn), .batch_size = 25, .concurrency = 6, AFTER("github"),
+};
+
+DEFINE_STEPS(public_actions)
+const JobKind public_actions_job = {
+    "public_actions", "Public actions, from fingerprints", STEPS(public_actions), .batch_size = 10,
+    AFTER("github"),
+};
+
+const JobKind *const source_kinds[] = {
+    &backlink_job,    &github_job,         &github_signatures_job,
+    &npm_release_job, &pypi_release_job,   &npm_downloads_job,
+    &pypistats_job,   &scorecard_job,      &osv_job,
+    &hn_job,          &public_actions_job, NULL,
+};

@@ -1,0 +1,79 @@
+/* Whether the repository and packages that a stranger named point back at the domain that they
+ * proved. Anyone can name a famous repository; only its owner can set its website. */
+#include "rules/sources/backlink.h"
+#include "collect/sources/github_repos.h"
+#include "collect/sources/releases.h"
+#include "record/repo.h"
+
+static char *question(const Entry *entry)
+{
+    g_autofree char *domain = entry->is_submission ? backlink_domain(entry) : NULL;
+    const char *repo = entry_claim(entry, "repo");
+    const char *npm = entry_claim(entry, "npm_package");
+    const char *pypi = entry_claim(entry, "pypi_package");
+    if (!domain || !(repo || npm || pypi))
+        return NULL;
+    return g_strjoin(" ", domain, repo ? repo : "", npm ? npm : "", pypi ? pypi : "", NULL);
+}
+
+static gboolean check_repository(Survey *survey, const Entry *entry, gboolean *points_back,
+                                 GError **error)
+{
+    const char *repo = entry_claim(entry, "repo");
+    if (!repo || !repo_is_on_github(repo))
+        return TRUE;
+    g_autoptr(json_t) facts = github_look_up(survey, repo, error);
+    /* A repository that goes away keeps its link, and so gets its warning. */
+    *points_back = member_is_true(facts, "is_public")
+                       ? backlink_is(entry, member_text(facts, "homepage"))
+                       : entry->link_confirmed;
+    return facts != NULL;
+}
+
+/* A package speaks for a repository only if it was built from it, since its publisher can name any
+ * repository at all. */
+static gboolean check_package(Survey *survey, const Entry *entry, const Ecosystem *ecosystem,
+                              gboolean *points_back, GError **error)
+{
+    g_auto(LatestRelease) latest = {0};
+    g_autoptr(GError) cause = NULL;
+    if (!latest_release_fetch(survey, entry, ecosystem, &latest, &cause) &&
+        (latest.release || !survey_found_nothing(cause))) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return FALSE;
+    }
+    *points_back = backlink_among(entry, member_get(latest.release, "hosts")) &&
+                   (!entry_claim(entry, "repo") ||
+                    entry_goes_by_repo(entry, json_string_value(latest.provenance)));
+    return TRUE;
+}
+
+static gboolean ask(Survey *survey, Inquiry *inquiry, GError **error)
+{
+    const Entry *entry = inquiry->entry;
+    gboolean points_back = FALSE;
+    if (!check_repository(survey, entry, &points_back, error))
+        return FALSE;
+    const char *finding = "the repository's website is on the proven domain";
+    for (const Ecosystem *each = ecosystems; !points_back && each < ecosystems + ECOSYSTEM_COUNT;
+         each++) {
+        if (entry_claim(entry, each->claim) &&
+            !check_package(survey, entry, each, &points_back, error))
+            return FALSE;
+        finding = "a package links to the proven domain";
+    }
+    if (!points_back)
+        finding = entry_claim(entry, "repo") ? "neither the repository's website nor a package "
+                                               "built from it is on the proven domain"
+                                             : "no package links to the proven domain";
+    inquiry_answer(inquiry, SIGNAL_BACKLINK,
+                   json_pack("{sb ss}", "points_back", points_back, "finding", finding));
+    return TRUE;
+}
+
+const Source backlink_source = {
+    .name = "backlink",
+    .signals = SIGNAL_BIT(SIGNAL_BACKLINK),
+    .question = question,
+    .ask = ask,
+};

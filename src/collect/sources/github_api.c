@@ -1,0 +1,100 @@
+#include "collect/sources/github_api.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+/* A hundred commits, each with its message and signature, can pass the usual limit. */
+#define MAX_REPLY_BYTES ((size_t)16 << 20)
+
+static gboolean mentions_rate_limit(const char *message)
+{
+    g_autofree char *lower = g_ascii_strdown(message ? message : "", -1);
+    return strstr(lower, "rate limit") || strstr(lower, "abuse detection");
+}
+
+/* GraphQL reports both of its limits under HTTP 200, and REST its secondary one under 403. */
+static gboolean says_limited(const NetResponse *response)
+{
+    const GString *text = response->body;
+    if (response->status != 403 && !strstr(text->str, "RATE_LIMIT") &&
+        !strstr(text->str, "rate limit"))
+        return FALSE;
+    g_autoptr(json_t) body = json_parse(text->str, (gssize)text->len, NULL);
+    const json_t *errors = member_get(body, "errors");
+    for (size_t i = 0; i < json_array_size(errors); i++) {
+        const char *type = member_text(json_array_get(errors, i), "type");
+        if (text_equal(type, "RATE_LIMITED") || text_equal(type, "RATE_LIMIT") ||
+            (!type && mentions_rate_limit(member_text(json_array_get(errors, i), "message"))))
+            return TRUE;
+    }
+    return mentions_rate_limit(member_text(body, "message"));
+}
+
+/* The limits here are the secondary ones. GitHub tells the primary ones in its headers. */
+static const Quota graphql_quota = {"github:graphql", "github", {{2000, 60}}, says_limited};
+static const Quota rest_quota = {"github:core", "github", {{900, 60}}, says_limited};
+static const Quota search_quota = {"github:search", "public_actions", {{30, 60}}, says_limited};
+static const Quota anonymous_search_quota = {
+    "github:search", "public_actions", {{10, 60}}, says_limited};
+
+/* A token that was pasted from a file often ends in a line break. */
+static char *read_token(void)
+{
+    const char *given = g_getenv("GITHUB_TOKEN");
+    return g_strstrip(g_strdup(given ? given : ""));
+}
+
+gboolean github_has_token(void)
+{
+    g_autofree char *token = read_token();
+    return *token != '\0';
+}
+
+static NetResponse *send_request(Survey *survey, const Quota *quota, const char *path,
+                                 const char *body, const char *last_header, GError **error)
+{
+    g_autofree char *token = read_token();
+    for (const char *at = token; *at; at++)
+        if (!g_ascii_isgraph(*at))
+            return survey_fail_null(error, SURVEY_OUR_FAULT,
+                                    "GITHUB_TOKEN holds a character that no token has");
+    g_autofree char *url = survey_url(survey, "sources.github_url", "%s", path);
+    g_autofree char *credentials =
+        *token ? g_strconcat("Authorization: Bearer ", token, NULL) : NULL;
+    NetRequest request = {
+        .url = url,
+        .body = body,
+        .headers = (const char *const[]){"Accept: application/vnd.github+json",
+                                         "X-GitHub-Api-Version: 2022-11-28", last_header, NULL},
+        .secret_headers = (const char *const[]){credentials, NULL},
+        .max_bytes = MAX_REPLY_BYTES,
+    };
+    g_autoptr(NetResponse) response = survey_fetch(survey, quota, &request, error);
+    if (response && response->status == 401 && *token)
+        return survey_fail_null(error, SURVEY_OUR_FAULT,
+                                "HTTP 401: GitHub refused GITHUB_TOKEN; it may have expired");
+    return g_steal_pointer(&response);
+}
+
+NetResponse *github_fetch(Survey *survey, const char *path, const char *etag, GError **error)
+{
+    const Quota *quota = &rest_quota;
+    if (g_str_has_prefix(path, "/search/"))
+        quota = github_has_token() ? &search_quota : &anonymous_search_quota;
+    g_autofree char *condition = etag ? g_strconcat("If-None-Match: ", etag, NULL) : NULL;
+    return send_request(survey, quota, path, NULL, condition, error);
+}
+
+json_t *github_get(Survey *survey, const char *path, GError **error)
+{
+    g_autoptr(NetResponse) response = github_fetch(survey, path, NULL, error);
+    return response ? reply_json(response, error) : NULL;
+}
+
+json_t *github_graphql(Survey *survey, const char *body, GError **error)
+{
+    g_autoptr(NetResponse) response = send_request(survey, &graphql_quota, "/graphql", body,
+                                                   "Content-Type: application/json", error);
+    return response ? reply_json(response, error) : NULL;
+}
