@@ -10,6 +10,7 @@ typedef struct {
     const char *const *kinds;    /* NULL-ended names */
     const char *const *subjects; /* NULL-ended; for most kinds, ids of entries */
     gboolean force;              /* run them whether they are due or not */
+    gboolean is_scheduled;       /* take periodic jobs that are nearly due as well */
     GCancellable *stop;
 } SweepOptions;
 

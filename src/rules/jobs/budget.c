@@ -95,6 +95,17 @@ void budget_spend(Budget *budget, gint64 now_ms)
     budget->spent++;
 }
 
+void budget_refund(Budget *budget)
+{
+    for (size_t i = 0; i < BUDGET_LIMITS; i++) {
+        BudgetWindow *window = &budget->windows[i];
+        if (window->length > 0 && --window->slots[window->length - 1].count == 0)
+            window->length--;
+    }
+    budget->told_remaining++;
+    budget->spent--;
+}
+
 /* A header that is a number and nothing else, or -1. */
 static double header_number(const char *text)
 {
@@ -155,6 +166,11 @@ static gboolean is_refusal(const BudgetReply *reply)
     if (reply->status == 403 && header_number(reply->remaining) == 0)
         return TRUE;
     return (reply->status == 403 || reply->status == 503) && reply->retry_after;
+}
+
+gboolean budget_reply_matters(const Budget *budget, const BudgetReply *reply)
+{
+    return reply->remaining || is_refusal(reply) || budget->refusals > 0;
 }
 
 gboolean budget_learn(Budget *budget, const BudgetReply *reply, gint64 now_ms,

@@ -56,6 +56,12 @@ BudgetState budget_state(const Budget *budget, gint64 now_ms, gint64 *open_ms);
 /* Counts one request, which budget_state has allowed. */
 void budget_spend(Budget *budget, gint64 now_ms);
 
+/* Takes back a request that never left this machine. */
+void budget_refund(Budget *budget);
+
+/* FALSE when budget_learn would change nothing, which saves a write. */
+gboolean budget_reply_matters(const Budget *budget, const BudgetReply *reply);
+
 /* Takes in a reply, and says whether it was a refusal for asking too often. A refusal that names
  * no time pauses the budget for `first_pause_ms`, doubled for each further one. */
 gboolean budget_learn(Budget *budget, const BudgetReply *reply, gint64 now_ms,

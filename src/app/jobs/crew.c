@@ -1,0 +1,205 @@
+#include "app/jobs/crew.h"
+
+/* What a thread works with. Seats outlive batches, so that connections are used again. */
+typedef struct {
+    App *app;
+    NetClient *net;
+    QuotaGate gate;
+} Seat;
+
+struct Crew {
+    const App *app;
+    GCancellable *halt;
+    GAsyncQueue *ended; /* of Batch */
+
+    GQueue free_seats;
+    gint64 threads_left;
+
+    Seat *loop_seat;
+    GThread *loop_thread;
+    GAsyncQueue *to_start; /* of Batch */
+    /* The loop's own. */
+    GHashTable *in_flight;
+    GQueue finishing;
+};
+
+typedef struct {
+    JobBatch shared; /* first, so that job_batch_finish() can find the rest */
+    Crew *crew;
+    const JobKind *kind;
+    Seat *seat;      /* of a blocking batch */
+    GThread *thread; /* likewise */
+} Batch;
+
+static Seat *seat_new(const Crew *crew, GError **error)
+{
+    App *app = app_clone(crew->app, error);
+    if (!app)
+        return NULL;
+    NetClient *net = net_client_new(app->settings, app->offline);
+    Seat *seat = g_new(Seat, 1);
+    *seat = (Seat){app, net, {app->store, net, app->settings, crew->halt}};
+    return seat;
+}
+
+static void seat_free(gpointer data)
+{
+    Seat *seat = data;
+    net_client_free(seat->net);
+    app_free(seat->app);
+    g_free(seat);
+}
+
+Crew *crew_new(const App *app)
+{
+    Crew *crew = g_new(Crew, 1);
+    *crew = (Crew){
+        .app = app,
+        .halt = g_cancellable_new(),
+        .ended = g_async_queue_new(),
+        .threads_left = settings_integer(app->settings, "jobs.threads"),
+        .to_start = g_async_queue_new(),
+        .in_flight = g_hash_table_new(NULL, NULL),
+    };
+    return crew;
+}
+
+void crew_free(Crew *crew)
+{
+    crew_halt(crew);
+    g_clear_pointer(&crew->loop_thread, g_thread_join);
+    g_clear_pointer(&crew->loop_seat, seat_free);
+    g_queue_clear_full(&crew->free_seats, seat_free);
+    g_hash_table_unref(crew->in_flight);
+    g_async_queue_unref(crew->to_start);
+    g_async_queue_unref(crew->ended);
+    g_object_unref(crew->halt);
+    g_free(crew);
+}
+
+/* Hands the batch back with an outcome for each job, unless a halt cut it short. */
+static void end_batch(Batch *batch, const GError *error)
+{
+    gboolean is_halted = g_cancellable_is_cancelled(batch->crew->halt);
+    for (guint i = 0; i < batch->shared.jobs->len; i++) {
+        Job *job = batch->shared.jobs->pdata[i];
+        g_clear_pointer(&job->entry, entry_free);
+        if (is_halted && job->outcome != JOB_DONE) {
+            job->outcome = JOB_UNFINISHED;
+            g_clear_pointer(&job->result, json_decref);
+        } else if (job->outcome == JOB_UNFINISHED) {
+            job_fail(job, "%s", error ? error->message : "the job gave no result");
+        }
+    }
+    g_async_queue_push(batch->crew->ended, batch);
+}
+
+static gpointer run_blocking_batch(gpointer data)
+{
+    Batch *batch = data;
+    g_autoptr(GError) error = NULL;
+    gboolean done = batch->kind->run(&batch->shared, &error);
+    end_batch(batch, done ? NULL : error);
+    return NULL;
+}
+
+void job_batch_finish(JobBatch *batch)
+{
+    Crew *crew = ((Batch *)batch)->crew;
+    if (g_hash_table_remove(crew->in_flight, batch))
+        g_queue_push_tail(&crew->finishing, batch);
+}
+
+static void end_finished_batches(Crew *crew)
+{
+    for (Batch *batch; (batch = g_queue_pop_head(&crew->finishing));) {
+        if (batch->shared.state && batch->shared.free_state)
+            batch->shared.free_state(batch->shared.state);
+        end_batch(batch, NULL);
+    }
+}
+
+static gpointer run_loop(gpointer data)
+{
+    Crew *crew = data;
+    while (!g_cancellable_is_cancelled(crew->halt)) {
+        for (Batch *batch; (batch = g_async_queue_try_pop(crew->to_start));) {
+            g_hash_table_add(crew->in_flight, batch);
+            batch->kind->start(&batch->shared);
+        }
+        end_finished_batches(crew);
+        net_wait(crew->loop_seat->net, 1);
+    }
+
+    for (Batch *batch; (batch = g_async_queue_try_pop(crew->to_start));)
+        end_batch(batch, NULL);
+    g_autoptr(GList) abandoned = g_hash_table_get_keys(crew->in_flight);
+    for (GList *each = abandoned; each; each = each->next)
+        job_batch_finish(each->data);
+    end_finished_batches(crew);
+    return NULL;
+}
+
+static void do_nothing(G_GNUC_UNUSED gpointer data)
+{
+}
+
+static void wake_loop(const Crew *crew)
+{
+    if (crew->loop_seat)
+        net_post(crew->loop_seat->net, do_nothing, NULL);
+}
+
+gboolean crew_has_room(const Crew *crew, const JobKind *kind)
+{
+    return kind->start || crew->threads_left > 0;
+}
+
+static Seat *find_seat(Crew *crew, const JobKind *kind, GError **error)
+{
+    if (!kind->start)
+        return crew->free_seats.length > 0 ? g_queue_pop_head(&crew->free_seats)
+                                           : seat_new(crew, error);
+    if (!crew->loop_seat && (crew->loop_seat = seat_new(crew, error)))
+        crew->loop_thread = g_thread_new("job loop", run_loop, crew);
+    return crew->loop_seat;
+}
+
+gboolean crew_begin(Crew *crew, const JobKind *kind, GPtrArray *jobs, GError **error)
+{
+    Seat *seat = find_seat(crew, kind, error);
+    if (!seat)
+        return FALSE;
+    Batch *batch = g_new(Batch, 1);
+    *batch = (Batch){{g_ptr_array_ref(jobs), seat->app, seat->net, NULL, crew->halt}, crew, kind};
+    if (kind->start) {
+        g_async_queue_push(crew->to_start, batch);
+        wake_loop(crew);
+        return TRUE;
+    }
+    crew->threads_left--;
+    batch->seat = seat;
+    batch->shared.gate = &seat->gate;
+    batch->thread = g_thread_new("job", run_blocking_batch, batch);
+    return TRUE;
+}
+
+GPtrArray *crew_collect(Crew *crew, gint64 wait_ms, const JobKind **kind)
+{
+    g_autofree Batch *batch = g_async_queue_timeout_pop(crew->ended, (guint64)wait_ms * 1000);
+    if (!batch)
+        return NULL;
+    if (batch->thread) {
+        g_thread_join(batch->thread);
+        g_queue_push_head(&crew->free_seats, batch->seat);
+        crew->threads_left++;
+    }
+    *kind = batch->kind;
+    return batch->shared.jobs;
+}
+
+void crew_halt(Crew *crew)
+{
+    g_cancellable_cancel(crew->halt);
+    wake_loop(crew);
+}

@@ -1,0 +1,56 @@
+#include "app/jobs/freshness.h"
+
+#include "app/jobs/job_kind.h"
+#include "base/clock.h"
+#include "store/jobs/job_tally.h"
+
+gboolean freshness_get(App *app, Freshness *freshness, GError **error)
+{
+    *freshness = (Freshness){INSTANT_UNKNOWN, INSTANT_UNKNOWN};
+    if (!job_mark_get(app->store, MARK_REFRESH_FINISHED, &freshness->finished_at, error) ||
+        !job_mark_get(app->store, MARK_REFRESH_SUCCEEDED, &freshness->succeeded_at, error))
+        return FALSE;
+    Instant now = app_now(app);
+    Instant since = freshness->succeeded_at == INSTANT_UNKNOWN ? now : freshness->succeeded_at;
+    if (freshness->succeeded_at == INSTANT_UNKNOWN &&
+        !job_tally_record_began(app->store, &since, error))
+        return FALSE;
+
+    double limit = settings_number(app->settings, "jobs.stale_hours") * HOUR_SECONDS;
+    freshness->age_seconds = MAX(0, now - since);
+    freshness->is_stale = limit > 0 && (double)freshness->age_seconds >= limit;
+    return TRUE;
+}
+
+char *freshness_complaint(const Freshness *freshness)
+{
+    return g_strdup_printf("No refresh has succeeded for %s",
+                           duration_in_words(freshness->age_seconds).text);
+}
+
+static gboolean sweep_succeeded(const json_t *tallies, Instant began)
+{
+    gint64 jobs = 0, due = 0, due_within_day = 0;
+    gboolean did_one = FALSE;
+    for (const JobKind *const *kind = job_kinds; *kind; kind++) {
+        if (!(*kind)->wants || (*kind)->is_local)
+            continue;
+        const json_t *tally = member_get(tallies, (*kind)->name);
+        jobs += member_integer(tally, "jobs", 0);
+        due += MAX(member_integer(tally, "due", 0), member_integer(tally, "failed", 0));
+        due_within_day += member_integer(tally, "due_within_day", 0);
+        did_one = did_one || member_instant(tally, "last_success_at") >= began;
+    }
+    return due * 2 <= jobs && (did_one || due_within_day == 0);
+}
+
+gboolean freshness_note_sweep(App *app, Instant began, GError **error)
+{
+    Instant now = clock_now();
+    g_autoptr(json_t) tallies = job_tally(app->store, now, error);
+    g_autoptr(Transaction) transaction = tallies ? store_begin_write(app->store, error) : NULL;
+    return transaction && job_mark_set(app->store, MARK_REFRESH_FINISHED, now, error) &&
+           (!sweep_succeeded(tallies, began) ||
+            job_mark_set(app->store, MARK_REFRESH_SUCCEEDED, now, error)) &&
+           transaction_commit(transaction, error);
+}

@@ -1,0 +1,169 @@
+#include "app/jobs/planner.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "store/entry_query.h"
+#include "store/entry_store.h"
+#include "store/jobs/job_store.h"
+#include "store/record_store.h"
+
+enum {
+    CHANGES_IN_TRANSACTION = 5000,
+    PLAN_DIGITS = 16,
+};
+
+typedef struct {
+    const char *kind;
+    char *subject;
+    char *plan; /* NULL drops the job */
+    Instant due;
+} Change;
+
+/* Changes are gathered first, so that a pass which finds none never holds up a writer. */
+struct JobPlan {
+    const Planner *planner;
+    GArray *changes; /* of Change */
+    const char *kind;
+    json_t *unclaimed; /* the plans of that kind's jobs which `plan` has not named yet */
+};
+
+static void change_clear(gpointer data)
+{
+    Change *change = data;
+    g_free(change->subject);
+    g_free(change->plan);
+}
+
+static GArray *changes_new(void)
+{
+    GArray *changes = g_array_new(FALSE, FALSE, sizeof(Change));
+    g_array_set_clear_func(changes, change_clear);
+    return changes;
+}
+
+static gboolean write_changes(const JobPlan *plan, GError **error)
+{
+    if (plan->changes->len == 0)
+        return TRUE;
+    Store *store = plan->planner->app->store;
+    g_autoptr(Transaction) transaction = store_begin_write(store, error);
+    if (!transaction)
+        return FALSE;
+    for (guint i = 0; i < plan->changes->len; i++) {
+        const Change *change = &g_array_index(plan->changes, Change, i);
+        if (change->plan ? !job_store_put(store, change->kind, change->subject, change->plan,
+                                          change->due, error)
+                         : !job_store_drop(store, change->kind, change->subject, error))
+            return FALSE;
+    }
+    g_array_set_size(plan->changes, 0);
+    return transaction_commit(transaction, error);
+}
+
+static void note_wish(JobPlan *plan, const char *kind, const char *subject, const JobWish *wish,
+                      const char *stored_plan)
+{
+    g_autofree char *text =
+        g_strdup_printf("%" G_GINT64_FORMAT " %s", wish->due, wish->input ? wish->input : "");
+    Digest digest = digest_text(text);
+    digest.hex[PLAN_DIGITS] = '\0';
+    if (text_equal(stored_plan, digest.hex))
+        return;
+    Instant now = clock_now();
+    Change change = {kind, g_strdup(subject), g_strdup(digest.hex),
+                     CLAMP(wish->due, now, JOB_NEVER)};
+    g_array_append_val(plan->changes, change);
+}
+
+static void note_unwanted(JobPlan *plan, const char *kind, const char *subject)
+{
+    Change change = {kind, g_strdup(subject)};
+    g_array_append_val(plan->changes, change);
+}
+
+static gboolean plan_entry(Entry *entry, gpointer data, GError **error)
+{
+    JobPlan *plan = data;
+    const App *app = plan->planner->app;
+    g_autoptr(json_t) stored = job_store_plans_of_subject(app->store, entry->id, error);
+    if (!stored)
+        return FALSE;
+    for (const JobKind *const *each = plan->planner->kinds; *each; each++) {
+        const JobKind *kind = *each;
+        if (!kind->wants)
+            continue;
+        JobWish wish = {0};
+        if (kind->wants(entry, app->settings, &wish))
+            note_wish(plan, kind->name, entry->id, &wish, member_text(stored, kind->name));
+        else if (member_get(stored, kind->name))
+            note_unwanted(plan, kind->name, entry->id);
+        g_free(wish.input);
+    }
+    return plan->changes->len < CHANGES_IN_TRANSACTION || write_changes(plan, error);
+}
+
+gboolean planner_follow_entries(Planner *planner, GError **error)
+{
+    gint64 head = 0;
+    if (!record_head(planner->app->store, &head, error))
+        return FALSE;
+    if (head == planner->planned_row)
+        return TRUE;
+
+    g_autoptr(GArray) changes = changes_new();
+    JobPlan plan = {planner, changes};
+    const EntryQuery changed = {
+        .include_private = TRUE, .changed_after_row = planner->planned_row, .sort = SORT_ID};
+    if (!entry_query_each(planner->app->store, &changed, plan_entry, &plan, error) ||
+        !write_changes(&plan, error))
+        return FALSE;
+    planner->planned_row = head;
+    return TRUE;
+}
+
+gboolean planner_plan_entries(Planner *planner, const char *const *ids, GError **error)
+{
+    g_autoptr(GArray) changes = changes_new();
+    JobPlan plan = {planner, changes};
+    for (; *ids; ids++) {
+        g_autoptr(Entry) entry = NULL;
+        if (!entry_store_get(planner->app->store, *ids, &entry, error) ||
+            (entry && !plan_entry(entry, &plan, error)))
+            return FALSE;
+    }
+    return write_changes(&plan, error);
+}
+
+void job_plan_add(JobPlan *plan, const char *subject, JobWish wish)
+{
+    note_wish(plan, plan->kind, subject, &wish, member_text(plan->unclaimed, subject));
+    json_object_del(plan->unclaimed, subject);
+    g_free(wish.input);
+}
+
+static gboolean ask_kind(const Planner *planner, const JobKind *kind, GError **error)
+{
+    g_autoptr(json_t) stored = job_store_plans_of_kind(planner->app->store, kind->name, error);
+    g_autoptr(GArray) changes = changes_new();
+    JobPlan plan = {planner, changes, kind->name, stored};
+    if (!stored || !kind->plan(planner->app, &plan, error))
+        return FALSE;
+    for (void *at = json_object_iter(stored); at; at = json_object_iter_next(stored, at))
+        note_unwanted(&plan, kind->name, json_object_iter_key(at));
+    return write_changes(&plan, error);
+}
+
+gboolean planner_ask_kinds(Planner *planner, GError **error)
+{
+    for (const JobKind *const *kind = planner->kinds; *kind; kind++)
+        if ((*kind)->plan && !ask_kind(planner, *kind, error))
+            return FALSE;
+    return TRUE;
+}
+
+gint64 job_kind_period(const JobKind *kind, const Settings *settings)
+{
+    if (!kind->period_setting)
+        return kind->period_seconds;
+    return (gint64)(settings_number(settings, kind->period_setting) * HOUR_SECONDS);
+}

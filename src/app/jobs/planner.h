@@ -1,0 +1,22 @@
+/* Keeps the queue in step with what the kinds want. */
+#pragma once
+
+#include "app/jobs/job_kind.h"
+
+typedef struct {
+    App *app;
+    const JobKind *const *kinds; /* NULL-ended */
+    gint64 planned_row;          /* entries have been planned up to this row of the record */
+} Planner;
+
+/* Plans the entries that changed since the last call. */
+MUST_CHECK gboolean planner_follow_entries(Planner *planner, GError **error);
+
+/* Plans only these NULL-ended entries. */
+MUST_CHECK gboolean planner_plan_entries(Planner *planner, const char *const *ids, GError **error);
+
+/* Asks the kinds that do not plan by entry. */
+MUST_CHECK gboolean planner_ask_kinds(Planner *planner, GError **error);
+
+/* From a success to the next run; 0 when the kind has no period. */
+gint64 job_kind_period(const JobKind *kind, const Settings *settings);

@@ -1,0 +1,101 @@
+#include "app/jobs/settle.h"
+
+#include "app/jobs/planner.h"
+#include "base/wait.h"
+#include "rules/jobs/backoff.h"
+#include "store/jobs/job_store.h"
+#include "store/jobs/job_tally.h"
+
+#define LONGEST_BACKOFF_MS (6 * HOUR_SECONDS * 1000)
+
+/* A server that is offline looks again this often; any new sweep does so at once. */
+#define SKIPPED_FOR_MS (HOUR_SECONDS * 1000)
+
+static gint64 next_turn_ms(const App *app, const JobKind *kind, const Job *job, gint64 now_ms)
+{
+    gint64 asked_ms = CLAMP(job->next, 0, JOB_NEVER) * 1000;
+    switch (job->outcome) {
+    case JOB_DONE: {
+        gint64 period = job_kind_period(kind, app->settings);
+        if (asked_ms > 0)
+            return MAX(asked_ms, now_ms + 1000);
+        return period > 0 ? now_ms + period * 1000 : JOB_NEVER * 1000;
+    }
+    case JOB_FAILED: {
+        gint64 first_ms = (gint64)(settings_number(app->settings, "jobs.retry_seconds") * 1000);
+        gint64 wait_ms = backoff_ms(job->failures + 1, first_ms, MAX(first_ms, LONGEST_BACKOFF_MS),
+                                    g_random_double());
+        return MAX(asked_ms, now_ms + wait_ms);
+    }
+    case JOB_POSTPONED:
+        return MAX(asked_ms, now_ms + 1000);
+    case JOB_SKIPPED:
+        return now_ms + SKIPPED_FOR_MS;
+    default:
+        return now_ms;
+    }
+}
+
+static gboolean count_turns(Store *store, const JobKind *kind, const gint64 *turns, GError **error)
+{
+    for (JobOutcome outcome = JOB_DONE; outcome <= JOB_SKIPPED; outcome++)
+        if (turns[outcome] > 0 && !job_totals_add(store, kind->name, outcome, turns[outcome], error))
+            return FALSE;
+    return turns[JOB_DONE] == 0 || job_mark_set(store, MARK_WORK_DONE, clock_now_ms(), error);
+}
+
+static gboolean settle_together(App *app, const JobKind *kind, const char *holder, Job **jobs,
+                                guint count, gint64 *done, GError **error)
+{
+    g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
+    if (!transaction)
+        return FALSE;
+    const Lease lease = {holder, clock_now_ms()};
+    g_autoptr(GPtrArray) to_save = g_ptr_array_new();
+    gint64 turns[JOB_SKIPPED + 1] = {0};
+    for (guint i = 0; i < count; i++) {
+        Job *job = jobs[i];
+        gboolean was_held = FALSE;
+        gint64 next_ms = next_turn_ms(app, kind, job, lease.now_ms);
+        if (!job_store_finish(app->store, kind->name, job, &lease, next_ms, &was_held, error))
+            return FALSE;
+        if (job->outcome == JOB_POSTPONED && turns[JOB_POSTPONED] == 0 &&
+            !job_store_postpone_ready(app->store, kind->name, job, lease.now_ms, next_ms, error))
+            return FALSE;
+        turns[job->outcome] += was_held;
+        if (was_held && job->result)
+            g_ptr_array_add(to_save, job);
+    }
+    if ((kind->save && to_save->len > 0 && !kind->save(app, to_save, error)) ||
+        !count_turns(app->store, kind, turns, error) || !transaction_commit(transaction, error))
+        return FALSE;
+    *done += turns[JOB_DONE];
+    return TRUE;
+}
+
+static gboolean settle_alone(App *app, const JobKind *kind, const char *holder, Job *job,
+                             gint64 *done, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (settle_together(app, kind, holder, &job, 1, done, &cause))
+        return TRUE;
+    /* The cause may name a file or a server, so it is for the operator and not for the report. */
+    app_notice(app, "%s: cannot save the result for %s: %s", kind->name, job->subject,
+               cause ? cause->message : "no cause was given");
+    g_clear_pointer(&job->result, json_decref);
+    job->next = 0;
+    job_fail(job, "the result could not be saved");
+    return settle_together(app, kind, holder, &job, 1, done, error);
+}
+
+gboolean settle_jobs(App *app, const JobKind *kind, const char *holder, GPtrArray *jobs,
+                     gint64 *done, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (settle_together(app, kind, holder, (Job **)jobs->pdata, jobs->len, done, &cause))
+        return TRUE;
+    for (guint i = 0; i < jobs->len; i++)
+        if (!settle_alone(app, kind, holder, jobs->pdata[i], done, error))
+            return FALSE;
+    return TRUE;
+}

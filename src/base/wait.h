@@ -1,0 +1,10 @@
+/* Short spans of time, and sleeping that a stop cuts short. */
+#pragma once
+
+#include <gio/gio.h>
+
+/* The wall clock in milliseconds, for times that processes share. */
+gint64 clock_now_ms(void);
+
+/* FALSE as soon as `stop`, which may be NULL, is cancelled. */
+gboolean wait_unless_stopped(gint64 milliseconds, GCancellable *stop);
