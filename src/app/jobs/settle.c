@@ -39,7 +39,8 @@ static gint64 next_turn_ms(const App *app, const JobKind *kind, const Job *job, 
 static gboolean count_turns(Store *store, const JobKind *kind, const gint64 *turns, GError **error)
 {
     for (JobOutcome outcome = JOB_DONE; outcome <= JOB_SKIPPED; outcome++)
-        if (turns[outcome] > 0 && !job_totals_add(store, kind->name, outcome, turns[outcome], error))
+        if (turns[outcome] > 0 &&
+            !job_totals_add(store, kind->name, outcome, turns[outcome], error))
             return FALSE;
     return turns[JOB_DONE] == 0 || job_mark_set(store, MARK_WORK_DONE, clock_now_ms(), error);
 }

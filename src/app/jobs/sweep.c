@@ -190,7 +190,8 @@ static gboolean count_problems(const Sweep *sweep, json_t *summary, const json_t
 {
     g_autoptr(json_t) last = NULL;
     for (size_t count = 1; count > 0;) {
-        g_autoptr(json_t) page = job_tally_problems(sweep->app->store, sweep->began_ms, last, error);
+        g_autoptr(json_t) page =
+            job_tally_problems(sweep->app->store, sweep->began_ms, last, error);
         if (!page)
             return FALSE;
         count = json_array_size(page);

@@ -26,13 +26,14 @@ json_t *job_store_plans_of_kind(Store *store, const char *kind, GError **error)
 gboolean job_store_put(Store *store, const char *kind, const char *subject, const char *plan,
                        Instant due, GError **error)
 {
-    return sql_run(
-        store,
-        "INSERT INTO jobs (kind, subject, plan, due_at, ready_ms) VALUES ($1, $2, $3, $4, $4 * 1000)"
-        " ON CONFLICT (subject, kind) DO UPDATE SET plan = $3, due_at = $4,"
-        " ready_ms = CASE WHEN jobs.holder IS NULL THEN $4 * 1000 ELSE jobs.ready_ms END"
-        " WHERE jobs.plan <> $3",
-        SQL_VALUES(sql_text(kind), sql_text(subject), sql_text(plan), sql_integer(due)), error);
+    return sql_run(store,
+                   "INSERT INTO jobs (kind, subject, plan, due_at, ready_ms) VALUES ($1, $2, $3, "
+                   "$4, $4 * 1000)"
+                   " ON CONFLICT (subject, kind) DO UPDATE SET plan = $3, due_at = $4,"
+                   " ready_ms = CASE WHEN jobs.holder IS NULL THEN $4 * 1000 ELSE jobs.ready_ms END"
+                   " WHERE jobs.plan <> $3",
+                   SQL_VALUES(sql_text(kind), sql_text(subject), sql_text(plan), sql_integer(due)),
+                   error);
 }
 
 gboolean job_store_drop(Store *store, const char *kind, const char *subject, GError **error)
@@ -141,9 +142,9 @@ gboolean job_store_is_held(Store *store, const char *kind, const char *subject, 
                            GError **error)
 {
     gint64 count = 0;
-    gboolean done = sql_fetch_integer(
-        store, "SELECT count(holder) FROM jobs WHERE kind = $1 AND subject = $2",
-        SQL_VALUES(sql_text(kind), sql_text(subject)), &count, error);
+    gboolean done =
+        sql_fetch_integer(store, "SELECT count(holder) FROM jobs WHERE kind = $1 AND subject = $2",
+                          SQL_VALUES(sql_text(kind), sql_text(subject)), &count, error);
     *is_held = count > 0;
     return done;
 }
@@ -153,10 +154,10 @@ gboolean job_store_is_held(Store *store, const char *kind, const char *subject, 
 gboolean job_store_hasten(Store *store, const char *kind, const char *subject, gint64 now_ms,
                           GError **error)
 {
-    return run_in_turn(
-        store,
-        subject ? HASTEN " AND kind = $2 AND subject = $3" : HASTEN " AND kind = $2 AND $3 IS NULL",
-        SQL_VALUES(sql_integer(now_ms), sql_text(kind), sql_text(subject)), error);
+    return run_in_turn(store,
+                       subject ? HASTEN " AND kind = $2 AND subject = $3"
+                               : HASTEN " AND kind = $2 AND $3 IS NULL",
+                       SQL_VALUES(sql_integer(now_ms), sql_text(kind), sql_text(subject)), error);
 }
 
 gboolean job_store_hasten_periodic(Store *store, const char *kind, gint64 period, Instant horizon,

@@ -3,7 +3,9 @@
 #include "store/jobs/job_store.h"
 #include "store/sql.h"
 
-enum { PROBLEMS_IN_PAGE = 1000 };
+enum {
+    PROBLEMS_IN_PAGE = 1000
+};
 
 static json_t *column_time(const SqlRows *rows, int column)
 {
@@ -70,16 +72,15 @@ json_t *job_tally_failures(Store *store, const char *kind, gboolean include_priv
 
 json_t *job_tally_problems(Store *store, gint64 since_ms, const json_t *after, GError **error)
 {
-    g_autoptr(SqlRows) rows =
-        sql_query(store,
-                  "SELECT kind, subject, outcome, reason, ready_ms / 1000 FROM jobs"
-                  " WHERE (subject, kind) > ($1, $2) AND finished_ms >= $3 AND outcome > $4"
-                  " ORDER BY subject, kind LIMIT $5",
-                  SQL_VALUES(sql_text(after ? member_text(after, "subject") : ""),
-                             sql_text(after ? member_text(after, "kind") : ""),
-                             sql_integer(since_ms), sql_integer(JOB_DONE),
-                             sql_integer(PROBLEMS_IN_PAGE)),
-                  error);
+    g_autoptr(SqlRows) rows = sql_query(
+        store,
+        "SELECT kind, subject, outcome, reason, ready_ms / 1000 FROM jobs"
+        " WHERE (subject, kind) > ($1, $2) AND finished_ms >= $3 AND outcome > $4"
+        " ORDER BY subject, kind LIMIT $5",
+        SQL_VALUES(sql_text(after ? member_text(after, "subject") : ""),
+                   sql_text(after ? member_text(after, "kind") : ""), sql_integer(since_ms),
+                   sql_integer(JOB_DONE), sql_integer(PROBLEMS_IN_PAGE)),
+        error);
     if (!rows)
         return NULL;
     json_t *problems = json_array();

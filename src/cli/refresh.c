@@ -1,0 +1,123 @@
+#include "app/jobs/refresh.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/output.h"
+#include "cli/stop_signals.h"
+
+enum {
+    PROBLEMS_SHOWN = 10
+};
+
+static const char *const outcomes[] = {"done", "failed", "postponed", "skipped"};
+
+static gint64 count_all(const json_t *counts)
+{
+    gint64 all = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(outcomes); i++)
+        all += member_integer(counts, outcomes[i], 0);
+    return all;
+}
+
+static void print_counts(const json_t *kinds)
+{
+    g_autoptr(Table) table = table_new("Job|>Done|>Failed|>Postponed|>Offline");
+    for (size_t i = 0; i < json_array_size(kinds); i++) {
+        const json_t *kind = json_array_get(kinds, i);
+        if (count_all(kind) == 0)
+            continue;
+        table_cell(table, member_text(kind, "name"));
+        for (size_t k = 0; k < G_N_ELEMENTS(outcomes); k++)
+            table_cell(table, text_count(member_integer(kind, outcomes[k], 0)).text);
+    }
+    table_print(table);
+}
+
+static void tell_failures(const App *app, const json_t *summary)
+{
+    const json_t *problems = member_get(summary, "problems");
+    gint64 shown = 0;
+    for (size_t i = 0; i < json_array_size(problems) && shown < PROBLEMS_SHOWN; i++) {
+        const json_t *problem = json_array_get(problems, i);
+        if (!text_equal(member_text(problem, "outcome"), "failed"))
+            continue;
+        app_notice(app, "%s: %s: %s", member_text(problem, "kind"), member_text(problem, "subject"),
+                   member_text(problem, "reason"));
+        shown++;
+    }
+    gint64 others = member_integer(summary, "failed", 0) - shown;
+    if (others > 0)
+        app_notice(app, "%s more failed; `assay status --failures` names them all",
+                   text_count(others).text);
+}
+
+static void print_summary(const json_t *summary)
+{
+    if (count_all(summary) > 0)
+        print_counts(member_get(summary, "kinds"));
+    else if (!member_is_true(summary, "interrupted"))
+        print_line("No job was due.");
+
+    const json_t *publication = member_get(summary, "publication");
+    if (publication)
+        print_line(
+            "Publication %" G_GINT64_FORMAT ": %s entries, %s changed.",
+            member_integer(publication, "number", 0),
+            text_count(member_integer(member_get(publication, "manifest"), "entry_count", 0)).text,
+            text_count(member_integer(publication, "changed", 0)).text);
+    else
+        print_line("Stopped before publishing. The next refresh goes on from here.");
+}
+
+static ExitStatus run_refresh(Invocation *call, GError **error)
+{
+    g_autoptr(StopSignals) signals = stop_signals_watch();
+    g_autoptr(json_t) summary = refresh_once(call->app, signals->stop, error);
+    if (!summary)
+        return EXIT_WITH_ERROR;
+    if (call->json)
+        print_json(summary);
+    else
+        print_summary(summary);
+    tell_failures(call->app, summary);
+    gboolean fell_short =
+        member_is_true(summary, "interrupted") || member_integer(summary, "failed", 0) > 0;
+    return fell_short ? EXIT_UNDECIDED : EXIT_DONE;
+}
+
+const Command refresh_command = {
+    .name = "refresh",
+    .group = GROUP_OPERATE,
+    .data = DATA_WRITE,
+    .usage = "",
+    .summary = "Do all work that is due, then publish",
+    .details = "Made for cron. It exits 3 if a job failed, after publishing the rest; a failure "
+               "keeps the\n"
+               "last good value. Jobs that wait for a quota or for the network stay due for next "
+               "time, and\n"
+               "so do those that a signal cuts short.",
+    .run = run_refresh,
+};
+
+static ExitStatus run_work(Invocation *call, G_GNUC_UNUSED GError **error)
+{
+    g_autoptr(StopSignals) signals = stop_signals_watch();
+    app_notice(call->app, "running jobs as they fall due");
+    refresh_continuously(call->app, signals->stop);
+    g_autoptr(json_t) result = json_pack("{s:b}", "stopped", TRUE);
+    if (call->json)
+        print_json(result);
+    return EXIT_DONE;
+}
+
+const Command work_command = {
+    .name = "work",
+    .group = GROUP_OPERATE,
+    .data = DATA_WRITE,
+    .usage = "",
+    .summary = "Run jobs as they fall due, and publish after each sweep",
+    .details =
+        "This is what `assay serve` does beside answering requests. Any number of workers may "
+        "share\n"
+        "a database. On SIGTERM a worker saves what it has finished and gives back the rest.",
+    .run = run_work,
+};
