@@ -1,0 +1,96 @@
+#include "app/submit/limits.h"
+
+#include "base/text.h"
+#include "rules/submission/domain.h"
+
+#include <arpa/inet.h>
+
+#define CLIENT_WINDOW_SECONDS HOUR_SECONDS
+#define TARGET_WINDOW_SECONDS (10 * MINUTE_SECONDS)
+#define IPV6_NETWORK_BYTES 8
+
+Quota limits_client_quota(const Settings *settings)
+{
+    gboolean is_on = settings_integer(settings, "server.rate_limit") > 0;
+    return (Quota){is_on ? settings_integer(settings, "submissions.client_limit") : 0,
+                   CLIENT_WINDOW_SECONDS};
+}
+
+Quota limits_target_quota(const Settings *settings)
+{
+    return (Quota){settings_integer(settings, "submissions.target_limit"), TARGET_WINDOW_SECONDS};
+}
+
+/* `excess` names the quota, and `whose` is the client or site that it is kept for. */
+static gboolean charge(Applicant *applicant, Quota quota, const char *excess, const char *whose,
+                       GError **error)
+{
+    g_autofree char *subject = g_strconcat(excess, " ", whose, NULL);
+    if (!quota_store_spend(applicant->app->store, digest_text(subject).hex, quota,
+                           app_now(applicant->app), &applicant->wait_seconds, error))
+        return FALSE;
+    return applicant->wait_seconds == 0 ||
+           fail(error, ERROR_LIMITED, "too many %s; try again in %s", subject,
+                duration_in_words(applicant->wait_seconds).text);
+}
+
+/* One IPv6 subscriber has a whole /64 to choose from. */
+static char *client_network(const char *client)
+{
+    struct in6_addr address;
+    if (inet_pton(AF_INET6, client, &address) != 1 || IN6_IS_ADDR_V4MAPPED(&address))
+        return g_strdup(client);
+    memset(address.s6_addr + IPV6_NETWORK_BYTES, 0, sizeof address - IPV6_NETWORK_BYTES);
+    char text[INET6_ADDRSTRLEN];
+    return g_strconcat(inet_ntop(AF_INET6, &address, text, sizeof text), "/64", NULL);
+}
+
+gboolean limits_charge_client(Applicant *applicant, const char *what, GError **error)
+{
+    Quota quota = limits_client_quota(applicant->app->settings);
+    if (!applicant->client || quota.limit == 0)
+        return TRUE;
+    g_autofree char *excess = g_strconcat(what, " from", NULL);
+    g_autofree char *network = client_network(applicant->client);
+    return charge(applicant, quota, excess, network, error);
+}
+
+/* Subdomains and ports are free to make up, so they share a quota. On an intranet, though, each
+ * port is a service of its own. */
+static char *target_of(const Settings *settings, const char *domain)
+{
+    g_autofree char *site = domain_site(domain);
+    gboolean has_own =
+        domain_has_port(domain) && settings_boolean(settings, "submissions.allow_http");
+    return g_strconcat(site, has_own ? strrchr(domain, ':') : NULL, NULL);
+}
+
+static gboolean charge_target(Applicant *applicant, const char *excess, const char *domain,
+                              GError **error)
+{
+    const Settings *settings = applicant->app->settings;
+    g_autofree char *target = target_of(settings, domain);
+    return charge(applicant, limits_target_quota(settings), excess, target, error);
+}
+
+gboolean limits_charge_proof(Applicant *applicant, const char *domain, GError **error)
+{
+    return charge_target(applicant, "proofs asked of", domain, error);
+}
+
+/* Each run follows a proof, which has already been charged to the listing's own site. */
+gboolean limits_charge_run(Applicant *applicant, const json_t *claims, GError **error)
+{
+    static const char *const fetched[] = {"pricing_url", "endpoint"};
+    for (size_t i = 0; i < G_N_ELEMENTS(fetched); i++) {
+        const char *url = member_text(claims, fetched[i]);
+        if (!url || domain_shares_site(member_text(claims, CLAIM_DOMAIN), url))
+            continue;
+        g_autofree char *domain = domain_of_url(url);
+        if (!domain)
+            return fail(error, ERROR_INPUT, "\"%s\" has no valid host", fetched[i]);
+        if (!charge_target(applicant, "submissions name addresses on", domain, error))
+            return FALSE;
+    }
+    return TRUE;
+}

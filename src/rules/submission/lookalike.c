@@ -1,0 +1,166 @@
+#include "rules/submission/lookalike.h"
+
+#include "base/text.h"
+#include "rules/axis.h"
+#include "rules/identity.h"
+#include "rules/submission/domain.h"
+
+#include <string.h>
+
+#define AXIS_NAME "lookalike"
+#define MIN_LENGTH_FOR_SLIP 5
+#define MIN_LENGTH_FOR_OTHER_LETTER 9
+
+/* Lower-case characters that pass for an ASCII letter, or whose capitals do: digits, then
+ * Cyrillic, Greek, Armenian and unusual Latin. */
+static const struct {
+    char letter;
+    const char *others;
+} twins[] = {
+    {'a', "4аαɑᴀ"}, {'b', "8вьβʙ"}, {'c', "сςᴄ"},    {'d', "ԁđᴅ"}, {'e', "3еєεᴇ"},
+    {'g', "9ɡցɢ"},  {'h', "нһհʜ"},  {'j', "јϳȷ"},    {'k', "кκᴋ"}, {'l', "1iіӏιıɩǀłɪʟ"},
+    {'m', "мμᴍ"},   {'n', "пηոɴ"},  {'o', "0оοօøᴏ"}, {'p', "рρᴘ"}, {'q', "ԛ"},
+    {'r', "гʀ"},    {'s', "5ѕ"},    {'t', "7тτᴛ"},   {'u', "υսᴜ"}, {'v', "νѵᴠ"},
+    {'w', "ԝѡωᴡ"},  {'x', "хχ"},    {'y', "уүγʏ"},   {'z', "ζᴢ"},
+};
+
+static gunichar plain_twin(gunichar character)
+{
+    if (character >= 'a' && character <= 'z' && character != 'i')
+        return character;
+    for (size_t i = 0; i < G_N_ELEMENTS(twins); i++)
+        if (g_utf8_strchr(twins[i].others, -1, character))
+            return (gunichar)twins[i].letter;
+    return character;
+}
+
+char *name_skeleton(const char *name)
+{
+    g_autofree char *lettered = g_strdelimit(g_strdup(name), "|", 'l');
+    g_autofree char *slug = text_slug(g_strdelimit(g_strdelimit(lettered, "$", 's'), "@", 'a'));
+    GString *skeleton = g_string_new(NULL);
+    for (const char *at = slug; *at; at = g_utf8_next_char(at))
+        if (*at != '-')
+            g_string_append_unichar(skeleton, plain_twin(g_utf8_get_char(at)));
+    g_string_replace(skeleton, "rn", "m", 0);
+    g_string_replace(skeleton, "vv", "w", 0);
+    return g_string_free(skeleton, FALSE);
+}
+
+gboolean skeletons_are_alike(const char *a, const char *b)
+{
+    if (text_equal(a, b))
+        return *a != '\0';
+    size_t shorter = MIN(strlen(a), strlen(b)), longer = MAX(strlen(a), strlen(b));
+    if (shorter < MIN_LENGTH_FOR_SLIP || longer - shorter > 1 || !g_str_is_ascii(a) ||
+        !g_str_is_ascii(b) || text_distance(a, b) > 1)
+        return FALSE;
+
+    size_t same = 0;
+    while (a[same] == b[same])
+        same++;
+    if (longer > shorter || (a[same] == b[same + 1] && a[same + 1] == b[same]))
+        return TRUE;
+    /* Another letter often makes another word, and at the end it numbers a series. */
+    return shorter >= MIN_LENGTH_FOR_OTHER_LETTER && same < shorter - 1;
+}
+
+static gboolean looks_like(const char *skeleton, const char *name)
+{
+    g_autofree char *other = name_skeleton(name);
+    return skeletons_are_alike(skeleton, other);
+}
+
+static gboolean cites(const json_t *claims, const Entry *other, const char *field,
+                      char *(*make_key)(const char *))
+{
+    if (!member_text(claims, field) || !entry_claim(other, field) || !entry_links_count(other))
+        return FALSE;
+    g_autofree char *key = make_key(member_text(claims, field));
+    g_autofree char *other_key = make_key(entry_claim(other, field));
+    return text_equal(key, other_key);
+}
+
+json_t *lookalike_match(const json_t *claims, const char *skeleton, const Entry *other)
+{
+    gboolean similar_name = looks_like(skeleton, entry_name(other));
+    gboolean same_source = cites(claims, other, "repo", key_for_repo) ||
+                           cites(claims, other, "npm_package", key_for_npm) ||
+                           cites(claims, other, "pypi_package", key_for_pypi);
+    if (!similar_name && !same_source)
+        return NULL;
+    /* Whoever runs the other entry's homepage is no impostor. */
+    if (domain_covers(member_text(claims, CLAIM_DOMAIN), entry_claim(other, "homepage")))
+        return NULL;
+    return json_pack("{s:s, s:b, s:b}", "id", other->id, "similar_name", similar_name,
+                     "same_source", same_source);
+}
+
+static char *warning_title(const json_t *match)
+{
+    const char *id = member_text(match, "id");
+    if (!member_is_true(match, "similar_name"))
+        return g_strdup_printf("Possible look-alike: it cites the repository or package of %s", id);
+    return g_strdup_printf(
+        "Look-alike: its name resembles that of %s%s", id,
+        member_is_true(match, "same_source") ? ", whose repository or package it cites" : "");
+}
+
+static json_t *describe(const json_t *state, const Entry *entry,
+                        G_GNUC_UNUSED const RuleContext *context)
+{
+    g_autoptr(json_t) standing = json_array();
+    size_t i;
+    json_t *match;
+    /* A confirmed link shows that the two entries are of one project. */
+    json_array_foreach(member_get(state, "matches"), i, match)
+        if (!(member_is_true(match, "same_source") && entry->link_confirmed))
+            json_array_append(standing, match);
+    if (json_array_size(standing) == 0)
+        return NULL;
+
+    g_autofree char *title = warning_title(json_array_get(standing, 0));
+    return json_pack("{s:s, s:s, s:s, s:O, s:O}", "id", AXIS_NAME, "title", title, "remedy",
+                     "Submit a distinct name and your own repository, or ask the operator to clear "
+                     "the flag.",
+                     "matches", standing, "observed_at", member_get(state, "observed_at"));
+}
+
+const json_t *lookalike_matches(const Entry *entry)
+{
+    return member_get(entry_axis_state(entry, AXIS_NAME), "matches");
+}
+
+json_t *lookalike_warning(const Entry *entry)
+{
+    const json_t *state = entry_axis_state(entry, AXIS_NAME);
+    return state ? describe(state, entry, NULL) : NULL;
+}
+
+static gboolean raises_flag(const Row *row)
+{
+    return json_array_size(member_get(row->body, "matches")) > 0;
+}
+
+static char *summarise(const Row *row)
+{
+    if (!row_is_about(row, TOPIC_LOOKALIKE))
+        return NULL;
+    return g_strdup(raises_flag(row) ? "Flagged as a look-alike of an earlier entry"
+                                     : "No longer flagged as a look-alike");
+}
+
+static void apply(json_t *state, const Row *row, G_GNUC_UNUSED const Entry *entry, json_t *events)
+{
+    g_autofree char *summary = summarise(row);
+    if (!summary)
+        return;
+    json_object_clear(state);
+    if (raises_flag(row)) {
+        json_object_set(state, "matches", member_get(row->body, "matches"));
+        member_set(state, "observed_at", json_instant(row->at));
+    }
+    events_add(events, raises_flag(row) ? "lookalike_raised" : "lookalike_cleared", "%s", summary);
+}
+
+const Axis lookalike_axis = {AXIS_NAME, "1", apply, describe, summarise};

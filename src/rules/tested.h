@@ -1,0 +1,16 @@
+/* The operator-tested tier: the verdict of a person who used the agent. */
+#pragma once
+
+#include "base/error.h"
+
+#define TESTED_AXIS "operator_tested"
+#define TOPIC_TESTED "tested" /* a decision: {verdict, reason}, the reason being public notes */
+
+typedef struct {
+    const char *name, *label, *meaning;
+} TestedVerdict;
+
+extern const TestedVerdict tested_verdicts[]; /* ended by {0} */
+
+/* By its name or label, whatever the case, hyphens or spaces. */
+MUST_CHECK const TestedVerdict *tested_verdict_parse(const char *text, GError **error);

@@ -1,0 +1,120 @@
+/* What pages say of a submission's standing, and of the operator's verdict. */
+#include "view/sections.h"
+
+#include "app/find.h"
+#include "rules/submission/domain.h"
+#include "rules/submission/lookalike.h"
+#include "rules/tested.h"
+#include "view/page.h"
+
+static void add_line(json_t *lines, char *line)
+{
+    json_array_append_new(lines, json_text(line));
+    g_free(line);
+}
+
+/* Those of the matched entries that are public now. */
+static json_t *resembled_entries(App *app, const json_t *warning, GError **error)
+{
+    g_autoptr(json_t) others = json_array();
+    size_t i;
+    json_t *match;
+    json_array_foreach(member_get(warning, "matches"), i, match) {
+        g_autoptr(GError) absence = NULL;
+        g_autoptr(Entry) other = find_public_entry(app, member_text(match, "id"), &absence);
+        if (!other && error_code(absence) != ERROR_NOT_FOUND) {
+            g_propagate_error(error, g_steal_pointer(&absence));
+            return NULL;
+        }
+        if (other) {
+            json_t *shown = json_copy(match);
+            member_set_text(shown, "name", entry_name(other));
+            json_array_append_new(others, shown);
+        }
+    }
+    return g_steal_pointer(&others);
+}
+
+static gboolean build_submission(App *app, const Entry *entry, json_t **context, GError **error)
+{
+    if (!entry->is_submission)
+        return TRUE;
+    g_autoptr(json_t) warning = lookalike_warning(entry);
+    json_t *resembled = resembled_entries(app, warning, error);
+    if (!resembled)
+        return FALSE;
+    gboolean has_links = entry_claim(entry, "repo") || entry_claim(entry, "npm_package") ||
+                         entry_claim(entry, "pypi_package");
+    *context = json_pack("{s:s?, s:b, s:b, s:O?, s:o}", "domain", entry_claim(entry, CLAIM_DOMAIN),
+                         "has_links", has_links, "link_confirmed", entry->link_confirmed,
+                         "lookalike", warning, "resembled", resembled);
+    return TRUE;
+}
+
+static void explain_submission(const json_t *context, json_t *lines)
+{
+    const json_t *warning = member_get(context, "lookalike");
+    add_line(lines, g_strdup("Submission"));
+    add_line(lines,
+             g_strdup_printf("Submitted by whoever controls %s.", member_text(context, "domain")));
+    if (member_is_true(context, "has_links") && !member_is_true(context, "link_confirmed"))
+        add_line(lines,
+                 g_strdup("Its repository and packages lend it nothing until they point back "
+                          "at that domain, or `assay link` confirms them."));
+    if (warning)
+        add_line(lines, g_strdup_printf("%s. %s", member_text(warning, "title"),
+                                        member_text(warning, "remedy")));
+}
+
+const EntrySection submission_section = {
+    .name = "submission",
+    .order = 5,
+    .template_name = "entry-submission",
+    .build = build_submission,
+    .explain = explain_submission,
+};
+
+static gboolean build_tested(G_GNUC_UNUSED App *app, const Entry *entry, json_t **context,
+                             G_GNUC_UNUSED GError **error)
+{
+    const json_t *state = entry_axis_state(entry, TESTED_AXIS);
+    const TestedVerdict *verdict =
+        state ? tested_verdict_parse(member_text(state, "verdict"), NULL) : NULL;
+    if (verdict) {
+        *context = json_deep_copy(state);
+        member_set_text(*context, "meaning", verdict->meaning);
+    }
+    return TRUE;
+}
+
+static void explain_tested(const json_t *context, json_t *lines)
+{
+    add_line(lines, g_strdup("Operator tested"));
+    add_line(lines, g_strdup_printf("%s used it; verdict on %s: %s.", member_text(context, "by"),
+                                    instant_date(member_instant(context, "tested_at")).text,
+                                    member_text(context, "label")));
+    if (member_text(context, "notes"))
+        add_line(lines, g_strdup(member_text(context, "notes")));
+}
+
+const EntrySection tested_section = {
+    .name = TESTED_AXIS,
+    .order = 35,
+    .template_name = "entry-tested",
+    .build = build_tested,
+    .explain = explain_tested,
+};
+
+static json_t *build_tested_method(G_GNUC_UNUSED App *app)
+{
+    json_t *verdicts = json_array();
+    for (const TestedVerdict *verdict = tested_verdicts; verdict->name; verdict++)
+        json_array_append_new(verdicts, json_pack("{s:s, s:s, s:s}", "name", verdict->name, "label",
+                                                  verdict->label, "meaning", verdict->meaning));
+    return json_pack("{s:o}", "verdicts", verdicts);
+}
+
+const MethodSection tested_method = {"operator-tested", "Operator tested", 35, "method-tested",
+                                     build_tested_method};
+
+const NavLink submit_link = {"Submit", "/submit", .order = 80};
