@@ -2,12 +2,48 @@
 #include "base/text.h"
 #include "formats/agent_card.h"
 #include "formats/json_stream.h"
+#include "formats/text_file.h"
 #include "rules/submission/domain.h"
 #include "store/entry_store.h"
 
+static gboolean holds_cards(const char *path)
+{
+    g_autoptr(FILE) text = text_file_open(path, NULL);
+    g_autoptr(json_t) members = text ? json_stream_first_members(text) : NULL;
+    return members && agent_card_recognise(members);
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* The cards in a folder, in order; none if it could hold skills, which another importer seeks. */
+static GPtrArray *cards_in(const char *folder)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        gboolean is_folder = g_file_test(path, G_FILE_TEST_IS_DIR) && !text_equal(name, ".git");
+        if (is_folder || g_ascii_strcasecmp(name, "SKILL.md") == 0) {
+            g_ptr_array_set_size(paths, 0);
+            break;
+        }
+        if (g_str_has_suffix(name, ".json") && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+            holds_cards(path))
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+    }
+    g_ptr_array_sort(paths, compare_paths);
+    return paths;
+}
+
 static gboolean recognises(const ImportSource *source)
 {
-    return source->first_members && agent_card_recognise(source->first_members);
+    if (!source->is_folder)
+        return source->first_members && agent_card_recognise(source->first_members);
+    g_autoptr(GPtrArray) paths = cards_in(source->path);
+    return paths->len > 0;
 }
 
 static gboolean is_same_agent(const Entry *entry, const json_t *claims)
@@ -62,6 +98,13 @@ static gboolean add_card(json_t *card, gint64 line, gpointer data, GError **erro
 
 static gboolean read_cards(Import *import, const ImportSource *source, GError **error)
 {
+    if (source->is_folder) {
+        g_autoptr(GPtrArray) paths = cards_in(source->path);
+        for (guint i = 0; i < paths->len; i++)
+            if (!import_path(import, paths->pdata[i], error))
+                return FALSE;
+        return TRUE;
+    }
     const char *const no_list[] = {NULL};
     return json_stream_each(source->text, no_list, add_card, &(Reading){import, source->path},
                             error);

@@ -70,7 +70,8 @@ def test_a_bad_card_is_refused_and_nothing_is_written(assay, change, cause):
 
 def test_published_cards_import(assay, shared_data):
     paths = sorted((shared_data / "a2a-cards").glob("*.json"))
-    assert assay.json("import", *paths)["added"] == len(paths)
+    assert assay.json("import", shared_data / "a2a-cards")["added"] == len(paths)
+    assert assay.json("import", *paths)["unchanged"] == len(paths)
 
     cards = [json.loads(path.read_text()) for path in paths]
     assert {entry["name"]: entry["capabilities"] for entry in entries(assay).values()} == {

@@ -21,7 +21,7 @@ KEYS = {
     "ps256": lambda: rsa.generate_private_key(65537, 2048),
     "ed25519": ed25519.Ed25519PrivateKey.generate,
 }
-CASES = [("png", "es256"), ("jpeg", "es256"), ("png", "es384"), ("png", "es512"), ("jpeg", "ps256"), ("png", "ed25519")]
+CASES = [("jpeg", "es256"), *(("png", algorithm) for algorithm in KEYS)]
 
 
 def certificate(name, key, issuer, issuer_key, purpose):
@@ -31,7 +31,9 @@ def certificate(name, key, issuer, issuer_key, purpose):
     is_root = purpose is None
     now, day = datetime.datetime.utcnow(), datetime.timedelta(days=1)
     builder = (
-        x509.CertificateBuilder(subject(issuer), subject(name), key.public_key(), 1 + is_root, now - day, now + day)
+        x509.CertificateBuilder(subject(issuer), subject(name), key.public_key(), 1 + is_root)
+        .not_valid_before(now - day)
+        .not_valid_after(now + day)
         .add_extension(x509.BasicConstraints(is_root, None), True)
         .add_extension(x509.KeyUsage(True, *[False] * 4, is_root, *[False] * 3), True)
         .add_extension(x509.SubjectKeyIdentifier.from_public_key(key.public_key()), False)
@@ -47,9 +49,8 @@ def credentials(folder, algorithm="es256", purpose=x509.ExtendedKeyUsageOID.EMAI
     files = SimpleNamespace(root=folder / "root.pem", chain=folder / "chain.pem", key=folder / "key.pem")
     files.root.write_bytes(certificate("Root", root_key, "Root", root_key, None))
     files.chain.write_bytes(certificate("Reviewer", key, "Root", root_key, purpose))
-    files.key.write_bytes(
-        key.private_bytes(serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    )
+    form = (serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    files.key.write_bytes(key.private_bytes(*form))
     return files
 
 
@@ -87,7 +88,8 @@ def peer(node_package):
 def test_the_peer_trusts_what_we_sign(assay, peer, tmp_path, kind, algorithm):
     files = credentials(tmp_path, algorithm)
     sign_with(assay, files)
-    assay.run("c2pa", "sign", saved(tmp_path / f"shot.{kind}", IMAGES[kind]), "--source", "screen", "--title", "結帳")
+    shot = saved(tmp_path / f"shot.{kind}", IMAGES[kind])
+    assay.run("c2pa", "sign", shot, "--source", "screen", "--title", "結帳")
 
     verdict = peer("verify", tmp_path / f"shot.signed.{kind}", f"image/{kind}", anchors=files.root)
     assert verdict == {"state": "trusted", "failures": [], "title": "結帳"}
@@ -100,7 +102,8 @@ def test_we_trust_what_the_peer_signs(assay, peer, tmp_path, kind, algorithm):
          chain=files.chain, key=files.key, algorithm=algorithm, padding=150_000)
 
     report = assay.json("c2pa", "verify", signed)
-    assert (report["state"], report["title"], report["signer"]) == ("valid", "From the peer", "Reviewer, Example")
+    assert (report["state"], report["title"]) == ("valid", "From the peer")
+    assert report["signer"] == "Reviewer, Example"
     assert any("revoked" in text for text in report["not_checked"])
     assay.run("c2pa", "verify", signed, "--require-trusted", status=1)
     assay.set("c2pa.trust_anchors_file", files.root)
@@ -112,9 +115,9 @@ def test_we_trust_what_the_peer_signs(assay, peer, tmp_path, kind, algorithm):
 
 @pytest.mark.parametrize("kind", IMAGES)
 def test_both_notice_one_changed_byte(assay, peer, tmp_path, kind):
-    signed = tmp_path / f"out.{kind}"
+    shot, signed = saved(tmp_path / "shot", IMAGES[kind]), tmp_path / f"out.{kind}"
     long_title = "x" * 70_000  # so that a JPEG needs two segments
-    assay.run("c2pa", "sign", saved(tmp_path / "shot", IMAGES[kind]), "--output", signed, "--title", long_title)
+    assay.run("c2pa", "sign", shot, "--output", signed, "--title", long_title)
     assert peer("verify", signed, f"image/{kind}")["state"] == "valid"
 
     change_one_byte(signed)

@@ -6,7 +6,8 @@ import zlib
 
 def png(shade=128):
     def chunk(kind, content):
-        return struct.pack(">I", len(content)) + kind + content + struct.pack(">I", zlib.crc32(kind + content))
+        checksum = struct.pack(">I", zlib.crc32(kind + content))
+        return struct.pack(">I", len(content)) + kind + content + checksum
 
     header = struct.pack(">IIBBBBB", 8, 8, 8, 0, 0, 0, 0)
     pixels = zlib.compress((b"\0" + bytes([shade]) * 8) * 8)
@@ -23,5 +24,5 @@ def jpeg():
         0xC4: b"\x00" + one_code + b"\x10" + one_code,
         0xDA: b"\x01\x01\0\0\x3f\0",
     }
-    body = b"".join(struct.pack(">BBH", 0xFF, marker, len(data) + 2) + data for marker, data in segments.items())
-    return b"\xff\xd8" + body + b"\x3f\xff\xd9"
+    framed = [struct.pack(">BBH", 0xFF, marker, len(data) + 2) + data for marker, data in segments.items()]
+    return b"\xff\xd8" + b"".join(framed) + b"\x3f\xff\xd9"
