@@ -106,8 +106,11 @@ static gboolean read_cards(Import *import, const ImportSource *source, GError **
         return TRUE;
     }
     const char *const no_list[] = {NULL};
-    return json_stream_each(source->text, no_list, add_card, &(Reading){import, source->path},
-                            error);
+    if (json_stream_each(source->text, no_list, add_card, &(Reading){import, source->path}, error))
+        return TRUE;
+    if (error && g_str_has_prefix((*error)->message, "line ")) /* a syntax error */
+        g_prefix_error(error, "%s: ", source->path);
+    return FALSE;
 }
 
 const Importer agent_card_importer = {"A2A agent card", recognises, read_cards};

@@ -50,6 +50,8 @@ static void other_numbers_and_signs_are_no_price(void)
         "10 users",
         "Call 555 0100",
         "6 ft",
+        "key D17BDT9",
+        "key 9EUR4A",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         g_autofree char *found = price_find(texts[i]);
@@ -108,6 +110,16 @@ static void a_phrase_stands_together(void)
     g_assert_false(wording_has_phrase(joined, "apikey header"));
 }
 
+static void a_word_is_found_at_the_end_of_a_huge_page(void)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int i = 0; i < 40000; i++)
+        g_string_append(text, "sea ");
+    g_autoptr(Wording) wording = wording_new(g_string_append(text, "search")->str);
+    g_assert_true(wording_supports(wording, "search"));
+    g_assert_false(wording_supports(wording, "seal"));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -116,5 +128,6 @@ int main(int argc, char **argv)
     g_test_add_func("/price/other-numbers", other_numbers_and_signs_are_no_price);
     g_test_add_func("/wording/any-form", claims_match_whatever_their_form);
     g_test_add_func("/wording/phrase", a_phrase_stands_together);
+    g_test_add_func("/wording/huge-page", a_word_is_found_at_the_end_of_a_huge_page);
     return g_test_run();
 }

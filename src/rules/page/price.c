@@ -57,7 +57,7 @@ static gboolean is_listed(const char *list, Range word)
 
 static gboolean is_listed_in_any_case(const char *list, Range word)
 {
-    if (word.end == word.start || word.end - word.start > LONGEST_WORD)
+    if (word.end - word.start < 2 || word.end - word.start > LONGEST_WORD)
         return FALSE;
     g_autofree char *lower = g_utf8_strdown(word.start, word.end - word.start);
     return is_listed(list, (Range){lower, lower + strlen(lower)});
@@ -157,11 +157,14 @@ static const char *currency_before(const char *text, Range number)
         Range country = word_until(text, sign); /* "NT$", "US$" */
         return country.end - country.start <= 3 ? country.start : sign;
     }
-    for (const char *const *name = unspaced_before; *name; name++)
+    gboolean is_unspaced = text_is_unspaced(character_before(text, end));
+    for (const char *const *name = unspaced_before; is_unspaced && *name; name++)
         if ((size_t)(end - text) >= strlen(*name) && g_str_has_prefix(end - strlen(*name), *name))
             return end - strlen(*name);
 
     Range word = word_until(text, character_before(text, end) == '.' ? end - 1 : end);
+    if (word.start > text && g_ascii_isdigit(word.start[-1]))
+        return NULL;
     gboolean starts_line = word.start == text || word.start[-1] == '\n';
     if (breaks_line(end, number.start) && !starts_line)
         return NULL;
@@ -185,7 +188,7 @@ static gboolean is_shell_dollar(const char *sign, Range number)
 }
 
 /* Where the currency that stands after `number` ends, or NULL. */
-static const char *currency_after(Range number)
+static const char *currency_after(const char *text, Range number)
 {
     const char *start = number.end;
     if (g_str_has_prefix(start, ",-") || g_str_has_prefix(start, ".-")) /* "49,- €" */
@@ -198,12 +201,15 @@ static const char *currency_after(Range number)
     Range word = word_from(start);
     if (g_str_has_prefix(start, "US "))
         word = word_from(start + 3);
+    /* Letters and digits run together are a hash or a key, as in "D17BDT". */
+    gboolean is_in_token =
+        word.start == number.end && is_letter(character_before(text, number.start));
     const char *end = NULL;
     if (word.end - word.start <= 2 && is_sign(g_utf8_get_char(word.end)))
         end = is_shell_dollar(word.end, number) ? NULL : g_utf8_next_char(word.end);
     else if (prefix_among(start, unspaced_after) && !prefix_among(start, not_money))
         end = start + prefix_among(start, unspaced_after);
-    else if (is_code(word, number) || is_listed_in_any_case(names_after, word))
+    else if (!is_in_token && (is_code(word, number) || is_listed_in_any_case(names_after, word)))
         end = word.end;
 
     /* On a line of its own, a currency belongs to the number above only if little follows it. */
@@ -228,7 +234,7 @@ char *price_find(const char *text)
         const char *start = currency_before(text, number);
         if (start)
             return figure_text(start, number.end);
-        const char *end = currency_after(number);
+        const char *end = currency_after(text, number);
         if (end)
             return figure_text(number.start, end);
         at = number.end;

@@ -6,6 +6,8 @@
 #include <string.h>
 
 #define LONGEST_WORD 64
+/* More than a book needs. Past it words match only as spelt, so a page cannot hold up a run. */
+#define MAX_STEMMED_WORDS 30000
 
 static const char *const filler_words[] = {"a",   "an",   "and", "as",  "at",  "by",
                                            "for", "from", "in",  "of",  "on",  "or",
@@ -17,6 +19,7 @@ struct Wording {
     /* Words are stemmed on demand, all those that start with the same two bytes at once. Trees,
      * because a page could choose words that collide in a hash table. */
     GTree *openings, *stems;
+    size_t stemmed_words;
 };
 
 typedef struct {
@@ -208,6 +211,8 @@ static void index_words(Wording *wording, const char *opening)
         const char *end = word_end(word);
         if (word[1] != opening[1] && (word[1] != ' ' || word[2] != opening[1]))
             continue;
+        if (++wording->stemmed_words > MAX_STEMMED_WORDS)
+            return;
         text_set_add(wording->stems, stem_of(wording, word, end).text);
         if (!end[1])
             continue;
@@ -228,7 +233,10 @@ static gboolean has_word(Wording *wording, const char *start, const char *end)
     const char opening[] = {start[0], start[second], '\0'};
     if (text_set_add(wording->openings, opening))
         index_words(wording, opening);
-    return g_tree_lookup_node(wording->stems, stem_of(wording, start, end).text) != NULL;
+    if (g_tree_lookup_node(wording->stems, stem_of(wording, start, end).text))
+        return TRUE;
+    return wording->stemmed_words > MAX_STEMMED_WORDS &&
+           memmem(words, wording->words->len, start - 1, (size_t)(end - start) + 2);
 }
 
 static gboolean is_filler(const char *start, const char *end)
