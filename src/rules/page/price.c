@@ -203,7 +203,8 @@ static const char *currency_after(const char *text, Range number)
         word = word_from(start + 3);
     /* Letters and digits run together are a hash or a key, as in "D17BDT". */
     gboolean is_in_token =
-        word.start == number.end && is_letter(character_before(text, number.start));
+        word.start == number.end &&
+        (is_letter(character_before(text, number.start)) || g_ascii_isdigit(*word.end));
     const char *end = NULL;
     if (word.end - word.start <= 2 && is_sign(g_utf8_get_char(word.end)))
         end = is_shell_dollar(word.end, number) ? NULL : g_utf8_next_char(word.end);
