@@ -85,6 +85,11 @@ NetClient *net_client_new(const Settings *settings, gboolean offline)
     client->max_transfers =
         affordable_transfers((guint)settings_integer(settings, "net.max_transfers"));
 
+    client->admission = evtimer_new(client->loop, admission_tick, client);
+    client->pacer = pacer_new(client->loop, settings_number(settings, "net.host_rate"),
+                              (guint)settings_integer(settings, "net.host_connections"));
+    client->control.urls = settings_list(settings, "net.control_urls");
+
     client->posts = g_async_queue_new_full(g_free);
     client->post_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     client->post_watch =
@@ -100,11 +105,16 @@ void net_client_free(NetClient *client)
         net_cancel(client->waiting.head->data);
     while (client->running.head)
         net_cancel(client->running.head->data);
+    while (client->doubting.head)
+        net_cancel(client->doubting.head->data);
     while (client->timers.head)
         net_timer_cancel(client->timers.head->data);
     for (int policy = 0; policy < POLICY_COUNT; policy++)
         for (int i = 0; i < POOLS_PER_POLICY; i++)
             g_clear_pointer(&client->pools[policy][i], pool_free);
+    pacer_free(client->pacer);
+    g_strfreev(client->control.urls);
+    event_free(client->admission);
     resolver_free(client->resolver);
     event_free(client->post_watch);
     event_free(client->alarm);
@@ -172,7 +182,7 @@ void net_post(NetClient *client, NetCallFunc call, gpointer data)
 
 guint net_pending(const NetClient *client)
 {
-    return client->running.length + client->waiting.length + client->timers.length;
+    return client->running.length + client->waiting.length + client->doubting.length + client->timers.length;
 }
 
 void net_run(NetClient *client)

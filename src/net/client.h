@@ -44,6 +44,10 @@ typedef struct {
                                307 and 308 repeat the method and body */
     gboolean is_last;       /* nothing more will be asked of this host: close the connection */
     NetChunkFunc on_chunk;
+
+    /* For unattended probes. */
+    gboolean is_paced;       /* each hop waits its turn at its server, with the deadline stopped */
+    gboolean doubts_silence; /* no reply is NET_LOCAL_FAULT unless a control URL answers */
 } NetRequest;
 
 /* Needs no data folder. Offline, it makes no DNS query and opens only addresses in net.allow. */

@@ -200,7 +200,10 @@ static gboolean pin_addresses(NetTransfer *transfer, const Address *addresses, g
     for (guint i = 0; i < count; i++) {
         if (guard_judge(transfer->client->guard, &addresses[i]) != GUARD_OPEN)
             continue;
-        note_address(transfer, &addresses[i]);
+        /* DNS shuffles its answers, so the least stands for the server. */
+        Address *least = &transfer->hop.address;
+        if (least->length == 0 || memcmp(&addresses[i], least, sizeof *least) < 0)
+            *least = addresses[i];
         /* IPv6 goes first, so that where it has no route the error kept is that of IPv4. */
         g_autofree char *item = g_strconcat(address_text(&addresses[i]).text, ",", NULL);
         g_string_insert(list, addresses[i].length == 16 ? 0 : -1, item);
@@ -209,6 +212,7 @@ static gboolean pin_addresses(NetTransfer *transfer, const Address *addresses, g
         note_refusal(transfer, addresses, guard_judge(transfer->client->guard, addresses));
         return FALSE;
     }
+    note_address(transfer, &transfer->hop.address);
     if (!peer->is_literal) {
         g_autofree char *entry =
             g_strdup_printf("+%s:%d:%.*s", peer->host, peer->port, (int)list->len - 1, list->str);
@@ -217,9 +221,31 @@ static gboolean pin_addresses(NetTransfer *transfer, const Address *addresses, g
     return TRUE;
 }
 
+static void on_turn(gpointer data)
+{
+    NetTransfer *transfer = data;
+    transfer->hop.started = g_get_monotonic_time();
+    transfer_resume_clock(transfer);
+    if (!start_exchange(transfer))
+        transfer_hop_ended(transfer);
+}
+
+/* Whether the hop has joined the queue for its server, and so goes on in on_turn(). */
+static gboolean must_wait(NetTransfer *transfer)
+{
+    Hop *hop = &transfer->hop;
+    hop->turn = (Turn){on_turn, transfer};
+    if (!transfer->request.is_paced ||
+        pacer_enter(transfer->client->pacer, &hop->address, next_peer(transfer)->port, &hop->turn))
+        return FALSE;
+    transfer_stop_clock(transfer);
+    return TRUE;
+}
+
 static void connect_to(NetTransfer *transfer, const Address *addresses, guint count)
 {
-    if (!pin_addresses(transfer, addresses, count) || !start_exchange(transfer))
+    if (!pin_addresses(transfer, addresses, count) ||
+        (!must_wait(transfer) && !start_exchange(transfer)))
         transfer_hop_ended(transfer);
 }
 
@@ -284,6 +310,7 @@ void hop_close(NetTransfer *transfer)
         transfer_trail_end(transfer)->milliseconds =
             (int)((g_get_monotonic_time() - hop->started) / 1000);
     lookup_cancel(&hop->lookup);
+    pacer_leave(&hop->turn);
     if (hop->pool)
         pool_remove(hop->pool, hop->easy);
     curl_easy_cleanup(hop->easy);

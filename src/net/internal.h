@@ -1,8 +1,9 @@
-/* What client.c (the loop), transfer.c (deadlines and redirects) and hop.c (one exchange) share. */
+/* What the files behind client.h share. */
 #pragma once
 
 #include "net/client.h"
 #include "net/guard.h"
+#include "net/pacer.h"
 #include "net/pool.h"
 #include "net/resolver.h"
 #include "net/target.h"
@@ -14,6 +15,14 @@
 /* libcurl walks all of a multi handle's connections and names whenever a transfer ends. Spreading
  * hosts over many keeps thousands of stalled hosts from slowing the others. */
 #define POOLS_PER_POLICY 64
+
+/* What is known of our own network. */
+typedef struct {
+    GStrv urls; /* empty for the defaults */
+    guint open_requests;
+    gboolean is_up;
+    gint64 known_until;
+} Control;
 
 struct NetClient {
     struct event_base *loop;
@@ -28,7 +37,12 @@ struct NetClient {
     double timeout_seconds;
     guint max_transfers;
 
-    GQueue running, waiting; /* of NetTransfer */
+    /* Of NetTransfer. One that is doubting has failed, and awaits the control URLs. */
+    GQueue waiting, running, doubting;
+    struct event *admission;
+    gboolean has_vacancy; /* the next transfer to start follows one that has just ended */
+    Pacer *pacer;
+    Control control;
     GQueue timers;
     size_t probe_bytes; /* held by the bodies of probes in flight */
 
@@ -46,6 +60,8 @@ typedef enum {
 /* The exchange in progress. It is zeroed between hops. */
 typedef struct {
     Lookup lookup;
+    Turn turn;
+    Address address; /* one that the guard allowed; its length is 0 until then */
     Target *proxy;
     Pool *pool;
     CURL *easy;
@@ -58,7 +74,7 @@ typedef struct {
 
 struct NetTransfer {
     NetClient *client;
-    GQueue *queue; /* the client's `running` or `waiting` */
+    GQueue *queue; /* one of the client's three */
     GList link;
 
     NetRequest request; /* its pointers are to the copies below */
@@ -70,7 +86,7 @@ struct NetTransfer {
     Target *first, *redirected;
     Hop hop;
     NetResponse *response;
-    gint64 deadline;
+    gint64 deadline, time_left; /* the second while the deadline is stopped */
     gboolean reprieved; /* the deadline has been extended once */
     struct event *step, *alarm;
 
@@ -97,12 +113,23 @@ struct timeval timeval_of(gint64 microseconds);
 void transfer_note(NetTransfer *transfer, NetFailure failure, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 void transfer_hop_ended(NetTransfer *transfer); /* may free the transfer */
+void transfer_stop_clock(NetTransfer *transfer);
+void transfer_resume_clock(NetTransfer *transfer);
+void transfer_finish(NetTransfer *transfer); /* calls back, and frees it */
+
+/* admission.c */
+void admission_enter(NetTransfer *transfer);
+void admission_move(NetTransfer *transfer, GQueue *queue); /* to none if NULL */
+void admission_tick(evutil_socket_t fd, short what, void *data);
+
+/* control.c: finishes a transfer, at once unless its silence must first be confirmed. */
+void control_settle(NetTransfer *transfer);
 
 /* hop.c */
 void hop_start(NetTransfer *transfer); /* may free the transfer */
 void hop_close(NetTransfer *transfer);
 
-/* reply.c: libcurl's callbacks for what arrives, and its verdict in our terms. */
-size_t reply_take_header(char *line, size_t size, size_t length, void *transfer);
-size_t reply_take_body(char *bytes, size_t size, size_t length, void *transfer);
+/* reply.c: libcurl's callbacks for what arrives (`data` is the transfer), and its verdict. */
+size_t reply_take_header(char *line, size_t size, size_t length, void *data);
+size_t reply_take_body(char *bytes, size_t size, size_t length, void *data);
 void reply_note_result(NetTransfer *transfer, CURLcode result);

@@ -1,11 +1,11 @@
-/* One request from start to finish: its turn, its deadline, its redirects and its callbacks. */
+/* One request from start to finish: its deadline, its redirects and its callbacks. */
 #include "base/text.h"
 #include "net/internal.h"
 
 #include <string.h>
 
 /* A deadline that is noticed this late was missed by us: the thread was busy, or the machine
- * asleep. The peer gets the lost time back. */
+ * asleep. The peer gets its time again. */
 #define STALLED_LOOP_MICROSECONDS (G_USEC_PER_SEC / 4)
 
 void transfer_note(NetTransfer *transfer, NetFailure failure, const char *format, ...)
@@ -19,19 +19,10 @@ void transfer_note(NetTransfer *transfer, NetFailure failure, const char *format
     va_end(arguments);
 }
 
-static void join_queue(NetTransfer *transfer, GQueue *queue)
-{
-    transfer->queue = queue;
-    g_queue_push_tail_link(queue, &transfer->link);
-    if (queue == &transfer->client->running)
-        event_add(transfer->step, &(struct timeval){0});
-}
-
 static void transfer_free(NetTransfer *transfer)
 {
-    NetClient *client = transfer->client;
     hop_close(transfer);
-    g_queue_unlink(transfer->queue, &transfer->link);
+    admission_move(transfer, NULL);
     event_free(transfer->step);
     event_free(transfer->alarm);
     g_clear_pointer(&transfer->first, target_free);
@@ -45,18 +36,18 @@ static void transfer_free(NetTransfer *transfer)
     g_strfreev(transfer->headers);
     g_strfreev(transfer->secret_headers);
     g_free(transfer);
-
-    if (client->waiting.head && client->running.length < client->max_transfers)
-        join_queue(g_queue_pop_head_link(&client->waiting)->data, &client->running);
 }
 
-static void finish(NetTransfer *transfer)
+void transfer_finish(NetTransfer *transfer)
 {
     g_autoptr(NetResponse) response = net_response_ref(transfer->response);
     NetDoneFunc on_done = transfer->on_done;
     gpointer data = transfer->data;
+    NetClient *client = transfer->client;
+    client->has_vacancy = transfer->queue == &client->running;
     transfer_free(transfer);
     on_done(response, data);
+    client->has_vacancy = FALSE;
 }
 
 void net_cancel(NetTransfer *transfer)
@@ -91,7 +82,7 @@ static gboolean send_chunks(NetTransfer *transfer)
     if (!wants_more) {
         response->failure = NET_OK;
         g_clear_pointer(&response->message, g_free);
-        finish(transfer);
+        transfer_finish(transfer);
     }
     return wants_more;
 }
@@ -150,7 +141,7 @@ void transfer_hop_ended(NetTransfer *transfer)
     if (next)
         follow(transfer, next);
     else if (send_chunks(transfer))
-        finish(transfer);
+        control_settle(transfer);
 }
 
 static void set_deadline(NetTransfer *transfer, gint64 microseconds)
@@ -158,6 +149,17 @@ static void set_deadline(NetTransfer *transfer, gint64 microseconds)
     struct timeval wait = timeval_of(microseconds);
     transfer->deadline = g_get_monotonic_time() + microseconds;
     event_add(transfer->alarm, &wait);
+}
+
+void transfer_stop_clock(NetTransfer *transfer)
+{
+    transfer->time_left = transfer->deadline - g_get_monotonic_time();
+    event_del(transfer->alarm);
+}
+
+void transfer_resume_clock(NetTransfer *transfer)
+{
+    set_deadline(transfer, transfer->time_left);
 }
 
 static void on_deadline(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, void *data)
@@ -200,7 +202,7 @@ static void begin(NetTransfer *transfer)
              strpbrk(request->method, " \r\n"))
         transfer_note(transfer, NET_LOCAL_FAULT, "a request header holds a line break");
     if (transfer->response->failure != NET_OK) {
-        finish(transfer);
+        transfer_finish(transfer);
         return;
     }
     set_deadline(transfer, (gint64)(request->timeout_seconds * G_USEC_PER_SEC));
@@ -252,7 +254,6 @@ NetTransfer *net_start(NetClient *client, const NetRequest *request, NetDoneFunc
         .unsent = request->on_chunk ? g_string_new(NULL) : NULL,
     };
     copy_request(transfer, request);
-    gboolean has_room = client->running.length < client->max_transfers;
-    join_queue(transfer, has_room ? &client->running : &client->waiting);
+    admission_enter(transfer);
     return transfer;
 }

@@ -1,4 +1,5 @@
 #include "base/address.h"
+#include "base/text.h"
 #include "settings/settings.h"
 
 #include <string.h>
@@ -55,6 +56,16 @@ static gboolean check_servers(const char *value, GError **error)
     return each_item(value, is_server, "an address such as 10.0.0.2 or 10.0.0.2:53", error);
 }
 
+static gboolean is_url(char *item)
+{
+    return text_is_web_url(item);
+}
+
+static gboolean check_urls(const char *value, GError **error)
+{
+    return each_item(value, is_url, "an http or https URL", error);
+}
+
 static gboolean check_ca_file(const char *value, GError **error)
 {
     return g_file_test(value, G_FILE_TEST_IS_REGULAR) ||
@@ -85,6 +96,18 @@ static const Setting settings[] = {
     {"net.max_transfers", SETTING_INTEGER, "4096",
      "Requests in flight at once. Fewer are used if the limit on open files is too low.",
      .minimum = 1, .maximum = 30000},
+    {"net.host_rate", SETTING_NUMBER, "20",
+     "Requests a second that the battery may send to one server, after a burst of three seconds' "
+     "worth.",
+     .minimum = 0.01, .maximum = 1e6},
+    {"net.host_connections", SETTING_INTEGER, "4",
+     "Requests that the battery may have open at one server. One that has gone unanswered for a "
+     "second stops counting.",
+     .minimum = 1, .maximum = 1000},
+    {"net.control_urls", SETTING_TEXT, NULL,
+     "URLs, separated by commas, of which one must answer before a host's silence is held against "
+     "it. By default github.com and iana.org are asked, for public hosts only.",
+     .check = check_urls},
     {0},
 };
 

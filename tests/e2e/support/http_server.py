@@ -122,7 +122,8 @@ class _Handler(BaseHTTPRequestHandler):
     def _serve(self):
         url = urlsplit(self.path)
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        request = Request(self.command, url.path, parse_qs(url.query), self.headers, body, self.client_address)
+        query = parse_qs(url.query)
+        request = Request(self.command, url.path, query, self.headers, body, self.client_address)
         reply = self.server.reply_to(request)
         if self.server.stopping.wait(reply.delay) or reply.raw is not None:
             self.wfile.write(reply.raw or b"")
