@@ -1,0 +1,296 @@
+#include "collect/battery/judge.h"
+
+#include "base/text.h"
+#include "formats/html/page_text.h"
+#include "rules/battery/auth_method.h"
+#include "rules/page/price.h"
+
+#include <string.h>
+
+enum {
+    MAX_NAMED_IN_A_REASON = 10,
+    MAX_NAME_CHARACTERS = 60,
+};
+
+#define SHELL_ADVICE                                                                               \
+    "is only a script shell: its text appears once JavaScript runs, and the battery runs none. "   \
+    "Render the text on the server."
+
+G_GNUC_PRINTF(4, 5)
+static void decide(Scoresheet *sheet, CheckId check, CheckResult result, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_free(sheet->checks[check].reason);
+    sheet->checks[check].result = result;
+    sheet->checks[check].reason = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+}
+
+void scoresheet_init(Scoresheet *sheet, json_t *claims)
+{
+    *sheet = (Scoresheet){json_incref(claims), declared_auth_methods(claims)};
+    for (CheckId check = 0; check < CHECK_COUNT; check++) {
+        const char *why_not = check_skip_reason(check, claims);
+        sheet->checks[check].trail = json_array();
+        if (why_not)
+            decide(sheet, check, RESULT_SKIP, "%s", why_not);
+    }
+    if (scoresheet_is_open(sheet, CHECK_ENDPOINT) && !member_text(claims, "endpoint"))
+        decide(sheet, CHECK_ENDPOINT, RESULT_FAIL,
+               "The interfaces include api or mcp, but no endpoint is declared. Declare its URL.");
+}
+
+void scoresheet_clear(Scoresheet *sheet)
+{
+    json_decref(sheet->claims);
+    json_decref(sheet->unseen_methods);
+    for (CheckId check = 0; check < CHECK_COUNT; check++) {
+        g_free(sheet->checks[check].reason);
+        json_decref(sheet->checks[check].trail);
+    }
+}
+
+void scoresheet_add_trail(Scoresheet *sheet, CheckId check, const NetResponse *response)
+{
+    g_autoptr(json_t) hops = net_response_trail(response);
+    json_array_extend(sheet->checks[check].trail, hops);
+}
+
+/* The first few, quoted. The caller frees. */
+static char *quoted_names(const json_t *names)
+{
+    GString *text = g_string_new(NULL);
+    size_t count = json_array_size(names), shown = MIN(count, MAX_NAMED_IN_A_REASON);
+    for (size_t i = 0; i < shown; i++) {
+        g_autofree char *name =
+            text_shorten(json_string_value(json_array_get(names, i)), MAX_NAME_CHARACTERS);
+        g_string_append_printf(text, "%s\"%s\"", i > 0 ? ", " : "", name);
+    }
+    if (shown < count)
+        g_string_append_printf(text, " and %zu more", count - shown);
+    return g_string_free(text, FALSE);
+}
+
+/* A page that is larger than the cap is judged on its beginning. */
+static gboolean has_loaded(const NetResponse *response)
+{
+    return response->status / 100 == 2 &&
+           (response->failure == NET_OK || response->failure == NET_TOO_LARGE);
+}
+
+static const char *size_note(const NetResponse *response)
+{
+    return response->failure == NET_TOO_LARGE ? " It is too large, so only its beginning was read."
+                                              : "";
+}
+
+static void fail_fetch(Scoresheet *sheet, CheckId check, const char *subject,
+                       const NetResponse *response)
+{
+    int status = response->status;
+    gboolean is_about_status = status >= 400 || response->failure == NET_OK;
+    const char *advice = status == 401 || status == 403 ? "Let it be read without a login or a "
+                                                          "bot challenge."
+                         : status == 404 || status == 410 ? "Correct the URL, or restore the page."
+                         : status >= 500                  ? "Mend the server error."
+                                                          : "It must answer with a 2xx status.";
+    if (is_about_status)
+        decide(sheet, check, RESULT_FAIL, "The %s answered %d. %s", subject, status, advice);
+    else
+        decide(sheet, check, RESULT_FAIL, "The %s %s: %s.", subject,
+               status ? "did not load" : "gave no response", response->message);
+}
+
+static PageText *read_page(const NetResponse *response)
+{
+    return page_text_read(response->body->str, response->body->len,
+                          net_response_header(response, "content-type"));
+}
+
+static void judge_capabilities(Scoresheet *sheet, const PageText *page, Wording *wording)
+{
+    json_t *declared = member_get(sheet->claims, "capabilities"), *capability;
+    g_autoptr(json_t) missing = json_array();
+    size_t i;
+    json_array_foreach(declared, i, capability)
+        if (json_is_string(capability) && !wording_supports(wording, json_string_value(capability)))
+            json_array_append(missing, capability);
+    g_autofree char *names = quoted_names(missing);
+    if (json_array_size(missing) == 0)
+        decide(sheet, CHECK_CAPABILITIES, RESULT_PASS,
+               "The homepage has words for each declared capability.");
+    else if (page->is_script_shell)
+        decide(sheet, CHECK_CAPABILITIES, RESULT_FAIL, "The homepage " SHELL_ADVICE " Not found: %s.",
+               names);
+    else if (page->is_binary)
+        decide(sheet, CHECK_CAPABILITIES, RESULT_FAIL,
+               "The homepage is not a page of text, so it supports no capability.");
+    else
+        decide(sheet, CHECK_CAPABILITIES, RESULT_FAIL,
+               "The homepage does not mention %s. Describe each capability there, or drop it.",
+               names);
+}
+
+/* `wording` is NULL for OAuth metadata. */
+static void look_for_methods(Scoresheet *sheet, Wording *wording, const char *place)
+{
+    for (size_t i = json_array_size(sheet->unseen_methods); i-- > 0;) {
+        const char *method = json_string_value(json_array_get(sheet->unseen_methods, i));
+        if (wording ? auth_method_is_named(wording, method) : auth_method_uses_oauth(method)) {
+            json_array_remove(sheet->unseen_methods, i);
+            sheet->auth_sign = place;
+        }
+    }
+}
+
+static void read_homepage(Scoresheet *sheet, const NetResponse *response)
+{
+    g_autoptr(PageText) page = read_page(response);
+    g_autofree char *text = page_text_joined(page);
+    g_autoptr(Wording) wording = wording_new(text);
+    sheet->homepage_is_shell = page->is_script_shell;
+    if (scoresheet_is_open(sheet, CHECK_CAPABILITIES))
+        judge_capabilities(sheet, page, wording);
+    look_for_methods(sheet, wording, "the homepage's text");
+}
+
+void judge_homepage(Scoresheet *sheet, const NetResponse *response)
+{
+    sheet->homepage_answered = response->status != 0;
+    if (has_loaded(response)) {
+        decide(sheet, CHECK_HOMEPAGE, RESULT_PASS, "The homepage answered %d.%s", response->status,
+               size_note(response));
+        if (scoresheet_is_open(sheet, CHECK_CAPABILITIES) || scoresheet_is_open(sheet, CHECK_AUTH))
+            read_homepage(sheet, response);
+        return;
+    }
+    fail_fetch(sheet, CHECK_HOMEPAGE, "homepage", response);
+    if (sheet->homepage_answered && scoresheet_is_open(sheet, CHECK_CAPABILITIES))
+        decide(sheet, CHECK_CAPABILITIES, RESULT_FAIL,
+               "The homepage did not load, so it supports no capability.");
+    for (CheckId check = CHECK_HOMEPAGE + 1; !sheet->homepage_answered && check < CHECK_COUNT;
+         check++)
+        if (!check_skip_reason(check, sheet->claims))
+            decide(sheet, check, RESULT_SKIP, "Not run, since the homepage gave no response.");
+}
+
+void judge_pricing(Scoresheet *sheet, const NetResponse *response)
+{
+    if (!has_loaded(response)) {
+        fail_fetch(sheet, CHECK_PRICING, "pricing page", response);
+        return;
+    }
+    g_autoptr(PageText) page = read_page(response);
+    g_autofree char *figure = price_find(page->text);
+    if (figure)
+        decide(sheet, CHECK_PRICING, RESULT_PASS, "The pricing page shows %s.", figure);
+    else if (page->is_script_shell)
+        decide(sheet, CHECK_PRICING, RESULT_FAIL, "The pricing page " SHELL_ADVICE);
+    else if (page->is_binary)
+        decide(sheet, CHECK_PRICING, RESULT_FAIL,
+               "The pricing URL is not a page of text. Link to a page that shows the prices.");
+    else
+        decide(sheet, CHECK_PRICING, RESULT_FAIL,
+               "The pricing page's visible text has no currency figure, such as $20 or 20 €.%s "
+               "Show a price there, or drop the pricing URL.",
+               size_note(response));
+}
+
+/* Only the headers that speak of credentials: a cookie named "oauth_state" shows nothing. */
+static void look_in_headers(Scoresheet *sheet, const NetResponse *response)
+{
+    static const char *const prefixes[] = {"www-authenticate:", "access-control-allow-headers:",
+                                           "access-control-expose-headers:", "vary:", "link:",
+                                           "x-"};
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < response->headers->len; i++)
+        for (size_t p = 0; p < G_N_ELEMENTS(prefixes); p++)
+            if (g_str_has_prefix(response->headers->pdata[i], prefixes[p]))
+                g_string_append_c(g_string_append(text, response->headers->pdata[i]), '\n');
+    g_autoptr(Wording) wording = wording_new(text->str);
+    look_for_methods(sheet, wording, "the endpoint's headers");
+    /* An OAuth resource names only its token's type when it challenges. */
+    if (net_response_header(response, "www-authenticate") && wording_has_phrase(wording, "bearer"))
+        look_for_methods(sheet, NULL, "the endpoint's headers");
+}
+
+void judge_endpoint(Scoresheet *sheet, const NetResponse *response)
+{
+    int status = response->status;
+    gboolean is_open = scoresheet_is_open(sheet, CHECK_ENDPOINT);
+    if (is_open && response->failure == NET_OK && status < 500)
+        decide(sheet, CHECK_ENDPOINT, RESULT_PASS, "The endpoint answered %d without credentials.",
+               status);
+    else if (is_open)
+        fail_fetch(sheet, CHECK_ENDPOINT, "endpoint", response);
+
+    if (!scoresheet_is_open(sheet, CHECK_AUTH))
+        return;
+    if (status == 401 || status == 403)
+        decide(sheet, CHECK_AUTH, RESULT_PASS,
+               "The endpoint answered %d, so it enforces authentication.", status);
+    else if (json_array_size(sheet->unseen_methods) > 0)
+        look_in_headers(sheet, response);
+}
+
+gboolean scoresheet_wants_oauth_metadata(const Scoresheet *sheet)
+{
+    for (size_t i = 0; i < json_array_size(sheet->unseen_methods); i++)
+        if (auth_method_uses_oauth(json_string_value(json_array_get(sheet->unseen_methods, i))))
+            return scoresheet_is_open(sheet, CHECK_AUTH);
+    return FALSE;
+}
+
+void judge_oauth_metadata(Scoresheet *sheet, const NetResponse *response)
+{
+    /* Many sites answer 200 to every path, so the document must be one of the three kinds. */
+    static const char *const members[] = {"authorization_servers", "authorization_endpoint",
+                                          "token_endpoint", "issuer", "bearer_methods_supported"};
+    g_autoptr(json_t) metadata =
+        net_response_is_success(response)
+            ? json_parse(response->body->str, (gssize)response->body->len, NULL)
+            : NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
+        if (member_get(metadata, members[i]))
+            look_for_methods(sheet, NULL, "its OAuth metadata");
+}
+
+static void conclude_auth(Scoresheet *sheet)
+{
+    g_autofree char *names = quoted_names(sheet->unseen_methods);
+    if (json_array_size(sheet->unseen_methods) == 0)
+        decide(sheet, CHECK_AUTH, RESULT_PASS, "The declared authentication shows in %s.",
+               sheet->auth_sign);
+    else
+        decide(sheet, CHECK_AUTH, RESULT_FAIL,
+               "There is no sign of %s. Have %s endpoint answer 401 without credentials, or name "
+               "the method on the homepage.%s",
+               names, member_text(sheet->claims, "endpoint") ? "the" : "a declared",
+               sheet->homepage_is_shell ? " The homepage " SHELL_ADVICE : "");
+}
+
+json_t *scoresheet_close(Scoresheet *sheet, const char *abort_reason)
+{
+    CheckResult results[CHECK_COUNT];
+    json_t *checks = json_array();
+    for (CheckId check = 0; check < CHECK_COUNT; check++) {
+        const Judgement *judgement = &sheet->checks[check];
+        if (abort_reason && !check_skip_reason(check, sheet->claims))
+            decide(sheet, check, RESULT_SKIP, "Not counted. %s", abort_reason);
+        if (check == CHECK_AUTH && scoresheet_is_open(sheet, check))
+            conclude_auth(sheet);
+        results[check] = judgement->result;
+        json_array_append_new(checks, json_pack("{ss ss so sO}", "id", battery_checks[check].id,
+                                                "result", check_result_names[judgement->result],
+                                                "reason", json_text(judgement->reason), "trail",
+                                                judgement->trail));
+    }
+    RunOutcome outcome =
+        abort_reason ? RUN_ABORTED : run_outcome_of(sheet->homepage_answered, results);
+    g_autofree char *reason =
+        abort_reason ? g_strdup(abort_reason) : run_outcome_reason(outcome, results);
+    return json_pack("{ss ss so ss so}", "version", BATTERY_VERSION, "outcome",
+                     run_outcome_names[outcome], "reason", json_text(reason), "claims_digest",
+                     checked_claims_digest(sheet->claims).hex, "checks", checks);
+}
