@@ -67,6 +67,7 @@ const JobKind battery_job = {
     .name = KIND,
     .summary = "Automated checks of homepages, prices and endpoints",
     .wants = wants,
+    .period_setting = "battery.interval_hours",
     .start = start,
     .save = save,
     .concurrency = RUNS_AT_ONCE,

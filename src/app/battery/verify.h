@@ -11,7 +11,6 @@ typedef void (*RunListener)(json_t *report, gpointer data);
 typedef struct {
     gint64 outcomes[RUN_OUTCOME_COUNT];
     gint64 own_faults;       /* aborted runs that were Assay's doing, or due to being offline */
-    gint64 without_homepage; /* named, but not run */
 } VerifyTotals;
 
 /* Runs and records it for the NULL-ended `references`, or for every entry that is checked by

@@ -191,6 +191,13 @@ VerificationStatus verification_status(const json_t *standing, const RuleContext
                                                                           : VERIFICATION_LISTED;
 }
 
+VerificationStatus verification_first_status(RunOutcome outcome)
+{
+    if (outcome == RUN_PASS)
+        return VERIFICATION_VERIFIED;
+    return outcome == RUN_FAIL ? VERIFICATION_FAILED : VERIFICATION_LISTED;
+}
+
 /* What happened, in words that cannot be taken for an endorsement. The caller frees. */
 static char *summary_of(const json_t *standing, const Entry *entry, const RuleContext *context)
 {

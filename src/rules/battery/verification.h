@@ -24,6 +24,9 @@ const json_t *verification_standing(const Entry *entry);
 
 VerificationStatus verification_status(const json_t *standing, const RuleContext *context);
 
+/* The status of an entry that has had only this run. */
+VerificationStatus verification_first_status(RunOutcome outcome);
+
 /* The entry's `verification` member. The caller unrefs. */
 json_t *verification_describe(const Entry *entry, const RuleContext *context);
 

@@ -1,0 +1,234 @@
+#include "app/battery/verify.h"
+
+#include "app/battery/runs.h"
+#include "app/find.h"
+#include "base/clock.h"
+#include "base/text.h"
+#include "collect/battery/probe.h"
+#include "formats/roster.h"
+#include "formats/text_file.h"
+#include "rules/battery/verification.h"
+#include "store/entry_query.h"
+
+enum {
+    ENTRIES_IN_A_PAGE = 256,
+    RUNS_IN_A_TRANSACTION = 512,
+};
+
+/* A run that has ended waits no longer than this to be saved. */
+#define SAVE_AFTER_SECONDS 1.0
+
+typedef struct {
+    App *app;
+    NetClient *net;
+    RunListener listener;
+    gpointer data;
+    VerifyTotals *totals;
+    gboolean is_recorded;
+
+    gboolean has_more_pages;
+    char *cursor;
+    GHashTable *probing; /* a set of Task */
+    GPtrArray *ended;    /* of Task, not yet saved */
+    NetTimer *save_timer;
+    gint64 started, reported, unread;
+} Sweep;
+
+typedef struct {
+    Sweep *sweep;
+    char *id;
+    Probe *probe; /* until it ends */
+    json_t *run;
+    VerificationStatus status;
+} Task;
+
+static void task_free(gpointer data)
+{
+    Task *task = data;
+    g_clear_pointer(&task->probe, probe_cancel);
+    json_decref(task->run);
+    g_free(task->id);
+    g_free(task);
+}
+
+static Sweep sweep_begin(App *app, RunListener listener, gpointer data, VerifyTotals *totals)
+{
+    *totals = (VerifyTotals){0};
+    return (Sweep){app,
+                   net_client_new(app->settings, app->offline),
+                   listener,
+                   data,
+                   totals,
+                   .probing = g_hash_table_new_full(NULL, NULL, task_free, NULL),
+                   .ended = g_ptr_array_new_with_free_func(task_free)};
+}
+
+static void sweep_clear(Sweep *sweep)
+{
+    g_hash_table_unref(sweep->probing);
+    g_ptr_array_unref(sweep->ended);
+    net_client_free(sweep->net);
+    g_free(sweep->cursor);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sweep, sweep_clear)
+
+static void on_save_due(gpointer sweep)
+{
+    ((Sweep *)sweep)->save_timer = NULL;
+}
+
+static void on_probe_done(const ProbeResult *result, gpointer data)
+{
+    Task *task = data;
+    Sweep *sweep = task->sweep;
+    task->probe = NULL;
+    task->run = json_incref(result->run);
+    sweep->totals->own_faults += result->own_fault != NET_OK;
+    g_hash_table_steal(sweep->probing, task);
+    g_ptr_array_add(sweep->ended, task);
+    if (sweep->ended->len == 1)
+        sweep->save_timer = net_timer_start(sweep->net, SAVE_AFTER_SECONDS, on_save_due, sweep);
+}
+
+static void start_task(Sweep *sweep, const char *id, json_t *claims)
+{
+    if (!member_text(claims, "homepage")) {
+        app_notice(sweep->app, "%s declares no homepage, so there is nothing to check", id);
+        return;
+    }
+    Task *task = g_new(Task, 1);
+    *task = (Task){sweep, g_strdup(id), probe_start(sweep->net, claims, on_probe_done, task)};
+    g_hash_table_add(sweep->probing, task);
+    sweep->started++;
+}
+
+static gboolean start_page(Sweep *sweep, GError **error)
+{
+    g_autofree char *cursor = g_steal_pointer(&sweep->cursor);
+    EntryQuery query = {
+        .include_private = TRUE, .sort = SORT_ID, .cursor = cursor, .limit = ENTRIES_IN_A_PAGE};
+    g_autoptr(GPtrArray) page = entry_query_page(sweep->app->store, &query, &sweep->cursor, error);
+    for (guint i = 0; page && i < page->len; i++) {
+        const Entry *entry = page->pdata[i];
+        sweep->unread--;
+        if (verification_is_scheduled(entry))
+            start_task(sweep, entry->id, entry->claims);
+    }
+    sweep->has_more_pages = sweep->cursor != NULL;
+    return page != NULL;
+}
+
+static gboolean save_ended(Sweep *sweep, GError **error)
+{
+    RuleContext context = app_rule_context(sweep->app);
+    g_autoptr(Transaction) transaction = store_begin_write(sweep->app->store, error);
+    for (guint i = 0; transaction && i < sweep->ended->len; i++) {
+        Task *task = sweep->ended->pdata[i];
+        g_autoptr(Entry) entry = battery_save_run(sweep->app, task->id, task->run, error);
+        if (!entry)
+            return FALSE;
+        task->status = verification_status(verification_standing(entry), &context);
+    }
+    return transaction && transaction_commit(transaction, error);
+}
+
+static gboolean report_ended(Sweep *sweep, GError **error)
+{
+    g_clear_pointer(&sweep->save_timer, net_timer_cancel);
+    if (sweep->is_recorded && !save_ended(sweep, error))
+        return FALSE;
+    for (guint i = 0; i < sweep->ended->len; i++) {
+        const Task *task = sweep->ended->pdata[i];
+        RunOutcome outcome = run_outcome(task->run);
+        VerificationStatus status =
+            sweep->is_recorded ? task->status : verification_first_status(outcome);
+        member_set_text(task->run, "id", task->id);
+        member_set_text(task->run, "status", verification_status_names[status]);
+        sweep->totals->outcomes[outcome]++;
+        sweep->listener(task->run, sweep->data);
+    }
+    sweep->reported += sweep->ended->len;
+    g_ptr_array_set_size(sweep->ended, 0);
+    app_progress(sweep->app, "Checking", sweep->reported, sweep->started + MAX(sweep->unread, 0));
+    return TRUE;
+}
+
+static gboolean sweep_finish(Sweep *sweep, GError **error)
+{
+    guint limit = (guint)settings_integer(sweep->app->settings, "net.max_transfers");
+    while (sweep->has_more_pages || g_hash_table_size(sweep->probing) > 0) {
+        if (sweep->has_more_pages && g_hash_table_size(sweep->probing) < limit) {
+            if (!start_page(sweep, error))
+                return FALSE;
+            continue;
+        }
+        net_wait(sweep->net, SAVE_AFTER_SECONDS);
+        gboolean is_due = sweep->ended->len >= (sweep->save_timer ? RUNS_IN_A_TRANSACTION : 1);
+        if (is_due && !report_ended(sweep, error))
+            return FALSE;
+    }
+    return report_ended(sweep, error);
+}
+
+gboolean verify_entries(App *app, const char *const *references, RunListener listener,
+                        gpointer data, VerifyTotals *totals, GError **error)
+{
+    g_auto(Sweep) sweep = sweep_begin(app, listener, data, totals);
+    sweep.is_recorded = TRUE;
+    sweep.has_more_pages = !*references;
+    if (sweep.has_more_pages && !entry_query_count(app->store, &(EntryQuery){.include_private = TRUE},
+                                                   &sweep.unread, error))
+        return FALSE;
+    /* Nothing is sent until the loop runs, so an unknown reference stops it all. */
+    g_autoptr(json_t) seen = json_object();
+    for (; *references; references++) {
+        g_autoptr(Entry) entry = find_entry(app, *references, error);
+        if (!entry)
+            return FALSE;
+        if (!member_get(seen, entry->id))
+            start_task(&sweep, entry->id, entry->claims);
+        member_set(seen, entry->id, json_true());
+    }
+    return sweep_finish(&sweep, error);
+}
+
+static gboolean start_listing(const RosterRow *row, gpointer sweep, GError **error G_GNUC_UNUSED)
+{
+    static const char *const names[] = {"id", "name", "homepage", "repo"};
+    const char *label = NULL;
+    for (size_t i = 0; !label && i < G_N_ELEMENTS(names); i++)
+        label = member_text(row->claims, names[i]);
+    start_task(sweep, label ? label : "the listing", row->claims);
+    return TRUE;
+}
+
+/* A misspelt member would otherwise show only as a skipped check. */
+static void report_unknown_members(const App *app, json_t *unknown)
+{
+    static const char *const of_a_submission[] = {"domain", "nonce", "token", NULL};
+    g_auto(GStrv) columns = roster_columns();
+    for (void *at = json_object_iter(unknown); at; at = json_object_iter_next(unknown, at)) {
+        g_autofree char *name = text_shorten(json_object_iter_key(at), 60);
+        const char *nearest = text_nearest(name, (const char *const *)columns);
+        if (nearest)
+            app_notice(app, "warning: '%s' is ignored; did you mean '%s'?", name, nearest);
+        else if (!g_strv_contains(of_a_submission, name))
+            app_notice(app, "warning: '%s' is not part of a listing, and is ignored", name);
+    }
+}
+
+gboolean verify_file(App *app, const char *path, RunListener listener, gpointer data,
+                     VerifyTotals *totals, GError **error)
+{
+    g_auto(Sweep) sweep = sweep_begin(app, listener, data, totals);
+    g_autoptr(FILE) file = text_file_open(path, error);
+    g_autoptr(json_t) unknown = json_object();
+    if (!file || !roster_each(file, path, &(RosterOptions){.now = clock_now()}, start_listing,
+                              &sweep, unknown, error))
+        return FALSE;
+    report_unknown_members(app, unknown);
+    if (sweep.started == 0)
+        return fail(error, ERROR_INPUT, "%s has no listing with a homepage", path);
+    return sweep_finish(&sweep, error);
+}
