@@ -38,6 +38,14 @@ static gboolean is_live_answer(const Signal *signal)
     return signal->value ? signal->outcome == OUTCOME_OK : !outcome_is_failure(signal->outcome);
 }
 
+void signals_settle(Entry *entry)
+{
+    for (int id = 0; id < SIGNAL_COUNT && !entry_links_count(entry); id++)
+        if (id != SIGNAL_BACKLINK && !entry->signals[id].imported)
+            signal_clear(&entry->signals[id]);
+    packages_lend(entry);
+}
+
 void signals_observe(Entry *entry, const Row *row)
 {
     Instant observed_at = member_instant(row->body, "observed_at");
@@ -59,7 +67,7 @@ void signals_observe(Entry *entry, const Row *row)
         else if (json_list_has(unchanged, name) && is_live_answer(signal))
             signal->observed_at = observed_at;
     }
-    packages_lend(entry);
+    signals_settle(entry);
 }
 
 static News news_of(const Signal *known, const Row *row, const json_t *value, const json_t *said)

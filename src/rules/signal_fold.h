@@ -13,6 +13,10 @@
  */
 void signals_observe(Entry *entry, const Row *row);
 
+/* Brings the signals into line with the entry's claims and link: what a stranger's submission is no
+ * longer entitled to is dropped, and what its packages lend is derived again. */
+void signals_settle(Entry *entry);
+
 typedef enum {
     NEWS_NONE,      /* the same failure again */
     NEWS_CONFIRMED, /* the same answers, only newer */

@@ -27,58 +27,82 @@
 
 DEFINE_STEPS(backlink)
 const JobKind backlink_job = {
-    "backlink",
-    "Whether a submission's links point back",
+    .name = "backlink",
+    .summary = "Whether a submission's links point back",
     STEPS(backlink),
-    .batch_size = 20,
+    .batch_size = 10,
 };
 
 DEFINE_STEPS(github)
 const JobKind github_job = {
-    "github",          "Stars, commits, licences and renames", STEPS(github), .batch_size = 100,
+    .name = "github",
+    .summary = "Stars, commits, licences and renames",
+    STEPS(github),
+    .batch_size = 100,
     AFTER("backlink"),
 };
 
 DEFINE_STEPS(github_signatures)
 const JobKind github_signatures_job = {
-    "github_signatures", "Signed commits", STEPS(github_signatures),
-    .batch_size = 100,   AFTER("github"),
+    .name = "github_signatures",
+    .summary = "Signed commits",
+    STEPS(github_signatures),
+    .batch_size = 100,
+    AFTER("github"),
 };
 
 DEFINE_STEPS(npm_release)
 const JobKind npm_release_job = {
-    "npm_release",      "npm releases and their provenance",
-    STEPS(npm_release), .batch_size = 20,
-    .concurrency = 6,   AFTER("github"),
+    .name = "npm_release",
+    .summary = "npm releases and their provenance",
+    STEPS(npm_release),
+    .batch_size = 10,
+    .concurrency = 4,
+    AFTER("github"),
 };
 
 DEFINE_STEPS(pypi_release)
 const JobKind pypi_release_job = {
-    "pypi_release",      "PyPI releases and their provenance",
-    STEPS(pypi_release), .batch_size = 20,
-    .concurrency = 6,    AFTER("github"),
+    .name = "pypi_release",
+    .summary = "PyPI releases and their provenance",
+    STEPS(pypi_release),
+    .batch_size = 10,
+    .concurrency = 4,
+    AFTER("github"),
 };
 
 DEFINE_STEPS(npm_downloads)
 const JobKind npm_downloads_job = {
-    "npm_downloads", "npm downloads", STEPS(npm_downloads), .batch_size = 128, AFTER("backlink"),
+    .name = "npm_downloads",
+    .summary = "npm downloads",
+    STEPS(npm_downloads),
+    .batch_size = 128,
+    AFTER("backlink"),
 };
 
 DEFINE_STEPS(pypistats)
 const JobKind pypistats_job = {
-    "pypistats", "PyPI downloads", STEPS(pypistats), .batch_size = 30, AFTER("backlink"),
+    .name = "pypistats",
+    .summary = "PyPI downloads",
+    STEPS(pypistats),
+    .batch_size = 30,
+    AFTER("backlink"),
 };
 
 DEFINE_STEPS(scorecard)
 const JobKind scorecard_job = {
-    "scorecard",      "OpenSSF Scorecard", STEPS(scorecard),
-    .batch_size = 25, .concurrency = 10,   AFTER("github"),
+    .name = "scorecard",
+    .summary = "OpenSSF Scorecard",
+    STEPS(scorecard),
+    .batch_size = 10,
+    .concurrency = 10,
+    AFTER("github"),
 };
 
 DEFINE_STEPS(osv)
 const JobKind osv_job = {
-    "osv",
-    "Advisories against the latest releases",
+    .name = "osv",
+    .summary = "Advisories against the latest releases",
     STEPS(osv),
     .batch_size = 250,
     .concurrency = 2,
@@ -87,12 +111,20 @@ const JobKind osv_job = {
 
 DEFINE_STEPS(hn)
 const JobKind hn_job = {
-    "hn", "Hacker News mentions", STEPS(hn), .batch_size = 25, .concurrency = 6, AFTER("github"),
+    .name = "hn",
+    .summary = "Hacker News mentions",
+    STEPS(hn),
+    .batch_size = 10,
+    .concurrency = 8,
+    AFTER("github"),
 };
 
 DEFINE_STEPS(public_actions)
 const JobKind public_actions_job = {
-    "public_actions", "Public actions, from fingerprints", STEPS(public_actions), .batch_size = 10,
+    .name = "public_actions",
+    .summary = "Public actions, from fingerprints",
+    STEPS(public_actions),
+    .batch_size = 10,
     AFTER("github"),
 };
 

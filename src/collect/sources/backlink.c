@@ -4,10 +4,11 @@
 #include "collect/sources/github_repos.h"
 #include "collect/sources/releases.h"
 #include "record/repo.h"
+#include "rules/submission/domain.h"
 
 static char *question(const Entry *entry)
 {
-    g_autofree char *domain = entry->is_submission ? backlink_domain(entry) : NULL;
+    const char *domain = entry->is_submission ? entry_claim(entry, CLAIM_DOMAIN) : NULL;
     const char *repo = entry_claim(entry, "repo");
     const char *npm = entry_claim(entry, "npm_package");
     const char *pypi = entry_claim(entry, "pypi_package");

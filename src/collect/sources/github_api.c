@@ -7,6 +7,9 @@
 /* A hundred commits, each with its message and signature, can pass the usual limit. */
 #define MAX_REPLY_BYTES ((size_t)16 << 20)
 
+/* GitHub works on a query for up to ten seconds, which is all that net.timeout_seconds allows. */
+#define PATIENCE 1.5
+
 static gboolean mentions_rate_limit(const char *message)
 {
     g_autofree char *lower = g_ascii_strdown(message ? message : "", -1);
@@ -68,6 +71,8 @@ static NetResponse *send_request(Survey *survey, const Quota *quota, const char 
         .headers = (const char *const[]){"Accept: application/vnd.github+json",
                                          "X-GitHub-Api-Version: 2022-11-28", last_header, NULL},
         .secret_headers = (const char *const[]){credentials, NULL},
+        .timeout_seconds =
+            settings_number(survey->gate->settings, "net.timeout_seconds") * PATIENCE,
         .max_bytes = MAX_REPLY_BYTES,
     };
     g_autoptr(NetResponse) response = survey_fetch(survey, quota, &request, error);

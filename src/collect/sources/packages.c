@@ -25,6 +25,9 @@ static gboolean follow_rename(Survey *survey, const Entry *entry, json_t *named,
         return TRUE;
     g_autoptr(json_t) facts = github_look_up(survey, repo, error);
     if (!facts) {
+        /* Postponing would hold up every other package, and few of them need GitHub. */
+        if (survey_error_is(*error, SURVEY_POSTPONED))
+            (*error)->code = SURVEY_FAILED;
         g_prefix_error(error, "GitHub, asked about the package's repository: ");
         return FALSE;
     }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "record/repo.h"
+#include "rules/submission/domain.h"
 
 #include <math.h>
 #include <string.h>
@@ -40,11 +41,8 @@ json_t *value_host(const char *address)
     if (text_is_empty(address))
         return NULL;
     g_autofree char *url = g_strconcat(strstr(address, "://") ? "" : "https://", address, NULL);
-    g_autofree char *host = NULL;
-    if (!text_is_web_url(url) || !g_uri_split_network(url, 0, NULL, &host, NULL, NULL))
-        return NULL;
-    g_autofree char *ascii = g_hostname_to_ascii(host);
-    return ascii && strlen(ascii) <= MAX_HOST_BYTES ? json_text(ascii) : NULL;
+    g_autofree char *host = text_is_web_url(url) ? domain_of_url(url) : NULL;
+    return host && strlen(host) <= MAX_HOST_BYTES ? json_text(host) : NULL;
 }
 
 void values_add(json_t *list, json_t *value)

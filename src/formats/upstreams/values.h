@@ -13,7 +13,7 @@ json_t *value_short_text(const char *text);
 /* A repository, in the form of record/repo.h. */
 json_t *value_repo(const char *address);
 
-/* The lower-case host of a web address, whose scheme may be left out. */
+/* The lower-case host and any unusual port of a web address, whose scheme may be left out. */
 json_t *value_host(const char *address);
 
 /* Appends `value` unless it is NULL, is there already or the list is full. Takes the reference. */

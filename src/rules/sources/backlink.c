@@ -1,32 +1,15 @@
 #include "rules/sources/backlink.h"
 
-#include "base/text.h"
 #include "rules/axis.h"
-
-#include <string.h>
+#include "rules/submission/domain.h"
 
 #define AXIS_NAME "backlink"
 
-char *backlink_domain(const Entry *entry)
-{
-    const char *domain = entry_claim(entry, "domain");
-    g_autofree char *url =
-        domain ? g_strconcat("https://", domain, NULL) : g_strdup(entry_claim(entry, "homepage"));
-    g_autofree char *host = NULL;
-    if (!url || !g_uri_split_network(url, 0, NULL, &host, NULL, NULL))
-        return NULL;
-    return g_hostname_to_ascii(host);
-}
-
 gboolean backlink_is(const Entry *entry, const char *host)
 {
-    g_autofree char *domain = host ? backlink_domain(entry) : NULL;
-    if (!domain)
-        return FALSE;
-    g_autofree char *under = g_strconcat(".", domain, NULL);
-    g_autofree char *with_www = g_strconcat("www.", host, NULL);
-    return text_equal(host, domain) || text_equal(with_www, domain) ||
-           g_str_has_suffix(host, under);
+    const char *domain = entry_claim(entry, CLAIM_DOMAIN);
+    g_autofree char *url = g_strconcat("https://", host, NULL);
+    return domain && host && domain_covers(domain, url);
 }
 
 gboolean backlink_among(const Entry *entry, const json_t *hosts)

@@ -3,10 +3,7 @@
 
 #include "record/entry.h"
 
-/* The proven domain, in lower case; NULL when the entry has none. The caller frees. */
-char *backlink_domain(const Entry *entry);
-
-/* Whether a host, or any of a list of them, is that domain or lies under it. */
+/* Whether a host, or any of a list of them, is that domain or its "www". */
 gboolean backlink_is(const Entry *entry, const char *host);
 gboolean backlink_among(const Entry *entry, const json_t *hosts);
 

@@ -1,0 +1,146 @@
+/* What the sources found beyond the signals, on an entry's page and in `assay explain`. */
+#include "base/text.h"
+#include "view/sections.h"
+
+static void add_line(json_t *lines, const char *format, ...) G_GNUC_PRINTF(2, 3);
+static void add_line(json_t *lines, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    json_array_append_new(lines, json_vsprintf(format, arguments));
+    va_end(arguments);
+}
+
+/* Each section here shows one member of ENTRY. */
+static json_t *describe_axis(App *app, const Entry *entry, const char *name)
+{
+    RuleContext context = app_rule_context(app);
+    for (const Axis *const *axis = axes; *axis; axis++)
+        if (text_equal((*axis)->name, name))
+            return (*axis)->describe(entry_axis_state(entry, name), entry, &context);
+    return NULL;
+}
+
+static void explain_age(const json_t *seen, json_t *lines)
+{
+    Instant observed_at = member_instant(seen, "observed_at");
+    if (observed_at != INSTANT_UNKNOWN)
+        add_line(lines, "From %s on %s.", member_text(seen, "source"),
+                 instant_date(observed_at).text);
+    if (outcome_is_failure(outcome_parse(member_text(seen, "outcome"))))
+        add_line(lines, "The latest attempt failed: %s.", member_text(seen, "reason"));
+}
+
+static gboolean build_advisories(App *app, const Entry *entry, json_t **context,
+                                 GError **error G_GNUC_UNUSED)
+{
+    *context = describe_axis(app, entry, "advisories");
+    if (*context)
+        member_set(*context, "has_items", json_boolean(member_integer(*context, "count", 0) > 0));
+    return TRUE;
+}
+
+static void explain_advisories(const json_t *context, json_t *lines)
+{
+    const json_t *items = member_get(context, "items");
+    const json_t *releases = member_get(context, "releases");
+    add_line(lines, "Advisories, which do not change the score");
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        const json_t *item = json_array_get(items, i);
+        const char *severity = member_text(item, "severity");
+        const char *summary = member_text(item, "summary");
+        add_line(lines, "%s (%s) in %s %s%s%s", member_text(item, "id"),
+                 severity ? severity : "severity unknown", member_text(item, "package"),
+                 member_text(item, "version"), summary ? ": " : "", summary ? summary : "");
+    }
+    for (size_t i = 0; json_array_size(items) == 0 && i < json_array_size(releases); i++)
+        add_line(lines, "None is known against %s %s.",
+                 member_text(json_array_get(releases, i), "package"),
+                 member_text(json_array_get(releases, i), "version"));
+    explain_age(context, lines);
+}
+
+const EntrySection advisories_section = {
+    "advisories", 20, "entry-advisories", .build = build_advisories, .explain = explain_advisories,
+};
+
+static gboolean build_packages(App *app, const Entry *entry, json_t **context,
+                               GError **error G_GNUC_UNUSED)
+{
+    json_t *packages = describe_axis(app, entry, "package_links");
+    for (size_t i = 0; i < json_array_size(packages); i++) {
+        json_t *package = json_array_get(packages, i);
+        gboolean has_failed = outcome_is_failure(outcome_parse(member_text(package, "outcome")));
+        member_set_text(package, "failure", has_failed ? member_text(package, "reason") : NULL);
+    }
+    *context = packages ? json_pack("{so}", "packages", packages) : NULL;
+    return TRUE;
+}
+
+static void explain_packages(const json_t *context, json_t *lines)
+{
+    const json_t *packages = member_get(context, "packages");
+    add_line(lines, "Packages");
+    for (size_t i = 0; i < json_array_size(packages); i++) {
+        const json_t *package = json_array_get(packages, i);
+        add_line(lines, "The %s package %s %s.%s", member_text(package, "ecosystem"),
+                 member_text(package, "name"), member_text(package, "meaning"),
+                 member_is_true(package, "counts") ? "" : " It lends no downloads or provenance.");
+        explain_age(package, lines);
+    }
+}
+
+const EntrySection packages_section = {
+    "package_links", 21, "entry-packages", .build = build_packages, .explain = explain_packages,
+};
+
+static gboolean build_openssf(App *app, const Entry *entry, json_t **context,
+                              GError **error G_GNUC_UNUSED)
+{
+    *context = describe_axis(app, entry, "openssf");
+    return TRUE;
+}
+
+static void explain_openssf(const json_t *context, json_t *lines)
+{
+    const json_t *checks = member_get(context, "checks");
+    add_line(lines, "OpenSSF Scorecard's checks");
+    for (size_t i = 0; i < json_array_size(checks); i++) {
+        const json_t *check = json_array_get(checks, i);
+        const char *name = member_text(check, "name");
+        if (member_get(check, "score"))
+            add_line(lines, "%s: %.0f of 10", name, member_number(check, "score", 0));
+        else
+            add_line(lines, "%s: inconclusive", name);
+    }
+    explain_age(context, lines);
+}
+
+const EntrySection openssf_section = {
+    "openssf", 22, "entry-openssf", .build = build_openssf, .explain = explain_openssf,
+};
+
+static gboolean build_backlink(App *app, const Entry *entry, json_t **context,
+                               GError **error G_GNUC_UNUSED)
+{
+    *context = describe_axis(app, entry, "backlink");
+    return TRUE;
+}
+
+static void explain_backlink(const json_t *context, json_t *lines)
+{
+    gboolean is_confirmed = member_is_true(context, "confirmed");
+    add_line(lines, "Whether the repository and packages are the publisher's");
+    if (member_is_true(context, "by_operator")) {
+        add_line(lines, "An operator has %s the link.", is_confirmed ? "confirmed" : "denied");
+        return;
+    }
+    if (member_text(context, "finding"))
+        add_line(lines, "%s: %s.", is_confirmed ? "Confirmed" : "Not confirmed",
+                 member_text(context, "finding"));
+    explain_age(context, lines);
+}
+
+const EntrySection backlink_section = {
+    "backlink", 19, "entry-backlink", .build = build_backlink, .explain = explain_backlink,
+};
