@@ -1,0 +1,16 @@
+/* The registry's signing keys over time. The caller unrefs each result. */
+#pragma once
+
+#include "app/app.h"
+
+/* {current, keys: [{id, public_key, ...}], rotations: [envelope], revoked_keys: {ID: {...}}} */
+MUST_CHECK json_t *keys_document(App *app, GError **error);
+
+/* Every `SigningKey *` that it has used, able only to verify. */
+MUST_CHECK GPtrArray *keys_of_registry(App *app, GError **error);
+
+/* Replaces the signing key. The old private key is gone afterwards. */
+MUST_CHECK gboolean keys_rotate(App *app, GError **error);
+
+/* Says that a former key can no longer be relied on. */
+MUST_CHECK gboolean keys_revoke(App *app, const char *key_id, const char *reason, GError **error);

@@ -1,0 +1,20 @@
+/* Talking to an A2A agent by JSON-RPC, in version 1.0 or 0.3. */
+#pragma once
+
+#include "collect/trials/endpoint.h"
+
+typedef struct {
+    char *url;
+    gboolean is_v1;
+    char *context_id, *task_id; /* of the conversation under way */
+} A2aAgent;
+
+void a2a_agent_clear(A2aAgent *agent);
+
+/* Reads the card at the endpoint's URL, if that ends in .json, or else at the well-known path
+ * below it. The operator vouched for one site only, so a card that points to another is refused. */
+MUST_CHECK gboolean a2a_find(Endpoint *endpoint, A2aAgent *agent, GError **error);
+
+/* Sends the turn's `prompt`, and sets its `reply` and perhaps `refused`. */
+MUST_CHECK gboolean a2a_say(Endpoint *endpoint, A2aAgent *agent, gboolean is_first, json_t *turn,
+                            GError **error);
