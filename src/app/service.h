@@ -12,3 +12,10 @@ typedef struct {
 } Service;
 
 extern const Service *const services[];
+
+typedef struct RunningServices RunningServices;
+
+/* Starts every service. `app` must outlive them. */
+RunningServices *services_start(const App *app);
+void services_stop(RunningServices *running);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunningServices, services_stop)

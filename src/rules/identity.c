@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "rules/axis.h"
+#include "rules/submission/domain.h"
 
 #include <string.h>
 
@@ -72,7 +73,11 @@ json_t *entry_index_terms(const Entry *entry)
         add_key(keys, key_for_pypi, entry_claim(entry, "pypi_package"));
     }
     add_key(keys, key_for_url, entry_claim(entry, "homepage"));
-    add_key(keys, key_for_url, entry_claim(entry, "endpoint"));
+    /* A stranger must not come to answer for an endpoint that is someone else's. */
+    const char *endpoint = entry_claim(entry, "endpoint");
+    if (endpoint &&
+        (!entry->is_submission || domain_shares_site(entry_claim(entry, "domain"), endpoint)))
+        add_key(keys, key_for_url, endpoint);
     add_key(keys, key_for_identity, entry_claim(entry, "identity"));
 
     static const char *const searched[] = {"name",        "description",  "category",     "repo",

@@ -4,6 +4,7 @@
 #include "record/claims.h"
 #include "record/repo.h"
 #include "rules/lifecycle.h"
+#include "rules/submission/lookalike.h"
 #include "rules/trust.h"
 
 static json_t *repo_link(const Entry *entry)
@@ -28,10 +29,19 @@ static void add_claims(json_t *document, const Entry *entry)
     member_set(document, "links_confirmed", json_boolean(entry_links_count(entry)));
 }
 
+json_t *entry_warnings(const Entry *entry)
+{
+    json_t *warnings = lifecycle_warnings(entry);
+    json_t *lookalike = lookalike_warning(entry);
+    if (lookalike)
+        json_array_append_new(warnings, lookalike);
+    return warnings;
+}
+
 static json_t *lifecycle_document(const Entry *entry)
 {
     return json_pack("{s:s, s:o, s:b, s:b, s:s, s:o, s:o}", "state",
-                     state_name(lifecycle_state(entry)), "warnings", lifecycle_warnings(entry),
+                     state_name(lifecycle_state(entry)), "warnings", entry_warnings(entry),
                      "hidden", entry->hidden, "public", entry_is_public(entry), "admitted",
                      admission_name(entry->admitted), "added_at", json_instant(entry->added_at),
                      "decided_at", json_instant(entry->decided_at));
@@ -74,7 +84,7 @@ json_t *entry_hvtracker_document(const Entry *entry, gint64 rank)
         "trust_score", json_object_get(trust, "score"), "trust_ceiling",
         json_object_get(trust, "ceiling"), "trust_breakdown", json_object_get(trust, "breakdown"),
         "evidence_grade", json_object_get(trust, "grade"), "score",
-        json_object_get(health, "score"), "warnings", lifecycle_warnings(entry));
+        json_object_get(health, "score"), "warnings", entry_warnings(entry));
 
     for (int id = 0; id < SIGNAL_COUNT; id++)
         if (!signal_definitions[id].is_internal && !signal_definitions[id].is_detail)

@@ -33,3 +33,6 @@ extern const MethodSection *const method_sections[];
 /* Each section that applies, in order, as {name, template, stylesheet, script, context, lines}.
  * The caller unrefs. */
 MUST_CHECK json_t *entry_sections_build(App *app, const Entry *entry, GError **error);
+
+/* Each, in order, as {anchor, title, template, context}. The caller unrefs. */
+json_t *method_sections_build(App *app);

@@ -41,7 +41,7 @@ const char *request_parameter(const Request *request, const char *name);
 const char *request_query(const Request *request, const char *name);
 const char *request_header(const Request *request, const char *name);
 
-/* The `limit` of a list, from 1 to `maximum`. */
+/* The `limit` of a list. More than `maximum` gives `maximum`. */
 MUST_CHECK gboolean request_limit(const Request *request, int fallback, int maximum, int *limit,
                                   GError **error);
 

@@ -1,0 +1,62 @@
+#include "app/service.h"
+#include "cli/command.h"
+#include "web/listener.h"
+#include "web/server.h"
+
+#include <signal.h>
+
+#define DEFAULT_ADDRESS "127.0.0.1:8080"
+
+static gboolean serve(Invocation *call, GError **error)
+{
+    /* Blocked before any thread starts, so that only sigwait takes them. */
+    sigset_t stop_signals;
+    sigemptyset(&stop_signals);
+    sigaddset(&stop_signals, SIGTERM);
+    sigaddset(&stop_signals, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &stop_signals, NULL);
+
+    App *app = call->app;
+    const char *address = option_text(call, "listen");
+    g_autofree char *url = NULL;
+    int listener = listener_open(address ? address : DEFAULT_ADDRESS, &url, error);
+    if (listener < 0 || (!settings_text(app->settings, "site.url") &&
+                         !settings_set(app->settings, "site.url", url, error)))
+        return FALSE;
+    g_autoptr(Server) server = server_start(app, listener, error);
+    if (!server)
+        return FALSE;
+    G_GNUC_UNUSED g_autoptr(RunningServices) running =
+        option_flag(call, "no-jobs") ? NULL : services_start(app);
+
+    app_notice(app, "listening on %s", url);
+    sigwait(&stop_signals, &(int){0});
+    app_notice(app, "stopping");
+    return TRUE;
+}
+
+static ExitStatus run(Invocation *call, GError **error)
+{
+    return serve(call, error) ? EXIT_DONE : EXIT_WITH_ERROR;
+}
+
+static const Option options[] = {
+    {"listen", "HOST:PORT",
+     "Where to listen (default: " DEFAULT_ADDRESS "); port 0 takes a free one"},
+    {"no-jobs", NULL, "Only answer requests, and leave due work to `assay work`"},
+    {0},
+};
+
+const Command serve_command = {
+    "serve",
+    GROUP_OPERATE,
+    DATA_WRITE,
+    "",
+    0,
+    0,
+    "Serve the site and the API, and run the work that is due",
+    "Changes made at the command line show at once. SIGTERM or Ctrl-C stops it cleanly. It speaks\n"
+    "plain HTTP, so put a proxy in front for TLS, and set site.url to the public address.",
+    options,
+    run,
+};

@@ -1,0 +1,81 @@
+#include "view/data_files.h"
+
+#include "app/publish.h"
+#include "base/json_write.h"
+#include "store/entry_query.h"
+#include "store/publication_store.h"
+#include "view/entry_json.h"
+
+#include <string.h>
+
+typedef struct {
+    FILE *out;
+    gint64 count;
+} ListWriter;
+
+/* Writes the members of `head`, and opens a list as one more. */
+static void open_list(FILE *out, const json_t *head, const char *name)
+{
+    g_autofree char *text = json_write(head, JSON_STYLE_COMPACT);
+    fprintf(out, "%.*s,\"%s\":[", (int)strlen(text) - 1, text, name);
+}
+
+static void start_element(ListWriter *list)
+{
+    fputs(list->count++ > 0 ? ",\n" : "\n", list->out);
+}
+
+static gboolean close_list(FILE *out)
+{
+    fputs("\n]}\n", out);
+    return TRUE;
+}
+
+static gboolean write_agent(Entry *entry, gpointer data, G_GNUC_UNUSED GError **error)
+{
+    ListWriter *list = data;
+    start_element(list);
+    g_autoptr(json_t) document = entry_hvtracker_document(entry, list->count);
+    g_autofree char *text = json_write(document, JSON_STYLE_COMPACT);
+    fputs(text, list->out);
+    return TRUE;
+}
+
+gboolean write_latest_data(App *app, FILE *out, GError **error)
+{
+    EntryQuery query = {.kind = KIND_AGENT};
+    gint64 total;
+    g_autoptr(Transaction) moment = store_begin_read(app->store, error);
+    if (!moment || !entry_query_count(app->store, &query, &total, error))
+        return FALSE;
+    g_autoptr(json_t) head =
+        json_pack("{s:o, s:o, s:I}", "generated_at", json_instant(app_now(app)), "methods",
+                  method_versions(), "total", (json_int_t)total);
+    open_list(out, head, "agents");
+    return entry_query_each(app->store, &query, write_agent, &(ListWriter){out}, error) &&
+           close_list(out);
+}
+
+static gboolean write_published(const PublishedEntry *entry, gpointer data,
+                                G_GNUC_UNUSED GError **error)
+{
+    ListWriter *list = data;
+    start_element(list);
+    fprintf(list->out, "{\"digest\":\"%s\",\"document\":%s}", entry->digest,
+            entry->document ? entry->document : "null");
+    return TRUE;
+}
+
+gboolean write_publication(App *app, gint64 number, FILE *out, GError **error)
+{
+    g_autoptr(json_t) publication = NULL;
+    g_autoptr(Transaction) moment = store_begin_read(app->store, error);
+    if (!moment || !publication_get(app->store, number, &publication, error))
+        return FALSE;
+    if (!publication)
+        return fail(error, ERROR_NOT_FOUND, "there is no such publication");
+    open_list(out, publication, "entries");
+    return publication_each_entry(app->store, member_integer(publication, "number", 0), TRUE,
+                                  write_published, &(ListWriter){out}, error) &&
+           close_list(out);
+}

@@ -1,0 +1,98 @@
+#include "view/entry_page.h"
+
+#include "base/text.h"
+#include "record/state.h"
+#include "rules/lifecycle.h"
+#include "view/entry_json.h"
+#include "view/explanation.h"
+#include "view/history.h"
+#include "view/sections.h"
+
+enum {
+    RECENT_HISTORY_ROWS = 10,
+    ROW_DESCRIPTION_CHARACTERS = 110,
+};
+
+static const char *kind_label(const Entry *entry)
+{
+    if (text_equal(entry_kind(entry), KIND_MCP))
+        return "MCP server";
+    return text_equal(entry_kind(entry), KIND_SKILL) ? "Skill" : "Agent";
+}
+
+static const char *admission_in_words(Admission admitted)
+{
+    static const char *const words[] = {
+        [ADMITTED_BY_DISCOVERY] = "by discovery; its eligibility was not reviewed",
+        [ADMITTED_BY_REVIEW] = "by an operator's review of its eligibility",
+        [ADMITTED_BY_IMPORT] = "by import; its eligibility was not reviewed",
+        [ADMITTED_BY_SYNC] = "by sync with another registry; its eligibility was not reviewed",
+        [ADMITTED_BY_DOMAIN_PROOF] = "by proof of its domain; its eligibility was not reviewed",
+    };
+    return words[admitted];
+}
+
+/* Scores made of nothing but unknowns are not worth showing as low. */
+static gboolean is_measured(const Entry *entry)
+{
+    for (const Term *term = trust_terms; entry_own_repo(entry) && term->maximum > 0; term++)
+        if (entry->signals[term->signal].value)
+            return TRUE;
+    return FALSE;
+}
+
+json_t *entry_row_context(const Entry *entry)
+{
+    const char *description = entry_claim(entry, "description");
+    g_autofree char *shortened =
+        description ? text_shorten(description, ROW_DESCRIPTION_CHARACTERS) : NULL;
+    return json_pack("{s:s, s:s, s:s?, s:s?, s:s?, s:s?, s:o, s:o, s:b, s:b, s:o, s:o}", "id",
+                     entry->id, "name", entry_name(entry), "kind_label",
+                     text_equal(entry_kind(entry), KIND_AGENT) ? NULL : kind_label(entry), "repo",
+                     entry_claim(entry, "repo"), "description", shortened, "category",
+                     entry_claim(entry, "category"), "trust", trust_to_json(entry), "health",
+                     health_to_json(entry), "is_measured", is_measured(entry), "is_confirmed",
+                     entry->decided_state == STATE_VERIFIED, "warnings", entry_warnings(entry),
+                     "observed_at", json_instant(entry_observed_at(entry)));
+}
+
+static json_t *listed_claims(const Entry *entry)
+{
+    static const char *const lists[][2] = {
+        {"interfaces", "Interfaces"}, {"auth", "Authentication"}, {"capabilities", "Claims to do"}};
+    json_t *claims = json_array();
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        json_t *items = member_get(entry->claims, lists[i][0]);
+        if (items)
+            json_array_append_new(claims,
+                                  json_pack("{s:s, s:O}", "label", lists[i][1], "items", items));
+    }
+    return claims;
+}
+
+json_t *entry_page_context(App *app, const Entry *entry, GError **error)
+{
+    g_autoptr(json_t) sections = entry_sections_build(app, entry, error);
+    g_autoptr(json_t) history = sections ? history_of(app, entry, AUDIENCE_PUBLIC, error) : NULL;
+    if (!history)
+        return NULL;
+
+    RuleContext rules = app_rule_context(app);
+    json_t *explanation = explanation_of(entry, rules.now);
+    gboolean has_more;
+    json_t *context = json_pack("{s:o, s:o, s:O}", "entry", entry_document(entry, &rules),
+                                "explanation", explanation, "sections", sections);
+    member_set(context, "history",
+               history_page(history, G_MAXINT64, RECENT_HISTORY_ROWS, &has_more));
+    member_set(context, "has_older_history", json_boolean(has_more));
+    member_set(context, "listed_claims", listed_claims(entry));
+    member_set_text(context, "kind_label", kind_label(entry));
+    member_set_text(context, "admission", admission_in_words(entry->admitted));
+    member_set_text(context, "state_meaning", state_meaning(lifecycle_state(entry)));
+    member_set(context, "is_measured", json_boolean(is_measured(entry)));
+    member_set(context, "is_legacy", json_boolean(entry->decided_state == STATE_LEGACY));
+    member_set(context, "is_confirmed", json_boolean(entry->decided_state == STATE_VERIFIED));
+    member_set(context, "can_improve",
+               json_boolean(json_array_size(member_get(explanation, "improvements")) > 0));
+    return context;
+}

@@ -1,0 +1,131 @@
+#include "view/history.h"
+
+#include "app/find.h"
+#include "base/text.h"
+#include "rules/fold.h"
+
+static void append_names(GString *text, json_t *object)
+{
+    const char *separator = "";
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        g_string_append_printf(text, "%s%s", separator, json_object_iter_key(at));
+        separator = ", ";
+    }
+}
+
+static char *summarise_claims(const Row *row)
+{
+    if (member_text(row->body, "admitted")) {
+        g_autofree char *way = g_strdelimit(g_strdup(member_text(row->body, "admitted")), "_", ' ');
+        return g_strdup_printf("Added as %s, by %s", member_text(row->body, "state"), way);
+    }
+    GString *text =
+        g_string_new(member_is_true(row->body, "renamed") ? "Renamed: " : "Claims changed: ");
+    append_names(text, member_get(row->body, "fields"));
+    return g_string_free(text, FALSE);
+}
+
+static char *summarise_signals(const Row *row)
+{
+    size_t values = json_object_size(member_get(row->body, "signals"));
+    json_t *outcomes = member_get(row->body, "outcomes");
+    GString *text = g_string_new(NULL);
+    if (member_is_true(row->body, "imported"))
+        g_string_printf(text, "Imported %zu %s, observed on %.10s", values,
+                        values == 1 ? "signal" : "signals", member_text(row->body, "observed_at"));
+    else if (values > 0)
+        g_string_printf(text, "Observed %zu %s at %s", values, values == 1 ? "signal" : "signals",
+                        row->actor);
+    else
+        g_string_printf(text, "Checked at %s", row->actor);
+    if (json_object_size(outcomes) > 0) {
+        g_string_append(text, "; no value for ");
+        append_names(text, outcomes);
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* NULL for a row that the public is not told of. */
+static char *public_summary(const Row *row)
+{
+    if (row_is_about(row, TOPIC_CLAIMS))
+        return summarise_claims(row);
+    if (row_is_about(row, TOPIC_SIGNALS))
+        return summarise_signals(row);
+    if (row_is_about(row, TOPIC_STATE))
+        return g_strdup_printf("State set to %s", member_text(row->body, "to"));
+    if (row_is_about(row, TOPIC_LINK))
+        return g_strdup(member_is_true(row->body, "confirmed")
+                            ? "Its repository and packages were confirmed as its own"
+                            : "Its repository and packages are not confirmed as its own");
+    char *summary = NULL;
+    for (const Axis *const *axis = axes; *axis && !summary; axis++)
+        summary = (*axis)->summarise ? (*axis)->summarise(row) : NULL;
+    return summary;
+}
+
+static char *private_summary(const Row *row)
+{
+    if (row_is_about(row, TOPIC_HIDING))
+        return g_strdup(member_is_true(row->body, "hidden") ? "Hidden" : "No longer hidden");
+    if (row_is_about(row, TOPIC_RETRACTION))
+        return g_strdup_printf("Retracted row %" G_GINT64_FORMAT,
+                               member_integer(row->body, "row", 0));
+    return g_strdup(row->topic);
+}
+
+static json_t *describe_row(const Row *row, json_t *events, Audience audience)
+{
+    g_autofree char *summary = public_summary(row);
+    if (audience == AUDIENCE_PUBLIC && (!summary || row->retracted_by))
+        return NULL;
+    if (!summary)
+        summary = private_summary(row);
+
+    json_t *item = json_pack("{s:I, s:o, s:s, s:s, s:o, s:O}", "row", (json_int_t)row->number, "at",
+                             json_instant(row->at), "type", row_type_name(row->type), "topic",
+                             row->topic, "summary", json_text(summary), "events", events);
+    if (audience == AUDIENCE_OPERATOR) {
+        member_set_text(item, "by", row->actor);
+        member_set_text(item, "reason", member_text(row->body, "reason"));
+        member_set(item, "retracted_by",
+                   row->retracted_by ? json_integer(row->retracted_by) : NULL);
+        member_set(item, "body", json_incref(row->body));
+    }
+    return item;
+}
+
+json_t *history_of(App *app, const Entry *entry, Audience audience, GError **error)
+{
+    g_autoptr(GPtrArray) rows = find_rows(app, entry, error);
+    if (!rows)
+        return NULL;
+    json_t *history = json_array();
+    g_autoptr(Entry) replayed = entry_new(entry->id);
+    for (guint i = 0; i < rows->len; i++) {
+        const Row *row = rows->pdata[i];
+        g_autoptr(json_t) events = json_array();
+        if (!row->retracted_by)
+            entry_apply(replayed, row, events);
+        /* The first row's summary says as much. */
+        if (text_equal(member_text(json_array_get(events, 0), "kind"), "added"))
+            json_array_remove(events, 0);
+        json_t *item = describe_row(row, events, audience);
+        if (item)
+            json_array_append_new(history, item);
+    }
+    return history;
+}
+
+json_t *history_page(const json_t *history, gint64 before, size_t limit, gboolean *has_more)
+{
+    json_t *page = json_array();
+    size_t left = json_array_size(history);
+    while (left > 0 && json_array_size(page) < limit) {
+        json_t *item = json_array_get(history, --left);
+        if (member_integer(item, "row", 0) < before)
+            json_array_append(page, item);
+    }
+    *has_more = left > 0;
+    return page;
+}

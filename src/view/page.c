@@ -1,0 +1,45 @@
+#include "view/page.h"
+
+#include "base/text.h"
+#include "view/ordered.h"
+#include "view/template.h"
+
+static json_t *site_context(App *app, const char *section)
+{
+    json_t *site = json_pack("{s:s, s:s?, s:s, s:[], s:[], s:[]}", "name",
+                             settings_text(app->settings, "site.name"), "url",
+                             settings_text(app->settings, "site.url"), "version", ASSAY_VERSION,
+                             "header_links", "footer_links", "notices");
+
+    g_autoptr(GPtrArray) links = in_order(NavLink, nav_links);
+    for (guint i = 0; i < links->len; i++) {
+        const NavLink *link = links->pdata[i];
+        json_array_append_new(member_get(site, link->in_footer ? "footer_links" : "header_links"),
+                              json_pack("{s:s, s:s, s:b}", "label", link->label, "path", link->path,
+                                        "is_current", text_equal(link->path, section)));
+    }
+    for (const PageNotice *const *notice = page_notices; *notice; notice++) {
+        g_autofree char *text = (*notice)->text(app);
+        if (text)
+            json_array_append_new(member_get(site, "notices"), json_text(text));
+    }
+    return site;
+}
+
+GBytes *page_render(App *app, const char *template_name, const char *title, json_t *context,
+                    GError **error)
+{
+    member_set(context, "site", site_context(app, member_text(context, "section")));
+    member_set(context, "page",
+               json_pack("{s:s, s:o}", "template", template_name, "title", json_text(title)));
+
+    g_autoptr(GTimeZone) zone =
+        g_time_zone_new_identifier(settings_text(app->settings, "site.timezone"));
+    /* The default zone is missing on a system without tzdata. */
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    TemplateClock clock = {app_now(app), zone ? zone : utc};
+    g_autoptr(GString) html = g_string_sized_new(16 * 1024);
+    if (!template_render(html, "layout", context, &clock, error))
+        return NULL;
+    return g_string_free_to_bytes(g_steal_pointer(&html));
+}

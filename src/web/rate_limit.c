@@ -1,0 +1,58 @@
+#include "web/rate_limit.h"
+
+#include "base/digest.h"
+
+#include <arpa/inet.h>
+
+/* Past this many in one minute, further clients share one count, which bounds the memory. */
+enum {
+    MAX_CLIENTS = 100000
+};
+
+struct RateLimit {
+    GMutex lock;
+    gint64 per_minute;
+    gint64 minute;
+    json_t *counts; /* Jansson's hash is seeded, so clients cannot make keys collide */
+};
+
+RateLimit *rate_limit_new(gint64 per_minute)
+{
+    RateLimit *limit = g_new0(RateLimit, 1);
+    g_mutex_init(&limit->lock);
+    limit->per_minute = per_minute;
+    limit->counts = json_object();
+    return limit;
+}
+
+void rate_limit_free(RateLimit *limit)
+{
+    if (!limit)
+        return;
+    json_decref(limit->counts);
+    g_mutex_clear(&limit->lock);
+    g_free(limit);
+}
+
+gint64 rate_limit_take(RateLimit *limit, const char *address, Instant now)
+{
+    if (limit->per_minute == 0)
+        return 0;
+    guchar ipv6[sizeof(struct in6_addr)];
+    char network[sizeof ipv6 + 1];
+    if (inet_pton(AF_INET6, address, ipv6) == 1) {
+        hex_encode(ipv6, sizeof ipv6 / 2, network);
+        address = network;
+    }
+
+    g_mutex_lock(&limit->lock);
+    if (limit->minute != now / MINUTE_SECONDS)
+        json_object_clear(limit->counts);
+    limit->minute = now / MINUTE_SECONDS;
+    if (json_object_size(limit->counts) >= MAX_CLIENTS && !member_get(limit->counts, address))
+        address = "";
+    gint64 count = member_integer(limit->counts, address, 0) + 1;
+    member_set(limit->counts, address, json_integer(count));
+    g_mutex_unlock(&limit->lock);
+    return count > limit->per_minute ? MINUTE_SECONDS - now % MINUTE_SECONDS : 0;
+}
