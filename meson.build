@@ -33,7 +33,7 @@ libs = {
   'libhs': dependency('libhs', required: false, include_type: 'system'),
 }
 foreach name : [
-  'gio-2.0', 'jansson', 'libarchive', 'libcbor', 'libcmark-gfm', 'libcrypto', 'libcurl', 'libevent',
+  'gio-2.0', 'jansson', 'libarchive', 'libcbor', 'libcmark-gfm', 'libcrypto', 'libcurl', 'libevent', 'libgit2',
   'libmicrohttpd', 'libpcre2-8', 'libpq', 'libpsl', 'libssl', 'libutf8proc', 'libxml-2.0',
   'sqlite3', 'yaml-0.1', 'zlib',
 ]

@@ -19,6 +19,9 @@ static ExitStatus run(Invocation *call, GError **error)
                text_count(member_integer(publication, "changed", 0)).text);
     print_line("Digest %s", member_text(publication, "digest"));
     print_line("Key    %s", member_text(manifest, "key_id"));
+    const char *ranking = member_text(member_get(manifest, "ranking"), "summary");
+    if (ranking)
+        print_line("%s", ranking);
     return EXIT_DONE;
 }
 

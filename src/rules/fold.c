@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "rules/lifecycle.h"
 #include "rules/signal_fold.h"
-#include "rules/sources/packages.h"
 #include "rules/standing.h"
 
 static void replace_text(char **held, const char *text)
@@ -112,7 +111,7 @@ static void take_row(Entry *entry, const Row *row)
         entry->link_confirmed = member_is_true(row->body, "confirmed");
 
     if (row_is_about(row, TOPIC_CLAIMS) || row_is_about(row, TOPIC_LINK))
-        packages_lend(entry);
+        signals_settle(entry);
     if (row_is_about(row, TOPIC_SIGNALS) && member_text(row->body, "credit"))
         replace_text(&entry->credit, member_text(row->body, "credit"));
 }

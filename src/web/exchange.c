@@ -4,6 +4,7 @@
 #include "web/listener.h"
 
 #include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
 
 /* For every reply that does not set its own. Nothing is cached unchecked, so that hiding an entry
@@ -92,6 +93,11 @@ void exchange_answer(Exchange *exchange, App *app)
     request.app = app;
     request.body = exchange->body->len > 0 ? body : NULL;
     exchange->reply = route_answer(&request);
+
+    /* Public data is for any site's scripts to read, a static export's among them. */
+    const char *type = member_text(exchange->reply->headers, "Content-Type");
+    if (text_equal(request.method, "GET") && type && strstr(type, "json"))
+        reply_set_header(exchange->reply, "Access-Control-Allow-Origin", "*");
 }
 
 static void release_body(void *body)
