@@ -65,6 +65,13 @@ static void headings_with_links_below_are_projects(void)
         "  'homepage': 'https://b.example'}]");
 }
 
+static void project_may_be_named_after_a_service(void)
+{
+    expect_projects("## Servers\n- [GitHub](https://github.com/o/gh) - Opens issues\n",
+                    "[{'name': 'GitHub', 'about': 'Opens issues', 'section': 'Servers',"
+                    "  'repo': 'https://github.com/o/gh'}]");
+}
+
 static void whole_pages_are_read_without_their_frame(void)
 {
     expect_projects("<!DOCTYPE html>\n<title>T</title>\n\n"
@@ -107,6 +114,7 @@ int main(int argc, char **argv)
     g_test_add_func("/link-list/items", items_give_name_description_and_section);
     g_test_add_func("/link-list/table-rows", table_rows_are_projects);
     g_test_add_func("/link-list/headings", headings_with_links_below_are_projects);
+    g_test_add_func("/link-list/named-after-service", project_may_be_named_after_a_service);
     g_test_add_func("/link-list/whole-pages", whole_pages_are_read_without_their_frame);
     g_test_add_func("/link-list/bare-addresses", bare_addresses_are_named_after_the_repository);
     g_test_add_func("/link-list/no-project", links_that_name_no_project_are_left_out);

@@ -252,7 +252,44 @@ static const BlockLink *first_labelled_link(const Block *block)
     return NULL;
 }
 
-/* Reads "[Name](url) - description" and "Name: description [GitHub](url)". */
+static gboolean has_own_address(const ListedProject *project)
+{
+    return project && (project->repo || project->homepage);
+}
+
+/* The words before a link, unless they only number the item or announce the link. The caller
+ * frees. */
+static char *lead_in_of(const Block *block, const BlockLink *link)
+{
+    const char *text = block->text->str;
+    g_autofree char *words = tidy(text, text + link->start, LONGEST_DESCRIPTION);
+    gboolean says_nothing =
+        !words || is_generic(words) || strspn(words, "0123456789.") == strlen(words);
+    return says_nothing ? NULL : g_steal_pointer(&words);
+}
+
+/* "Slack" and "GitHub" are also the names of servers, as in "[Slack](url) - Reads channels". */
+static gboolean label_is_name(const Block *block, const BlockLink *link, const char *label,
+                              const char *lead_in)
+{
+    if (!is_generic(label))
+        return !lead_in || !text_is_web_url(label);
+    const BlockLink *next = link + 1;
+    gboolean is_last = next == &g_array_index(block->links, BlockLink, block->links->len);
+    const char *text = block->text->str;
+    g_autofree char *about =
+        tidy(text + link->end, text + (is_last ? block->text->len : next->start), LONGEST_NAME);
+    return *label && !lead_in && block->type == BLOCK_ITEM && about;
+}
+
+/* Where the name ends in "Name: description [GitHub](url)". */
+static const char *end_of_leading_name(const char *text, const BlockLink *link)
+{
+    const char *end = text + MIN(strcspn(text, ":\n("), link->start);
+    const char *dash = g_strstr_len(text, end - text, " - ");
+    return dash ? dash : end;
+}
+
 static gboolean read_project(Reading *reading, const Block *block)
 {
     const BlockLink *link = first_labelled_link(block);
@@ -260,28 +297,19 @@ static gboolean read_project(Reading *reading, const Block *block)
         return FALSE;
     const char *text = block->text->str;
     g_autofree char *label = link_label(block, link);
-    g_autofree char *lead_in = tidy(text, text + link->start, LONGEST_DESCRIPTION);
-    if (lead_in && (is_generic(lead_in) || strspn(lead_in, "0123456789.") == strlen(lead_in)))
-        g_clear_pointer(&lead_in, g_free);
-    gboolean label_names = !is_generic(label) && !(lead_in && text_is_web_url(label));
-    if (!label_names && !lead_in)
+    g_autofree char *lead_in = lead_in_of(block, link);
+    gboolean is_named = label_is_name(block, link, label, lead_in);
+    const char *name_end = is_named ? text + link->end : end_of_leading_name(text, link);
+    if (is_named ? lead_in && (block->type != BLOCK_ITEM || strlen(lead_in) > LONGEST_LEAD_IN)
+                 : !lead_in || name_end - text > LONGEST_LEAD_IN)
         return FALSE;
 
-    const char *name_end = text + link->end;
-    if (!label_names) {
-        name_end = text + MIN(strcspn(text, ":\n("), link->start);
-        const char *dash = g_strstr_len(text, name_end - text, " - ");
-        name_end = dash ? dash : name_end;
-        if (name_end - text > LONGEST_LEAD_IN)
-            return FALSE;
-    } else if (lead_in && (block->type != BLOCK_ITEM || strlen(lead_in) > LONGEST_LEAD_IN)) {
-        return FALSE;
-    }
-
-    char *name = label_names ? g_steal_pointer(&label) : tidy(text, name_end, LONGEST_NAME);
+    char *name = is_named ? g_steal_pointer(&label) : tidy(text, name_end, LONGEST_NAME);
     ListedProject *project = project_new(reading, HEADING_LEVELS + 1, name);
-    /* Prose links to all sorts of sites, so only an item's link is taken for a homepage. */
-    take_link(project, link->url, block->type == BLOCK_ITEM && !(label_names && lead_in));
+    /* Prose, and the notes under a project's own heading, link to all sorts of sites. */
+    take_link(project, link->url,
+              block->type == BLOCK_ITEM && !(is_named && lead_in) &&
+                  !has_own_address(reading->headed));
     take_generic_links(project, block);
     take_description(project, name_end);
     return add_project(reading, project);
@@ -293,15 +321,19 @@ static void read_block(Reading *reading, const Block *block)
         read_heading(reading, block);
         return;
     }
-    /* What stands under a project's own heading is about that project. */
-    ListedProject *headed = reading->headed;
-    gboolean is_about_headed =
-        headed && (headed->repo || headed->homepage) && block->type == BLOCK_PARAGRAPH;
-    if (reading->aside_level > 0 || (!is_about_headed && read_project(reading, block)) || !headed)
+    if (reading->aside_level > 0)
         return;
-    take_generic_links(headed, block);
-    if (block->links->len == 0)
-        take_description(headed, block->text->str);
+    ListedProject *headed = reading->headed;
+    gboolean is_about_headed = has_own_address(headed) && block->type == BLOCK_PARAGRAPH;
+    if (!is_about_headed && read_project(reading, block)) {
+        /* A heading with projects below it, and no address of its own, is a category. */
+        if (!has_own_address(headed))
+            g_clear_pointer(&reading->headed, project_free);
+    } else if (headed) {
+        take_generic_links(headed, block);
+        if (block->links->len == 0)
+            take_description(headed, block->text->str);
+    }
 }
 
 static void add_urls(LinkList *list, GTree *seen, const Block *block)

@@ -1,0 +1,113 @@
+#include "app/discover/discover.h"
+#include "base/clock.h"
+#include "base/text.h"
+#include "collect/sources/github_api.h"
+#include "formats/links/link_list.h"
+#include "formats/text_file.h"
+#include "record/claims.h"
+#include "record/repo.h"
+
+#define MAX_LIST_BYTES ((size_t)16 << 20)
+
+/* The page of a repository is mostly GitHub's own, so its README is asked for instead. */
+static char *fetch_readme(Discovery *discovery, const char *repo, GError **error)
+{
+    Survey survey = {&discovery->gate, clock_now()};
+    g_autofree char *path = g_strdup_printf("/repos/%s/readme", repo);
+    g_autoptr(json_t) readme = github_get(&survey, path, error);
+    if (!readme)
+        return NULL;
+    if (!text_equal(member_text(readme, "encoding"), "base64") || !member_text(readme, "content"))
+        return fail_null(error, ERROR_UNAVAILABLE,
+                         "GitHub did not send the README; give the address of the raw file");
+    gsize length = 0;
+    g_autofree guchar *bytes = g_base64_decode(member_text(readme, "content"), &length);
+    return g_utf8_make_valid((const char *)bytes, (gssize)length);
+}
+
+static char *fetch_page(Discovery *discovery, gboolean *is_html, GError **error)
+{
+    const NetRequest request = {.url = discovery->source, .max_bytes = MAX_LIST_BYTES};
+    g_autoptr(NetResponse) response = net_fetch(discovery->gate.net, &request);
+    if (response->failure != NET_OK)
+        return fail_null(error, ERROR_UNAVAILABLE, "%s", response->message);
+    if (!net_response_is_success(response))
+        return fail_null(error, ERROR_UNAVAILABLE, "HTTP %d", response->status);
+
+    const char *type = net_response_header(response, "content-type");
+    *is_html = type && strstr(type, "html") && !g_str_has_suffix(response->url, ".md");
+    const GString *body = response->body;
+    char *legacy =
+        g_utf8_validate(body->str, (gssize)body->len, NULL)
+            ? NULL
+            : g_convert(body->str, (gssize)body->len, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
+    return legacy ? legacy : g_utf8_make_valid(body->str, (gssize)body->len);
+}
+
+static char *read_list(Discovery *discovery, gboolean *is_html, GError **error)
+{
+    const char *source = discovery->source;
+    if (!text_is_web_url(source)) {
+        *is_html = g_regex_match_simple("\\.x?html?$", source, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+        return text_file_read(source, MAX_LIST_BYTES, error);
+    }
+    gboolean is_repo = g_regex_match_simple("^https?://(www\\.)?github\\.com/[^/]+/[^/]+/?$",
+                                            source, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    g_autofree char *repo = is_repo ? repo_parse(source, NULL) : NULL;
+    char *text =
+        repo ? fetch_readme(discovery, repo, error) : fetch_page(discovery, is_html, error);
+    if (!text)
+        g_prefix_error(error, "cannot fetch %s: ", source);
+    return text;
+}
+
+/* The folder that a link into a repository stands for, or NULL for the whole. The caller frees. */
+static char *linked_folder(const char *path)
+{
+    gboolean is_document = path && g_regex_match_simple("\\.mdx?$", path, G_REGEX_CASELESS, 0);
+    g_autofree char *folder = is_document ? g_path_get_dirname(path) : g_strdup(path);
+    return text_equal(folder, ".") ? NULL : g_steal_pointer(&folder);
+}
+
+static json_t *project_claims(const ListedProject *project, const char *kind)
+{
+    json_t *claims = json_pack("{ss}", "kind", kind);
+    claims_offer(claims, "name", project->name);
+    claims_offer(claims, "description", project->description);
+    claims_offer(claims, "repo", project->repo);
+    claims_offer(claims, "homepage", project->homepage);
+
+    /* An agent is its repository, while many servers may share one. */
+    const char *repo = member_text(claims, "repo");
+    g_autofree char *folder = linked_folder(project->path);
+    if (folder && repo && repo_is_on_github(repo) && !text_equal(kind, KIND_AGENT)) {
+        g_autofree char *address = g_strdup_printf("%s/tree/HEAD/%s", project->repo, folder);
+        if (claims_offer(claims, "homepage", address))
+            member_set_text(claims, "repo_folder", folder);
+    }
+    return claims;
+}
+
+gboolean discover_in_list(Discovery *discovery, GError **error)
+{
+    gboolean is_html = FALSE;
+    g_autofree char *text = read_list(discovery, &is_html, error);
+    if (!text)
+        return FALSE;
+    g_autoptr(LinkList) list = link_list_read(text, strlen(text), is_html);
+    if (list->urls->len == 0)
+        return fail(error, ERROR_INPUT, "%s has no http or https link; is it Markdown or HTML?",
+                    discovery->source);
+
+    const char *kind = discovery_guess_kind(discovery, list->title);
+    for (guint i = 0; i < list->projects->len; i++) {
+        const ListedProject *project = list->projects->pdata[i];
+        g_autoptr(json_t) claims = project_claims(project, kind);
+        if (member_get(claims, "repo") || member_get(claims, "homepage"))
+            discovery_add(discovery, claims, project->name);
+    }
+    if (json_array_size(discovery->found) == 0)
+        app_notice(discovery->app, "none of the %u links in %s names a project", list->urls->len,
+                   discovery->source);
+    return TRUE;
+}
