@@ -22,6 +22,13 @@ gboolean freshness_get(App *app, Freshness *freshness, GError **error)
     return TRUE;
 }
 
+json_t *freshness_to_json(const Freshness *freshness)
+{
+    return json_pack("{so so sI sb}", "finished_at", json_instant(freshness->finished_at),
+                     "succeeded_at", json_instant(freshness->succeeded_at), "age_seconds",
+                     (json_int_t)freshness->age_seconds, "stale", freshness->is_stale);
+}
+
 char *freshness_complaint(const Freshness *freshness)
 {
     return g_strdup_printf("No refresh has succeeded for %s",

@@ -13,6 +13,9 @@ typedef struct {
 /* Cheap enough for every page. */
 MUST_CHECK gboolean freshness_get(App *app, Freshness *freshness, GError **error);
 
+/* {finished_at, succeeded_at, age_seconds, stale}. The caller unrefs. */
+json_t *freshness_to_json(const Freshness *freshness);
+
 /* "No refresh has succeeded for 31 hours". The caller frees. */
 char *freshness_complaint(const Freshness *freshness);
 
