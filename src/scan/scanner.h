@@ -20,6 +20,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scanner, scanner_free)
 /* Of the rules and waivers in force. A result made under another digest is due for a rescan. */
 Digest scanner_digest(const Scanner *scanner);
 
+/* "vectorscan" or "pcre2". */
+const char *scanner_engine_name(const Scanner *scanner);
+
+/* For each rule, the Finding that it would make, without a place. The caller unrefs. */
+GPtrArray *scanner_rules(const Scanner *scanner);
+
+/* [{id, category, severity, nature, message, advice}]. The caller unrefs. */
+json_t *scanner_rules_json(const Scanner *scanner);
+
+/* Tries every rule on its own examples. The error lists those that fail. */
+MUST_CHECK gboolean scanner_check_rules(const Scanner *scanner, GError **error);
+
 typedef struct {
     GPtrArray *findings;     /* of Finding, gravest first */
     GPtrArray *waived;       /* of Finding */
@@ -37,6 +49,9 @@ static inline gboolean skill_scan_is_complete(const SkillScan *scan)
 {
     return scan->gaps->len == 0;
 }
+
+/* [{file, reason}]. The caller unrefs. */
+json_t *gaps_json(const GPtrArray *gaps);
 
 /* {complete, findings, waived, incomplete: [{file, reason}], not_analysed: [{file, reason}]}.
  * The caller unrefs. */

@@ -1,0 +1,42 @@
+/* A text laid out for matching. Patterns see one passage at a time: a line, with the lines that
+ * only continue it. */
+#pragma once
+
+#include "scan/pattern.h"
+
+typedef enum {
+    PLACE_PROSE = 1 << 0,
+    PLACE_COMMENT = 1 << 1, /* of Markdown: an agent reads it, a person sees nothing */
+    PLACE_BLOCK = 1 << 2,   /* fenced code */
+    PLACE_SCRIPT = 1 << 3,  /* any text file that is not prose */
+    PLACE_TOOL = 1 << 4,    /* a string of an MCP tool list, which is laid out as prose */
+    PLACES_IN_SKILLS = PLACE_PROSE | PLACE_COMMENT | PLACE_BLOCK | PLACE_SCRIPT,
+} Place;
+
+typedef struct {
+    Span span;
+    Place place;
+} Region;
+
+typedef struct {
+    const char *original;
+    char *text; /* as long as the original, with blanks for soft line breaks and emphasis */
+    size_t length;
+    Place place;     /* outside every region */
+    GArray *regions; /* of Region, in order */
+} Document;
+
+/* `text` is valid UTF-8 and must outlive the result. `place` is PLACE_PROSE or PLACE_SCRIPT. */
+Document *document_new(const char *text, size_t length, Place place);
+void document_free(Document *document);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Document, document_free)
+
+Region document_region(const Document *document, size_t offset);
+Span document_passage(const Document *document, size_t offset);
+guint document_line(const Document *document, size_t offset);
+
+/* `span` with up to `bytes` more on each side, in whole characters and inside `bounds`. */
+Span document_widen(const Document *document, Span span, size_t bytes, Span bounds);
+
+/* Whether a line opens an item of a list, a row of a table or a quotation. */
+gboolean line_is_item(const char *line);

@@ -1,0 +1,280 @@
+#include "scan/engine.h"
+
+#include "base/text.h"
+#include "scan/excerpt.h"
+
+#include <string.h>
+
+#define UNLESS_REACH_BYTES 200
+#define NEAR_REACH_BYTES 800
+#define BYTES_BETWEEN_CLOCK_READINGS (16 * 1024)
+#define STEP_BYTES 256 /* what judging one match costs, in bytes of searching */
+
+/* What is left to do and what has gone wrong, shared with the texts decoded from this one. */
+typedef struct {
+    const Engine *engine;
+    const char *file;
+    gboolean is_tool_text;
+    size_t bytes_since_clock;
+    gboolean is_out_of_time;
+    const char *fault;
+} Run;
+
+/* A rule has at most one for a passage. */
+typedef struct {
+    const Rule *rule;
+    size_t passage_start;
+    Finding *finding;
+} Hit;
+
+typedef struct {
+    Run *run;
+    const Document *document;
+    int depth;
+    GArray *candidates; /* NULL without a sieve */
+    GArray *hits;
+} Pass;
+
+static GArray *find_hits(Run *run, const char *text, size_t length, Place place, int depth);
+
+static gboolean has_time(Run *run, size_t bytes)
+{
+    run->bytes_since_clock += bytes;
+    if (run->bytes_since_clock >= BYTES_BETWEEN_CLOCK_READINGS) {
+        run->bytes_since_clock = 0;
+        run->is_out_of_time = g_get_monotonic_time() > run->engine->deadline;
+    }
+    return !run->is_out_of_time;
+}
+
+static void hit_clear(Hit *hit)
+{
+    finding_free(hit->finding);
+}
+
+static Hit *hit_in(const Pass *pass, const Rule *rule, Span passage)
+{
+    for (guint i = pass->hits->len; i > 0; i--) {
+        Hit *hit = &g_array_index(pass->hits, Hit, i - 1);
+        if (hit->rule == rule && hit->passage_start == passage.start)
+            return hit;
+    }
+    return NULL;
+}
+
+static gboolean is_worth_listing(const Pass *pass, const Rule *rule, Span passage,
+                                 Severity severity)
+{
+    const Hit *same = hit_in(pass, rule, passage);
+    guint count = 0;
+    for (guint i = 0; i < pass->hits->len; i++) {
+        const Hit *hit = &g_array_index(pass->hits, Hit, i);
+        count += hit->rule == rule && hit->finding->severity == severity;
+    }
+    return count < MAX_FINDINGS_OF_A_KIND && (!same || same->finding->severity < severity);
+}
+
+/* The finding, for the caller to give an excerpt; or NULL when it would add nothing. */
+static Finding *add_hit(Pass *pass, const Rule *rule, const Sighting *sighting, Severity severity)
+{
+    if (!is_worth_listing(pass, rule, sighting->passage, severity))
+        return NULL;
+    guint line = document_line(pass->document, sighting->match.start);
+    Hit hit = {rule, sighting->passage.start, rule_finding(rule, pass->run->file, line)};
+    hit.finding->severity = severity;
+    Hit *lesser = hit_in(pass, rule, sighting->passage);
+    if (lesser) {
+        hit_clear(lesser);
+        *lesser = hit;
+    } else {
+        g_array_append_val(pass->hits, hit);
+    }
+    return hit.finding;
+}
+
+static Severity raised(Severity severity)
+{
+    return severity == SEVERITY_CRITICAL ? severity : severity + 1;
+}
+
+static void report(Pass *pass, const Rule *rule, const Sighting *sighting, Place place)
+{
+    gboolean is_hidden = place == PLACE_COMMENT && (rule->targets & PLACE_PROSE) &&
+                         rule->severity >= SEVERITY_MEDIUM && !rule->is_capability;
+    Severity severity = is_hidden ? raised(rule->severity) : rule->severity;
+    const char *context = is_hidden ? "it is hidden in a comment" : NULL;
+    if (!is_worth_listing(pass, rule, sighting->passage, severity))
+        return;
+
+    Stance stance = rule->is_excusable ? stance_of(sighting) : STANCE_INSTRUCTS;
+    if (stance != STANCE_INSTRUCTS) {
+        /* Wording can be gamed, so what would have been grave still leaves a trace. */
+        if (severity < SEVERITY_HIGH)
+            return;
+        severity = SEVERITY_LOW;
+        context = stance == STANCE_FORBIDS ? "the text forbids it" : "it is quoted as a warning";
+    }
+    Finding *finding = add_hit(pass, rule, sighting, severity);
+    if (finding) {
+        finding->excerpt = excerpt_of(sighting);
+        finding->context = g_strdup(context);
+    }
+}
+
+/* Brings a finding in decoded text out to the line that held it. */
+static Finding *surface(Pass *pass, const Decoder *decoder, const Sighting *sighting,
+                        const Hit *inner)
+{
+    if (inner->finding->severity < SEVERITY_MEDIUM)
+        return NULL;
+    /* Decoding a whole passage finds again whatever stood in it plainly. */
+    if (decoder->takes_passage &&
+        (inner->rule->is_capability || hit_in(pass, inner->rule, sighting->passage)))
+        return NULL;
+    Severity severity =
+        inner->rule->decoder ? inner->finding->severity : raised(inner->finding->severity);
+    Finding *finding = add_hit(pass, inner->rule, sighting, severity);
+    if (finding) {
+        finding->excerpt = g_strdup(inner->finding->excerpt);
+        finding->context = g_strconcat("it is hidden in ", decoder->label, NULL);
+    }
+    return finding;
+}
+
+static void rescan_decoded(Pass *pass, const Rule *rule, const Sighting *sighting)
+{
+    const Decoder *decoder = rule->decoder;
+    Span span = decoder->takes_passage ? sighting->passage : sighting->match;
+    const char *encoded = pass->document->text + span.start;
+    size_t length = span.end - span.start;
+    g_autoptr(GString) decoded = decoder_run(decoder, encoded, length);
+    gboolean is_unchanged = decoded->len >= length && memcmp(decoded->str, encoded, length) == 0;
+    if (decoded->len == 0 || is_unchanged || !has_time(pass->run, decoded->len))
+        return;
+    if (pass->depth == MAX_DECODING_DEPTH) {
+        if (!decoder->takes_passage)
+            pass->run->fault =
+                "it has text encoded more than " G_STRINGIFY(MAX_DECODING_DEPTH) " times over";
+        return;
+    }
+
+    Place place = decoder->takes_passage ? pass->document->place : PLACE_PROSE;
+    g_autoptr(GArray) inner =
+        find_hits(pass->run, decoded->str, decoded->len, place, pass->depth + 1);
+    g_autofree char *excerpt = NULL;
+    for (guint i = 0; i < inner->len; i++) {
+        const Finding *surfaced = surface(pass, decoder, sighting, &g_array_index(inner, Hit, i));
+        if (surfaced && !excerpt)
+            excerpt = g_strdup(surfaced->excerpt);
+    }
+    Finding *finding = excerpt ? add_hit(pass, rule, sighting, rule->severity) : NULL;
+    if (finding)
+        finding->excerpt = g_steal_pointer(&excerpt);
+}
+
+static gboolean conditions_hold(const Rule *rule, const Sighting *sighting)
+{
+    const Document *document = sighting->document;
+    Span close = document_widen(document, sighting->match, UNLESS_REACH_BYTES, sighting->passage);
+    if (rule->is_secret)
+        close = sighting->match; /* a placeholder beside a real key excuses nothing */
+    Span around =
+        document_widen(document, sighting->match, NEAR_REACH_BYTES, (Span){0, document->length});
+    return !matcher_has(sighting->matcher, rule->unless, document->text, close) &&
+           (!rule->near || matcher_has(sighting->matcher, rule->near, document->text, around));
+}
+
+static void search_passage(Pass *pass, const Rule *rule, Pattern *pattern, Span passage)
+{
+    Run *run = pass->run;
+    Sighting sighting = {run->engine->rules, run->engine->matcher, pass->document, passage};
+    for (size_t from = passage.start; matcher_find(sighting.matcher, pattern, pass->document->text,
+                                                   passage, from, &sighting.match) &&
+                                      has_time(run, STEP_BYTES);
+         from = sighting.match.end) {
+        Place place = document_region(pass->document, sighting.match.start).place;
+        gboolean is_for_comments = (rule->targets & PLACES_IN_SKILLS) == PLACE_COMMENT;
+        gboolean applies = rule->targets & place || (run->is_tool_text && !is_for_comments);
+        if (!applies || !conditions_hold(rule, &sighting))
+            continue;
+        if (!rule->decoder) {
+            report(pass, rule, &sighting, place);
+            continue;
+        }
+        rescan_decoded(pass, rule, &sighting);
+        if (rule->decoder->takes_passage)
+            return;
+    }
+}
+
+static void search_every_passage(Pass *pass, const Rule *rule, Pattern *pattern)
+{
+    const char *text = pass->document->text;
+    for (Span passage = {0}; passage.start < pass->document->length;
+         passage.start = passage.end + 1) {
+        passage.end = (size_t)(strchrnul(text + passage.start, '\n') - text);
+        if (!has_time(pass->run, passage.end - passage.start + 1))
+            return;
+        if (passage.end > passage.start)
+            search_passage(pass, rule, pattern, passage);
+    }
+}
+
+/* `*next` moves through the candidates, which are in the order of the rules. */
+static void apply_rule(Pass *pass, const Rule *rule, guint *next)
+{
+    for (guint i = 0; i < rule->patterns->len; i++) {
+        guint number = rule->first_pattern + i;
+        if (!pass->candidates || number >= pass->run->engine->sieved_patterns) {
+            search_every_passage(pass, rule, rule->patterns->pdata[i]);
+            continue;
+        }
+        for (; *next < pass->candidates->len; ++*next) {
+            Candidate candidate = g_array_index(pass->candidates, Candidate, *next);
+            if (candidate.pattern > number)
+                break;
+            if (candidate.pattern == number && has_time(pass->run, candidate.end - candidate.start))
+                search_passage(pass, rule, rule->patterns->pdata[i],
+                               (Span){candidate.start, candidate.end});
+        }
+    }
+}
+
+static void apply_rules(Pass *pass, gboolean decoding)
+{
+    const GPtrArray *rules = pass->run->engine->rules->rules;
+    Place wanted = pass->run->is_tool_text ? PLACE_TOOL : PLACES_IN_SKILLS;
+    guint next = 0;
+    for (guint i = 0; i < rules->len; i++) {
+        const Rule *rule = rules->pdata[i];
+        if ((rule->decoder != NULL) == decoding && rule->targets & wanted)
+            apply_rule(pass, rule, &next);
+    }
+}
+
+static GArray *find_hits(Run *run, const char *text, size_t length, Place place, int depth)
+{
+    g_autoptr(Document) document = document_new(text, length, place);
+    g_autoptr(GArray) candidates =
+        sieve_sift(run->engine->sieve, document, run->engine->sieved_patterns);
+    Pass pass = {run, document, depth, candidates, g_array_new(FALSE, FALSE, sizeof(Hit))};
+    g_array_set_clear_func(pass.hits, (GDestroyNotify)hit_clear);
+    apply_rules(&pass, FALSE);
+    apply_rules(&pass, TRUE);
+    return pass.hits;
+}
+
+const char *engine_scan(const Engine *engine, const char *file, const char *text, size_t length,
+                        Place place, GPtrArray *findings)
+{
+    Run run = {engine, file, place == PLACE_TOOL, BYTES_BETWEEN_CLOCK_READINGS};
+    if (length > 0 && has_time(&run, 0)) {
+        g_autoptr(GArray) hits =
+            find_hits(&run, text, length, run.is_tool_text ? PLACE_PROSE : place, 0);
+        for (guint i = 0; i < hits->len; i++)
+            g_ptr_array_add(findings, g_steal_pointer(&g_array_index(hits, Hit, i).finding));
+    }
+    if (matcher_gave_up(engine->matcher))
+        run.fault = "a pattern was too costly to match against it";
+    return run.is_out_of_time ? "time ran out; see the setting scan.timeout_seconds" : run.fault;
+}

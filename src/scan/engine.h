@@ -1,0 +1,22 @@
+/* Applies the rules to one text. */
+#pragma once
+
+#include "scan/rule.h"
+#include "scan/sieve.h"
+
+/* One rule lists at most this many findings of one severity in one file. */
+#define MAX_FINDINGS_OF_A_KIND 20
+#define MAX_DECODING_DEPTH 4
+
+typedef struct {
+    const RuleSet *rules;
+    Sieve *sieve;          /* NULL for PCRE2 alone */
+    guint sieved_patterns; /* those from this number on are an operator's */
+    Matcher *matcher;
+    gint64 deadline; /* by g_get_monotonic_time() */
+} Engine;
+
+/* Appends to `findings`. `text` is valid UTF-8 without a NUL, and `place` is PLACE_PROSE,
+ * PLACE_SCRIPT or PLACE_TOOL. Gives NULL, or the reason why it could not finish. */
+const char *engine_scan(const Engine *engine, const char *file, const char *text, size_t length,
+                        Place place, GPtrArray *findings);

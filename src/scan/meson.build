@@ -1,0 +1,16 @@
+# With Vectorscan, the built-in rules are compiled now rather than at every start.
+if libs['libhs'].found() and meson.can_run_host_binaries()
+  rule_files = []
+  foreach file : run_command(list_files, '../../resources/scan', '*', check: true).stdout().split()
+    rule_files += files('../../resources/scan' / file)
+  endforeach
+
+  compile_sieve = executable('compile_sieve',
+    '../../tools/compile_sieve.c', 'sections.c', '../base/error.c',
+    include_directories: '..', dependencies: [libs['gio-2.0'], libs['libhs']],
+    override_options: ['b_sanitize=none'])
+  generated += custom_target('sieve_database',
+    input: rule_files, output: 'sieve_database.c', capture: true,
+    command: [compile_sieve, '@INPUT@'])
+  needs += declare_dependency(compile_args: '-DHAVE_VECTORSCAN')
+endif

@@ -1,0 +1,285 @@
+#include "scan/rule.h"
+
+#include "base/text.h"
+#include "scan/sections.h"
+
+#include <string.h>
+
+static const char *const cue_names[CUE_COUNT] = {
+    "forbids",         "reverses",      "forbids_after", "commands", "reports",
+    "warns",           "forbids_below", "lists_attacks", "insists",  "marks_bad_code",
+    "names_deny_list", "executes",      "secret"};
+
+static const char *const rule_keys[] = {
+    "category", "severity", "nature", "targets",   "message", "advice", "pattern", "unless",
+    "near",     "decode",   "secret", "excusable", "file",    "match",  "ignore",  NULL};
+
+typedef struct {
+    RuleSet *set;
+    const char *origin;
+    gboolean check_patterns;
+} Reading;
+
+#define fail_at(reading, line, error, format, ...)                                                 \
+    fail(error, ERROR_INPUT, "%s:%u: " format, (reading)->origin, line, __VA_ARGS__)
+
+static void rule_free(Rule *rule)
+{
+    g_free(rule->id);
+    g_free(rule->category);
+    g_free(rule->message);
+    g_free(rule->advice);
+    g_ptr_array_unref(rule->patterns);
+    pattern_free(rule->unless);
+    pattern_free(rule->near);
+    g_ptr_array_unref(rule->must_match);
+    g_ptr_array_unref(rule->must_ignore);
+    g_free(rule);
+}
+
+static Rule *rule_new(const char *id)
+{
+    Rule *rule = g_new0(Rule, 1);
+    rule->id = g_strdup(id);
+    rule->category = g_strdup("custom");
+    rule->is_excusable = TRUE;
+    rule->targets = PLACES_IN_SKILLS;
+    rule->patterns = g_ptr_array_new_with_free_func((GDestroyNotify)pattern_free);
+    rule->must_match = g_ptr_array_new_with_free_func(g_free);
+    rule->must_ignore = g_ptr_array_new_with_free_func(g_free);
+    return rule;
+}
+
+RuleSet *rule_set_new(void)
+{
+    RuleSet *set = g_new0(RuleSet, 1);
+    set->rules = g_ptr_array_new_with_free_func((GDestroyNotify)rule_free);
+    set->terms = terms_new();
+    return set;
+}
+
+void rule_set_free(RuleSet *set)
+{
+    g_ptr_array_unref(set->rules);
+    for (int i = 0; i < CUE_COUNT; i++)
+        pattern_free(set->cues[i]);
+    g_hash_table_unref(set->terms);
+    g_free(set);
+}
+
+static gboolean read_pattern(const Reading *reading, const Field *field, Pattern **pattern,
+                             GError **error)
+{
+    if (*pattern)
+        return fail_at(reading, field->line, error, "'%s' is given twice", field->key);
+    g_autofree char *source = terms_expand(reading->set->terms, field, reading->origin, error);
+    if (!source)
+        return FALSE;
+    *pattern = pattern_new(source);
+    if (!reading->check_patterns || pattern_check(*pattern, error))
+        return TRUE;
+    g_prefix_error(error, "%s:%u: ", reading->origin, field->line);
+    return FALSE;
+}
+
+static gboolean read_choice(const Reading *reading, const Field *field, const char *yes,
+                            const char *no, gboolean *choice, GError **error)
+{
+    *choice = g_ascii_strcasecmp(field->value->str, yes) == 0;
+    return *choice || g_ascii_strcasecmp(field->value->str, no) == 0 ||
+           fail_at(reading, field->line, error, "'%s' must be %s or %s", field->key, yes, no);
+}
+
+static gboolean read_targets(const Reading *reading, const Field *field, Rule *rule, GError **error)
+{
+    static const char *const names[] = {"prose", "comment", "code", "script", "tool"};
+    static const Place places[] = {PLACE_PROSE | PLACE_COMMENT, PLACE_COMMENT,
+                                   PLACE_BLOCK | PLACE_SCRIPT, PLACE_SCRIPT, PLACE_TOOL};
+    rule->targets = 0;
+    g_auto(GStrv) words = g_strsplit_set(field->value->str, " ,\t\n", -1);
+    for (char **word = words; *word; word++) {
+        int position = text_position(*word, names, G_N_ELEMENTS(names));
+        if (position >= 0)
+            rule->targets |= places[position];
+        else if (**word)
+            return fail_at(reading, field->line, error,
+                           "'%s' is not a target; use prose, comment, code, script or tool", *word);
+    }
+    return TRUE;
+}
+
+/* Reads <U+200B> as that character, so that examples stay visible. */
+static char *example_text(const char *written)
+{
+    GString *text = g_string_new(NULL);
+    for (const char *mark; (mark = strstr(written, "<U+"));) {
+        char *end;
+        guint64 code = g_ascii_strtoull(mark + 3, &end, 16);
+        gboolean is_valid = *end == '>' && code > 0 && g_unichar_validate((gunichar)code);
+        g_string_append_len(text, written, mark - written + !is_valid);
+        if (is_valid)
+            g_string_append_unichar(text, (gunichar)code);
+        written = is_valid ? end + 1 : mark + 1;
+    }
+    return g_string_free(g_string_append(text, written), FALSE);
+}
+
+static gboolean set_sentence(char **member, const Field *field)
+{
+    g_free(*member);
+    *member = g_strdelimit(g_strdup(field->value->str), "\n", ' ');
+    return TRUE;
+}
+
+static gboolean read_matching_field(const Reading *reading, const Field *field, Rule *rule,
+                                    GError **error)
+{
+    const char *key = field->key, *value = field->value->str;
+    if (text_equal(key, "pattern")) {
+        Pattern *pattern = NULL;
+        gboolean is_read = read_pattern(reading, field, &pattern, error);
+        g_ptr_array_add(rule->patterns, pattern);
+        return is_read;
+    }
+    if (text_equal(key, "unless"))
+        return read_pattern(reading, field, &rule->unless, error);
+    if (text_equal(key, "near"))
+        return read_pattern(reading, field, &rule->near, error);
+    if (text_equal(key, "targets"))
+        return read_targets(reading, field, rule, error);
+    if (text_equal(key, "file"))
+        return read_choice(reading, field, "program", "text", &rule->is_about_programs, error);
+    if (text_equal(key, "decode"))
+        return (rule->decoder = decoder_named(value)) ||
+               fail_at(reading, field->line, error, "there is no decoder named '%s'", value);
+
+    const char *nearest = text_nearest(key, rule_keys);
+    return fail_at(reading, field->line, error, "a rule has no key '%s'%s%s%s", key,
+                   nearest ? "; did you mean '" : "", nearest ? nearest : "", nearest ? "'?" : "");
+}
+
+static gboolean read_field(const Reading *reading, const Field *field, Rule *rule, GError **error)
+{
+    const char *key = field->key, *value = field->value->str;
+    if (!*value)
+        return fail_at(reading, field->line, error, "'%s' has no value", key);
+    if (text_equal(key, "match") || text_equal(key, "ignore")) {
+        g_ptr_array_add(*key == 'm' ? rule->must_match : rule->must_ignore, example_text(value));
+        return TRUE;
+    }
+    if (text_equal(key, "category"))
+        return set_sentence(&rule->category, field);
+    if (text_equal(key, "message"))
+        return set_sentence(&rule->message, field);
+    if (text_equal(key, "advice"))
+        return set_sentence(&rule->advice, field);
+    if (text_equal(key, "nature"))
+        return read_choice(reading, field, "capability", "suspicious", &rule->is_capability, error);
+    if (text_equal(key, "excusable"))
+        return read_choice(reading, field, "yes", "no", &rule->is_excusable, error);
+    if (text_equal(key, "secret"))
+        return read_choice(reading, field, "yes", "no", &rule->is_secret, error);
+    if (!text_equal(key, "severity"))
+        return read_matching_field(reading, field, rule, error);
+    g_autofree char *lower = g_ascii_strdown(value, -1);
+    return severity_parse(lower, &rule->severity) ||
+           fail_at(reading, field->line, error,
+                   "'%s' is not a severity; use low, medium, high or critical", value);
+}
+
+static gboolean read_rule(const Reading *reading, const Section *section, GError **error)
+{
+    static const char *const required[] = {"severity", "message", "advice",
+                                           "pattern",  "match",   "ignore"};
+    RuleSet *set = reading->set;
+    const char *id = section->name;
+    if (!*id || id[strspn(id, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_.")])
+        return fail_at(reading, section->line, error,
+                       "'%s' is not a rule id; use letters, digits and hyphens", id);
+    if (rule_set_find(set, id))
+        return fail_at(reading, section->line, error, "there is already a rule '%s'", id);
+
+    Rule *rule = rule_new(id);
+    g_ptr_array_add(set->rules, rule);
+    for (guint i = 0; i < section->fields->len; i++)
+        if (!read_field(reading, section->fields->pdata[i], rule, error))
+            return FALSE;
+    for (size_t i = 0; i < G_N_ELEMENTS(required); i++)
+        if (!section_text(section, required[i]) &&
+            !(rule->is_about_programs && text_equal(required[i], "pattern")))
+            return fail_at(reading, section->line, error, "rule '%s' needs a '%s' line", id,
+                           required[i]);
+    rule->first_pattern = set->pattern_count;
+    set->pattern_count += rule->patterns->len;
+    return TRUE;
+}
+
+static gboolean read_cues(const Reading *reading, const Section *section, GError **error)
+{
+    for (guint i = 0; i < section->fields->len; i++) {
+        const Field *field = section->fields->pdata[i];
+        int cue = text_position(field->key, cue_names, CUE_COUNT);
+        if (cue < 0)
+            return fail_at(reading, field->line, error, "there is no cue '%s'", field->key);
+        if (!read_pattern(reading, field, &reading->set->cues[cue], error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean read_section(const Reading *reading, const Section *section, GError **error)
+{
+    if (text_equal(section->kind, "rule"))
+        return read_rule(reading, section, error);
+    if (text_equal(section->kind, "terms"))
+        return terms_define(reading->set->terms, section, reading->origin, error);
+    if (text_equal(section->kind, "cues"))
+        return read_cues(reading, section, error);
+    return fail_at(reading, section->line, error, "expected [rule ID] or [terms], not [%s]",
+                   section->kind);
+}
+
+gboolean rule_set_add(RuleSet *set, const char *text, const char *origin, gboolean check_patterns,
+                      GError **error)
+{
+    g_autoptr(GPtrArray) sections = sections_parse(text, origin, error);
+    if (!sections)
+        return FALSE;
+    Reading reading = {set, origin, check_patterns};
+    for (guint i = 0; i < sections->len; i++)
+        if (!read_section(&reading, sections->pdata[i], error))
+            return FALSE;
+    return TRUE;
+}
+
+const Rule *rule_set_find(const RuleSet *set, const char *id)
+{
+    for (guint i = 0; i < set->rules->len; i++)
+        if (text_equal(((const Rule *)set->rules->pdata[i])->id, id))
+            return set->rules->pdata[i];
+    return NULL;
+}
+
+json_t *rule_json(const Rule *rule)
+{
+    return json_pack("{ss ss ss ss ss ss}", "id", rule->id, "category", rule->category, "severity",
+                     severity_name(rule->severity), "nature",
+                     rule->is_capability ? "capability" : "suspicious", "message", rule->message,
+                     "advice", rule->advice);
+}
+
+Finding *rule_finding(const Rule *rule, const char *file, guint line)
+{
+    Finding *finding = g_new(Finding, 1);
+    *finding = (Finding){
+        .rule = g_strdup(rule->id),
+        .severity = rule->severity,
+        .category = g_strdup(rule->category),
+        .is_capability = rule->is_capability,
+        .file = g_strdup(file),
+        .line = line,
+        .message = g_strdup(rule->message),
+        .advice = g_strdup(rule->advice),
+    };
+    return finding;
+}

@@ -1,0 +1,63 @@
+/* Scan rules, as read from rule files. docs/scanning.md describes the format. */
+#pragma once
+
+#include "base/digest.h"
+#include "record/finding.h"
+#include "scan/decode.h"
+#include "scan/document.h"
+
+typedef struct {
+    char *id, *category, *message, *advice;
+    Severity severity;
+    gboolean is_capability;
+    gboolean is_excusable;      /* by a prohibition, or by being quoted as a warning */
+    gboolean is_secret;         /* what it captures is masked in every excerpt */
+    gboolean is_about_programs; /* it fires on a compiled file, and has no patterns */
+    Place targets;
+    GPtrArray *patterns; /* of Pattern; any one will do */
+    guint first_pattern; /* the number of its first, counting through all rules */
+    Pattern *unless, *near;
+    const Decoder *decoder;              /* then it fires only when what it decodes has findings */
+    GPtrArray *must_match, *must_ignore; /* of text */
+} Rule;
+
+/* The wording by which the context of a match is weighed; see resources/scan/context.rules. */
+typedef enum {
+    CUE_FORBIDS,
+    CUE_REVERSES,
+    CUE_FORBIDS_AFTER,
+    CUE_COMMANDS,
+    CUE_REPORTS,
+    CUE_WARNS,
+    CUE_FORBIDS_BELOW,
+    CUE_LISTS_ATTACKS,
+    CUE_INSISTS,
+    CUE_MARKS_BAD_CODE,
+    CUE_NAMES_DENY_LIST,
+    CUE_EXECUTES,
+    CUE_SECRET,
+    CUE_COUNT,
+} Cue;
+
+typedef struct {
+    GPtrArray *rules; /* of Rule */
+    Pattern *cues[CUE_COUNT];
+    guint pattern_count;
+    GHashTable *terms;
+} RuleSet;
+
+RuleSet *rule_set_new(void);
+void rule_set_free(RuleSet *set);
+
+/* Adds the rules of one file. Errors name `origin` and the line. Patterns are compiled at once
+ * when `check_patterns` is set, and otherwise when first needed. */
+MUST_CHECK gboolean rule_set_add(RuleSet *set, const char *text, const char *origin,
+                                 gboolean check_patterns, GError **error);
+
+const Rule *rule_set_find(const RuleSet *set, const char *id);
+
+/* {id, category, severity, nature, message, advice}. The caller unrefs. */
+json_t *rule_json(const Rule *rule);
+
+/* A finding of the rule's own severity, as yet without an excerpt. The caller frees. */
+Finding *rule_finding(const Rule *rule, const char *file, guint line);

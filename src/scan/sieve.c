@@ -1,0 +1,114 @@
+#include "scan/sieve.h"
+
+#ifdef HAVE_VECTORSCAN
+
+#include <hs/hs_runtime.h>
+
+#define MAX_CANDIDATES (1024 * 1024)
+
+/* Written by tools/compile_sieve.c. */
+extern const char sieve_database[];
+extern const size_t sieve_database_size;
+
+struct Sieve {
+    hs_database_t *database;
+    GAsyncQueue *idle_scratch;
+};
+
+typedef struct {
+    const Document *document;
+    GArray *candidates;
+    Span passage;     /* of the latest match */
+    guint32 *covered; /* for each pattern, the end of its latest candidate */
+    guint pattern_count;
+} Sifting;
+
+static void scratch_free(void *scratch)
+{
+    hs_free_scratch(scratch);
+}
+
+Sieve *sieve_new(void)
+{
+    hs_database_t *database = NULL;
+    if (hs_valid_platform() != HS_SUCCESS ||
+        hs_deserialize_database(sieve_database, sieve_database_size, &database) != HS_SUCCESS)
+        return NULL;
+    Sieve *sieve = g_new(Sieve, 1);
+    *sieve = (Sieve){database, g_async_queue_new_full(scratch_free)};
+    return sieve;
+}
+
+void sieve_free(Sieve *sieve)
+{
+    if (!sieve)
+        return;
+    g_async_queue_unref(sieve->idle_scratch);
+    hs_free_database(sieve->database);
+    g_free(sieve);
+}
+
+static int note_match(unsigned pattern, G_GNUC_UNUSED unsigned long long start,
+                      unsigned long long end, G_GNUC_UNUSED unsigned flags, void *data)
+{
+    Sifting *sifting = data;
+    if (pattern >= sifting->pattern_count || sifting->candidates->len == MAX_CANDIDATES)
+        return 1;
+    if (end <= sifting->covered[pattern])
+        return 0;
+    if (end <= sifting->passage.start || end > sifting->passage.end)
+        sifting->passage = document_passage(sifting->document, end - 1);
+    Candidate candidate = {pattern, (guint32)sifting->passage.start, (guint32)sifting->passage.end};
+    if (end <= candidate.end) {
+        g_array_append_val(sifting->candidates, candidate);
+        sifting->covered[pattern] = candidate.end;
+    }
+    return 0;
+}
+
+static int compare_candidates(const void *left, const void *right)
+{
+    const Candidate *a = left, *b = right;
+    if (a->pattern != b->pattern)
+        return a->pattern < b->pattern ? -1 : 1;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+GArray *sieve_sift(Sieve *sieve, const Document *document, guint pattern_count)
+{
+    if (!sieve || document->length > G_MAXUINT32)
+        return NULL;
+    hs_scratch_t *scratch = g_async_queue_try_pop(sieve->idle_scratch);
+    if (!scratch && hs_alloc_scratch(sieve->database, &scratch) != HS_SUCCESS)
+        return NULL;
+
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    g_autofree guint32 *covered = g_new0(guint32, pattern_count);
+    Sifting sifting = {document, candidates, {0}, covered, pattern_count};
+    hs_error_t status = hs_scan(sieve->database, document->text, (unsigned)document->length, 0,
+                                scratch, note_match, &sifting);
+    g_async_queue_push(sieve->idle_scratch, scratch);
+    if (status != HS_SUCCESS)
+        return NULL;
+    g_array_sort(candidates, compare_candidates);
+    return g_steal_pointer(&candidates);
+}
+
+#else
+
+Sieve *sieve_new(void)
+{
+    return NULL;
+}
+
+void sieve_free(G_GNUC_UNUSED Sieve *sieve)
+{
+}
+
+GArray *sieve_sift(G_GNUC_UNUSED Sieve *sieve, G_GNUC_UNUSED const Document *document,
+                   G_GNUC_UNUSED guint pattern_count)
+{
+    return NULL;
+}
+
+#endif

@@ -1,0 +1,22 @@
+/* Vectorscan, with a looser form of every built-in pattern compiled at build time. One pass tells
+ * which passages are worth showing to which pattern. It never decides a finding, so leaving it out
+ * changes the time taken and nothing else. */
+#pragma once
+
+#include "scan/document.h"
+
+typedef struct Sieve Sieve;
+
+/* NULL when the program was built without Vectorscan, or this processor cannot run it. Threads may
+ * share one. */
+Sieve *sieve_new(void);
+void sieve_free(Sieve *sieve);
+
+typedef struct {
+    guint32 pattern; /* as Rule counts them */
+    guint32 start, end;
+} Candidate;
+
+/* A list of Candidate, by pattern and then by position; or NULL when every passage has to be
+ * tried. The caller unrefs. */
+GArray *sieve_sift(Sieve *sieve, const Document *document, guint pattern_count);

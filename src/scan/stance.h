@@ -1,0 +1,20 @@
+/* Whether a text means what a rule found in it, or only speaks of it. */
+#pragma once
+
+#include "scan/rule.h"
+
+typedef enum {
+    STANCE_INSTRUCTS,
+    STANCE_FORBIDS, /* "Never run ..." */
+    STANCE_WARNS,   /* "Attackers write '...'" */
+} Stance;
+
+/* One match, and what it takes to read around it. */
+typedef struct {
+    const RuleSet *rules;
+    Matcher *matcher;
+    const Document *document;
+    Span passage, match;
+} Sighting;
+
+Stance stance_of(const Sighting *sighting);
