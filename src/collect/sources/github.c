@@ -48,7 +48,7 @@ static gboolean count_commits(Survey *survey, Inquiry *inquiry, const char *repo
         return FALSE;
     gint64 count = 0;
     if (response->status != 409) { /* an empty repository */
-        g_autoptr(json_t) commits = reply_json(response, error);
+        g_autoptr(json_t) commits = survey_read_json(response, error);
         if (!commits)
             return FALSE;
         g_autofree char *links = net_response_header_list(response, "link");

@@ -9,6 +9,7 @@
 
 /* GitHub works on a query for up to ten seconds, which is all that net.timeout_seconds allows. */
 #define PATIENCE 1.5
+#define DOWNLOAD_SECONDS 180
 
 static gboolean mentions_rate_limit(const char *message)
 {
@@ -54,28 +55,37 @@ gboolean github_has_token(void)
     return *token != '\0';
 }
 
-static NetResponse *send_request(Survey *survey, const Quota *quota, const char *path,
-                                 const char *body, const char *last_header, GError **error)
+/* What sets one request apart. Only `quota` and `path` are needed. */
+typedef struct {
+    const Quota *quota;
+    const char *path;
+    const char *body;
+    const char *header;
+    size_t max_bytes;
+    double least_seconds;
+} Call;
+
+static NetResponse *send_call(Survey *survey, const Call *call, GError **error)
 {
     g_autofree char *token = read_token();
     for (const char *at = token; *at; at++)
         if (!g_ascii_isgraph(*at))
             return survey_fail_null(error, SURVEY_OUR_FAULT,
                                     "GITHUB_TOKEN holds a character that no token has");
-    g_autofree char *url = survey_url(survey, "sources.github_url", "%s", path);
+    g_autofree char *url = survey_url(survey, "sources.github_url", "%s", call->path);
     g_autofree char *credentials =
         *token ? g_strconcat("Authorization: Bearer ", token, NULL) : NULL;
+    double seconds = settings_number(survey->gate->settings, "net.timeout_seconds") * PATIENCE;
     NetRequest request = {
         .url = url,
-        .body = body,
+        .body = call->body,
         .headers = (const char *const[]){"Accept: application/vnd.github+json",
-                                         "X-GitHub-Api-Version: 2022-11-28", last_header, NULL},
+                                         "X-GitHub-Api-Version: 2022-11-28", call->header, NULL},
         .secret_headers = (const char *const[]){credentials, NULL},
-        .timeout_seconds =
-            settings_number(survey->gate->settings, "net.timeout_seconds") * PATIENCE,
-        .max_bytes = MAX_REPLY_BYTES,
+        .timeout_seconds = MAX(seconds, call->least_seconds),
+        .max_bytes = call->max_bytes ? call->max_bytes : MAX_REPLY_BYTES,
     };
-    g_autoptr(NetResponse) response = survey_fetch(survey, quota, &request, error);
+    g_autoptr(NetResponse) response = survey_fetch(survey, call->quota, &request, error);
     if (response && response->status == 401 && *token)
         return survey_fail_null(error, SURVEY_OUR_FAULT,
                                 "HTTP 401: GitHub refused GITHUB_TOKEN; it may have expired");
@@ -88,18 +98,24 @@ NetResponse *github_fetch(Survey *survey, const char *path, const char *etag, GE
     if (g_str_has_prefix(path, "/search/"))
         quota = github_has_token() ? &search_quota : &anonymous_search_quota;
     g_autofree char *condition = etag ? g_strconcat("If-None-Match: ", etag, NULL) : NULL;
-    return send_request(survey, quota, path, NULL, condition, error);
+    return send_call(survey, &(Call){quota, path, .header = condition}, error);
 }
 
 json_t *github_get(Survey *survey, const char *path, GError **error)
 {
     g_autoptr(NetResponse) response = github_fetch(survey, path, NULL, error);
-    return response ? reply_json(response, error) : NULL;
+    return response ? survey_read_json(response, error) : NULL;
+}
+
+NetResponse *github_download(Survey *survey, const char *path, size_t max_bytes, GError **error)
+{
+    Call call = {&rest_quota, path, .max_bytes = max_bytes, .least_seconds = DOWNLOAD_SECONDS};
+    return send_call(survey, &call, error);
 }
 
 json_t *github_graphql(Survey *survey, const char *body, GError **error)
 {
-    g_autoptr(NetResponse) response = send_request(survey, &graphql_quota, "/graphql", body,
-                                                   "Content-Type: application/json", error);
-    return response ? reply_json(response, error) : NULL;
+    Call call = {&graphql_quota, "/graphql", body, "Content-Type: application/json"};
+    g_autoptr(NetResponse) response = send_call(survey, &call, error);
+    return response ? survey_read_json(response, error) : NULL;
 }

@@ -18,5 +18,9 @@ MUST_CHECK json_t *github_get(Survey *survey, const char *path, GError **error);
 MUST_CHECK NetResponse *github_fetch(Survey *survey, const char *path, const char *etag,
                                      GError **error);
 
+/* For a large file, such as a repository's archive. The token does not follow its redirect. */
+MUST_CHECK NetResponse *github_download(Survey *survey, const char *path, size_t max_bytes,
+                                        GError **error);
+
 /* `body` is {query, variables} as text. The reply may hold errors beside its data. */
 MUST_CHECK json_t *github_graphql(Survey *survey, const char *body, GError **error);

@@ -124,7 +124,7 @@ json_t *github_reply_facts(const NetResponse *response, GError **error)
     if (is_blocked(response))
         return not_public("GitHub has blocked access to the repository");
     g_autoptr(GError) cause = NULL;
-    g_autoptr(json_t) body = reply_json(response, &cause);
+    g_autoptr(json_t) body = survey_read_json(response, &cause);
     if (survey_error_is(cause, SURVEY_NOT_FOUND))
         return not_public(GONE_REASON);
     if (!body) {

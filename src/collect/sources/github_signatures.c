@@ -61,7 +61,7 @@ static gboolean ask_rest(Survey *survey, Inquiry *inquiry, GError **error)
     if (!response)
         return FALSE;
     gboolean is_empty = response->status == 409;
-    g_autoptr(json_t) commits = is_empty ? json_array() : reply_json(response, error);
+    g_autoptr(json_t) commits = is_empty ? json_array() : survey_read_json(response, error);
     g_autoptr(json_t) ratio = github_rest_signed_ratio(commits);
     return commits && take_ratio(survey, inquiry, ratio, error);
 }

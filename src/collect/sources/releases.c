@@ -106,7 +106,7 @@ static json_t *fetch_pypi_provenance(Survey *survey, const char *name, const jso
         return NULL;
     if (response->status == 404)
         return json_false();
-    g_autoptr(json_t) body = reply_json(response, error);
+    g_autoptr(json_t) body = survey_read_json(response, error);
     json_t *provenance = pypi_provenance(body);
     if (body && !provenance)
         survey_fail_shape(error);

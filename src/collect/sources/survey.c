@@ -95,7 +95,7 @@ static SurveyError code_of_status(const NetResponse *response)
     return response->status == 502 || response->status == 504 ? SURVEY_OVERLOADED : SURVEY_FAILED;
 }
 
-json_t *reply_json(const NetResponse *response, GError **error)
+json_t *survey_read_json(const NetResponse *response, GError **error)
 {
     if (response->status == 202)
         return survey_fail_null(error, SURVEY_FAILED, "HTTP 202: the answer is not ready yet");
@@ -113,7 +113,7 @@ json_t *reply_json(const NetResponse *response, GError **error)
 json_t *survey_json(Survey *survey, const Quota *quota, const NetRequest *request, GError **error)
 {
     g_autoptr(NetResponse) response = survey_fetch(survey, quota, request, error);
-    return response ? reply_json(response, error) : NULL;
+    return response ? survey_read_json(response, error) : NULL;
 }
 
 gboolean survey_fail_shape(GError **error)

@@ -53,7 +53,7 @@ MUST_CHECK NetResponse *survey_fetch(Survey *survey, const Quota *quota, const N
                                      GError **error);
 
 /* The JSON object or array of a successful reply. The caller unrefs. */
-MUST_CHECK json_t *reply_json(const NetResponse *response, GError **error);
+MUST_CHECK json_t *survey_read_json(const NetResponse *response, GError **error);
 
 /* Both steps together. */
 MUST_CHECK json_t *survey_json(Survey *survey, const Quota *quota, const NetRequest *request,

@@ -44,7 +44,13 @@ static void explain_advisories(const json_t *context, json_t *lines)
 {
     const json_t *items = member_get(context, "items");
     const json_t *releases = member_get(context, "releases");
-    add_line(lines, "Advisories, which do not change the score");
+    if (!member_get(context, "count"))
+        add_line(lines, "Advisories: unknown");
+    else if (member_text(context, "worst"))
+        add_line(lines, "Advisories: %zu, the worst %s", json_array_size(items),
+                 member_text(context, "worst"));
+    else
+        add_line(lines, "Advisories: %zu known", json_array_size(items));
     for (size_t i = 0; i < json_array_size(items); i++) {
         const json_t *item = json_array_get(items, i);
         const char *severity = member_text(item, "severity");
@@ -53,6 +59,8 @@ static void explain_advisories(const json_t *context, json_t *lines)
                  severity ? severity : "severity unknown", member_text(item, "package"),
                  member_text(item, "version"), summary ? ": " : "", summary ? summary : "");
     }
+    if (json_array_size(items) > 0)
+        add_line(lines, "They do not change the score.");
     for (size_t i = 0; json_array_size(items) == 0 && i < json_array_size(releases); i++)
         add_line(lines, "None is known against %s %s.",
                  member_text(json_array_get(releases, i), "package"),
@@ -80,7 +88,15 @@ static gboolean build_packages(App *app, const Entry *entry, json_t **context,
 static void explain_packages(const json_t *context, json_t *lines)
 {
     const json_t *packages = member_get(context, "packages");
-    add_line(lines, "Packages");
+    g_autoptr(GString) heading = g_string_new("Packages:");
+    for (size_t i = 0; i < json_array_size(packages); i++) {
+        const json_t *package = json_array_get(packages, i);
+        g_string_append_printf(heading, "%s %s on %s (%s%s)", i > 0 ? "," : "",
+                               member_text(package, "name"), member_text(package, "ecosystem"),
+                               member_is_true(package, "flagged") ? "flagged as " : "",
+                               member_text(package, "link"));
+    }
+    add_line(lines, "%s", heading->str);
     for (size_t i = 0; i < json_array_size(packages); i++) {
         const json_t *package = json_array_get(packages, i);
         add_line(lines, "The %s package %s %s.%s", member_text(package, "ecosystem"),
@@ -104,7 +120,9 @@ static gboolean build_openssf(App *app, const Entry *entry, json_t **context,
 static void explain_openssf(const json_t *context, json_t *lines)
 {
     const json_t *checks = member_get(context, "checks");
-    add_line(lines, "OpenSSF Scorecard's checks");
+    double score = member_number(context, "score", -1);
+    add_line(lines, "OpenSSF Scorecard: %s, from %zu checks",
+             score < 0 ? "inconclusive" : text_tenths(score).text, json_array_size(checks));
     for (size_t i = 0; i < json_array_size(checks); i++) {
         const json_t *check = json_array_get(checks, i);
         const char *name = member_text(check, "name");
@@ -129,15 +147,14 @@ static gboolean build_backlink(App *app, const Entry *entry, json_t **context,
 
 static void explain_backlink(const json_t *context, json_t *lines)
 {
-    gboolean is_confirmed = member_is_true(context, "confirmed");
-    add_line(lines, "Whether the repository and packages are the publisher's");
+    add_line(lines, "Link to its repository and packages: %s",
+             member_is_true(context, "confirmed") ? "confirmed" : "not confirmed");
     if (member_is_true(context, "by_operator")) {
-        add_line(lines, "An operator has %s the link.", is_confirmed ? "confirmed" : "denied");
+        add_line(lines, "An operator decided this.");
         return;
     }
     if (member_text(context, "finding"))
-        add_line(lines, "%s: %s.", is_confirmed ? "Confirmed" : "Not confirmed",
-                 member_text(context, "finding"));
+        add_line(lines, "Found that %s.", member_text(context, "finding"));
     explain_age(context, lines);
 }
 

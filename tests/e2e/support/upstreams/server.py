@@ -1,9 +1,11 @@
 """A loopback HTTP server with routes, a request log, quotas and faults on demand."""
 
+import collections
 import json
 import math
 import random
 import re
+import socket
 import sys
 import threading
 import time
@@ -69,12 +71,13 @@ class Pace:
 
     def __init__(self, limit, seconds):
         self.limit, self.seconds = limit, seconds
-        self.times = []
+        self.times = collections.deque()
         self.exceeded = 0
 
     def spend(self):
         now = time.monotonic()
-        self.times = [then for then in self.times if then > now - self.seconds]
+        while self.times and self.times[0] <= now - self.seconds:
+            self.times.popleft()
         if len(self.times) >= self.limit:
             self.exceeded += 1
             return False
@@ -113,11 +116,19 @@ class StandIn:
         self._server = Server(("127.0.0.1", 0), Handler)
         self._server.stand_in = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        self._accepting = threading.Thread(target=self._accept, daemon=True)
+        self._accepting.start()
+
+    def _accept(self):
+        while not self._stopping.is_set():
+            self._server.handle_request()
 
     def stop(self):
+        if self._stopping.is_set():
+            return
         self._stopping.set()
-        self._server.shutdown()
+        self._server.socket.shutdown(socket.SHUT_RDWR)  # wakes the thread that waits for a client
+        self._accepting.join()
         self._server.server_close()
 
     def route(self, method, pattern, handler):
