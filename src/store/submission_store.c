@@ -65,3 +65,30 @@ gboolean quota_store_spend(Store *store, const char *subject, Quota quota, Insta
                    " ON CONFLICT (subject) DO UPDATE SET spent = submission_quotas.spent + 1",
                    SQL_VALUES(sql_text(subject), sql_integer(now + quota.seconds)), error);
 }
+
+#define NAMES_PAGE                                                                                 \
+    " FROM entries WHERE first_row > $1 AND is_public = 1 ORDER BY first_row LIMIT 5000"
+
+GStrv public_ids_by_name(Store *store, gboolean (*is_wanted)(const char *data, const char *name),
+                         const char *data, guint limit, GError **error)
+{
+    const char *sql =
+        store_is_postgres(store)
+            ? "SELECT first_row, id, COALESCE(data::json->'claims'->>'name', id)" NAMES_PAGE
+            : "SELECT first_row, id, COALESCE(json_extract(data, '$.claims.name'), id)" NAMES_PAGE;
+    g_autoptr(GStrvBuilder) ids = g_strv_builder_new();
+    for (gint64 after = -1, last = 0; last > after && limit > 0;) {
+        after = last;
+        g_autoptr(SqlRows) rows = sql_query(store, sql, SQL_VALUES(sql_integer(after)), error);
+        if (!rows)
+            return NULL;
+        while (limit > 0 && sql_next(rows)) {
+            last = sql_get_integer(rows, 0);
+            if (is_wanted(data, sql_get_text(rows, 2))) {
+                g_strv_builder_add(ids, sql_get_text(rows, 1));
+                limit--;
+            }
+        }
+    }
+    return g_strv_builder_end(ids);
+}

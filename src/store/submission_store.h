@@ -1,4 +1,4 @@
-/* Nonces, and the quotas that limit submissions. Writing needs a write transaction. */
+/* What submissions need: nonces, quotas and names. Writing needs a write transaction. */
 #pragma once
 
 #include "base/digest.h"
@@ -33,3 +33,9 @@ typedef struct {
  * time until there is. */
 MUST_CHECK gboolean quota_store_spend(Store *store, const char *subject, Quota quota, Instant now,
                                       gint64 *wait_seconds, GError **error);
+
+/* The ids of at most `limit` public entries whose names `is_wanted`, oldest first. It reads every
+ * name, but parses no entry. The caller frees. */
+MUST_CHECK GStrv public_ids_by_name(Store *store,
+                                    gboolean (*is_wanted)(const char *data, const char *name),
+                                    const char *data, guint limit, GError **error);

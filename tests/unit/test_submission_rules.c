@@ -65,7 +65,7 @@ static gboolean are_alike(const char *const names[2])
 {
     g_autofree char *first = name_skeleton(names[0]);
     g_autofree char *second = name_skeleton(names[1]);
-    return skeletons_are_alike(first, second) && skeletons_are_alike(second, first);
+    return name_looks_like(first, names[1]) && name_looks_like(second, names[0]);
 }
 
 static void names_are_alike_at_a_glance(void)

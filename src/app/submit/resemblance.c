@@ -1,10 +1,15 @@
 #include "app/submit/resemblance.h"
 
 #include "app/ledger.h"
+#include "base/text.h"
+#include "rules/identity.h"
+#include "rules/lifecycle.h"
 #include "rules/submission/lookalike.h"
-#include "store/entry_query.h"
+#include "store/entry_store.h"
+#include "store/submission_store.h"
 
 #define MAX_MATCHES 5
+#define MAX_NAMESAKES 100
 
 typedef struct {
     const json_t *claims;
@@ -19,20 +24,52 @@ gboolean resemblance_may_change(const json_t *changes)
            json_object_get(changes, "npm_package") || json_object_get(changes, "pypi_package");
 }
 
-static gboolean compare_with(Entry *other, gpointer data, G_GNUC_UNUSED GError **error)
+static gboolean is_matched(const Search *search, const Entry *other)
 {
-    Search *search = data;
+    for (size_t i = 0; i < json_array_size(search->matches); i++)
+        if (text_equal(member_text(json_array_get(search->matches, i), "id"), other->id))
+            return TRUE;
+    return FALSE;
+}
+
+static void compare_with(Search *search, const Entry *other)
+{
     gint64 own_row = search->own ? search->own->first_row : G_MAXINT64;
     /* An original does not become a look-alike of its own copy. */
     gboolean is_later_copy = other->first_row > own_row && lookalike_matches(other);
-    if (other->first_row == own_row || is_later_copy ||
-        json_array_size(search->matches) == MAX_MATCHES)
-        return TRUE;
+    if (other->first_row == own_row || is_later_copy || !entry_is_public(other) ||
+        is_matched(search, other) || json_array_size(search->matches) == MAX_MATCHES)
+        return;
 
     json_t *match = lookalike_match(search->claims, search->skeleton, other);
     if (match)
         json_array_append_new(search->matches, match);
-    return TRUE;
+}
+
+static gboolean search_source(Store *store, Search *search, const char *field,
+                              char *(*make_key)(const char *), GError **error)
+{
+    if (!member_text(search->claims, field))
+        return TRUE;
+    g_autofree char *key = make_key(member_text(search->claims, field));
+    g_autoptr(GPtrArray) owners = entry_store_find(store, key, NULL, error);
+    for (guint i = 0; owners && i < owners->len; i++)
+        compare_with(search, owners->pdata[i]);
+    return owners != NULL;
+}
+
+static gboolean search_names(Store *store, Search *search, GError **error)
+{
+    g_auto(GStrv) ids =
+        public_ids_by_name(store, name_looks_like, search->skeleton, MAX_NAMESAKES, error);
+    for (char **id = ids; id && *id; id++) {
+        g_autoptr(Entry) other = NULL;
+        if (!entry_store_get(store, *id, &other, error))
+            return FALSE;
+        if (other)
+            compare_with(search, other);
+    }
+    return ids != NULL;
 }
 
 json_t *resemblance_search(App *app, const json_t *claims, const Entry *own, GError **error)
@@ -40,8 +77,10 @@ json_t *resemblance_search(App *app, const json_t *claims, const Entry *own, GEr
     g_autofree char *skeleton = name_skeleton(member_text(claims, "name"));
     g_autoptr(json_t) matches = json_array();
     Search search = {claims, skeleton, own, matches};
-    if (!entry_query_each(app->store, &(EntryQuery){.sort = SORT_TRUST}, compare_with, &search,
-                          error))
+    if (!search_names(app->store, &search, error) ||
+        !search_source(app->store, &search, "repo", key_for_repo, error) ||
+        !search_source(app->store, &search, "npm_package", key_for_npm, error) ||
+        !search_source(app->store, &search, "pypi_package", key_for_pypi, error))
         return NULL;
     return g_steal_pointer(&matches);
 }

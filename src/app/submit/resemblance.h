@@ -6,8 +6,8 @@
 /* Whether these changes to a listing's claims call for a new search. */
 gboolean resemblance_may_change(const json_t *changes);
 
-/* A list of MATCH (rules/submission/lookalike.h), the most trusted first. `own` is the listing so
- * far, or NULL. It reads every public entry, so hold no write transaction. The caller unrefs. */
+/* A list of MATCH (rules/submission/lookalike.h), similar names first. `own` is the listing so
+ * far, or NULL. It reads every public name, so hold no write transaction. The caller unrefs. */
 MUST_CHECK json_t *resemblance_search(App *app, const json_t *claims, const Entry *own,
                                       GError **error);
 

@@ -3,13 +3,12 @@
 #include "base/text.h"
 #include "rules/axis.h"
 #include "rules/identity.h"
+#include "rules/sources/packages.h"
 #include "rules/submission/domain.h"
 
 #include <string.h>
 
 #define AXIS_NAME "lookalike"
-#define MIN_LENGTH_FOR_SLIP 5
-#define MIN_LENGTH_FOR_OTHER_LETTER 9
 
 /* Lower-case characters that pass for an ASCII letter, or whose capitals do: digits, then
  * Cyrillic, Greek, Armenian and unusual Latin. */
@@ -47,12 +46,12 @@ char *name_skeleton(const char *name)
     return g_string_free(skeleton, FALSE);
 }
 
-gboolean skeletons_are_alike(const char *a, const char *b)
+static gboolean skeletons_are_alike(const char *a, const char *b)
 {
     if (text_equal(a, b))
         return *a != '\0';
     size_t shorter = MIN(strlen(a), strlen(b)), longer = MAX(strlen(a), strlen(b));
-    if (shorter < MIN_LENGTH_FOR_SLIP || longer - shorter > 1 || !g_str_is_ascii(a) ||
+    if (shorter < LOOKALIKE_SLIP_LETTERS || longer - shorter > 1 || !g_str_is_ascii(a) ||
         !g_str_is_ascii(b) || text_distance(a, b) > 1)
         return FALSE;
 
@@ -62,10 +61,10 @@ gboolean skeletons_are_alike(const char *a, const char *b)
     if (longer > shorter || (a[same] == b[same + 1] && a[same + 1] == b[same]))
         return TRUE;
     /* Another letter often makes another word, and at the end it numbers a series. */
-    return shorter >= MIN_LENGTH_FOR_OTHER_LETTER && same < shorter - 1;
+    return shorter >= LOOKALIKE_CHANGE_LETTERS && same < shorter - 1;
 }
 
-static gboolean looks_like(const char *skeleton, const char *name)
+gboolean name_looks_like(const char *skeleton, const char *name)
 {
     g_autofree char *other = name_skeleton(name);
     return skeletons_are_alike(skeleton, other);
@@ -83,27 +82,31 @@ static gboolean cites(const json_t *claims, const Entry *other, const char *fiel
 
 json_t *lookalike_match(const json_t *claims, const char *skeleton, const Entry *other)
 {
-    gboolean similar_name = looks_like(skeleton, entry_name(other));
-    gboolean same_source = cites(claims, other, "repo", key_for_repo) ||
-                           cites(claims, other, "npm_package", key_for_npm) ||
-                           cites(claims, other, "pypi_package", key_for_pypi);
-    if (!similar_name && !same_source)
+    gboolean similar_name = name_looks_like(skeleton, entry_name(other));
+    const char *repo = member_text(claims, "repo");
+    gboolean same_repo = repo && entry_own_repo(other) && entry_goes_by_repo(other, repo);
+    gboolean same_package = cites(claims, other, "npm_package", key_for_npm) ||
+                            cites(claims, other, "pypi_package", key_for_pypi);
+    if (!similar_name && !same_repo && !same_package)
         return NULL;
     /* Whoever runs the other entry's homepage is no impostor. */
     if (domain_covers(member_text(claims, CLAIM_DOMAIN), entry_claim(other, "homepage")))
         return NULL;
-    return json_pack("{s:s, s:b, s:b}", "id", other->id, "similar_name", similar_name,
-                     "same_source", same_source);
+    return json_pack("{s:s, s:b, s:b, s:b}", "id", other->id, "similar_name", similar_name,
+                     "same_repo", same_repo, "same_package", same_package);
 }
 
 static char *warning_title(const json_t *match)
 {
     const char *id = member_text(match, "id");
+    gboolean same_repo = member_is_true(match, "same_repo");
+    const char *source = same_repo ? "repository" : "package";
     if (!member_is_true(match, "similar_name"))
-        return g_strdup_printf("Possible look-alike: it cites the repository or package of %s", id);
-    return g_strdup_printf(
-        "Look-alike: its name resembles that of %s%s", id,
-        member_is_true(match, "same_source") ? ", whose repository or package it cites" : "");
+        return g_strdup_printf("Possible look-alike: it cites the %s of %s", source, id);
+    if (!same_repo && !member_is_true(match, "same_package"))
+        return g_strdup_printf("Look-alike: its name resembles that of %s", id);
+    return g_strdup_printf("Look-alike: its name resembles that of %s, whose %s it cites", id,
+                           source);
 }
 
 static json_t *describe(const json_t *state, const Entry *entry,
@@ -112,17 +115,18 @@ static json_t *describe(const json_t *state, const Entry *entry,
     g_autoptr(json_t) standing = json_array();
     size_t i;
     json_t *match;
-    /* A confirmed link shows that the two entries are of one project. */
+    /* A confirmed repository shows that the two are one project. A package does not, since the link
+     * may have been confirmed through something else that the submission names. */
     json_array_foreach(member_get(state, "matches"), i, match)
-        if (!(member_is_true(match, "same_source") && entry->link_confirmed))
+        if (!(member_is_true(match, "same_repo") && entry->link_confirmed))
             json_array_append(standing, match);
     if (json_array_size(standing) == 0)
         return NULL;
 
     g_autofree char *title = warning_title(json_array_get(standing, 0));
     return json_pack("{s:s, s:s, s:s, s:O, s:O}", "id", AXIS_NAME, "title", title, "remedy",
-                     "Submit a distinct name and your own repository, or ask the operator to clear "
-                     "the flag.",
+                     "Its publisher can submit a distinct name and repository, or ask the operator "
+                     "to clear the flag.",
                      "matches", standing, "observed_at", member_get(state, "observed_at"));
 }
 

@@ -4,16 +4,23 @@
 #include "record/entry.h"
 
 /* An observation, {matches: [MATCH]}, which replaces the one before it.
- * MATCH is {id, similar_name, same_source}: the other entry, whether the names are alike, and
- * whether the submission cites its repository or package. */
+ * MATCH is {id, similar_name, same_repo, same_package}: the other entry, whether the names are
+ * alike, and whether the submission cites its repository or package. */
 #define TOPIC_LOOKALIKE "lookalike"
+
+/* The shortest names that are alike although a letter is added, dropped or swapped with its
+ * neighbour; and although a letter is changed. */
+enum {
+    LOOKALIKE_SLIP_LETTERS = 5,
+    LOOKALIKE_CHANGE_LETTERS = 9
+};
 
 /* A name as it looks at a glance: "C1ine", "Сline" and "c-line" give what "Cline" does.
  * The caller frees. */
 char *name_skeleton(const char *name);
 
-/* Whether two skeletons are equal or, if long enough to make chance unlikely, one slip apart. */
-gboolean skeletons_are_alike(const char *a, const char *b);
+/* Whether `name` has this skeleton or, if long enough to make chance unlikely, one a slip away. */
+gboolean name_looks_like(const char *skeleton, const char *name);
 
 /* MATCH, or NULL if a submission with these claims is unlike `other`. `skeleton` is that of its
  * name. The caller unrefs. */

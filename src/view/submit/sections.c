@@ -3,6 +3,7 @@
 
 #include "app/find.h"
 #include "rules/submission/domain.h"
+#include "rules/submission/listing.h"
 #include "rules/submission/lookalike.h"
 #include "rules/tested.h"
 #include "view/page.h"
@@ -54,9 +55,9 @@ static gboolean build_submission(App *app, const Entry *entry, json_t **context,
 static void explain_submission(const json_t *context, json_t *lines)
 {
     const json_t *warning = member_get(context, "lookalike");
-    add_line(lines, g_strdup("Submission"));
     add_line(lines,
-             g_strdup_printf("Submitted by whoever controls %s.", member_text(context, "domain")));
+             g_strdup_printf("Submission: by whoever controls %s%s", member_text(context, "domain"),
+                             warning ? "; flagged as a look-alike" : ""));
     if (member_is_true(context, "has_links") && !member_is_true(context, "link_confirmed"))
         add_line(lines,
                  g_strdup("Its repository and packages lend it nothing until they point back "
@@ -89,10 +90,10 @@ static gboolean build_tested(G_GNUC_UNUSED App *app, const Entry *entry, json_t 
 
 static void explain_tested(const json_t *context, json_t *lines)
 {
-    add_line(lines, g_strdup("Operator tested"));
-    add_line(lines, g_strdup_printf("%s used it; verdict on %s: %s.", member_text(context, "by"),
-                                    instant_date(member_instant(context, "tested_at")).text,
-                                    member_text(context, "label")));
+    add_line(lines, g_strdup_printf("Operator tested: %s, by %s on %s",
+                                    member_text(context, "label"), member_text(context, "by"),
+                                    instant_date(member_instant(context, "tested_at")).text));
+    add_line(lines, g_strdup(member_text(context, "meaning")));
     if (member_text(context, "notes"))
         add_line(lines, g_strdup(member_text(context, "notes")));
 }
@@ -116,5 +117,15 @@ static json_t *build_tested_method(G_GNUC_UNUSED App *app)
 
 const MethodSection tested_method = {"operator-tested", "Operator tested", 35, "method-tested",
                                      build_tested_method};
+
+static json_t *build_submission_method(G_GNUC_UNUSED App *app)
+{
+    return json_pack("{s:s, s:s, s:i, s:i}", "challenge_path", CHALLENGE_PATH, "nonce_life",
+                     duration_in_words(NONCE_VALID_SECONDS).text, "slip_letters",
+                     LOOKALIKE_SLIP_LETTERS, "change_letters", LOOKALIKE_CHANGE_LETTERS);
+}
+
+const MethodSection submission_method = {"self-registration", "Self-registration", 36,
+                                         "method-submission", build_submission_method};
 
 const NavLink submit_link = {"Submit", "/submit", .order = 80};

@@ -1,0 +1,109 @@
+#include "app/submit/proof.h"
+#include "app/submit/submit.h"
+#include "base/text.h"
+#include "view/entry_json.h"
+#include "view/submit/instructions.h"
+#include "web/route.h"
+
+/* Takes `cause`. A spent quota gets a reply of its own, so that it can say when to return. */
+static Reply *refuse(const Applicant *applicant, GError *cause, GError **error)
+{
+    if (error_code(cause) != ERROR_LIMITED) {
+        g_propagate_error(error, cause);
+        return NULL;
+    }
+    Reply *reply = reply_problem(429, cause->message);
+    g_autofree char *seconds = g_strdup_printf("%" G_GINT64_FORMAT, applicant->wait_seconds);
+    reply_set_header(reply, "Retry-After", seconds);
+    g_error_free(cause);
+    return reply;
+}
+
+static Reply *answer_nonce(Request *request, GError **error)
+{
+    const char *domain = request_query(request, "domain");
+    g_autoptr(json_t) body = domain || !request->body ? NULL : request_json(request, NULL);
+    if (!domain && !(domain = member_text(body, "domain")))
+        return fail_null(error, ERROR_INPUT,
+                         "say which domain you will prove: ?domain=example.com");
+
+    Applicant applicant = {request->app, request->client};
+    GError *cause = NULL;
+    g_autoptr(json_t) issued = proof_issue(&applicant, domain, &cause);
+    if (!issued)
+        return refuse(&applicant, cause, error);
+    Reply *reply = reply_json(issued);
+    reply_set_header(reply, "Cache-Control", "no-store");
+    return reply;
+}
+
+static Reply *answer_submission(Request *request, GError **error)
+{
+    g_autoptr(json_t) body = request_json(request, error);
+    if (!body)
+        return NULL;
+    Applicant applicant = {request->app, request->client};
+    GError *cause = NULL;
+    gboolean is_new = FALSE;
+    g_autoptr(Entry) entry = submission_take(&applicant, body, &is_new, &cause);
+    if (!entry)
+        return refuse(&applicant, cause, error);
+
+    RuleContext context = app_rule_context(request->app);
+    g_autoptr(json_t) document = entry_document(entry, &context);
+    Reply *reply = reply_json(document);
+    if (is_new) {
+        g_autofree char *id = g_uri_escape_string(entry->id, NULL, FALSE);
+        g_autofree char *location = g_strconcat("/v1/entries/", id, NULL);
+        reply->status = 201;
+        reply_set_header(reply, "Location", location);
+    }
+    return reply;
+}
+
+static Reply *answer_page(Request *request, GError **error)
+{
+    g_autoptr(json_t) context = submission_instructions(request->app);
+    const char *admit = member_text(context, "admit");
+    member_set(context, "is_reviewed", json_boolean(text_equal(admit, "review")));
+    member_set(context, "is_closed", json_boolean(text_equal(admit, "closed")));
+    member_set_text(context, "server", settings_text(request->app->settings, "site.url"));
+    member_set_text(context, "section", "/submit");
+    return reply_page(request->app, "submit", "Submit an agent", context, error);
+}
+
+const Route nonce_get_route = {
+    .method = "GET",
+    .pattern = NONCE_ROUTE,
+    .summary = "A nonce and its secret token, to prove the domain given as ?domain=",
+    .answer = answer_nonce,
+    .is_slow = TRUE,
+    .is_costly = TRUE,
+};
+
+const Route nonce_post_route = {
+    .method = "POST",
+    .pattern = NONCE_ROUTE,
+    .summary = "A nonce and its secret token, to prove the domain in the query or the JSON body",
+    .answer = answer_nonce,
+    .is_slow = TRUE,
+    .is_costly = TRUE,
+};
+
+const Route submission_route = {
+    .method = "POST",
+    .pattern = SUBMISSIONS_ROUTE,
+    .summary = "Lists, updates, re-runs or withdraws a domain's entry, given proof of the domain",
+    .answer = answer_submission,
+    .is_slow = TRUE,
+    .is_costly = TRUE,
+};
+
+const Route submit_page_route = {
+    .method = "GET",
+    .pattern = "/submit",
+    .summary = "How publishers list an agent",
+    .answer = answer_page,
+    .is_page = TRUE,
+    .is_exported = TRUE,
+};
