@@ -1,6 +1,7 @@
 #include "view/reviews/review_list.h"
 
 #include "app/find.h"
+#include "app/reviews/versions.h"
 #include "rules/reviews/review_axis.h"
 
 json_t *review_summary(const App *app, const Entry *entry)
@@ -40,4 +41,12 @@ json_t *review_version_summary(const Entry *entry, const json_t *version)
     member_set_printf(summary, "scorecard_url", "/data/scorecards/%s/%" G_GINT64_FORMAT ".json", id,
                       member_integer(version, "version", 0));
     return summary;
+}
+
+json_t *review_version_list(App *app, const Entry *entry, GError **error)
+{
+    json_t *versions = review_versions(app, entry, NULL, error);
+    for (size_t i = 0; i < json_array_size(versions); i++)
+        json_array_set_new(versions, i, review_version_summary(entry, json_array_get(versions, i)));
+    return versions;
 }

@@ -12,3 +12,6 @@ MUST_CHECK json_t *review_list(App *app, const ReviewQuery *query, GError **erro
 
 /* A version from review_versions() as the public sees it. The caller unrefs. */
 json_t *review_version_summary(const Entry *entry, const json_t *version);
+
+/* All of an entry's versions so, newest first. The caller unrefs. */
+MUST_CHECK json_t *review_version_list(App *app, const Entry *entry, GError **error);
