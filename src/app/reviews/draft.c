@@ -5,7 +5,9 @@
 #include "base/json_write.h"
 #include "base/text.h"
 #include "formats/reviews/scorecard_file.h"
+#include "rules/battery/verification.h"
 #include "rules/lifecycle.h"
+#include "store/record_store.h"
 #include "rules/reviews/known_checks.h"
 #include "rules/reviews/review_axis.h"
 #include "store/reviews/review_store.h"
@@ -62,9 +64,8 @@ static json_t *red_flags(const Entry *entry)
     return flags;
 }
 
-static json_t *new_draft(const App *app, const Entry *entry)
+static json_t *new_draft(const Entry *entry, const json_t *battery_run)
 {
-    RuleContext context = app_rule_context(app);
     json_t *draft = json_object();
     member_set_text(draft, "slug", entry->id);
     member_set_text(draft, "name", entry_name(entry));
@@ -80,7 +81,7 @@ static json_t *new_draft(const App *app, const Entry *entry)
     member_set(draft, "not_recommended_for", json_array());
     member_set(draft, "red_flags", red_flags(entry));
     member_set(draft, "compared_to", json_array());
-    member_set(draft, "checklist", known_checks(entry, &context));
+    member_set(draft, "checklist", checks_from_battery(battery_run));
     member_set(draft, "agent_relevance", agent_relevance(entry));
     member_set(draft, "staleness_after", NULL);
     member_set(draft, "next_review_due_at", NULL);
@@ -139,9 +140,13 @@ json_t *draft_start(App *app, const Entry *entry, gboolean start_over, GError **
         return fail_null(error, ERROR_CONFLICT,
                          "'%s' already has a draft, %s; --start-over discards it", entry->id, path);
 
+    g_autoptr(GPtrArray) runs =
+        record_latest_rows(app->store, entry->id, TOPIC_BATTERY, RECORD_END, 1, error);
+    if (!runs)
+        return NULL;
     /* If only the file was lost, what was gathered stays. */
     g_autoptr(json_t) empty = json_pack("{s:[], s:[]}", "evidence", "task_checks");
-    g_autoptr(json_t) draft = new_draft(app, entry);
+    g_autoptr(json_t) draft = new_draft(entry, runs->len > 0 ? ((Row *)runs->pdata[0])->body : NULL);
     return carry_over_own_review(app, entry, draft, error) &&
                    draft_store_put(app->store, entry->id,
                                    gathered && !start_over ? gathered : empty, error) &&

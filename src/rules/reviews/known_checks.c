@@ -40,16 +40,6 @@ json_t *checks_from_battery(const json_t *run)
     return checks;
 }
 
-json_t *known_checks(const Entry *entry, const RuleContext *context)
-{
-    g_autoptr(json_t) verification = NULL;
-    for (const Axis *const *axis = axes; *axis; axis++)
-        if (text_equal((*axis)->name, "verification"))
-            verification =
-                (*axis)->describe(entry_axis_state(entry, (*axis)->name), entry, context);
-    return checks_from_battery(member_get(verification, "last_run"));
-}
-
 json_t *checks_from_tasks(const json_t *results, Instant tested_at)
 {
     json_t *checks = json_array();

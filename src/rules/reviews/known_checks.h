@@ -2,15 +2,12 @@
  * unrefs each result. */
 #pragma once
 
-#include "rules/axis.h"
+#include "base/json.h"
 
 /* {id, pass, required, tested_at}. `pass` may be NULL, for a check that could not be made. */
 json_t *check_new(const char *id, const json_t *pass, gboolean required, Instant tested_at);
 
-/* What the verification battery's last run already shows. */
-json_t *known_checks(const Entry *entry, const RuleContext *context);
-
-/* The same, from ENTRY's `verification.last_run`. */
+/* What a run of the verification battery already shows. `run` may be NULL. */
 json_t *checks_from_battery(const json_t *run);
 
 /* One for each of the results that behavioral_metrics_of() takes. */
