@@ -121,7 +121,8 @@ static void metrics_come_only_from_tested_tasks(void)
 
 static void dsse_signs_the_bytes_that_its_specification_gives(void)
 {
-    g_autoptr(GString) bytes = dsse_signed_bytes("http://example.com/HelloWorld", "hello world", 11);
+    g_autoptr(GString) bytes =
+        dsse_signed_bytes("http://example.com/HelloWorld", "hello world", 11);
     g_assert_cmpstr(bytes->str, ==, "DSSEv1 29 http://example.com/HelloWorld 11 hello world");
 }
 

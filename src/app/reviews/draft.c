@@ -7,9 +7,9 @@
 #include "formats/reviews/scorecard_file.h"
 #include "rules/battery/verification.h"
 #include "rules/lifecycle.h"
-#include "store/record_store.h"
 #include "rules/reviews/known_checks.h"
 #include "rules/reviews/review_axis.h"
+#include "store/record_store.h"
 #include "store/reviews/review_store.h"
 
 #include <errno.h>
@@ -146,7 +146,8 @@ json_t *draft_start(App *app, const Entry *entry, gboolean start_over, GError **
         return NULL;
     /* If only the file was lost, what was gathered stays. */
     g_autoptr(json_t) empty = json_pack("{s:[], s:[]}", "evidence", "task_checks");
-    g_autoptr(json_t) draft = new_draft(entry, runs->len > 0 ? ((Row *)runs->pdata[0])->body : NULL);
+    g_autoptr(json_t) draft =
+        new_draft(entry, runs->len > 0 ? ((Row *)runs->pdata[0])->body : NULL);
     return carry_over_own_review(app, entry, draft, error) &&
                    draft_store_put(app->store, entry->id,
                                    gathered && !start_over ? gathered : empty, error) &&

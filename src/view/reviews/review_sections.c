@@ -25,11 +25,12 @@ static void explain(const json_t *context, json_t *lines)
     if (!review)
         return;
     const char *publisher = member_text(review, "publisher");
-    json_array_append_new(lines, json_string("Review"));
-    json_array_append_new(lines, json_sprintf("%g, %s, by %s. It is no part of the trust score.",
-                                              member_number(review, "score", 0),
-                                              member_text(review, "tier"),
-                                              publisher ? publisher : "another publisher"));
+    json_array_append_new(lines,
+                          json_sprintf("Review: %g, %s, by %s%s", member_number(review, "score", 0),
+                                       member_text(review, "tier"),
+                                       publisher ? publisher : "another publisher",
+                                       member_is_true(review, "stale") ? " (stale)" : ""));
+    json_array_append_new(lines, json_string("It is an opinion, and no part of the trust score."));
     json_array_append_new(
         lines, json_sprintf("It %s stale on %s. `assay review show %s` gives the scorecard.",
                             member_is_true(review, "stale") ? "turned" : "turns",

@@ -108,9 +108,8 @@ static json_t *relevance_of(const json_t *given)
     static const struct {
         const char *member, *label;
     } flags[] = {
-        {"has_api", "API"},         {"has_cli", "Command line"},
-        {"has_mcp", "MCP"},         {"has_sdk", "SDK"},
-        {"has_webhook", "Webhook"}, {"behavioral_testable", "Can be measured"},
+        {"has_api", "API"}, {"has_cli", "Command line"}, {"has_mcp", "MCP"},
+        {"has_sdk", "SDK"}, {"has_webhook", "Webhook"},  {"behavioral_testable", "Can be measured"},
     };
     if (!given)
         return NULL;
@@ -119,9 +118,9 @@ static json_t *relevance_of(const json_t *given)
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
         const json_t *flag = member_get(given, flags[i].member);
         const char *answer = json_is_true(flag) ? "yes" : "no";
-        json_array_append_new(member_get(relevance, "flags"),
-                              json_pack("{s:s, s:s}", "label", flags[i].label, "answer",
-                                        flag ? answer : "unknown"));
+        json_array_append_new(
+            member_get(relevance, "flags"),
+            json_pack("{s:s, s:s}", "label", flags[i].label, "answer", flag ? answer : "unknown"));
     }
     return relevance;
 }
@@ -131,7 +130,8 @@ static json_t *metrics_of(const json_t *given)
     if (!given)
         return NULL;
     json_t *metrics = pick(given, "task_completion tool_error_rate driver model not_testable");
-    json_object_update_new(metrics, pick(member_get(given, "efficiency"), "turns latency_ms cost_usd"));
+    json_object_update_new(metrics,
+                           pick(member_get(given, "efficiency"), "turns latency_ms cost_usd"));
     return metrics;
 }
 
@@ -203,10 +203,12 @@ static void add_scorecard(json_t *page, const json_t *scorecard)
 {
     const json_t *opinion = member_get(scorecard, "hlido_opinion");
     const json_t *origin = member_get(scorecard, SCORECARD_IMPORT_MEMBER);
-    json_object_update_new(page, pick(scorecard, "tier_rationale run_id run_at methodology_version"));
+    json_object_update_new(page,
+                           pick(scorecard, "tier_rationale run_id run_at methodology_version"));
     json_object_update_new(page, pick(opinion, "headline voice"));
-    member_set(page, "paragraphs",
-               paragraphs_of(opinion ? member_text(opinion, "body") : member_text(scorecard, "summary")));
+    member_set(
+        page, "paragraphs",
+        paragraphs_of(opinion ? member_text(opinion, "body") : member_text(scorecard, "summary")));
     member_set(page, "lists", statement_lists(scorecard));
     member_set(page, "checks", checks_of(member_get(scorecard, "checklist")));
     member_set(page, "has_checks", json_boolean(json_array_size(member_get(page, "checks"))));

@@ -40,7 +40,8 @@ const Route review_version_attestation_route = {
 
 static Reply *answer_result(Request *request, GError **error)
 {
-    g_autoptr(Entry) entry = find_public_entry(request->app, request_parameter(request, "id"), error);
+    g_autoptr(Entry) entry =
+        find_public_entry(request->app, request_parameter(request, "id"), error);
     return entry ? reply_with(attest_result(request->app, entry, error)) : NULL;
 }
 

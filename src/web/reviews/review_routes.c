@@ -73,7 +73,8 @@ static Reply *answer_evidence(Request *request, GError **error)
     const char *file = request_parameter(request, "file");
     g_autofree char *digest = g_strndup(file, strcspn(file, "."));
     g_autofree char *media_type = NULL;
-    g_autoptr(Entry) entry = find_public_entry(request->app, request_parameter(request, "id"), error);
+    g_autoptr(Entry) entry =
+        find_public_entry(request->app, request_parameter(request, "id"), error);
     GBytes *body = entry ? review_file(request->app, entry, digest, &media_type, error) : NULL;
     return body ? reply_bytes(media_type, body) : NULL;
 }
@@ -89,12 +90,14 @@ const Route evidence_route = {
 
 static Reply *answer_versions(Request *request, GError **error)
 {
-    g_autoptr(Entry) entry = find_public_entry(request->app, request_parameter(request, "id"), error);
+    g_autoptr(Entry) entry =
+        find_public_entry(request->app, request_parameter(request, "id"), error);
     g_autoptr(json_t) versions = entry ? review_version_list(request->app, entry, error) : NULL;
     g_autoptr(json_t) from = versions ? compared_from(request->app, entry, error) : NULL;
     if (!from)
         return NULL;
-    g_autoptr(json_t) document = json_pack("{s:O, s:O}", "versions", versions, "compared_from", from);
+    g_autoptr(json_t) document =
+        json_pack("{s:O, s:O}", "versions", versions, "compared_from", from);
     return reply_json(document);
 }
 
@@ -150,7 +153,8 @@ static Reply *answer_list_page(Request *request, GError **error)
     g_autoptr(json_t) context = list_document(request, error);
     if (!context)
         return NULL;
-    member_set(context, "has_reviews", json_boolean(json_array_size(member_get(context, "reviews"))));
+    member_set(context, "has_reviews",
+               json_boolean(json_array_size(member_get(context, "reviews"))));
     return reply_review_page(request->app, "reviews", "Reviews", context, error);
 }
 
