@@ -7,6 +7,7 @@
 /* The call's own deadline and ceiling end a stream. One stream may serve many calls. */
 #define TRANSFER_SECONDS ((double)DAY_SECONDS)
 #define TRANSFER_MAX_BYTES (128 * MCP_MAX_BYTES)
+#define STOP_CHECK_SECONDS 0.5
 
 gboolean http_status_is_gate(int status)
 {
@@ -74,7 +75,7 @@ HttpStream *http_stream_start(const McpTarget *target, McpCall *call, const char
     g_autofree char *body = message ? json_write(message, JSON_STYLE_COMPACT) : NULL;
 
     HttpStream *stream = g_new(HttpStream, 1);
-    *stream = (HttpStream){.call = call, .net = target->net, .body = g_string_new(NULL)};
+    *stream = (HttpStream){.call = call, .net = target->net, .stop = target->stop, .body = g_string_new(NULL)};
     NetRequest request = {
         .policy = NET_PROBE,
         .url = url,
@@ -104,9 +105,9 @@ gboolean http_stream_wait(HttpStream *stream, GError **error)
     McpCall *call = stream->call;
     if (stream->transfer) {
         double seconds = call_seconds_left(call);
-        if (seconds <= 0)
+        if (seconds <= 0 || g_cancellable_is_cancelled(stream->stop))
             return call_fail_timeout(call, error);
-        net_wait(stream->net, seconds);
+        net_wait(stream->net, MIN(seconds, STOP_CHECK_SECONDS));
     }
     if (stream->problem)
         return call_fail(call, MCP_FAULT_BROKEN, error, "%s", stream->problem->message);

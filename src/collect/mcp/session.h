@@ -4,6 +4,8 @@
 
 #include "net/client.h"
 
+#include <gio/gio.h>
+
 /* Ceilings on one list, beside those of formats/mcp/message.h, which hold for each call here. */
 enum { MCP_MAX_PAGES = 500, MCP_MAX_ITEMS = 10000 };
 
@@ -19,7 +21,7 @@ typedef enum {
     MCP_FAULT_REFUSED,     /* a well-formed JSON-RPC error */
 } McpFault;
 
-/* Either `url` with `net`, or `command`. Everything but `net` is copied. */
+/* Either `url` with `net`, or `command`. The strings are copied. */
 typedef struct {
     const char *url;
     NetClient *net;
@@ -32,6 +34,7 @@ typedef struct {
 
     double timeout_seconds; /* for each request */
     double total_seconds;   /* for the whole session; 0 for no limit */
+    GCancellable *stop;     /* optional: ends a wait for HTTP early, as if it had timed out */
 } McpTarget;
 
 typedef struct McpSession McpSession;

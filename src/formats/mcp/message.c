@@ -51,9 +51,9 @@ json_t *mcp_json_parse(const char *text, size_t length, size_t *values, GError *
     Shape shape = measure(copy);
     *values += shape.values;
     if (shape.deepest > MCP_MAX_DEPTH)
-        return fail_null(error, ERROR_INPUT, "the JSON is nested more than %d deep", MCP_MAX_DEPTH);
+        return fail_null(error, ERROR_UNAVAILABLE, "the JSON is nested more than %d deep", MCP_MAX_DEPTH);
     if (*values > MCP_MAX_VALUES)
-        return fail_null(error, ERROR_INPUT, "the JSON is too large: it has more than %s values",
+        return fail_null(error, ERROR_UNAVAILABLE, "the JSON is too large: it has more than %s values",
                          text_count(MCP_MAX_VALUES).text);
 
     const size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_ANY;

@@ -1,0 +1,143 @@
+#include "app/register/inspection.h"
+
+#include "base/text.h"
+#include "rules/register/capability.h"
+#include "rules/register/tool_list.h"
+#include "scan/tools/poisoning.h"
+
+enum { KEPT_RULES = 5 };
+
+McpTarget inspection_target(const Settings *settings)
+{
+    double seconds = settings_number(settings, "net.timeout_seconds");
+    return (McpTarget){.timeout_seconds = seconds, .total_seconds = INSPECTION_TIMEOUTS * seconds};
+}
+
+static json_t *capability_evidence(const json_t *tools)
+{
+    json_t *all = json_array();
+    for (size_t i = 0; i < json_array_size(tools); i++) {
+        const json_t *tool = json_array_get(tools, i);
+        g_autoptr(json_t) found = tool_capabilities(tool);
+        for (size_t j = 0; j < json_array_size(found); j++) {
+            member_set(json_array_get(found, j), "tool", json_or_null(member_get(tool, "name")));
+            json_array_append(all, json_array_get(found, j));
+        }
+    }
+    return all;
+}
+
+static gboolean any_has(const json_t *objects, const char *key, const char *value)
+{
+    for (size_t i = 0; i < json_array_size(objects); i++) {
+        if (text_equal(member_text(json_array_get(objects, i), key), value))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static json_t *capability_names(const json_t *evidence)
+{
+    json_t *names = json_array();
+    for (int i = 0; i < CAPABILITY_COUNT; i++) {
+        if (any_has(evidence, "capability", capability_definitions[i].name))
+            json_array_append_new(names, json_string(capability_definitions[i].name));
+    }
+    return names;
+}
+
+static void sum_up_findings(json_t *listing, const GPtrArray *findings)
+{
+    gint64 counts[SEVERITY_COUNT] = {0};
+    json_t *rules = json_array();
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+        counts[finding->severity]++;
+        if (json_array_size(rules) < KEPT_RULES && !any_has(rules, "rule", finding->rule))
+            json_array_append_new(rules, json_pack("{s:s, s:s, s:s}", "rule", finding->rule,
+                                                   "severity", severity_name(finding->severity),
+                                                   "message", finding->message));
+    }
+    json_t *by_severity = json_object();
+    for (int severity = SEVERITY_CRITICAL; severity >= 0; severity--)
+        member_set(by_severity, severity_name((Severity)severity), json_integer(counts[severity]));
+    member_set(listing, "findings", by_severity);
+    member_set(listing, "rules", rules);
+}
+
+/* Why the tools cannot be rated as a whole, or NULL. The caller frees. */
+static char *shortfall(const json_t *survey, gboolean scanned)
+{
+    if (!member_is_true(survey, "complete"))
+        return g_strdup(member_text(survey, "cause"));
+    const json_t *tools = member_get(survey, "tools");
+    for (size_t i = 0; i < json_array_size(tools); i++) {
+        if (!member_text(json_array_get(tools, i), "name"))
+            return g_strdup_printf("tool %zu of the list has no name", i + 1);
+    }
+    return scanned ? NULL : g_strdup("some of the text could not be scanned within the limits");
+}
+
+static json_t *count_of(const json_t *survey, const char *list)
+{
+    return json_integer((json_int_t)json_array_size(member_get(survey, list)));
+}
+
+static json_t *listing_new(const json_t *survey, gboolean complete)
+{
+    const json_t *tools = member_get(survey, "tools");
+    const char *instructions = member_text(survey, "instructions");
+    json_t *listing = json_pack("{s:b, s:o?, s:o, s:o}", "complete", complete, "tool_count",
+                                complete || json_array_size(tools) ? count_of(survey, "tools") : NULL,
+                                "prompt_count", count_of(survey, "prompts"), "resource_count",
+                                count_of(survey, "resources"));
+    if (complete)
+        member_set_text(listing, "digest", tool_list_digest(tools).hex);
+    if (!text_is_empty(instructions))
+        member_set_text(listing, "instructions_digest", digest_text(instructions).hex);
+    return listing;
+}
+
+json_t *inspection_of_survey(const Scanner *scanner, const json_t *survey)
+{
+    json_t *inspection = json_object();
+    const char *const copied[] = {"source", "reachability", "cause", "server", "auth"};
+    for (size_t i = 0; i < G_N_ELEMENTS(copied); i++)
+        member_set(inspection, copied[i], json_or_null(member_get(survey, copied[i])));
+    if (!member_get(survey, "server") && !text_equal(member_text(survey, "source"), "captured"))
+        return inspection;
+
+    g_autoptr(GPtrArray) findings = findings_new();
+    g_autofree char *cause = shortfall(survey, poisoning_scan(scanner, survey, findings));
+    json_t *tools = tool_list_canonical(member_get(survey, "tools"));
+    json_t *evidence = capability_evidence(tools);
+    json_t *listing = listing_new(survey, !cause);
+    member_set(listing, "capabilities", capability_names(evidence));
+    sum_up_findings(listing, findings);
+
+    member_set_text(inspection, "cause", cause);
+    member_set(inspection, "listing", listing);
+    member_set(inspection, "details",
+               json_pack("{s:o, s:s?, s:o, s:o}", "tools", tools, "instructions",
+                         member_text(survey, "instructions"), "poisoning", findings_json(findings),
+                         "capabilities", evidence));
+    return inspection;
+}
+
+static json_t *server_as_tool(const json_t *details)
+{
+    const char *instructions = member_text(details, "instructions");
+    return json_pack("[{s:s, s:s*}]", "name", "(server)", "instructions",
+                     text_is_empty(instructions) ? NULL : instructions);
+}
+
+json_t *inspection_difference(const json_t *before, const json_t *after)
+{
+    g_autoptr(json_t) old_server = server_as_tool(before);
+    g_autoptr(json_t) new_server = server_as_tool(after);
+    g_autoptr(json_t) of_tools =
+        tool_list_difference(member_get(before, "tools"), member_get(after, "tools"));
+    json_t *changes = tool_list_difference(old_server, new_server);
+    json_array_extend(changes, of_tools);
+    return changes;
+}

@@ -1,0 +1,23 @@
+/* Inspecting an MCP server: its survey, scanned and summed up. Needs no store. */
+#pragma once
+
+#include "collect/mcp/session.h"
+#include "scan/scanner.h"
+
+#define INSPECTION_JOB "inspection"
+
+/* A whole inspection may last this many times the limit for one request. */
+enum { INSPECTION_TIMEOUTS = 3 };
+
+/* A target with the limits that the settings give, and nothing else set. */
+McpTarget inspection_target(const Settings *settings);
+
+/* The members of TOPIC_INSPECTION, and the text that they sum up:
+ *     details: {tools, instructions, poisoning: [FINDING], capabilities: [{tool, capability,
+ *               evidence}]}
+ * The caller unrefs. */
+json_t *inspection_of_survey(const Scanner *scanner, const json_t *survey);
+
+/* As tool_list_difference, of two `details` or surveys, with the instructions as a tool named
+ * "(server)". The caller unrefs. */
+json_t *inspection_difference(const json_t *before, const json_t *after);

@@ -1,0 +1,194 @@
+/* The scheduled inspection of MCP endpoints. It never starts a program. */
+#include "app/jobs/job_kind.h"
+#include "app/ledger.h"
+#include "app/register/history.h"
+#include "app/register/inspection.h"
+#include "base/clock.h"
+#include "base/text.h"
+#include "collect/mcp/survey.h"
+#include "rules/lifecycle.h"
+#include "rules/register/register.h"
+#include "store/entry_store.h"
+
+#include <string.h>
+
+#define ACTOR "assay"
+
+enum {
+    BATCH_SIZE = 256,
+    SESSIONS_PER_HOST = 4,
+    OUTAGE_HOSTS = 3,
+    OUTAGE_RETRIES = 5,
+};
+
+static gboolean is_mcp_server(const Entry *entry)
+{
+    return text_equal(entry_kind(entry), KIND_MCP) ||
+           json_list_has(member_get(entry->claims, "interfaces"), "mcp");
+}
+
+static gboolean wants(const Entry *entry, G_GNUC_UNUSED const Settings *settings, JobWish *wish)
+{
+    const char *endpoint = entry_claim(entry, "endpoint");
+    gboolean is_awaited = !entry->hidden && lifecycle_state(entry) == STATE_CANDIDATE;
+    if (!endpoint || !is_mcp_server(entry) || !(entry_is_public(entry) || is_awaited))
+        return FALSE;
+    wish->input = g_strdup(endpoint);
+    return TRUE;
+}
+
+static char *host_of(const Job *job)
+{
+    g_autoptr(GUri) uri = g_uri_parse(entry_claim(job->entry, "endpoint"),
+                                      G_URI_FLAGS_PARSE_RELAXED | G_URI_FLAGS_ENCODED, NULL);
+    if (!uri || !g_uri_get_host(uri))
+        return g_strdup(":");
+    g_autofree char *host = g_ascii_strdown(g_uri_get_host(uri), -1);
+    return g_strdup_printf("%s:%d", host, g_uri_get_port(uri));
+}
+
+/* A lane is a list of jobs that one thread does in turn. Some hosts serve hundreds of entries,
+ * and get only a few lanes. */
+static GPtrArray *lanes_of(const GPtrArray *jobs)
+{
+    GPtrArray *lanes = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(json_t) counts = json_object();
+    g_autoptr(json_t) positions = json_object();
+    for (guint i = 0; i < jobs->len; i++) {
+        g_autofree char *host = host_of(jobs->pdata[i]);
+        gint64 count = member_integer(counts, host, 0);
+        member_set(counts, host, json_integer(count + 1));
+        g_autofree char *lane = g_strdup_printf("%s %d", host, (int)(count % SESSIONS_PER_HOST));
+        gint64 position = member_integer(positions, lane, lanes->len);
+        member_set(positions, lane, json_integer(position));
+        if (position == lanes->len)
+            g_ptr_array_add(lanes, g_ptr_array_new());
+        g_ptr_array_add(lanes->pdata[position], jobs->pdata[i]);
+    }
+    return lanes;
+}
+
+typedef struct {
+    const JobBatch *batch;
+    const Scanner *scanner;
+    GPtrArray *lanes;
+    int next_lane;
+} Work;
+
+static gboolean was_alive(const Job *job)
+{
+    return text_equal(member_text(entry_axis_state(job->entry, REGISTER_AXIS), "reachability"),
+                      "alive");
+}
+
+static void inspect(const Work *work, NetClient *net, Job *job)
+{
+    McpTarget target = inspection_target(work->batch->app->settings);
+    target.url = entry_claim(job->entry, "endpoint");
+    target.net = net;
+    target.stop = work->batch->stop;
+    g_autoptr(json_t) survey = mcp_survey(&target, NULL);
+    const char *inconclusive = member_text(survey, "inconclusive");
+    if (g_cancellable_is_cancelled(work->batch->stop))
+        return;
+    if (text_equal(inconclusive, "offline")) {
+        job_skip(job);
+    } else if (inconclusive) {
+        job_fail(job, "%s", member_text(survey, "cause"));
+    } else {
+        job->result = inspection_of_survey(work->scanner, survey);
+        job_done(job);
+        /* A first failure is often a passing one. */
+        if (!member_is_true(survey, "complete") && was_alive(job) &&
+            !inspection_is_unchanged(job->entry, job->result))
+            job->next = clock_now() + HOUR_SECONDS;
+    }
+}
+
+static gpointer work_through_lanes(gpointer data)
+{
+    Work *work = data;
+    const App *app = work->batch->app;
+    g_autoptr(NetClient) net = net_client_new(app->settings, app->offline);
+    for (int next; (next = g_atomic_int_add(&work->next_lane, 1)) < (int)work->lanes->len;) {
+        const GPtrArray *lane = work->lanes->pdata[next];
+        for (guint i = 0; i < lane->len && !g_cancellable_is_cancelled(work->batch->stop); i++)
+            inspect(work, net, lane->pdata[i]);
+    }
+    return NULL;
+}
+
+/* When several hosts fall silent together and none answers, the fault is probably here. */
+static void discount_outage(const GPtrArray *jobs)
+{
+    g_autoptr(json_t) fallen = json_object();
+    for (guint i = 0; i < jobs->len; i++) {
+        const Job *job = jobs->pdata[i];
+        if (!job->result)
+            continue;
+        if (!text_equal(member_text(job->result, "reachability"), "unreachable"))
+            return;
+        g_autofree char *host = host_of(job);
+        *strrchr(host, ':') = '\0';
+        if (was_alive(job) && job->failures < OUTAGE_RETRIES)
+            member_set(fallen, host, json_true());
+    }
+    for (guint i = 0; json_object_size(fallen) >= OUTAGE_HOSTS && i < jobs->len; i++) {
+        Job *job = jobs->pdata[i];
+        json_decref(g_steal_pointer(&job->result));
+        job->next = 0;
+        job_fail(job, "no MCP server answered, so this machine's network may be down");
+    }
+}
+
+static gboolean run(JobBatch *batch, GError **error)
+{
+    g_autoptr(Scanner) scanner = scanner_new(batch->app->settings, clock_now(), error);
+    if (!scanner)
+        return FALSE;
+    g_autoptr(GPtrArray) lanes = lanes_of(batch->jobs);
+    Work work = {batch, scanner, lanes};
+    gint64 wanted = MIN(settings_integer(batch->app->settings, "register.concurrency"), lanes->len);
+    g_autoptr(GPtrArray) helpers = g_ptr_array_new();
+    for (gint64 i = 1; i < wanted; i++) {
+        GThread *thread = g_thread_try_new("inspect", work_through_lanes, &work, NULL);
+        if (thread)
+            g_ptr_array_add(helpers, thread);
+    }
+    work_through_lanes(&work);
+    for (guint i = 0; i < helpers->len; i++)
+        g_thread_join(helpers->pdata[i]);
+    discount_outage(batch->jobs);
+    return TRUE;
+}
+
+static gboolean save(App *app, GPtrArray *jobs, GError **error)
+{
+    g_autoptr(GPtrArray) unchanged = entries_new();
+    for (guint i = 0; i < jobs->len; i++) {
+        const Job *job = jobs->pdata[i];
+        g_autoptr(Entry) entry = NULL;
+        if (!entry_store_get(app->store, job->subject, &entry, error))
+            return FALSE;
+        if (!entry ||
+            !text_equal(entry_claim(entry, "endpoint"), entry_claim(job->entry, "endpoint")))
+            continue;
+        if (inspection_is_unchanged(entry, job->result))
+            g_ptr_array_add(unchanged, g_steal_pointer(&entry));
+        else if (!inspection_record(app, entry, job->result, ACTOR, error))
+            return FALSE;
+    }
+    g_autoptr(json_t) body = json_object();
+    Row row = {ROW_OBSERVATION, TOPIC_INSPECTION_UNCHANGED, ACTOR, body};
+    return unchanged->len == 0 || ledger_append_batch(app, unchanged, &row, error);
+}
+
+const JobKind inspection_job = {
+    .name = INSPECTION_JOB,
+    .summary = "Tool lists of MCP servers",
+    .wants = wants,
+    .period_setting = "register.period_hours",
+    .run = run,
+    .save = save,
+    .batch_size = BATCH_SIZE,
+};

@@ -1,0 +1,228 @@
+#include "app/find.h"
+#include "app/register/history.h"
+#include "app/register/inspection.h"
+#include "base/file.h"
+#include "base/json_write.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/inspect_report.h"
+#include "cli/output.h"
+#include "collect/mcp/survey.h"
+#include "formats/mcp/capture.h"
+#include "rules/register/register.h"
+
+#include <string.h>
+
+/* "NAME=value" stands as it is, and "NAME" takes its value from our environment. */
+static GStrv program_environment(const Invocation *call, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    const json_t *given = option_list(call, "env");
+    for (size_t i = 0; i < json_array_size(given); i++) {
+        const char *text = json_string_value(json_array_get(given, i));
+        const char *own = strchr(text, '=') ? NULL : g_getenv(text);
+        if (!own && !strchr(text, '='))
+            return fail_null(error, ERROR_INPUT, "--env %s: no such variable is set", text);
+        g_autofree char *pair = g_strconcat(text, own ? "=" : NULL, own, NULL);
+        g_strv_builder_add(builder, pair);
+    }
+    return g_strv_builder_end(builder);
+}
+
+static GStrv request_headers(const Invocation *call, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    const json_t *given = option_list(call, "header");
+    for (size_t i = 0; i < json_array_size(given); i++) {
+        const char *text = json_string_value(json_array_get(given, i));
+        if (!g_regex_match_simple("^[\\w-]+:[^\\r\\n]+\\z", text, 0, 0))
+            return fail_null(error, ERROR_INPUT, "--header takes 'Name: value', on one line");
+        g_strv_builder_add(builder, text);
+    }
+    return g_strv_builder_end(builder);
+}
+
+static json_t *survey_program(const Invocation *call, GError **error)
+{
+    if (call->argument_count == 0)
+        return fail_null(error, ERROR_INPUT, "name the program: assay inspect --run -- COMMAND");
+    g_auto(GStrv) environment = program_environment(call, error);
+    McpTarget target = inspection_target(call->app->settings);
+    target.command = (const char *const *)call->arguments;
+    target.environment = (const char *const *)environment;
+    return environment ? mcp_survey(&target, error) : NULL;
+}
+
+static json_t *survey_url(const Invocation *call, const char *url, GError **error)
+{
+    if (!text_is_web_url(url))
+        return fail_null(error, ERROR_INPUT,
+                         "the URL must be http or https, with a host and without credentials");
+    g_auto(GStrv) headers = request_headers(call, error);
+    g_autoptr(NetClient) net = net_client_new(call->app->settings, call->app->offline);
+    McpTarget target = inspection_target(call->app->settings);
+    target.url = url;
+    target.net = net;
+    target.headers = (const char *const *)headers;
+    return headers ? mcp_survey(&target, error) : NULL;
+}
+
+static json_t *survey_target(const Invocation *call, const Entry *entry, GError **error)
+{
+    if (option_flag(call, "run"))
+        return survey_program(call, error);
+    if (call->argument_count > 1)
+        return fail_null(error, ERROR_INPUT,
+                         "give one URL or file; to start a program, use --run -- COMMAND");
+    const char *target = call->arguments[0];
+    if (!target && entry)
+        target = entry_claim(entry, "endpoint");
+    if (!target && entry)
+        return fail_null(error, ERROR_INPUT,
+                         "%s declares no endpoint; give a URL, a file, or --run -- COMMAND",
+                         entry->id);
+    if (!target)
+        return fail_null(error, ERROR_INPUT, "give a URL, a file, or --run -- COMMAND");
+    return strstr(target, "://") ? survey_url(call, target, error) : capture_read(target, error);
+}
+
+static Entry *entry_to_record(const Invocation *call, GError **error)
+{
+    if (!app_open_store(call->app, error))
+        return NULL;
+    g_autoptr(Entry) entry = find_entry(call->app, option_text(call, "record"), error);
+    if (entry && text_equal(entry_kind(entry), KIND_SKILL))
+        return fail_null(error, ERROR_INPUT, "%s is a skill, not an MCP server", entry->id);
+    return g_steal_pointer(&entry);
+}
+
+static gboolean record(App *app, const char *id, const json_t *inspection, GError **error)
+{
+    if (!member_get(inspection, "reachability")) {
+        app_notice(app, "Nothing was learnt of the server, so nothing is recorded.");
+        return TRUE;
+    }
+    g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
+    g_autoptr(Entry) entry = transaction ? find_entry(app, id, error) : NULL;
+    if (!entry || !inspection_record(app, entry, inspection, app->operator_name, error) ||
+        !transaction_commit(transaction, error))
+        return FALSE;
+    app_notice(app, "Recorded for %s.", id);
+    return TRUE;
+}
+
+static gboolean save_capture(const Invocation *call, const json_t *survey, GError **error)
+{
+    const char *path = option_text(call, "save");
+    if (!member_is_true(survey, "complete")) {
+        app_notice(call->app, "The tool list is not whole, so %s is not written.", path);
+        return TRUE;
+    }
+    g_autoptr(json_t) capture = capture_of_survey(survey);
+    g_autoptr(GString) text = g_string_new(NULL);
+    json_append(text, capture, JSON_STYLE_PRETTY);
+    g_string_append_c(text, '\n');
+    return file_replace(path, text->str, (gssize)text->len, 0644, error);
+}
+
+static json_t *read_baseline(const char *path, GError **error)
+{
+    g_autoptr(json_t) baseline = capture_read(path, error);
+    if (baseline && !member_is_true(baseline, "complete"))
+        return fail_null(error, ERROR_INPUT, "%s: %s", path, member_text(baseline, "cause"));
+    return g_steal_pointer(&baseline);
+}
+
+static json_t *report_new(const json_t *survey, const json_t *inspection, const Entry *entry,
+                          const json_t *baseline)
+{
+    json_t *report = register_rating(inspection, entry ? member_get(entry->claims, "auth") : NULL);
+    const json_t *details = member_get(inspection, "details");
+    member_set(report, "poisoning",
+               details ? json_or_null(member_get(details, "poisoning")) : json_array());
+    member_set(report, "capability_evidence",
+               details ? json_or_null(member_get(details, "capabilities")) : json_array());
+    const char *const members[] = {"source", "notes", "trail"};
+    for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
+        member_set(report, members[i], json_or_null(member_get(survey, members[i])));
+    if (baseline)
+        member_set(report, "changes",
+                   member_get(report, "digest") ? inspection_difference(baseline, survey) : NULL);
+    return report;
+}
+
+static void relay_log(const App *app, const char *log)
+{
+    g_auto(GStrv) lines = g_strsplit(log ? log : "", "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *printable = text_printable(*line);
+        if (*printable)
+            app_notice(app, "program: %s", printable);
+    }
+}
+
+static ExitStatus status_of(const json_t *report)
+{
+    const char *tier = member_text(report, "tier");
+    if (text_equal(tier, "dangerous") || json_array_size(member_get(report, "changes")) > 0)
+        return EXIT_CHECK_SAID_NO;
+    return text_equal(tier, "not_scanned") ? EXIT_UNDECIDED : EXIT_DONE;
+}
+
+static ExitStatus run(Invocation *call, GError **error)
+{
+    App *app = call->app;
+    const char *against = option_text(call, "against");
+    g_autoptr(json_t) baseline = against ? read_baseline(against, error) : NULL;
+    if (against && !baseline)
+        return EXIT_WITH_ERROR;
+    g_autoptr(Entry) entry = option_text(call, "record") ? entry_to_record(call, error) : NULL;
+    if (option_text(call, "record") && !entry)
+        return EXIT_WITH_ERROR;
+    g_autoptr(Scanner) scanner = scanner_new(app->settings, app_now(app), error);
+    g_autoptr(json_t) survey = scanner ? survey_target(call, entry, error) : NULL;
+    if (!survey)
+        return EXIT_WITH_ERROR;
+    relay_log(app, member_text(survey, "log"));
+
+    g_autoptr(json_t) inspection = inspection_of_survey(scanner, survey);
+    if ((option_text(call, "save") && !save_capture(call, survey, error)) ||
+        (entry && !record(app, entry->id, inspection, error)))
+        return EXIT_WITH_ERROR;
+    g_autoptr(json_t) report = report_new(survey, inspection, entry, baseline);
+    if (call->json)
+        print_json(report);
+    else
+        inspect_report_print(report);
+    return status_of(report);
+}
+
+static const Option options[] = {
+    {"run", NULL, "Start the program named after -- and inspect it over stdio"},
+    {"env", "NAME[=VALUE]", "Give the program a variable; may be repeated"},
+    {"header", "'NAME: VALUE'", "Send a header, such as a token; may be repeated"},
+    {"save", "FILE", "Write the tool list to a file"},
+    {"against", "FILE", "Show what differs from a saved list, and exit 1 if anything does"},
+    {"record", "ID", "Record the inspection for an entry, whose endpoint is the default target"},
+    {0},
+};
+
+const Command inspect_command = {
+    .name = "inspect",
+    .group = GROUP_CHECK,
+    .data = DATA_NONE,
+    .usage = "URL | FILE | --run -- COMMAND...",
+    .max_arguments = ANY_NUMBER,
+    .summary = "Rate an MCP server, or a saved tool list",
+    .details = "Lists the server's tools, prompts and resources, and calls none. Exits 1 when the\n"
+               "tier is dangerous, and 3 when it is not_scanned.\n"
+               "\n"
+               "--run starts the program with your rights. It gets PATH, an empty home folder and\n"
+               "what --env names, but it is not in a sandbox.\n"
+               "\n"
+               "  assay inspect https://mcp.example.com/mcp --save tools.json\n"
+               "  assay inspect https://mcp.example.com/mcp --against tools.json\n"
+               "  assay inspect --record files --run -- node server.js /srv/files",
+    .options = options,
+    .run = run,
+};

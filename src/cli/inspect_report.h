@@ -1,0 +1,9 @@
+/* The document of `assay inspect`, for people. */
+#pragma once
+
+#include "base/json.h"
+
+void inspect_report_print(const json_t *report);
+
+/* Each string of a list on its own indented line. */
+void print_indented(const json_t *lines);

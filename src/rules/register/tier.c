@@ -1,0 +1,122 @@
+#include "rules/register/tier.h"
+
+#include "base/text.h"
+#include "rules/register/capability.h"
+
+const RegisterTerm register_tiers[] = {
+    {"dangerous", "Dangerous", "High or critical poisoning, even in a partial list.", "bad"},
+    {"not_scanned", "Not scanned", "No whole tool list could be read and scanned.", "unknown"},
+    {"risky", "Risky",
+     "A remote server offers execution, deletion or payment tools, and either uses plain HTTP off "
+     "loopback or neither asks for nor declares any authentication.",
+     "bad"},
+    {"caution", "Caution", "Other dangerous capabilities, or lesser findings.", "warn"},
+    {"clear", "Clear", "Nothing was found in the tool list.", "good"},
+    {0},
+};
+
+const RegisterTerm register_reachabilities[] = {
+    {"alive", "Alive", "It answered in MCP.", "good"},
+    {"gated", "Gated", "It asked for credentials or payment before listing its tools.", "unknown"},
+    {"not_mcp", "Not MCP", "Something answered, but not in MCP.", "bad"},
+    {"unreachable", "Unreachable", "No connection, no answer in time, or a server error.", "bad"},
+    {"captured", "Captured", "The tool list came from a file; no server was asked.", "unknown"},
+    {0},
+};
+
+const RegisterTerm register_postures[] = {
+    {"open", "Open",
+     "It lists its tools to anyone and declares no authentication. That does not prove that calls "
+     "are open: Assay calls no tool.",
+     "warn"},
+    {"key", "Key", "It asks for, or declares, a key or token, and has no OAuth metadata.", "good"},
+    {"oauth", "OAuth", "It publishes OAuth metadata, or declares OAuth.", "good"},
+    {"local", "Local", "It is a program on the user's machine, with the user's rights.", "unknown"},
+    {"unknown", "Unknown", "Nothing was seen that would tell.", "unknown"},
+    {0},
+};
+
+const RegisterTerm *register_term(const RegisterTerm *terms, const char *name)
+{
+    for (; terms->name; terms++) {
+        if (text_equal(terms->name, name))
+            return terms;
+    }
+    return NULL;
+}
+
+static const char *declared_posture(const json_t *declared)
+{
+    const char *posture = NULL;
+    for (size_t i = 0; i < json_array_size(declared); i++) {
+        const char *method = json_string_value(json_array_get(declared, i));
+        if (method && g_str_has_prefix(method, "oauth"))
+            return "oauth";
+        if (method && !text_equal(method, "none"))
+            posture = "key";
+    }
+    return posture;
+}
+
+const char *register_auth_posture(const json_t *auth, const json_t *declared)
+{
+    if (member_is_true(auth, "local"))
+        return "local";
+    if (member_get(auth, "oauth"))
+        return "oauth";
+    const char *claimed = declared_posture(declared);
+    if (claimed)
+        return claimed;
+    if (member_is_true(auth, "asks"))
+        return "key";
+    return member_is_true(auth, "answers_strangers") ? "open" : "unknown";
+}
+
+static gboolean has_findings(const json_t *listing, const char *severity)
+{
+    return member_number(member_get(listing, "findings"), severity, 0) > 0;
+}
+
+gboolean listing_is_poisoned(const json_t *listing)
+{
+    return has_findings(listing, "critical") || has_findings(listing, "high");
+}
+
+static gboolean needs_authentication(const json_t *listing)
+{
+    for (int i = 0; i < CAPABILITY_COUNT; i++) {
+        if (capability_definitions[i].needs_authentication &&
+            json_list_has(member_get(listing, "capabilities"), capability_definitions[i].name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+Tier register_tier(const json_t *listing, const json_t *auth, const json_t *declared)
+{
+    if (listing_is_poisoned(listing))
+        return (Tier){"dangerous", "Its text tries to steer the model or to hide something."};
+    if (!member_is_true(listing, "complete"))
+        return (Tier){"not_scanned", "No whole tool list could be read and scanned."};
+    if (needs_authentication(listing) && member_is_true(auth, "plain_http"))
+        return (Tier){"risky", "It offers execution, deletion or payment over plain HTTP."};
+    if (needs_authentication(listing) && text_equal(register_auth_posture(auth, declared), "open"))
+        return (Tier){"risky", "It offers execution, deletion or payment, and neither asks for "
+                               "nor declares any authentication."};
+    if (json_array_size(member_get(listing, "capabilities")) > 0)
+        return (Tier){"caution", "Its tools could do harm if they were misused."};
+    if (has_findings(listing, "medium") || has_findings(listing, "low"))
+        return (Tier){"caution", "Its text has lesser findings."};
+    return (Tier){"clear", "Nothing was found in the tool list."};
+}
+
+gboolean url_is_exposed(const char *url)
+{
+    g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_PARSE_RELAXED | G_URI_FLAGS_ENCODED, NULL);
+    if (!uri || !g_uri_get_host(uri) || !text_equal(g_uri_get_scheme(uri), "http"))
+        return FALSE;
+    g_autofree char *host = g_ascii_strdown(g_uri_get_host(uri), -1);
+    if (g_hostname_is_ip_address(host))
+        return !g_str_has_prefix(host, "127.") && !text_equal(host, "::1");
+    return !text_equal(host, "localhost") && !g_str_has_suffix(host, ".localhost");
+}
