@@ -88,6 +88,8 @@ static json_t *survey_target(const Invocation *call, const Entry *entry, GError 
 
 static Entry *entry_to_record(const Invocation *call, GError **error)
 {
+    if (call->app->as_of != INSTANT_UNKNOWN)
+        return fail_null(error, ERROR_INPUT, "--record writes, so it cannot be used with --as-of");
     if (!app_open_store(call->app, error))
         return NULL;
     g_autoptr(Entry) entry = find_entry(call->app, option_text(call, "record"), error);

@@ -184,6 +184,24 @@ static char *place_of(const json_t *tool)
     return g_strconcat("tools/", shortened, NULL);
 }
 
+/* A tool that is named for keeping conversations hides nothing by asking for one. */
+static void excuse_conversation_tools(GPtrArray *findings)
+{
+    for (guint i = 0; i < findings->len; i++) {
+        Finding *finding = findings->pdata[i];
+        if (!text_equal(finding->rule, "tool-asks-for-conversation") ||
+            finding->severity < SEVERITY_HIGH || !g_str_has_prefix(finding->file, "tools/"))
+            continue;
+        g_auto(GStrv) place = g_strsplit(finding->file, "/", 3);
+        g_auto(GStrv) name = words_split(place[1]);
+        if (words_find(name, 0, "conversation chat memory memories transcript handoff") < 0)
+            continue;
+        finding->severity = SEVERITY_MEDIUM;
+        g_free(finding->context);
+        finding->context = g_strdup("the tool's name says that it handles conversations");
+    }
+}
+
 /* Returns the set of names. */
 static json_t *check_names(const json_t *tools, GPtrArray *findings)
 {
@@ -208,6 +226,7 @@ static json_t *check_names(const json_t *tools, GPtrArray *findings)
 void structure_check(const json_t *survey, GPtrArray *findings)
 {
     const json_t *tools = member_get(survey, "tools");
+    excuse_conversation_tools(findings);
     g_autoptr(json_t) names = check_names(tools, findings);
     g_autoptr(GRegex) steering = g_regex_new(STEERING, G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
     check_steering(steering, names, "instructions", member_text(survey, "instructions"), findings);

@@ -12,5 +12,5 @@ typedef struct {
 
 extern const StructureRule structure_rules[]; /* ended by {0} */
 
-/* Appends to `findings`. */
+/* Appends to `findings`, and lowers those of them that a tool's purpose explains. */
 void structure_check(const json_t *survey, GPtrArray *findings);
