@@ -10,15 +10,11 @@
 #include "rules/register/register.h"
 #include "store/entry_store.h"
 
-#include <string.h>
-
 #define ACTOR "assay"
 
 enum {
     BATCH_SIZE = 256,
     SESSIONS_PER_HOST = 4,
-    OUTAGE_HOSTS = 3,
-    OUTAGE_RETRIES = 5,
 };
 
 static gboolean is_mcp_server(const Entry *entry)
@@ -42,7 +38,7 @@ static char *host_of(const Job *job)
     g_autoptr(GUri) uri = g_uri_parse(entry_claim(job->entry, "endpoint"),
                                       G_URI_FLAGS_PARSE_RELAXED | G_URI_FLAGS_ENCODED, NULL);
     if (!uri || !g_uri_get_host(uri))
-        return g_strdup(":");
+        return g_strdup("");
     g_autofree char *host = g_ascii_strdown(g_uri_get_host(uri), -1);
     return g_strdup_printf("%s:%d", host, g_uri_get_port(uri));
 }
@@ -86,6 +82,7 @@ static void inspect(const Work *work, NetClient *net, Job *job)
     McpTarget target = inspection_target(work->batch->app->settings);
     target.url = entry_claim(job->entry, "endpoint");
     target.net = net;
+    target.doubts_silence = TRUE;
     target.stop = work->batch->stop;
     g_autoptr(json_t) survey = mcp_survey(&target, NULL);
     const char *inconclusive = member_text(survey, "inconclusive");
@@ -118,29 +115,6 @@ static gpointer work_through_lanes(gpointer data)
     return NULL;
 }
 
-/* When several hosts fall silent together and none answers, the fault is probably here. */
-static void discount_outage(const GPtrArray *jobs)
-{
-    g_autoptr(json_t) fallen = json_object();
-    for (guint i = 0; i < jobs->len; i++) {
-        const Job *job = jobs->pdata[i];
-        if (!job->result)
-            continue;
-        if (!text_equal(member_text(job->result, "reachability"), "unreachable"))
-            return;
-        g_autofree char *host = host_of(job);
-        *strrchr(host, ':') = '\0';
-        if (was_alive(job) && job->failures < OUTAGE_RETRIES)
-            member_set(fallen, host, json_true());
-    }
-    for (guint i = 0; json_object_size(fallen) >= OUTAGE_HOSTS && i < jobs->len; i++) {
-        Job *job = jobs->pdata[i];
-        json_decref(g_steal_pointer(&job->result));
-        job->next = 0;
-        job_fail(job, "no MCP server answered, so this machine's network may be down");
-    }
-}
-
 static gboolean run(JobBatch *batch, GError **error)
 {
     g_autoptr(Scanner) scanner = scanner_new(batch->app->settings, clock_now(), error);
@@ -158,7 +132,6 @@ static gboolean run(JobBatch *batch, GError **error)
     work_through_lanes(&work);
     for (guint i = 0; i < helpers->len; i++)
         g_thread_join(helpers->pdata[i]);
-    discount_outage(batch->jobs);
     return TRUE;
 }
 

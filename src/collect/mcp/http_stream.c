@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-/* The call's own deadline and ceiling end a stream. One stream may serve many calls. */
-#define TRANSFER_SECONDS ((double)DAY_SECONDS)
+/* One GET may serve many calls, whose own deadlines and ceilings end it. */
+#define GET_SECONDS ((double)DAY_SECONDS)
+#define LEAST_SECONDS 0.001
 #define TRANSFER_MAX_BYTES (128 * MCP_MAX_BYTES)
 #define STOP_CHECK_SECONDS 0.5
 
@@ -75,14 +76,15 @@ HttpStream *http_stream_start(const McpTarget *target, McpCall *call, const char
     g_autofree char *body = message ? json_write(message, JSON_STYLE_COMPACT) : NULL;
 
     HttpStream *stream = g_new(HttpStream, 1);
-    *stream = (HttpStream){.call = call, .net = target->net, .stop = target->stop, .body = g_string_new(NULL)};
+    *stream = (HttpStream){.call = call, .net = target->net, .stop = target->stop, .is_post = message != NULL, .body = g_string_new(NULL)};
     NetRequest request = {
         .policy = NET_PROBE,
         .url = url,
         .headers = (const char *const *)all_headers,
         .secret_headers = target->headers,
         .body = body,
-        .timeout_seconds = TRANSFER_SECONDS,
+        .timeout_seconds = message ? MAX(call_seconds_left(call), LEAST_SECONDS) : GET_SECONDS,
+        .doubts_silence = target->doubts_silence,
         .max_bytes = TRANSFER_MAX_BYTES,
         .on_chunk = on_chunk,
     };
@@ -104,13 +106,17 @@ gboolean http_stream_wait(HttpStream *stream, GError **error)
 {
     McpCall *call = stream->call;
     if (stream->transfer) {
-        double seconds = call_seconds_left(call);
+        /* A POST is left to time out by itself, so that the client can tell whose fault it was. */
+        double seconds = stream->is_post ? STOP_CHECK_SECONDS : call_seconds_left(call);
         if (seconds <= 0 || g_cancellable_is_cancelled(stream->stop))
             return call_fail_timeout(call, error);
         net_wait(stream->net, MIN(seconds, STOP_CHECK_SECONDS));
     }
     if (stream->problem)
         return call_fail(call, MCP_FAULT_BROKEN, error, "%s", stream->problem->message);
+
+    if (!stream->transfer && stream->response->failure == NET_TIMEOUT)
+        return call_fail_timeout(call, error);
 
     /* An event stream that is cut off may still have carried the reply. */
     if (stream->transfer || stream->events || stream->response->failure == NET_OK)

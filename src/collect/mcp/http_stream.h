@@ -8,6 +8,7 @@ typedef struct {
     McpCall *call;
     NetClient *net;
     GCancellable *stop;
+    gboolean is_post;
     NetTransfer *transfer; /* NULL once it has ended */
     NetResponse *response; /* NULL until the headers have come */
     SseReader *events;     /* NULL unless it is an event stream */

@@ -57,7 +57,7 @@ static gboolean shake_hands(McpSession *session, GError **error)
 static gboolean could_not_connect(const McpSession *session)
 {
     const NetResponse *response = session->call.response;
-    return response && response->failure != NET_OK && response->failure != NET_CUT_OFF;
+    return response && response->failure != NET_OK && response->failure != NET_CUT_OFF && response->failure != NET_TIMEOUT;
 }
 
 static gboolean open_in_either_era(McpSession *session, GError **error)

@@ -26,6 +26,7 @@ typedef struct {
     const char *url;
     NetClient *net;
     const char *const *headers; /* NULL-ended "Name: value", sent only to the URL's origin */
+    gboolean doubts_silence; /* as in NetRequest */
 
     /* Starts a program, so it must come from an operator's explicit command and nowhere else. It
      * gets PATH, a locale, an empty home folder and `environment`, and nothing more of ours. */
