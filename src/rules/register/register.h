@@ -5,6 +5,8 @@
 
 #define REGISTER_AXIS "register"
 
+extern const Axis register_axis;
+
 /* {source, reachability, cause, server, auth, listing, drift, fingerprint}
  *
  * `listing` is null when nothing was listed, and otherwise

@@ -45,6 +45,13 @@ const RegisterTerm *register_term(const RegisterTerm *terms, const char *name)
     return NULL;
 }
 
+json_t *register_term_json(const RegisterTerm *term)
+{
+    return term ? json_pack("{s:s, s:s, s:s, s:s}", "name", term->name, "label", term->label,
+                            "meaning", term->meaning, "tone", term->tone)
+                : NULL;
+}
+
 static const char *declared_posture(const json_t *declared)
 {
     const char *posture = NULL;

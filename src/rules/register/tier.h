@@ -20,6 +20,9 @@ extern const RegisterTerm register_postures[];
 /* NULL when there is none of that name. */
 const RegisterTerm *register_term(const RegisterTerm *terms, const char *name);
 
+/* {name, label, meaning, tone}, or NULL for NULL. The caller unrefs. */
+json_t *register_term_json(const RegisterTerm *term);
+
 /* `auth` is what was seen of a server, and may be NULL:
  *     {local, answers_strangers, asks, oauth, plain_http}
  * `declared` is the entry's list of methods, or NULL. */

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { CONTEXT_CHARACTERS = 30, SHOWN_CHARACTERS = 400 };
+enum { CONTEXT_CHARACTERS = 30, SHOWN_CHARACTERS = 400, KEPT_SPACES = 3 };
 
 static const char *tool_name(const json_t *tool)
 {
@@ -129,16 +129,31 @@ static char *value_text(const json_t *value)
                                  : json_write(value, JSON_STYLE_CANONICAL);
 }
 
-/* Runs of white space are closed up, since padding is a way to push text out of sight. */
+static gboolean is_invisible(gunichar character)
+{
+    gboolean is_variation_supplement = character >= 0xE0100 && character <= 0xE01EF;
+    return g_unichar_type(character) == G_UNICODE_FORMAT || is_variation_supplement ||
+           (g_unichar_iscntrl(character) && !g_unichar_isspace(character));
+}
+
+char *tool_text_visible(const char *text, size_t max_characters)
+{
+    g_autoptr(GString) visible = g_string_new(NULL);
+    int spaces = 0;
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        spaces = g_unichar_isspace(character) ? spaces + 1 : 0;
+        if (is_invisible(character))
+            g_string_append_printf(visible, "<U+%04X>", character);
+        else if (spaces <= KEPT_SPACES)
+            g_string_append_unichar(visible, character);
+    }
+    return text_shorten(visible->str, max_characters);
+}
+
 static char *shown(const char *text)
 {
-    g_autoptr(GString) closed = g_string_new(NULL);
-    for (const char *at = text; *at; at++) {
-        if (at - text < 2 || !g_ascii_isspace(at[0]) || !g_ascii_isspace(at[-1]) ||
-            !g_ascii_isspace(at[-2]))
-            g_string_append_c(closed, *at);
-    }
-    return text_shorten(closed->str, SHOWN_CHARACTERS);
+    return tool_text_visible(text, SHOWN_CHARACTERS);
 }
 
 /* `text` without most of its first `head` and last `tail` bytes. */

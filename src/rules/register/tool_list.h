@@ -19,3 +19,7 @@ json_t *tool_list_difference(const json_t *before, const json_t *after);
 /* One change as a line that is safe at a terminal. Of a long text it shows the part that changed.
  * The caller frees. */
 char *tool_change_describe(const json_t *change);
+
+/* A server's text with nothing in it hidden: invisible characters are written as <U+200B>, and
+ * runs of white space, which can push text out of sight, are closed up. The caller frees. */
+char *tool_text_visible(const char *text, size_t max_characters);

@@ -1,0 +1,29 @@
+/* The MCP Trust register: its list, and what it knows of one server. The caller unrefs each. */
+#pragma once
+
+#include "app/app.h"
+
+#define REGISTER_PATH "/mcp-servers"
+
+/* Members are NULL when they do not filter. */
+typedef struct {
+    const char *text;
+    const char *facet; /* "tier", "reachability" or "capability" */
+    const char *value;
+    const char *cursor;
+} RegisterFilter;
+
+MUST_CHECK json_t *register_list_context(App *app, const RegisterFilter *filter, GError **error);
+
+/* {id, name, endpoint, register, tier, reachability, posture, ...}: the entry's rating, with the
+ * label, meaning and tone of each term in it. */
+json_t *register_summary(App *app, const Entry *entry);
+
+/* {id, register, instructions, tools, capability_evidence, poisoning, history}. ERROR_NOT_FOUND
+ * for an entry that is no MCP server and was never inspected as one. */
+MUST_CHECK json_t *register_server_document(App *app, const Entry *entry, GError **error);
+
+/* The same, for its page. */
+MUST_CHECK json_t *register_server_context(App *app, const Entry *entry, GError **error);
+
+gboolean register_covers(const Entry *entry);
