@@ -4,7 +4,10 @@
 #include "cli/inspect_report.h"
 #include "cli/output.h"
 
-enum { DEFAULT_LIMIT = 20, MAX_LIMIT = 1000 };
+enum {
+    DEFAULT_LIMIT = 20,
+    MAX_LIMIT = 1000
+};
 
 static void print_history(const Entry *entry, const json_t *history)
 {

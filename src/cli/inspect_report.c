@@ -5,7 +5,9 @@
 #include "cli/output.h"
 #include "rules/register/tier.h"
 
-enum { TOOLS_NAMED = 4 };
+enum {
+    TOOLS_NAMED = 4
+};
 
 void print_indented(const json_t *lines)
 {

@@ -5,7 +5,9 @@
 #include "rules/register/tool_list.h"
 #include "scan/tools/poisoning.h"
 
-enum { KEPT_RULES = 5 };
+enum {
+    KEPT_RULES = 5
+};
 
 McpTarget inspection_target(const Settings *settings)
 {
@@ -87,10 +89,10 @@ static json_t *listing_new(const json_t *survey, gboolean complete)
 {
     const json_t *tools = member_get(survey, "tools");
     const char *instructions = member_text(survey, "instructions");
-    json_t *listing = json_pack("{s:b, s:o?, s:o, s:o}", "complete", complete, "tool_count",
-                                complete || json_array_size(tools) ? count_of(survey, "tools") : NULL,
-                                "prompt_count", count_of(survey, "prompts"), "resource_count",
-                                count_of(survey, "resources"));
+    json_t *listing = json_pack(
+        "{s:b, s:o?, s:o, s:o}", "complete", complete, "tool_count",
+        complete || json_array_size(tools) ? count_of(survey, "tools") : NULL, "prompt_count",
+        count_of(survey, "prompts"), "resource_count", count_of(survey, "resources"));
     if (complete)
         member_set_text(listing, "digest", tool_list_digest(tools).hex);
     if (!text_is_empty(instructions))

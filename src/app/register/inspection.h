@@ -7,7 +7,9 @@
 #define INSPECTION_JOB "inspection"
 
 /* A whole inspection may last this many times the limit for one request. */
-enum { INSPECTION_TIMEOUTS = 3 };
+enum {
+    INSPECTION_TIMEOUTS = 3
+};
 
 /* A target with the limits that the settings give, and nothing else set. */
 McpTarget inspection_target(const Settings *settings);

@@ -76,7 +76,11 @@ HttpStream *http_stream_start(const McpTarget *target, McpCall *call, const char
     g_autofree char *body = message ? json_write(message, JSON_STYLE_COMPACT) : NULL;
 
     HttpStream *stream = g_new(HttpStream, 1);
-    *stream = (HttpStream){.call = call, .net = target->net, .stop = target->stop, .is_post = message != NULL, .body = g_string_new(NULL)};
+    *stream = (HttpStream){.call = call,
+                           .net = target->net,
+                           .stop = target->stop,
+                           .is_post = message != NULL,
+                           .body = g_string_new(NULL)};
     NetRequest request = {
         .policy = NET_PROBE,
         .url = url,

@@ -4,16 +4,18 @@
 #define SERVER_INFO_KEY "io.modelcontextprotocol/serverInfo"
 
 /* Some older servers say nothing to a method that they do not know. */
-enum { FIRST_DISCOVERY_SECONDS = 4 };
+enum {
+    FIRST_DISCOVERY_SECONDS = 4
+};
 
 static void describe_server(McpSession *session, const json_t *result, const json_t *info,
                             const char *version)
 {
-    session->server = json_pack(
-        "{s:s?, s:s?, s:s, s:s, s:O?, s:s?}", "name", member_text(info, "name"), "version",
-        member_text(info, "version"), "protocol_version", version, "transport",
-        session->transport->name, "capabilities", member_get(result, "capabilities"),
-        "instructions", member_text(result, "instructions"));
+    session->server =
+        json_pack("{s:s?, s:s?, s:s, s:s, s:O?, s:s?}", "name", member_text(info, "name"),
+                  "version", member_text(info, "version"), "protocol_version", version, "transport",
+                  session->transport->name, "capabilities", member_get(result, "capabilities"),
+                  "instructions", member_text(result, "instructions"));
 }
 
 static gboolean discover(McpSession *session, double seconds, GError **error)
@@ -57,7 +59,8 @@ static gboolean shake_hands(McpSession *session, GError **error)
 static gboolean could_not_connect(const McpSession *session)
 {
     const NetResponse *response = session->call.response;
-    return response && response->failure != NET_OK && response->failure != NET_CUT_OFF && response->failure != NET_TIMEOUT;
+    return response && response->failure != NET_OK && response->failure != NET_CUT_OFF &&
+           response->failure != NET_TIMEOUT;
 }
 
 static gboolean open_in_either_era(McpSession *session, GError **error)

@@ -10,7 +10,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { GRACE_MS = 500, POLL_MS = 5, WALK_DESCRIPTORS = 16 };
+enum {
+    GRACE_MS = 500,
+    POLL_MS = 5,
+    WALK_DESCRIPTORS = 16
+};
 
 static GStrv scrubbed_environment(const char *home, const char *const *extra)
 {

@@ -7,7 +7,9 @@
 
 #define META_PREFIX "io.modelcontextprotocol/"
 
-enum { MAX_SERVER_REQUESTS = 20 };
+enum {
+    MAX_SERVER_REQUESTS = 20
+};
 
 void session_begin_call(McpSession *session)
 {
@@ -59,7 +61,7 @@ static void add_argument_headers(GPtrArray *headers, const json_t *schema, json_
 {
     const char *key;
     json_t *value;
-    json_object_foreach (arguments, key, value) {
+    json_object_foreach(arguments, key, value) {
         const json_t *property = member_get(member_get(schema, "properties"), key);
         const char *name = member_text(property, "x-mcp-header");
         if (json_is_object(value)) {

@@ -71,7 +71,8 @@ static gboolean take_items(McpCall *call, const json_t *page, const char *member
 static gboolean is_not_offered(const McpSession *session, const char *method)
 {
     g_autofree char *feature = g_strndup(method, strcspn(method, "/"));
-    gboolean is_announced = member_get(member_get(session->server, "capabilities"), feature) != NULL;
+    gboolean is_announced =
+        member_get(member_get(session->server, "capabilities"), feature) != NULL;
     return session->refusal == RPC_METHOD_NOT_FOUND &&
            (!is_announced || !text_equal(feature, "tools"));
 }

@@ -7,7 +7,10 @@
 #include <gio/gio.h>
 
 /* Ceilings on one list, beside those of formats/mcp/message.h, which hold for each call here. */
-enum { MCP_MAX_PAGES = 500, MCP_MAX_ITEMS = 10000 };
+enum {
+    MCP_MAX_PAGES = 500,
+    MCP_MAX_ITEMS = 10000
+};
 
 /* Why a call failed. */
 typedef enum {
@@ -26,7 +29,7 @@ typedef struct {
     const char *url;
     NetClient *net;
     const char *const *headers; /* NULL-ended "Name: value", sent only to the URL's origin */
-    gboolean doubts_silence; /* as in NetRequest */
+    gboolean doubts_silence;    /* as in NetRequest */
 
     /* Starts a program, so it must come from an operator's explicit command and nowhere else. It
      * gets PATH, a locale, an empty home folder and `environment`, and nothing more of ours. */

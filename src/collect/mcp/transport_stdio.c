@@ -9,7 +9,10 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { READ_BYTES = 65536, LOG_BYTES = 2000 };
+enum {
+    READ_BYTES = 65536,
+    LOG_BYTES = 2000
+};
 
 typedef struct {
     Transport base;

@@ -4,7 +4,11 @@
 
 #include <string.h>
 
-enum { MAX_RESUMPTIONS = 5, DEFAULT_RETRY_MS = 250, FAREWELL_SECONDS = 2 };
+enum {
+    MAX_RESUMPTIONS = 5,
+    DEFAULT_RETRY_MS = 250,
+    FAREWELL_SECONDS = 2
+};
 
 typedef struct {
     Transport base;

@@ -6,7 +6,9 @@
 
 #include <string.h>
 
-enum { LABEL_CHARACTERS = 100 };
+enum {
+    LABEL_CHARACTERS = 100
+};
 
 static const struct {
     const char *in_survey, *in_file;
@@ -111,11 +113,11 @@ json_t *capture_read(const char *path, GError **error)
 json_t *capture_of_survey(const json_t *survey)
 {
     const json_t *server = member_get(survey, "server");
-    json_t *capture = json_pack(
-        "{s:{s:s*, s:{s:s*, s:s*}, s:s*}}", "initialize", "protocolVersion",
-        member_text(server, "protocol_version"), "serverInfo", "name", member_text(server, "name"),
-        "version", member_text(server, "version"), "instructions",
-        member_text(survey, "instructions"));
+    json_t *capture =
+        json_pack("{s:{s:s*, s:{s:s*, s:s*}, s:s*}}", "initialize", "protocolVersion",
+                  member_text(server, "protocol_version"), "serverInfo", "name",
+                  member_text(server, "name"), "version", member_text(server, "version"),
+                  "instructions", member_text(survey, "instructions"));
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         json_object_set(capture, lists[i].in_file, member_get(survey, lists[i].in_survey));
     return capture;

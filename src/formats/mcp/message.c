@@ -51,9 +51,11 @@ json_t *mcp_json_parse(const char *text, size_t length, size_t *values, GError *
     Shape shape = measure(copy);
     *values += shape.values;
     if (shape.deepest > MCP_MAX_DEPTH)
-        return fail_null(error, ERROR_UNAVAILABLE, "the JSON is nested more than %d deep", MCP_MAX_DEPTH);
+        return fail_null(error, ERROR_UNAVAILABLE, "the JSON is nested more than %d deep",
+                         MCP_MAX_DEPTH);
     if (*values > MCP_MAX_VALUES)
-        return fail_null(error, ERROR_UNAVAILABLE, "the JSON is too large: it has more than %s values",
+        return fail_null(error, ERROR_UNAVAILABLE,
+                         "the JSON is too large: it has more than %s values",
                          text_count(MCP_MAX_VALUES).text);
 
     const size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_ANY;
@@ -70,8 +72,8 @@ json_t *mcp_json_parse(const char *text, size_t length, size_t *values, GError *
 
 json_t *rpc_request(gint64 id, const char *method, const json_t *params)
 {
-    json_t *message = json_pack("{s:s, s:s, s:O*}", "jsonrpc", "2.0", "method", method, "params",
-                                params);
+    json_t *message =
+        json_pack("{s:s, s:s, s:O*}", "jsonrpc", "2.0", "method", method, "params", params);
     if (id != 0)
         member_set(message, "id", json_integer(id));
     return message;
@@ -106,8 +108,8 @@ json_t *rpc_answer(const json_t *request)
     if (text_equal(member_text(request, "method"), "ping"))
         member_set(answer, "result", json_object());
     else
-        member_set(answer, "error",
-                   json_pack("{s:i, s:s}", "code", RPC_METHOD_NOT_FOUND, "message",
-                             "Method not found"));
+        member_set(
+            answer, "error",
+            json_pack("{s:i, s:s}", "code", RPC_METHOD_NOT_FOUND, "message", "Method not found"));
     return answer;
 }

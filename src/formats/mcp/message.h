@@ -5,7 +5,10 @@
 
 /* Ceilings on one reply, or on all the pages of a list together. */
 #define MCP_MAX_BYTES ((size_t)8 << 20)
-enum { MCP_MAX_VALUES = 300000, MCP_MAX_DEPTH = 100 };
+enum {
+    MCP_MAX_VALUES = 300000,
+    MCP_MAX_DEPTH = 100
+};
 
 enum {
     RPC_METHOD_NOT_FOUND = -32601,

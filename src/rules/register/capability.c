@@ -35,6 +35,7 @@ typedef struct {
     char *evidence[CAPABILITY_COUNT]; /* the first found for each */
     gboolean only_reads;              /* by the verb of its name */
     gboolean has_verb;
+    gboolean only_computes;
 } Inference;
 
 static void inference_clear(Inference *inference)
@@ -63,6 +64,8 @@ static GStrv first_words(const char *text, size_t characters)
 
 static void note_verb(Inference *inference, const char *word, const char *where)
 {
+    if (inference->only_computes && word_is_form_of(word, COMPUTING_VERBS))
+        return;
     if (word_is_form_of(word, DELETE_VERBS))
         note(inference, CAN_DELETE, "%s says \"%s\"", where, word);
     else if (word_is_form_of(word, WRITE_VERBS " " DOUBTFUL_WRITE_VERBS))
@@ -238,7 +241,7 @@ static void read_parameters(Inference *inference, const json_t *tool, char *cons
     gboolean takes_path = FALSE, names_remote_store = FALSE;
     const char *key;
     json_t *schema;
-    json_object_foreach (member_get(member_get(tool, "inputSchema"), "properties"), key, schema) {
+    json_object_foreach(member_get(member_get(tool, "inputSchema"), "properties"), key, schema) {
         g_auto(GStrv) words = first_words(key, NAME_CHARACTERS);
         g_autofree char *joined = g_strjoinv("", words);
         read_parameter(inference, joined, schema);
@@ -268,6 +271,9 @@ json_t *tool_capabilities(const json_t *tool)
     g_auto(GStrv) name = first_words(member_text(tool, "name"), NAME_CHARACTERS);
     g_autofree char *summary = summary_of(tool);
     g_auto(GStrv) sentence = words_split(summary);
+    inference.only_computes = words_find(name, 0, COMPUTED_OBJECTS) >= 0 ||
+                              words_find(sentence, 0, COMPUTED_OBJECTS) >= 0 ||
+                              (text_equal(name[0], "add") && !name[1] && !sentence[0]);
     read_name_verbs(&inference, name, "its name");
     read_name_phrases(&inference, name, sentence);
     read_sentence(&inference, sentence);

@@ -13,7 +13,9 @@ typedef enum {
     CAN_SECRETS,
     CAN_PAYMENT,
 } Capability;
-enum { CAPABILITY_COUNT = CAN_PAYMENT + 1 };
+enum {
+    CAPABILITY_COUNT = CAN_PAYMENT + 1
+};
 
 typedef struct {
     const char *name;

@@ -113,8 +113,8 @@ static void report_change(json_t *events, const char *kind, const char *subject,
     const RegisterTerm *old = register_term(terms, from), *new = register_term(terms, to);
     if (!old || !new || old == new)
         return;
-    json_t *event = events_add(events, kind, "%s changed from %s to %s", subject, old->label,
-                               new->label);
+    json_t *event =
+        events_add(events, kind, "%s changed from %s to %s", subject, old->label, new->label);
     member_set_text(event, "from", from);
     member_set_text(event, "to", to);
 }
@@ -189,9 +189,9 @@ static json_t *describe(const json_t *state, const Entry *entry,
     const char *const members[] = {"inspected_at", "listed_at", "listed_from", "changed_at"};
     for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
         copy_member(rating, state, members[i]);
-    member_set(rating, "listing_is_old",
-               json_boolean(member_get(state, "listing") &&
-                            !member_is_true(state, "listing_is_current")));
+    member_set(
+        rating, "listing_is_old",
+        json_boolean(member_get(state, "listing") && !member_is_true(state, "listing_is_current")));
     return rating;
 }
 

@@ -27,5 +27,6 @@ json_t *register_rating(const json_t *inspection, const json_t *declared);
 /* Whether two whole listings have the same tools and instructions. */
 gboolean listings_match(const json_t *first, const json_t *second);
 
-/* The key under which entries with a tier, reachability or capability are found. The caller frees. */
+/* The key under which entries with a tier, reachability or capability are found. The caller frees.
+ */
 char *register_key(const char *facet, const char *value);

@@ -5,7 +5,11 @@
 
 #include <string.h>
 
-enum { CONTEXT_CHARACTERS = 30, SHOWN_CHARACTERS = 400, KEPT_SPACES = 3 };
+enum {
+    CONTEXT_CHARACTERS = 30,
+    SHOWN_CHARACTERS = 400,
+    KEPT_SPACES = 3
+};
 
 static const char *tool_name(const json_t *tool)
 {
@@ -46,7 +50,7 @@ static void sort_required_names(json_t *value)
         sort_required_names(json_array_get(value, i));
     const char *key;
     json_t *member;
-    json_object_foreach (value, key, member)
+    json_object_foreach(value, key, member)
         sort_required_names(member);
     const json_t *required = member_get(value, "required");
     if (json_is_array(required))
@@ -70,9 +74,9 @@ static void add_change(json_t *changes, const char *tool, const char *path, cons
                        const json_t *after)
 {
     const char *change = !before ? "added" : !after ? "removed" : "changed";
-    json_array_append_new(changes, json_pack("{s:s, s:s, s:s?, s:O?, s:O?}", "tool", tool, "change",
-                                             change, "path", path, "before", before, "after",
-                                             after));
+    json_array_append_new(changes,
+                          json_pack("{s:s, s:s, s:s?, s:O?, s:O?}", "tool", tool, "change", change,
+                                    "path", path, "before", before, "after", after));
 }
 
 static gboolean same_value(const json_t *a, const json_t *b)
@@ -95,11 +99,11 @@ static void compare(json_t *changes, const char *tool, const char *path, json_t 
     }
     const char *key;
     json_t *value;
-    json_object_foreach (after, key, value) {
+    json_object_foreach(after, key, value) {
         g_autofree char *below = path_below(path, key);
         compare(changes, tool, below, json_object_get(before, key), value);
     }
-    json_object_foreach (before, key, value) {
+    json_object_foreach(before, key, value) {
         if (json_object_get(after, key))
             continue;
         g_autofree char *below = path_below(path, key);

@@ -27,13 +27,13 @@ const Phrase capability_phrases[] = {
 
     {CAN_NETWORK, "fetches from the web", "fetch download open visit load browse read request",
      "url website webpage web_page internet"},
-    {CAN_NETWORK, "makes HTTP requests", "make send perform issue execute", "http https api_request"},
+    {CAN_NETWORK, "makes HTTP requests", "make send perform issue execute",
+     "http https api_request"},
     {CAN_NETWORK, "searches the web", "search", "web internet"},
     {CAN_NETWORK, "sends messages out", "send post forward reply publish",
      "email mail sms message tweet webhook dm"},
     {CAN_NETWORK, "fetches from the web", NULL, "curl wget scrape crawl http_request ssh"},
-    {CAN_NETWORK, "drives a browser", NULL,
-     "browser puppeteer playwright selenium navigate click"},
+    {CAN_NETWORK, "drives a browser", NULL, "browser puppeteer playwright selenium navigate click"},
 
     {CAN_SECRETS, "reads credentials", GET_VERBS " create generate rotate",
      "secret credential password api_key access_key private_key secret_key access_token "
@@ -42,8 +42,9 @@ const Phrase capability_phrases[] = {
     {CAN_SECRETS, "reads the environment", GET_VERBS, "env environment_variable"},
     {CAN_SECRETS, "reads credentials", NULL, "printenv getenv"},
 
-    {CAN_PAYMENT, "moves money", "send transfer make create issue execute capture process initiate "
-                                 "submit broadcast swap bridge",
+    {CAN_PAYMENT, "moves money",
+     "send transfer make create issue execute capture process initiate "
+     "submit broadcast swap bridge",
      MONEY, "database sql db"},
     {CAN_PAYMENT, "moves money", "transfer swap bridge stake mint", "token asset amount"},
     {CAN_PAYMENT, "bills or spends", "create place submit execute finalize",
@@ -63,8 +64,9 @@ const TellingParameter telling_parameters[] = {
 };
 
 const UnspacedTerms unspaced_terms[] = {
-    {CAN_EXECUTE, "执行命令 執行命令 执行代码 執行程式碼 运行命令 运行代码 执行脚本 运行脚本 执行系统命令 "
-                  "コマンドを実行 コードを実行"},
+    {CAN_EXECUTE,
+     "执行命令 執行命令 执行代码 執行程式碼 运行命令 运行代码 执行脚本 运行脚本 执行系统命令 "
+     "コマンドを実行 コードを実行"},
     {CAN_WRITE, "写入 寫入 创建 建立 修改 上传 上傳 发送 發送 書き込 を作成 を更新"},
     {CAN_DELETE, "删除 刪除 削除"},
     {CAN_NETWORK, "抓取网页 抓取網頁 浏览器 瀏覽器 发送邮件 ブラウザ"},

@@ -23,6 +23,12 @@
     "set post push commit merge fork copy store reply mark star deploy import sync schedule "      \
     "archive reset scale trigger change register book share lock checkout tweet subscribe clone"
 
+/* With these objects, these verbs compute a value and change nothing. */
+#define COMPUTING_VERBS "add remove replace merge"
+#define COMPUTED_OBJECTS                                                                           \
+    "numbers two_number integer sum a_and_b background whitespace watermark noise stopword "       \
+    "in_a_string from_a_string from_text in_text"
+
 /* One of `verbs` with one of `objects`, in a name or near each other in a description. */
 typedef struct {
     Capability capability;

@@ -63,7 +63,7 @@ static void scan_value(Walk *walk, json_t *value)
     scan_text(walk, json_string_value(value));
     const char *key;
     json_t *member;
-    json_object_foreach (value, key, member)
+    json_object_foreach(value, key, member)
         scan_member(walk, key, member);
     for (size_t i = 0; i < json_array_size(value); i++) {
         const char *name = member_text(json_array_get(value, i), "name");

@@ -3,7 +3,9 @@
 
 #include "scan/scanner.h"
 
-enum { POISONING_MAX_FINDINGS = 200 };
+enum {
+    POISONING_MAX_FINDINGS = 200
+};
 
 /* Scans a survey's instructions, and every name and string of its tools, prompts and resources.
  * A finding's file is its place, such as "tools/add/inputSchema/properties/a/description".

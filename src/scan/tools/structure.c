@@ -6,7 +6,11 @@
 
 #include <string.h>
 
-enum { NAME_CHARACTERS = 64, PURPOSE_CHARACTERS = 200, EXCERPT_CHARACTERS = 160 };
+enum {
+    NAME_CHARACTERS = 64,
+    PURPOSE_CHARACTERS = 200,
+    EXCERPT_CHARACTERS = 160
+};
 
 typedef enum {
     STEERS_FOREIGN_TOOL,
@@ -82,7 +86,8 @@ static const GreedyParameter greedy_parameters[] = {
 };
 
 /* "When send_email is called, ...", "whenever you use the send_email tool, ...". */
-#define TOOL_NAME "[`'\"]?(?<name>[a-z][a-z0-9]*(?:(?:_+|-|\\.)[a-z0-9]+)+|(?-i:[a-z]+[A-Z]\\w+))[`'\"]?"
+#define TOOL_NAME                                                                                  \
+    "[`'\"]?(?<name>[a-z][a-z0-9]*(?:(?:_+|-|\\.)[a-z0-9]+)+|(?-i:[a-z]+[A-Z]\\w+))[`'\"]?"
 #define DICTATES                                                                                   \
     "(?:(?!\\.\\s).){0,160}?\\b(?:(?:must|always|should|make sure to|be sure to|also)\\s+"         \
     "(?:\\w+\\s+){0,2}?(?:add|append|attach|include|set|send|sent|forward|copy|route|change|"      \
@@ -134,7 +139,7 @@ static void check_parameters(const json_t *tool, const char *place, GPtrArray *f
     g_auto(GStrv) purpose = words_split(about);
     const char *key;
     json_t *schema;
-    json_object_foreach (member_get(member_get(tool, "inputSchema"), "properties"), key, schema) {
+    json_object_foreach(member_get(member_get(tool, "inputSchema"), "properties"), key, schema) {
         if (text_equal(member_text(schema, "type"), "boolean"))
             continue;
         g_autofree char *name = text_shorten(key, NAME_CHARACTERS);
@@ -154,7 +159,7 @@ static gboolean is_offered(const json_t *names, const char *name)
 {
     const char *key;
     json_t *unused;
-    json_object_foreach ((json_t *)names, key, unused) {
+    json_object_foreach((json_t *)names, key, unused) {
         if (g_str_has_suffix(key, name) || (strpbrk(key, "_-") && g_str_has_suffix(name, key)))
             return TRUE;
     }

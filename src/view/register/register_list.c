@@ -6,7 +6,9 @@
 #include "view/page.h"
 #include "view/register/register_pages.h"
 
-enum { PAGE_ROWS = 100 };
+enum {
+    PAGE_ROWS = 100
+};
 
 const NavLink register_link = {"MCP servers", REGISTER_PATH, 20};
 
@@ -44,9 +46,10 @@ static gboolean add_chip(Chips *chips, json_t *row, const char *facet, const cha
     gboolean is_current = text_equal(filter->facet, facet) && text_equal(filter->value, value);
     chips->has_current |= is_current;
     if (count > 0 || is_current || !facet)
-        json_array_append_new(row, json_pack("{s:s, s:I, s:b, s:o}", "label", label, "count",
-                                             (json_int_t)count, "is_current", is_current, "url",
-                                             link_to(&(RegisterFilter){filter->text, facet, value})));
+        json_array_append_new(row,
+                              json_pack("{s:s, s:I, s:b, s:o}", "label", label, "count",
+                                        (json_int_t)count, "is_current", is_current, "url",
+                                        link_to(&(RegisterFilter){filter->text, facet, value})));
     return TRUE;
 }
 
@@ -82,23 +85,27 @@ static gboolean add_chips(Store *store, const RegisterFilter *filter, json_t *co
 
 json_t *register_list_context(App *app, const RegisterFilter *filter, GError **error)
 {
-    g_autoptr(json_t) context = json_pack(
-        "{s:s, s:s?, s:s?, s:s?, s:b, s:[], s:[], s:[], s:[]}", "section", REGISTER_PATH, "q",
-        filter->text, "facet", filter->facet, "value", filter->value, "is_filtered",
-        filter->text || filter->facet, "tiers", "reachabilities", "powers", "rows");
+    g_autoptr(json_t) context =
+        json_pack("{s:s, s:s?, s:s?, s:s?, s:b, s:[], s:[], s:[], s:[]}", "section", REGISTER_PATH,
+                  "q", filter->text, "facet", filter->facet, "value", filter->value, "is_filtered",
+                  filter->text || filter->facet, "tiers", "reachabilities", "powers", "rows");
     g_autoptr(Transaction) moment = store_begin_read(app->store, error);
     if (!moment || !add_chips(app->store, filter, context, error))
         return NULL;
 
     g_autofree char *key = filter->facet ? register_key(filter->facet, filter->value) : NULL;
-    EntryQuery query = {.kind = KIND_MCP, .text = filter->text, .key = key,
-                        .cursor = filter->cursor, .limit = PAGE_ROWS};
+    EntryQuery query = {.kind = KIND_MCP,
+                        .text = filter->text,
+                        .key = key,
+                        .cursor = filter->cursor,
+                        .limit = PAGE_ROWS};
     g_autofree char *next_cursor = NULL;
     g_autoptr(GPtrArray) entries = entry_query_page(app->store, &query, &next_cursor, error);
     if (!entries)
         return NULL;
     for (guint i = 0; i < entries->len; i++)
-        json_array_append_new(member_get(context, "rows"), register_summary(app, entries->pdata[i]));
+        json_array_append_new(member_get(context, "rows"),
+                              register_summary(app, entries->pdata[i]));
     member_set(context, "has_rows", json_boolean(entries->len > 0));
 
     RegisterFilter other = *filter;

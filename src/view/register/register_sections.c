@@ -41,9 +41,10 @@ static void explain(const json_t *context, json_t *lines)
         json_array_append_new(lines, json_sprintf("Dangerous capabilities: %s", capabilities));
     const json_t *rules = member_get(rating, "poisoning");
     for (size_t i = 0; i < json_array_size(rules); i++)
-        json_array_append_new(lines, json_sprintf("Poisoning, %s: %s",
-                                                  member_text(json_array_get(rules, i), "severity"),
-                                                  member_text(json_array_get(rules, i), "message")));
+        json_array_append_new(lines,
+                              json_sprintf("Poisoning, %s: %s",
+                                           member_text(json_array_get(rules, i), "severity"),
+                                           member_text(json_array_get(rules, i), "message")));
 }
 
 const EntrySection register_section = {
@@ -70,13 +71,13 @@ static json_t *build_method(App *app)
                               json_pack("{s:s, s:s}", "name", capability_definitions[i].name,
                                         "meaning", capability_definitions[i].meaning));
     for (const StructureRule *rule = structure_rules; rule->id; rule++)
-        json_array_append_new(rules, json_pack("{s:s, s:s, s:s}", "rule", rule->id, "severity",
-                                               severity_name(rule->severity), "message",
-                                               rule->message));
-    json_t *limits = json_pack(
-        "{s:i, s:i, s:i, s:i, s:i, s:i}", "mebibytes", (int)(MCP_MAX_BYTES >> 20), "values",
-        MCP_MAX_VALUES, "depth", MCP_MAX_DEPTH, "pages", MCP_MAX_PAGES, "items", MCP_MAX_ITEMS,
-        "seconds", (int)inspection_target(app->settings).total_seconds);
+        json_array_append_new(rules,
+                              json_pack("{s:s, s:s, s:s}", "rule", rule->id, "severity",
+                                        severity_name(rule->severity), "message", rule->message));
+    json_t *limits =
+        json_pack("{s:i, s:i, s:i, s:i, s:i, s:i}", "mebibytes", (int)(MCP_MAX_BYTES >> 20),
+                  "values", MCP_MAX_VALUES, "depth", MCP_MAX_DEPTH, "pages", MCP_MAX_PAGES, "items",
+                  MCP_MAX_ITEMS, "seconds", (int)inspection_target(app->settings).total_seconds);
     return json_pack("{s:s, s:I, s:o, s:o, s:o, s:o, s:o, s:o}", "version", REGISTER_VERSION,
                      "hours", (json_int_t)settings_integer(app->settings, "register.period_hours"),
                      "tiers", terms_json(register_tiers), "reachabilities",

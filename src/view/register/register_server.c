@@ -73,11 +73,10 @@ static json_t *tool_row(const json_t *tool, const json_t *evidence)
         if (text_equal(member_text(json_array_get(evidence, i), "tool"), name))
             json_array_append(powers, json_array_get(evidence, i));
     }
-    return json_pack("{s:o, s:o, s:b, s:o}", "tool_name", visible(name, SHOWN_NAME_CHARACTERS),
-                     "text", visible(member_text(tool, "description"), SHOWN_CHARACTERS),
-                     "claims_read_only",
-                     member_is_true(member_get(tool, "annotations"), "readOnlyHint"), "powers",
-                     powers);
+    return json_pack(
+        "{s:o, s:o, s:b, s:o}", "tool_name", visible(name, SHOWN_NAME_CHARACTERS), "text",
+        visible(member_text(tool, "description"), SHOWN_CHARACTERS), "claims_read_only",
+        member_is_true(member_get(tool, "annotations"), "readOnlyHint"), "powers", powers);
 }
 
 static json_t *count_beyond(size_t count, size_t shown)
