@@ -1,8 +1,8 @@
 /* What a skill needs in order to be ranked, and its quality under the same settings. */
 #pragma once
 
-#include "rules/skill/quality.h"
 #include "record/entry.h"
+#include "rules/skill/quality.h"
 #include "settings/settings.h"
 
 enum {

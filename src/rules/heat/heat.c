@@ -43,11 +43,10 @@ static void add_part(Tally *tally, const char *label, double weight, double earn
     double points = tally->maximum * weight * CLAMP(earned, 0, 1);
     tally->points += points;
     tally->is_known |= earned >= 0;
-    json_array_append_new(tally->parts,
-                          json_pack("{s:s, s:f, s:f, s:b, s:s}", "label", label, "points",
-                                    round_to_tenths(points), "maximum",
-                                    round_to_tenths(tally->maximum * weight), "known", earned >= 0,
-                                    "evidence", evidence));
+    json_array_append_new(tally->parts, json_pack("{s:s, s:f, s:f, s:b, s:s}", "label", label,
+                                                  "points", round_to_tenths(points), "maximum",
+                                                  round_to_tenths(tally->maximum * weight), "known",
+                                                  earned >= 0, "evidence", evidence));
 }
 
 static double on_log_scale(double value, int anchor)
@@ -82,9 +81,10 @@ static void add_window(Tally *tally, const MomentumMeasure *measure, size_t plac
     double weight = measure->percent * window->percent / 1e4;
     SeriesChange seen = series_change(skill_series(tally->entry, measure->signal), window->days,
                                       tally->context->now);
-    double listed = measure->signal == SIGNAL_MENTIONS ? new_mentions(tally, window->days) : UNKNOWN;
+    double listed =
+        measure->signal == SIGNAL_MENTIONS ? new_mentions(tally, window->days) : UNKNOWN;
     if (!seen.is_known && listed < 0) {
-        add_part(tally, label, weight, UNKNOWN, "no recent observation with one that much earlier");
+        add_part(tally, label, weight, UNKNOWN, "too few observations");
         return;
     }
 
@@ -97,8 +97,8 @@ static void add_window(Tally *tally, const MomentumMeasure *measure, size_t plac
         g_string_append_printf(evidence, "%snew in lists and feeds: %d", seen.is_known ? "; " : "",
                                (int)listed);
     double gain = MAX(seen.change, 0) + MAX(listed, 0);
-    add_part(tally, label, weight, on_log_scale(gain, measure->anchors[place]),
-             "%s; %d earns all", evidence->str, measure->anchors[place]);
+    add_part(tally, label, weight, on_log_scale(gain, measure->anchors[place]), "%s; %d earns all",
+             evidence->str, measure->anchors[place]);
 }
 
 static void tally_momentum(Tally *tally)
@@ -192,10 +192,11 @@ static void tally_usage(Tally *tally)
     for (const UsageAction *action = usage_actions; action->name; action++) {
         int count = recent_usage(tally, action);
         weighted += (double)count * action->weight;
-        g_string_append_printf(evidence, "%s %d × %d, ", action->name, count, action->weight);
+        g_string_append_printf(evidence, "%s: %d, ", action->label, count);
     }
     add_part(tally, "Visitors", 1, on_log_scale(weighted, USAGE_ANCHOR),
-             "%sin %d days; %d earns all", evidence->str, HEAT_MEMORY_DAYS, USAGE_ANCHOR);
+             "%sin %d days; that weighs %d, and %d earns all", evidence->str, HEAT_MEMORY_DAYS,
+             (int)weighted, USAGE_ANCHOR);
 }
 
 typedef struct {
@@ -236,12 +237,12 @@ json_t *heat_explain(const Entry *entry, const RuleContext *context)
                        .parts = json_array()};
         signal->tally(&tally);
         base += round_to_tenths(tally.points);
-        json_array_append_new(
-            signals, json_pack("{s:s, s:s, s:s, s:f, s:f, s:b, s:o}", "id", signal->id, "title",
-                               signal->title, "meaning", signal->meaning, "points",
-                               round_to_tenths(tally.points), "maximum",
-                               round_to_tenths(tally.maximum), "known", tally.is_known, "parts",
-                               tally.parts));
+        json_array_append_new(signals,
+                              json_pack("{s:s, s:s, s:s, s:f, s:f, s:b, s:o}", "id", signal->id,
+                                        "title", signal->title, "meaning", signal->meaning,
+                                        "points", round_to_tenths(tally.points), "maximum",
+                                        round_to_tenths(tally.maximum), "known", tally.is_known,
+                                        "parts", tally.parts));
     }
     base = MIN(round_to_tenths(base), HEAT_MAXIMUM);
 

@@ -97,7 +97,8 @@ static void add_identity(json_t *keys, const char *identity)
         json_array_append_new(keys, json_text(key));
 }
 
-/* A skill is known by its folder and by its place in a repository, whichever it was first seen at. */
+/* A skill is known by its folder and by its place in a repository, whichever it was first seen at.
+ */
 static void index_terms(const json_t *state G_GNUC_UNUSED, const Entry *entry, json_t *keys,
                         json_t *texts)
 {
@@ -120,5 +121,5 @@ static void index_terms(const json_t *state G_GNUC_UNUSED, const Entry *entry, j
     }
 }
 
-const Axis heat_axis = {HEAT_AXIS, HEAT_VERSION, skill_state_apply, describe, summarise,
-                        index_terms};
+const Axis heat_axis = {HEAT_AXIS, HEAT_VERSION, skill_state_apply,
+                        describe,  summarise,    index_terms};

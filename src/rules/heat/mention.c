@@ -15,9 +15,15 @@ static char *owner_source(const char *name, size_t length)
 
 char *mention_source_of(const char *url)
 {
-    static const char *const forges[] = {"github.com", "www.github.com", "gist.github.com",
-                                         "raw.githubusercontent.com", "gist.githubusercontent.com",
-                                         "gitlab.com", "codeberg.org", "gitee.com", "bitbucket.org"};
+    static const char *const forges[] = {"github.com",
+                                         "www.github.com",
+                                         "gist.github.com",
+                                         "raw.githubusercontent.com",
+                                         "gist.githubusercontent.com",
+                                         "gitlab.com",
+                                         "codeberg.org",
+                                         "gitee.com",
+                                         "bitbucket.org"};
     g_autoptr(GUri) uri = text_is_web_url(url) ? g_uri_parse(url, G_URI_FLAGS_ENCODED, NULL) : NULL;
     if (!uri)
         return NULL;

@@ -10,10 +10,11 @@
 const char *license_shareable_id(const char *id)
 {
     static const char *const shareable[] = {
-        "0BSD", "AGPL-3.0", "Apache-2.0", "Artistic-2.0", "BlueOak-1.0.0", "BSD-2-Clause",
-        "BSD-3-Clause", "BSL-1.0", "CC-BY-3.0", "CC-BY-4.0", "CC-BY-SA-3.0", "CC-BY-SA-4.0",
-        "CC0-1.0", "EPL-2.0", "EUPL-1.2", "GPL-2.0", "GPL-3.0", "ISC", "LGPL-2.1", "LGPL-3.0",
-        "MIT", "MIT-0", "MPL-2.0", "MulanPSL-2.0", "Unlicense", "UPL-1.0", "WTFPL", "Zlib"};
+        "0BSD",         "AGPL-3.0", "Apache-2.0", "Artistic-2.0", "BlueOak-1.0.0", "BSD-2-Clause",
+        "BSD-3-Clause", "BSL-1.0",  "CC-BY-3.0",  "CC-BY-4.0",    "CC-BY-SA-3.0",  "CC-BY-SA-4.0",
+        "CC0-1.0",      "EPL-2.0",  "EUPL-1.2",   "GPL-2.0",      "GPL-3.0",       "ISC",
+        "LGPL-2.1",     "LGPL-3.0", "MIT",        "MIT-0",        "MPL-2.0",       "MulanPSL-2.0",
+        "Unlicense",    "UPL-1.0",  "WTFPL",      "Zlib"};
     for (size_t i = 0; i < G_N_ELEMENTS(shareable); i++) {
         size_t length = strlen(shareable[i]);
         if (g_ascii_strncasecmp(id, shareable[i], length) != 0)

@@ -74,10 +74,10 @@ static json_t *texts_in_order(const Entry *entry, const Requirements *wanted)
     for (guint i = 0; i < wanted->language_count; i++) {
         SkillText text = skill_text(entry, wanted->languages[i]);
         if (text.summary)
-            json_array_append_new(listed, json_pack("{s:s, s:s?, s:s, s:b}", "language",
-                                                    wanted->languages[i], "title", text.title,
-                                                    "summary", text.summary, "machine_written",
-                                                    text.model != NULL));
+            json_array_append_new(listed,
+                                  json_pack("{s:s, s:s?, s:s, s:b}", "language",
+                                            wanted->languages[i], "title", text.title, "summary",
+                                            text.summary, "machine_written", text.model != NULL));
     }
     return listed;
 }
@@ -93,8 +93,7 @@ static json_t *skill_row(const Ranker *ranker, const Entry *entry)
         member_set(row, copied[i], json_or_null(member_get(heat, copied[i])));
     member_set_text(row, "repo", entry_claim(entry, "repo"));
     member_set_text(row, "content_digest", member_text(member_get(heat, "scan"), "digest"));
-    member_set(row, "texts",
-               texts_in_order(entry, &ranker->requirements));
+    member_set(row, "texts", texts_in_order(entry, &ranker->requirements));
     return row;
 }
 
@@ -180,8 +179,8 @@ static json_t *suggestion_for(const Ranker *ranker, const Alternative *alternati
     if (then->needs_source != now->needs_source)
         json_array_append_new(settings, json_string("ranking.require_source=false"));
     if (alternative->eligible < required_entries(&ranker->context))
-        json_array_append_new(settings, json_sprintf("ranking.min_entries=%" G_GINT64_FORMAT,
-                                                     alternative->eligible));
+        json_array_append_new(
+            settings, json_sprintf("ranking.min_entries=%" G_GINT64_FORMAT, alternative->eligible));
     return json_pack("{s:o, s:I}", "settings", settings, "eligible",
                      (json_int_t)alternative->eligible);
 }
@@ -212,13 +211,12 @@ json_t *ranker_gate(const Ranker *ranker)
     json_t *lack;
     json_object_foreach(ranker->lacks, id, lack)
         json_array_append(lacks, lack);
-    return json_pack("{s:b, s:I, s:I, s:I, s:i, s:o, s:o, s:o}", "passed", passed, "eligible",
-                     (json_int_t)eligible, "required",
-                     (json_int_t)required_entries(&ranker->context), "skills",
-                     (json_int_t)ranker->skills->len, "min_quality",
-                     ranker->requirements.min_quality, "languages",
-                     language_list(&ranker->requirements), "lacks", lacks, "suggestions",
-                     passed ? json_array() : suggestions_of(ranker));
+    return json_pack(
+        "{s:b, s:I, s:I, s:I, s:i, s:o, s:o, s:o}", "passed", passed, "eligible",
+        (json_int_t)eligible, "required", (json_int_t)required_entries(&ranker->context), "skills",
+        (json_int_t)ranker->skills->len, "min_quality", ranker->requirements.min_quality,
+        "languages", language_list(&ranker->requirements), "lacks", lacks, "suggestions",
+        passed ? json_array() : suggestions_of(ranker));
 }
 
 json_t *ranking_proof(gint64 id, const RuleContext *context, const json_t *places)
@@ -233,6 +231,20 @@ json_t *ranking_proof(gint64 id, const RuleContext *context, const json_t *place
                      (json_int_t)required_entries(context), "entry_digests", digests);
 }
 
+char *ranking_place_words(const json_t *place)
+{
+    static const char *const searched[] = {"id", "name", "repo", "category"};
+    g_autoptr(GString) words = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(searched); i++)
+        if (member_text(place, searched[i]))
+            g_string_append_printf(words, "%s ", member_text(place, searched[i]));
+    const json_t *texts = member_get(place, "texts");
+    for (size_t i = 0; i < json_array_size(texts); i++)
+        g_string_append_printf(words, "%s %s ", member_text(json_array_get(texts, i), "title"),
+                               member_text(json_array_get(texts, i), "summary"));
+    return text_fold(words->str);
+}
+
 json_t *ranking_freshness(Instant generated_at, const RuleContext *context)
 {
     double sla = settings_number(context->settings, "ranking.sla_hours");
@@ -243,10 +255,9 @@ json_t *ranking_freshness(Instant generated_at, const RuleContext *context)
     /* Rounding must not make a stale ranking late by nothing. */
     double seconds = (double)MAX(0, context->now - generated_at);
     double late = MAX(0, seconds - sla * HOUR_SECONDS);
-    return json_pack("{s:s, s:o, s:f, s:f, s:f}", "state",
-                     late > 0 ? STATE_LIVE_STALE : STATE_LIVE_FRESH, "generated_at",
-                     json_instant(generated_at), "age_hours",
-                     round_to_tenths(seconds / HOUR_SECONDS), "hours_past_sla",
-                     late > 0 ? MAX(0.1, round_to_tenths(late / HOUR_SECONDS)) : 0.0, "sla_hours",
-                     sla);
+    return json_pack(
+        "{s:s, s:o, s:f, s:f, s:f}", "state", late > 0 ? STATE_LIVE_STALE : STATE_LIVE_FRESH,
+        "generated_at", json_instant(generated_at), "age_hours",
+        round_to_tenths(seconds / HOUR_SECONDS), "hours_past_sla",
+        late > 0 ? MAX(0.1, round_to_tenths(late / HOUR_SECONDS)) : 0.0, "sla_hours", sla);
 }

@@ -10,6 +10,8 @@
 #include <string.h>
 
 #define DEFAULT_CATEGORY "general"
+#define USUAL_FOLDER "skills/"
+#define MAX_ID_CHARACTERS 150
 
 static const SignalId followed_signals[] = {SIGNAL_STARS, SIGNAL_COMMITS, SIGNAL_MENTIONS};
 
@@ -22,8 +24,8 @@ static json_t *ensure_object(json_t *parent, const char *key)
 
 static json_t *summarise_scan(const Row *row)
 {
-    static const char *const kept[] = {"digest",  "rules", "name",  "license",  "author",
-                                       "outline", "package", "texts", "basis", "complete"};
+    static const char *const kept[] = {"digest",  "rules",   "name",  "license", "author",
+                                       "outline", "package", "texts", "basis",   "complete"};
     json_t *scan = json_object();
     for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
         member_set(scan, kept[i], json_or_null(member_get(row->body, kept[i])));
@@ -51,7 +53,7 @@ static void take_scan(json_t *state, const Row *row, json_t *events)
         member_set(source, "changed_at", json_instant(row->at));
         const char *worst = member_text(scan, "worst_severity");
         events_add(events, "skill_changed", "Its content changed; the gravest finding is now: %s",
-                  worst ? worst : "none");
+                   worst ? worst : "none");
     }
     member_set(state, "scan", scan);
 }
@@ -248,13 +250,29 @@ char *skill_identity_in_folder(const char *absolute_folder)
     return g_strconcat("skill:folder:", digest_text(absolute_folder).hex, NULL);
 }
 
+char *skill_wished_id(const char *repo, const char *path)
+{
+    const char *telling = g_str_has_prefix(path, USUAL_FOLDER) ? path + strlen(USUAL_FOLDER) : path;
+    g_autofree char *words = g_strconcat(repo ? repo : "", "/", telling, NULL);
+    g_autofree char *shortened = text_shorten(words, MAX_ID_CHARACTERS);
+    g_autofree char *id = text_slug(shortened);
+    return *id ? g_steal_pointer(&id) : g_strdup(KIND_SKILL);
+}
+
+gboolean skill_is_followed(const Entry *entry)
+{
+    return entry_is_skill(entry) && entry->decided_state != STATE_REJECTED &&
+           entry->decided_state != STATE_DELISTED;
+}
+
 char *skill_source_url(const Entry *entry)
 {
     const char *repo = entry_claim(entry, "repo");
     const char *path = member_text(skill_source_state(entry), "path");
     const char *commit = member_text(skill_source_state(entry), "commit");
     g_autofree char *url = repo ? repo_url(repo) : NULL;
-    if (!url || !path || !repo_is_on_github(repo) || member_is_true(skill_source_state(entry), "is_path_assumed"))
+    if (!url || !path || !repo_is_on_github(repo) ||
+        member_is_true(skill_source_state(entry), "is_path_assumed"))
         return g_steal_pointer(&url);
     g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
     return g_strconcat(url, "/tree/", commit ? commit : "HEAD", *path ? "/" : "", escaped, NULL);

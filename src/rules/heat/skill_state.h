@@ -11,7 +11,7 @@
 #define TOPIC_SKILL_SCAN "skill_scan"
 
 /* Where it comes from. Only the members that changed, with null for one that is dropped:
- *   origin             ORIGIN_FOLDER or ORIGIN_GITHUB
+ *   origin             one of the ORIGIN_ constants
  *   folder             its absolute path, which stays out of the published state
  *   path, commit       within its repository
  *   is_path_assumed    that path is only the one below the folder which was imported
@@ -22,6 +22,7 @@
  *   is_missing         it was not there when last looked for */
 #define TOPIC_SKILL_SOURCE "skill_source"
 #define ORIGIN_FOLDER "folder"
+#define ORIGIN_ARCHIVE "archive"
 #define ORIGIN_GITHUB "github"
 
 /* {language, title, summary}, and {model, basis} when a model wrote them. */
@@ -34,8 +35,8 @@
 #define TOPIC_USAGE "usage"
 
 enum {
-    HEAT_MEMORY_DAYS = 30,   /* the longest window */
-    FINDINGS_IN_STATE = 20,  /* the gravest; the scan's row has them all */
+    HEAT_MEMORY_DAYS = 30,  /* the longest window */
+    FINDINGS_IN_STATE = 20, /* the gravest; the scan's row has them all */
     MENTIONS_IN_STATE = 50,
 };
 
@@ -75,6 +76,13 @@ const char *skill_category(const Entry *entry); /* never NULL */
 /* The values of the "identity" claim, by which a skill is found again. The caller frees. */
 char *skill_identity_in_repo(const char *repo, const char *path);
 char *skill_identity_in_folder(const char *absolute_folder);
+
+/* The id for a new skill, from its repository, which may be NULL, and its path. The caller frees.
+ */
+char *skill_wished_id(const char *repo, const char *path);
+
+/* Whether changes at its source still matter: not once it is rejected or delisted. */
+gboolean skill_is_followed(const Entry *entry);
 
 /* The address of its folder at the scanned commit, or of its repository, or NULL. The caller
  * frees. */

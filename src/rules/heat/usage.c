@@ -7,9 +7,9 @@
 #include <string.h>
 
 const UsageAction usage_actions[] = {
-    {"view", "Views of its page", 1},
-    {"download", "Downloads", 5},
-    {"copy", "Copies of the install command", 5},
+    {"view", "views", 1},
+    {"download", "downloads", 5},
+    {"copy", "copied commands", 5},
     {0},
 };
 
@@ -24,9 +24,9 @@ const UsageAction *usage_action_find(const char *name)
 gboolean usage_is_from_browser(const char *user_agent)
 {
     /* Robots that pose as browsers still name themselves, or give an address to complain to. */
-    static const char *const marks[] = {"bot",     "crawl",   "spider", "slurp",   "headless",
-                                        "phantom", "preview", "fetch",  "monitor", "lighthouse",
-                                        "compatible", "http", "powershell"};
+    static const char *const marks[] = {
+        "bot",   "crawl",   "spider",     "slurp",      "headless", "phantom",   "preview",
+        "fetch", "monitor", "lighthouse", "compatible", "http",     "powershell"};
     g_autofree char *lower = g_ascii_strdown(user_agent ? user_agent : "", -1);
     for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
         if (strstr(lower, marks[i]))

@@ -1,0 +1,191 @@
+/* Heat on a skill's page, and in `assay explain`. */
+#include "base/language.h"
+#include "base/text.h"
+#include "record/repo.h"
+#include "rules/heat/eligibility.h"
+#include "rules/heat/heat.h"
+#include "rules/heat/package.h"
+#include "rules/heat/skill_state.h"
+#include "view/sections.h"
+
+#include <string.h>
+
+#define SKILLS_FOLDER ".claude/skills"
+
+/* Installing from this site gives the very bytes that were scanned, so that comes first. */
+static char *install_command(const App *app, const Entry *entry)
+{
+    const char *site = settings_text(app->settings, "site.url");
+    const char *repo = entry_own_repo(entry);
+    g_autofree char *name = skill_folder_name(member_text(skill_scan_state(entry), "name"));
+    if (site && !skill_download_obstacle(entry)) {
+        g_autofree char *id = g_uri_escape_string(entry->id, NULL, FALSE);
+        g_autofree char *url = g_strdup_printf("%s/skills/%s.zip", site, id);
+        g_autofree char *quoted = g_shell_quote(url);
+        return g_strdup_printf("curl -fsSLo %s.zip %s && mkdir -p " SKILLS_FOLDER
+                               " && unzip %s.zip '%s/*' -d " SKILLS_FOLDER,
+                               name, quoted, name, name);
+    }
+    if (!repo || text_equal(member_text(skill_scan_state(entry), "worst_severity"), "critical"))
+        return NULL;
+    g_autofree char *url = repo_url(repo);
+    g_autofree char *quoted = g_shell_quote(url);
+    return g_strdup_printf("npx skills add %s --skill %s", quoted, name);
+}
+
+static json_t *listed_texts(const Entry *entry)
+{
+    g_autoptr(json_t) texts = skill_texts_json(entry);
+    json_t *listed = json_array();
+    const char *language;
+    json_t *text;
+    json_object_foreach(texts, language, text) {
+        member_set_text(text, "language", language);
+        member_set_text(text, "language_name", language_name(language));
+        json_array_append(listed, text);
+    }
+    return listed;
+}
+
+static json_t *listed_mentions(const Entry *entry)
+{
+    json_t *listed = json_array();
+    const char *source;
+    json_t *mention;
+    json_object_foreach(skill_mentions_state(entry), source, mention)
+        json_array_append(listed, mention);
+    return listed;
+}
+
+static json_t *scan_for_page(const Entry *entry)
+{
+    json_t *scan = json_deep_copy(skill_scan_state(entry));
+    const json_t *findings = member_get(scan, "findings");
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        json_t *finding = json_array_get(findings, i);
+        const char *severity = member_text(finding, "severity");
+        member_set_text(finding, "tone",
+                        text_equal(severity, "low")      ? ""
+                        : text_equal(severity, "medium") ? "warn"
+                                                         : "bad");
+    }
+    if (scan) {
+        gint64 unlisted =
+            member_integer(scan, "finding_count", 0) - (gint64)json_array_size(findings);
+        member_set(scan, "has_findings", json_boolean(json_array_size(findings) > 0));
+        member_set(scan, "unlisted", unlisted > 0 ? json_integer(unlisted) : NULL);
+    }
+    return scan;
+}
+
+static gboolean build(App *app, const Entry *entry, json_t **context, GError **error G_GNUC_UNUSED)
+{
+    if (!entry_is_skill(entry))
+        return TRUE;
+    RuleContext rules = app_rule_context(app);
+    Requirements requirements = requirements_from(app->settings);
+    QualityInput quality = skill_quality_input(entry, &requirements);
+    g_autofree char *install = skill_scan_state(entry) ? install_command(app, entry) : NULL;
+    json_t *heat = *context = heat_explain(entry, &rules);
+    member_set(heat, "lacks", skill_lacks(entry, &requirements));
+    member_set(heat, "eligible", json_boolean(json_array_size(member_get(heat, "lacks")) == 0));
+    member_set(heat, "quality_parts", skill_scan_state(entry) ? quality_explain(&quality) : NULL);
+    member_set(heat, "scan", scan_for_page(entry));
+    member_set(heat, "texts", listed_texts(entry));
+    member_set(heat, "mentions", listed_mentions(entry));
+    member_set(heat, "has_mentions",
+               json_boolean(json_object_size(skill_mentions_state(entry)) > 0));
+    member_set_text(heat, "download_obstacle", skill_download_obstacle(entry));
+    member_set_text(heat, "install", install);
+    member_set(heat, "installs_from_source",
+               json_boolean(install && g_str_has_prefix(install, "npx")));
+    return TRUE;
+}
+
+G_GNUC_PRINTF(2, 3)
+static void add_line(json_t *lines, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    g_autofree char *line = g_strdup_vprintf(format, values);
+    va_end(values);
+    json_array_append_new(lines, json_text(line));
+}
+
+static ShortText points_of(const json_t *part)
+{
+    return member_is_true(part, "known") ? text_tenths(member_number(part, "points", 0))
+                                         : (ShortText){"unknown"};
+}
+
+static void explain_signal(const json_t *signal, json_t *lines)
+{
+    add_line(lines, "%-22s %7s of %4s", member_text(signal, "title"), points_of(signal).text,
+             text_tenths(member_number(signal, "maximum", 0)).text);
+    const json_t *parts = member_get(signal, "parts");
+    for (size_t i = 0; i < json_array_size(parts); i++) {
+        const json_t *part = json_array_get(parts, i);
+        add_line(lines, "  %-20s %7s of %4s  %s", member_text(part, "label"), points_of(part).text,
+                 text_tenths(member_number(part, "maximum", 0)).text,
+                 member_text(part, "evidence"));
+    }
+}
+
+static void explain_quality(const json_t *groups, json_t *lines)
+{
+    for (size_t i = 0; i < json_array_size(groups); i++) {
+        const json_t *group = json_array_get(groups, i);
+        add_line(lines, "Quality: %s, %d of %d", member_text(group, "title"),
+                 (int)member_integer(group, "points", 0), (int)member_integer(group, "maximum", 0));
+        const json_t *parts = member_get(group, "parts");
+        for (size_t place = 0; place < json_array_size(parts); place++) {
+            const json_t *part = json_array_get(parts, place);
+            gint64 missing = member_integer(part, "maximum", 0) - member_integer(part, "points", 0);
+            if (missing > 0)
+                add_line(lines, "  +%d if: %s", (int)missing, member_text(part, "rule"));
+        }
+    }
+}
+
+static void explain_risk(const json_t *scan, json_t *lines)
+{
+    const json_t *risk = member_get(scan, "risk");
+    add_line(lines, "Risk deduction: %d, of at most %d%s", (int)member_number(risk, "deduction", 0),
+             (int)member_number(risk, "maximum", 0),
+             member_is_true(scan, "complete") ? ""
+                                              : "; the scan is incomplete, so there may be more");
+    const json_t *rules = member_get(risk, "rules");
+    for (size_t i = 0; i < json_array_size(rules); i++) {
+        const json_t *rule = json_array_get(rules, i);
+        add_line(lines, "  -%d for %s (%s)", (int)member_number(rule, "points", 0),
+                 member_text(rule, "rule"), member_text(rule, "severity"));
+    }
+}
+
+static void explain(const json_t *heat, json_t *lines)
+{
+    if (member_get(heat, "score"))
+        add_line(lines, "Heat: %s (%s, less %d for risk); quality %d; %s for the ranking",
+                 text_tenths(member_number(heat, "score", 0)).text,
+                 text_tenths(member_number(heat, "base", 0)).text,
+                 (int)member_integer(heat, "risk_deduction", 0),
+                 (int)member_integer(heat, "quality", 0),
+                 member_is_true(heat, "eligible") ? "eligible" : "not eligible");
+    else
+        add_line(lines, "Heat: unknown until its content has been read");
+
+    const json_t *signals = member_get(heat, "signals");
+    for (size_t i = 0; i < json_array_size(signals); i++)
+        explain_signal(json_array_get(signals, i), lines);
+    if (member_get(heat, "scan"))
+        explain_risk(member_get(heat, "scan"), lines);
+    explain_quality(member_get(member_get(heat, "quality_parts"), "groups"), lines);
+    const json_t *lacks = member_get(heat, "lacks");
+    for (size_t i = 0; i < json_array_size(lacks); i++)
+        add_line(lines, "To be ranked it needs %s: %s.",
+                 member_text(json_array_get(lacks, i), "lack"),
+                 member_text(json_array_get(lacks, i), "remedy"));
+}
+
+const EntrySection heat_section = {HEAT_AXIS,  15,    "entry-heat", "skills.css",
+                                   "skill.js", build, explain};

@@ -1,0 +1,76 @@
+#include "view/skills/ranking_page.h"
+
+#include "app/skills/rankings.h"
+#include "base/json_write.h"
+#include "base/text.h"
+#include "rules/heat/ranking.h"
+#include "view/page.h"
+
+const NavLink skills_link = {SKILLS_TITLE, SKILLS_PATH, 20};
+
+/* None when there is only one, since that would narrow nothing. */
+static json_t *categories_of(const json_t *entries, const char *chosen)
+{
+    g_autoptr(json_t) counts = json_object();
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const char *name = member_text(json_array_get(entries, i), "category");
+        member_set(counts, name, json_integer(member_integer(counts, name, 0) + 1));
+    }
+    json_t *categories = json_array();
+    const char *name;
+    json_t *count;
+    json_object_foreach(counts, name, count)
+        if (json_object_size(counts) > 1)
+            json_array_append_new(categories,
+                                  json_pack("{s:s, s:O, s:b}", "name", name, "count", count,
+                                            "is_current", text_equal(name, chosen)));
+    return categories;
+}
+
+static json_t *page_of(json_t *ranking, const char *text, const char *category)
+{
+    const char *state = member_text(ranking, "state");
+    ranking_filter(ranking, text, category);
+    json_t *context =
+        json_pack("{s:s, s:s, s:O, s:o, s:o}", "section", SKILLS_PATH, "stylesheet", "skills.css",
+                  "ranking", ranking, "q", json_text(text), "chosen_category", json_text(category));
+    member_set(context, "is_fresh", json_boolean(text_equal(state, STATE_LIVE_FRESH)));
+    member_set(context, "is_stale", json_boolean(text_equal(state, STATE_LIVE_STALE)));
+    member_set(context, "is_unavailable", json_boolean(text_equal(state, STATE_UNAVAILABLE)));
+    member_set(context, "has_rows",
+               json_boolean(json_array_size(member_get(ranking, "entries")) > 0));
+    member_set(context, "has_withheld", json_boolean(member_integer(ranking, "withheld", 0) > 0));
+    return context;
+}
+
+json_t *ranking_page_live(json_t *ranking, const char *text, const char *category)
+{
+    json_t *categories = categories_of(member_get(ranking, "entries"), category);
+    json_t *context = page_of(ranking, text, category);
+    member_set(context, "categories", categories);
+    member_set(context, "has_categories", json_boolean(json_array_size(categories) > 0));
+    return context;
+}
+
+json_t *ranking_page_archived(json_t *ranking, const char *text)
+{
+    return page_of(ranking, text, NULL);
+}
+
+json_t *ranking_page_exported(const App *app, json_t *ranking, const char *api_url)
+{
+    if (!text_equal(member_text(ranking, "state"), STATE_UNAVAILABLE))
+        member_set_text(ranking, "state", STATE_SNAPSHOT_OFFLINE);
+    /* A file cannot know its own age; the page works that out when it is opened. */
+    member_set(ranking, "age_hours", NULL);
+    member_set(ranking, "hours_past_sla", NULL);
+
+    g_autofree char *snapshot = json_write(ranking, JSON_STYLE_COMPACT);
+    json_t *context = page_of(ranking, NULL, NULL);
+    member_set_text(context, "snapshot", snapshot);
+    member_set_text(context, "api_url", api_url);
+    member_set_text(context, "timezone", settings_text(app->settings, "site.timezone"));
+    member_set(context, "blank_row",
+               json_pack("{s:s, s:[{s:b}]}", "id", "", "texts", "machine_written", TRUE));
+    return context;
+}

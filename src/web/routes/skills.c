@@ -1,0 +1,143 @@
+/* The ranking of skills: its pages and its API. */
+#include "app/skills/rankings.h"
+#include "view/skills/ranking_page.h"
+#include "web/route.h"
+
+enum {
+    RANKINGS_PER_PAGE = 30,
+    MAX_RANKINGS_PER_PAGE = 200,
+};
+
+static Reply *live_page(Request *request, GError **error)
+{
+    g_autoptr(json_t) ranking = ranking_live(request->app, error);
+    g_autoptr(json_t) context = ranking ? ranking_page_live(ranking, request_query(request, "q"),
+                                                            request_query(request, "category"))
+                                        : NULL;
+    return context ? reply_page(request->app, "skills", SKILLS_TITLE, context, error) : NULL;
+}
+
+const Route skills_page_route = {"GET",
+                                 SKILLS_PATH,
+                                 "The Live ranking of skills; takes q and category",
+                                 live_page,
+                                 .is_page = TRUE,
+                                 .is_slow = TRUE,
+                                 .is_exported = TRUE};
+
+static json_t *numbered_ranking(Request *request, GError **error)
+{
+    gint64 id;
+    if (!g_ascii_string_to_signed(request_parameter(request, "number"), 10, 1, G_MAXINT64, &id,
+                                  NULL))
+        return fail_null(error, ERROR_NOT_FOUND, "a ranking's id is the number of its publication");
+    return ranking_by_id(request->app, id, error);
+}
+
+static Reply *archived_page(Request *request, GError **error)
+{
+    g_autoptr(json_t) ranking = numbered_ranking(request, error);
+    g_autoptr(json_t) context =
+        ranking ? ranking_page_archived(ranking, request_query(request, "q")) : NULL;
+    return context ? reply_page(request->app, "skills-archived", "From the archive of rankings",
+                                context, error)
+                   : NULL;
+}
+
+const Route archived_ranking_route = {"GET",
+                                      SKILLS_PATH "/archive/{number}",
+                                      "One past ranking; takes q",
+                                      archived_page,
+                                      .is_page = TRUE,
+                                      .is_slow = TRUE,
+                                      .is_exported = TRUE};
+
+static json_t *listed_rankings(Request *request, GError **error)
+{
+    int limit;
+    if (!request_limit(request, RANKINGS_PER_PAGE, MAX_RANKINGS_PER_PAGE, &limit, error))
+        return NULL;
+    return rankings_list(request->app, request_query(request, "q"),
+                         request_query(request, "cursor"), limit, error);
+}
+
+static Reply *archive_page(Request *request, GError **error)
+{
+    g_autoptr(json_t) context = listed_rankings(request, error);
+    if (!context)
+        return NULL;
+    member_set_text(context, "section", SKILLS_PATH);
+    member_set_text(context, "q", request_query(request, "q"));
+    member_set(context, "has_rows",
+               json_boolean(json_array_size(member_get(context, "rankings")) > 0));
+    return reply_page(request->app, "skills-archive", "The archive of rankings", context, error);
+}
+
+const Route archive_route = {"GET",
+                             SKILLS_PATH "/archive",
+                             "Past rankings; takes q and cursor",
+                             archive_page,
+                             .is_page = TRUE,
+                             .is_slow = TRUE,
+                             .is_costly = TRUE,
+                             .is_exported = TRUE};
+
+static Reply *get_rankings(Request *request, GError **error)
+{
+    g_autoptr(json_t) list = listed_rankings(request, error);
+    return list ? reply_json(list) : NULL;
+}
+
+const Route rankings_route = {
+    "GET",        "/v1/rankings",  "Rankings, newest first; takes q, limit and cursor",
+    get_rankings, .is_slow = TRUE, .is_costly = TRUE};
+
+/* The whole ranking unless a limit is given. A cursor is the last rank that was sent. */
+static Reply *reply_ranking(Request *request, json_t *ranking, GError **error)
+{
+    const char *cursor = request_query(request, "cursor");
+    gint64 after = 0;
+    int limit;
+    if (!request_limit(request, G_MAXINT, G_MAXINT, &limit, error))
+        return NULL;
+    if (cursor && !g_ascii_string_to_signed(cursor, 10, 0, G_MAXINT64, &after, NULL))
+        return fail_null(error, ERROR_INPUT, "the cursor is not one that this list gave");
+
+    ranking_filter(ranking, request_query(request, "q"), request_query(request, "category"));
+    const json_t *entries = member_get(ranking, "entries");
+    json_t *page = json_array();
+    member_set(ranking, "next_cursor", NULL);
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        json_t *entry = json_array_get(entries, i);
+        if (json_array_size(page) == (size_t)limit) {
+            member_set_printf(ranking, "next_cursor", "%" G_GINT64_FORMAT, after);
+            break;
+        }
+        if (member_integer(entry, "rank", 0) > after) {
+            after = member_integer(entry, "rank", 0);
+            json_array_append(page, entry);
+        }
+    }
+    member_set(ranking, "entries", page);
+    return reply_json(ranking);
+}
+
+static Reply *get_live(Request *request, GError **error)
+{
+    g_autoptr(json_t) ranking = ranking_live(request->app, error);
+    return ranking ? reply_ranking(request, ranking, error) : NULL;
+}
+
+const Route live_ranking_route = {
+    "GET", "/v1/rankings/live",
+    "The Live ranking and its state; takes q, category, limit and cursor", get_live,
+    .is_slow = TRUE};
+
+static Reply *get_ranking(Request *request, GError **error)
+{
+    g_autoptr(json_t) ranking = numbered_ranking(request, error);
+    return ranking ? reply_ranking(request, ranking, error) : NULL;
+}
+
+const Route ranking_route = {"GET", "/v1/rankings/{number}", "One ranking, present or archived",
+                             get_ranking, .is_slow = TRUE};
