@@ -146,6 +146,17 @@ def test_we_accept_the_peers_sidecar(assay, peer, tmp_path):
     assert assay.json("c2pa", "verify", output, "--sidecar", sidecar)["state"] == "valid"
 
 
+def test_an_edit_of_our_image_is_judged_by_its_last_manifest(assay, peer, tmp_path):
+    files, edited = credentials(tmp_path), tmp_path / "edited.jpg"
+    assay.run("c2pa", "sign", saved(tmp_path / "shot.jpg", jpeg()), "--source", "screen")
+    peer("sign", tmp_path / "shot.signed.jpg", "image/jpeg", output=edited, intent="edit",
+         chain=files.chain, key=files.key, algorithm="es256")
+
+    report = assay.json("c2pa", "verify", edited)
+    assert (report["state"], report["signer"]) == ("valid", "Reviewer, Example")
+    assert any("ingredients" in text for text in report["not_checked"])
+
+
 def test_the_generated_certificate_is_private_kept_and_labelled_untrusted(assay, tmp_path):
     first = assay.json("c2pa", "sign", saved(tmp_path / "a.png", png()))
     generated = assay.data / "c2pa-untrusted.pem"

@@ -2,14 +2,14 @@
 //
 //   node peer.js verify FILE MEDIA_TYPE [--anchors PEM] [--sidecar FILE]
 //   node peer.js sign FILE MEDIA_TYPE --output FILE --chain PEM --key PEM --algorithm NAME
-//                [--sidecar FILE] [--padding CHARACTERS]
+//                [--sidecar FILE] [--padding CHARACTERS] [--intent edit]
 import { readFileSync, writeFileSync } from "node:fs";
 import process from "node:process";
 import { parseArgs } from "node:util";
 
 import { Builder, LocalSigner, Reader } from "@contentauth/c2pa-node";
 
-const names = ["anchors", "sidecar", "output", "chain", "key", "algorithm", "padding"];
+const names = ["anchors", "sidecar", "output", "chain", "key", "algorithm", "padding", "intent"];
 const { values, positionals } = parseArgs({
   options: Object.fromEntries(names.map((name) => [name, { type: "string" }])),
   allowPositionals: true,
@@ -38,7 +38,7 @@ async function verify() {
 
 function sign() {
   const builder = Builder.withJson({ title: "From the peer" }, settings);
-  builder.setIntent({ create: "http://cv.iptc.org/newscodes/digitalsourcetype/screenCapture" });
+  builder.setIntent(values.intent ?? { create: "http://cv.iptc.org/newscodes/digitalsourcetype/screenCapture" });
   builder.addAssertion("org.example.padding", { text: "x".repeat(Number(values.padding ?? 0)) });
   builder.setNoEmbed(Boolean(values.sidecar));
   const signer = LocalSigner.newSigner(readFileSync(values.chain), readFileSync(values.key), values.algorithm);
