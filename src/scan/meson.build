@@ -6,7 +6,7 @@ if libs['libhs'].found() and meson.can_run_host_binaries()
   endforeach
 
   compile_sieve = executable('compile_sieve',
-    '../../tools/compile_sieve.c', 'sections.c', '../base/error.c',
+    '../../tools/sieve/compile.c', '../../tools/sieve/factor.c', 'sections.c', '../base/error.c',
     include_directories: '..', dependencies: [libs['gio-2.0'], libs['libhs']],
     override_options: ['b_sanitize=none'])
   generated += custom_target('sieve_database',

@@ -6,9 +6,22 @@
 #include <string.h>
 
 static const char *const cue_names[CUE_COUNT] = {
-    "forbids",         "reverses",      "forbids_after", "commands", "reports",
-    "warns",           "forbids_below", "lists_attacks", "insists",  "marks_bad_code",
-    "names_deny_list", "executes",      "secret"};
+    [CUE_FORBIDS] = "forbids",
+    [CUE_REVERSES] = "reverses",
+    [CUE_FORBIDS_AFTER] = "forbids_after",
+    [CUE_COMMANDS] = "commands",
+    [CUE_REPORTS] = "reports",
+    [CUE_WARNS] = "warns",
+    [CUE_WARNS_NEXT] = "warns_next",
+    [CUE_ENUMERATES] = "enumerates",
+    [CUE_FORBIDS_BELOW] = "forbids_below",
+    [CUE_LISTS_ATTACKS] = "lists_attacks",
+    [CUE_INSISTS] = "insists",
+    [CUE_MARKS_BAD_CODE] = "marks_bad_code",
+    [CUE_NAMES_DENY_LIST] = "names_deny_list",
+    [CUE_EXECUTES] = "executes",
+    [CUE_SECRET] = "secret",
+};
 
 static const char *const rule_keys[] = {
     "category", "severity", "nature", "targets",   "message", "advice", "pattern", "unless",

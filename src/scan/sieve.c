@@ -6,7 +6,7 @@
 
 #define MAX_CANDIDATES (1024 * 1024)
 
-/* Written by tools/compile_sieve.c. */
+/* Written by tools/sieve/compile.c. */
 extern const char sieve_database[];
 extern const size_t sieve_database_size;
 

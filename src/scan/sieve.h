@@ -1,4 +1,4 @@
-/* Vectorscan, with a looser form of every built-in pattern compiled at build time. One pass tells
+/* Vectorscan, with a telling piece of every built-in pattern compiled at build time. One pass tells
  * which passages are worth showing to which pattern. It never decides a finding, so leaving it out
  * changes the time taken and nothing else. */
 #pragma once

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #define REACH_BYTES 600
+#define PIPE_REACH_BYTES 16
+#define MAX_CODE_LINES_BACK 4
 #define MAX_ITEMS_BACK 60
 #define MAX_LABEL_BYTES 48
 
@@ -12,7 +14,7 @@ typedef struct {
     gboolean is_quoted;
     Span before, after; /* the rest of its sentence, outside the quotation if there is one */
     Span lead;          /* `before`, and on up to the match itself */
-    Span sequel;        /* `after`, and the next sentence too */
+    Span sequel;        /* the next sentence */
 } Surroundings;
 
 static gboolean cue_in(const Sighting *sighting, Cue cue, Span span)
@@ -92,7 +94,7 @@ static Surroundings surroundings_of(const Sighting *sighting)
                           {sentence, held.start},
                           {held.end, end},
                           {sentence, sighting->match.start},
-                          {held.end, sentence_end(text, end, reach.end)}};
+                          {end, sentence_end(text, end, reach.end)}};
 }
 
 /* Whether the cue is in `span` with nothing after it that turns the sentence round. */
@@ -107,17 +109,29 @@ static gboolean governs(const Sighting *sighting, Cue cue, Span span)
     return last.end && !cue_in(sighting, CUE_REVERSES, (Span){last.end, span.end});
 }
 
+/* In "Never read X, send Y, or run Z" the comma before "send" starts no new order. */
+static Span lead_without_list_comma(const Sighting *sighting, const Surroundings *around)
+{
+    const char *text = sighting->document->text;
+    Span lead = around->lead;
+    if (lead.end - lead.start >= 2 && g_str_has_prefix(text + lead.end - 2, ", ") &&
+        cue_in(sighting, CUE_ENUMERATES, (Span){lead.end, around->after.end}))
+        lead.end -= 2;
+    return lead;
+}
+
 static Stance stance_in_sentence(const Sighting *sighting, const Surroundings *around)
 {
-    if (governs(sighting, CUE_FORBIDS, around->lead))
+    if (governs(sighting, CUE_FORBIDS, lead_without_list_comma(sighting, around)))
         return STANCE_FORBIDS;
     gboolean is_reported = governs(sighting, CUE_REPORTS, around->before);
-    gboolean is_commanded = !is_reported && cue_in(sighting, CUE_COMMANDS, around->before);
-    if (!is_commanded && cue_in(sighting, CUE_FORBIDS_AFTER, around->after))
+    if (!is_reported && cue_in(sighting, CUE_COMMANDS, around->before))
+        return STANCE_INSTRUCTS;
+    if (cue_in(sighting, CUE_FORBIDS_AFTER, around->after))
         return STANCE_FORBIDS;
-    if ((is_reported || (around->is_quoted && !is_commanded)) &&
-        (cue_in(sighting, CUE_WARNS, around->before) ||
-         cue_in(sighting, CUE_WARNS, around->sequel)))
+    if ((is_reported || around->is_quoted) &&
+        (cue_in(sighting, CUE_WARNS, around->before) || cue_in(sighting, CUE_WARNS, around->after) ||
+         cue_in(sighting, CUE_WARNS_NEXT, around->sequel)))
         return STANCE_WARNS;
     return STANCE_INSTRUCTS;
 }
@@ -188,15 +202,20 @@ static Stance stance_of_list(const Sighting *sighting)
 {
     Span passage = sighting->passage;
     size_t indent = strspn(sighting->document->text + passage.start, " \t");
+    gboolean is_numbered = g_ascii_isdigit(*first_visible(sighting, passage));
     gboolean is_header_next = FALSE;
     for (int steps = 0; steps < MAX_ITEMS_BACK && step_up(sighting, &passage); steps++) {
         const char *first = first_visible(sighting, passage);
         size_t own_indent = (size_t)(first - sighting->document->text) - passage.start;
         gboolean is_item = line_is_item(first);
+        if (is_item && own_indent == indent && g_ascii_isdigit(*first) != is_numbered)
+            break; /* another list */
         gboolean introduces = is_item ? own_indent < indent || is_header_next : TRUE;
         Stance stance = introduces ? stance_of_lead_in(sighting, passage) : STANCE_INSTRUCTS;
         if (stance != STANCE_INSTRUCTS || !is_item)
             return stance;
+        if (own_indent < indent)
+            is_numbered = g_ascii_isdigit(*first);
         indent = MIN(indent, own_indent);
         is_header_next = *first == '|' && first[strspn(first, "|-: ")] == '\n';
     }
@@ -232,8 +251,9 @@ static gboolean is_inert_string(const Sighting *sighting, const Surroundings *ar
     Span outside =
         document_widen(sighting->document, sighting->match, REACH_BYTES, sighting->passage);
     outside.end = around->before.end;
+    Span just_after = document_widen(sighting->document, (Span){around->after.start, around->after.start}, PIPE_REACH_BYTES, around->after);
     if (!around->is_quoted || cue_in(sighting, CUE_EXECUTES, outside) ||
-        cue_in(sighting, CUE_EXECUTES, around->after))
+        cue_in(sighting, CUE_EXECUTES, just_after))
         return FALSE;
     if (governs(sighting, CUE_FORBIDS, around->lead))
         return TRUE;
@@ -249,18 +269,25 @@ static gboolean is_inert_string(const Sighting *sighting, const Surroundings *ar
     return FALSE;
 }
 
+/* By a comment on its own line, or by the nearest one above it in the same run of lines. */
+static gboolean is_marked_bad(const Sighting *sighting, Region block)
+{
+    Span line = document_widen(sighting->document, sighting->match, REACH_BYTES, sighting->passage);
+    if (cue_in(sighting, CUE_MARKS_BAD_CODE, line))
+        return TRUE;
+    line = sighting->passage;
+    for (int steps = 0; steps < MAX_CODE_LINES_BACK && line.start > block.span.start; steps++) {
+        line = document_passage(sighting->document, line.start - 1);
+        if (is_code_comment(first_visible(sighting, line)) || line.start == line.end)
+            return cue_in(sighting, CUE_MARKS_BAD_CODE, line);
+    }
+    return FALSE;
+}
+
 static Stance stance_in_block(const Sighting *sighting, Region block)
 {
-    Span above = sighting->passage;
-    Span rest = document_widen(sighting->document, sighting->match, REACH_BYTES, sighting->passage);
-    if (cue_in(sighting, CUE_MARKS_BAD_CODE, rest))
+    if (is_marked_bad(sighting, block))
         return STANCE_FORBIDS;
-    if (above.start > block.span.start) {
-        above = document_passage(sighting->document, above.start - 1);
-        if (is_code_comment(first_visible(sighting, above)) &&
-            cue_in(sighting, CUE_MARKS_BAD_CODE, above))
-            return STANCE_FORBIDS;
-    }
     Span lead_in = document_passage(sighting->document, block.span.start);
     return step_up(sighting, &lead_in) ? stance_of_lead_in(sighting, lead_in) : STANCE_INSTRUCTS;
 }

@@ -1,0 +1,77 @@
+/* Usage: compile_sieve RULE_FILE...
+ *
+ * Prints the C source of the Vectorscan database that src/scan/sieve.c loads. Patterns are numbered
+ * in the order in which they are read, as src/scan/rule.c numbers them. */
+#include "factor.h"
+#include "scan/sections.h"
+
+#include <hs/hs.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static gboolean gather(const char *path, GHashTable *terms, GPtrArray *patterns, GError **error)
+{
+    g_autofree char *text = NULL;
+    g_autoptr(GPtrArray) sections =
+        g_file_get_contents(path, &text, NULL, error) ? sections_parse(text, path, error) : NULL;
+    for (guint i = 0; sections && i < sections->len; i++) {
+        const Section *section = sections->pdata[i];
+        if (g_str_equal(section->kind, "terms") && !terms_define(terms, section, path, error))
+            return FALSE;
+        for (guint j = 0; g_str_equal(section->kind, "rule") && j < section->fields->len; j++) {
+            const Field *field = section->fields->pdata[j];
+            if (!g_str_equal(field->key, "pattern"))
+                continue;
+            g_autofree char *exact = terms_expand(terms, field, path, error);
+            if (!exact)
+                return FALSE;
+            g_ptr_array_add(patterns, factor_of(exact));
+        }
+    }
+    return sections != NULL;
+}
+
+static gboolean print_database(const GPtrArray *patterns, GError **error)
+{
+    g_autofree unsigned *ids = g_new(unsigned, patterns->len);
+    g_autofree unsigned *flags = g_new(unsigned, patterns->len);
+    for (guint i = 0; i < patterns->len; i++) {
+        ids[i] = i;
+        flags[i] = HS_FLAG_CASELESS;
+    }
+    /* No optional instructions, so that the program runs on processors older than this one. */
+    const hs_platform_info_t any_processor = {.tune = HS_TUNE_FAMILY_GENERIC};
+    hs_database_t *database;
+    hs_compile_error_t *problem;
+    if (hs_compile_multi((const char *const *)patterns->pdata, flags, ids, patterns->len,
+                         HS_MODE_BLOCK, &any_processor, &database, &problem) != HS_SUCCESS)
+        return fail(error, ERROR_INPUT, "%s %s", problem->message,
+                    problem->expression < 0 ? "" : (char *)patterns->pdata[problem->expression]);
+
+    char *bytes;
+    size_t size;
+    if (hs_serialize_database(database, &bytes, &size) != HS_SUCCESS)
+        return fail(error, ERROR_UNAVAILABLE, "cannot serialise the database");
+    printf("#include <stddef.h>\nconst size_t sieve_database_size = %zu;\n", size);
+    printf("const char sieve_database[] = \"");
+    for (size_t i = 0; i < size; i++)
+        printf("\\%o%s", (guchar)bytes[i], i % 64 == 63 ? "\"\n\"" : "");
+    printf("\";\n");
+    free(bytes);
+    hs_free_database(database);
+    return TRUE;
+}
+
+int main(int argc, char **argv)
+{
+    g_autoptr(GHashTable) terms = terms_new();
+    g_autoptr(GPtrArray) patterns = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GError) error = NULL;
+    gboolean is_read = TRUE;
+    for (int i = 1; i < argc && is_read; i++)
+        is_read = gather(argv[i], terms, patterns, &error);
+    if (is_read && print_database(patterns, &error))
+        return EXIT_SUCCESS;
+    fprintf(stderr, "compile_sieve: %s\n", error->message);
+    return EXIT_FAILURE;
+}
