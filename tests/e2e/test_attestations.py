@@ -57,12 +57,17 @@ def test_an_altered_envelope_or_another_key_fails(files, tmp_path):
         files.review.write_text(json.dumps({**envelope, **change}))
         assert files.verify(files.review, files.key, status=1)["statement"] is None
     files.review.write_text("{}")
-    assert "not a DSSE" in files.stranger.run("attestation", "verify", files.review, "--key", files.key, status=2).stderr
+    assert (
+        "not a DSSE"
+        in files.stranger.run("attestation", "verify", files.review, "--key", files.key, status=2).stderr
+    )
 
 
 def test_url_safe_base64_and_a_wrong_key_hint_are_accepted(files):
     envelope = json.loads(files.review.read_text())
-    signature = base64.urlsafe_b64encode(base64.b64decode(envelope["signatures"][0]["sig"])).decode().rstrip("=")
+    signature = (
+        base64.urlsafe_b64encode(base64.b64decode(envelope["signatures"][0]["sig"])).decode().rstrip("=")
+    )
     files.review.write_text(json.dumps({**envelope, "signatures": [{"keyid": "?", "sig": signature}]}))
     files.verify(files.review, files.key)
 
@@ -80,24 +85,36 @@ def test_a_result_is_attested_with_the_digests_of_its_evidence(assay, files, tmp
     assert subjects["evidence/scorecard"] == assay.json("list")["entries"][0]["review"]["sha256"]
     assert {"results/notes.json", "evidence/claims", "evidence/signals"} < set(subjects)
     (tmp_path / "content.json").write_text(json.dumps(statement["predicate"]["result"]))
-    files.verify(files.save("result.json", "attestation", "show", "notes"), files.key, "--content", tmp_path / "content.json")
+    files.verify(
+        files.save("result.json", "attestation", "show", "notes"),
+        files.key,
+        "--content",
+        tmp_path / "content.json",
+    )
 
 
 def test_the_registry_reports_what_became_of_an_attestation(assay, files):
     result = files.save("result.json", "attestation", "show", "notes")
     with assay.serve("--no-jobs") as site:
+
         def status(envelope, exit_status=0):
             return files.verify(envelope, files.key, "--registry", site.url, status=exit_status)["status"]
 
         assert (status(files.review), status(result)) == ("current", "current")
         publish_review(assay, score=60)
         second = files.save("second.json", "attestation", "show", "notes", "--review")
-        assert (status(files.review), status(result), status(second)) == ("superseded", "superseded", "current")
+        assert (status(files.review), status(result), status(second)) == (
+            "superseded",
+            "superseded",
+            "current",
+        )
 
         assay.run("attestation", "revoke", files.review, "--reason", "The wrong build was tested")
         assert (status(files.review, 1), status(second)) == ("revoked", "current")
         assert site.get("/data/attestations/notes/1.json").status == 404
-        assay.run("retract", assay.json("review", "versions", "notes")["versions"][0]["row"], "--reason", "Mistake")
+        assay.run(
+            "retract", assay.json("review", "versions", "notes")["versions"][0]["row"], "--reason", "Mistake"
+        )
         assert status(second, 1) == "revoked"
         assay.run("hide", "notes", "--reason", "Disputed")
         assert status(result, 1) == "withdrawn"
@@ -133,8 +150,17 @@ def test_rotation_breaks_neither_old_attestations_nor_old_pins(each_database):
     files.verify(old, last_key, "--keys", keys)
     with assay.serve("--no-jobs") as site:
         files.verify(new, first_key, "--registry", site.url)
-        assay.run("attestation", "revoke-key", assay.json("attestation", "key")["current"], "--reason", "x", status=2)
+        assay.run(
+            "attestation",
+            "revoke-key",
+            assay.json("attestation", "key")["current"],
+            "--reason",
+            "x",
+            status=2,
+        )
         assay.run("attestation", "revoke-key", first_id, "--reason", "It leaked")
         assert "revoked" in files.verify(old, last_key, "--registry", site.url, status=1)["reason"]
         assert "revoked" in files.verify(new, first_key, "--registry", site.url, status=1)["reason"]
-        files.verify(files.save("again.json", "attestation", "show", "notes", 1), last_key, "--registry", site.url)
+        files.verify(
+            files.save("again.json", "attestation", "show", "notes", 1), last_key, "--registry", site.url
+        )

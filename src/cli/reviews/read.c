@@ -39,6 +39,9 @@ static ExitStatus run_show(Invocation *call, GError **error)
     if (option_flag(call, "draft"))
         return show_draft(call, entry, error);
 
+    g_autofree char *draft = draft_path(call->app, entry->id);
+    if (g_file_test(draft, G_FILE_TEST_EXISTS))
+        app_notice(call->app, "a draft is under way, which --draft shows");
     g_autoptr(json_t) version = review_version(call->app, entry, number, error);
     g_autoptr(json_t) scorecard = version ? review_scorecard(call->app, version, error) : NULL;
     if (!scorecard)

@@ -16,7 +16,9 @@ TOOLS = {
 def answer(method, parameters):
     if method == "initialize":
         server = {"name": "scripted", "version": "1"}
-        return {"result": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": server}}
+        return {
+            "result": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": server}
+        }
     if method == "tools/list":
         return {"result": {"tools": [{"name": name, "inputSchema": {"type": "object"}} for name in TOOLS]}}
     if method == "tools/call":
