@@ -71,7 +71,16 @@ static gboolean outranks(const Entry *a, const Entry *b)
     return a->first_row < b->first_row;
 }
 
-static gboolean record_duplicate(App *app, Entry *duplicate, const Entry *kept, GError **error)
+static gboolean inherit_names(App *app, Entry *kept, const Entry *duplicate, GError **error)
+{
+    g_autoptr(json_t) body =
+        json_pack("{s{} sO}", "fields", "former_repos", duplicate->former_repos);
+    return json_array_size(duplicate->former_repos) == 0 ||
+           ledger_append(app, kept, &(Row){ROW_OBSERVATION, TOPIC_CLAIMS, github_source.name, body},
+                         error);
+}
+
+static gboolean record_duplicate(App *app, Entry *duplicate, Entry *kept, GError **error)
 {
     g_autofree char *reason = g_strdup_printf("its repository is that of %s", kept->id);
     g_autoptr(json_t) pointer = json_pack("{s{ss}}", "fields", "same_as", kept->id);
@@ -81,7 +90,8 @@ static gboolean record_duplicate(App *app, Entry *duplicate, const Entry *kept, 
         {ROW_OBSERVATION, TOPIC_CLAIMS, github_source.name, pointer},
         {ROW_OBSERVATION, TOPIC_HIDING, github_source.name, hiding},
     };
-    return ledger_append_several(app, duplicate, rows, G_N_ELEMENTS(rows), error);
+    return ledger_append_several(app, duplicate, rows, G_N_ELEMENTS(rows), error) &&
+           inherit_names(app, kept, duplicate, error);
 }
 
 static gboolean merge_with_twin(App *app, Entry *entry, GError **error)
