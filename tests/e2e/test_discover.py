@@ -105,7 +105,7 @@ def test_published_lists_are_read_whole(assay, shared_data):
     for path in sorted((shared_data / "lists").glob("*.md")):
         found = assay.json("discover", path)["entries"]
         repos = {(entry["repo"] or "").lower() for entry in found}
-        link = r"https://github.com/([\w.-]+/[\w.-]+?)(?:\.git)?[/)\"#]"
+        link = r"https://github.com/([\w.-]+/[\w.-]+?)(?:\.git)?(?:/tree/|/?[)\"#])"
         leading = re.findall(rf'^(?:- \*\*\[[^\]]+\]\(|<div><a href="){link}', path.read_text(), re.M)
         assert len(leading) > 100
         assert {repo.lower() for repo in leading} <= repos

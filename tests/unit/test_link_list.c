@@ -72,6 +72,12 @@ static void project_may_be_named_after_a_service(void)
                     "  'repo': 'https://github.com/o/gh'}]");
 }
 
+static void row_of_links_belongs_to_its_heading(void)
+{
+    expect_projects("### Alpha\n[bugs](https://github.com/o/a/issues) | [site](https://a.example)",
+                    "[{'name': 'Alpha', 'homepage': 'https://a.example'}]");
+}
+
 static void whole_pages_are_read_without_their_frame(void)
 {
     expect_projects("<!DOCTYPE html>\n<title>T</title>\n\n"
@@ -115,6 +121,7 @@ int main(int argc, char **argv)
     g_test_add_func("/link-list/table-rows", table_rows_are_projects);
     g_test_add_func("/link-list/headings", headings_with_links_below_are_projects);
     g_test_add_func("/link-list/named-after-service", project_may_be_named_after_a_service);
+    g_test_add_func("/link-list/row-of-links", row_of_links_belongs_to_its_heading);
     g_test_add_func("/link-list/whole-pages", whole_pages_are_read_without_their_frame);
     g_test_add_func("/link-list/bare-addresses", bare_addresses_are_named_after_the_repository);
     g_test_add_func("/link-list/no-project", links_that_name_no_project_are_left_out);

@@ -310,7 +310,9 @@ static gboolean read_project(Reading *reading, const Block *block)
     take_link(project, link->url,
               block->type == BLOCK_ITEM && !(is_named && lead_in) &&
                   !has_own_address(reading->headed));
-    take_generic_links(project, block);
+    /* A line such as "issue tracker | website" belongs to the heading above it. */
+    if (block->type == BLOCK_ITEM || has_own_address(project))
+        take_generic_links(project, block);
     take_description(project, name_end);
     return add_project(reading, project);
 }
