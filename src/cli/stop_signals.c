@@ -16,13 +16,17 @@ static GSource *watch_signal(const StopSignals *signals, int number)
     return source;
 }
 
-/* Freeing the context drops its sources, which gives the signals their default action back. */
 static gpointer wait_for_signal(gpointer data)
 {
     StopSignals *signals = data;
     while (!g_cancellable_is_cancelled(signals->stop))
         g_main_context_iteration(signals->context, TRUE);
-    g_main_context_unref(signals->context);
+
+    /* This gives the signals their default action back. */
+    for (size_t i = 0; i < G_N_ELEMENTS(signals->sources); i++) {
+        g_source_destroy(signals->sources[i]);
+        g_source_unref(signals->sources[i]);
+    }
     return NULL;
 }
 
@@ -30,12 +34,8 @@ StopSignals *stop_signals_watch(void)
 {
     StopSignals *signals = g_new(StopSignals, 1);
     *signals = (StopSignals){g_cancellable_new(), g_main_context_new()};
-    g_source_unref(watch_signal(signals, SIGTERM));
-    g_source_unref(watch_signal(signals, SIGINT));
-
-    g_autoptr(GSource) wake = g_cancellable_source_new(signals->stop);
-    g_source_set_dummy_callback(wake);
-    g_source_attach(wake, signals->context);
+    signals->sources[0] = watch_signal(signals, SIGTERM);
+    signals->sources[1] = watch_signal(signals, SIGINT);
     signals->thread = g_thread_new("signals", wait_for_signal, signals);
     return signals;
 }
@@ -43,7 +43,9 @@ StopSignals *stop_signals_watch(void)
 void stop_signals_free(StopSignals *signals)
 {
     g_cancellable_cancel(signals->stop);
+    g_main_context_wakeup(signals->context);
     g_thread_join(signals->thread);
+    g_main_context_unref(signals->context);
     g_object_unref(signals->stop);
     g_free(signals);
 }

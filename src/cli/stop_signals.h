@@ -6,6 +6,7 @@
 typedef struct {
     GCancellable *stop;
     GMainContext *context;
+    GSource *sources[2];
     GThread *thread;
 } StopSignals;
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import signal
+import sqlite3
 import subprocess
 import threading
 import time
@@ -9,7 +10,9 @@ from collections import Counter
 
 import pytest
 
-from support.upstreams import TOKEN, Quota, Reply, Upstreams
+from support.postgres import Postgres
+from support.program import Assay
+from support.upstreams import TOKEN, Pace, Quota, Reply, Upstreams
 
 PATIENCE_SECONDS = 90
 
@@ -176,6 +179,45 @@ def test_three_workers_share_a_sweep_and_one_publishes(each_database, upstreams)
         assert [worker.wait(PATIENCE_SECONDS) for worker in workers] == [0, 0, 0]
     assert set(Counter(request.query["query"] for request in upstreams.hn.requests).values()) == {1}
     assert assay.json("status")["publication"]["number"] == 1
+
+
+def test_workers_outlast_a_restart_of_the_database(tmp_path, upstreams):
+    with Postgres() as server, contextlib.ExitStack() as stack:
+        assay = Assay(tmp_path, server.new_database())
+        add_searched(assay, upstreams, 200)
+        assay.settings.update({"jobs.threads": 2, "jobs.lease_seconds": 2, "jobs.retry_seconds": 0.1})
+        upstreams.hn.delay = 0.01
+        workers = [stack.enter_context(running(assay, "work")) for _ in range(2)]
+        wait_until(lambda: len(upstreams.hn.requests) >= 80)
+        server.restart()
+        wait_until(lambda: source(assay, "hn")["succeeded"] == 200)
+        assert source(assay, "hn")["turns"]["done"] == 200
+        assert [worker.poll() for worker in workers] == [None, None]
+
+
+def test_processes_together_stay_within_a_published_limit(each_database, upstreams):
+    assay = each_database
+    assay.settings.update({**upstreams.settings(), "jobs.quota_speedup": 60})
+    upstreams.pypistats.paces = [Pace(30, 1)]
+    assay.add(*({"name": f"p{n}", "pypi_package": upstreams.add_package("pypi", f"p{n}").name}
+                for n in range(70)))
+    with running(assay, "refresh") as other:
+        assay.run("refresh")
+        assert other.wait(PATIENCE_SECONDS) == 0
+    assert len(upstreams.pypistats.requests) == 70
+    assert upstreams.pypistats.quotas_exceeded() == 0
+
+
+def test_a_daily_refresh_takes_what_is_nearly_due(assay, upstreams):
+    add_searched(assay, upstreams, 1)
+    assay.run("refresh")
+    for hours, done in ((12, 0), (11, 1)):
+        with contextlib.closing(sqlite3.connect(assay.data / "assay.db")) as database, database:
+            database.execute(
+                "UPDATE jobs SET due_at = due_at - ?1, succeeded_at = succeeded_at - ?1,"
+                " ready_ms = ready_ms - ?1 * 1000", (hours * 3600,),
+            )
+        assert assay.json("refresh")["done"] == done
 
 
 def test_a_long_retry_after_holds_across_runs(assay, upstreams):

@@ -111,7 +111,8 @@ def test_events_are_listed_newest_first_and_only_for_public_entries(assay):
     assay.run("hide", "beta", "--reason", "Asked for")
 
     events = assay.json("events")["events"]
-    assert [event["kind"] for event in events] == ["state_changed", "provenance_gained", "score_moved", "added"]
+    kinds = [event["kind"] for event in events]
+    assert kinds == ["state_changed", "provenance_gained", "score_moved", "added"]
     assert "beta" in {event["entry"] for event in assay.json("events", "--all")["events"]}
     with assay.serve("--no-jobs") as site:
         first = site.get("/v1/events?limit=3").json()

@@ -13,12 +13,28 @@ enum {
     CROWD = 2000
 };
 
-static App *app_in_test_folder(void)
+typedef void (*AppTest)(App *app);
+
+static void run_in_new_folder(gconstpointer test)
 {
-    App *app = app_new(g_get_user_data_dir(), NULL, NULL);
+    g_autofree char *folder = g_dir_make_tmp("assay-runner-XXXXXX", NULL);
+    App *app = app_new(folder, NULL, NULL);
     g_assert_true(app_open_store(app, NULL));
     app->offline = TRUE;
-    return app;
+    ((AppTest)test)(app);
+    app_free(app);
+
+    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+    for (const char *name; (name = g_dir_read_name(files));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_assert_no_errno(remove(path));
+    }
+    g_assert_no_errno(remove(folder));
+}
+
+static void add_app_test(const char *path, AppTest test)
+{
+    g_test_add_data_func(path, (gconstpointer)test, run_in_new_folder);
 }
 
 static void add_entry(App *app, const char *claims_text)
@@ -90,9 +106,8 @@ static const JobKind crowd = {
     "crowd",          .plan = plan_crowd, .run = run_all,  .save = count_saved,
     .batch_size = 50, .concurrency = 4,   .is_local = TRUE};
 
-static void jobs_follow_their_entries(void)
+static void jobs_follow_their_entries(App *app)
 {
-    g_autoptr(App) app = app_in_test_folder();
     add_entry(app, "{'id': 'a', 'category': 'x'}");
     add_entry(app, "{'id': 'b'}");
     g_assert_cmpint(sweep(app, &by_entry, NULL), ==, 1);
@@ -126,7 +141,7 @@ static void start_and_wait_for_all(JobBatch *batch)
         net_timer_start(batch->net, 0, finish_everything, shared);
 }
 
-static void thousands_are_in_flight_and_saved_in_few_transactions(void)
+static void thousands_are_in_flight_and_saved_in_few_transactions(App *app)
 {
     static const JobKind kind = {"loop",
                                  .plan = plan_crowd,
@@ -134,7 +149,6 @@ static void thousands_are_in_flight_and_saved_in_few_transactions(void)
                                  .save = count_saved,
                                  .concurrency = CROWD,
                                  .is_local = TRUE};
-    g_autoptr(App) app = app_in_test_folder();
     g_assert_cmpint(sweep(app, &kind, NULL), ==, CROWD);
     g_assert_cmpint(mark(app, "saved"), ==, CROWD);
     g_assert_cmpint(mark(app, "saves"), <, CROWD / 20);
@@ -151,9 +165,8 @@ static gboolean run_once_crowd_is_saved(JobBatch *batch, GError **error)
 static const JobKind blocked = {"blocked", .wants = wants_category, .run = run_once_crowd_is_saved,
                                 .is_local = TRUE};
 
-static void blocking_kind_holds_up_no_other(void)
+static void blocking_kind_holds_up_no_other(App *app)
 {
-    g_autoptr(App) app = app_in_test_folder();
     add_entry(app, "{'id': 'a', 'category': 'x'}");
     g_assert_cmpint(sweep(app, &blocked, &crowd), ==, 1);
 }
@@ -164,12 +177,11 @@ static gboolean run_if_crowd_is_saved(JobBatch *batch, GError **error)
                                               : fail(error, ERROR_CONFLICT, "too early");
 }
 
-static void later_kind_waits_for_the_earlier(void)
+static void later_kind_waits_for_the_earlier(App *app)
 {
     static const char *const after[] = {"crowd", NULL};
     JobKind later = {"later", .wants = wants_category, .run = run_if_crowd_is_saved,
                      .is_local = TRUE};
-    g_autoptr(App) app = app_in_test_folder();
     add_entry(app, "{'id': 'a', 'category': 'x'}");
     g_assert_cmpint(sweep(app, &later, NULL), ==, 0);
     g_autoptr(json_t) failures = job_tally_failures(app->store, "later", TRUE, 1, NULL);
@@ -186,11 +198,10 @@ static void start_and_never_finish(JobBatch *batch)
     batch->free_state = (GDestroyNotify)net_timer_cancel;
 }
 
-static void stopping_gives_jobs_back_unharmed(void)
+static void stopping_gives_jobs_back_unharmed(App *app)
 {
     static const JobKind endless = {"endless", .plan = plan_crowd, .start = start_and_never_finish,
                                     .concurrency = 10, .is_local = TRUE};
-    g_autoptr(App) app = app_in_test_folder();
     add_entry(app, "{'id': 'a', 'category': 'x'}");
     g_autoptr(GCancellable) stop = g_cancellable_new();
     const JobKind *const kinds[] = {&endless, &blocked, NULL};
@@ -210,9 +221,8 @@ static gpointer sweep_crowd(gpointer app)
     return GSIZE_TO_POINTER(sweep(app, &crowd, NULL));
 }
 
-static void two_runners_share_the_jobs(void)
+static void two_runners_share_the_jobs(App *app)
 {
-    g_autoptr(App) app = app_in_test_folder();
     g_autoptr(App) other = app_clone(app, NULL);
     GThread *thread = g_thread_new("other", sweep_crowd, other);
     gint64 done = sweep(app, &crowd, NULL);
@@ -222,12 +232,12 @@ static void two_runners_share_the_jobs(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-    g_test_add_func("/runner/follows-entries", jobs_follow_their_entries);
-    g_test_add_func("/runner/thousands", thousands_are_in_flight_and_saved_in_few_transactions);
-    g_test_add_func("/runner/blocking-holds-up-no-other", blocking_kind_holds_up_no_other);
-    g_test_add_func("/runner/later-waits", later_kind_waits_for_the_earlier);
-    g_test_add_func("/runner/stopping", stopping_gives_jobs_back_unharmed);
-    g_test_add_func("/runner/two-runners", two_runners_share_the_jobs);
+    g_test_init(&argc, &argv, NULL);
+    add_app_test("/runner/follows-entries", jobs_follow_their_entries);
+    add_app_test("/runner/thousands", thousands_are_in_flight_and_saved_in_few_transactions);
+    add_app_test("/runner/blocking-holds-up-no-other", blocking_kind_holds_up_no_other);
+    add_app_test("/runner/later-waits", later_kind_waits_for_the_earlier);
+    add_app_test("/runner/stopping", stopping_gives_jobs_back_unharmed);
+    add_app_test("/runner/two-runners", two_runners_share_the_jobs);
     return g_test_run();
 }

@@ -102,6 +102,13 @@ static gboolean plan_entry(Entry *entry, gpointer data, GError **error)
     return plan->changes->len < CHANGES_IN_TRANSACTION || write_changes(plan, error);
 }
 
+static gboolean plan_unless_stopped(Entry *entry, gpointer data, GError **error)
+{
+    const JobPlan *plan = data;
+    return !g_cancellable_set_error_if_cancelled(plan->planner->stop, error) &&
+           plan_entry(entry, data, error);
+}
+
 gboolean planner_follow_entries(Planner *planner, GError **error)
 {
     gint64 head = 0;
@@ -114,11 +121,14 @@ gboolean planner_follow_entries(Planner *planner, GError **error)
     JobPlan plan = {planner, changes};
     const EntryQuery changed = {
         .include_private = TRUE, .changed_after_row = planner->planned_row, .sort = SORT_ID};
-    if (!entry_query_each(planner->app->store, &changed, plan_entry, &plan, error) ||
-        !write_changes(&plan, error))
-        return FALSE;
-    planner->planned_row = head;
-    return TRUE;
+    g_autoptr(GError) cause = NULL;
+    if (entry_query_each(planner->app->store, &changed, plan_unless_stopped, &plan, &cause) &&
+        write_changes(&plan, &cause))
+        planner->planned_row = head;
+    if (!cause || g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        return TRUE;
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return FALSE;
 }
 
 gboolean planner_plan_entries(Planner *planner, const char *const *ids, GError **error)
@@ -155,9 +165,17 @@ static gboolean ask_kind(const Planner *planner, const JobKind *kind, GError **e
 
 gboolean planner_ask_kinds(Planner *planner, GError **error)
 {
-    for (const JobKind *const *kind = planner->kinds; *kind; kind++)
-        if ((*kind)->plan && !ask_kind(planner, *kind, error))
+    for (const JobKind *const *kind = planner->kinds; *kind; kind++) {
+        g_autoptr(GError) cause = NULL;
+        if (!(*kind)->plan || ask_kind(planner, *kind, &cause))
+            continue;
+        if (error_code(cause) == ERROR_UNAVAILABLE) {
+            g_propagate_error(error, g_steal_pointer(&cause));
             return FALSE;
+        }
+        /* A mistake in one kind's settings must not stop the others. */
+        app_notice(planner->app, "%s: cannot plan: %s", (*kind)->name, cause->message);
+    }
     return TRUE;
 }
 

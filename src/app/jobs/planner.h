@@ -6,6 +6,7 @@
 typedef struct {
     App *app;
     const JobKind *const *kinds; /* NULL-ended */
+    GCancellable *stop;          /* cuts a pass short; may be NULL */
     gint64 planned_row;          /* entries have been planned up to this row of the record */
 } Planner;
 

@@ -73,7 +73,7 @@ Runner *runner_new(App *app, const JobKind *const *kinds, const char *const *sub
     while (kinds[count])
         count++;
     Runner *runner = g_new(Runner, 1);
-    *runner = (Runner){app, subjects, stop, holder_new(), .planner = {app, kinds}};
+    *runner = (Runner){app, subjects, stop, holder_new(), .planner = {app, kinds, stop}};
     runner->lanes = runner->lanes_end = g_new(Lane, count + 1);
     for (; *kinds; kinds++)
         if (job_kind_can_run(*kinds, app))
