@@ -1,5 +1,7 @@
 #include "app/service.h"
 
+#include "base/wait.h"
+
 enum {
     RESTART_DELAY_MS = 10 * 1000
 };
@@ -35,11 +37,7 @@ static gpointer keep_running(gpointer data)
         if (run_once(worker, &error))
             break;
         app_notice(worker->running->app, "%s: %s", worker->service->name, error->message);
-        GPollFD stopping;
-        if (!g_cancellable_make_pollfd(stop, &stopping))
-            break;
-        g_poll(&stopping, 1, RESTART_DELAY_MS);
-        g_cancellable_release_fd(stop);
+        wait_unless_stopped(RESTART_DELAY_MS, stop);
     }
     return NULL;
 }

@@ -1,21 +1,15 @@
 #include "app/service.h"
+#include "base/wait.h"
 #include "cli/command.h"
+#include "cli/stop_signals.h"
 #include "web/listener.h"
 #include "web/server.h"
-
-#include <signal.h>
 
 #define DEFAULT_ADDRESS "127.0.0.1:8080"
 
 static gboolean serve(Invocation *call, GError **error)
 {
-    /* Blocked before any thread starts, so that only sigwait takes them. */
-    sigset_t stop_signals;
-    sigemptyset(&stop_signals);
-    sigaddset(&stop_signals, SIGTERM);
-    sigaddset(&stop_signals, SIGINT);
-    pthread_sigmask(SIG_BLOCK, &stop_signals, NULL);
-
+    g_autoptr(StopSignals) signals = stop_signals_watch();
     App *app = call->app;
     const char *address = option_text(call, "listen");
     g_autofree char *url = NULL;
@@ -30,7 +24,8 @@ static gboolean serve(Invocation *call, GError **error)
         option_flag(call, "no-jobs") ? NULL : services_start(app);
 
     app_notice(app, "listening on %s", url);
-    sigwait(&stop_signals, &(int){0});
+    while (wait_unless_stopped(HOUR_SECONDS * 1000, signals->stop))
+        ;
     app_notice(app, "stopping");
     return TRUE;
 }

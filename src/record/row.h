@@ -12,7 +12,8 @@ typedef enum {
 /* The topics that every entry has, with their bodies. An axis adds topics of its own. */
 
 /* {fields: {NAME: value, or null to drop it}}. An entry's first row also has {admitted, state}.
- * With {renamed: true}, a new repository is the old one under another name. */
+ * With {renamed: true}, a new repository is the old one under another name; {former_repos} adds
+ * further old names. */
 #define TOPIC_CLAIMS "claims"
 /* {observed_at, signals: {NAME: value}, outcomes: {NAME: {outcome, reason}}, imported, credit} */
 #define TOPIC_SIGNALS "signals"

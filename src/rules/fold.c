@@ -36,12 +36,17 @@ static gboolean names_the_same(const json_t *before, const json_t *after)
     return json_same(before, after);
 }
 
+static void remember_former_repo(Entry *entry, json_t *repo)
+{
+    if (!json_list_has(entry->former_repos, json_string_value(repo)))
+        json_array_append(entry->former_repos, repo);
+}
+
 static void forget_old_subject(Entry *entry, const char *field, json_t *before, gboolean renamed)
 {
     gboolean is_repo = text_equal(field, "repo");
     if (is_repo && renamed && before) {
-        if (!json_list_has(entry->former_repos, json_string_value(before)))
-            json_array_append(entry->former_repos, before);
+        remember_former_repo(entry, before);
         return;
     }
     if (is_repo)
@@ -67,6 +72,9 @@ static void take_claims(Entry *entry, const Row *row)
         else
             json_object_set(entry->claims, field, value);
     }
+    const json_t *former_repos = member_get(row->body, "former_repos");
+    for (size_t i = 0; i < json_array_size(former_repos); i++)
+        remember_former_repo(entry, json_array_get(former_repos, i));
 }
 
 static void take_move(Entry *entry, const Row *row)

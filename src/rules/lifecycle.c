@@ -87,7 +87,7 @@ const char *state_meaning(State state)
     static const char *const meanings[STATE_COUNT] = {
         [STATE_DISCOVERED] = "Found, and not yet looked at.",
         [STATE_CANDIDATE] = "Waiting for an operator's review.",
-        [STATE_LISTED] = "In the registry, with its evidence kept up to date.",
+        [STATE_LISTED] = "Listed, with no warning against it.",
         [STATE_VERIFIED] = "Listed, and an operator has confirmed who makes it and what it does.",
         [STATE_WARNING] = "Listed, but the evidence shows that it breaks an eligibility rule.",
         [STATE_LEGACY] = "Of historical interest, and no longer maintained.",

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "view/entry_page.h"
-#include "view/page.h"
 
 enum {
     PAGE_ROWS = 100,
@@ -12,8 +11,6 @@ enum {
 
 #define ACTIVE_STATES                                                                              \
     (STATE_BIT(STATE_LISTED) | STATE_BIT(STATE_VERIFIED) | STATE_BIT(STATE_WARNING))
-
-const NavLink leaderboard_link = {"Leaderboard", "/", 0};
 
 static void add_parameter(GString *url, const char *name, const char *value)
 {

@@ -19,7 +19,6 @@ Reply *reply_bytes(const char *content_type, GBytes *body);
 MUST_CHECK Reply *reply_file(const char *content_type, FILE *file, GError **error);
 
 Reply *reply_text(const char *content_type, const char *text);
-#define reply_json web_reply_json
 Reply *reply_json(const json_t *document);
 
 /* See page_render(). */

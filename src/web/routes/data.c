@@ -2,10 +2,7 @@
 #include "store/entry_query.h"
 #include "view/data_files.h"
 #include "view/entry_json.h"
-#include "view/page.h"
 #include "web/route.h"
-
-const NavLink latest_data_link = {"All agents as JSON", "/data/latest.json", 10, .in_footer = TRUE};
 
 static Reply *get_latest(Request *request, GError **error)
 {

@@ -1,7 +1,6 @@
 #include "app/find.h"
 #include "view/entry_page.h"
 #include "view/leaderboard.h"
-#include "view/page.h"
 #include "view/sections.h"
 #include "web/routes/entry_filters.h"
 
@@ -37,11 +36,9 @@ const Route entry_page_route = {
     entry_page, .is_page = TRUE, .is_exported = TRUE,
 };
 
-const NavLink methodology_link = {"Methodology", "/methodology", 90};
-
 static Reply *methodology(Request *request, GError **error)
 {
-    g_autoptr(json_t) context = json_pack("{s:s, s:o}", "section", methodology_link.path, "methods",
+    g_autoptr(json_t) context = json_pack("{s:s, s:o}", "section", "/methodology", "methods",
                                           method_sections_build(request->app));
     return reply_page(request->app, "methodology", "Methodology", context, error);
 }

@@ -1,16 +1,12 @@
 #include "base/text.h"
 #include "store/publication_store.h"
 #include "view/data_files.h"
-#include "view/page.h"
 #include "web/route.h"
 
 enum {
     DEFAULT_LIMIT = 20,
     MAX_LIMIT = 100,
 };
-
-const NavLink publications_link = {"Signed publications", "/v1/publications", 20,
-                                   .in_footer = TRUE};
 
 static gboolean read_number(const char *text, gint64 *number, GError **error)
 {

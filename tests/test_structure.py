@@ -1,0 +1,65 @@
+"""What the compiler cannot check about the shape of the code."""
+
+import re
+import subprocess
+from collections import defaultdict
+
+from support.program import BUILD, ROOT
+
+SOURCE = ROOT / "src"
+BUILD_RULES = (SOURCE / "meson.build").read_text()
+LAYERS = re.findall(r"^  '(\w+)': \{", BUILD_RULES, re.MULTILINE)
+OUTSIDE_WORLD = re.compile(
+    r"time|clock_gettime|gettimeofday|localtime\w*|g_get_(real|monotonic)_time|g_date_time_new_now\w*"
+    r"|(__)?(f?open|f?read|f?write|f?puts|f?printf|f?stat|getenv)(64)?(_chk|_2)?|g_(file|dir|getenv|spawn|random)\w*"
+    r"|socket|connect|getaddrinfo|RAND_\w+|psl_latest|psl_load\w+|(sqlite3|curl|PQ|MHD)\w+"
+)
+
+
+def reached_from(layer):
+    """Every symbol that a layer's code can come to call, through our own libraries."""
+    needs, definer = defaultdict(set), {}
+    for library in (BUILD / "src").glob("lib*.a"):
+        listing = subprocess.run(["nm", "-AP", library], capture_output=True, text=True, check=True).stdout
+        for line in listing.splitlines():
+            member, symbol, kind = line.split()[:3]
+            if kind == "U":
+                needs[member].add(symbol)
+            elif kind.isupper():
+                definer[symbol] = member
+    waiting = [member for member in needs if f"lib{layer}.a" in member]
+    reached = set()
+    while waiting:
+        new = needs[waiting.pop()] - reached
+        reached |= new
+        waiting += [definer[symbol] for symbol in new if symbol in definer]
+    return reached
+
+
+def test_rules_read_no_clock_file_socket_or_database():
+    assert [symbol for symbol in reached_from("rules") if OUTSIDE_WORLD.fullmatch(symbol)] == []
+    assert any(OUTSIDE_WORLD.fullmatch(symbol) for symbol in reached_from("store"))
+
+
+def test_each_folder_uses_only_those_below_it():
+    upward = [
+        f"{file.relative_to(SOURCE)} includes {used}/"
+        for place, layer in enumerate(LAYERS) for file in (SOURCE / layer).rglob("*.[ch]")
+        for used in re.findall(r'#include "(\w+)/', file.read_text()) if used in LAYERS[place + 1:]
+    ]
+    assert len(LAYERS) > 10 and upward == []
+
+
+def test_sql_is_run_only_by_the_store():
+    users = {file.relative_to(SOURCE).parts[0] for file in SOURCE.rglob("*.[ch]") if "store/sql.h" in file.read_text()}
+    assert users == {"store"}
+
+
+def test_table_rows_are_defined_where_the_build_gathers_them():
+    gathered_in = {name: header.split("/")[0] for name, header in re.findall(r"\['(\w+)', '\w+', '(\S+\.h)'\]", BUILD_RULES)}
+    strays = [
+        f"{name} in {file.relative_to(SOURCE)}"
+        for file in SOURCE.rglob("*.c") for name in re.findall(r"^const (\w+) \w+ =", file.read_text(), re.MULTILINE)
+        if name in gathered_in and gathered_in[name] != file.relative_to(SOURCE).parts[0]
+    ]
+    assert "Route" in gathered_in and strays == []
