@@ -1,5 +1,6 @@
 /* Each source as a kind of job. GitHub asks to be sent one request at a time. Most kinds wait for
- * it, since it may rename the repository that they ask about. */
+ * it, since it may rename the repository that they ask about. Downloads wait for the
+ * release, so that another project's package lends none even for a moment. */
 #include "app/sources/source_kinds.h"
 
 #include "app/sources/source_job.h"
@@ -77,7 +78,7 @@ const JobKind npm_downloads_job = {
     .summary = "npm downloads",
     STEPS(npm_downloads),
     .batch_size = 128,
-    AFTER("backlink"),
+    AFTER("npm_release"),
 };
 
 DEFINE_STEPS(pypistats)
@@ -86,7 +87,7 @@ const JobKind pypistats_job = {
     .summary = "PyPI downloads",
     STEPS(pypistats),
     .batch_size = 30,
-    AFTER("backlink"),
+    AFTER("pypi_release"),
 };
 
 DEFINE_STEPS(scorecard)

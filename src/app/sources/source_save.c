@@ -15,6 +15,13 @@ typedef struct {
     GPtrArray *to_follow_up; /* of ids, borrowed from the jobs */
 } Saving;
 
+/* A quota can run out between two requests for one entry. */
+static gboolean covers_every_signal(const Source *source, const json_t *body)
+{
+    size_t covered = json_object_size(member_get(body, "signals")) + json_object_size(member_get(body, "outcomes"));
+    return covered == (size_t)__builtin_popcount(source->signals);
+}
+
 static gboolean save_job(Saving *saving, const Job *job, GError **error)
 {
     Store *store = saving->app->store;
@@ -31,6 +38,8 @@ static gboolean save_job(Saving *saving, const Job *job, GError **error)
     Row row = {ROW_OBSERVATION, TOPIC_SIGNALS, member_text(job->result, "actor"),
                member_get(job->result, "body")};
     News news = signals_news(entry, &row);
+    if (news == NEWS_CONFIRMED && !covers_every_signal(saving->source, row.body))
+        news = NEWS_CHANGED;
     if (news == NEWS_CHANGED && !ledger_append(saving->app, entry, &row, error))
         return FALSE;
     if (consequences_are_due(entry))

@@ -95,13 +95,26 @@ static SurveyError code_of_status(const NetResponse *response)
     return response->status == 502 || response->status == 504 ? SURVEY_OVERLOADED : SURVEY_FAILED;
 }
 
+/* Replies quote what strangers wrote. A NUL, half a surrogate pair or a repeated key in a commit
+ * message or a README should not cost an entry its figures for ever. */
+static json_t *parse_leniently(const GString *text)
+{
+    json_t *body = json_parse(text->str, (gssize)text->len, NULL);
+    if (body)
+        return body;
+    g_autoptr(GRegex) unreadable = g_regex_new("\\\\u(0000|[dD][89a-fA-F][0-9a-fA-F]{2})", 0, 0, NULL);
+    g_autofree char *valid = g_utf8_make_valid(text->str, (gssize)text->len);
+    g_autofree char *mended = g_regex_replace_literal(unreadable, valid, -1, 0, "\\ufffd", 0, NULL);
+    return mended ? json_loads(mended, 0, NULL) : NULL;
+}
+
 json_t *survey_read_json(const NetResponse *response, GError **error)
 {
     if (response->status == 202)
         return survey_fail_null(error, SURVEY_FAILED, "HTTP 202: the answer is not ready yet");
     if (!net_response_is_success(response))
         return survey_fail_null(error, (int)code_of_status(response), "HTTP %d", response->status);
-    g_autoptr(json_t) body = json_parse(response->body->str, (gssize)response->body->len, NULL);
+    g_autoptr(json_t) body = parse_leniently(response->body);
     if (json_is_object(body) || json_is_array(body))
         return g_steal_pointer(&body);
     return survey_fail_null(error, SURVEY_FAILED, "the reply is %s",
