@@ -18,7 +18,8 @@ typedef struct {
 /* A quota can run out between two requests for one entry. */
 static gboolean covers_every_signal(const Source *source, const json_t *body)
 {
-    size_t covered = json_object_size(member_get(body, "signals")) + json_object_size(member_get(body, "outcomes"));
+    size_t covered = json_object_size(member_get(body, "signals")) +
+                     json_object_size(member_get(body, "outcomes"));
     return covered == (size_t)__builtin_popcount(source->signals);
 }
 

@@ -102,7 +102,8 @@ static json_t *parse_leniently(const GString *text)
     json_t *body = json_parse(text->str, (gssize)text->len, NULL);
     if (body)
         return body;
-    g_autoptr(GRegex) unreadable = g_regex_new("\\\\u(0000|[dD][89a-fA-F][0-9a-fA-F]{2})", 0, 0, NULL);
+    g_autoptr(GRegex) unreadable =
+        g_regex_new("\\\\u(0000|[dD][89a-fA-F][0-9a-fA-F]{2})", 0, 0, NULL);
     g_autofree char *valid = g_utf8_make_valid(text->str, (gssize)text->len);
     g_autofree char *mended = g_regex_replace_literal(unreadable, valid, -1, 0, "\\ufffd", 0, NULL);
     return mended ? json_loads(mended, 0, NULL) : NULL;
