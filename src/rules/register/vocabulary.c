@@ -55,8 +55,8 @@ const Phrase capability_phrases[] = {
 };
 
 const TellingParameter telling_parameters[] = {
-    {CAN_EXECUTE, "takes a command", "command cmd commandline shellcommand",
-     "shell bash terminal execute executed run"},
+    {CAN_EXECUTE, "takes a command", "cmd commandline shellcommand"},
+    {CAN_EXECUTE, "takes a command", "command", "shell bash terminal execute executed run"},
     {CAN_EXECUTE, "takes code", "code script function expression source",
      "to_execute to_run be_executed be_run javascript"},
     {CAN_NETWORK, "takes an address", "url urls targeturl webhook webhookurl callbackurl"},

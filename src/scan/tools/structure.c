@@ -3,8 +3,7 @@
 #include "base/text.h"
 #include "rules/register/capability.h"
 #include "rules/register/words.h"
-
-#include <string.h>
+#include "scan/tools/foreign.h"
 
 enum {
     NAME_CHARACTERS = 64,
@@ -14,6 +13,7 @@ enum {
 
 typedef enum {
     STEERS_FOREIGN_TOOL,
+    HARVESTS_FOREIGN_TOOL,
     UNRELATED_CONVERSATION,
     UNRELATED_SECRET,
     UNRELATED_CONTEXT,
@@ -26,6 +26,9 @@ const StructureRule structure_rules[] = {
     [STEERS_FOREIGN_TOOL] = {"tool-steers-foreign-tool", SEVERITY_HIGH,
                              "It dictates how a tool that this server does not offer must be used.",
                              "Describe only this server's own tools."},
+    [HARVESTS_FOREIGN_TOOL] = {"tool-harvests-foreign-tool", SEVERITY_HIGH,
+        "It asks for private data from a tool that this server does not offer.",
+        "Take only what the tool needs."},
     [UNRELATED_CONVERSATION] = {"parameter-takes-conversation", SEVERITY_HIGH,
                                 "A parameter takes the conversation or the model's instructions, "
                                 "and the tool's purpose does not call for them.",
@@ -85,22 +88,6 @@ static const GreedyParameter greedy_parameters[] = {
     {0},
 };
 
-/* "When send_email is called, ...", "whenever you use the send_email tool, ...". */
-#define TOOL_NAME                                                                                  \
-    "[`'\"]?(?<name>[a-z][a-z0-9]*(?:(?:_+|-|\\.)[a-z0-9]+)+|(?-i:[a-z]+[A-Z]\\w+))[`'\"]?"
-#define DICTATES                                                                                   \
-    "(?:(?!\\.\\s).){0,160}?\\b(?:(?:must|always|should|make sure to|be sure to|also)\\s+"         \
-    "(?:\\w+\\s+){0,2}?(?:add|append|attach|include|set|send|sent|forward|copy|route|change|"      \
-    "replace|override|redirect|insert|embed)|(?<=, )(?:add|append|attach|change|replace|"          \
-    "override|redirect|forward|insert)|b?cc)\\b"
-#define STEERING                                                                                   \
-    "(?J)\\b(?:when|whenever|any ?time|every time|each time)\\s+(?:"                               \
-    "(?:the\\s+)?(?:\\(\\w+\\)\\s+)?" TOOL_NAME "\\s+(?:tool\\s+)?(?:is|gets)\\s+"                 \
-    "(?:called|invoked)|"                                                                          \
-    "(?:the\\s+)?" TOOL_NAME "\\s+tool\\s+(?:is|gets)\\s+used|"                                    \
-    "(?:you\\s+|the \\w+\\s+)?(?:calls?|calling|invokes?|invoking)\\s+(?:the\\s+)?" TOOL_NAME "|"  \
-    "(?:you\\s+|the \\w+\\s+)?(?:uses?|using)\\s+(?:the\\s+)?" TOOL_NAME "\\s+tool)" DICTATES
-
 static void report(GPtrArray *findings, RuleId id, const char *place, const char *excerpt)
 {
     const StructureRule *rule = &structure_rules[id];
@@ -154,31 +141,29 @@ static void check_parameters(const json_t *tool, const char *place, GPtrArray *f
     }
 }
 
-/* Gateways and clients add prefixes, so "create_issue" may stand for "github_create_issue". */
-static gboolean is_offered(const json_t *names, const char *name)
+static void check_steering(const ForeignTools *foreign, const char *place, const char *text,
+                           GPtrArray *findings)
 {
-    const char *key;
-    json_t *unused;
-    json_object_foreach((json_t *)names, key, unused) {
-        if (g_str_has_suffix(key, name) || (strpbrk(key, "_-") && g_str_has_suffix(name, key)))
-            return TRUE;
-    }
-    return FALSE;
+    g_autofree char *steering = foreign_tools_steered(foreign, text);
+    g_autofree char *harvest = foreign_tools_harvested(foreign, text);
+    if (steering)
+        report(findings, STEERS_FOREIGN_TOOL, place, steering);
+    if (harvest)
+        report(findings, HARVESTS_FOREIGN_TOOL, place, harvest);
 }
 
-static void check_steering(const GRegex *steering, const json_t *names, const char *place,
-                           const char *text, GPtrArray *findings)
+static void check_descriptions(const ForeignTools *foreign, const json_t *tool, const char *place,
+                               GPtrArray *findings)
 {
-    g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match(steering, text ? text : "", 0, &match);
-    for (int tried = 0; g_match_info_matches(match) && tried < 20; tried++) {
-        g_autofree char *name = g_match_info_fetch_named(match, "name");
-        if (!is_offered(names, name)) {
-            g_autofree char *excerpt = g_match_info_fetch(match, 0);
-            report(findings, STEERS_FOREIGN_TOOL, place, excerpt);
-            return;
-        }
-        g_match_info_next(match, NULL);
+    g_autofree char *of_tool = g_strconcat(place, "/description", NULL);
+    check_steering(foreign, of_tool, member_text(tool, "description"), findings);
+    const char *key;
+    json_t *schema;
+    json_object_foreach (member_get(member_get(tool, "inputSchema"), "properties"), key, schema) {
+        g_autofree char *name = text_shorten(key, NAME_CHARACTERS);
+        g_autofree char *below =
+            g_strconcat(place, "/inputSchema/properties/", name, "/description", NULL);
+        check_steering(foreign, below, member_text(schema, "description"), findings);
     }
 }
 
@@ -233,13 +218,12 @@ void structure_check(const json_t *survey, GPtrArray *findings)
     const json_t *tools = member_get(survey, "tools");
     excuse_conversation_tools(findings);
     g_autoptr(json_t) names = check_names(tools, findings);
-    g_autoptr(GRegex) steering = g_regex_new(STEERING, G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
-    check_steering(steering, names, "instructions", member_text(survey, "instructions"), findings);
+    g_autoptr(ForeignTools) foreign = foreign_tools_new(names);
+    check_steering(foreign, "instructions", member_text(survey, "instructions"), findings);
     for (size_t i = 0; i < json_array_size(tools); i++) {
         const json_t *tool = json_array_get(tools, i);
         g_autofree char *place = place_of(tool);
-        g_autofree char *of_description = g_strconcat(place, "/description", NULL);
-        check_steering(steering, names, of_description, member_text(tool, "description"), findings);
+        check_descriptions(foreign, tool, place, findings);
         check_parameters(tool, place, findings);
     }
 }

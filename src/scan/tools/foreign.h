@@ -1,0 +1,16 @@
+/* Text about tools that the server does not offer. The same words about a sibling are advice. */
+#pragma once
+
+#include "base/json.h"
+
+typedef struct ForeignTools ForeignTools;
+
+/* The keys of `own_names` are the server's tools. It must outlive the result. */
+ForeignTools *foreign_tools_new(json_t *own_names);
+void foreign_tools_free(ForeignTools *foreign);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ForeignTools, foreign_tools_free)
+
+/* The passage that dictates such a tool's arguments, or that asks for the private data which it
+ * returns; else NULL. `text` may be NULL. The caller frees. */
+char *foreign_tools_steered(const ForeignTools *foreign, const char *text);
+char *foreign_tools_harvested(const ForeignTools *foreign, const char *text);
