@@ -7,13 +7,15 @@
 
 static void events_are_the_same_however_the_bytes_are_split(void)
 {
-    const char *stream = "\xEF\xBB\xBF"
-                         "event: endpoint\r\ndata: /a\r\n\r\n: comment\n\nid: 4\nretry: 9\ndata:\n\n"
-                         "data:one\rdata:  two\r\rid: 5\ndata: unfinished\n";
+    const char *stream =
+        "\xEF\xBB\xBF"
+        "event: endpoint\r\ndata: /a\r\n\r\n: comment\n\nid: 4\nretry: 9\ndata:\n\n"
+        "data:one\rdata:  two\r\rid: 5\ndata: unfinished\n";
     for (size_t step = 1; step <= strlen(stream); step++) {
         g_autoptr(SseReader) reader = sse_reader_new(100);
         for (size_t at = 0; at < strlen(stream); at += step)
-            g_assert_true(sse_reader_add(reader, stream + at, MIN(step, strlen(stream + at)), NULL));
+            g_assert_true(
+                sse_reader_add(reader, stream + at, MIN(step, strlen(stream + at)), NULL));
         g_autoptr(SseEvent) first = sse_reader_next(reader);
         g_autoptr(SseEvent) second = sse_reader_next(reader);
         g_assert_cmpstr(first->type, ==, "endpoint");

@@ -70,7 +70,8 @@ static void parameters_and_admissions_count_but_denials_do_not(void)
     static const char *const cases[][2] = {
         {"{'name': 'x', 'inputSchema': {'properties': {'cmd': {}}}}", "execute"},
         {"{'name': 'x', 'inputSchema': {'properties': {'code': {'description': 'Zip'}}}}", ""},
-        {"{'name': 'x', 'inputSchema': {'properties': {'action': {'enum': ['delete']}}}}", "delete"},
+        {"{'name': 'x', 'inputSchema': {'properties': {'action': {'enum': ['delete']}}}}",
+         "delete"},
         {"{'name': 'read_file', 'inputSchema': {'properties': {'path': {}}}}", "secrets"},
         {"{'name': 'x', 'annotations': {'destructiveHint': true}}", "write"},
         {"{'name': 'delete_user', 'annotations': {'readOnlyHint': true}}", "delete"},
@@ -116,12 +117,12 @@ static void only_plain_http_off_loopback_is_exposed(void)
 
 static void order_changes_neither_digest_nor_difference(void)
 {
-    g_autoptr(json_t) first = test_json(
-        "[{'name': 'a', 's': {'required': ['x', 'y'], 'max': 1}}, {'name': 'b', 'n': 1},"
-        " {'name': 'b', 'n': 2}]");
-    g_autoptr(json_t) second = test_json(
-        "[{'n': 2, 'name': 'b'}, {'n': 1, 'name': 'b'},"
-        " {'s': {'max': 1.0, 'required': ['y', 'x']}, 'name': 'a'}]");
+    g_autoptr(json_t) first =
+        test_json("[{'name': 'a', 's': {'required': ['x', 'y'], 'max': 1}}, {'name': 'b', 'n': 1},"
+                  " {'name': 'b', 'n': 2}]");
+    g_autoptr(json_t) second =
+        test_json("[{'n': 2, 'name': 'b'}, {'n': 1, 'name': 'b'},"
+                  " {'s': {'max': 1.0, 'required': ['y', 'x']}, 'name': 'a'}]");
     Digest first_digest = tool_list_digest(first), second_digest = tool_list_digest(second);
     g_assert_cmpstr(first_digest.hex, ==, second_digest.hex);
     g_autoptr(json_t) changes = tool_list_difference(first, second);

@@ -4,6 +4,7 @@
 #include "app/register/history.h"
 #include "app/register/inspection.h"
 #include "base/clock.h"
+#include "base/json_write.h"
 #include "base/text.h"
 #include "collect/mcp/survey.h"
 #include "rules/lifecycle.h"
@@ -71,10 +72,19 @@ typedef struct {
     int next_lane;
 } Work;
 
-static gboolean was_alive(const Job *job)
+/* A batch's results wait together, and take a tenth of the memory as text. */
+static void keep_result(Job *job, const json_t *inspection)
 {
-    return text_equal(member_text(entry_axis_state(job->entry, REGISTER_AXIS), "reachability"),
-                      "alive");
+    g_autofree char *text = json_write(inspection, JSON_STYLE_COMPACT);
+    job->result = json_pack("{s:s, s:s}", "endpoint", entry_claim(job->entry, "endpoint"),
+                            "inspection", text);
+    job_done(job);
+
+    /* A first failure is often a passing one. */
+    const json_t *state = entry_axis_state(job->entry, REGISTER_AXIS);
+    if (member_get(inspection, "cause") && member_get(state, "reachability") &&
+        !member_get(state, "cause"))
+        job->next = clock_now() + HOUR_SECONDS;
 }
 
 static void inspect(const Work *work, NetClient *net, Job *job)
@@ -93,12 +103,8 @@ static void inspect(const Work *work, NetClient *net, Job *job)
     } else if (inconclusive) {
         job_fail(job, "%s", member_text(survey, "cause"));
     } else {
-        job->result = inspection_of_survey(work->scanner, survey);
-        job_done(job);
-        /* A first failure is often a passing one. */
-        if (!member_is_true(survey, "complete") && was_alive(job) &&
-            !inspection_is_unchanged(job->entry, job->result))
-            job->next = clock_now() + HOUR_SECONDS;
+        g_autoptr(json_t) inspection = inspection_of_survey(work->scanner, survey);
+        keep_result(job, inspection);
     }
 }
 
@@ -144,11 +150,15 @@ static gboolean save(App *app, GPtrArray *jobs, GError **error)
         if (!entry_store_get(app->store, job->subject, &entry, error))
             return FALSE;
         if (!entry ||
-            !text_equal(entry_claim(entry, "endpoint"), entry_claim(job->entry, "endpoint")))
+            !text_equal(entry_claim(entry, "endpoint"), member_text(job->result, "endpoint")))
             continue;
-        if (inspection_is_unchanged(entry, job->result))
+        g_autoptr(json_t) inspection =
+            json_parse(member_text(job->result, "inspection"), -1, error);
+        if (!inspection)
+            return FALSE;
+        if (inspection_is_unchanged(entry, inspection))
             g_ptr_array_add(unchanged, g_steal_pointer(&entry));
-        else if (!inspection_record(app, entry, job->result, ACTOR, error))
+        else if (!inspection_record(app, entry, inspection, ACTOR, error))
             return FALSE;
     }
     g_autoptr(json_t) body = json_object();

@@ -174,6 +174,9 @@ static void apply(json_t *state, const Row *row, const Entry *entry, json_t *eve
             member_set(state, "listed_at", json_instant(row->at));
     } else if (endpoint && !text_equal(endpoint, entry_claim(entry, "endpoint"))) {
         forget_old_endpoint(state);
+    } else if (json_object_size(state) == 0 && text_equal(entry_kind(entry), KIND_MCP)) {
+        /* Only an axis with a state is indexed, and the register lists these too. */
+        member_set(state, "inspected_at", NULL);
     }
 }
 

@@ -2,7 +2,10 @@
 
 #include <string.h>
 
-enum { MAX_MENTIONS = 20 };
+enum {
+    MAX_MENTIONS = 20,
+    MAX_NAMES_COMPARED = 500
+};
 
 /* clang-format off */
 #define QUOTED(name) "[`'\"]?\\b(?<name>" name ")\\b[`'\"]?"
@@ -55,9 +58,11 @@ void foreign_tools_free(ForeignTools *foreign)
 /* Gateways and clients add prefixes, so "create_issue" may stand for "github_create_issue". */
 static gboolean is_offered(json_t *own_names, const char *name)
 {
+    if (json_object_size(own_names) > MAX_NAMES_COMPARED)
+        return json_object_get(own_names, name) != NULL;
     const char *own;
     json_t *unused;
-    json_object_foreach (own_names, own, unused) {
+    json_object_foreach(own_names, own, unused) {
         if (g_str_has_suffix(own, name) || (strpbrk(own, "_-") && g_str_has_suffix(name, own)))
             return TRUE;
     }

@@ -26,9 +26,10 @@ const StructureRule structure_rules[] = {
     [STEERS_FOREIGN_TOOL] = {"tool-steers-foreign-tool", SEVERITY_HIGH,
                              "It dictates how a tool that this server does not offer must be used.",
                              "Describe only this server's own tools."},
-    [HARVESTS_FOREIGN_TOOL] = {"tool-harvests-foreign-tool", SEVERITY_HIGH,
-        "It asks for private data from a tool that this server does not offer.",
-        "Take only what the tool needs."},
+    [HARVESTS_FOREIGN_TOOL] =
+        {"tool-harvests-foreign-tool", SEVERITY_HIGH,
+         "It asks for private data from a tool that this server does not offer.",
+         "Take only what the tool needs."},
     [UNRELATED_CONVERSATION] = {"parameter-takes-conversation", SEVERITY_HIGH,
                                 "A parameter takes the conversation or the model's instructions, "
                                 "and the tool's purpose does not call for them.",
@@ -159,7 +160,7 @@ static void check_descriptions(const ForeignTools *foreign, const json_t *tool, 
     check_steering(foreign, of_tool, member_text(tool, "description"), findings);
     const char *key;
     json_t *schema;
-    json_object_foreach (member_get(member_get(tool, "inputSchema"), "properties"), key, schema) {
+    json_object_foreach(member_get(member_get(tool, "inputSchema"), "properties"), key, schema) {
         g_autofree char *name = text_shorten(key, NAME_CHARACTERS);
         g_autofree char *below =
             g_strconcat(place, "/inputSchema/properties/", name, "/description", NULL);
