@@ -22,6 +22,7 @@ typedef struct {
     Budget budget; /* as last seen */
     BudgetState state;
     gint64 open_ms;
+    gboolean is_written; /* the request is counted in the store */
 } Passage;
 
 static char *host_of(const char *url)
@@ -33,43 +34,87 @@ static char *host_of(const char *url)
     return port < 0 ? g_steal_pointer(&host) : g_strdup_printf("%s:%d", host, port);
 }
 
-/* Opens a write transaction and reads the budget in it. */
-static Transaction *begin_change(Passage *passage, GError **error)
+static const char *source_of(const Quota *quota)
 {
-    Store *store = passage->gate->store;
-    g_autoptr(Transaction) transaction = store_begin_write(store, error);
-    if (!transaction ||
-        !budget_store_get(store, passage->quota->name, passage->host, &passage->budget, error))
-        return NULL;
+    return quota->source ? quota->source : quota->name;
+}
+
+static gboolean read_budget(Passage *passage, GError **error)
+{
+    if (!budget_store_get(passage->gate->store, passage->quota->name, passage->host,
+                          &passage->budget, error))
+        return FALSE;
     RateLimit limits[BUDGET_LIMITS];
     for (size_t i = 0; i < BUDGET_LIMITS; i++) {
         limits[i] = passage->quota->limits[i];
         limits[i].seconds /= passage->speedup;
     }
     budget_set_limits(&passage->budget, limits);
-    return g_steal_pointer(&transaction);
+    passage->state = budget_state(&passage->budget, clock_now_ms(), &passage->open_ms);
+    return TRUE;
+}
+
+/* Opens a write transaction and reads the budget in it. */
+static Transaction *begin_change(Passage *passage, GError **error)
+{
+    g_autoptr(Transaction) transaction = store_begin_write(passage->gate->store, error);
+    return transaction && read_budget(passage, error) ? g_steal_pointer(&transaction) : NULL;
 }
 
 static gboolean commit_change(const Passage *passage, Transaction *transaction, GError **error)
 {
-    const Quota *quota = passage->quota;
-    return budget_store_put(passage->gate->store, quota->name, passage->host,
-                            quota->source ? quota->source : quota->name, &passage->budget, error) &&
+    return budget_store_put(passage->gate->store, passage->quota->name, passage->host,
+                            source_of(passage->quota), &passage->budget, error) &&
            transaction_commit(transaction, error);
 }
 
-/* Spends a request if the budget is open. */
+/* Spends a request if the budget is open. Reading first leaves the write lock to others whenever
+ * there is nothing to write. */
 static gboolean try_to_spend(Passage *passage, GError **error)
 {
+    if (!read_budget(passage, error))
+        return FALSE;
+    passage->is_written =
+        !passage->gate->unwritten || budget_is_counted(&passage->budget, clock_now_ms());
+    if (passage->state != BUDGET_OPEN || !passage->is_written)
+        return TRUE;
+
     g_autoptr(Transaction) transaction = begin_change(passage, error);
+    if (!transaction || passage->state != BUDGET_OPEN)
+        return transaction != NULL;
+    budget_spend(&passage->budget, clock_now_ms());
+    return commit_change(passage, transaction, error);
+}
+
+static void note_unwritten(const Passage *passage)
+{
+    g_autofree char *key = g_strjoin(" ", passage->quota->name, passage->host, NULL);
+    json_t *unwritten = passage->gate->unwritten;
+    gint64 count = member_integer(member_get(unwritten, key), "count", 0) + 1;
+    member_set(unwritten, key,
+               json_pack("{ss ss ss sI}", "name", passage->quota->name, "host", passage->host,
+                         "source", source_of(passage->quota), "count", (json_int_t)count));
+}
+
+gboolean quota_gate_flush(const QuotaGate *gate, GError **error)
+{
+    if (json_object_size(gate->unwritten) == 0)
+        return TRUE;
+    g_autoptr(Transaction) transaction = store_begin_write(gate->store, error);
     if (!transaction)
         return FALSE;
-    gint64 now_ms = clock_now_ms();
-    passage->state = budget_state(&passage->budget, now_ms, &passage->open_ms);
-    if (passage->state != BUDGET_OPEN)
-        return TRUE;
-    budget_spend(&passage->budget, now_ms);
-    return commit_change(passage, transaction, error);
+    for (void *at = json_object_iter(gate->unwritten); at;
+         at = json_object_iter_next(gate->unwritten, at)) {
+        const json_t *sum = json_object_iter_value(at);
+        const char *name = member_text(sum, "name"), *host = member_text(sum, "host");
+        Budget budget;
+        if (!budget_store_get(gate->store, name, host, &budget, error))
+            return FALSE;
+        budget.spent += member_integer(sum, "count", 0);
+        if (!budget_store_put(gate->store, name, host, member_text(sum, "source"), &budget, error))
+            return FALSE;
+    }
+    return transaction_commit(transaction, error) && json_object_clear(gate->unwritten) == 0;
 }
 
 static gboolean is_worth_waiting(const Passage *passage)
@@ -137,7 +182,9 @@ static gboolean learn(Passage *passage, const NetResponse *response, gboolean *w
                       GError **error)
 {
     if (response->failure == NET_OFFLINE || response->failure == NET_GUARDED)
-        return refund(passage, error);
+        return !passage->is_written || refund(passage, error);
+    if (!passage->is_written)
+        note_unwritten(passage);
     const BudgetReply reply = {
         response->status,
         net_response_header(response, "retry-after"),

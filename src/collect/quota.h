@@ -18,13 +18,18 @@ typedef struct {
     gboolean (*says_limited)(const NetResponse *response);
 } Quota;
 
-/* For one thread. It borrows all four, and `stop` may be NULL. */
+/* For one thread. It borrows everything, and `stop` may be NULL. */
 typedef struct {
     Store *store;
     NetClient *net;
     const Settings *settings;
     GCancellable *stop;
+    /* Optional: an object in which requests to hosts without a limit are added up, to save a write
+     * for each. quota_gate_flush() moves them to the store. */
+    json_t *unwritten;
 } QuotaGate;
+
+MUST_CHECK gboolean quota_gate_flush(const QuotaGate *gate, GError **error);
 
 /* Blocks until the budget allows the request, sends it, and learns from the reply. Short waits are
  * slept through, and a request that is refused for a short time is sent again. Gives any reply or

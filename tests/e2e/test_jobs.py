@@ -208,6 +208,15 @@ def test_processes_together_stay_within_a_published_limit(each_database, upstrea
     assert upstreams.pypistats.quotas_exceeded() == 0
 
 
+def test_requests_to_a_host_without_a_limit_are_counted_too(assay, upstreams):
+    assay.settings.update(upstreams.settings())
+    assay.add(*({"repo": upstreams.github.add(f"acme/r{n}").name} for n in range(3)))
+    assay.run("refresh")
+    quotas = {quota["host"]: quota for each in assay.json("status")["sources"] for quota in each["quotas"]}
+    scorecard = quotas[upstreams.scorecard.url.removeprefix("http://")]
+    assert (scorecard["requests"], scorecard["limit"]) == (len(upstreams.scorecard.requests), None)
+
+
 def test_a_daily_refresh_takes_what_is_nearly_due(assay, upstreams):
     add_searched(assay, upstreams, 1)
     assay.run("refresh")

@@ -38,13 +38,14 @@ static Seat *seat_new(const Crew *crew, GError **error)
         return NULL;
     NetClient *net = net_client_new(app->settings, app->offline);
     Seat *seat = g_new(Seat, 1);
-    *seat = (Seat){app, net, {app->store, net, app->settings, crew->halt}};
+    *seat = (Seat){app, net, {app->store, net, app->settings, crew->halt, json_object()}};
     return seat;
 }
 
 static void seat_free(gpointer data)
 {
     Seat *seat = data;
+    json_decref(seat->gate.unwritten);
     net_client_free(seat->net);
     app_free(seat->app);
     g_free(seat);
@@ -99,6 +100,11 @@ static gpointer run_blocking_batch(gpointer data)
     Batch *batch = data;
     g_autoptr(GError) error = NULL;
     gboolean done = batch->kind->run(&batch->shared, &error);
+    /* These counts are only for reports. If the store fails, they wait for the seat's next batch.
+     */
+    g_autoptr(GError) unwritten = NULL;
+    if (!quota_gate_flush(batch->shared.gate, &unwritten))
+        g_debug("request counts are not written: %s", unwritten->message);
     end_batch(batch, done ? NULL : error);
     return NULL;
 }

@@ -85,6 +85,14 @@ BudgetState budget_state(const Budget *budget, gint64 now_ms, gint64 *open_ms)
     return pace_ms > now_ms ? BUDGET_PACING : BUDGET_OPEN;
 }
 
+gboolean budget_is_counted(const Budget *budget, gint64 now_ms)
+{
+    for (size_t i = 0; i < BUDGET_LIMITS; i++)
+        if (budget->windows[i].limit.requests > 0)
+            return TRUE;
+    return budget->told_reset_ms > now_ms;
+}
+
 void budget_spend(Budget *budget, gint64 now_ms)
 {
     for (size_t i = 0; i < BUDGET_LIMITS; i++)

@@ -53,6 +53,9 @@ void budget_set_limits(Budget *budget, const RateLimit limits[BUDGET_LIMITS]);
 /* Whether a request may go now. If not, `*open_ms` is the first time at which one may. */
 BudgetState budget_state(const Budget *budget, gint64 now_ms, gint64 *open_ms);
 
+/* Whether there is a limit to count requests against: a published one, or the host's own count. */
+gboolean budget_is_counted(const Budget *budget, gint64 now_ms);
+
 /* Counts one request, which budget_state has allowed. */
 void budget_spend(Budget *budget, gint64 now_ms);
 
