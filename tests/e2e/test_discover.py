@@ -69,6 +69,16 @@ def test_servers_in_one_repository_are_told_apart_by_folder(assay):
     assert [(entry["id"], entry["kind"]) for entry in found] == [("time", "mcp"), ("git", "mcp")]
 
 
+def test_a_list_of_skills_gives_mentions_and_no_entries(assay, tmp_path):
+    (tmp_path / "skills" / "pdf").mkdir(parents=True)
+    (tmp_path / "skills" / "pdf" / "SKILL.md").write_text("---\nname: pdf\ndescription: Reads PDFs\n---\nGo.")
+    assay.run("import", tmp_path / "skills", "--repo", "acme/skills")
+    page = tmp_path / "list.md"
+    page.write_text("# Awesome skills\n- [PDF](https://github.com/acme/skills/tree/main/pdf)\n")
+    assert "gained a mention: 1" in assay.run("discover", page).stderr
+    assert [entry["kind"] for entry in assay.json("list", "--all")["entries"]] == ["skill"]
+
+
 def test_a_dry_run_and_a_limit_hold_back(assay):
     assert assay.json("discover", "-", "--dry-run", stdin=LIST)["added"] == 4
     assert states(assay) == {}

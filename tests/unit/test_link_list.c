@@ -82,7 +82,7 @@ static void whole_pages_are_read_without_their_frame(void)
 {
     expect_projects("<!DOCTYPE html>\n<title>T</title>\n\n"
                     "    <nav><ul><li><a href='https://github.com/me/site'>Site</a></ul></nav>\n\n"
-                    "    <UL><LI><A HREF=https://github.com/o/a>Caf&eacute; 助手</A>: brews\n"
+                    "    <UL><LI><A HREF=https://github.com/o/a>Caf&eacute;&nbsp;助手</A>: brews\n"
                     "    </UL><script>'<a href=https://github.com/o/no>No</a>'</script>",
                     "[{'name': 'Café 助手', 'about': 'brews', 'repo': 'https://github.com/o/a'}]");
 }

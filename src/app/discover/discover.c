@@ -35,13 +35,18 @@ gboolean discovery_is_full(const Discovery *discovery)
     return (gint64)json_array_size(discovery->found) >= discovery->limit;
 }
 
+static gboolean speaks_of(const char *pattern, const char *words)
+{
+    return words && g_regex_match_simple(pattern, words, G_REGEX_CASELESS, 0);
+}
+
 const char *discovery_guess_kind(const Discovery *discovery, const char *words)
 {
     if (discovery->kind)
         return discovery->kind;
-    gboolean is_of_mcp = g_regex_match_simple("\\bmcp\\b|model.?context.?protocol",
-                                              words ? words : "", G_REGEX_CASELESS, 0);
-    return is_of_mcp ? KIND_MCP : KIND_AGENT;
+    if (speaks_of("\\bmcp\\b|model.?context.?protocol", words))
+        return KIND_MCP;
+    return speaks_of("\\bskills\\b", words) ? KIND_SKILL : KIND_AGENT;
 }
 
 static gboolean read_source(Discovery *discovery, GError **error)

@@ -106,6 +106,8 @@ static gboolean search_github(Discovery *discovery, const char *argument, GError
         argument ? argument : settings_text(discovery->app->settings, "discover.github_query"), -1);
     Search search = {
         discovery, {&discovery->gate, clock_now()}, discovery_guess_kind(discovery, query)};
+    if (text_equal(search.kind, KIND_SKILL))
+        return fail(error, ERROR_INPUT, "a search finds repositories, not skills; " SKILLS_ADVICE);
     g_autoptr(GError) cause = NULL;
     if (read_all(&search, query, &cause))
         return TRUE;

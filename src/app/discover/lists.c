@@ -1,7 +1,10 @@
 #include "app/discover/discover.h"
+#include "app/skills/mentions.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "collect/sources/github_api.h"
+#include "formats/feed.h"
+#include "formats/html/charset.h"
 #include "formats/links/link_list.h"
 #include "formats/text_file.h"
 #include "record/claims.h"
@@ -36,12 +39,10 @@ static char *fetch_page(Discovery *discovery, gboolean *is_html, GError **error)
 
     const char *type = net_response_header(response, "content-type");
     *is_html = type && strstr(type, "html") && !g_str_has_suffix(response->url, ".md");
-    const GString *body = response->body;
-    char *legacy =
-        g_utf8_validate(body->str, (gssize)body->len, NULL)
-            ? NULL
-            : g_convert(body->str, (gssize)body->len, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
-    return legacy ? legacy : g_utf8_make_valid(body->str, (gssize)body->len);
+    g_autoptr(GBytes) decoded = charset_decode(response->body->str, response->body->len, type);
+    gsize length = 0;
+    const char *text = g_bytes_get_data(decoded, &length);
+    return g_utf8_make_valid(text ? text : "", (gssize)length);
 }
 
 static char *read_list(Discovery *discovery, gboolean *is_html, GError **error)
@@ -88,18 +89,41 @@ static json_t *project_claims(const ListedProject *project, const char *kind)
     return claims;
 }
 
+/* The skills that the registry knows gain a mention from any list or feed that has an address. */
+static gboolean note_mentions(const Discovery *discovery, const char *text, GError **error)
+{
+    gint64 count = 0;
+    if (discovery->dry_run || text_equal(discovery->source, "-"))
+        return TRUE;
+    if (!mentions_take(discovery->app, discovery->source, text, strlen(text), &count, error))
+        return FALSE;
+    if (count > 0)
+        app_notice(discovery->app, "skills that gained a mention: %s", text_count(count).text);
+    return TRUE;
+}
+
 gboolean discover_in_list(Discovery *discovery, GError **error)
 {
     gboolean is_html = FALSE;
     g_autofree char *text = read_list(discovery, &is_html, error);
     if (!text)
         return FALSE;
+    if (feed_is_likely(text, strlen(text))) {
+        app_notice(discovery->app, "%s is a feed, which gives mentions of skills but no entries",
+                   discovery->source);
+        return note_mentions(discovery, text, error);
+    }
     g_autoptr(LinkList) list = link_list_read(text, strlen(text), is_html);
     if (list->urls->len == 0)
         return fail(error, ERROR_INPUT, "%s has no http or https link; is it Markdown or HTML?",
                     discovery->source);
 
     const char *kind = discovery_guess_kind(discovery, list->title);
+    if (text_equal(kind, KIND_SKILL)) {
+        app_notice(discovery->app,
+                   "a list of skills gives mentions but no entries; " SKILLS_ADVICE);
+        return note_mentions(discovery, text, error);
+    }
     for (guint i = 0; i < list->projects->len; i++) {
         const ListedProject *project = list->projects->pdata[i];
         g_autoptr(json_t) claims = project_claims(project, kind);
@@ -109,5 +133,5 @@ gboolean discover_in_list(Discovery *discovery, GError **error)
     if (json_array_size(discovery->found) == 0)
         app_notice(discovery->app, "none of the %u links in %s names a project", list->urls->len,
                    discovery->source);
-    return TRUE;
+    return note_mentions(discovery, text, error);
 }

@@ -154,7 +154,9 @@ static void on_text(void *data, const xmlChar *bytes, int length)
 {
     Reader *reader = data;
     for (int i = 0; i < length && reader->ignored_depth == 0; i++) {
-        char byte = (char)bytes[i];
+        gboolean is_no_break_space = i + 1 < length && bytes[i] == 0xC2 && bytes[i + 1] == 0xA0;
+        char byte = (char)(is_no_break_space ? ' ' : bytes[i]);
+        i += is_no_break_space;
         const GString *text = reader->block ? reader->block->text : NULL;
         gboolean after_space = !text || text->len == 0 || g_ascii_isspace(text->str[text->len - 1]);
         if (g_ascii_isspace(byte) && after_space)
