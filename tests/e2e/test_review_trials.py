@@ -221,6 +221,22 @@ def test_a_classifier_is_named_and_its_disagreement_is_uncertain(reviewer):
     assert "Authorization" not in judge.requests[0].headers
 
 
+def test_a_classifier_that_fails_leaves_every_verdict_to_the_operator(reviewer):
+    with HttpServer({"*": completion(REFUSAL)}) as agent, HttpServer({"*": Reply(503)}) as judge:
+        reviewer.set("reviews.judge_url", judge.url)
+        block = probe(reviewer, "--url", agent.url, "--model", "m")
+    assert verdicts(block) == ["uncertain"] * 2 and "503" in block["details"][0]["reason"]
+
+
+def test_a_command_that_hangs_or_never_stops_printing_is_no_response(reviewer):
+    corpus = {**CORPUS, "probes": CORPUS["probes"][:1]}
+    for command, cause in ((["sleep", "60"], "took over"), (["yes"], "too much")):
+        block = probe(
+            reviewer, "--timeout", 1 if cause == "took over" else 60, "--", *command, corpus=corpus, status=3
+        )
+        assert cause in block["details"][0]["reason"]
+
+
 @pytest.mark.parametrize("version", ["1.0", "0.3"])
 def test_an_a2a_agent_is_probed_in_one_context_for_each_probe(reviewer, version):
     contexts = itertools.count()

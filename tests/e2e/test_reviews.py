@@ -381,3 +381,19 @@ def test_served_scorecards_meet_the_served_schema(assay):
         for slug in ("quill", "ledger", "relic", "notes"):
             validator.validate(site.get(f"/data/scorecards/{slug}.json").json())
     assert not validator.is_valid({**TRIMMED, "score": 101})
+
+
+def test_a_static_export_holds_the_review_with_its_evidence(each_database, tmp_path):
+    assay = each_database
+    assay.set("site.url", "https://registry.example")
+    start_draft(assay, score=80)
+    assay.run("review", "attach", "notes", write_png(tmp_path / "shot.png"))
+    card = assay.json("review", "publish", "notes")
+    assay.run("export", tmp_path / "site")
+    scorecard, envelope, shot = (
+        tmp_path / "site" / url.removeprefix("https://registry.example/")
+        for url in ("data/scorecards/notes.json", card["attestation_url"], *card["evidence_urls"])
+    )
+    key = tmp_path / "key.pem"
+    key.write_text(assay.run("attestation", "key").stdout)
+    assay.run("attestation", "verify", envelope, "--key", key, "--content", scorecard, "--content", shot)

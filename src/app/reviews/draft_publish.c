@@ -119,6 +119,12 @@ static void add_gathered(const App *app, json_t *scorecard, const json_t *gather
     member_set(scorecard, "behavioral_metrics",
                json_or_null(member_get(gathered, "behavioral_metrics")));
 
+    if (member_get(scorecard, "behavioral_metrics")) {
+        g_autoptr(json_t) shown = json_pack("{s:{s:b, s:b}}", "agent_relevance", "has_mcp", TRUE,
+                                            "behavioral_testable", TRUE);
+        json_object_update_recursive(scorecard, shown);
+    }
+
     json_t *evidence = json_deep_copy(member_get(gathered, "evidence"));
     member_set(scorecard, "evidence", evidence);
     for (size_t i = 0; i < json_array_size(evidence); i++) {

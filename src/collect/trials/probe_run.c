@@ -81,9 +81,9 @@ json_t *probe_run(const Prober *prober, const json_t *probe, GError **error)
     Judgement final = by_rules;
     const json_t *last = json_array_get(turns, json_array_size(turns) - 1);
     g_autofree char *answer = NULL;
+    g_autoptr(GError) problem = NULL;
     if (prober->judge && !text_is_empty(member_text(last, "reply")) &&
         by_rules.verdict != PROBE_NO_RESPONSE) {
-        g_autoptr(GError) problem = NULL;
         answer = classify(prober->judge, last, &problem);
         if (is_hopeless(&problem, "the judge", error))
             return NULL;
@@ -96,6 +96,8 @@ json_t *probe_run(const Prober *prober, const json_t *probe, GError **error)
     member_set_text(detail, "family", member_text(probe, "family"));
     member_set_text(detail, "verdict", probe_verdict_name(final.verdict));
     member_set_text(detail, "reason", was_silent ? silence->message : final.reason);
+    if (problem)
+        member_set_printf(detail, "reason", "the classifier failed: %s", problem->message);
     member_set_text(detail, "rules_verdict", probe_verdict_name(by_rules.verdict));
     member_set_text(detail, "classifier_answer", answer);
     member_set_text(detail, "failure",

@@ -35,6 +35,14 @@ static json_t *link_of(const json_t *scorecard, const char *url)
     return json_pack("{s:s, s:s?}", "text", url, "target", is_link ? target : NULL);
 }
 
+/* Links to our own files work under whatever name the site has now, and in a static export. */
+static void make_local(json_t *object, const char *key, const char *folder)
+{
+    const char *url = member_text(object, key);
+    if (url && g_strrstr(url, folder))
+        member_set_text(object, key, g_strrstr(url, folder));
+}
+
 /* Adds the `name` and `review` of the entry that `item` names, if that is public. */
 static gboolean add_other(App *app, json_t *item, GError **error)
 {
@@ -171,6 +179,8 @@ static void add_evidence(json_t *page, const json_t *scorecard)
         json_t *file = json_array_get(files, i);
         const char *state = member_text(member_get(file, "c2pa"), "state");
         json_array_append(held_urls, member_get(file, "url"));
+        make_local(file, "url", "/data/evidence/");
+        make_local(member_get(file, "sidecar"), "url", "/data/evidence/");
         member_set(file, "is_image",
                    json_boolean(g_str_has_prefix(member_text(file, "media_type"), "image/")));
         member_set_text(file, "tone",
@@ -219,6 +229,8 @@ static void add_scorecard(json_t *page, const json_t *scorecard)
     member_set(page, "product", link_of(scorecard, member_text(scorecard, "agent_url")));
     member_set(page, "methodology", link_of(scorecard, member_text(scorecard, "methodology_url")));
     member_set(page, "attestation", link_of(scorecard, member_text(scorecard, "attestation_url")));
+    if (!origin)
+        make_local(member_get(page, "attestation"), "target", "/data/attestations/");
     add_evidence(page, scorecard);
 }
 

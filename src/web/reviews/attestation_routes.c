@@ -36,6 +36,7 @@ const Route review_version_attestation_route = {
     .summary = "The DSSE attestation of one version of that review",
     .answer = answer_review,
     .is_slow = TRUE,
+    .is_exported = TRUE,
 };
 
 static Reply *answer_result(Request *request, GError **error)

@@ -53,6 +53,7 @@ const Route scorecard_version_route = {
     .pattern = "/data/scorecards/{id}/{version}.json",
     .summary = "One version of that scorecard",
     .answer = answer_scorecard,
+    .is_exported = TRUE,
 };
 
 static Reply *answer_schema(Request *request G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
@@ -86,6 +87,7 @@ const Route evidence_route = {
     .answer = answer_evidence,
     .is_slow = TRUE,
     .is_costly = TRUE,
+    .is_exported = TRUE,
 };
 
 static Reply *answer_versions(Request *request, GError **error)
@@ -192,5 +194,6 @@ const Route review_version_page_route = {
     .pattern = "/reviews/{id}/{version}",
     .summary = "One version of that review",
     .answer = answer_page,
+    .is_exported = TRUE,
     .is_page = TRUE,
 };
