@@ -31,7 +31,7 @@ const char *license_shareable_id(const char *id)
 gboolean license_allows_sharing(const char *expression)
 {
     g_auto(GStrv) words = g_strsplit_set(expression ? expression : "", " ()", -1);
-    gboolean any = FALSE, all = TRUE, has_or = FALSE, has_and = FALSE, is_exception = FALSE;
+    gboolean any = FALSE, all = TRUE, has_or = FALSE, has_and = FALSE;
     for (char **word = words; *word; word++) {
         if (!**word)
             continue;
@@ -39,11 +39,10 @@ gboolean license_allows_sharing(const char *expression)
             has_or = TRUE;
         } else if (text_equal(*word, "AND")) {
             has_and = TRUE;
-        } else if (!is_exception && !text_equal(*word, "WITH")) {
+        } else if (!text_equal(*word, "WITH") && !strstr(*word, "-exception")) {
             any |= license_shareable_id(*word) != NULL;
             all &= license_shareable_id(*word) != NULL;
         }
-        is_exception = text_equal(*word, "WITH");
     }
     return any && (all || (has_or && !has_and));
 }

@@ -1,0 +1,145 @@
+"""The static export, and the four states of its ranking page in a real browser."""
+
+import contextlib
+import functools
+import json
+import re
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote
+
+import pytest
+
+from support.http_server import HttpServer, Reply
+from support.skill_folders import BROWSER, enrich, go_live, heat
+
+MARKUP = '<img src=x onerror="document.title=1"> is the "title"'
+
+
+class QuietFiles(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
+@contextlib.contextmanager
+def hosted(folder):
+    with ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(QuietFiles, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def wait_for(browser, condition):
+    from selenium.webdriver.support.wait import WebDriverWait
+
+    return WebDriverWait(browser, 60, 0.05).until(lambda _: condition())
+
+
+@contextlib.contextmanager
+def clock_ahead(browser, hours):
+    source = f"const now = Date.now; Date.now = () => now() + {hours} * 3600e3;"
+    script = browser.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": source})
+    yield
+    browser.execute_cdp_cmd("Page.removeScriptToEvaluateOnNewDocument", script)
+
+
+def look(browser, assay):
+    """The state, its words and the names in the ranking, with the export served under a prefix."""
+    with hosted(assay.folder) as url:
+        browser.get(f"{url}/site/skills/")
+        banner = browser.find_element("id", "state")
+        wait_for(browser, lambda: banner.get_attribute("data-state") != "checking")
+        names = [link.text for link in browser.find_elements("css selector", "#ranking .name")]
+        return banner.get_attribute("data-state"), banner.text, names
+
+
+def test_every_link_leads_to_a_file_and_hidden_entries_go(assay):
+    go_live(assay, "wrap", "trim")
+    assay.add(*({"name": f"Agent {number}", "category": "A & B"} for number in range(60)), {"name": "助手"})
+    site = assay.folder / "site"
+    assay.run("export", site)
+    for page in site.rglob("*.html"):
+        for link in re.findall(r'(?:href|src)="(?!https?:|#)([^"#]+)', page.read_text()):
+            target = page.parent / unquote(link)
+            assert (target / "index.html" if link.endswith("/") else target).is_file(), f"{page}: {link}"
+    assert (site / "skills/acme-kit-trim.zip").is_file() and (site / "agents/助手/index.html").is_file()
+    assert json.loads((site / "data/ranking.json").read_text())["state"] == "snapshot-offline"
+    assert len(json.loads((site / "data/latest.json").read_text())["agents"]) > 60
+
+    (site / "CNAME").write_text("registry.example")
+    assay.run("hide", "acme-kit-trim", "--reason", "Asked to")
+    assert assay.json("export", site)["removed"] > 0
+    assert (site / "CNAME").exists()
+    for path in site.rglob("*"):
+        assert "acme-kit-trim" not in path.name
+        assert path.is_dir() or b"acme-kit-trim" not in path.read_bytes(), path
+        assert path.is_dir() or str(assay.folder).encode() not in path.read_bytes(), path
+
+
+def test_a_folder_with_other_files_is_refused(assay):
+    (assay.folder / "index.html").write_text("Mine")
+    assert "not from an export" in assay.run("export", assay.folder, status=2).stderr
+    assert (assay.folder / "index.html").read_text() == "Mine"
+
+
+def test_the_page_goes_from_fresh_to_stale_to_its_snapshot_to_unavailable(assay, browser):
+    go_live(assay, "wrap", "trim")
+    enrich(assay, {"id": "acme-kit-wrap", "language": "en", "title": MARKUP})
+    assay.run("publish")
+    with assay.serve("--no-jobs") as live:
+        assay.run("export", assay.folder / "site", "--api", live.url)
+        go_live(assay, "wrap", "trim", "fold")
+        assay.run("hide", "acme-kit-trim", "--reason", "Asked to")
+        state, words, names = look(browser, assay)
+        assert (state, names) == ("live-fresh", ["fold", "wrap"]) and "(Asia/Taipei)" in words
+        assert MARKUP in browser.find_element("id", "ranking").text
+
+        with clock_ahead(browser, 40):
+            state, words, names = look(browser, assay)
+        assert (state, names) == ("live-stale", ["fold", "wrap"])
+        assert "40.0 hours ago" in words and "4.0 hours past" in words
+
+    with clock_ahead(browser, 50):
+        state, words, names = look(browser, assay)
+    assert (state, names) == ("snapshot-offline", ["trim", "wrap"])
+    assert "50.0 hours ago" in words and "14.0 hours past" in words
+
+    page = assay.folder / "site/skills/index.html"
+    page.write_text(page.read_text().replace("Tidies", "Ruins"))
+    assert look(browser, assay)[::2] == ("unavailable", [])
+
+
+@pytest.mark.parametrize("spoil", [
+    lambda ranking: ranking["entries"].pop(),
+    lambda ranking: ranking["entries"][0].update(heat=99),
+    lambda ranking: ranking.update(state="unavailable", proof=None, entries=[]),
+], ids=["incomplete", "altered", "unavailable"])
+def test_an_answer_that_does_not_check_is_not_shown_as_live(assay, browser, spoil):
+    go_live(assay, "wrap", "trim")
+    with assay.serve("--no-jobs") as live:
+        ranking = live.get("/v1/rankings/live").json()
+    with HttpServer({"*": lambda request: Reply(200, ranking, {"Access-Control-Allow-Origin": "*"})}) as api:
+        assay.run("export", assay.folder / "site", "--api", api.url)
+        assert look(browser, assay)[0] == "live-fresh"
+        spoil(ranking)
+        assert look(browser, assay)[::2] == ("snapshot-offline", ["trim", "wrap"])
+
+
+def test_an_export_without_a_ranking_is_unavailable(assay, browser):
+    assay.run("export", assay.folder / "site")
+    assert look(browser, assay)[::2] == ("unavailable", [])
+
+
+def test_a_skills_page_reports_a_view_and_a_copy(assay, browser):
+    go_live(assay, "wrap")
+    with assay.serve("--no-jobs") as site:
+        browser.execute_cdp_cmd("Network.setUserAgentOverride", {"userAgent": BROWSER["User-Agent"]})
+        try:
+            browser.get(f"{site.url}/agents/acme-kit-wrap")
+            assert f"'{site.url}/skills/acme-kit-wrap.zip'" in browser.find_element("id", "install").text
+            browser.find_element("id", "copy").click()
+            wait_for(browser, lambda: assay.json("rank")["entries"][0]["breakdown"]["usage"] == 2.8)
+        finally:
+            browser.execute_cdp_cmd("Network.setUserAgentOverride", {"userAgent": ""})
+    assay.run("publish")
+    assert heat(assay, "acme-kit-wrap")["breakdown"]["usage"] == 2.8
