@@ -62,8 +62,7 @@ static ChatReply *ask(const QuotaGate *gate, const json_t *missing, GError **err
 
 static json_t *write_text(const QuotaGate *gate, const json_t *missing, GError **error)
 {
-    if (!member_text(missing, "description"))
-        return fail_null(error, ERROR_INPUT, "it has no description to work from");
+    
     g_autoptr(ChatReply) reply = ask(gate, missing, error);
     if (!reply)
         return NULL;
@@ -98,6 +97,19 @@ static gboolean should_stop(const GError *fault, int *failures)
     return code == ERROR_UNAVAILABLE ? *failures >= FAILURES_BEFORE_STOPPING : code != ERROR_INPUT;
 }
 
+/* From a name alone a model could only invent. */
+static json_t *texts_to_write(App *app, GError **error)
+{
+    json_t *missing = enrich_missing_texts(app, error);
+    size_t count = json_array_size(missing);
+    for (size_t i = count; i-- > 0;)
+        if (!member_text(json_array_get(missing, i), "description"))
+            json_array_remove(missing, i);
+    if (json_array_size(missing) < count)
+        app_notice(app, "texts that only a table can give, since their skills have no description: %zu", count - json_array_size(missing));
+    return missing;
+}
+
 json_t *enrich_from_model(App *app, gint64 limit, GError **error)
 {
     if (!settings_text(app->settings, "enrich.url") ||
@@ -105,7 +117,7 @@ json_t *enrich_from_model(App *app, gint64 limit, GError **error)
         return fail_null(error, ERROR_INPUT,
                          "give a table, or set enrich.url and enrich.model to have a model write "
                          "the texts; `assay enrich --template` prints a table to fill in");
-    g_autoptr(json_t) all_missing = enrich_missing_texts(app, error);
+    g_autoptr(json_t) all_missing = texts_to_write(app, error);
     if (!all_missing)
         return NULL;
 

@@ -54,6 +54,19 @@ static char *repo_of_checkout(const CheckoutFacts *checkout)
                : NULL;
 }
 
+/* A digest, since an operator may publish another repository than the one that was cloned. */
+static Digest remote_key(const CheckoutFacts *checkout)
+{
+    g_autofree char *repo = repo_of_checkout(checkout);
+    g_autofree char *lower = repo ? g_ascii_strdown(repo, -1) : NULL;
+    return lower ? digest_text(lower) : (Digest){""};
+}
+
+static gboolean has_same_remote(const Entry *entry, const CheckoutFacts *checkout)
+{
+    return text_equal(member_text(skill_source_state(entry), "remote_key"), remote_key(checkout).hex);
+}
+
 static json_t *read_folder(const Scanner *scanner, const SkillSource *found, const char *folder,
                            const CheckoutFacts *checkout, const Entry *known)
 {
@@ -66,6 +79,7 @@ static json_t *read_folder(const Scanner *scanner, const SkillSource *found, con
     if (!checkout)
         return reading;
 
+    member_set_text(source, "remote_key", remote_key(checkout).hex);
     member_set_text(source, "path", checkout->path);
     member_set(source, "is_path_assumed", NULL);
     member_set(source, "source_changed_at", json_instant(checkout->head_at));
@@ -89,8 +103,7 @@ typedef struct {
 } FolderImport;
 
 /* By its place in its repository; else by its folder, unless that now holds another repository. */
-static gboolean find_known(App *app, const char *folder, const char *repo, const char *path,
-                           Entry **known, GError **error)
+static gboolean find_known(App *app, const char *folder, const CheckoutFacts *checkout, const char *repo, const char *path, Entry **known, GError **error)
 {
     g_autofree char *in_repo = repo ? skill_identity_in_repo(repo, path) : NULL;
     g_autofree char *in_folder = skill_identity_in_folder(folder);
@@ -101,7 +114,7 @@ static gboolean find_known(App *app, const char *folder, const char *repo, const
             return FALSE;
         for (guint place = found->len; place-- > 0;) {
             const char *its_repo = entry_claim(found->pdata[place], "repo");
-            if (i == 0 || !repo || !its_repo || g_ascii_strcasecmp(repo, its_repo) == 0) {
+            if (i == 0 || !repo || !its_repo || g_ascii_strcasecmp(repo, its_repo) == 0 || (checkout && has_same_remote(found->pdata[place], checkout))) {
                 *known = g_ptr_array_steal_index(found, place);
                 return TRUE;
             }
@@ -140,10 +153,11 @@ static gboolean import_one(const FolderImport *work, const SkillSource *found, G
     const char *path = checkout && repo ? checkout->path : below;
 
     g_autoptr(Entry) known = NULL;
-    if (!find_known(import_app(work->import), folder, repo, path, &known, error))
+    if (!find_known(import_app(work->import), folder, checkout, repo, path, &known, error))
         return FALSE;
     g_autoptr(json_t) reading = read_folder(work->scanner, found, folder, checkout, known);
-    if (repo)
+    gboolean keeps_its_repo = !work->repo && known && has_same_remote(known, checkout);
+    if (repo && !keeps_its_repo)
         member_set_text(member_get(reading, "claims"), "repo", repo);
     apply_options(work, member_get(reading, "source"), path, known);
 
@@ -222,15 +236,14 @@ static json_t *rescan(const Scanner *scanner, CheckoutReader *checkouts, const E
     const SkillSource *found =
         search && search->sources->len > 0 ? search->sources->pdata[0] : NULL;
     if (!found || *found->relative_path)
-        return reading_of_missing();
+        return reading_of_missing(entry);
 
     /* A folder that now holds a checkout of something else says nothing about this skill. */
     g_autoptr(CheckoutFacts) checkout = checkout_read(checkouts, folder);
     g_autofree char *repo = repo_of_checkout(checkout);
     const char *known_repo = entry_claim(entry, "repo");
-    if (repo && known_repo && g_ascii_strcasecmp(repo, known_repo) != 0 &&
-        !json_list_has(entry->former_repos, repo))
-        return reading_of_missing();
+    if (repo && known_repo && g_ascii_strcasecmp(repo, known_repo) != 0 && !has_same_remote(entry, checkout))
+        return reading_of_missing(entry);
     return read_folder(scanner, found, folder, checkout, entry);
 }
 

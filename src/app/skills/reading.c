@@ -106,11 +106,18 @@ static gboolean has_scan(const Entry *entry, const char *digest, const char *rul
            member_is_true(scan, "complete") == is_complete;
 }
 
+/* Tells whether an entry's scan is still the one that a reading began from. */
+static Digest scan_mark(const Entry *entry)
+{
+    return digest_json(entry ? skill_scan_state(entry) : NULL);
+}
+
 json_t *reading_new(const Scanner *scanner, const Skill *skill, const Entry *known,
                     GBytes *repo_license)
 {
     json_t *claims = claims_of(skill);
     json_t *reading = json_pack("{s:o, s:{s:n}}", "claims", claims, "source", "is_missing");
+    member_set_text(reading, "follows", scan_mark(known).hex);
     /* A file that could not be read is not in the digest, so an equal digest is not enough. */
     if (skill->gaps->len == 0 &&
         has_scan(known, skill->digest.hex, scanner_digest(scanner).hex, TRUE))
@@ -127,9 +134,9 @@ json_t *reading_new(const Scanner *scanner, const Skill *skill, const Entry *kno
     return reading;
 }
 
-json_t *reading_of_missing(void)
+json_t *reading_of_missing(const Entry *known)
 {
-    return json_pack("{s:{s:b}}", "source", "is_missing", TRUE);
+    return json_pack("{s:{s:b}, s:s}", "source", "is_missing", TRUE, "follows", scan_mark(known).hex);
 }
 
 static gboolean record_claims(Import *import, Entry *entry, json_t *claims, GError **error)
@@ -205,10 +212,11 @@ static gboolean follow_deletion(Import *import, Entry *entry, GError **error)
 
 gboolean reading_record(Import *import, Entry *entry, const json_t *reading, GError **error)
 {
+    gboolean was_missing = member_is_true(skill_source_state(entry), "is_missing");
     return record_claims(import, entry, member_get(reading, "claims"), error) &&
            record_scan(import, entry, reading, error) &&
            record_source(import, entry, member_get(reading, "source"), error) &&
-           follow_deletion(import, entry, error);
+           (was_missing == member_is_true(skill_source_state(entry), "is_missing") || follow_deletion(import, entry, error));
 }
 
 gboolean reading_import(Import *import, const Entry *known, const json_t *reading,
@@ -232,7 +240,7 @@ gboolean readings_save(App *app, GPtrArray *jobs, GError **error)
             return FALSE;
         /* An import that came while the job ran has seen newer content. */
         gboolean is_current =
-            entry && json_same(skill_scan_state(entry), skill_scan_state(job->entry));
+            entry && text_equal(scan_mark(entry).hex, member_text(job->result, "follows"));
         if (is_current && !reading_record(import, entry, job->result, error))
             return FALSE;
     }

@@ -13,7 +13,7 @@ json_t *reading_new(const Scanner *scanner, const Skill *skill, const Entry *kno
                     GBytes *repo_license);
 
 /* For a skill that was looked for and not found. The caller unrefs. */
-json_t *reading_of_missing(void);
+json_t *reading_of_missing(const Entry *known);
 
 /* Appends to the entry whatever it does not yet say. Any member of the reading may be absent. */
 MUST_CHECK gboolean reading_record(Import *import, Entry *entry, const json_t *reading,

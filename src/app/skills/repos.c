@@ -10,7 +10,10 @@
 #include "rules/heat/skill_state.h"
 
 /* Where a discovered skill lies in its repository, until its content has been read. */
-#define CLAIM_SKILL_PATH "skill_path"
+#define CLAIM_SKILL_PATH "repo_folder"
+
+/* Each look for a skill that is not there costs a download. */
+#define ABSENT_RETRY_SECONDS (3 * DAY_SECONDS)
 
 enum {
     SKILLS_PER_BATCH = 200 /* those of one repository share a download */
@@ -208,8 +211,10 @@ static void rescan(Job *job, Survey *survey, const Scanner *scanner, const Skill
     if (found)
         job->result = read_skill(survey, scanner, repository, found, job->entry);
     else if (skill_scan_state(job->entry))
-        job->result = reading_of_missing();
+        job->result = reading_of_missing(job->entry);
     job_done(job);
+    if (!found)
+        job->next = survey->now + ABSENT_RETRY_SECONDS;
 }
 
 /* Does the job at `first`, and every later one of the same repository. */

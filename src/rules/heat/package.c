@@ -63,6 +63,18 @@ const char *skill_license(const Entry *entry)
     return NULL;
 }
 
+/* Findings mask the secrets that they quote, and a download would not. */
+static gboolean touches_credentials(const json_t *findings)
+{
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *finding = json_array_get(findings, i);
+        if (text_equal(member_text(finding, "category"), "credentials") &&
+            text_equal(member_text(finding, "severity"), "high"))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 const char *skill_download_obstacle(const Entry *entry)
 {
     const json_t *scan = skill_scan_state(entry);
@@ -70,6 +82,8 @@ const char *skill_download_obstacle(const Entry *entry)
         return "its content has not been scanned in full";
     if (text_equal(member_text(scan, "worst_severity"), "critical"))
         return "its scan has a critical finding";
+    if (touches_credentials(member_get(scan, "findings")))
+        return "its scan has a high finding about credentials";
     if (!skill_license(entry))
         return "it has no known licence";
     if (!license_allows_sharing(skill_license(entry)))

@@ -14,6 +14,7 @@
  *   origin             one of the ORIGIN_ constants
  *   folder             its absolute path, which stays out of the published state
  *   path, commit       within its repository
+ *   remote_key         the digest of the repository that its checkout was cloned from
  *   is_path_assumed    that path is only the one below the folder which was imported
  *   changed_at         the last change to its own files
  *   source_changed_at  the date of that commit

@@ -1,4 +1,5 @@
 /* Heat on a skill's page, and in `assay explain`. */
+#include "app/skills/own_texts.h"
 #include "base/language.h"
 #include "base/text.h"
 #include "record/repo.h"
@@ -40,6 +41,9 @@ static json_t *listed_texts(const Entry *entry)
     const char *language;
     json_t *text;
     json_object_foreach(texts, language, text) {
+        /* The top of the page already has the description. */
+        g_autofree char *description = text_as_line(entry_claim(entry, "description") ? entry_claim(entry, "description") : "", MAX_SUMMARY_CHARACTERS);
+        member_set(text, "is_description", json_boolean(text_equal(member_text(text, "summary"), description)));
         member_set_text(text, "language", language);
         member_set_text(text, "language_name", language_name(language));
         json_array_append(listed, text);
