@@ -220,3 +220,27 @@ def test_observations_give_momentum_and_survive_a_rebuild(assay):
     assay.run("rebuild")
     assert heat(assay, "acme-kit-wrap") == before
     assert "Stars, 7 days" in assay.run("explain", "acme-kit-wrap").stdout
+
+
+def test_collected_signals_feed_the_heat(assay):
+    import_skills(assay, "wrap")
+    with Upstreams() as upstreams:
+        upstreams.github.add("acme/kit", pushed_at=days_ago(60))
+        upstreams.hn.add("Show HN: a kit of skills", "https://github.com/acme/kit")
+        assay.run("collect", *upstreams.options(), env={"GITHUB_TOKEN": TOKEN})
+    breakdown = heat(assay, "acme-kit-wrap")["breakdown"]
+    assert (breakdown["freshness"], breakdown["breadth"], breakdown["momentum"]) == (4.0, 3.0, None)
+
+
+def test_a_fork_may_be_published_as_its_original(assay):
+    top = write_skill(assay.folder / "wrap")
+    git(top, "init")
+    git(top, "remote", "add", "origin", "git@git.internal.example:mirrors/wrap.git")
+    commit_all(top, "2026-01-01T00:00:00Z")
+    assay.run("import", top, "--repo", "acme/wrap")
+    assert assay.json("import", top)["unchanged"] == 1
+    write_skill(top, more="One more line.\n")
+    head = commit_all(top, "2026-02-01T00:00:00Z")
+    assay.run("skills", "rescan")
+    source = heat(assay, "acme-wrap")["source"]
+    assert (source["repo"], source["commit"], source["is_missing"]) == ("acme/wrap", head, False)

@@ -17,7 +17,7 @@
  *   remote_key         the digest of the repository that its checkout was cloned from
  *   is_path_assumed    that path is only the one below the folder which was imported
  *   changed_at         the last change to its own files
- *   source_changed_at  the date of that commit
+ *   source_changed_at  the date of `commit`
  *   license            as an operator states it for this skill
  *   repo_license       of the repository as a whole
  *   is_missing         it was not there when last looked for */
