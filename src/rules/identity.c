@@ -80,8 +80,8 @@ json_t *entry_index_terms(const Entry *entry)
         add_key(keys, key_for_url, endpoint);
     add_key(keys, key_for_identity, entry_claim(entry, "identity"));
 
-    static const char *const searched[] = {"name",        "description",  "category",     "repo",
-                                           "npm_package", "pypi_package", "registry_name"};
+    static const char *const searched[] = {"name",        "description",  "category", "repo",
+                                           "npm_package", "pypi_package", "title"};
     json_t *texts = json_pack("[s]", entry->id);
     for (size_t i = 0; i < G_N_ELEMENTS(searched); i++)
         if (entry_claim(entry, searched[i]))

@@ -12,6 +12,7 @@ typedef struct {
     const char *name; /* as in the names of migrations */
     const char *begin_read;
     const char *begin_write; /* waits for the one writer's turn */
+    const char *begin_light_write;
     const char *count_migration_tables;
     const DialectWord *words; /* ended by {0} */
 

@@ -219,14 +219,17 @@ static const DialectWord words[] = {
     {0},
 };
 
+/* The lock's number spells "assay". A plan made while a table was small would be kept as one long
+ * import grows it, so writers do without sequential scans. */
+#define BEGIN_WRITE                                                                                \
+    "BEGIN; SELECT pg_advisory_xact_lock(418548703609); SET LOCAL enable_seqscan = off; SET "      \
+    "LOCAL jit = off;"
+
 const Driver postgres_driver = {
     .name = "postgres",
     .begin_read = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
-    /* The lock's number spells "assay". A plan made while a table was small would be kept as one
-     * long import grows it, so writers do without sequential scans. */
-    .begin_write =
-        "BEGIN; SELECT pg_advisory_xact_lock(418548703609); SET LOCAL enable_seqscan = off;"
-        "SET LOCAL jit = off",
+    .begin_write = BEGIN_WRITE,
+    .begin_light_write = BEGIN_WRITE "SET LOCAL synchronous_commit = off",
     .count_migration_tables = "SELECT count(to_regclass('migrations'))",
     .words = words,
     .open = open_connection,

@@ -3,7 +3,7 @@
 #include <sqlite3.h>
 
 enum {
-    BUSY_TIMEOUT_MS = 120 * 1000
+    BUSY_TIMEOUT_MS = 300 * 1000
 };
 
 typedef struct {
@@ -38,6 +38,13 @@ static gboolean run_script(void *data, const char *sql, GError **error)
            report(connection, error);
 }
 
+/* SQLite's own handler sleeps up to 100 ms at a time, which starves a busy process's writers. */
+static int wait_for_turn(G_GNUC_UNUSED void *data, int attempts)
+{
+    g_usleep(1000);
+    return attempts < BUSY_TIMEOUT_MS;
+}
+
 static void *open_connection(const char *path, GError **error)
 {
     Connection *connection = g_new0(Connection, 1);
@@ -50,7 +57,7 @@ static void *open_connection(const char *path, GError **error)
         close_connection(connection);
         return NULL;
     }
-    sqlite3_busy_timeout(connection->database, BUSY_TIMEOUT_MS);
+    sqlite3_busy_handler(connection->database, wait_for_turn, NULL);
     return connection;
 }
 
@@ -159,7 +166,8 @@ static const DialectWord words[] = {
 const Driver sqlite_driver = {
     .name = "sqlite",
     .begin_read = "BEGIN",
-    .begin_write = "BEGIN IMMEDIATE",
+    .begin_write = "PRAGMA synchronous = FULL; BEGIN IMMEDIATE",
+    .begin_light_write = "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE",
     .count_migration_tables = "SELECT count(*) FROM sqlite_master WHERE name = 'migrations'",
     .words = words,
     .open = open_connection,

@@ -38,13 +38,13 @@ static gboolean run_script(Store *store, const char *sql, GError **error)
     return store->driver->run_script(store->connection, sql, error);
 }
 
-static Transaction *begin(Store *store, gboolean to_write, GError **error)
+static Transaction *begin(Store *store, const char *outermost, GError **error)
 {
+    gboolean to_write = outermost != store->driver->begin_read;
     gboolean is_nested = store->depth > 0;
     if (is_nested && to_write && !store->is_writing)
         g_error("a write transaction cannot begin inside a read transaction");
 
-    const char *outermost = to_write ? store->driver->begin_write : store->driver->begin_read;
     if (!run_script(store, is_nested ? "SAVEPOINT nested" : outermost, error)) {
         if (!is_nested)
             run_script(store, "ROLLBACK", NULL);
@@ -60,12 +60,17 @@ static Transaction *begin(Store *store, gboolean to_write, GError **error)
 
 Transaction *store_begin_write(Store *store, GError **error)
 {
-    return begin(store, TRUE, error);
+    return begin(store, store->driver->begin_write, error);
+}
+
+Transaction *store_begin_light_write(Store *store, GError **error)
+{
+    return begin(store, store->driver->begin_light_write, error);
 }
 
 Transaction *store_begin_read(Store *store, GError **error)
 {
-    return begin(store, FALSE, error);
+    return begin(store, store->driver->begin_read, error);
 }
 
 static void mark_closed(Transaction *transaction)

@@ -26,6 +26,8 @@ gboolean store_is_postgres(const Store *store);
 typedef struct Transaction Transaction;
 
 MUST_CHECK Transaction *store_begin_write(Store *store, GError **error);
+/* For bookkeeping that a power cut may undo: its commit does not wait for the disk. */
+MUST_CHECK Transaction *store_begin_light_write(Store *store, GError **error);
 MUST_CHECK Transaction *store_begin_read(Store *store, GError **error);
 MUST_CHECK gboolean transaction_commit(Transaction *transaction, GError **error);
 void transaction_end(Transaction *transaction);

@@ -19,6 +19,8 @@ static char *summarise_claims(const Row *row)
         g_autofree char *way = g_strdelimit(g_strdup(member_text(row->body, "admitted")), "_", ' ');
         return g_strdup_printf("Added as %s, by %s", member_text(row->body, "state"), way);
     }
+    if (member_get(row->body, "former_repos"))
+        return g_strdup("A former name of its repository was found");
     GString *text =
         g_string_new(member_is_true(row->body, "renamed") ? "Renamed: " : "Claims changed: ");
     append_names(text, member_get(row->body, "fields"));

@@ -22,8 +22,9 @@ typedef struct {
     /* An error becomes a problem document, or an error page, with the status of its code. */
     Reply *(*answer)(Request *request, GError **error);
     gboolean is_page;
-    gboolean is_slow;   /* it writes, fetches or reads much, so it runs off the server's threads */
-    gboolean is_costly; /* it counts against server.rate_limit */
+    gboolean is_slow; /* it writes, fetches or reads much, so it runs off the server's threads */
+    gboolean waits_on_network; /* likewise, apart, so that stalled hosts starve no other route */
+    gboolean is_costly;        /* it counts against server.rate_limit */
     gboolean
         is_exported; /* a static export holds it; with {id}, for each public entry it answers */
 } Route;

@@ -9,9 +9,9 @@
 
 enum {
     MAX_THREADS = 8,
-    /* Most of these wait on a stranger's server or for their turn to write. */
-    SLOW_THREADS = 32,
-    MAX_WAITING = 1000,
+    SLOW_THREADS = 8,
+    NETWORK_THREADS = 48, /* each may hold a connection to the store, and PostgreSQL allows 100 */
+    MAX_WAITING = 200,
     MAX_IDLE_APPS = 12,
     MAX_CONNECTIONS = 10000,
     IDLE_TIMEOUT_SECONDS = 30,
@@ -23,7 +23,9 @@ struct Server {
     GAsyncQueue *idle_apps; /* each with its own connection to the store */
     RateLimit *rate_limit;
     GMutex lock;
-    GThreadPool *slow_pool; /* under the lock; NULL once stopping */
+    gboolean is_stopping; /* under the lock */
+    GThreadPool *slow_pool;
+    GThreadPool *network_pool;
 };
 
 static void free_app(gpointer app)
@@ -54,14 +56,13 @@ static void answer_slowly(gpointer data, gpointer server)
     MHD_resume_connection(exchange->connection);
 }
 
-static gboolean hand_to_slow_pool(Server *server, Exchange *exchange)
+static gboolean hand_over(Server *server, GThreadPool *pool, Exchange *exchange)
 {
     g_mutex_lock(&server->lock);
-    gboolean has_room =
-        server->slow_pool && g_thread_pool_unprocessed(server->slow_pool) < MAX_WAITING;
+    gboolean has_room = !server->is_stopping && g_thread_pool_unprocessed(pool) < MAX_WAITING;
     if (has_room) {
         MHD_suspend_connection(exchange->connection);
-        g_thread_pool_push(server->slow_pool, exchange, NULL);
+        g_thread_pool_push(pool, exchange, NULL);
     }
     g_mutex_unlock(&server->lock);
     return has_room;
@@ -83,9 +84,10 @@ static enum MHD_Result dispatch(Server *server, Exchange *exchange)
     if (wait > 0)
         exchange->reply =
             ask_to_wait(MHD_HTTP_TOO_MANY_REQUESTS, "too many requests in this minute", wait);
-    else if (!route || !route->is_slow)
+    else if (!route || !(route->is_slow || route->waits_on_network))
         answer(server, exchange);
-    else if (hand_to_slow_pool(server, exchange))
+    else if (hand_over(server, route->waits_on_network ? server->network_pool : server->slow_pool,
+                       exchange))
         return MHD_YES;
     else
         exchange->reply =
@@ -133,6 +135,7 @@ Server *server_start(const App *app, int listener, GError **error)
     server->rate_limit = rate_limit_new(settings_integer(app->settings, "server.rate_limit"));
     g_mutex_init(&server->lock);
     server->slow_pool = g_thread_pool_new(answer_slowly, server, SLOW_THREADS, FALSE, NULL);
+    server->network_pool = g_thread_pool_new(answer_slowly, server, NETWORK_THREADS, FALSE, NULL);
 
     unsigned threads = CLAMP(g_get_num_processors(), 2, MAX_THREADS);
     server->daemon = MHD_start_daemon(
@@ -152,9 +155,10 @@ void server_stop(Server *server)
         return;
     /* libmicrohttpd may stop only when no connection is suspended. */
     g_mutex_lock(&server->lock);
-    GThreadPool *slow_pool = g_steal_pointer(&server->slow_pool);
+    server->is_stopping = TRUE;
     g_mutex_unlock(&server->lock);
-    g_thread_pool_free(slow_pool, FALSE, TRUE);
+    g_thread_pool_free(server->slow_pool, FALSE, TRUE);
+    g_thread_pool_free(server->network_pool, FALSE, TRUE);
     if (server->daemon)
         MHD_stop_daemon(server->daemon);
 

@@ -61,7 +61,7 @@ REFUSED = {
     "one id, two repositories": ("name,repo\nBot,a/one\nBot,b/two\n", ":3: an earlier row gave the id 'bot'"),
     "no header": ("a,b\n1,2\n", "no header was found"),
     "empty": ("", "the file is empty"),
-    "big5": ("name\n智慧型代理人程式\n".encode("gbk"), "line 2: the text is neither UTF-8"),
+    "gbk": ("name\n智慧型代理人程式\n".encode("gbk"), "line 2: the text is neither UTF-8"),
     "workbook": (b"PK\x03\x04\x14\x00\x06\x00", "save it as CSV"),
     "broken json": ('[{"name": "a"},\n {"name": }]', "line 2, column 11: not valid JSON"),
     "json member": ('{"name": "a"}\n{"name": "b", "stars": "many"}', ":2: member stars"),
