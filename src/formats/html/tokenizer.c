@@ -43,6 +43,8 @@ static HtmlSpan *attribute_slot(HtmlToken *token, HtmlSpan name)
     case 2:
         return html_span_is(name, "id") ? &token->attributes.id : NULL;
     case 4:
+        if (html_span_is(name, "href"))
+            return &token->attributes.href;
         return html_span_is(name, "name") ? &token->attributes.name : NULL;
     case 5:
         return html_span_is(name, "style") ? &token->attributes.style : NULL;

@@ -21,8 +21,8 @@ typedef struct {
     char name[32]; /* of a tag: in lower case, padded with NULs, cut if too long */
     gboolean closes_itself;
     struct {
-        HtmlSpan hidden, style, id, name, property, content;
-    } attributes; /* the few that bear on a page's text */
+        HtmlSpan hidden, style, id, href, name, property, content;
+    } attributes; /* the few that bear on a page's text and links */
 } HtmlToken;
 
 /* Takes the next token off `input`, passing over comments and declarations. FALSE at the end. */
