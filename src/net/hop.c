@@ -82,6 +82,10 @@ static CURLcode prepare_tls(CURL *easy G_GNUC_UNUSED, void *context, void *autho
 {
     SSL_CTX_set1_cert_store(context, authorities);
     SSL_CTX_set_mode(context, SSL_MODE_RELEASE_BUFFERS);
+    /* Some systems put P-384 first, which doubles a handshake's cost. Where X25519 is not
+     * available, the system's list stays. */
+    if (!SSL_CTX_set1_groups_list(context, "X25519:P-256:P-384:P-521"))
+        ERR_clear_error();
     return CURLE_OK;
 }
 

@@ -41,6 +41,8 @@ struct NetClient {
     GQueue waiting, running, doubting;
     struct event *admission;
     gboolean has_vacancy; /* the next transfer to start follows one that has just ended */
+    double deadline_share; /* that recent replies have used */
+    gint64 congested_until;
     Pacer *pacer;
     Control control;
     GQueue timers;
@@ -120,6 +122,8 @@ void transfer_finish(NetTransfer *transfer); /* calls back, and frees it */
 /* admission.c */
 void admission_enter(NetTransfer *transfer);
 void admission_move(NetTransfer *transfer, GQueue *queue); /* to none if NULL */
+void admission_note_reply(const NetTransfer *transfer);
+gboolean admission_is_congested(const NetClient *client);
 void admission_tick(evutil_socket_t fd, short what, void *data);
 
 /* control.c: finishes a transfer, at once unless its silence must first be confirmed. */

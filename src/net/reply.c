@@ -57,6 +57,7 @@ static void end_head(NetTransfer *transfer)
     curl_easy_getinfo(transfer->hop.easy, CURLINFO_PRIMARY_IP, &address);
     if (!text_is_empty(address))
         g_strlcpy(record->address, address, sizeof record->address);
+    admission_note_reply(transfer);
     record->status = transfer->response->status = (int)status;
     transfer->hop.head = is_followed(transfer) ? HEAD_OF_REDIRECT : HEAD_OF_REPLY;
     if (transfer->unsent)

@@ -15,8 +15,8 @@ enum {
     RUNS_IN_A_TRANSACTION = 512,
 };
 
-/* A run that has ended waits no longer than this to be saved. */
-#define SAVE_AFTER_SECONDS 1.0
+/* Runs are also saved once none has ended for this long. */
+#define LULL_SECONDS 0.1
 
 typedef struct {
     App *app;
@@ -87,8 +87,8 @@ static void on_probe_done(const ProbeResult *result, gpointer data)
     sweep->totals->own_faults += result->own_fault != NET_OK;
     g_hash_table_steal(sweep->probing, task);
     g_ptr_array_add(sweep->ended, task);
-    if (sweep->ended->len == 1)
-        sweep->save_timer = net_timer_start(sweep->net, SAVE_AFTER_SECONDS, on_save_due, sweep);
+    g_clear_pointer(&sweep->save_timer, net_timer_cancel);
+    sweep->save_timer = net_timer_start(sweep->net, LULL_SECONDS, on_save_due, sweep);
 }
 
 static void start_task(Sweep *sweep, const char *id, json_t *claims)
@@ -163,7 +163,7 @@ static gboolean sweep_finish(Sweep *sweep, GError **error)
                 return FALSE;
             continue;
         }
-        net_wait(sweep->net, SAVE_AFTER_SECONDS);
+        net_wait(sweep->net, 1);
         gboolean is_due = sweep->ended->len >= (sweep->save_timer ? RUNS_IN_A_TRANSACTION : 1);
         if (is_due && !report_ended(sweep, error))
             return FALSE;

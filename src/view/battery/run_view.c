@@ -97,8 +97,7 @@ static gboolean build_section(App *app, const Entry *entry, json_t **context,
 static void explain_section(const json_t *context, json_t *lines)
 {
     const json_t *run = member_get(context, "last_run"), *checks = member_get(run, "checks");
-    json_array_append_new(lines, json_text("Automated checks"));
-    json_array_append_new(lines, json_sprintf("%s.", member_text(context, "summary")));
+    json_array_append_new(lines, json_sprintf("Verification: %s. %s.", member_text(context, "status"), member_text(context, "summary")));
     if (run)
         json_array_append_new(
             lines, json_sprintf("Latest run, %s: %s. %s",
