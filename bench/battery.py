@@ -2,6 +2,7 @@
 
 nginx and the exporter's driver, wrk, share a second core. Assay is timed as a whole process that reads its
 entries, judges every page and stores every run. The exporter only checks each status, and stores nothing.
+The ratio by processor time is the steadier one on a busy machine.
 """
 
 import argparse
@@ -12,7 +13,6 @@ import re
 import resource
 import shutil
 import socket
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -20,6 +20,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tests" / "e2e"))
@@ -30,7 +31,7 @@ BINARY = ROOT / os.environ.get("ASSAY_BUILD", "build") / "assay"
 PROBER_CORE, SERVER_CORE = (["taskset", "-c", str(core)] for core in sorted(os.sched_getaffinity(0))[:2])
 PATHS = ["/", "/pricing", "/api"]
 FEATURE = '<li class="feature"><a href="/docs">Works with your editor</a>, your terminal and your team.</li>'
-PAGE = f"<!doctype html><title>Quill</title><ul>{FEATURE * 24}</ul><p>Reviews your code, from $20 a month.</p>"
+PAGE = f"<!doctype html><title>Quill</title><ul>{FEATURE * 24}</ul><p>Reviews code, from &#36;20 a month.</p>"
 
 NGINX = """
 daemon off; master_process off; pid nginx.pid; error_log stderr error;
@@ -54,10 +55,14 @@ SERVER = """
 """
 DRIVER = """
 urls, position, failures = {}, 0, 0
-for url in io.lines("urls.txt") do urls[#urls + 1] = wrk.format("GET", "/probe?target=" .. url, {Host = "x"}) end
+for url in io.lines("urls.txt") do
+    urls[#urls + 1] = wrk.format("GET", "/probe?target=" .. url, {Host = "exporter"})
+end
 function setup(thread) only = thread end
 function request() position = position % #urls + 1; return urls[position] end
-function response(_, _, body) if not body:find("\\nprobe_success 1", 1, true) then failures = failures + 1 end end
+function response(_, _, body)
+    if not body:find("\\nprobe_success 1", 1, true) then failures = failures + 1 end
+end
 function done() print("Failures: " .. only:get("failures")) end
 """
 
@@ -65,8 +70,9 @@ function done() print("Failures: " .. only:get("failures")) end
 @dataclass
 class Measure:
     rate: float  # fetches a second, over the whole process
-    steady_rate: float  # from nginx's first request to its last
-    megabytes: float
+    processor_rate: float  # fetches for each second of processor time
+    steady_rate: float = 0  # from nginx's first request to its last
+    megabytes: float = 0
 
 
 def addresses(network: int, count: int) -> list[str]:
@@ -80,7 +86,7 @@ def free_ports(count: int) -> list[int]:
 
 
 @contextlib.contextmanager
-def running(command: list[str], folder: Path, address: tuple[str, int]) -> Iterator[None]:
+def running(command: list[str], folder: Path, address: tuple[str, int]) -> Iterator[int]:
     with subprocess.Popen(command, cwd=folder) as process:
         try:
             while True:
@@ -90,9 +96,14 @@ def running(command: list[str], folder: Path, address: tuple[str, int]) -> Itera
                 if process.poll() is not None:
                     sys.exit(f"{command} ended early")
                 time.sleep(0.1)
-            yield
+            yield process.pid
         finally:
             process.terminate()
+
+
+def processor_seconds(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 class Bench:
@@ -102,19 +113,19 @@ class Bench:
         self.stalled = addresses(2, count)
         self.ports = dict(zip(["http", "https", "exporter"], free_ports(3)))
         self.authority = Authority(folder / "certificates")
+        self.exporter_pid = 0
 
-    def nginx(self) -> contextlib.AbstractContextManager[None]:
+    def nginx(self) -> contextlib.AbstractContextManager[int]:
         servers = "".join(
             SERVER.format(host=host, certificate=self.authority.issue(host), page=PAGE, **self.ports)
             for host in self.hosts
         )
-        # nginx would take the price for a variable.
-        (self.folder / "nginx.conf").write_text(NGINX.format(servers=servers.replace("$20", "&#36;20")))
+        (self.folder / "nginx.conf").write_text(NGINX.format(servers=servers))
         program = shutil.which("nginx") or "/usr/sbin/nginx"
         command = [*SERVER_CORE, program, "-p", str(self.folder), "-c", "nginx.conf", "-e", "stderr"]
         return running(command, self.folder, (self.hosts[-1], self.ports["https"]))
 
-    def exporter(self) -> contextlib.AbstractContextManager[None]:
+    def exporter(self) -> contextlib.AbstractContextManager[int]:
         http = {"valid_status_codes": [200, 401], "preferred_ip_protocol": "ip4",
                 "tls_config": {"ca_file": str(self.authority.ca_file)}}
         modules = {"modules": {"http_2xx": {"prober": "http", "http": http}}}
@@ -126,18 +137,20 @@ class Bench:
     def origin(self, scheme: str, host: str) -> str:
         return f"{scheme}://{host}:{self.ports[scheme]}"
 
-    def exporter_rate(self, scheme: str, paths: list[str]) -> float:
+    def blackbox(self, scheme: str, paths: list[str]) -> Measure:
         urls = [self.origin(scheme, host) + path for host in self.hosts for path in paths]
         (self.folder / "urls.txt").write_text("\n".join(urls))
         (self.folder / "driver.lua").write_text(DRIVER)
+        used_before = processor_seconds(self.exporter_pid)
         report = subprocess.run(
             [*SERVER_CORE, "wrk", "-t1", "-c16", "-d3s", "-s", "driver.lua",
              f"http://127.0.0.1:{self.ports['exporter']}"],
             cwd=self.folder, check=True, capture_output=True, text=True,
         ).stdout
-        rate = re.search(r"Requests/sec:\s+([\d.]+)", report)
-        assert rate and "Failures: 0" in report, report
-        return float(rate[1])
+        used = processor_seconds(self.exporter_pid) - used_before
+        total = re.search(r"(\d+) requests in ([\d.]+)s", report)
+        assert total and "Failures: 0" in report, report
+        return Measure(int(total[1]) / float(total[2]), int(total[1]) / used)
 
     def listing(self, name: str, origin: str, paths: list[str]) -> dict[str, str]:
         claims = {"pricing_url": origin + "/pricing", "endpoint": origin + "/api", "interfaces": "api",
@@ -149,16 +162,18 @@ class Bench:
         groups = {"a-stalled": self.stalled if stalled else [], "b-healthy": self.hosts}
         roster = [self.listing(f"{group}-{n}", self.origin(scheme, host), paths)
                   for group, hosts in groups.items() for n, host in enumerate(hosts)]
+        timeout = 10 if scheme == "http" else 20
         shutil.rmtree(self.folder / "data", ignore_errors=True)
         command = [str(BINARY), "--data", str(self.folder / "data"), "--offline", "--set",
-                   "net.allow=127.0.0.0/8", "--set", f"net.ca_file={self.authority.ca_file}"]
+                   "net.allow=127.0.0.0/8", "--set", f"net.ca_file={self.authority.ca_file}",
+                   "--set", f"net.timeout_seconds={timeout}"]
         subprocess.run([*command, "import", "-"], input=json.dumps(roster), text=True, check=True,
                        capture_output=True)
         time.sleep(0.3)
         os.truncate(self.folder / "access.log", 0)
 
         began = time.monotonic()
-        done = subprocess.run([*PROBER_CORE, "time", "-f", "%M", *command, "verify"], check=True,
+        done = subprocess.run([*PROBER_CORE, "time", "-f", "%U %S %M", *command, "verify"], check=True,
                               capture_output=True, text=True)
         seconds = time.monotonic() - began
         time.sleep(0.3)
@@ -167,9 +182,10 @@ class Bench:
         assert len(re.findall(rf"^b-healthy-\d+: {outcome},", done.stdout, re.M)) == len(self.hosts)
         assert len(times) == len(self.hosts) * len(paths)
         assert done.stdout.count("did not answer within") == len(groups["a-stalled"])
-        assert not stalled or times[-1] - times[0] < 9, "the stalled hosts timed out before the others ended"
-        return Measure(len(times) / seconds, len(times) / (times[-1] - times[0]),
-                       int(done.stderr.split()[-1]) * 1024 / 1e6)
+        assert not stalled or times[-1] - times[0] < timeout - 2, "the stalled hosts timed out too soon"
+        user, system, kibibytes = map(float, done.stderr.split()[-3:])
+        return Measure(len(times) / seconds, len(times) / (user + system),
+                       len(times) / (times[-1] - times[0]), kibibytes * 1024 / 1e6)
 
     @contextlib.contextmanager
     def stalled_hosts(self, scheme: str) -> Iterator[None]:
@@ -181,15 +197,16 @@ class Bench:
 
 
 def compare(bench: Bench, rounds: int) -> None:
-    print(f"{'':24}{'Assay/s':>9}{'exporter/s':>12}{'ratio':>7}  (lowest to highest)")
+    print(f"{'':20}{'Assay/s':>9}{'exporter/s':>12}{'ratio':>7}{'range':>14}{'by processor time':>19}")
     for paths in (PATHS, PATHS[:1]):
         for scheme in ("http", "https"):
-            pairs = [(bench.assay(scheme, paths).rate, bench.exporter_rate(scheme, paths))
-                     for _ in range(rounds)]
-            ours, theirs = map(statistics.median, zip(*pairs))
-            ratios = [a / b for a, b in pairs]
-            print(f"{f'{scheme}, {len(paths)} to a host':24}{ours:9.0f}{theirs:12.0f}"
-                  f"{statistics.median(ratios):7.2f}  ({min(ratios):.2f} to {max(ratios):.2f})", flush=True)
+            pairs = [(bench.assay(scheme, paths), bench.blackbox(scheme, paths)) for _ in range(rounds)]
+            ours, theirs = (median(measure.rate for measure in side) for side in zip(*pairs))
+            ratios = [a.rate / b.rate for a, b in pairs]
+            by_processor = median(a.processor_rate / b.processor_rate for a, b in pairs)
+            label, spread = f"{scheme}, {len(paths)} to a host", f"{min(ratios):.2f} to {max(ratios):.2f}"
+            print(f"{label:20}{ours:9.0f}{theirs:12.0f}{median(ratios):7.2f}{spread:>14}{by_processor:19.2f}",
+                  flush=True)
 
 
 def stall(bench: Bench, rounds: int) -> None:
@@ -201,7 +218,7 @@ def stall(bench: Bench, rounds: int) -> None:
                 beside = bench.assay(scheme, PATHS, stalled=True)
             shares.append(beside.steady_rate / alone.steady_rate)
             peaks.append(beside.megabytes)
-        print(f"{scheme}, beside {len(bench.stalled)} stalled hosts: {statistics.median(shares):.0%} of the "
+        print(f"{scheme}, beside {len(bench.stalled)} stalled hosts: {median(shares):.0%} of the "
               f"rate ({min(shares):.0%} to {max(shares):.0%}), {max(peaks):.0f} MB at most", flush=True)
 
 
@@ -215,7 +232,7 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), options.hosts)
-        with bench.nginx(), bench.exporter():
+        with bench.nginx(), bench.exporter() as bench.exporter_pid:
             for part in (compare, stall):
                 if options.only in (None, part.__name__):
                     part(bench, options.rounds)

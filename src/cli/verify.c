@@ -48,7 +48,8 @@ static void print_totals(const VerifyTotals *totals, gint64 count, const Printer
                                    run_outcome_names[outcome]);
     }
     if (printer->runs) {
-        g_autoptr(json_t) result = json_pack("{sO sO}", "runs", printer->runs, "outcomes", outcomes);
+        g_autoptr(json_t) result =
+            json_pack("{sO sO}", "runs", printer->runs, "outcomes", outcomes);
         print_json(result);
     } else if (count > 1) {
         print_line("%s runs: %s.", text_count(count).text, line->str);

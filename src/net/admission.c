@@ -3,7 +3,7 @@
  * slower they come. The same goes for our link, which shows as every reply being slow. */
 #include "net/internal.h"
 
-#define ADMITTED_IN_A_TURN 32
+#define ADMITTED_IN_A_TURN 8
 #define RUNNING_WHILE_CONGESTED 256
 
 /* Congestion is when recent replies, on average, used this share of their deadlines. A host that

@@ -182,7 +182,13 @@ void net_post(NetClient *client, NetCallFunc call, gpointer data)
 
 guint net_pending(const NetClient *client)
 {
-    return client->running.length + client->waiting.length + client->doubting.length + client->timers.length;
+    return client->running.length + client->waiting.length + client->doubting.length +
+           client->timers.length;
+}
+
+guint net_backlog(const NetClient *client)
+{
+    return client->waiting.length;
 }
 
 void net_run(NetClient *client)

@@ -81,6 +81,9 @@ void net_post(NetClient *client, NetCallFunc call, gpointer data);
 /* Transfers and timers that are not yet done. */
 guint net_pending(const NetClient *client);
 
+/* Transfers that have not yet begun. A caller with many can add more whenever these run low. */
+guint net_backlog(const NetClient *client);
+
 /* Runs the loop until nothing is pending. */
 void net_run(NetClient *client);
 

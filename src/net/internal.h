@@ -40,7 +40,7 @@ struct NetClient {
     /* Of NetTransfer. One that is doubting has failed, and awaits the control URLs. */
     GQueue waiting, running, doubting;
     struct event *admission;
-    gboolean has_vacancy; /* the next transfer to start follows one that has just ended */
+    gboolean has_vacancy;  /* the next transfer to start follows one that has just ended */
     double deadline_share; /* that recent replies have used */
     gint64 congested_until;
     Pacer *pacer;
@@ -89,7 +89,7 @@ struct NetTransfer {
     Hop hop;
     NetResponse *response;
     gint64 deadline, time_left; /* the second while the deadline is stopped */
-    gboolean reprieved; /* the deadline has been extended once */
+    gboolean reprieved;         /* the deadline has been extended once */
     struct event *step, *alarm;
 
     GString *unsent; /* streamed bytes that on_chunk has not yet seen */

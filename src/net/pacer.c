@@ -6,7 +6,8 @@
 
 #define BURST_MICROSECONDS ((gint64)3 * G_USEC_PER_SEC)
 
-/* A stalled request stops counting, so that it cannot hold up the other sites of a shared server. */
+/* A stalled request stops counting, so that it cannot hold up the other sites of a shared server.
+ */
 #define COUNTED_MICROSECONDS ((gint64)G_USEC_PER_SEC)
 
 struct Pacer {
@@ -20,7 +21,7 @@ typedef struct Lane {
     Address address;
     int port;
     Pacer *pacer;
-    gint64 paid_until; /* when the requests made so far would have ended at the steady rate */
+    gint64 paid_until;       /* when the requests made so far would have ended at the steady rate */
     GQueue waiting, counted; /* of Turn, oldest first */
     struct event *timer;
 } Lane;

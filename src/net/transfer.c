@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* A deadline that is noticed this late was missed by us: the thread was busy, or the machine
- * asleep. Then, as when our link is congested, the peer gets its time once more. */
+ * asleep. Then, as when our link is congested, the peer gets the lost time back, once. */
 #define STALLED_LOOP_MICROSECONDS (G_USEC_PER_SEC / 4)
 
 void transfer_note(NetTransfer *transfer, NetFailure failure, const char *format, ...)
@@ -167,10 +167,11 @@ static void on_deadline(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUS
     NetTransfer *transfer = data;
     double seconds = transfer->request.timeout_seconds;
     gint64 lateness = g_get_monotonic_time() - transfer->deadline;
-    gboolean may_be_ours = lateness > STALLED_LOOP_MICROSECONDS || admission_is_congested(transfer->client);
-    if (may_be_ours && !transfer->reprieved) {
+    gint64 whole = (gint64)(seconds * G_USEC_PER_SEC);
+    gboolean is_congested = admission_is_congested(transfer->client);
+    if ((lateness > STALLED_LOOP_MICROSECONDS || is_congested) && !transfer->reprieved) {
         transfer->reprieved = TRUE;
-        set_deadline(transfer, (gint64)(seconds * G_USEC_PER_SEC));
+        set_deadline(transfer, is_congested ? whole : MIN(lateness, whole));
         return;
     }
     const char *host = transfer_target(transfer)->host;

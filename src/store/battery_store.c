@@ -7,19 +7,21 @@
 
 #include <string.h>
 
-enum { STANDINGS_IN_A_PAGE = 2000 };
+enum {
+    STANDINGS_IN_A_PAGE = 2000
+};
 
 static gboolean add_to_tally(Store *store, const Entry *entry, const json_t *run, GError **error)
 {
     char results[CHECK_COUNT + 1] = "";
     for (CheckId check = 0; check < CHECK_COUNT; check++)
         results[check] = (char)('0' + run_result(run, check));
-    return sql_run(store,
-                   "INSERT INTO battery_tallies (entry, outcome, results, runs)"
-                   " VALUES ($1, $2, $3, 1) ON CONFLICT (entry, outcome, results)"
-                   " DO UPDATE SET runs = battery_tallies.runs + 1",
-                   SQL_VALUES(sql_text(entry->id), sql_integer(run_outcome(run)), sql_text(results)),
-                   error);
+    return sql_run(
+        store,
+        "INSERT INTO battery_tallies (entry, outcome, results, runs)"
+        " VALUES ($1, $2, $3, 1) ON CONFLICT (entry, outcome, results)"
+        " DO UPDATE SET runs = battery_tallies.runs + 1",
+        SQL_VALUES(sql_text(entry->id), sql_integer(run_outcome(run)), sql_text(results)), error);
 }
 
 static gboolean put_standing(Store *store, const Entry *entry, GError **error)

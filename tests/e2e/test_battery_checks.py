@@ -52,6 +52,15 @@ def test_a_publisher_checks_a_listing_with_no_registry(assay, site):
     assert f"404 {site.url}/pricing" in assay.run("verify", "--file", path, "--strict", status=1).stdout
 
 
+def test_an_agent_card_is_a_listing_too(assay, site):
+    card = {
+        "protocolVersion": "0.3.0", "name": "Quill", "description": "Reviews code", "url": f"{site.url}/api",
+        "documentationUrl": site.url, "capabilities": {}, "skills": [{"id": "review", "name": "Code review"}],
+    }
+    run, = assay.json("verify", "--file", "-", stdin=json.dumps(card))["runs"]
+    assert run["outcome"] == "pass"
+
+
 @pytest.mark.parametrize("text, cause", [
     ('{"name": "Quill"}', "no listing with a homepage"),
     ('{"name": "Quill", "homepage": "ftp://quill.test"}', "homepage"),

@@ -75,12 +75,12 @@ static void runs_give_the_first_status_that_fits(void)
         int hours_apart;
         const char *status;
     } cases[] = {
-        {"", 24, "listed"},        {"P", 24, "verified"},      {"Pp", 24, "verified"},
-        {"Ph", 24, "listed"},      {"Php", 24, "verified"},    {"PF", 24, "failed"},
-        {"PFp", 24, "listed"},     {"FUU", 24, "failed"},      {"FP", 24, "verified"},
-        {"PUU", 100, "verified"},  {"PUUU", 23, "verified"},   {"PUUU", 24, "dead"},
-        {"FUUU", 24, "dead"},      {"UAUAU", 24, "dead"},      {"UUAAA", 24, "listed"},
-        {"UUpU", 24, "listed"},    {"PUUUp", 24, "listed"},    {"PUUpUUp", 24, "verified"},
+        {"", 24, "listed"},        {"P", 24, "verified"},       {"Pp", 24, "verified"},
+        {"Ph", 24, "listed"},      {"Php", 24, "verified"},     {"PF", 24, "failed"},
+        {"PFp", 24, "listed"},     {"FUU", 24, "failed"},       {"FP", 24, "verified"},
+        {"PUU", 100, "verified"},  {"PUUU", 23, "verified"},    {"PUUU", 24, "dead"},
+        {"FUUU", 24, "dead"},      {"UAUAU", 24, "dead"},       {"UUAAA", 24, "listed"},
+        {"UUpU", 24, "listed"},    {"PUUUp", 24, "listed"},     {"PUUpUUp", 24, "verified"},
         {"PUUUP", 24, "verified"}, {"PUpUUUpUp", 24, "listed"}, {"PA", 24, "verified"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -9,7 +9,9 @@
 #define KIND "battery"
 
 /* Enough that stalled hosts hold up no others, and few enough not to choke a modest link. */
-enum { RUNS_AT_ONCE = 512 };
+enum {
+    RUNS_AT_ONCE = 512
+};
 
 static gboolean wants(const Entry *entry, const Settings *settings, JobWish *wish)
 {

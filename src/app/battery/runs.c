@@ -79,8 +79,8 @@ json_t *battery_stats(App *app, GError **error)
     if (!battery_store_count(app->store, &context, &counts, error))
         return NULL;
     gint64 entries, runs;
-    json_t *statuses =
-        named_counts(verification_status_names, counts.statuses, VERIFICATION_STATUS_COUNT, &entries);
+    json_t *statuses = named_counts(verification_status_names, counts.statuses,
+                                    VERIFICATION_STATUS_COUNT, &entries);
     json_t *outcomes = named_counts(run_outcome_names, counts.outcomes, RUN_ABORTED, &runs);
     return json_pack("{ss so sI so sI so sI so so}", "battery_version", BATTERY_VERSION,
                      "generated_at", json_instant(context.now), "entries", (json_int_t)entries,

@@ -5,14 +5,16 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "collect/battery/probe.h"
+#include "formats/agent_card.h"
+#include "formats/json_stream.h"
 #include "formats/roster.h"
 #include "formats/text_file.h"
 #include "rules/battery/verification.h"
 #include "store/entry_query.h"
 
 enum {
-    ENTRIES_IN_A_PAGE = 256,
-    RUNS_IN_A_TRANSACTION = 512,
+    ENTRIES_IN_A_PAGE = 32,
+    RUNS_IN_A_TRANSACTION = 128,
 };
 
 /* Runs are also saved once none has ended for this long. */
@@ -156,9 +158,8 @@ static gboolean report_ended(Sweep *sweep, GError **error)
 
 static gboolean sweep_finish(Sweep *sweep, GError **error)
 {
-    guint limit = (guint)settings_integer(sweep->app->settings, "net.max_transfers");
     while (sweep->has_more_pages || g_hash_table_size(sweep->probing) > 0) {
-        if (sweep->has_more_pages && g_hash_table_size(sweep->probing) < limit) {
+        if (sweep->has_more_pages && net_backlog(sweep->net) < ENTRIES_IN_A_PAGE) {
             if (!start_page(sweep, error))
                 return FALSE;
             continue;
@@ -177,8 +178,9 @@ gboolean verify_entries(App *app, const char *const *references, RunListener lis
     g_auto(Sweep) sweep = sweep_begin(app, listener, data, totals);
     sweep.is_recorded = TRUE;
     sweep.has_more_pages = !*references;
-    if (sweep.has_more_pages && !entry_query_count(app->store, &(EntryQuery){.include_private = TRUE},
-                                                   &sweep.unread, error))
+    if (sweep.has_more_pages &&
+        !entry_query_count(app->store, &(EntryQuery){.include_private = TRUE}, &sweep.unread,
+                           error))
         return FALSE;
     /* Nothing is sent until the loop runs, so an unknown reference stops it all. */
     g_autoptr(json_t) seen = json_object();
@@ -193,14 +195,27 @@ gboolean verify_entries(App *app, const char *const *references, RunListener lis
     return sweep_finish(&sweep, error);
 }
 
-static gboolean start_listing(const RosterRow *row, gpointer sweep, GError **error G_GNUC_UNUSED)
+static void start_listing(Sweep *sweep, json_t *claims)
 {
     static const char *const names[] = {"id", "name", "homepage", "repo"};
     const char *label = NULL;
     for (size_t i = 0; !label && i < G_N_ELEMENTS(names); i++)
-        label = member_text(row->claims, names[i]);
-    start_task(sweep, label ? label : "the listing", row->claims);
+        label = member_text(claims, names[i]);
+    start_task(sweep, label ? label : "the listing", claims);
+}
+
+static gboolean start_row(const RosterRow *row, gpointer sweep, GError **error G_GNUC_UNUSED)
+{
+    start_listing(sweep, row->claims);
     return TRUE;
+}
+
+static gboolean start_card(json_t *card, gint64 line G_GNUC_UNUSED, gpointer sweep, GError **error)
+{
+    g_autoptr(json_t) claims = agent_card_claims(card, error);
+    if (claims)
+        start_listing(sweep, claims);
+    return claims != NULL;
 }
 
 /* A misspelt member would otherwise show only as a skipped check. */
@@ -218,16 +233,29 @@ static void report_unknown_members(const App *app, json_t *unknown)
     }
 }
 
+static gboolean start_file(Sweep *sweep, FILE *file, const char *path, GError **error)
+{
+    g_autoptr(json_t) members = json_stream_first_members(file);
+    if (members && agent_card_recognise(members)) {
+        gboolean is_read = json_stream_each(file, (const char *[]){NULL}, start_card, sweep, error);
+        g_prefix_error(error, "%s: ", path);
+        return is_read;
+    }
+    g_autoptr(json_t) unknown = json_object();
+    RosterOptions options = {.now = clock_now()};
+    if (!roster_each(file, path, &options, start_row, sweep, unknown, error))
+        return FALSE;
+    report_unknown_members(sweep->app, unknown);
+    return TRUE;
+}
+
 gboolean verify_file(App *app, const char *path, RunListener listener, gpointer data,
                      VerifyTotals *totals, GError **error)
 {
     g_auto(Sweep) sweep = sweep_begin(app, listener, data, totals);
     g_autoptr(FILE) file = text_file_open(path, error);
-    g_autoptr(json_t) unknown = json_object();
-    if (!file || !roster_each(file, path, &(RosterOptions){.now = clock_now()}, start_listing,
-                              &sweep, unknown, error))
+    if (!file || !start_file(&sweep, file, path, error))
         return FALSE;
-    report_unknown_members(app, unknown);
     if (sweep.started == 0)
         return fail(error, ERROR_INPUT, "%s has no listing with a homepage", path);
     return sweep_finish(&sweep, error);

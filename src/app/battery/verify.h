@@ -10,7 +10,7 @@ typedef void (*RunListener)(json_t *report, gpointer data);
 
 typedef struct {
     gint64 outcomes[RUN_OUTCOME_COUNT];
-    gint64 own_faults;       /* aborted runs that were Assay's doing, or due to being offline */
+    gint64 own_faults; /* aborted runs that were Assay's doing, or due to being offline */
 } VerifyTotals;
 
 /* Runs and records it for the NULL-ended `references`, or for every entry that is checked by

@@ -90,8 +90,8 @@ static void fail_fetch(Scoresheet *sheet, CheckId check, const char *subject,
 {
     int status = response->status;
     gboolean is_about_status = status >= 400 || response->failure == NET_OK;
-    const char *advice = status == 401 || status == 403 ? "Let it be read without a login or a "
-                                                          "bot challenge."
+    const char *advice = status == 401 || status == 403   ? "Let it be read without a login or a "
+                                                            "bot challenge."
                          : status == 404 || status == 410 ? "Correct the URL, or restore the page."
                          : status >= 500                  ? "Mend the server error."
                                                           : "It must answer with a 2xx status.";
@@ -121,8 +121,8 @@ static void judge_capabilities(Scoresheet *sheet, const PageText *page, Wording 
         decide(sheet, CHECK_CAPABILITIES, RESULT_PASS,
                "The homepage has words for each declared capability.");
     else if (page->is_script_shell)
-        decide(sheet, CHECK_CAPABILITIES, RESULT_FAIL, "The homepage " SHELL_ADVICE " Not found: %s.",
-               names);
+        decide(sheet, CHECK_CAPABILITIES, RESULT_FAIL,
+               "The homepage " SHELL_ADVICE " Not found: %s.", names);
     else if (page->is_binary)
         decide(sheet, CHECK_CAPABILITIES, RESULT_FAIL,
                "The homepage is not a page of text, so it supports no capability.");
@@ -200,8 +200,11 @@ void judge_pricing(Scoresheet *sheet, const NetResponse *response)
 /* Only the headers that speak of credentials: a cookie named "oauth_state" shows nothing. */
 static void look_in_headers(Scoresheet *sheet, const NetResponse *response)
 {
-    static const char *const prefixes[] = {"www-authenticate:", "access-control-allow-headers:",
-                                           "access-control-expose-headers:", "vary:", "link:",
+    static const char *const prefixes[] = {"www-authenticate:",
+                                           "access-control-allow-headers:",
+                                           "access-control-expose-headers:",
+                                           "vary:",
+                                           "link:",
                                            "x-"};
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < response->headers->len; i++)
@@ -281,10 +284,10 @@ json_t *scoresheet_close(Scoresheet *sheet, const char *abort_reason)
         if (check == CHECK_AUTH && scoresheet_is_open(sheet, check))
             conclude_auth(sheet);
         results[check] = judgement->result;
-        json_array_append_new(checks, json_pack("{ss ss so sO}", "id", battery_checks[check].id,
-                                                "result", check_result_names[judgement->result],
-                                                "reason", json_text(judgement->reason), "trail",
-                                                judgement->trail));
+        json_array_append_new(checks,
+                              json_pack("{ss ss so sO}", "id", battery_checks[check].id, "result",
+                                        check_result_names[judgement->result], "reason",
+                                        json_text(judgement->reason), "trail", judgement->trail));
     }
     RunOutcome outcome =
         abort_reason ? RUN_ABORTED : run_outcome_of(sheet->homepage_answered, results);

@@ -40,5 +40,6 @@ void judge_endpoint(Scoresheet *sheet, const NetResponse *response);
 gboolean scoresheet_wants_oauth_metadata(const Scoresheet *sheet);
 void judge_oauth_metadata(Scoresheet *sheet, const NetResponse *response);
 
-/* The run, apart from its times. `abort_reason` is NULL unless it was aborted. The caller unrefs. */
+/* The run, apart from its times. `abort_reason` is NULL unless it was aborted. The caller unrefs.
+ */
 json_t *scoresheet_close(Scoresheet *sheet, const char *abort_reason);

@@ -120,7 +120,8 @@ static void fetch(Probe *probe)
             request.body = MCP_INITIALIZE;
         }
     } else if (!url) {
-        request.url = member_text(claims, probe->step == STEP_HOMEPAGE ? "homepage" : "pricing_url");
+        request.url =
+            member_text(claims, probe->step == STEP_HOMEPAGE ? "homepage" : "pricing_url");
         request.headers = page_headers;
         request.max_bytes = MAX_PAGE_BYTES;
     }

@@ -6,9 +6,9 @@
 typedef struct Probe Probe;
 
 typedef struct {
-    json_t *run;           /* the body of a TOPIC_BATTERY row */
-    NetFailure own_fault;  /* what aborted it, if the fault was ours; else NET_OK */
-    gint64 retry_seconds;  /* what a 429 that aborted it asked for; else 0 */
+    json_t *run;          /* the body of a TOPIC_BATTERY row */
+    NetFailure own_fault; /* what aborted it, if the fault was ours; else NET_OK */
+    gint64 retry_seconds; /* what a 429 that aborted it asked for; else 0 */
 } ProbeResult;
 
 /* Called once, and never before probe_start has returned. The probe is gone, and the result is

@@ -231,21 +231,18 @@ static json_t *describe(const json_t *state, const Entry *entry, const RuleConte
     VerificationStatus status = verification_status(standing, context);
     gboolean holds = status == VERIFICATION_VERIFIED;
     g_autofree char *summary = summary_of(standing, entry, context);
-    return json_pack("{ss ss so so so}", "status", verification_status_names[status], "summary",
-                     summary, "passed_at",
-                     json_instant(holds ? time_of(standing, "passed_at") : INSTANT_UNKNOWN),
-                     "expires_at",
-                     json_instant(holds ? expiry(standing, context->settings) : INSTANT_UNKNOWN),
-                     "last_run", json_or_null(member_get(state, "last_run")));
+    return json_pack(
+        "{ss ss so so so}", "status", verification_status_names[status], "summary", summary,
+        "passed_at", json_instant(holds ? time_of(standing, "passed_at") : INSTANT_UNKNOWN),
+        "expires_at", json_instant(holds ? expiry(standing, context->settings) : INSTANT_UNKNOWN),
+        "last_run", json_or_null(member_get(state, "last_run")));
 }
 
 static char *summarise(const Row *row)
 {
     if (!row_is_about(row, TOPIC_BATTERY))
         return NULL;
-    const char *reason = member_text(row->body, "reason");
-    return g_strdup_printf("Automated checks: %s. %s", run_outcome_names[run_outcome(row->body)],
-                           reason ? reason : "");
+    return g_strconcat("Automated checks: ", run_outcome_names[run_outcome(row->body)], NULL);
 }
 
 const Axis verification_axis = {

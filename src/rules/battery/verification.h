@@ -33,5 +33,6 @@ json_t *verification_describe(const Entry *entry, const RuleContext *context);
 /* Whether the battery runs on it by schedule. */
 gboolean verification_is_scheduled(const Entry *entry);
 
-/* When its next run is due, which is in the past if its claims have not been checked as they are. */
+/* When its next run is due, which is in the past if its claims have not been checked as they are.
+ */
 Instant verification_due(const Entry *entry, const Settings *settings);

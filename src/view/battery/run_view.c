@@ -11,8 +11,8 @@ typedef struct {
 } Look;
 
 static const Look outcome_looks[RUN_OUTCOME_COUNT] = {
-    [RUN_PASS] = {"Passed", "good"},          [RUN_PARTIAL] = {"Partial", "warn"},
-    [RUN_FAIL] = {"Failed", "bad"},           [RUN_UNREACHABLE] = {"Unreachable", "bad"},
+    [RUN_PASS] = {"Passed", "good"},        [RUN_PARTIAL] = {"Partial", "warn"},
+    [RUN_FAIL] = {"Failed", "bad"},         [RUN_UNREACHABLE] = {"Unreachable", "bad"},
     [RUN_ABORTED] = {"Aborted", "unknown"},
 };
 
@@ -97,7 +97,9 @@ static gboolean build_section(App *app, const Entry *entry, json_t **context,
 static void explain_section(const json_t *context, json_t *lines)
 {
     const json_t *run = member_get(context, "last_run"), *checks = member_get(run, "checks");
-    json_array_append_new(lines, json_sprintf("Verification: %s. %s.", member_text(context, "status"), member_text(context, "summary")));
+    json_array_append_new(lines,
+                          json_sprintf("Verification: %s. %s.", member_text(context, "status"),
+                                       member_text(context, "summary")));
     if (run)
         json_array_append_new(
             lines, json_sprintf("Latest run, %s: %s. %s",
@@ -126,11 +128,12 @@ static json_t *build_method(App *app)
                                         "interval_hours", "failing_interval_hours"};
     json_t *checks = json_array();
     for (const BatteryCheck *check = battery_checks; check < battery_checks + CHECK_COUNT; check++)
-        json_array_append_new(checks, json_pack("{ss ss ss}", "title", check->title, "runs_when",
-                                                check->runs_when, "passes_when", check->passes_when));
-    json_t *context = json_pack("{ss so si si}", "version", BATTERY_VERSION, "checks", checks,
-                                "failures_to_fail", FAILURES_TO_FAIL, "checks_to_pass",
-                                CHECKS_BEYOND_HOMEPAGE_TO_PASS);
+        json_array_append_new(checks,
+                              json_pack("{ss ss ss}", "title", check->title, "runs_when",
+                                        check->runs_when, "passes_when", check->passes_when));
+    json_t *context =
+        json_pack("{ss so si si}", "version", BATTERY_VERSION, "checks", checks, "failures_to_fail",
+                  FAILURES_TO_FAIL, "checks_to_pass", CHECKS_BEYOND_HOMEPAGE_TO_PASS);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autofree char *key = g_strconcat("battery.", names[i], NULL);
         member_set_text(context, names[i], settings_text(app->settings, key));

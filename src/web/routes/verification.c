@@ -1,7 +1,7 @@
 /* An entry's runs, and the pass rates, as JSON and as pages. */
+#include "rules/battery/verification.h"
 #include "app/battery/runs.h"
 #include "app/find.h"
-#include "rules/battery/verification.h"
 #include "view/battery/run_view.h"
 #include "web/route.h"
 
@@ -16,8 +16,9 @@ static json_t *requested_runs(const Request *request, Entry **entry, GError **er
     if (!request_limit(request, RUNS_IN_A_PAGE, MAX_RUNS_IN_A_PAGE, &limit, error))
         return NULL;
     *entry = find_public_entry(request->app, request_parameter(request, "id"), error);
-    return *entry ? battery_runs(request->app, *entry, request_query(request, "cursor"), limit, error)
-                  : NULL;
+    return *entry
+               ? battery_runs(request->app, *entry, request_query(request, "cursor"), limit, error)
+               : NULL;
 }
 
 static Reply *answer_runs(Request *request, GError **error)
@@ -49,8 +50,9 @@ static Reply *answer_runs_page(Request *request, GError **error)
     return reply_page(request->app, "runs", title, context, error);
 }
 
-const Route runs_page_route = {"GET", "/agents/{id}/runs", "An entry's run history",
-                               answer_runs_page, .is_page = TRUE, .is_exported = TRUE};
+const Route runs_page_route = {
+    "GET",           "/agents/{id}/runs", "An entry's run history", answer_runs_page,
+    .is_page = TRUE, .is_exported = TRUE};
 
 static Reply *answer_stats(Request *request, GError **error)
 {
@@ -58,8 +60,13 @@ static Reply *answer_stats(Request *request, GError **error)
     return stats ? reply_json(stats) : NULL;
 }
 
-const Route stats_route = {"GET", "/v1/stats", "Statuses and pass rates of the automated checks",
-                           answer_stats, .is_slow = TRUE, .is_costly = TRUE, .is_exported = TRUE};
+const Route stats_route = {"GET",
+                           "/v1/stats",
+                           "Statuses and pass rates of the automated checks",
+                           answer_stats,
+                           .is_slow = TRUE,
+                           .is_costly = TRUE,
+                           .is_exported = TRUE};
 
 static Reply *answer_stats_page(Request *request, GError **error)
 {
@@ -68,5 +75,6 @@ static Reply *answer_stats_page(Request *request, GError **error)
     return context ? reply_page(request->app, "stats", "Pass rates", context, error) : NULL;
 }
 
-const Route stats_page_route = {"GET", "/stats", "Pass rates", answer_stats_page, .is_page = TRUE,
-                                .is_slow = TRUE, .is_costly = TRUE, .is_exported = TRUE};
+const Route stats_page_route = {
+    "GET",           "/stats",        "Pass rates",      answer_stats_page,
+    .is_page = TRUE, .is_slow = TRUE, .is_costly = TRUE, .is_exported = TRUE};
