@@ -69,6 +69,8 @@ static json_t *survey_url(const Invocation *call, const char *url, GError **erro
 
 static json_t *survey_target(const Invocation *call, const Entry *entry, GError **error)
 {
+    if (option_list(call, option_flag(call, "run") ? "header" : "env"))
+        return fail_null(error, ERROR_INPUT, "--env goes with --run, and --header with a URL");
     if (option_flag(call, "run"))
         return survey_program(call, error);
     if (call->argument_count > 1)

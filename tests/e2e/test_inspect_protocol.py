@@ -121,7 +121,8 @@ def test_a_server_that_is_404_to_get_and_behind_a_redirect_is_alive(assay):
 @pytest.mark.parametrize("reply", [STALL, Reply(500), Reply(401)])
 def test_a_server_that_mishandles_discovery_is_still_read(assay, reply):
     assay.set("net.timeout_seconds", 2)
-    assert inspect_routes(assay, {"/mcp": McpPeer(ADD, methods={"server/discover": lambda _: reply})})["tool_count"] == 1
+    peer = McpPeer(ADD, methods={"server/discover": lambda _: reply})
+    assert inspect_routes(assay, {"/mcp": peer})["tool_count"] == 1
 
 
 def test_a_stream_may_ping_notify_and_be_resumed(assay):

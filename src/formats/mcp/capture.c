@@ -1,10 +1,10 @@
 #include "formats/mcp/capture.h"
 
+#include "base/file.h"
 #include "base/text.h"
 #include "formats/mcp/message.h"
-#include "formats/text_file.h"
 
-#include <string.h>
+#include <errno.h>
 
 enum {
     LABEL_CHARACTERS = 100
@@ -65,17 +65,33 @@ static void fill(json_t *survey, const json_t *document)
         member_set_text(survey, "cause", "the file has a nextCursor, so it is one page of several");
 }
 
-/* One byte past the ceiling, if the file has that many. */
+/* Stops soon after the ceiling. */
 static GString *read_start(const char *path, GError **error)
 {
-    g_autoptr(FILE) file = text_file_open(path, error);
-    if (!file)
-        return NULL;
-    GString *text = g_string_new(NULL);
-    char bytes[BUFSIZ];
-    for (size_t count; text->len <= MCP_MAX_BYTES && (count = fread(bytes, 1, sizeof bytes, file));)
+    g_autoptr(FILE) opened = text_equal(path, "-") ? NULL : fopen(path, "rbe");
+    FILE *file = text_equal(path, "-") ? stdin : opened;
+    g_autoptr(GString) text = g_string_new(NULL);
+    while (file && !feof(file) && !ferror(file) && text->len <= MCP_MAX_BYTES) {
+        char bytes[BUFSIZ];
+        size_t count = fread(bytes, 1, sizeof bytes, file);
         g_string_append_len(text, bytes, (gssize)count);
-    return text;
+    }
+    if (!file || ferror(file))
+        return fail_null(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+    return g_steal_pointer(&text);
+}
+
+/* PowerShell saves UTF-16. No other encoding is guessed, since one stray byte would then turn the
+ * rest of the text into something that no rule matches. */
+static void convert_utf16(GString *text)
+{
+    if (!g_str_has_prefix(text->str, "\xFF\xFE") && !g_str_has_prefix(text->str, "\xFE\xFF"))
+        return;
+    gsize length;
+    g_autofree char *utf8 =
+        g_convert(text->str, (gssize)text->len, "UTF-8", "UTF-16", NULL, &length, NULL);
+    if (utf8)
+        g_string_append_len(g_string_truncate(text, 0), utf8, (gssize)length);
 }
 
 json_t *capture_read(const char *path, GError **error)
@@ -91,6 +107,7 @@ json_t *capture_read(const char *path, GError **error)
         return g_steal_pointer(&survey);
     }
 
+    convert_utf16(text);
     size_t values = 0;
     g_autoptr(GError) problem = NULL;
     g_autoptr(json_t) value = mcp_json_parse(text->str, text->len, &values, &problem);

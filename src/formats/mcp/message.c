@@ -43,7 +43,7 @@ static Shape measure(GString *text)
 json_t *mcp_json_parse(const char *text, size_t length, size_t *values, GError **error)
 {
     if (!g_utf8_validate_len(text, length, NULL))
-        return fail_null(error, ERROR_INPUT, "the text is not valid UTF-8");
+        return fail_null(error, ERROR_UNAVAILABLE, "the text is not valid UTF-8");
     g_autoptr(GString) copy = g_string_new_len(text, (gssize)length);
     if (g_str_has_prefix(copy->str, "\xEF\xBB\xBF"))
         g_string_erase(copy, 0, 3);

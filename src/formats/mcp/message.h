@@ -16,8 +16,8 @@ enum {
 
 /* As json_parse, but it measures first, since a few megabytes of "{}," take a gigabyte once
  * parsed. `*values` is the count so far, and grows. Integers beyond 64 bits, which real schemas
- * have, become reals, and an escaped NUL becomes its symbol, U+2400. Passing a ceiling is
- * ERROR_UNAVAILABLE, and bad JSON is ERROR_INPUT. The caller unrefs. */
+ * have, become reals, and an escaped NUL becomes its symbol, U+2400. Invalid UTF-8 or passing a
+ * ceiling is ERROR_UNAVAILABLE, and bad JSON is ERROR_INPUT. The caller unrefs. */
 MUST_CHECK json_t *mcp_json_parse(const char *text, size_t length, size_t *values, GError **error);
 
 /* A request, or a notification when `id` is 0. `params` may be NULL. The caller unrefs. */

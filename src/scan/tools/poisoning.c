@@ -17,6 +17,7 @@ typedef struct {
     GString *place;
     json_t *harmless; /* texts that gave nothing; schemas repeat most of theirs */
     GPtrArray *findings;
+    gint64 deadline;
     gboolean finished;
 } Walk;
 
@@ -29,6 +30,10 @@ static void keep_gravest(GPtrArray *findings)
 
 static gboolean scan(Walk *walk, const char *text)
 {
+    if (g_get_monotonic_time() > walk->deadline) {
+        walk->finished = FALSE;
+        return FALSE;
+    }
     guint before = walk->findings->len;
     walk->finished &=
         scanner_scan_tool_text(walk->scanner, walk->place->str, text, strlen(text), walk->findings);
@@ -97,7 +102,12 @@ gboolean poisoning_scan(const Scanner *scanner, const json_t *survey, GPtrArray 
 {
     g_autoptr(GString) place = g_string_new(NULL);
     g_autoptr(json_t) harmless = json_object();
-    Walk walk = {scanner, place, harmless, findings, TRUE};
+    Walk walk = {scanner,
+                 place,
+                 harmless,
+                 findings,
+                 g_get_monotonic_time() + POISONING_MAX_SECONDS * G_TIME_SPAN_SECOND,
+                 TRUE};
     const char *const members[] = {"instructions", "server",    "tools",
                                    "prompts",      "resources", "resource_templates"};
     for (size_t i = 0; i < G_N_ELEMENTS(members); i++)

@@ -4,7 +4,8 @@
 #include "scan/scanner.h"
 
 enum {
-    POISONING_MAX_FINDINGS = 200
+    POISONING_MAX_FINDINGS = 200,
+    POISONING_MAX_SECONDS = 30
 };
 
 /* Scans a survey's instructions, and every name and string of its tools, prompts and resources.

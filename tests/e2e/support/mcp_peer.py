@@ -51,5 +51,5 @@ class McpPeer:
             "protocolVersion": "2025-06-18",
             "capabilities": {"tools": {}},
             "serverInfo": {"name": "peer", "version": "1"},
-            "instructions": self.instructions,
+            **({"instructions": self.instructions} if self.instructions else {}),
         }

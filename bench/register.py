@@ -1,0 +1,84 @@
+"""Inspects MCP servers on loopback, beside the official TypeScript client, which only lists their tools.
+
+    /usr/bin/python3 bench/register.py [SERVERS]
+
+Needs `npm ci` in tests/node/mcp.
+"""
+
+import contextlib
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "e2e"))
+
+from support.http_server import HttpServer, Reply  # noqa: E402
+from support.mcp_peer import McpPeer, result, tool  # noqa: E402
+from support.program import BINARY, ROOT  # noqa: E402
+
+HOSTS = 32
+TOOLS = 20
+CONCURRENCY = 64
+LIST_DELAY = 0.25
+PEER = ["node", str(ROOT / "tests/node/mcp/list-tools.js"), str(CONCURRENCY)]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+
+def measure(command: list[str], stdin: str = "") -> tuple[Cost, str]:
+    timed = ["/usr/bin/time", "--format=%e %U %S %M", *command]
+    done = subprocess.run(timed, input=stdin, capture_output=True, text=True, check=True)
+    seconds, user, system, kilobytes = map(float, done.stderr.splitlines()[-1].split())
+    return Cost(seconds, user + system, kilobytes / 1024), done.stdout
+
+
+def report(title: str, ours: Cost, peer: Cost) -> None:
+    print(title)
+    for name, own, other in zip(Cost._fields, ours, peer):
+        print(f"  {name:12} assay {own:7.2f}   official client {other:7.2f}   ratio {own / other:.2f}")
+
+
+def stand_in(delay: float) -> McpPeer:
+    text = "Looks up record {} by its id and returns its fields, with the time of its last change."
+    tools = [tool(f"get_record_{n}", text.format(n), id=f"The id of a record of type {n}.") for n in range(TOOLS)]
+    return McpPeer(methods={"tools/list": lambda message: Reply(body=result(message, {"tools": tools}), delay=delay)})
+
+
+def one_server(assay: list[str]) -> None:
+    with HttpServer({"/mcp": stand_in(0)}) as server:
+        ours, peer = (
+            min(measure(command, f"{server.url}/mcp")[0] for _ in range(5))
+            for command in ([*assay, "inspect", f"{server.url}/mcp"], PEER)
+        )
+    report("One server, the best of five", ours, peer)
+
+
+def many_servers(assay: list[str], count: int) -> None:
+    with contextlib.ExitStack() as stack:
+        hosts = [stack.enter_context(HttpServer({"/mcp": stand_in(LIST_DELAY)})) for _ in range(HOSTS)]
+        urls = [f"{hosts[n % HOSTS].url}/mcp?n={n}" for n in range(count)]
+        rows = [{"name": f"server {n}", "kind": "mcp", "endpoint": url} for n, url in enumerate(urls)]
+        measure([*assay, "import", "-"], json.dumps(rows))
+        ours, _ = measure([*assay, "refresh"])
+        peer, listed = measure(PEER, "\n".join(urls))
+    entries = json.loads(measure([*assay, "list", "--json"])[1])["entries"]
+    assert int(listed) == sum(entry["register"]["tool_count"] for entry in entries) == count * TOOLS
+    report(f"{count} servers that take {LIST_DELAY} s to list, {CONCURRENCY} at once", ours, peer)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as data:
+        assay = [str(BINARY), "--data", data, "--offline", "--set", "net.allow=127.0.0.0/8"]
+        one_server(assay)
+        many_servers(assay, int(sys.argv[1]) if len(sys.argv) > 1 else 1000)
+
+
+if __name__ == "__main__":
+    main()
