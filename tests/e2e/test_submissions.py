@@ -121,17 +121,19 @@ def test_a_failed_challenge_says_why_quotes_nothing_and_keeps_the_nonce(assay):
         assert publisher.submit(proof).status == 201
 
 
-def test_a_stalled_proof_delays_no_other(assay):
+def test_stalled_proofs_delay_no_other_request(assay):
+    assay.set("submissions.target_limit", 40)
     assay.set("net.timeout_seconds", 60)
-    with registry(assay) as publisher, ThreadPoolExecutor(12) as pool, Publisher(publisher.site) as slow:
+    with registry(assay) as publisher, ThreadPoolExecutor(40) as pool, Publisher(publisher.site) as slow:
         proof = slow.proof()
         slow.routes[CHALLENGE] = STALL
-        waiting = [pool.submit(slow.submit, proof) for _ in range(12)]
+        waiting = [pool.submit(slow.submit, proof) for _ in range(40)]
         deadline = time.monotonic() + 30
         while len(slow.requests) < len(waiting):
             assert time.monotonic() < deadline
             time.sleep(0.01)
         assert publisher.submit().status == 201
+        assert publisher.site.get("/v1/stats").status == 200
         assert not any(future.done() for future in waiting)
 
 

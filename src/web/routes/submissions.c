@@ -95,7 +95,7 @@ const Route submission_route = {
     .pattern = SUBMISSIONS_ROUTE,
     .summary = "Lists, updates, re-runs or withdraws a domain's entry, given proof of the domain",
     .answer = answer_submission,
-    .is_slow = TRUE,
+    .waits_on_network = TRUE,
     .is_costly = TRUE,
 };
 
