@@ -95,13 +95,20 @@ static void print_improvements(const json_t *improvements)
 static void print_for_people(const Entry *entry, const json_t *explanation, const json_t *sections,
                              Instant now)
 {
-    if (member_get(member_get(explanation, "trust"), "score"))
+    const json_t *trust = member_get(explanation, "trust");
+    if (trust_is_measured(entry))
         print_scores(entry, explanation, now);
+    else if (member_get(trust, "score"))
+        print_line(
+            "%s: trust is anywhere from %.1f to %.1f until `assay collect` has gathered evidence.",
+            entry_name(entry), member_number(trust, "score", 0),
+            member_number(trust, "ceiling", 0));
     else
         print_line("%s has no trust score, since it has no repository that is known to be its own.",
                    entry_name(entry));
     print_grade(explanation);
-    print_improvements(member_get(explanation, "improvements"));
+    if (trust_is_measured(entry))
+        print_improvements(member_get(explanation, "improvements"));
 
     for (size_t i = 0; i < json_array_size(sections); i++) {
         const json_t *lines = member_get(json_array_get(sections, i), "lines");

@@ -34,12 +34,13 @@ static void add_table_row(Table *table, const Entry *entry)
     table_cell(table, entry->id);
     table_cell(table, name);
     table_cell(table, entry_kind(entry));
-    table_cell(table, trust.is_scored ? text_tenths(trust.score).text : NULL);
+    const char *unmeasured = trust.is_scored ? "?" : NULL;
+    table_cell(table, trust_is_measured(entry) ? text_tenths(trust.score).text : unmeasured);
     table_cell(table, trust.is_scored
                           ? text_tenths(trust_assuming(entry, unknown_signals(entry)).score).text
                           : NULL);
     table_cell(table, trust.grade->letter);
-    table_cell(table, trust.is_scored ? text_tenths(health_of(entry)).text : NULL);
+    table_cell(table, trust_is_measured(entry) ? text_tenths(health_of(entry)).text : unmeasured);
     table_cell_printf(table, "%s%s", state->str, entry->hidden ? " (hidden)" : "");
 }
 

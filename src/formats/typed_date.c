@@ -157,7 +157,8 @@ DateOrder typed_date_order_shown(const char *text)
 
 static Reading assemble(const Parts *parts, int year, int month, int day, Instant *instant)
 {
-    if (year < 100)
+    gboolean is_written_whole = parts->digits[0] > 2 || parts->digits[parts->count - 1] > 2;
+    if (!is_written_whole)
         year += year < FIRST_YEAR % 100 ? 2000 : 1900;
     Instant midnight = year >= FIRST_YEAR ? instant_from_date(year, month, day) : INSTANT_UNKNOWN;
     if (midnight == INSTANT_UNKNOWN)

@@ -38,4 +38,3 @@ extern const Axis *const axes[];
 /* Appends {kind, summary} and returns it, borrowed, for more members. Events are public. */
 json_t *events_add(json_t *events, const char *kind, const char *summary_format, ...)
     G_GNUC_PRINTF(3, 4);
-#define event_add events_add

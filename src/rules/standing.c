@@ -18,8 +18,7 @@ Standing standing_of(const Entry *entry)
     for (unsigned i = 0; warning_rules[i].id; i++)
         if (warning_is_raised(&warning_rules[i], entry))
             standing.warnings |= 1U << i;
-    for (int id = 0; id < SIGNAL_COUNT; id++)
-        standing.is_measured |= entry->signals[id].value && entry_own_repo(entry);
+    standing.is_measured = trust_is_measured(entry);
     if (standing.is_measured)
         standing.trust = trust_of(entry).score;
     return standing;

@@ -134,6 +134,14 @@ Trust trust_of(const Entry *entry)
     return trust_assuming(entry, 0);
 }
 
+gboolean trust_is_measured(const Entry *entry)
+{
+    for (const Term *term = trust_terms; entry_own_repo(entry) && term->maximum > 0; term++)
+        if (entry->signals[term->signal].value)
+            return TRUE;
+    return FALSE;
+}
+
 SignalSet unknown_signals(const Entry *entry)
 {
     SignalSet unknown = 0;

@@ -69,6 +69,9 @@ typedef unsigned SignalSet;
 
 Trust trust_of(const Entry *entry);
 
+/* Whether any input is known. A score made of nothing but unknowns is not to be shown as low. */
+gboolean trust_is_measured(const Entry *entry);
+
 /* As if those signals came in at their best. */
 Trust trust_assuming(const Entry *entry, SignalSet at_best);
 

@@ -32,15 +32,6 @@ static const char *admission_in_words(Admission admitted)
     return words[admitted];
 }
 
-/* Scores made of nothing but unknowns are not worth showing as low. */
-static gboolean is_measured(const Entry *entry)
-{
-    for (const Term *term = trust_terms; entry_own_repo(entry) && term->maximum > 0; term++)
-        if (entry->signals[term->signal].value)
-            return TRUE;
-    return FALSE;
-}
-
 json_t *entry_row_context(const Entry *entry)
 {
     const char *description = entry_claim(entry, "description");
@@ -51,7 +42,7 @@ json_t *entry_row_context(const Entry *entry)
                      text_equal(entry_kind(entry), KIND_AGENT) ? NULL : kind_label(entry), "repo",
                      entry_claim(entry, "repo"), "description", shortened, "category",
                      entry_claim(entry, "category"), "trust", trust_to_json(entry), "health",
-                     health_to_json(entry), "is_measured", is_measured(entry), "is_confirmed",
+                     health_to_json(entry), "is_measured", trust_is_measured(entry), "is_confirmed",
                      entry->decided_state == STATE_VERIFIED, "warnings", entry_warnings(entry),
                      "observed_at", json_instant(entry_observed_at(entry)));
 }
@@ -89,7 +80,7 @@ json_t *entry_page_context(App *app, const Entry *entry, GError **error)
     member_set_text(context, "kind_label", kind_label(entry));
     member_set_text(context, "admission", admission_in_words(entry->admitted));
     member_set_text(context, "state_meaning", state_meaning(lifecycle_state(entry)));
-    member_set(context, "is_measured", json_boolean(is_measured(entry)));
+    member_set(context, "is_measured", json_boolean(trust_is_measured(entry)));
     member_set(context, "is_legacy", json_boolean(entry->decided_state == STATE_LEGACY));
     member_set(context, "is_confirmed", json_boolean(entry->decided_state == STATE_VERIFIED));
     member_set(context, "can_improve",

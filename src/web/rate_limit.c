@@ -9,23 +9,23 @@ enum {
     MAX_CLIENTS = 100000
 };
 
-struct RateLimit {
+struct ClientCounts {
     GMutex lock;
     gint64 per_minute;
     gint64 minute;
     json_t *counts; /* Jansson's hash is seeded, so clients cannot make keys collide */
 };
 
-RateLimit *rate_limit_new(gint64 per_minute)
+ClientCounts *client_counts_new(gint64 per_minute)
 {
-    RateLimit *limit = g_new0(RateLimit, 1);
+    ClientCounts *limit = g_new0(ClientCounts, 1);
     g_mutex_init(&limit->lock);
     limit->per_minute = per_minute;
     limit->counts = json_object();
     return limit;
 }
 
-void rate_limit_free(RateLimit *limit)
+void client_counts_free(ClientCounts *limit)
 {
     if (!limit)
         return;
@@ -34,7 +34,7 @@ void rate_limit_free(RateLimit *limit)
     g_free(limit);
 }
 
-gint64 rate_limit_take(RateLimit *limit, const char *address, Instant now)
+gint64 client_counts_take(ClientCounts *limit, const char *address, Instant now)
 {
     if (limit->per_minute == 0)
         return 0;

@@ -21,7 +21,7 @@ struct Server {
     const App *app;
     struct MHD_Daemon *daemon;
     GAsyncQueue *idle_apps; /* each with its own connection to the store */
-    RateLimit *rate_limit;
+    ClientCounts *rate_limit;
     GMutex lock;
     gboolean is_stopping; /* under the lock */
     GThreadPool *slow_pool;
@@ -79,7 +79,7 @@ static enum MHD_Result dispatch(Server *server, Exchange *exchange)
 {
     const Route *route = route_find(exchange->request.method, exchange->request.path);
     gint64 wait = route && route->is_costly
-                      ? rate_limit_take(server->rate_limit, exchange->client, clock_now())
+                      ? client_counts_take(server->rate_limit, exchange->client, clock_now())
                       : 0;
     if (wait > 0)
         exchange->reply =
@@ -132,7 +132,7 @@ Server *server_start(const App *app, int listener, GError **error)
     g_autoptr(Server) server = g_new0(Server, 1);
     server->app = app;
     server->idle_apps = g_async_queue_new_full(free_app);
-    server->rate_limit = rate_limit_new(settings_integer(app->settings, "server.rate_limit"));
+    server->rate_limit = client_counts_new(settings_integer(app->settings, "server.rate_limit"));
     g_mutex_init(&server->lock);
     server->slow_pool = g_thread_pool_new(answer_slowly, server, SLOW_THREADS, FALSE, NULL);
     server->network_pool = g_thread_pool_new(answer_slowly, server, NETWORK_THREADS, FALSE, NULL);
@@ -163,7 +163,7 @@ void server_stop(Server *server)
         MHD_stop_daemon(server->daemon);
 
     g_async_queue_unref(server->idle_apps);
-    rate_limit_free(server->rate_limit);
+    client_counts_free(server->rate_limit);
     g_mutex_clear(&server->lock);
     g_free(server);
 }

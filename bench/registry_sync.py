@@ -1,0 +1,53 @@
+"""Syncs 3,000 and 30,000 servers from a stand-in registry, beside a client that only pages through.
+
+Exits 1 if ten times the servers cost more than 12 times the time, or if memory reaches 128 MB.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from measure import Cost, measure
+from support.program import Assay
+from support.registry import Registry, row
+
+PAGE_THROUGH = """
+import json, sys, urllib.parse, urllib.request
+fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+cursor = ""
+while cursor is not None:
+    page = json.load(fetch(f"{sys.argv[1]}/v0.1/servers?limit=100&cursor={urllib.parse.quote(cursor)}"))
+    cursor = page["metadata"].get("nextCursor")
+"""
+
+
+def run(count: int) -> Cost:
+    rows = (
+        row(
+            f"io.github.owner{number}/server", f"1.{minor}.0", latest=minor == 1,
+            repository={"url": f"https://github.com/owner{number}/server"},
+            remotes=[{"type": "streamable-http", "url": f"https://s{number}.example/mcp"}],
+            packages=[{"registryType": "npm", "identifier": f"server-{number}", "transport": {"type": "stdio"}}],
+        )
+        for number in range(count) for minor in range(2)
+    )
+    with Registry(rows) as registry, tempfile.TemporaryDirectory() as folder:
+        assay = Assay(Path(folder))
+        assay.set("net.allow", "127.0.0.1/32")
+        assay.set("sources.mcp_registry_url", registry.url)
+        synced = measure(assay.command("sync"), assay.environment())
+        assert assay.json("publish")["manifest"]["entry_count"] == count
+        paged = measure([sys.executable, "-c", PAGE_THROUGH, registry.url])
+    print(f"{count:>6,} servers of two versions {synced}   {synced.seconds / paged.seconds:.0f} times bare paging")
+    return synced
+
+
+def main() -> int:
+    small, large = run(3_000), run(30_000)
+    ratio = large.seconds / small.seconds
+    print(f"Ten times the servers: {ratio:.1f} times the time (at most 12), {large.megabytes:.0f} MB (under 128)")
+    return int(ratio > 12 or large.megabytes >= 128)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

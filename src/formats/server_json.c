@@ -1,0 +1,141 @@
+#include "formats/server_json.h"
+
+#include "base/text.h"
+#include "record/claims.h"
+#include "record/repo.h"
+#include "record/state.h"
+
+#include <string.h>
+
+#define GITHUB_NAMESPACE "io.github."
+#define NAME_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "._-"
+
+enum {
+    MAX_NAME_BYTES = 200,
+    MAX_VERSION_BYTES = 255,
+    MAX_TITLE_CHARACTERS = 100,
+};
+
+static gboolean is_server_name(const char *name)
+{
+    size_t space = name ? strspn(name, NAME_CHARACTERS) : 0;
+    if (space == 0 || name[space] != '/' || strlen(name) > MAX_NAME_BYTES)
+        return FALSE;
+    size_t rest = strspn(name + space + 1, NAME_CHARACTERS);
+    return rest > 0 && !name[space + 1 + rest] &&
+           strpbrk(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS);
+}
+
+/* The text is kept as it came, with its fractions of a second. */
+static const char *time_or_null(const json_t *meta, const char *key)
+{
+    return member_instant(meta, key) != INSTANT_UNKNOWN ? member_text(meta, key) : NULL;
+}
+
+json_t *server_version_read(json_t *given, GError **error)
+{
+    gboolean is_row = json_is_object(member_get(given, "server"));
+    json_t *server = is_row ? member_get(given, "server") : given;
+    const char *name = member_text(server, "name");
+    if (!is_server_name(name))
+        return fail_null(error, ERROR_INPUT,
+                         "member name: a server's name is namespace/name, of at most %d letters, "
+                         "digits and . _ -",
+                         MAX_NAME_BYTES);
+    const char *version = member_text(server, "version");
+    if (text_is_empty(version) || strlen(version) > MAX_VERSION_BYTES)
+        return fail_null(error, ERROR_INPUT,
+                         "member version: %s needs a version, as text of at most %d bytes", name,
+                         MAX_VERSION_BYTES);
+
+    const json_t *meta = member_get(member_get(given, "_meta"), OFFICIAL_META_KEY);
+    const char *status =
+        member_text(meta, "status") ? member_text(meta, "status") : member_text(server, "status");
+    if (!text_equal(status, STATUS_DELETED) && !text_equal(status, STATUS_DEPRECATED))
+        status = STATUS_ACTIVE;
+    json_t *is_latest = member_get(meta, "isLatest");
+    return json_pack("{s:O, s:s, s:s?, s:s?, s:O?}", "server", server, "status", status,
+                     "published_at", time_or_null(meta, "publishedAt"), "updated_at",
+                     time_or_null(meta, "updatedAt"), "is_latest",
+                     json_is_boolean(is_latest) ? is_latest : NULL);
+}
+
+/* The registry proves who owns io.github.NAME, so a repository of another owner is merely cited. */
+static void claim_repository(json_t *claims, const json_t *server)
+{
+    const char *url = member_text(member_get(server, "repository"), "url");
+    g_autofree char *repo = url ? repo_parse(url, NULL) : NULL;
+    const char *name = member_text(server, "name");
+    gboolean is_anothers = FALSE;
+    if (repo && repo_is_on_github(repo) && g_str_has_prefix(name, GITHUB_NAMESPACE))
+        is_anothers =
+            g_ascii_strncasecmp(name + strlen(GITHUB_NAMESPACE), repo, strcspn(repo, "/") + 1) != 0;
+    member_set_text(claims, "cited_repo", is_anothers ? repo : NULL);
+    /* Left unsaid otherwise, so that a repository which an operator has named stays. */
+    if (repo && !is_anothers)
+        member_set_text(claims, "repo", repo);
+}
+
+static const char *declared_auth(const json_t *remote)
+{
+    const json_t *headers = member_get(remote, "headers");
+    for (size_t i = 0; i < json_array_size(headers); i++) {
+        const json_t *header = json_array_get(headers, i);
+        const char *name = member_text(header, "name");
+        if (name && g_ascii_strcasecmp(name, "Authorization") == 0)
+            return "bearer";
+        if (member_is_true(header, "isSecret") || member_is_true(header, "is_secret"))
+            return "api_key";
+    }
+    return NULL;
+}
+
+static void claim_remote(json_t *claims, const json_t *remotes)
+{
+    for (size_t i = 0; i < json_array_size(remotes); i++) {
+        const json_t *remote = json_array_get(remotes, i);
+        const char *url = member_text(remote, "url");
+        if (!text_is_web_url(url) || strchr(url, '{') || !claims_offer(claims, "endpoint", url))
+            continue;
+        claims_offer(claims, "interfaces", "mcp");
+        claims_offer(claims, "auth", declared_auth(remote));
+        return;
+    }
+}
+
+static void claim_packages(json_t *claims, const json_t *packages)
+{
+    for (size_t i = json_array_size(packages); i-- > 0;) {
+        const json_t *package = json_array_get(packages, i);
+        const char *type = member_text(
+            package, member_get(package, "registryType") ? "registryType" : "registry_type");
+        if (text_equal(type, "npm") || text_equal(type, "pypi"))
+            claims_offer(claims, text_equal(type, "npm") ? "npm_package" : "pypi_package",
+                         member_text(package, "identifier"));
+    }
+}
+
+json_t *server_claims(const json_t *server)
+{
+    /* The registry's name is the entry's name, since it is proven and a title is not. */
+    const char *name = member_text(server, "name");
+    const char *title = member_text(server, "title");
+    g_autofree char *short_title =
+        text_is_empty(title) ? NULL : text_shorten(title, MAX_TITLE_CHARACTERS);
+    g_autofree char *id = text_slug(name);
+    json_t *claims = json_pack("{s:s, s:s, s:s, s:s, s:s?, s:s}", "id", id, "kind", KIND_MCP,
+                               "name", name, "registry_name", name, "title", short_title, "version",
+                               member_text(server, "version"));
+    member_set_printf(claims, "identity", "mcp:%s", name);
+
+    static const char *const replaced[] = {
+        "description", "homepage", "endpoint", "interfaces", "auth", "npm_package", "pypi_package"};
+    for (size_t i = 0; i < G_N_ELEMENTS(replaced); i++)
+        member_set(claims, replaced[i], NULL);
+    claims_offer(claims, "description", member_text(server, "description"));
+    claims_offer(claims, "homepage", member_text(server, "websiteUrl"));
+    claim_repository(claims, server);
+    claim_remote(claims, member_get(server, "remotes"));
+    claim_packages(claims, member_get(server, "packages"));
+    return claims;
+}
