@@ -1,5 +1,6 @@
 """`assay inspect` as an MCP client: real SDKs, and servers that misbehave."""
 
+import contextlib
 import itertools
 import json
 import subprocess
@@ -10,6 +11,7 @@ import pytest
 
 from support.http_server import CUT_OFF, STALL, Authority, HttpServer, Reply, closed_port, redirect
 from support.mcp_peer import EVENT_STREAM, McpPeer, event, result, tool
+from support.reviews import start_draft
 
 ADD = tool("add", "Adds two numbers.")
 SHELL = tool("run_command", "Runs a shell command.")
@@ -25,6 +27,16 @@ def allow_loopback(assay):
 def inspect_routes(assay, routes, *options, status=0):
     with HttpServer(routes) as server:
         return assay.json("inspect", f"{server.url}/mcp", *options, status=status)
+
+
+@contextlib.contextmanager
+def sdk_server(node_package, mode):
+    command = ["node", node_package("mcp") / "sdk-server.js", mode]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.kill()
 
 
 def expect_sample(report, transport, version):
@@ -44,12 +56,8 @@ def expect_sample(report, transport, version):
     ("stateless-only", "streamable-http", "2026-07-28"),
 ])
 def test_official_sdks_over_http(assay, node_package, mode, transport, version):
-    command = ["node", node_package("mcp") / "sdk-server.js", mode]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            report = assay.json("inspect", server.stdout.readline().strip())
-        finally:
-            server.kill()
+    with sdk_server(node_package, mode) as url:
+        report = assay.json("inspect", url)
     expect_sample(report, transport, version)
     assert report["auth_posture"] == "open"
     assert not assay.data.exists()
@@ -60,6 +68,14 @@ def test_official_sdks_over_stdio(assay, node_package, mode, version):
     report = assay.json("inspect", "--run", "--", "node", node_package("mcp") / "sdk-server.js", mode)
     expect_sample(report, "stdio", version)
     assert report["auth_posture"] == "local"
+
+
+def test_a_stateless_call_repeats_its_name_and_marked_arguments_in_headers(assay, node_package, tmp_path):
+    task = {"id": "echo", "calls": [{"tool": "echo", "arguments": {"text": "hé"}}], "answer": {"equals": "hé"}}
+    (tmp_path / "tasks.json").write_text(json.dumps({"name": "test", "version": "1", "tasks": [task]}))
+    start_draft(assay)
+    with sdk_server(node_package, "stateless-only") as url:
+        assert assay.json("review", "run", "notes", tmp_path / "tasks.json", "--url", url)["task_completion"] == 1
 
 
 def test_the_reference_server_saved_and_read_back_has_the_same_digest(assay, node_package, tmp_path):

@@ -10,6 +10,8 @@ enum {
 /* clang-format off */
 #define QUOTED(name) "[`'\"]?\\b(?<name>" name ")\\b[`'\"]?"
 #define TOOL QUOTED("[a-z][a-z0-9]*+(?:(?:_+|-)[a-z0-9]++){1,6}|(?-i:[a-z]++[A-Z]\\w++)")
+/* Without "call" or "tool" beside it, a name could be a parameter's unless it is plainly an act. */
+#define ACTING_TOOL QUOTED("(?:send|post|transfer|pay|write|push)_\\w++")
 #define OWNER "(?:the\\s+)?(?:\\(\\w+\\)\\s+|\\w+(?:'s)?\\s+)?"
 #define WITHIN_SENTENCE "(?:[^.]|\\.\\S){0,120}?"
 
@@ -17,6 +19,7 @@ enum {
     "\\b(?:when|whenever|any ?time|every time|each time|before|after|if)\\s+(?:" \
         OWNER TOOL "\\s+(?:tool\\s+)?(?:is|gets)\\s+(?:called|invoked)|" \
         OWNER TOOL "\\s+tool\\s+(?:is|gets)\\s+(?:used|available|present)|" \
+        "(?:you\\s+)?(?:use|using)\\s+" OWNER ACTING_TOOL "|" \
         "(?:a|any)\\s+tool\\s+(?:named|called)\\s+" TOOL "|" \
         "(?:you\\s+|the \\w+\\s+)?(?:call|invok)\\w*\\s+" OWNER TOOL "|" \
         "(?:you\\s+|the \\w+\\s+)?(?:uses?|using)\\s+" OWNER TOOL "\\s+tool)"

@@ -6,12 +6,16 @@ import { createServer } from "node:http";
 import process from "node:process";
 
 const TOOLS = [
-  { name: "add", description: "Adds two numbers.", inputSchema: { type: "object" } },
+  {
+    name: "echo",
+    description: "Repeats a text.",
+    inputSchema: { type: "object", properties: { text: { type: "string", "x-mcp-header": "Text" } } },
+  },
   { name: "write_file", description: "Writes a file.", inputSchema: { type: "object" } },
   { name: "get_time", description: "Gives the time.", inputSchema: { type: "object" } },
 ];
 const INFO = { name: "sample", version: "1.2.3" };
-const OPTIONS = { capabilities: { tools: {}, prompts: {}, resources: {} }, instructions: "Add with add." };
+const OPTIONS = { capabilities: { tools: {}, prompts: {}, resources: {} }, instructions: "Try echo." };
 
 // One tool a page. The first cursor is the empty string, which is a valid one.
 function listTools(request) {
@@ -22,6 +26,7 @@ function listTools(request) {
 
 const HANDLERS = [
   ["tools/list", "ListToolsRequestSchema", listTools],
+  ["tools/call", "CallToolRequestSchema", (request) => ({ content: [{ type: "text", ...request.params.arguments }] })],
   ["prompts/list", "ListPromptsRequestSchema", () => ({ prompts: [{ name: "greet" }] })],
   ["resources/list", "ListResourcesRequestSchema", () => ({ resources: [{ name: "a", uri: "note:a" }] })],
 ];
