@@ -201,7 +201,7 @@ def test_a_bad_list_ends_as_not_scanned_with_the_cause(assay, name):
     (McpPeer(methods={"tools/list": endless(": still here\n\n", EVENT_STREAM, 0.05)}), "alive"),
 ])
 def test_silence_times_out(assay, route, reachability):
-    assay.set("net.timeout_seconds", 1)
+    assay.set("net.timeout_seconds", 1.5)
     report = inspect_routes(assay, {"/mcp": route}, status=3)
     assert report["reachability"] == reachability and "timed out" in report["cause"]
 
@@ -288,7 +288,7 @@ def test_a_program_gets_a_scrubbed_environment_and_leaves_nothing_behind(assay, 
     ("while True: print('x' * 65000, end='')", "too large"),
 ])
 def test_a_program_that_misbehaves_is_not_scanned(assay, source, cause):
-    assay.set("net.timeout_seconds", 1)
+    assay.set("net.timeout_seconds", 1 if cause == "timed out" else 30)
     assert cause in run_program(assay, source, status=3)["cause"]
 
 
