@@ -10,10 +10,9 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_commit, git_commit_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_tree, git_tree_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_tree_entry, git_tree_entry_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_remote, git_remote_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_config, git_config_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_status_list, git_status_list_free)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(git_buf, git_buf_dispose)
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(git_strarray, git_strarray_dispose)
 
 struct CheckoutReader {
     git_repository *repository;
@@ -104,15 +103,27 @@ static gboolean is_unmodified(git_repository *repository, char *path)
            git_status_list_entrycount(changes) == 0;
 }
 
+static int keep_remote(const git_config_entry *entry, void *data)
+{
+    char **address = data;
+    gboolean is_remote =
+        g_str_has_prefix(entry->name, "remote.") && g_str_has_suffix(entry->name, ".url");
+    if (is_remote && (!*address || text_equal(entry->name, "remote.origin.url"))) {
+        g_free(*address);
+        *address = g_strdup(entry->value);
+    }
+    return 0;
+}
+
+/* As it is written. git_remote_url() would apply this machine's rewriting rules, such as a mirror.
+ */
 static char *remote_address(git_repository *repository)
 {
-    g_autoptr(git_remote) remote = NULL;
-    g_auto(git_strarray) names = {0};
-    if (git_remote_lookup(&remote, repository, "origin") != 0 &&
-        (git_remote_list(&names, repository) != 0 || names.count == 0 ||
-         git_remote_lookup(&remote, repository, names.strings[0]) != 0))
-        return NULL;
-    return g_strdup(git_remote_url(remote));
+    g_autoptr(git_config) config = NULL;
+    char *address = NULL;
+    if (git_repository_config_snapshot(&config, repository) == 0)
+        git_config_foreach(config, keep_remote, &address);
+    return address;
 }
 
 CheckoutFacts *checkout_read(CheckoutReader *reader, const char *folder)

@@ -43,8 +43,9 @@ def test_a_spreadsheet_names_skills_by_path(assay):
     assay.run("import", assay.folder / "all")
     table = assay.folder / "texts.csv"
     table.write_text(
-        "Path;Language;Title;Summary;Repo;Commit;Licence\r\n"
-        "one\\wrap\\SKILL.md;zh_TW;文字整理;整理檔案裡的文字。;https://github.com/acme/kit;abc1234;Apache 2.0\r\n",
+        "Path;Language;Title;Summary;Repo;Commit;Licence;Commit date\r\n"
+        "one\\wrap\\SKILL.md;zh_TW;文字整理;整理檔案裡的文字。;"
+        "https://github.com/acme/kit;abc1234;Apache 2.0;28.07.2026\r\n",
         encoding="utf-16",
     )
     assert assay.json("enrich", table, "--dry-run")["updated"] == 1
@@ -53,6 +54,7 @@ def test_a_spreadsheet_names_skills_by_path(assay):
     assert assay.json("import", assay.folder / "all")["unchanged"] == 2
     found = heat(assay, "one-wrap")
     assert found["eligible"] and found["source"]["license"] == "Apache-2.0"
+    assert found["source"]["changed_at"] == "2026-07-28T00:00:00Z"
     assert "fits 2 skills" in assay.run("enrich", "-", stdin="path,category\nwrap,x\n", status=2).stderr
 
 
@@ -60,6 +62,7 @@ def test_a_spreadsheet_names_skills_by_path(assay):
     ({"id": "nobody"}, "nobody"),
     ({"id": WRAP, "commit": "1.23E+39"}, "not a commit"),
     ({**in_chinese(WRAP), "language": "Klingon"}, "not a language"),
+    ({"id": WRAP, "changed_at": "03/04/2026"}, "one meaning"),
     ({"title": "Wrap"}, "needs an id or a path"),
 ])
 def test_a_bad_row_refuses_the_whole_table(assay, bad, cause):

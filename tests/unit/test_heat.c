@@ -38,7 +38,8 @@ static json_t *heat_at(const Entry *entry, Instant now)
 static void expect_signal(const Entry *entry, Instant now, const char *signal, const char *expected)
 {
     g_autoptr(json_t) heat = heat_at(entry, now);
-    g_autoptr(json_t) listed = json_pack("[O]", json_object_get(member_get(heat, "breakdown"), signal));
+    g_autoptr(json_t) listed =
+        json_pack("[O]", json_object_get(member_get(heat, "breakdown"), signal));
     expect_json(listed, expected);
 }
 
@@ -67,9 +68,11 @@ static void a_series_stays_small_and_spans_the_longest_window(void)
 static void gains_at_the_anchors_earn_all_of_momentum(void)
 {
     g_autoptr(Entry) entry = skill_new();
-    take(entry, TOPIC_SIGNALS, DAYS_AGO(30), "{'signals': {'stars': 0, 'commits_30d': 0, 'hn_mentions_30d': 0}}");
+    take(entry, TOPIC_SIGNALS, DAYS_AGO(30),
+         "{'signals': {'stars': 0, 'commits_30d': 0, 'hn_mentions_30d': 0}}");
     expect_signal(entry, TODAY, "momentum", "[null]");
-    take(entry, TOPIC_SIGNALS, TODAY, "{'signals': {'stars': 9000, 'commits_30d': 200, 'hn_mentions_30d': 90}}");
+    take(entry, TOPIC_SIGNALS, TODAY,
+         "{'signals': {'stars': 9000, 'commits_30d': 200, 'hn_mentions_30d': 90}}");
     expect_signal(entry, TODAY, "momentum", "[35]");
 
     take(entry, TOPIC_CLAIMS, TODAY, "{'fields': {'repo': 'other/kit'}}");
@@ -80,7 +83,8 @@ static void an_outage_costs_nothing(void)
 {
     g_autoptr(Entry) entry = skill_new();
     take(entry, TOPIC_SIGNALS, DAYS_AGO(7), "{'signals': {'stars': 10}}");
-    take(entry, TOPIC_SIGNALS, TODAY, "{'signals': {'stars': 90, 'pushed_at': '2024-10-01T00:00:00Z'}}");
+    take(entry, TOPIC_SIGNALS, TODAY,
+         "{'signals': {'stars': 90, 'pushed_at': '2024-10-01T00:00:00Z'}}");
     g_autoptr(json_t) before = heat_at(entry, TODAY);
     take(entry, TOPIC_SIGNALS, DAYS_AGO(-9), "{'outcomes': {'stars': {'outcome': 'unavailable'}}}");
     g_autoptr(json_t) after = heat_at(entry, DAYS_AGO(-9));
@@ -102,7 +106,8 @@ static void freshness_halves_and_usage_lapses(void)
 static void risk_takes_heat_to_zero_and_no_further(void)
 {
     g_autoptr(Entry) entry = skill_new();
-    take(entry, TOPIC_SKILL_SCAN, TODAY, "{'digest': 'a', 'findings': [{'rule': 'x', 'severity': 'high', 'file': 'f'}]}");
+    take(entry, TOPIC_SKILL_SCAN, TODAY,
+         "{'digest': 'a', 'findings': [{'rule': 'x', 'severity': 'high', 'file': 'f'}]}");
     g_autoptr(json_t) heat = heat_at(entry, TODAY);
     g_assert_cmpfloat(member_number(heat, "base", -1), ==, 2.6);
     g_assert_cmpint(member_integer(heat, "risk_deduction", -1), ==, 12);
@@ -166,7 +171,8 @@ static void a_link_mentions_only_what_it_points_at(void)
 static void a_visitor_is_a_network_for_one_salt(void)
 {
     g_assert_cmpint(usage_visitor("a", "2001:db8::1"), ==, usage_visitor("a", "2001:db8::ffff:2"));
-    g_assert_cmpint(usage_visitor("a", "::ffff:192.0.2.1"), !=, usage_visitor("a", "::ffff:192.0.2.2"));
+    g_assert_cmpint(usage_visitor("a", "::ffff:192.0.2.1"), !=,
+                    usage_visitor("a", "::ffff:192.0.2.2"));
     g_assert_cmpint(usage_visitor("a", "192.0.2.1"), !=, usage_visitor("b", "192.0.2.1"));
     g_assert_cmpint(usage_visitor("a", "192.0.2.1"), <, 1 << VISITOR_BITS);
 }
@@ -209,7 +215,8 @@ static void a_zip_takes_no_path_that_leads_out(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/heat/window-needs-earlier-observation", a_window_needs_an_earlier_observation);
+    g_test_add_func("/heat/window-needs-earlier-observation",
+                    a_window_needs_an_earlier_observation);
     g_test_add_func("/heat/series-stays-small", a_series_stays_small_and_spans_the_longest_window);
     g_test_add_func("/heat/anchors", gains_at_the_anchors_earn_all_of_momentum);
     g_test_add_func("/heat/outage-costs-nothing", an_outage_costs_nothing);

@@ -62,7 +62,7 @@ static ChatReply *ask(const QuotaGate *gate, const json_t *missing, GError **err
 
 static json_t *write_text(const QuotaGate *gate, const json_t *missing, GError **error)
 {
-    
+
     g_autoptr(ChatReply) reply = ask(gate, missing, error);
     if (!reply)
         return NULL;
@@ -106,7 +106,9 @@ static json_t *texts_to_write(App *app, GError **error)
         if (!member_text(json_array_get(missing, i), "description"))
             json_array_remove(missing, i);
     if (json_array_size(missing) < count)
-        app_notice(app, "texts that only a table can give, since their skills have no description: %zu", count - json_array_size(missing));
+        app_notice(app,
+                   "texts that only a table can give, since their skills have no description: %zu",
+                   count - json_array_size(missing));
     return missing;
 }
 

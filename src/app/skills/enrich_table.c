@@ -8,6 +8,7 @@
 #include "formats/license_text.h"
 #include "formats/table_file.h"
 #include "formats/text_file.h"
+#include "formats/typed_date.h"
 #include "record/claims.h"
 #include "rules/heat/skill_state.h"
 
@@ -100,9 +101,10 @@ static gboolean read_source(const TableRow *row, Instant now, json_t *source, GE
 
     const char *date = member_text(row->cells, "changed_at");
     Instant changed_at = INSTANT_UNKNOWN;
-    if (date && (!instant_parse(date, &changed_at) || changed_at > now + DAY_SECONDS)) {
+    if (date && (typed_date(date, ORDER_UNKNOWN, &changed_at) != READING_SURE ||
+                 changed_at > now + DAY_SECONDS)) {
         g_set_error(error, ASSAY_ERROR, ERROR_INPUT,
-                    "'%.60s' is not a past date such as 2026-05-03", date);
+                    "'%.60s' is not a past date with one meaning; write it as 2026-05-03", date);
         return table_row_blame(row, "changed_at", error);
     }
     if (date)

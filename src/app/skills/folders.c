@@ -64,7 +64,8 @@ static Digest remote_key(const CheckoutFacts *checkout)
 
 static gboolean has_same_remote(const Entry *entry, const CheckoutFacts *checkout)
 {
-    return text_equal(member_text(skill_source_state(entry), "remote_key"), remote_key(checkout).hex);
+    return text_equal(member_text(skill_source_state(entry), "remote_key"),
+                      remote_key(checkout).hex);
 }
 
 static json_t *read_folder(const Scanner *scanner, const SkillSource *found, const char *folder,
@@ -103,7 +104,8 @@ typedef struct {
 } FolderImport;
 
 /* By its place in its repository; else by its folder, unless that now holds another repository. */
-static gboolean find_known(App *app, const char *folder, const CheckoutFacts *checkout, const char *repo, const char *path, Entry **known, GError **error)
+static gboolean find_known(App *app, const char *folder, const CheckoutFacts *checkout,
+                           const char *repo, const char *path, Entry **known, GError **error)
 {
     g_autofree char *in_repo = repo ? skill_identity_in_repo(repo, path) : NULL;
     g_autofree char *in_folder = skill_identity_in_folder(folder);
@@ -114,7 +116,8 @@ static gboolean find_known(App *app, const char *folder, const CheckoutFacts *ch
             return FALSE;
         for (guint place = found->len; place-- > 0;) {
             const char *its_repo = entry_claim(found->pdata[place], "repo");
-            if (i == 0 || !repo || !its_repo || g_ascii_strcasecmp(repo, its_repo) == 0 || (checkout && has_same_remote(found->pdata[place], checkout))) {
+            if (i == 0 || !repo || !its_repo || g_ascii_strcasecmp(repo, its_repo) == 0 ||
+                (checkout && has_same_remote(found->pdata[place], checkout))) {
                 *known = g_ptr_array_steal_index(found, place);
                 return TRUE;
             }
@@ -242,7 +245,8 @@ static json_t *rescan(const Scanner *scanner, CheckoutReader *checkouts, const E
     g_autoptr(CheckoutFacts) checkout = checkout_read(checkouts, folder);
     g_autofree char *repo = repo_of_checkout(checkout);
     const char *known_repo = entry_claim(entry, "repo");
-    if (repo && known_repo && g_ascii_strcasecmp(repo, known_repo) != 0 && !has_same_remote(entry, checkout))
+    if (repo && known_repo && g_ascii_strcasecmp(repo, known_repo) != 0 &&
+        !has_same_remote(entry, checkout))
         return reading_of_missing(entry);
     return read_folder(scanner, found, folder, checkout, entry);
 }

@@ -136,7 +136,8 @@ json_t *reading_new(const Scanner *scanner, const Skill *skill, const Entry *kno
 
 json_t *reading_of_missing(const Entry *known)
 {
-    return json_pack("{s:{s:b}, s:s}", "source", "is_missing", TRUE, "follows", scan_mark(known).hex);
+    return json_pack("{s:{s:b}, s:s}", "source", "is_missing", TRUE, "follows",
+                     scan_mark(known).hex);
 }
 
 static gboolean record_claims(Import *import, Entry *entry, json_t *claims, GError **error)
@@ -216,7 +217,8 @@ gboolean reading_record(Import *import, Entry *entry, const json_t *reading, GEr
     return record_claims(import, entry, member_get(reading, "claims"), error) &&
            record_scan(import, entry, reading, error) &&
            record_source(import, entry, member_get(reading, "source"), error) &&
-           (was_missing == member_is_true(skill_source_state(entry), "is_missing") || follow_deletion(import, entry, error));
+           (was_missing == member_is_true(skill_source_state(entry), "is_missing") ||
+            follow_deletion(import, entry, error));
 }
 
 gboolean reading_import(Import *import, const Entry *known, const json_t *reading,

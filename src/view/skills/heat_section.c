@@ -42,8 +42,11 @@ static json_t *listed_texts(const Entry *entry)
     json_t *text;
     json_object_foreach(texts, language, text) {
         /* The top of the page already has the description. */
-        g_autofree char *description = text_as_line(entry_claim(entry, "description") ? entry_claim(entry, "description") : "", MAX_SUMMARY_CHARACTERS);
-        member_set(text, "is_description", json_boolean(text_equal(member_text(text, "summary"), description)));
+        g_autofree char *description =
+            text_as_line(entry_claim(entry, "description") ? entry_claim(entry, "description") : "",
+                         MAX_SUMMARY_CHARACTERS);
+        member_set(text, "is_description",
+                   json_boolean(text_equal(member_text(text, "summary"), description)));
         member_set_text(text, "language", language);
         member_set_text(text, "language_name", language_name(language));
         json_array_append(listed, text);
