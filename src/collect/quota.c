@@ -54,10 +54,11 @@ static gboolean read_budget(Passage *passage, GError **error)
     return TRUE;
 }
 
-/* Opens a write transaction and reads the budget in it. */
+/* Opens a write transaction and reads the budget in it. A count that a power cut loses costs
+ * little, so the commit does not wait for the disk. */
 static Transaction *begin_change(Passage *passage, GError **error)
 {
-    g_autoptr(Transaction) transaction = store_begin_write(passage->gate->store, error);
+    g_autoptr(Transaction) transaction = store_begin_light_write(passage->gate->store, error);
     return transaction && read_budget(passage, error) ? g_steal_pointer(&transaction) : NULL;
 }
 
@@ -100,7 +101,7 @@ gboolean quota_gate_flush(const QuotaGate *gate, GError **error)
 {
     if (json_object_size(gate->unwritten) == 0)
         return TRUE;
-    g_autoptr(Transaction) transaction = store_begin_write(gate->store, error);
+    g_autoptr(Transaction) transaction = store_begin_light_write(gate->store, error);
     if (!transaction)
         return FALSE;
     for (void *at = json_object_iter(gate->unwritten); at;

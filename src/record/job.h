@@ -13,7 +13,7 @@ typedef enum {
 
 typedef struct {
     char *subject;
-    Entry *entry; /* for a kind that is planned by entry; else NULL */
+    Entry *entry; /* while it runs, for a kind that is planned by entry; else NULL */
     int failures; /* in a row, before this turn */
     char *plan;   /* the queue's own: a digest of the wish that this turn serves */
 

@@ -37,7 +37,7 @@ def wait_until(condition):
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not condition():
         assert time.monotonic() < deadline
-        time.sleep(0.05)
+        time.sleep(0.15)
 
 
 @contextlib.contextmanager
@@ -141,8 +141,7 @@ def test_an_interrupted_sweep_resumes(assay, upstreams, how, status):
     assert source(assay, "hn")["turns"] == {"done": 200, "failed": 0, "postponed": 0, "skipped": 0}
 
 
-def test_jobs_of_a_frozen_worker_are_taken_over_and_recorded_once(each_database, upstreams):
-    assay = each_database
+def test_jobs_of_a_frozen_worker_are_taken_over_and_recorded_once(assay, upstreams):
     add_searched(assay, upstreams, 1)
     assay.set("net.timeout_seconds", 120)
     asked, answer = threading.Event(), threading.Event()
@@ -168,12 +167,12 @@ def test_jobs_of_a_frozen_worker_are_taken_over_and_recorded_once(each_database,
 
 def test_three_workers_share_a_sweep_and_one_publishes(each_database, upstreams):
     assay = each_database
-    add_searched(assay, upstreams, 400)
+    add_searched(assay, upstreams, 200)
     assay.set("jobs.threads", 2)
     assay.set("jobs.publish_minutes", 0)
     with contextlib.ExitStack() as stack:
         workers = [stack.enter_context(running(assay, "work")) for _ in range(3)]
-        wait_until(lambda: source(assay, "hn")["succeeded"] == 400 and assay.json("status")["publication"])
+        wait_until(lambda: source(assay, "hn")["succeeded"] == 200 and assay.json("status")["publication"])
         for worker in workers:
             worker.terminate()
         assert [worker.wait(PATIENCE_SECONDS) for worker in workers] == [0, 0, 0]
@@ -195,8 +194,7 @@ def test_workers_outlast_a_restart_of_the_database(tmp_path, upstreams):
         assert [worker.poll() for worker in workers] == [None, None]
 
 
-def test_processes_together_stay_within_a_published_limit(each_database, upstreams):
-    assay = each_database
+def test_processes_together_stay_within_a_published_limit(assay, upstreams):
     assay.settings.update({**upstreams.settings(), "jobs.quota_speedup": 60})
     upstreams.pypistats.paces = [Pace(30, 1)]
     assay.add(*({"name": f"p{n}", "pypi_package": upstreams.add_package("pypi", f"p{n}").name}

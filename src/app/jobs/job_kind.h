@@ -64,7 +64,7 @@ typedef struct {
     void (*start)(JobBatch *batch);
 
     /* Optional. Called in a write transaction with many `Job *` that have a result, of any outcome.
-     * Load entries afresh here: `job->entry` is as it was when the job began. After an error it is
+     * Load entries afresh here: `job->entry` is gone by now. After an error it is
      * called again with each job alone. */
     gboolean (*save)(App *app, GPtrArray *jobs, GError **error);
 
