@@ -1,9 +1,12 @@
 #include "formats/links/blocks.h"
 
 #include "base/text.h"
+#include "formats/html/entity.h"
+#include "formats/html/tokenizer.h"
 
 #include <cmark-gfm-core-extensions.h>
-#include <libxml/HTMLparser.h>
+
+#define NO_BREAK_SPACE "\xC2\xA0"
 
 typedef struct {
     GPtrArray *blocks;
@@ -70,25 +73,48 @@ static void break_line(Reader *reader)
         g_string_append_c(block->text, block->type == BLOCK_ITEM ? '\n' : ' ');
 }
 
-static void begin_link(Reader *reader, const xmlChar **attributes)
+/* The text without its character references. The caller frees. */
+static char *decode(HtmlSpan span)
 {
-    for (size_t i = 0; attributes && attributes[i]; i += 2) {
-        if (!text_equal((const char *)attributes[i], "href") || !attributes[i + 1])
-            continue;
-        g_autofree char *url = text_trim((const char *)attributes[i + 1]);
-        if (!text_is_web_url(url))
-            return;
-        Block *block = open_block(reader);
-        BlockLink link = {g_steal_pointer(&url), block->text->len, block->text->len};
-        g_array_append_val(block->links, link);
-        reader->in_link = TRUE;
-        return;
+    GString *text = g_string_new(NULL);
+    for (const char *at = span.start; at < span.end;) {
+        if (*at == '&')
+            entity_append(text, &at, span.end);
+        else
+            g_string_append_c(text, *at++);
     }
+    return g_string_free(text, FALSE);
+}
+
+static void begin_link(Reader *reader, HtmlSpan href)
+{
+    g_autofree char *decoded = href.start ? decode(href) : g_strdup("");
+    g_autofree char *url = text_trim(decoded);
+    reader->in_link = FALSE;
+    if (!text_is_web_url(url))
+        return;
+    Block *block = open_block(reader);
+    BlockLink link = {g_steal_pointer(&url), block->text->len, block->text->len};
+    g_array_append_val(block->links, link);
+    reader->in_link = TRUE;
+}
+
+static gboolean holds_raw_text(const char *tag)
+{
+    static const char *const tags[] = {"script", "style", "title", "textarea", NULL};
+    return g_strv_contains(tags, tag);
 }
 
 static gboolean is_ignored(const char *tag)
 {
-    static const char *const tags[] = {"script", "style", "pre", "nav", "footer", "title", NULL};
+    static const char *const tags[] = {"pre", "nav", "footer", NULL};
+    return g_strv_contains(tags, tag);
+}
+
+/* An item's own end tag may be left out. */
+static gboolean ends_item(const char *tag)
+{
+    static const char *const tags[] = {"li", "ul", "ol", "tr", "table", "dl", NULL};
     return g_strv_contains(tags, tag);
 }
 
@@ -116,17 +142,16 @@ static gboolean is_inside_item(const Reader *reader)
     return reader->in_link || (reader->block && reader->block->type == BLOCK_ITEM);
 }
 
-static void on_start(void *data, const xmlChar *name, const xmlChar **attributes)
+static void read_start_tag(Reader *reader, const HtmlToken *token)
 {
-    Reader *reader = data;
-    const char *tag = (const char *)name;
+    const char *tag = token->name;
     if (is_ignored(tag))
         reader->ignored_depth++;
     if (reader->ignored_depth > 0)
         return;
 
     if (text_equal(tag, "a"))
-        begin_link(reader, attributes);
+        begin_link(reader, token->attributes.href);
     else if (is_item(tag))
         begin_block(reader, BLOCK_ITEM, 0);
     else if (heading_level(tag) && !is_inside_item(reader))
@@ -135,28 +160,25 @@ static void on_start(void *data, const xmlChar *name, const xmlChar **attributes
         break_line(reader);
 }
 
-static void on_end(void *data, const xmlChar *name)
+static void read_end_tag(Reader *reader, const char *tag)
 {
-    Reader *reader = data;
-    const char *tag = (const char *)name;
     if (reader->ignored_depth > 0)
         reader->ignored_depth -= is_ignored(tag);
     else if (text_equal(tag, "a"))
         reader->in_link = FALSE;
-    else if (text_equal(tag, "li") || text_equal(tag, "tr") || text_equal(tag, "dl") ||
-             (heading_level(tag) && !is_inside_item(reader)))
+    else if (ends_item(tag) || (heading_level(tag) && !is_inside_item(reader)))
         end_block(reader);
     else if (heading_level(tag) || breaks_line(tag))
         break_line(reader);
 }
 
-static void on_text(void *data, const xmlChar *bytes, int length)
+static void read_text(Reader *reader, HtmlSpan span)
 {
-    Reader *reader = data;
-    for (int i = 0; i < length && reader->ignored_depth == 0; i++) {
-        gboolean is_no_break_space = i + 1 < length && bytes[i] == 0xC2 && bytes[i + 1] == 0xA0;
-        char byte = (char)(is_no_break_space ? ' ' : bytes[i]);
-        i += is_no_break_space;
+    g_autofree char *decoded = decode(span);
+    for (const char *at = decoded; *at && reader->ignored_depth == 0; at++) {
+        gboolean is_no_break_space = strncmp(at, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) == 0;
+        char byte = (char)(is_no_break_space ? ' ' : *at);
+        at += is_no_break_space;
         const GString *text = reader->block ? reader->block->text : NULL;
         gboolean after_space = !text || text->len == 0 || g_ascii_isspace(text->str[text->len - 1]);
         if (g_ascii_isspace(byte) && after_space)
@@ -203,18 +225,17 @@ GPtrArray *blocks_read(const char *text, size_t length, gboolean is_html)
                                 : markdown_to_html(valid, strlen(valid));
 
     Reader reader = {.blocks = g_ptr_array_new_with_free_func(block_free)};
-    htmlParserCtxtPtr parser = htmlNewParserCtxt();
-    *parser->sax = (htmlSAXHandler){
-        .startElement = on_start,
-        .endElement = on_end,
-        .characters = on_text,
-        .ignorableWhitespace = on_text,
-    };
-    parser->userData = &reader;
-    htmlCtxtReadMemory(parser, html, (int)MIN(strlen(html), G_MAXINT), NULL, "UTF-8",
-                       HTML_PARSE_RECOVER | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING |
-                           HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC);
-    htmlFreeParserCtxt(parser);
+    HtmlSpan input = {html, html + strlen(html)};
+    for (HtmlToken token; html_next_token(&input, &token);) {
+        if (token.kind == HTML_TEXT)
+            read_text(&reader, token.text);
+        else if (token.kind == HTML_END_TAG)
+            read_end_tag(&reader, token.name);
+        else if (holds_raw_text(token.name) && !token.closes_itself)
+            html_take_raw_text(&input, token.name);
+        else
+            read_start_tag(&reader, &token);
+    }
     end_block(&reader);
     return reader.blocks;
 }
