@@ -4,7 +4,8 @@
 #include "cli/output.h"
 
 static const Option options[] = {
-    {"kind", "KIND", "agent or mcp; by default mcp if the list's title or the query speaks of MCP"},
+    {"kind", "KIND",
+     "agent, mcp or skill; by default, what the list's title or the query speaks of"},
     {"limit", "N", "Stop after this many"},
     {"dry-run", NULL, "Show what would be added, and write nothing"},
     {0},

@@ -69,14 +69,18 @@ def test_servers_in_one_repository_are_told_apart_by_folder(assay):
     assert [(entry["id"], entry["kind"]) for entry in found] == [("time", "mcp"), ("git", "mcp")]
 
 
-def test_a_list_of_skills_gives_mentions_and_no_entries(assay, tmp_path):
+def test_a_list_of_skills_mentions_the_known_and_adds_the_rest(assay, tmp_path):
     (tmp_path / "skills" / "pdf").mkdir(parents=True)
     (tmp_path / "skills" / "pdf" / "SKILL.md").write_text("---\nname: pdf\ndescription: Reads PDFs\n---\nGo.")
     assay.run("import", tmp_path / "skills", "--repo", "acme/skills")
     page = tmp_path / "list.md"
-    page.write_text("# Awesome skills\n- [PDF](https://github.com/acme/skills/tree/main/pdf)\n")
+    folders = "https://github.com/acme/skills/tree/main"
+    page.write_text(f"# Awesome skills\n- [PDF]({folders}/pdf)\n- [Sheets]({folders}/xlsx)\n")
     assert "gained a mention: 1" in assay.run("discover", page).stderr
-    assert [entry["kind"] for entry in assay.json("list", "--all")["entries"]] == ["skill"]
+    entries = assay.json("list", "--all", "--kind", "skill")["entries"]
+    assert {entry["name"]: entry["lifecycle"]["state"] for entry in entries} == {
+        "pdf": "listed", "Sheets": "discovered",
+    }
 
 
 def test_a_dry_run_and_a_limit_hold_back(assay):

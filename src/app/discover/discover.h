@@ -21,9 +21,6 @@ MUST_CHECK json_t *discover(App *app, const char *source, const DiscoverOptions 
  * before, and stay so; `duplicates` came more than once. The caller unrefs. */
 MUST_CHECK json_t *discovery_take(App *app, const json_t *found, gboolean dry_run, GError **error);
 
-/* A skill is known by its files, which a link or a search result does not give. */
-#define SKILLS_ADVICE "`assay discover skills:OWNER/REPO` reads skills, and --kind agent overrides"
-
 /* The kind that was asked for, or that `words` such as a list's title speak of; else KIND_AGENT. */
 const char *discovery_guess_kind(const Discovery *discovery, const char *words);
 

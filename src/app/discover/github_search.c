@@ -107,7 +107,9 @@ static gboolean search_github(Discovery *discovery, const char *argument, GError
     Search search = {
         discovery, {&discovery->gate, clock_now()}, discovery_guess_kind(discovery, query)};
     if (text_equal(search.kind, KIND_SKILL))
-        return fail(error, ERROR_INPUT, "a search finds repositories, not skills; " SKILLS_ADVICE);
+        return fail(error, ERROR_INPUT,
+                    "a search finds repositories, not skills; read those of one with "
+                    "skills:OWNER/REPO, or give --kind agent");
     g_autoptr(GError) cause = NULL;
     if (read_all(&search, query, &cause))
         return TRUE;

@@ -9,6 +9,7 @@
 #include "formats/text_file.h"
 #include "record/claims.h"
 #include "record/repo.h"
+#include "rules/heat/skill_state.h"
 
 #define MAX_LIST_BYTES ((size_t)16 << 20)
 
@@ -78,7 +79,7 @@ static json_t *project_claims(const ListedProject *project, const char *kind)
     claims_offer(claims, "repo", project->repo);
     claims_offer(claims, "homepage", project->homepage);
 
-    /* An agent is its repository, while many servers may share one. */
+    /* An agent is its repository, while many servers or skills may share one. */
     const char *repo = member_text(claims, "repo");
     g_autofree char *folder = linked_folder(project->path);
     if (folder && repo && repo_is_on_github(repo) && !text_equal(kind, KIND_AGENT)) {
@@ -86,7 +87,18 @@ static json_t *project_claims(const ListedProject *project, const char *kind)
         if (claims_offer(claims, "homepage", address))
             member_set_text(claims, "repo_folder", folder);
     }
+    if (repo && text_equal(kind, KIND_SKILL)) {
+        g_autofree char *identity = skill_identity_in_repo(repo, folder ? folder : "");
+        member_set_text(claims, "identity", identity);
+    }
     return claims;
+}
+
+/* A skill is known by its files, so a homepage is not enough for one. */
+static gboolean has_address(const json_t *claims)
+{
+    return member_get(claims, "repo") ||
+           (member_get(claims, "homepage") && !text_equal(member_text(claims, "kind"), KIND_SKILL));
 }
 
 /* The skills that the registry knows gain a mention from any list or feed that has an address. */
@@ -119,15 +131,10 @@ gboolean discover_in_list(Discovery *discovery, GError **error)
                     discovery->source);
 
     const char *kind = discovery_guess_kind(discovery, list->title);
-    if (text_equal(kind, KIND_SKILL)) {
-        app_notice(discovery->app,
-                   "a list of skills gives mentions but no entries; " SKILLS_ADVICE);
-        return note_mentions(discovery, text, error);
-    }
     for (guint i = 0; i < list->projects->len; i++) {
         const ListedProject *project = list->projects->pdata[i];
         g_autoptr(json_t) claims = project_claims(project, kind);
-        if (member_get(claims, "repo") || member_get(claims, "homepage"))
+        if (has_address(claims))
             discovery_add(discovery, claims, project->name);
     }
     if (json_array_size(discovery->found) == 0)
