@@ -88,6 +88,8 @@ NetClient *net_client_new(const Settings *settings, gboolean offline)
     client->admission = evtimer_new(client->loop, admission_tick, client);
     client->pacer = pacer_new(client->loop, settings_number(settings, "net.host_rate"),
                               (guint)settings_integer(settings, "net.host_connections"));
+    client->parking.limit = (guint)settings_integer(settings, "net.max_handshakes");
+    client->parking.event = evtimer_new(client->loop, parking_tick, &client->parking);
     client->control.urls = settings_list(settings, "net.control_urls");
 
     client->posts = g_async_queue_new_full(g_free);
@@ -115,6 +117,7 @@ void net_client_free(NetClient *client)
     pacer_free(client->pacer);
     g_strfreev(client->control.urls);
     event_free(client->admission);
+    event_free(client->parking.event);
     resolver_free(client->resolver);
     event_free(client->post_watch);
     event_free(client->alarm);

@@ -16,7 +16,7 @@ typedef struct NetTimer NetTimer;
 /* Policies share no connection. The address guard applies to all three. */
 typedef enum {
     NET_PROBE,  /* a stranger's URL */
-    NET_PROOF,  /* domain control: no redirect may leave the host or drop TLS */
+    NET_PROOF,  /* domain control: no redirect may leave the host and port, or drop TLS */
     NET_SOURCE, /* a configured service: goes through net.proxy when that is set */
 } NetPolicy;
 

@@ -15,22 +15,18 @@ static const Target *next_peer(const NetTransfer *transfer)
     return transfer->hop.proxy ? transfer->hop.proxy : transfer_target(transfer);
 }
 
-static void note_address(NetTransfer *transfer, const Address *address)
+/* Reasons are published, so they do not tell a stranger where an internal name leads. */
+static void note_refusal(NetTransfer *transfer, GuardVerdict verdict)
 {
-    NetHop *record = transfer_trail_end(transfer);
-    g_strlcpy(record->address, address_text(address).text, sizeof record->address);
-}
-
-static void note_refusal(NetTransfer *transfer, const Address *address, GuardVerdict verdict)
-{
-    note_address(transfer, address);
+    const Target *peer = next_peer(transfer);
     if (verdict == GUARD_OFFLINE)
         transfer_note(transfer, NET_OFFLINE, "Assay is offline, so it did not connect to %s",
-                      next_peer(transfer)->host);
+                      peer->host);
     else
         transfer_note(transfer, transfer->hop.proxy ? NET_LOCAL_FAULT : NET_GUARDED,
-                      "%s%s is a private or reserved address that is not in net.allow",
-                      transfer->hop.proxy ? "the proxy at " : "", address_text(address).text);
+                      "%s%s %s a private or reserved address that is not in net.allow",
+                      transfer->hop.proxy ? "the proxy " : "", peer->host,
+                      peer->is_literal ? "is" : "has");
 }
 
 /* The addresses were judged already. This is the check that no difference between our reading of
@@ -46,7 +42,7 @@ static curl_socket_t open_socket(void *data, curlsocktype purpose G_GNUC_UNUSED,
            address.length);
     GuardVerdict verdict = guard_judge(transfer->client->guard, &address);
     if (verdict != GUARD_OPEN) {
-        note_refusal(transfer, &address, verdict);
+        note_refusal(transfer, verdict);
         return CURL_SOCKET_BAD;
     }
     curl_socket_t fd = socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
@@ -78,9 +74,11 @@ static gboolean load_authorities(NetClient *client)
     return FALSE;
 }
 
-static CURLcode prepare_tls(CURL *easy G_GNUC_UNUSED, void *context, void *authorities)
+static CURLcode prepare_tls(CURL *easy G_GNUC_UNUSED, void *context, void *data)
 {
-    SSL_CTX_set1_cert_store(context, authorities);
+    NetTransfer *transfer = data;
+    parking_note_handshake(transfer);
+    SSL_CTX_set1_cert_store(context, transfer->client->authorities);
     SSL_CTX_set_mode(context, SSL_MODE_RELEASE_BUFFERS);
     /* Some systems put P-384 first, which doubles a handshake's cost. Where X25519 is not
      * available, the system's list stays. */
@@ -94,7 +92,8 @@ static void set_tls_options(NetTransfer *transfer, CURL *easy)
     curl_easy_setopt(easy, CURLOPT_CAINFO, NULL);
     curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
     curl_easy_setopt(easy, CURLOPT_SSL_CTX_FUNCTION, prepare_tls);
-    curl_easy_setopt(easy, CURLOPT_SSL_CTX_DATA, transfer->client->authorities);
+    curl_easy_setopt(easy, CURLOPT_SSL_CTX_DATA, transfer);
+    parking_prepare(transfer);
     curl_easy_setopt(easy, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
     /* A resumed session would skip the certificate, which may have expired since. */
     curl_easy_setopt(easy, CURLOPT_SSL_SESSIONID_CACHE, 0L);
@@ -213,10 +212,11 @@ static gboolean pin_addresses(NetTransfer *transfer, const Address *addresses, g
         g_string_insert(list, addresses[i].length == 16 ? 0 : -1, item);
     }
     if (list->len == 0) {
-        note_refusal(transfer, addresses, guard_judge(transfer->client->guard, addresses));
+        note_refusal(transfer, guard_judge(transfer->client->guard, addresses));
         return FALSE;
     }
-    note_address(transfer, &transfer->hop.address);
+    NetHop *record = transfer_trail_end(transfer);
+    g_strlcpy(record->address, address_text(&transfer->hop.address).text, sizeof record->address);
     if (!peer->is_literal) {
         g_autofree char *entry =
             g_strdup_printf("+%s:%d:%.*s", peer->host, peer->port, (int)list->len - 1, list->str);
@@ -225,13 +225,17 @@ static gboolean pin_addresses(NetTransfer *transfer, const Address *addresses, g
     return TRUE;
 }
 
-static void on_turn(gpointer data)
+void hop_resume(NetTransfer *transfer)
 {
-    NetTransfer *transfer = data;
     transfer->hop.started = g_get_monotonic_time();
     transfer_resume_clock(transfer);
     if (!start_exchange(transfer))
         transfer_hop_ended(transfer);
+}
+
+static void on_turn(gpointer transfer)
+{
+    hop_resume(transfer);
 }
 
 /* Whether the hop has joined the queue for its server, and so goes on in on_turn(). */
@@ -307,6 +311,14 @@ void hop_start(NetTransfer *transfer)
     }
 }
 
+void hop_drop_exchange(Hop *hop)
+{
+    if (hop->pool)
+        pool_remove(g_steal_pointer(&hop->pool), hop->easy);
+    g_clear_pointer(&hop->easy, curl_easy_cleanup);
+    g_clear_pointer(&hop->headers, curl_slist_free_all);
+}
+
 void hop_close(NetTransfer *transfer)
 {
     Hop *hop = &transfer->hop;
@@ -315,10 +327,8 @@ void hop_close(NetTransfer *transfer)
             (int)((g_get_monotonic_time() - hop->started) / 1000);
     lookup_cancel(&hop->lookup);
     pacer_leave(&hop->turn);
-    if (hop->pool)
-        pool_remove(hop->pool, hop->easy);
-    curl_easy_cleanup(hop->easy);
-    curl_slist_free_all(hop->headers);
+    parking_leave(transfer);
+    hop_drop_exchange(hop);
     curl_slist_free_all(hop->pinned);
     g_clear_pointer(&hop->proxy, target_free);
     transfer->client->probe_bytes -= hop->held_bytes;

@@ -24,6 +24,13 @@ typedef struct {
     gint64 known_until;
 } Control;
 
+typedef struct {
+    GQueue handshakes; /* of NetTransfer, oldest first */
+    guint limit;
+    struct event *event;
+    int *kept_socket; /* while one is being parked: takes its socket in place of close() */
+} Parking;
+
 struct NetClient {
     struct event_base *loop;
     Guard *guard;
@@ -45,6 +52,7 @@ struct NetClient {
     gint64 congested_until;
     Pacer *pacer;
     Control control;
+    Parking parking;
     GQueue timers;
     size_t probe_bytes; /* held by the bodies of probes in flight */
 
@@ -68,6 +76,9 @@ typedef struct {
     Pool *pool;
     CURL *easy;
     struct curl_slist *headers, *pinned;
+    GList handshake;      /* has data while it is in the parking's queue */
+    struct event *parked; /* watches the socket, and owns it */
+    gboolean was_parked;
     gint64 started;
     HeadState head;
     int socket_errno;
@@ -131,7 +142,15 @@ void control_settle(NetTransfer *transfer);
 
 /* hop.c */
 void hop_start(NetTransfer *transfer); /* may free the transfer */
+void hop_resume(NetTransfer *transfer); /* after a wait with the clock stopped; likewise */
+void hop_drop_exchange(Hop *hop);
 void hop_close(NetTransfer *transfer);
+
+/* parking.c */
+void parking_prepare(NetTransfer *transfer);
+void parking_note_handshake(NetTransfer *transfer);
+void parking_leave(NetTransfer *transfer);
+void parking_tick(evutil_socket_t fd, short what, void *data);
 
 /* reply.c: libcurl's callbacks for what arrives (`data` is the transfer), and its verdict. */
 size_t reply_take_header(char *line, size_t size, size_t length, void *data);

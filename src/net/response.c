@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* Trails are kept for ever, and a stranger chooses where a redirect leads. */
+#define MAX_TRAIL_URL_CHARACTERS 400
+
 static void hop_clear(gpointer hop)
 {
     g_free(((NetHop *)hop)->url);
@@ -76,7 +79,8 @@ json_t *net_response_trail(const NetResponse *response)
     for (guint i = 0; i < response->hops->len; i++) {
         const NetHop *hop = &g_array_index(response->hops, NetHop, i);
         json_t *step = json_object();
-        member_set_text(step, "url", hop->url);
+        g_autofree char *url = text_shorten(hop->url, MAX_TRAIL_URL_CHARACTERS);
+        member_set_text(step, "url", url);
         member_set_text(step, "address", *hop->address ? hop->address : NULL);
         member_set(step, "status", hop->status ? json_integer(hop->status) : NULL);
         member_set(step, "ms", json_integer(hop->milliseconds));

@@ -26,7 +26,7 @@ typedef enum {
 
 typedef struct {
     char *url;
-    char address[46]; /* the one connected to or refused; empty when none was found */
+    char address[46]; /* the one that was tried; empty when none was found or allowed */
     int status;       /* 0 without a reply */
     int milliseconds;
 } NetHop;

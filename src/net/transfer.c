@@ -97,6 +97,13 @@ static void add_to_trail(NetTransfer *transfer, const char *url)
     g_ptr_array_set_size(response->headers, 0);
 }
 
+/* Another port may be another user's, but going from http to https is usual. */
+static gboolean stays_with_owner(const Target *from, const Target *to)
+{
+    return text_equal(to->host, from->host) &&
+           (to->port == from->port || (to->is_tls && to->port == 443));
+}
+
 /* Where the redirect leads, or NULL with the failure noted. */
 static Target *redirect_target(NetTransfer *transfer)
 {
@@ -108,7 +115,7 @@ static Target *redirect_target(NetTransfer *transfer)
     if (!to)
         transfer_note(transfer, NET_BAD_REDIRECT, "a redirect cannot be followed: %s",
                       error->message);
-    else if (is_proof && !text_equal(to->host, from->host))
+    else if (is_proof && !stays_with_owner(from, to))
         transfer_note(transfer, NET_BAD_REDIRECT, "a redirect leads away from %s", from->host);
     else if (transfer->request.policy != NET_PROBE && from->is_tls && !to->is_tls)
         transfer_note(transfer, NET_BAD_REDIRECT, "a redirect leads from https to http");

@@ -96,6 +96,10 @@ static const Setting settings[] = {
     {"net.max_transfers", SETTING_INTEGER, "4096",
      "Requests in flight at once. Fewer are used if the limit on open files is too low.",
      .minimum = 1, .maximum = 30000},
+    {"net.max_handshakes", SETTING_INTEGER, "1000",
+     "Unanswered TLS handshakes to keep in memory. An older one keeps only its socket, and starts "
+     "again if its server answers.",
+     .minimum = 1, .maximum = 30000},
     {"net.host_rate", SETTING_NUMBER, "20",
      "Requests a second that the battery may send to one server, after a burst of three seconds' "
      "worth.",

@@ -3,6 +3,7 @@
 import gzip
 import itertools
 import json
+import socket
 import threading
 import time
 
@@ -227,6 +228,31 @@ def test_waiting_for_a_turn_does_not_use_up_the_deadline(assay, site):
     runs = verify(assay, *({"id": name, "homepage": site.url} for name in ("first", "second")))
     assert set(results_of(runs, "homepage").values()) == {"pass"}
     assert time.monotonic() - began > 1.9
+
+
+def test_when_every_reply_is_slow_a_late_one_gets_more_time(assay, site):
+    assay.set("net.timeout_seconds", 2)
+    assay.set("net.host_connections", 100)
+    site.routes.update({"/": Reply(200, HOME, delay=1), "/late": Reply(200, HOME, delay=2.3)})
+    slow = ({"id": f"e{n}", "homepage": site.url} for n in range(50))
+    runs = verify(assay, {"id": "late", "homepage": f"{site.url}/late"}, *slow)
+    assert results(runs["late"])["homepage"] == "pass"
+
+
+def test_a_parked_handshake_starts_again_when_its_server_answers(assay, site):
+    authority = Authority(assay.folder)
+    assay.set("net.ca_file", authority.ca_file)
+    assay.set("net.max_handshakes", 1)
+    assay.set("net.timeout_seconds", 2)
+    certificate = authority.issue("127.0.0.1")
+    with socket.create_server(("127.0.0.1", 0)) as stalled, \
+            HttpServer(site_routes(), certificate=certificate) as slow:
+        connections = []
+        slow.verify_request = lambda *_: connections.append(time.sleep(0.3)) or True
+        url = f"https://127.0.0.1:{stalled.getsockname()[1]}"
+        runs = verify(assay, listing(slow.url), listing(url, id="parked"), listing(url, id="held"))
+    assert runs["quill"]["outcome"] == "pass" and len(connections) == 2
+    assert all("within 2 s" in check(runs[name], "homepage")["reason"] for name in ("parked", "held"))
 
 
 def test_silence_counts_only_while_a_control_url_answers(assay, site):

@@ -1,6 +1,7 @@
 """Outcomes and statuses in a registry, over HTTP and HTTPS, and the pages that show them."""
 
 import datetime
+import time
 
 import pytest
 
@@ -37,8 +38,8 @@ def verify(assay, status=0):
 
 
 def in_days(days):
-    time = datetime.datetime.now(datetime.timezone.utc) + datetime.timedelta(days=days)
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ")
+    moment = datetime.datetime.now(datetime.timezone.utc) + datetime.timedelta(days=days)
+    return moment.strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def test_a_pass_verifies_until_it_expires(assay, site):
@@ -99,7 +100,8 @@ def test_being_offline_makes_nothing_dead(assay):
 
 @plain_only
 def test_verify_takes_all_listed_entries_or_the_named_ones(assay, site):
-    assay.add({"id": "bare", "name": "Bare"}, {"id": "thin", "homepage": site.url}, listing(site.url, id="gone"))
+    assay.add({"id": "bare", "name": "Bare"}, {"id": "thin", "homepage": site.url})
+    assay.add(listing(site.url, id="gone"))
     assay.run("hide", "gone", "--reason", "asked to")
     assert "quil" in assay.run("verify", "thin", "quil", status=2).stderr and site.requests == []
     assert "no homepage" in assay.run("verify", "bare").stderr
@@ -122,9 +124,11 @@ def test_the_schedule_runs_what_is_new_changed_or_due(assay, site):
     assay.add(listing(site.url, capabilities=["summarise"]))
     site.routes["/"] = [Reply(429), HOME]
     assay.set("jobs.retry_seconds", 1)
-    assay.set("jobs.wait_seconds", 0)
-    assert runs_after_refresh() >= 1
-    assert "aborted" in assay.run("history", "quill").stdout
+    deadline = time.monotonic() + 60
+    while verification(assay)["status"] != "verified" and time.monotonic() < deadline:
+        assay.run("refresh", status=None)
+    assert verification(assay)["status"] == "verified"
+    assert assay.run("history", "quill").stdout.count("aborted") == 1
 
 
 def test_history_and_pass_rates_count_public_runs(each_database):

@@ -105,6 +105,9 @@ SCENARIO(redirects_have_limits)
     EXPECT(NET_OK, .url = URL("/away"));
     EXPECT(NET_BAD_REDIRECT, .url = URL("/away"), .policy = NET_PROOF);
     EXPECT(NET_BAD_REDIRECT, .url = URL("/ftp"));
+    g_autoptr(Wire) neighbour = wire_new();
+    wire_redirect(f->wire, "/port", 302, wire_url(neighbour, HOME, "/"));
+    EXPECT(NET_BAD_REDIRECT, .url = URL("/port"), .policy = NET_PROOF);
 }
 
 SCENARIO(each_failure_has_its_kind)
@@ -129,6 +132,7 @@ SCENARIO(a_guarded_server_sees_no_connection)
     configure(f, "net.allow", "", TRUE);
     EXPECT(NET_GUARDED, .url = URL("/"));
     EXPECT(NET_GUARDED, .url = wire_url(f->wire, "localhost", "/"), .policy = NET_SOURCE);
+    g_assert_null(strstr(f->response->message, HOME));
     g_assert_cmpuint(wire_connections(f->wire), ==, 0);
 }
 
@@ -190,6 +194,15 @@ SCENARIO(transfers_beyond_the_limit_wait_their_turn)
     net_start(f->client, &(NetRequest){.url = URL("/")}, log_done, f);
     net_run(f->client);
     g_assert_cmpstr(f->log->str, ==, "[timeout ][ok home]");
+}
+
+SCENARIO(time_that_we_lose_is_given_back)
+{
+    net_start(f->client, &(NetRequest){.url = URL("/"), .timeout_seconds = 0.5}, log_done, f);
+    net_wait(f->client, 0);
+    g_usleep(G_USEC_PER_SEC);
+    net_run(f->client);
+    g_assert_cmpstr(f->log->str, ==, "[ok home]");
 }
 
 static void log_call(gpointer data)
@@ -271,6 +284,7 @@ int main(int argc, char **argv)
     ADD(only_sources_use_the_proxy);
     ADD(a_stream_stays_open_until_it_is_ended);
     ADD(transfers_beyond_the_limit_wait_their_turn);
+    ADD(time_that_we_lose_is_given_back);
     ADD(timers_and_posts_run_on_the_loop);
     ADD(names_are_found_in_dns_and_then_guarded);
     return g_test_run();
