@@ -141,7 +141,7 @@ void admission_tick(evutil_socket_t fd, short what, void *data);
 void control_settle(NetTransfer *transfer);
 
 /* hop.c */
-void hop_start(NetTransfer *transfer); /* may free the transfer */
+void hop_start(NetTransfer *transfer);  /* may free the transfer */
 void hop_resume(NetTransfer *transfer); /* after a wait with the clock stopped; likewise */
 void hop_drop_exchange(Hop *hop);
 void hop_close(NetTransfer *transfer);
