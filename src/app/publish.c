@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/json_write.h"
+#include "base/text.h"
 #include "rules/lifecycle.h"
 #include "rules/trust.h"
 #include "store/entry_query.h"
@@ -18,8 +19,6 @@ typedef struct {
     gint64 to_visit;
     gint64 visited;
     gint64 changed;
-    gint64 count;
-    Hasher *digests;
 } Publishing;
 
 json_t *published_document(const Entry *entry)
@@ -55,12 +54,50 @@ static gboolean publish_entry(Entry *entry, gpointer data, GError **error)
     return TRUE;
 }
 
+const char *published_difference(const json_t *a, const json_t *b)
+{
+    static const char *const parts[][2] = {{"signals", "evidence"},
+                                           {"claims", "description"},
+                                           {"state", "state"},
+                                           {"trust", "trust score"},
+                                           {"health", "health score"}};
+    if (text_equal(digest_json(a).hex, digest_json(b).hex))
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (!text_equal(digest_json(member_get(a, parts[i][0])).hex,
+                        digest_json(member_get(b, parts[i][0])).hex))
+            return parts[i][1];
+    return "document";
+}
+
+void published_digests_add(Hasher *digests, const char *digest)
+{
+    hasher_add(digests, digest, strlen(digest));
+    hasher_add(digests, "\n", 1);
+}
+
+typedef struct {
+    Hasher *digests;
+    gint64 count;
+} Tally;
+
 static gboolean add_digest(const PublishedEntry *entry, gpointer data, G_GNUC_UNUSED GError **error)
 {
-    Publishing *work = data;
-    hasher_add(work->digests, entry->digest, strlen(entry->digest));
-    hasher_add(work->digests, "\n", 1);
-    work->count++;
+    Tally *tally = data;
+    published_digests_add(tally->digests, entry->digest);
+    tally->count++;
+    return TRUE;
+}
+
+gboolean published_entries_digest(Store *store, gint64 number, Digest *digest, gint64 *count,
+                                  GError **error)
+{
+    g_autoptr(Hasher) digests = hasher_new();
+    Tally tally = {digests};
+    if (!publication_each_entry(store, number, FALSE, add_digest, &tally, error))
+        return FALSE;
+    *digest = hasher_finish(digests);
+    *count = tally.count;
     return TRUE;
 }
 
@@ -74,16 +111,18 @@ static gboolean publish_entries(Publishing *work, const json_t *previous, json_t
     if (json_same(member_get(previous, "methods"), member_get(manifest, "methods")))
         query.changed_after_row = member_integer(previous, "position", 0);
 
-    g_autoptr(Hasher) digests = work->digests = hasher_new();
-    gint64 position;
+    Digest entries, rows;
+    gint64 position, count;
     if (!record_head(store, &position, error) ||
         !entry_query_count(store, &query, &work->to_visit, error) ||
         !entry_query_each(store, &query, publish_entry, work, error) ||
-        !publication_each_entry(store, work->number, FALSE, add_digest, work, error))
+        !published_entries_digest(store, work->number, &entries, &count, error) ||
+        !record_digest(store, member_integer(previous, "position", 0), position, &rows, error))
         return FALSE;
     member_set(manifest, "position", json_integer(position));
-    member_set(manifest, "entry_count", json_integer(work->count));
-    member_set_text(manifest, "entries_digest", hasher_finish(digests).hex);
+    member_set(manifest, "entry_count", json_integer(count));
+    member_set_text(manifest, "entries_digest", entries.hex);
+    member_set_text(manifest, "rows_digest", rows.hex);
     return TRUE;
 }
 

@@ -7,6 +7,8 @@
  * entries are read, and may add members to `manifest` so that they are signed too. */
 typedef struct {
     gboolean (*run)(App *app, gint64 number, Instant now, json_t *manifest, GError **error);
+    /* Optional. Checks what it added; whatever was altered is an ERROR_CONFLICT. */
+    gboolean (*audit)(App *app, const json_t *manifest, GError **error);
 } PublishStep;
 
 extern const PublishStep *const publish_steps[];
@@ -21,3 +23,12 @@ json_t *published_document(const Entry *entry);
 
 /* The version of each method, by its name. The caller unrefs. */
 json_t *method_versions(void);
+
+/* What first differs between two such documents, in words such as "trust score"; NULL for nothing.
+ */
+const char *published_difference(const json_t *a, const json_t *b);
+
+/* A manifest's entries_digest covers each entry's digest, on a line of its own, in order of id. */
+void published_digests_add(Hasher *digests, const char *digest);
+MUST_CHECK gboolean published_entries_digest(Store *store, gint64 number, Digest *digest,
+                                             gint64 *count, GError **error);

@@ -141,8 +141,8 @@ const Command list_command = {
     "List the public entries, best first",
     "CEILING is the score if every unknown signal came in at its best. An entry without a "
     "repository\n"
-    "has no scores. After a state, !4.2.1 and the like name the warnings; `assay show` spells them "
-    "out.",
+    "has no scores (-), and one without evidence has none yet (?). After a state, !4.2.1 and the\n"
+    "like name the warnings, which `assay show` spells out.",
     options,
     run,
 };

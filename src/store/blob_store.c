@@ -20,3 +20,21 @@ GBytes *blob_get(Store *store, const char *digest, GError **error)
         return fail_null(error, ERROR_NOT_FOUND, "no content is kept under the digest %s", digest);
     return sql_get_bytes(rows, 0);
 }
+
+gboolean blobs_check(Store *store, GError **error)
+{
+    g_autoptr(GString) digest = g_string_new(NULL);
+    for (;;) {
+        g_autoptr(SqlRows) rows = sql_query(
+            store, "SELECT digest, content FROM blobs WHERE digest > $1 ORDER BY digest LIMIT 1",
+            SQL_VALUES(sql_text(digest->str)), error);
+        if (!rows || !sql_next(rows))
+            return rows != NULL;
+        g_autoptr(GBytes) content = sql_get_bytes(rows, 1);
+        Digest actual = digest_bytes(g_bytes_get_data(content, NULL), g_bytes_get_size(content));
+        g_string_assign(digest, sql_get_text(rows, 0));
+        if (!g_str_equal(actual.hex, digest->str))
+            return fail(error, ERROR_CONFLICT, "the body kept as %s: it does not match that digest",
+                        digest->str);
+    }
+}

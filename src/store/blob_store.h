@@ -9,3 +9,6 @@ MUST_CHECK gboolean blob_put(Store *store, const void *bytes, size_t length, Dig
 
 /* ERROR_NOT_FOUND when it is not there. The caller unrefs. */
 MUST_CHECK GBytes *blob_get(Store *store, const char *digest, GError **error);
+
+/* Reads every body. One that does not match its digest is an ERROR_CONFLICT. */
+MUST_CHECK gboolean blobs_check(Store *store, GError **error);

@@ -109,6 +109,25 @@ gboolean entry_store_put(Store *store, const Entry *entry, const json_t *terms, 
                       put_words(store, entry, member_get(terms, "texts"), error));
 }
 
+gboolean entry_store_holds(Store *store, const Entry *entry, gboolean *holds, GError **error)
+{
+    Trust trust = trust_of(entry);
+    g_autofree char *data = NULL;
+    if (!sql_fetch_text(store,
+                        "SELECT data FROM entries WHERE id = $1 AND state = $2 AND is_public = $3"
+                        " AND trust_order = $4 AND health_order = $5",
+                        SQL_VALUES(sql_text(entry->id), sql_integer(lifecycle_state(entry)),
+                                   sql_integer(entry_is_public(entry)),
+                                   sql_integer(score_order(trust.is_scored, trust.score)),
+                                   sql_integer(score_order(trust.is_scored, health_of(entry)))),
+                        &data, error))
+        return FALSE;
+    g_autoptr(json_t) stored = data ? json_parse(data, -1, NULL) : NULL;
+    g_autoptr(json_t) expected = entry_to_json(entry);
+    *holds = g_str_equal(digest_json(stored).hex, digest_json(expected).hex);
+    return TRUE;
+}
+
 gboolean entry_store_clear(Store *store, GError **error)
 {
     return sql_run(store, "DELETE FROM entries", NULL, error) &&

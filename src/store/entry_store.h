@@ -16,5 +16,9 @@ MUST_CHECK GPtrArray *entry_store_find(Store *store, const char *key, const char
 MUST_CHECK gboolean entry_store_put(Store *store, const Entry *entry, const json_t *terms,
                                     GError **error);
 
+/* Whether the stored row is what entry_store_put() would write for this entry. */
+MUST_CHECK gboolean entry_store_holds(Store *store, const Entry *entry, gboolean *holds,
+                                      GError **error);
+
 /* Empties the tables of entries, their keys and their search words. */
 MUST_CHECK gboolean entry_store_clear(Store *store, GError **error);

@@ -55,6 +55,26 @@ gboolean publication_set_entry(Store *store, gint64 number, const char *entry_id
                                 error);
 }
 
+gboolean publication_document(Store *store, gint64 number, const char *entry_id, json_t **document,
+                              GError **error)
+{
+    *document = NULL;
+    g_autoptr(SqlRows) rows =
+        sql_query(store,
+                  "SELECT digest, document, publication FROM published_entries"
+                  " WHERE entry = $1 AND publication <= $2 ORDER BY publication DESC LIMIT 1",
+                  SQL_VALUES(sql_text(entry_id), sql_integer(number)), error);
+    if (!rows || !sql_next(rows) || sql_is_null(rows, 0))
+        return rows != NULL;
+    if (sql_is_null(rows, 1) ||
+        !text_equal(digest_text(sql_get_text(rows, 1)).hex, sql_get_text(rows, 0)))
+        return fail(error, ERROR_CONFLICT,
+                    "publication %s, entry '%s': its document does not match its signed digest",
+                    sql_get_text(rows, 2), entry_id);
+    *document = sql_get_json(rows, 1, error);
+    return *document != NULL;
+}
+
 #define SELECT_STANDING(document)                                                                  \
     "SELECT p.entry, p.digest, " document " FROM published_entries p"                              \
     " WHERE p.entry > $2 AND p.digest IS NOT NULL AND p.publication ="                             \

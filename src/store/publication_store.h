@@ -19,6 +19,11 @@ MUST_CHECK gboolean publication_put(Store *store, gint64 number, const char *man
 MUST_CHECK gboolean publication_set_entry(Store *store, gint64 number, const char *entry_id,
                                           const char *document, gboolean *changed, GError **error);
 
+/* An entry's document as it stood in a publication; `*document` is NULL when it was not in it. One
+ * that does not match its digest is an ERROR_CONFLICT. The caller unrefs. */
+MUST_CHECK gboolean publication_document(Store *store, gint64 number, const char *entry_id,
+                                         json_t **document, GError **error);
+
 /* Borrowed by the visitor. */
 typedef struct {
     const char *id;

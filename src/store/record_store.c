@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "store/driver.h"
 
+#include <string.h>
+
 #define ROW_COLUMNS "r.number, r.type, r.topic, r.actor, r.at, r.body"
 
 gboolean record_head(Store *store, gint64 *number, GError **error)
@@ -165,4 +167,29 @@ gboolean record_each_entry_id(Store *store, IdVisitor visit, gpointer data, GErr
             g_string_assign(after, *id);
         }
     }
+}
+
+gboolean record_digest(Store *store, gint64 after, gint64 last, Digest *digest, GError **error)
+{
+    enum {
+        PAGE_ROWS = 500,
+        COLUMNS = 7
+    };
+    g_autoptr(Hasher) hasher = hasher_new();
+    for (; after < last; after += PAGE_ROWS) {
+        g_autoptr(SqlRows) rows = sql_query(
+            store,
+            "SELECT " ROW_COLUMNS ", coalesce(r.entry, '') FROM record r"
+            " WHERE r.number > $1 AND r.number <= $2 ORDER BY r.number",
+            SQL_VALUES(sql_integer(after), sql_integer(MIN(after + PAGE_ROWS, last))), error);
+        if (!rows)
+            return FALSE;
+        /* Each cell with its NUL, which no cell holds. */
+        while (sql_next(rows))
+            for (int column = 0; column < COLUMNS; column++)
+                hasher_add(hasher, sql_get_text(rows, column),
+                           strlen(sql_get_text(rows, column)) + 1);
+    }
+    *digest = hasher_finish(hasher);
+    return TRUE;
 }

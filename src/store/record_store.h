@@ -1,6 +1,7 @@
 /* The record. Append through app/ledger.h, which keeps the derived tables in step. */
 #pragma once
 
+#include "base/digest.h"
 #include "record/entry.h"
 #include "record/row.h"
 #include "store/store.h"
@@ -40,3 +41,7 @@ typedef gboolean (*IdVisitor)(const char *id, gpointer data, GError **error);
 /* Visits the id of every entry in the record itself, in order and in bounded memory. */
 MUST_CHECK gboolean record_each_entry_id(Store *store, IdVisitor visit, gpointer data,
                                          GError **error);
+
+/* The digest of every column of the rows after `after`, up to and including `last`. */
+MUST_CHECK gboolean record_digest(Store *store, gint64 after, gint64 last, Digest *digest,
+                                  GError **error);

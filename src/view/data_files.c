@@ -1,5 +1,6 @@
 #include "view/data_files.h"
 
+#include "app/attestations/keys.h"
 #include "app/publish.h"
 #include "base/json_write.h"
 #include "store/entry_query.h"
@@ -77,5 +78,30 @@ gboolean write_publication(App *app, gint64 number, FILE *out, GError **error)
     open_list(out, publication, "entries");
     return publication_each_entry(app->store, member_integer(publication, "number", 0), TRUE,
                                   write_published, &(ListWriter){out}, error) &&
+           close_list(out);
+}
+
+gboolean write_signed_export(App *app, FILE *out, GError **error)
+{
+    g_autoptr(Transaction) moment = store_begin_read(app->store, error);
+    json_t *keys = moment ? key_history(app, error) : NULL;
+    if (!keys)
+        return FALSE;
+    g_autoptr(json_t) head = json_pack("{s:[o]}", "signers", keys);
+    open_list(out, head, "publications");
+    ListWriter publications = {out};
+    for (;;) {
+        g_autoptr(json_t) publication = NULL;
+        if (!publication_get(app->store, publications.count + 1, &publication, error))
+            return FALSE;
+        if (!publication)
+            break;
+        start_element(&publications);
+        g_autofree char *text = json_write(publication, JSON_STYLE_COMPACT);
+        fputs(text, out);
+    }
+    fputs("\n],\"entries\":[", out);
+    return publication_each_entry(app->store, publications.count, TRUE, write_published,
+                                  &(ListWriter){out}, error) &&
            close_list(out);
 }

@@ -84,6 +84,9 @@ static json_t *describe_row(const Row *row, json_t *events, Audience audience)
     if (!summary)
         summary = private_summary(row);
 
+    for (size_t i = json_array_size(events); i-- > 0;)
+        if (text_equal(member_text(json_array_get(events, i), "summary"), summary))
+            json_array_remove(events, i);
     json_t *item = json_pack("{s:I, s:o, s:s, s:s, s:o, s:O}", "row", (json_int_t)row->number, "at",
                              json_instant(row->at), "type", row_type_name(row->type), "topic",
                              row->topic, "summary", json_text(summary), "events", events);

@@ -7,7 +7,7 @@
 const NavLink leaderboard_link = {"Leaderboard", "/", 0};
 const NavLink methodology_link = {"Methodology", "/methodology", 90};
 const NavLink latest_data_link = {"All agents as JSON", "/data/latest.json", 10, .in_footer = TRUE};
-const NavLink publications_link = {"Signed publications", "/v1/publications", 20,
+const NavLink publications_link = {"Signed publications", "/data/publications.json", 20,
                                    .in_footer = TRUE};
 
 static json_t *site_context(App *app, const char *section)

@@ -24,7 +24,9 @@ static char *format_instant(const char *filter, const json_t *value, const Templ
         return g_strconcat(duration_in_words(clock->now - instant).text, " ago", NULL);
 
     int interval = g_time_zone_find_interval(clock->zone, G_TIME_TYPE_UNIVERSAL, instant);
-    Instant local = instant + g_time_zone_get_offset(clock->zone, interval);
+    /* A bare date is the same day everywhere. */
+    gboolean is_bare_date = json_string_length(value) == strlen("2026-05-03");
+    Instant local = instant + (is_bare_date ? 0 : g_time_zone_get_offset(clock->zone, interval));
     if (text_equal(filter, "date"))
         return g_strdup(instant_date(local).text);
     return g_strdup_printf("%s, %.5s (%s)", instant_date(local).text,

@@ -8,15 +8,23 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 
+json_t *key_history(App *app, GError **error)
+{
+    g_autoptr(json_t) keys = public_keys_list(app->store, error);
+    g_autoptr(json_t) rotations = keys ? key_rotations_list(app->store, error) : NULL;
+    g_autoptr(json_t) revoked = rotations ? key_revocations_list(app->store, error) : NULL;
+    return revoked ? json_pack("{s:O, s:O, s:O}", "keys", keys, "rotations", rotations,
+                               "revoked_keys", revoked)
+                   : NULL;
+}
+
 json_t *keys_document(App *app, GError **error)
 {
     g_autoptr(SigningKey) key = app_signing_key(app, error);
-    g_autoptr(json_t) keys = key ? public_keys_list(app->store, error) : NULL;
-    g_autoptr(json_t) rotations = keys ? key_rotations_list(app->store, error) : NULL;
-    g_autoptr(json_t) revoked = rotations ? key_revocations_list(app->store, error) : NULL;
-    return revoked ? json_pack("{s:s, s:O, s:O, s:O}", "current", signing_key_id(key).hex, "keys",
-                               keys, "rotations", rotations, "revoked_keys", revoked)
-                   : NULL;
+    json_t *document = key ? key_history(app, error) : NULL;
+    if (document)
+        member_set_text(document, "current", signing_key_id(key).hex);
+    return document;
 }
 
 GPtrArray *keys_of_registry(App *app, GError **error)

@@ -6,6 +6,9 @@
 /* {current, keys: [{id, public_key, ...}], rotations: [envelope], revoked_keys: {ID: {...}}} */
 MUST_CHECK json_t *keys_document(App *app, GError **error);
 
+/* The same without "current", so it needs no private key and writes nothing. */
+MUST_CHECK json_t *key_history(App *app, GError **error);
+
 /* Every `SigningKey *` that it has used, able only to verify. */
 MUST_CHECK GPtrArray *keys_of_registry(App *app, GError **error);
 

@@ -39,7 +39,7 @@ json_t *attestation_file_read(const char *path, GError **error)
     return value;
 }
 
-static json_t *read_pinned(const json_t *paths, GError **error)
+json_t *pinned_keys_read(const json_t *paths, GError **error)
 {
     g_autoptr(json_t) pinned = json_array();
     for (size_t i = 0; i < json_array_size(paths); i++) {
@@ -77,7 +77,7 @@ static gboolean load(Check *check, GError **error)
 {
     const Verification *request = check->request;
     if (!(check->envelope = attestation_file_read(request->envelope_path, error)) ||
-        !(check->pinned = read_pinned(request->key_paths, error)))
+        !(check->pinned = pinned_keys_read(request->key_paths, error)))
         return FALSE;
     if (request->registry) {
         if (!text_is_web_url(request->registry))

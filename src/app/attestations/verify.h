@@ -18,3 +18,6 @@ MUST_CHECK json_t *attestation_verify(App *app, const Verification *request, GEr
 
 /* The JSON in an envelope's or a key list's file. The caller unrefs. */
 MUST_CHECK json_t *attestation_file_read(const char *path, GError **error);
+
+/* The PEM texts of the public keys in a list of files. The caller unrefs. */
+MUST_CHECK json_t *pinned_keys_read(const json_t *paths, GError **error);

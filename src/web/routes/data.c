@@ -4,12 +4,32 @@
 #include "view/entry_json.h"
 #include "web/route.h"
 
-static Reply *get_latest(Request *request, GError **error)
+static Reply *reply_written(App *app, gboolean (*write)(App *, FILE *, GError **), GError **error)
 {
     g_autoptr(FILE) file = file_scratch(error);
-    if (!file || !write_latest_data(request->app, file, error))
+    if (!file || !write(app, file, error))
         return NULL;
     return reply_file("application/json", g_steal_pointer(&file), error);
+}
+
+static Reply *get_signed(Request *request, GError **error)
+{
+    return reply_written(request->app, write_signed_export, error);
+}
+
+const Route signed_data_route = {
+    "GET",
+    "/data/publications.json",
+    "The chain of publications and the latest entries, for `assay audit`",
+    get_signed,
+    .is_slow = TRUE,
+    .is_costly = TRUE,
+    .is_exported = TRUE,
+};
+
+static Reply *get_latest(Request *request, GError **error)
+{
+    return reply_written(request->app, write_latest_data, error);
 }
 
 const Route latest_data_route = {

@@ -1,0 +1,102 @@
+#include "app/audit/audit.h"
+
+#include "app/attestations/keys.h"
+#include "app/attestations/verify.h"
+#include "app/audit/chain.h"
+#include "app/audit/recompute.h"
+#include "app/publish.h"
+#include "base/text.h"
+#include "store/blob_store.h"
+#include "store/publication_store.h"
+#include "store/record_store.h"
+
+/* The list of keys in the database proves nothing: whoever can alter a publication can add to it.
+ */
+static json_t *trusted_keys(App *app, const json_t *key_paths, GError **error)
+{
+    if (json_array_size(key_paths) > 0)
+        return pinned_keys_read(key_paths, error);
+    g_autofree char *path = app_path(app, SIGNING_KEY_FILE);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return fail_null(error, ERROR_UNAVAILABLE,
+                         "the data folder has no signing key; give the public key with --key");
+    g_autoptr(SigningKey) key = signing_key_open(path, error);
+    g_autofree char *pem = key ? signing_key_public_pem(key) : NULL;
+    return pem ? json_pack("[s]", pem) : NULL;
+}
+
+static gboolean check_chain(App *app, const json_t *key_paths, gint64 count, GArray *milestones,
+                            GError **error)
+{
+    g_autoptr(json_t) pinned = trusted_keys(app, key_paths, error);
+    g_autoptr(json_t) keys = pinned ? key_history(app, error) : NULL;
+    if (!keys)
+        return FALSE;
+    g_auto(Chain) chain;
+    chain_init(&chain, pinned, member_get(keys, "rotations"), member_get(keys, "revoked_keys"));
+    g_autoptr(json_t) methods = method_versions();
+    for (gint64 number = 1; number <= count; number++) {
+        g_autoptr(json_t) publication = NULL;
+        if (!publication_get(app->store, number, &publication, error) ||
+            !chain_take(&chain, publication, error))
+            return FALSE;
+        const json_t *manifest = member_get(publication, "manifest");
+        Milestone milestone = {member_integer(manifest, "position", 0),
+                               json_same(member_get(manifest, "methods"), methods)};
+        g_array_append_val(milestones, milestone);
+    }
+    return chain_finish(&chain, error);
+}
+
+static gboolean check_signed_parts(App *app, gint64 number, gint64 after_row, GError **error)
+{
+    g_autoptr(json_t) publication = NULL;
+    if (!publication_get(app->store, number, &publication, error))
+        return FALSE;
+    const json_t *manifest = member_get(publication, "manifest");
+    gint64 position = member_integer(manifest, "position", 0);
+    Digest entries, rows;
+    gint64 count;
+    if (!published_entries_digest(app->store, number, &entries, &count, error) ||
+        !record_digest(app->store, after_row, position, &rows, error))
+        return FALSE;
+    if (!text_equal(entries.hex, member_text(manifest, "entries_digest")))
+        return fail(error, ERROR_CONFLICT,
+                    "publication %" G_GINT64_FORMAT
+                    ": its entries are not the ones that were signed",
+                    number);
+    if (!text_equal(rows.hex, member_text(manifest, "rows_digest")))
+        return fail(error, ERROR_CONFLICT,
+                    "publication %" G_GINT64_FORMAT ": rows %" G_GINT64_FORMAT
+                    " to %" G_GINT64_FORMAT " of the record are not the ones that it signed",
+                    number, after_row + 1, position);
+    for (const PublishStep *const *step = publish_steps; *step; step++)
+        if ((*step)->audit && !(*step)->audit(app, manifest, error))
+            return FALSE;
+    return TRUE;
+}
+
+gboolean audit_registry(App *app, const json_t *key_paths, AuditCounts *counts, GError **error)
+{
+    *counts = (AuditCounts){0};
+    g_autoptr(json_t) latest = NULL;
+    gint64 head;
+    g_autoptr(Transaction) moment = store_begin_read(app->store, error);
+    if (!moment || !publication_get(app->store, PUBLICATION_LATEST, &latest, error) ||
+        !record_head(app->store, &head, error))
+        return FALSE;
+    counts->publications = member_integer(latest, "number", 0);
+
+    g_autoptr(GArray) milestones = g_array_new(FALSE, FALSE, sizeof(Milestone));
+    if ((latest && !check_chain(app, key_paths, counts->publications, milestones, error)) ||
+        !recompute_entries(app, milestones, counts, error))
+        return FALSE;
+    gint64 signed_rows = 0;
+    for (guint i = 0; i < milestones->len; i++) {
+        if (!check_signed_parts(app, (gint64)i + 1, signed_rows, error))
+            return FALSE;
+        signed_rows = g_array_index(milestones, Milestone, i).position;
+    }
+    counts->unsigned_rows = head - signed_rows;
+    return blobs_check(app->store, error);
+}

@@ -1,0 +1,111 @@
+#include "app/audit/recompute.h"
+
+#include "app/publish.h"
+#include "rules/fold.h"
+#include "rules/lifecycle.h"
+#include "store/entry_query.h"
+#include "store/entry_store.h"
+#include "store/publication_store.h"
+#include "store/record_store.h"
+
+typedef struct {
+    App *app;
+    const GArray *milestones;
+    AuditCounts *counts;
+    gint64 expected;
+} Recomputation;
+
+/* An entry, brought forward through its rows. */
+typedef struct {
+    GPtrArray *rows;
+    guint taken;
+    Entry *entry;
+} Replay;
+
+static void replay_clear(Replay *replay)
+{
+    g_clear_pointer(&replay->rows, g_ptr_array_unref);
+    entry_free(replay->entry);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Replay, replay_clear)
+
+/* Whether there were rows to take. A retraction among them sends it back to the start. */
+static gboolean replay_to(Replay *replay, gint64 position)
+{
+    Row *const *rows = (Row *const *)replay->rows->pdata;
+    guint end = replay->taken;
+    gboolean restarts = FALSE;
+    for (; end < replay->rows->len && rows[end]->number <= position; end++)
+        restarts |= row_is_about(rows[end], TOPIC_RETRACTION);
+    if (end == replay->taken)
+        return FALSE;
+    if (restarts) {
+        g_autoptr(Entry) old = replay->entry;
+        replay->entry = entry_new(old->id);
+        replay->taken = 0;
+    }
+    for (; replay->taken < end; replay->taken++)
+        if (!rows[replay->taken]->retracted_by || rows[replay->taken]->retracted_by > position)
+            entry_apply(replay->entry, rows[replay->taken], NULL);
+    return TRUE;
+}
+
+static gboolean check_published(const Recomputation *work, const Entry *entry, gint64 number,
+                                GError **error)
+{
+    g_autoptr(json_t) published = NULL;
+    if (!publication_document(work->app->store, number, entry->id, &published, error))
+        return FALSE;
+    if (!g_array_index(work->milestones, Milestone, number - 1).has_our_methods) {
+        work->counts->older_method += published != NULL;
+        return TRUE;
+    }
+    g_autoptr(json_t) recomputed = entry_is_public(entry) ? published_document(entry) : NULL;
+    const char *difference =
+        !published != !recomputed ? "presence" : published_difference(published, recomputed);
+    if (difference)
+        return fail(error, ERROR_CONFLICT,
+                    "publication %" G_GINT64_FORMAT
+                    ", entry '%s': its %s is not what the record gives",
+                    number, entry->id, difference);
+    work->counts->recomputed += published != NULL;
+    return TRUE;
+}
+
+static gboolean check_present(Store *store, const Entry *replayed, GError **error)
+{
+    gboolean is_current = FALSE;
+    if (!entry_store_holds(store, replayed, &is_current, error))
+        return FALSE;
+    return is_current || fail(error, ERROR_CONFLICT,
+                              "entry '%s': what is served is not what the record gives; `assay "
+                              "rebuild` remakes it",
+                              replayed->id);
+}
+
+static gboolean check_entry(const char *id, gpointer data, GError **error)
+{
+    const Recomputation *work = data;
+    g_auto(Replay) replay = {record_rows_of(work->app->store, id, RECORD_END, error),
+                             .entry = entry_new(id)};
+    if (!replay.rows)
+        return FALSE;
+    for (guint i = 0; i < work->milestones->len; i++)
+        if (replay_to(&replay, g_array_index(work->milestones, Milestone, i).position) &&
+            !check_published(work, replay.entry, (gint64)i + 1, error))
+            return FALSE;
+    replay_to(&replay, RECORD_END);
+    app_progress(work->app, "Auditing", ++work->counts->entries, work->expected);
+    return check_present(work->app->store, replay.entry, error);
+}
+
+gboolean recompute_entries(App *app, const GArray *milestones, AuditCounts *counts, GError **error)
+{
+    Recomputation work = {app, milestones, counts};
+    if (!entry_query_count(app->store, &(EntryQuery){.include_private = TRUE}, &work.expected,
+                           error) ||
+        !record_each_entry_id(app->store, check_entry, &work, error))
+        return FALSE;
+    return counts->entries == work.expected ||
+           fail(error, ERROR_CONFLICT, "an entry is served that the record does not hold");
+}

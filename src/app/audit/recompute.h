@@ -1,0 +1,14 @@
+/* Working each entry out again from the record. */
+#pragma once
+
+#include "app/audit/audit.h"
+
+typedef struct {
+    gint64 position;
+    gboolean has_our_methods;
+} Milestone;
+
+/* Compares every entry, at each publication and at present, with what its rows give. `milestones`
+ * has a Milestone for each publication, in order. */
+MUST_CHECK gboolean recompute_entries(App *app, const GArray *milestones, AuditCounts *counts,
+                                      GError **error);

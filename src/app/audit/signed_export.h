@@ -1,0 +1,23 @@
+/* The signed part of an export, as a stranger reads it: with nothing but a pinned public key. */
+#pragma once
+
+#include "app/app.h"
+
+#define SIGNED_EXPORT_FILE "data/publications.json"
+
+typedef struct {
+    json_t *manifest; /* of the latest publication */
+    gint64 publications;
+    gint64 recomputed; /* entries whose scores were worked out again from their signals */
+    gint64 withheld;   /* entries given as a digest alone, of which nothing is known */
+    Store *store;      /* temporary; it holds the entries, and none of the record */
+} SignedExport;
+
+void signed_export_free(SignedExport *export);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SignedExport, signed_export_free)
+
+/* `path` is an export's folder, or its SIGNED_EXPORT_FILE; `key_paths` is a list of PEM files.
+ * Checks the chain, each signature, each digest and each score. Whatever was altered is an
+ * ERROR_CONFLICT that names it; any other error means that the check could not be made. */
+MUST_CHECK SignedExport *signed_export_open(const char *path, const json_t *key_paths,
+                                            GError **error);
