@@ -1,0 +1,202 @@
+/* Whatever is not understood is refused: a line that was skipped would be a rule not enforced. */
+#include "formats/policy/policy_file.h"
+
+#include "base/text.h"
+#include "formats/policy/values.h"
+#include "formats/text_file.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define MAX_POLICY_BYTES ((size_t)1024 * 1024)
+#define LONGEST_SHOWN 60
+
+typedef struct {
+    Policy *policy;
+    PolicyScope scope;
+    PolicyWaiver *waiver; /* the one being read, which the policy owns; else NULL */
+    guint waiver_line;
+    guint line;
+} Parser;
+
+static gboolean refuse_name(const char *what, const char *name, const char *const *known,
+                            GError **error)
+{
+    g_autofree char *shown = text_shorten(name, LONGEST_SHOWN);
+    g_autofree char *all = g_strjoinv(", ", (char **)known);
+    const char *nearest = text_nearest(shown, known);
+    if (nearest)
+        return fail(error, ERROR_INPUT, "there is no %s '%s'; did you mean '%s'?", what, shown,
+                    nearest);
+    return fail(error, ERROR_INPUT, "there is no %s '%s'; there are %s", what, shown, all);
+}
+
+/* The caller frees. */
+static char *bare_value(const char *value)
+{
+    g_autofree char *cut = g_strdup(value);
+    for (char *at = cut; *at; at++)
+        if (strchr("#;", *at) && (at == cut || g_ascii_isspace(at[-1]))) {
+            *at = '\0';
+            break;
+        }
+    g_autofree char *trimmed = text_trim(cut);
+    return policy_unquote(trimmed);
+}
+
+static gboolean take_demand(const Parser *parser, const char *key, const char *value,
+                            GError **error)
+{
+    const char *known[DEMAND_COUNT + 1] = {0};
+    for (int id = 0; id < DEMAND_COUNT; id++)
+        known[id] = demand_keys[id].key;
+    int id = text_position(key, known, DEMAND_COUNT);
+    if (id < 0)
+        return refuse_name("requirement", key, known, error);
+
+    Demand *demand = &parser->policy->demands[parser->scope][id];
+    if (demand->is_set)
+        return fail(error, ERROR_INPUT, "%s is given twice", key);
+    g_autofree char *bare = bare_value(value);
+    demand->is_set = demand_keys[id].read(bare, &demand->limit, error);
+    if (!demand->is_set)
+        g_prefix_error(error, "%s ", key);
+    return demand->is_set;
+}
+
+/* Prose keeps its # and ;, as in "see ticket #12". */
+static gboolean take_prose(char **field, const char *value, GError **error)
+{
+    if (*field)
+        return fail(error, ERROR_INPUT, "is given twice");
+    *field = policy_unquote(value);
+    return **field || fail(error, ERROR_INPUT, "is empty");
+}
+
+static gboolean take_covers(PolicyWaiver *waiver, const char *value, GError **error)
+{
+    if (waiver->covers)
+        return fail(error, ERROR_INPUT, "is given twice");
+    waiver->covers = policy_list(value);
+    return *waiver->covers || fail(error, ERROR_INPUT, "is empty; leave it out to cover all");
+}
+
+static gboolean take_waiver_member(PolicyWaiver *waiver, const char *key, const char *value,
+                                   GError **error)
+{
+    static const char *const known[] = {"owner", "reason", "expires", "covers", NULL};
+    g_autofree char *bare = bare_value(value);
+    gboolean is_taken;
+    if (text_equal(key, "owner"))
+        is_taken = take_prose(&waiver->owner, value, error);
+    else if (text_equal(key, "reason"))
+        is_taken = take_prose(&waiver->reason, value, error);
+    else if (text_equal(key, "covers"))
+        is_taken = take_covers(waiver, bare, error);
+    else if (!text_equal(key, "expires"))
+        return refuse_name("part of a waiver", key, known, error);
+    else if (waiver->expires_at != INSTANT_UNKNOWN)
+        is_taken = fail(error, ERROR_INPUT, "is given twice");
+    else
+        is_taken = policy_expiry(bare, &waiver->expires_at, error);
+    if (!is_taken)
+        g_prefix_error(error, "%s ", key);
+    return is_taken;
+}
+
+static gboolean close_waiver(Parser *parser, GError **error)
+{
+    const PolicyWaiver *waiver = g_steal_pointer(&parser->waiver);
+    if (!waiver || (waiver->owner && waiver->reason && waiver->expires_at != INSTANT_UNKNOWN))
+        return TRUE;
+    parser->line = parser->waiver_line;
+    const char *missing = waiver->reason ? "expires" : "reason";
+    return fail(error, ERROR_INPUT, "this waiver has no '%s'; each needs owner, reason and expires",
+                waiver->owner ? missing : "owner");
+}
+
+static gboolean open_waiver(Parser *parser, const char *target, GError **error)
+{
+    if (!*target)
+        return fail(error, ERROR_INPUT, "a waiver names what it is for, as in [waiver my-server]");
+    parser->waiver = g_new(PolicyWaiver, 1);
+    *parser->waiver = (PolicyWaiver){.target = g_strdup(target), .expires_at = INSTANT_UNKNOWN};
+    parser->waiver_line = parser->line;
+    g_ptr_array_add(parser->policy->waivers, parser->waiver);
+    return TRUE;
+}
+
+static gboolean take_heading(Parser *parser, const char *line, GError **error)
+{
+    static const char *const known[] = {"require", "waiver", NULL};
+    g_autofree char *heading = bare_value(line);
+    if (!close_waiver(parser, error))
+        return FALSE;
+    if (!g_str_has_suffix(heading, "]"))
+        return fail(error, ERROR_INPUT, "a heading ends with ]");
+    heading[strlen(heading) - 1] = '\0';
+
+    const char *inside = g_strchug(heading + 1);
+    size_t length = strcspn(inside, " \t.:");
+    g_autofree char *section = g_ascii_strdown(inside, (gssize)length);
+    g_autofree char *rest = text_trim(inside + length + (inside[length] ? 1 : 0));
+    g_autofree char *name = policy_unquote(rest);
+    if (text_equal(section, "waiver"))
+        return open_waiver(parser, name, error);
+    if (!text_equal(section, "require"))
+        return refuse_name("section", section, known, error);
+    const char *kind = *name ? kind_parse(name, error) : NULL;
+    parser->scope = policy_scope_of(kind);
+    return kind || !*name;
+}
+
+static gboolean take_line(Parser *parser, const char *line, GError **error)
+{
+    if (!*line || *line == '#' || *line == ';')
+        return TRUE;
+    if (*line == '[')
+        return take_heading(parser, line, error);
+    size_t length = strcspn(line, "=:");
+    if (!line[length])
+        return fail(error, ERROR_INPUT, "expected [require], [waiver NAME] or name = value");
+    g_autofree char *typed = g_ascii_strdown(line, (gssize)length);
+    g_autofree char *key = g_strdelimit(text_trim(typed), "- ", '_');
+    g_autofree char *value = text_trim(line + length + 1);
+    return parser->waiver ? take_waiver_member(parser->waiver, key, value, error)
+                          : take_demand(parser, key, value, error);
+}
+
+Policy *policy_parse(const char *text, GError **error)
+{
+    g_autoptr(Policy) policy = policy_new();
+    g_auto(GStrv) lines = g_regex_split_simple("\r\n|\r|\n", text, 0, 0);
+    Parser parser = {.policy = policy};
+    gboolean is_read = TRUE;
+    for (char **each = lines; is_read && *each; each++) {
+        g_autofree char *line = text_trim(*each);
+        parser.line++;
+        is_read = take_line(&parser, line, error);
+    }
+    if (is_read && close_waiver(&parser, error))
+        return g_steal_pointer(&policy);
+    g_prefix_error(error, "line %u: ", parser.line);
+    return NULL;
+}
+
+Policy *policy_read(const char *path, GError **error)
+{
+    g_autofree char *text = text_file_read(path, MAX_POLICY_BYTES, error);
+    Policy *policy = text ? policy_parse(text, error) : NULL;
+    if (text && !policy)
+        g_prefix_error(error, "%s, ", path);
+    return policy;
+}
+
+Policy *policy_read_in(const char *folder, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, POLICY_FILE, NULL);
+    /* A broken link or a folder that cannot be read is not the same as having no policy. */
+    struct stat status;
+    return lstat(path, &status) != 0 && errno == ENOENT ? policy_new() : policy_read(path, error);
+}

@@ -1,0 +1,16 @@
+/* The policy file, as people type it. docs/lookup.md describes it. */
+#pragma once
+
+#include "rules/policy/policy.h"
+
+/* In a project's folder for the gate, and in the data folder for the registry. */
+#define POLICY_FILE "assay-policy.ini"
+
+/* Errors name the line. The caller frees. */
+MUST_CHECK Policy *policy_parse(const char *text, GError **error);
+
+/* A file that does not exist is an error. The caller frees. */
+MUST_CHECK Policy *policy_read(const char *path, GError **error);
+
+/* POLICY_FILE in `folder`, or the defaults when there is none. The caller frees. */
+MUST_CHECK Policy *policy_read_in(const char *folder, GError **error);

@@ -1,0 +1,20 @@
+/* The values of a policy file. */
+#pragma once
+
+#include "rules/policy/policy.h"
+
+typedef struct {
+    const char *key;
+    gboolean (*read)(const char *value, double *limit, GError **error);
+} DemandKey;
+
+extern const DemandKey demand_keys[DEMAND_COUNT];
+
+/* Without the quotes around it, if it has any. The caller frees. */
+char *policy_unquote(const char *value);
+
+/* Split at commas, `|` or spaces, without brackets and quotes. The caller frees. */
+GStrv policy_list(const char *value);
+
+/* A date holds through its last second, in UTC. */
+MUST_CHECK gboolean policy_expiry(const char *value, Instant *expires_at, GError **error);

@@ -1,0 +1,25 @@
+/* A ruling in the making, shared by the checks and by what sums them up. */
+#pragma once
+
+#include "rules/policy/ruling.h"
+
+typedef struct {
+    const Policy *policy;
+    const PolicySubject *subject;
+    const char *kind;
+    Instant now;
+    Ruling *ruling;
+} Hearing;
+
+typedef enum {
+    BASIS_DEFAULT,   /* the code's own verdict */
+    BASIS_UNMET,     /* a requirement was missed */
+    BASIS_UNCHECKED, /* a requirement could not be checked */
+} Basis;
+
+/* Adds a reason, once. `about` and `detail` may be NULL. */
+void hearing_note(const Hearing *hearing, Why why, Basis basis, const char *about,
+                  const char *detail);
+
+/* Notes all that speaks against the subject. */
+void hearing_run_checks(const Hearing *hearing);

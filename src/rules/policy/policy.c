@@ -1,0 +1,44 @@
+#include "rules/policy/policy.h"
+
+#include "base/text.h"
+
+const char *const tier_risk_names[RISK_DANGEROUS + 1] = {"clear", "caution", "risky", "not_scanned",
+                                                         "dangerous"};
+
+static void waiver_free(gpointer data)
+{
+    PolicyWaiver *waiver = data;
+    g_free(waiver->target);
+    g_strfreev(waiver->covers);
+    g_free(waiver->owner);
+    g_free(waiver->reason);
+    g_free(waiver);
+}
+
+Policy *policy_new(void)
+{
+    Policy *policy = g_new0(Policy, 1);
+    policy->waivers = g_ptr_array_new_with_free_func(waiver_free);
+    return policy;
+}
+
+void policy_free(Policy *policy)
+{
+    if (!policy)
+        return;
+    g_ptr_array_unref(policy->waivers);
+    g_free(policy);
+}
+
+PolicyScope policy_scope_of(const char *kind)
+{
+    static const char *const kinds[] = {KIND_AGENT, KIND_MCP, KIND_SKILL};
+    int position = kind ? text_position(kind, kinds, G_N_ELEMENTS(kinds)) : -1;
+    return position < 0 ? SCOPE_ALL : (PolicyScope)(SCOPE_AGENT + position);
+}
+
+Demand policy_demand(const Policy *policy, const char *kind, DemandId id)
+{
+    Demand own = policy->demands[policy_scope_of(kind)][id];
+    return own.is_set ? own : policy->demands[SCOPE_ALL][id];
+}

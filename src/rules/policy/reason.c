@@ -1,0 +1,58 @@
+#include "rules/policy/reason.h"
+
+#include "base/text.h"
+
+static const char *const verdict_names[] = {"allow", "unknown", "review", "deny"};
+
+const WhyDefinition why_definitions[WHY_COUNT] = {
+    [WHY_NO_ENTRY] = {"no_entry", POLICY_UNKNOWN, "No public entry matches"},
+    [WHY_PACKAGE_NOT_ITS_OWN] = {"package_not_its_own", POLICY_UNKNOWN,
+                                 "An entry names this package, but it is not that entry's own"},
+    [WHY_DELISTED] = {"delisted", POLICY_DENY, "It was delisted"},
+    [WHY_TIER_DANGEROUS] = {"tier_dangerous", POLICY_DENY, "Its tool list is rated dangerous"},
+    [WHY_FINDING_CRITICAL] = {"finding_critical", POLICY_DENY, "A scan made a critical finding"},
+    [WHY_ADVISORY_CRITICAL] = {"advisory_critical", POLICY_DENY, "A critical advisory affects it"},
+    [WHY_VERIFICATION_FAILED] = {"verification_failed", POLICY_DENY, "It failed the battery"},
+    [WHY_VERIFICATION_DEAD] = {"verification_dead", POLICY_DENY, "Its site no longer answers"},
+    [WHY_REVIEW_FLATLINE] = {"review_flatline", POLICY_DENY, "Its review is in the lowest tier"},
+    [WHY_STATE_WARNING] = {"state_warning", POLICY_REVIEW, "Its listing carries a warning"},
+    [WHY_STATE_LEGACY] = {"state_legacy", POLICY_REVIEW, "It is listed as legacy"},
+    [WHY_TIER_RISKY] = {"tier_risky", POLICY_REVIEW, "Its tool list is rated risky"},
+    [WHY_TIER_NOT_SCANNED] = {"tier_not_scanned", POLICY_REVIEW,
+                              "No whole tool list has been read and scanned"},
+    [WHY_FINDING_HIGH] = {"finding_high", POLICY_REVIEW, "A scan made a high finding"},
+    [WHY_ADVISORY_HIGH] = {"advisory_high", POLICY_REVIEW, "A high advisory affects it"},
+    [WHY_ADVISORY_UNRATED] = {"advisory_unrated", POLICY_REVIEW,
+                              "An advisory of unknown severity affects it"},
+    [WHY_SCAN_INCOMPLETE] = {"scan_incomplete", POLICY_REVIEW, "It has not been scanned in full"},
+    [WHY_LOOKALIKE] = {"lookalike", POLICY_REVIEW, "It resembles an earlier entry"},
+    [WHY_TRUST_LOW] = {"trust_low", POLICY_REVIEW, "Its trust score is too low"},
+    [WHY_TRUST_UNKNOWN] = {"trust_unknown", POLICY_REVIEW, "Its trust has not been measured"},
+    [WHY_NO_EVIDENCE] = {"no_evidence", POLICY_REVIEW, "There is no evidence about it"},
+    [WHY_EVIDENCE_STALE] = {"evidence_stale", POLICY_REVIEW, "Its newest evidence is too old"},
+    [WHY_GRADE_LOW] = {"grade_low", POLICY_ALLOW, "Its evidence grade is too low"},
+    [WHY_STATE_NOT_ACCEPTED] = {"state_not_accepted", POLICY_ALLOW,
+                                "Its state is not one that the policy accepts"},
+    [WHY_NOT_VERIFIED] = {"not_verified", POLICY_ALLOW, "It holds no pass of the battery"},
+    [WHY_TIER_CAUTION] = {"tier_caution", POLICY_ALLOW, "Its tool list is rated caution"},
+    [WHY_FINDING_MEDIUM] = {"finding_medium", POLICY_ALLOW, "A scan made a medium finding"},
+    [WHY_FINDING_LOW] = {"finding_low", POLICY_ALLOW, "A scan made a low finding"},
+    [WHY_ADVISORY_MEDIUM] = {"advisory_medium", POLICY_ALLOW, "A medium advisory affects it"},
+    [WHY_ADVISORY_LOW] = {"advisory_low", POLICY_ALLOW, "A low advisory affects it"},
+    [WHY_ADVISORIES_UNKNOWN] = {"advisories_unknown", POLICY_ALLOW,
+                                "Its packages have not been checked for advisories"},
+    [WHY_WAIVER_EXPIRED] = {"waiver_expired", POLICY_ALLOW, "A waiver for it has expired"},
+};
+
+const char *policy_verdict_name(PolicyVerdict verdict)
+{
+    return verdict_names[verdict];
+}
+
+gboolean policy_verdict_parse(const char *name, PolicyVerdict *verdict)
+{
+    int position = name ? text_position(name, verdict_names, G_N_ELEMENTS(verdict_names)) : -1;
+    if (position >= 0)
+        *verdict = (PolicyVerdict)position;
+    return position >= 0;
+}
