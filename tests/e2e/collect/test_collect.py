@@ -22,6 +22,10 @@ def record_length(assay):
         return connection.execute("SELECT count(*) FROM record").fetchone()[0]
 
 
+def dates(entry):
+    return {name: signal["observed_at"] for name, signal in entry["signals"].items()}
+
+
 def test_every_source_adds_its_signals_on_either_database(each_database):
     assay = each_database
     with Upstreams() as upstreams:
@@ -42,33 +46,28 @@ def test_every_source_adds_its_signals_on_either_database(each_database):
     assert show(assay) == entry
 
 
-@pytest.mark.parametrize(
-    "fault, routes",
-    [*((fault, "default") for fault in FAULTS), *((fault, "other") for fault in ("500", "shapeless", "cut"))],
-)
-def test_a_failure_keeps_the_last_good_value_and_is_reported(assay, up, fault, routes):
-    if routes == "other":
+@pytest.mark.parametrize("routes", ["graphql-and-depsdev", "rest-and-registries"])
+def test_a_failure_keeps_the_last_good_value_and_is_reported(assay, up, routes):
+    if routes == "rest-and-registries":
         point_at(assay, up, registries=True)
         del assay.env["GITHUB_TOKEN"]
     add_everything(assay, up)
     assay.run("collect")
     before = show(assay)
-
     up.github.repositories[REPO.lower()].stars += 1  # a 304 has no body to spoil
-    if fault == "stall":
-        assay.set("net.timeout_seconds", 0.2)
-    for service in up.services().values():
-        service.fail(Reply("<html>Slow down</html>", 429) if fault == "429" else fault)
-    result = assay.json("collect", status=3)
 
-    after = show(assay)
-    assert result["done"] == 0
-    assert (values(after), after["trust"]) == (values(before), before["trust"])
-    assert (after["lifecycle"], after["advisories"]["count"]) == (before["lifecycle"], 1)
-    for name, signal in after["signals"].items():
-        assert signal["observed_at"] == before["signals"][name]["observed_at"]
-    assert after["signals"]["stars"]["outcome"] == "unavailable"
-    assert {problem["kind"] for problem in result["problems"]} == EVERY_SOURCE
+    # The refusal comes last, since the sources are left alone after it.
+    for fault in [*(fault for fault in FAULTS if fault != "429"), Reply("<html>Slow down</html>", 429)]:
+        assay.set("net.timeout_seconds", 0.1 if fault == "stall" else 10)
+        for service in up.services().values():
+            service.mend()
+            service.fail(fault)
+        result = assay.json("collect", status=3)
+        after = show(assay)
+        assert (result["done"], {problem["kind"] for problem in result["problems"]}) == (0, EVERY_SOURCE), fault
+        assert (values(after), dates(after)) == (values(before), dates(before)), fault
+        assert (after["trust"], after["lifecycle"]) == (before["trust"], before["lifecycle"]), fault
+        assert (after["signals"]["stars"]["outcome"], after["advisories"]["count"]) == ("unavailable", 1), fault
 
 
 def test_the_build_report_names_a_failure_until_the_source_recovers(assay, up):

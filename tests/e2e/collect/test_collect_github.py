@@ -96,24 +96,21 @@ def test_a_blocked_repository_is_not_public(assay, up, status):
     assert warnings(show(assay)) == ["5.4"]
 
 
-@pytest.mark.parametrize(
-    "reply",
-    [
+@either
+def test_nothing_else_is_taken_for_a_deletion(assay, up):
+    add_rocket(assay, stars=7)
+    for reply in [
         Reply("<html>No such page</html>", 404),
         Reply({"message": "Resource not accessible"}, 403),
         Reply({}, 202),
         Reply({"data": {"r0": None}}),
         Reply({"data": {"r0": None}, "errors": [{"type": "FORBIDDEN", "path": ["r0"]}]}),
         Reply({"data": None, "errors": [{"type": "NOT_FOUND"}]}),
-    ],
-)
-@either
-def test_nothing_else_is_taken_for_a_deletion(assay, up, reply):
-    add_rocket(assay, stars=7)
-    up.github.fail(reply)
-    collect(assay, status=3)
-    entry = show(assay)
-    assert (warnings(entry), values(entry)["stars"]) == ([], 7)
+    ]:
+        up.github.fail(reply, times=1)
+        assay.run("collect", "--source", "github", status=3)
+        entry = show(assay)
+        assert (warnings(entry), values(entry)["stars"]) == ([], 7), reply
 
 
 def test_a_private_repository_that_the_token_can_see_is_not_published(assay, up):
