@@ -5,7 +5,6 @@ it again with a fifth of all replies failing. Exits 1 if a target is missed."""
 import argparse
 import json
 import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -13,10 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "e2e"))
-
-from support.program import Assay  # noqa: E402
-from support.upstreams import FAULTS, TOKEN, Pace, Quota, Upstreams, days_ago  # noqa: E402
+from measure import Cost, measure
+from support.program import Assay
+from support.upstreams import FAULTS, TOKEN, Pace, Quota, Upstreams, days_ago
 
 Json = dict[str, Any]
 
@@ -41,9 +39,7 @@ SOURCES_OF_SIGNAL = {
 @dataclass
 class Sweep:
     started: str
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
+    cost: Cost
     result: Json
 
 
@@ -89,15 +85,11 @@ def prepare(assay: Assay, up: Upstreams, options: argparse.Namespace) -> None:
 
 
 def sweep(assay: Assay) -> Sweep:
-    """GNU time measures the memory, since a child's own count starts from that of its parent."""
-    usage, started, start = assay.folder / "usage", days_ago(0), time.monotonic()
-    done = subprocess.run(
-        ["/usr/bin/time", "-o", usage, "-f", "%M %U %S", *assay.command("collect", "--json")],
-        env=assay.environment(), capture_output=True, text=True,
-    )
-    assert done.returncode in (0, 3), done.stderr
-    kilobytes, user, system = map(float, usage.read_text().split()[-3:])
-    return Sweep(started, time.monotonic() - start, user + system, kilobytes / 1024, json.loads(done.stdout))
+    """Exit status 3 says only that a source failed, which the result counts."""
+    result, started = assay.folder / "result.json", days_ago(0)
+    shell = ["sh", "-c", '"$@" >"$0" 2>"$0.log" || [ $? = 3 ]', str(result)]
+    cost = measure([*shell, *assay.command("collect", "--json")], assay.environment())
+    return Sweep(started, cost, json.loads(result.read_text()))
 
 
 def known_signals(assay: Assay) -> dict[tuple[str, str], Json]:
@@ -130,11 +122,11 @@ def report(label: str, figure: str, is_met: bool = True) -> bool:
 def report_costs(up: Upstreams, done: Sweep) -> bool:
     requests = sum(len(service.requests) for service in up.services().values())
     exceeded = sum(service.quotas_exceeded() for service in up.services().values())
-    report("time, and processor time", f"{done.seconds:.0f} s, {done.cpu_seconds:.0f} s")
+    report("time, and processor time", f"{done.cost.seconds:.0f} s, {done.cost.processor_seconds:.0f} s")
     report("requests", f"{requests:,}")
     return all([
         report("requests over a quota", str(exceeded), exceeded == 0),
-        report("peak memory", f"{done.megabytes:.0f} MB", done.megabytes < MOST_MEGABYTES),
+        report("peak memory", f"{done.cost.megabytes:.0f} MB", done.cost.megabytes < MOST_MEGABYTES),
     ])
 
 
