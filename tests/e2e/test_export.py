@@ -57,7 +57,7 @@ def test_every_link_leads_to_a_file_and_hidden_entries_go(assay):
     go_live(assay, "wrap", "trim")
     assay.add(*({"name": f"Agent {number}", "category": "A & B"} for number in range(60)), {"name": "助手"})
     site = assay.folder / "site"
-    assay.run("export", site)
+    assert "no publication signs" in assay.run("export", site).stderr
     for page in site.rglob("*.html"):
         for link in re.findall(r'(?:href|src)="(?!https?:|#)([^"#]+)', page.read_text()):
             target = page.parent / unquote(link)

@@ -19,10 +19,10 @@ def ids(assay, *options):
     return sorted(entry["id"] for entry in assay.json("list", *options)["entries"])
 
 
-def test_importing_the_same_folder_again_changes_nothing(each_database):
-    assert import_skills(each_database, "wrap", "trim") == {"added": 2, "updated": 0, "unchanged": 0}
-    assert import_skills(each_database) == {"added": 0, "updated": 0, "unchanged": 2}
-    source = heat(each_database, "acme-kit-wrap")["source"]
+def test_importing_the_same_folder_again_changes_nothing(assay):
+    assert import_skills(assay, "wrap", "trim") == {"added": 2, "updated": 0, "unchanged": 0}
+    assert import_skills(assay) == {"added": 0, "updated": 0, "unchanged": 2}
+    source = heat(assay, "acme-kit-wrap")["source"]
     assert (source["repo"], source["commit"], source["license"]) == ("acme/kit", "abc1234", "MIT")
 
 

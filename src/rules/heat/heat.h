@@ -4,6 +4,7 @@
 
 #include "rules/axis.h"
 
+/* It covers the quality score and the risk deduction too. */
 #define HEAT_VERSION "1.0.0"
 
 enum {

@@ -144,13 +144,18 @@ static gint64 required_entries(const RuleContext *context)
     return settings_integer(context->settings, "ranking.min_entries");
 }
 
+size_t ranker_capacity(const Ranker *ranker)
+{
+    return (size_t)MAX(required_entries(&ranker->context),
+                       settings_integer(ranker->context.settings, "ranking.max_entries"));
+}
+
 json_t *ranker_places(Ranker *ranker)
 {
-    gint64 most = MAX(required_entries(&ranker->context),
-                      settings_integer(ranker->context.settings, "ranking.max_entries"));
+    size_t most = ranker_capacity(ranker);
     g_autoptr(json_t) skills = ranker_skills(ranker);
     json_t *places = json_array();
-    for (size_t i = 0; i < json_array_size(skills) && json_array_size(places) < (size_t)most; i++) {
+    for (size_t i = 0; i < json_array_size(skills) && json_array_size(places) < most; i++) {
         json_t *skill = json_array_get(skills, i);
         if (!member_is_true(skill, "eligible"))
             continue;

@@ -24,6 +24,9 @@ json_t *ranker_skills(Ranker *ranker);
  * when the gate fails. The caller unrefs. */
 json_t *ranker_gate(const Ranker *ranker);
 
+/* The most places that a ranking has. */
+size_t ranker_capacity(const Ranker *ranker);
+
 /* The documents that a Live ranking holds, in order: those of the hottest eligible skills.
  * The caller unrefs. */
 json_t *ranker_places(Ranker *ranker);

@@ -1,8 +1,11 @@
 #include "web/export/export.h"
 
+#include "app/skills/ranking_audit.h"
 #include "app/skills/rankings.h"
 #include "base/text.h"
 #include "store/entry_query.h"
+#include "store/publication_store.h"
+#include "store/record_store.h"
 #include "view/skills/ranking_page.h"
 #include "web/export/site_folder.h"
 #include "web/export/site_links.h"
@@ -12,7 +15,6 @@
 
 /* This is never a file: a frozen copy of it would claim to be Live for ever. */
 #define LIVE_RANKING_PATH "/v1/rankings/live"
-#define SNAPSHOT_FILE "data/ranking.json"
 
 typedef struct {
     App *app;
@@ -106,7 +108,20 @@ static gboolean export_ranking(Export *work, json_t *ranking, const char *api_ur
     member_set(work->asked, name, json_true());
     g_autoptr(Reply) snapshot = reply_json(ranking);
     return page && write_reply(work, name, page, error) &&
-           write_reply(work, SNAPSHOT_FILE, snapshot, error);
+           write_reply(work, EXPORTED_RANKING_FILE, snapshot, error);
+}
+
+static gboolean note_unpublished_changes(App *app, GError **error)
+{
+    g_autoptr(json_t) publication = NULL;
+    gint64 head = 0;
+    if (!publication_get(app->store, PUBLICATION_LATEST, &publication, error) ||
+        !record_head(app->store, &head, error))
+        return FALSE;
+    if (head > member_integer(member_get(publication, "manifest"), "position", 0))
+        app_notice(app, "the pages show changes that no publication signs yet; run `assay publish` "
+                        "and export again");
+    return TRUE;
 }
 
 json_t *export_site(App *app, const char *folder, const char *api_url, GError **error)
@@ -128,7 +143,8 @@ json_t *export_site(App *app, const char *folder, const char *api_url, GError **
     Export work = {app, site, asked, pending};
     EntryQuery everyone = {.sort = SORT_ID};
     SiteCounts counts;
-    if (!ranking || !entry_query_count(app->store, &everyone, &work.entry_count, error) ||
+    if (!ranking || !note_unpublished_changes(app, error) ||
+        !entry_query_count(app->store, &everyone, &work.entry_count, error) ||
         !export_ranking(&work, ranking, api->str, error) || !export_routes(&work, NULL, error) ||
         !entry_query_each(app->store, &everyone, export_entry, &work, error) ||
         !site_folder_finish(site, &counts, error))
