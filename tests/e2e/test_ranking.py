@@ -86,6 +86,8 @@ def test_an_altered_ranking_is_unavailable(assay):
         database.execute("UPDATE ranking_documents SET document = replace(document, 'Wrap', 'Best')")
     with assay.serve("--no-jobs") as site:
         assert site.get("/v1/rankings/live").json()["state"] == "unavailable"
+    done = assay.run("audit", status=1)
+    assert "the ranking of publication 1" in done.stdout + done.stderr
 
 
 def test_usage_counts_a_person_once_and_no_robot(each_database):
@@ -108,7 +110,7 @@ def test_usage_counts_a_person_once_and_no_robot(each_database):
         assert site.post(f"/v1/skills/{WRAP}/usage", {"action": "download"}, BROWSER).status == 400
 
     assert assay.json("rank")["entries"][0]["breakdown"]["usage"] == 3.6
-    for command in ("publish", "publish", "rebuild"):
+    for command in ("publish", "publish", "rebuild", "audit"):
         assay.run(command)
     assert heat(assay, WRAP)["breakdown"]["usage"] == 3.6
     assert not any(b"127.0.0.1" in file.read_bytes() for file in assay.data.iterdir() if file.is_file())

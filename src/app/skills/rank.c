@@ -2,6 +2,7 @@
 
 #include "app/find.h"
 #include "app/publish.h"
+#include "app/skills/ranking_audit.h"
 #include "app/skills/usage.h"
 #include "base/text.h"
 #include "rules/fold.h"
@@ -88,4 +89,4 @@ static gboolean publish_ranking(App *app, gint64 number, Instant now, json_t *ma
     return ranking_store_put(app->store, proof, places, error);
 }
 
-const PublishStep ranking_step = {publish_ranking};
+const PublishStep ranking_step = {publish_ranking, ranking_audit};
