@@ -10,39 +10,23 @@ import json
 import subprocess
 import sys
 import tempfile
-from pathlib import Path
-from typing import NamedTuple
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "e2e"))
-
-from support.http_server import HttpServer, Reply  # noqa: E402
-from support.mcp_peer import McpPeer, result, tool  # noqa: E402
-from support.program import BINARY, ROOT  # noqa: E402
+from measure import Cost, measure
+from support.http_server import HttpServer, Reply
+from support.mcp_peer import McpPeer, result, tool
+from support.program import BINARY, ROOT
 
 HOSTS = 32
 TOOLS = 20
 CONCURRENCY = 64
 LIST_DELAY = 0.25
-PEER = ["node", str(ROOT / "tests/node/mcp/list-tools.js"), str(CONCURRENCY)]
-
-
-class Cost(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
-
-
-def measure(command: list[str], stdin: str = "") -> tuple[Cost, str]:
-    timed = ["/usr/bin/time", "--format=%e %U %S %M", *command]
-    done = subprocess.run(timed, input=stdin, capture_output=True, text=True, check=True)
-    seconds, user, system, kilobytes = map(float, done.stderr.splitlines()[-1].split())
-    return Cost(seconds, user + system, kilobytes / 1024), done.stdout
+PEER = ["node", str(ROOT / "tests/node/mcp/list-tools.js"), str(CONCURRENCY), str(TOOLS)]
 
 
 def report(title: str, ours: Cost, peer: Cost) -> None:
     print(title)
     for name, own, other in zip(Cost._fields, ours, peer):
-        print(f"  {name:12} assay {own:7.2f}   official client {other:7.2f}   ratio {own / other:.2f}")
+        print(f"  {name:18} assay {own:7.2f}   official client {other:7.2f}   ratio {own / other:.2f}")
 
 
 def stand_in(delay: float) -> McpPeer:
@@ -53,10 +37,9 @@ def stand_in(delay: float) -> McpPeer:
 
 def one_server(assay: list[str]) -> None:
     with HttpServer({"/mcp": stand_in(0)}) as server:
-        ours, peer = (
-            min(measure(command, f"{server.url}/mcp")[0] for _ in range(5))
-            for command in ([*assay, "inspect", f"{server.url}/mcp"], PEER)
-        )
+        url = f"{server.url}/mcp"
+        ours = min(measure([*assay, "inspect", url]) for _ in range(5))
+        peer = min(measure([*PEER, url]) for _ in range(5))
     report("One server, the best of five", ours, peer)
 
 
@@ -65,11 +48,10 @@ def many_servers(assay: list[str], count: int) -> None:
         hosts = [stack.enter_context(HttpServer({"/mcp": stand_in(LIST_DELAY)})) for _ in range(HOSTS)]
         urls = [f"{hosts[n % HOSTS].url}/mcp?n={n}" for n in range(count)]
         rows = [{"name": f"server {n}", "kind": "mcp", "endpoint": url} for n, url in enumerate(urls)]
-        measure([*assay, "import", "-"], json.dumps(rows))
-        ours, _ = measure([*assay, "refresh"])
-        peer, listed = measure(PEER, "\n".join(urls))
-    entries = json.loads(measure([*assay, "list", "--json"])[1])["entries"]
-    assert int(listed) == sum(entry["register"]["tool_count"] for entry in entries) == count * TOOLS
+        subprocess.run([*assay, "import", "-"], input=json.dumps(rows), text=True, check=True)
+        ours, peer = measure([*assay, "refresh"]), measure([*PEER, *urls])
+    entries = json.loads(subprocess.check_output([*assay, "list", "--json"]))["entries"]
+    assert sum(entry["register"]["tool_count"] for entry in entries) == count * TOOLS
     report(f"{count} servers that take {LIST_DELAY} s to list, {CONCURRENCY} at once", ours, peer)
 
 

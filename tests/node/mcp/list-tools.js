@@ -1,22 +1,20 @@
-// The benchmark's peer: the official client lists the tools of each URL on standard input.
-//     node list-tools.js CONCURRENCY
-import { readFileSync } from "node:fs";
+// The benchmark's peer: the official client lists the tools of each URL.
+//     node list-tools.js CONCURRENCY TOOLS_EXPECTED URL...
+import assert from "node:assert";
 import process from "node:process";
 import { URL } from "node:url";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 
-const urls = readFileSync(0, "utf8").split("\n").filter(Boolean);
-let tools = 0;
+const [concurrency, expected, ...urls] = process.argv.slice(2);
 
 async function work() {
   while (urls.length > 0) {
     const client = new Client({ name: "peer", version: "1" }, { versionNegotiation: { mode: "auto" } });
     await client.connect(new StreamableHTTPClientTransport(new URL(urls.pop())));
     const list = await client.listTools();
-    tools += list.tools.length;
+    assert.equal(list.tools.length, Number(expected));
     await client.close();
   }
 }
 
-await Promise.all(Array.from({ length: Number(process.argv[2]) }, work));
-process.stdout.write(`${tools}\n`);
+await Promise.all(Array.from({ length: Number(concurrency) }, work));
