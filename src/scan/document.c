@@ -251,20 +251,35 @@ void document_free(Document *document)
     g_free(document);
 }
 
-Region document_region(const Document *document, size_t offset)
+/* The first region that ends after `offset`, or NULL. */
+static const Region *region_from(const Document *document, size_t offset)
 {
     guint low = 0, high = document->regions->len;
     while (low < high) {
         guint middle = low + (high - low) / 2;
-        Region region = g_array_index(document->regions, Region, middle);
-        if (offset < region.span.start)
-            high = middle;
-        else if (offset >= region.span.end)
+        if (g_array_index(document->regions, Region, middle).span.end <= offset)
             low = middle + 1;
         else
-            return region;
+            high = middle;
     }
-    return (Region){{0, document->length}, document->place};
+    return low < document->regions->len ? &g_array_index(document->regions, Region, low) : NULL;
+}
+
+Region document_region(const Document *document, size_t offset)
+{
+    const Region *region = region_from(document, offset);
+    return region && region->span.start <= offset
+               ? *region
+               : (Region){{0, document->length}, document->place};
+}
+
+Place document_places(const Document *document, Span span)
+{
+    const Region *region = region_from(document, span.start);
+    if (!region || region->span.start >= span.end)
+        return document->place;
+    return region->span.start <= span.start && region->span.end >= span.end ? region->place
+                                                                            : PLACES_IN_SKILLS;
 }
 
 Span document_passage(const Document *document, size_t offset)

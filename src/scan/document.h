@@ -32,6 +32,7 @@ void document_free(Document *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Document, document_free)
 
 Region document_region(const Document *document, size_t offset);
+Place document_places(const Document *document, Span span); /* at least those that it has */
 Span document_passage(const Document *document, size_t offset);
 guint document_line(const Document *document, size_t offset);
 

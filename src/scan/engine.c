@@ -187,15 +187,18 @@ static gboolean conditions_hold(const Rule *rule, const Sighting *sighting)
 static void search_passage(Pass *pass, const Rule *rule, Pattern *pattern, Span passage)
 {
     Run *run = pass->run;
+    Place targets = rule->targets & PLACES_IN_SKILLS;
+    if (run->is_tool_text && targets != PLACE_COMMENT)
+        targets = PLACES_IN_SKILLS;
+    if (!(targets & document_places(pass->document, passage)))
+        return;
     Sighting sighting = {run->engine->rules, run->engine->matcher, pass->document, passage};
     for (size_t from = passage.start; matcher_find(sighting.matcher, pattern, pass->document->text,
                                                    passage, from, &sighting.match) &&
                                       has_time(run, STEP_BYTES);
          from = sighting.match.end) {
         Place place = document_region(pass->document, sighting.match.start).place;
-        gboolean is_for_comments = (rule->targets & PLACES_IN_SKILLS) == PLACE_COMMENT;
-        gboolean applies = rule->targets & place || (run->is_tool_text && !is_for_comments);
-        if (!applies || !conditions_hold(rule, &sighting))
+        if (!(targets & place) || !conditions_hold(rule, &sighting))
             continue;
         if (!rule->decoder) {
             report(pass, rule, &sighting, place);
@@ -225,7 +228,9 @@ static void apply_rule(Pass *pass, const Rule *rule, guint *next)
 {
     for (guint i = 0; i < rule->patterns->len; i++) {
         guint number = rule->first_pattern + i;
-        if (!pass->candidates || number >= pass->run->engine->sieved_patterns) {
+        gboolean is_sieved =
+            number < pass->run->engine->sieved_patterns && rule->targets != PLACE_TOOL;
+        if (!pass->candidates || !is_sieved) {
             search_every_passage(pass, rule, rule->patterns->pdata[i]);
             continue;
         }

@@ -6,11 +6,18 @@ if libs['libhs'].found() and meson.can_run_host_binaries()
   endforeach
 
   compile_sieve = executable('compile_sieve',
-    '../../tools/sieve/compile.c', '../../tools/sieve/factor.c', 'sections.c', '../base/error.c',
+    '../../tools/sieve/atom.c', '../../tools/sieve/compile.c', '../../tools/sieve/factor.c',
+    'sections.c', '../base/error.c',
     include_directories: '..', dependencies: [libs['gio-2.0'], libs['libhs']],
     override_options: ['b_sanitize=none'])
   generated += custom_target('sieve_database',
     input: rule_files, output: 'sieve_database.c', capture: true,
     command: [compile_sieve, '@INPUT@'])
+
+  # The program needs only the matcher, which loads faster than the library with the compiler.
+  matcher = cc.find_library('hs_runtime', required: false)
+  if matcher.found()
+    needs = [all_layers, libs['libpcre2-8'], libs['libhs'].partial_dependency(includes: true), matcher]
+  endif
   needs += declare_dependency(compile_args: '-DHAVE_VECTORSCAN')
 endif

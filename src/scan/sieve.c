@@ -2,7 +2,10 @@
 
 #ifdef HAVE_VECTORSCAN
 
+#include "scan/sieve_id.h"
+
 #include <hs/hs_runtime.h>
+#include <string.h>
 
 #define MAX_CANDIDATES (1024 * 1024)
 
@@ -15,11 +18,16 @@ struct Sieve {
     GAsyncQueue *idle_scratch;
 };
 
+/* What one pattern has been seen to have in the passage that ends at `end`. */
+typedef struct {
+    guint32 end, lists;
+} Progress;
+
 typedef struct {
     const Document *document;
     GArray *candidates;
-    Span passage;     /* of the latest match */
-    guint32 *covered; /* for each pattern, the end of its latest candidate */
+    Span passage; /* of the latest match */
+    Progress *progress;
     guint pattern_count;
 } Sifting;
 
@@ -48,22 +56,54 @@ void sieve_free(Sieve *sieve)
     g_free(sieve);
 }
 
-static int note_match(unsigned pattern, G_GNUC_UNUSED unsigned long long start,
-                      unsigned long long end, G_GNUC_UNUSED unsigned flags, void *data)
+static int note_match(unsigned id, G_GNUC_UNUSED unsigned long long start, unsigned long long end,
+                      G_GNUC_UNUSED unsigned flags, void *data)
 {
     Sifting *sifting = data;
+    guint pattern = SIEVE_PATTERN(id);
     if (pattern >= sifting->pattern_count || sifting->candidates->len == MAX_CANDIDATES)
         return 1;
-    if (end <= sifting->covered[pattern])
-        return 0;
     if (end <= sifting->passage.start || end > sifting->passage.end)
         sifting->passage = document_passage(sifting->document, end - 1);
     Candidate candidate = {pattern, (guint32)sifting->passage.start, (guint32)sifting->passage.end};
-    if (end <= candidate.end) {
+
+    Progress *progress = &sifting->progress[pattern];
+    guint32 before = progress->end == candidate.end ? progress->lists : 0;
+    *progress = (Progress){candidate.end, before | SIEVE_LISTS(id)};
+    if (before != SIEVE_BOTH && progress->lists == SIEVE_BOTH)
         g_array_append_val(sifting->candidates, candidate);
-        sifting->covered[pattern] = candidate.end;
-    }
     return 0;
+}
+
+/* Gives the end of the passage. */
+static char *squeeze_rest(char *from)
+{
+    char *out = from + 1, *at = from + 1;
+    for (char before = ' '; *at && *at != '\n'; at++) {
+        char now = *at;
+        *out = now;
+        out += (now != ' ') | (before != ' ');
+        before = now;
+    }
+    memset(out, ' ', (size_t)(at - out));
+    return at;
+}
+
+/* A copy in which the blanks between words are single spaces, so that phrases can be sought as
+ * plain words. The spare ones go to the end of their passage, which therefore stays where it was.
+ */
+static char *squeeze(const Document *document)
+{
+    char *copy = g_memdup2(document->text, document->length + 1);
+    for (char *tab = copy; (tab = strchr(tab, '\t'));)
+        *tab = ' ';
+    for (char *at = copy; (at = strstr(at, "  "));) {
+        if (at > copy && at[-1] != '\n')
+            at = squeeze_rest(at);
+        while (*at == ' ')
+            at++;
+    }
+    return copy;
 }
 
 static int compare_candidates(const void *left, const void *right)
@@ -83,10 +123,11 @@ GArray *sieve_sift(Sieve *sieve, const Document *document, guint pattern_count)
         return NULL;
 
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
-    g_autofree guint32 *covered = g_new0(guint32, pattern_count);
-    Sifting sifting = {document, candidates, {0}, covered, pattern_count};
-    hs_error_t status = hs_scan(sieve->database, document->text, (unsigned)document->length, 0,
-                                scratch, note_match, &sifting);
+    g_autofree Progress *progress = g_new0(Progress, pattern_count);
+    g_autofree char *squeezed = squeeze(document);
+    Sifting sifting = {document, candidates, {0}, progress, pattern_count};
+    hs_error_t status = hs_scan(sieve->database, squeezed, (unsigned)document->length, 0, scratch,
+                                note_match, &sifting);
     g_async_queue_push(sieve->idle_scratch, scratch);
     if (status != HS_SUCCESS)
         return NULL;

@@ -1,6 +1,6 @@
-/* Vectorscan, with a telling piece of every built-in pattern compiled at build time. One pass tells
- * which passages are worth showing to which pattern. It never decides a finding, so leaving it out
- * changes the time taken and nothing else. */
+/* Vectorscan, with the telling words of every built-in pattern compiled at build time. One pass
+ * tells which passages are worth showing to which pattern. It never decides a finding, so leaving
+ * it out changes the time taken and nothing else. */
 #pragma once
 
 #include "scan/document.h"

@@ -4,12 +4,43 @@
  * in the order in which they are read, as src/scan/rule.c numbers them. */
 #include "factor.h"
 #include "scan/sections.h"
+#include "scan/sieve_id.h"
 
 #include <hs/hs.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-static gboolean gather(const char *path, GHashTable *terms, GPtrArray *patterns, GError **error)
+typedef struct {
+    GPtrArray *texts;
+    GArray *ids;
+    guint pattern_count;
+} Words;
+
+static gboolean is_among(GPtrArray *list, const char *word)
+{
+    return g_ptr_array_find_with_equal_func(list, word, g_str_equal, NULL);
+}
+
+static void add_word(Words *words, const char *text, unsigned lists)
+{
+    unsigned id = SIEVE_ID(words->pattern_count, lists);
+    g_ptr_array_add(words->texts, g_strdup(text));
+    g_array_append_val(words->ids, id);
+}
+
+static void add_pattern(Words *words, const char *pattern)
+{
+    g_auto(Factors) factors = factors_of(pattern);
+    for (guint i = 0; i < factors.first->len; i++) {
+        const char *word = factors.first->pdata[i];
+        add_word(words, word, is_among(factors.second, word) ? SIEVE_BOTH : SIEVE_FIRST);
+    }
+    for (guint i = 0; i < factors.second->len; i++)
+        if (!is_among(factors.first, factors.second->pdata[i]))
+            add_word(words, factors.second->pdata[i], SIEVE_SECOND);
+}
+
+static gboolean gather(const char *path, GHashTable *terms, Words *words, GError **error)
 {
     g_autofree char *text = NULL;
     g_autoptr(GPtrArray) sections =
@@ -25,28 +56,29 @@ static gboolean gather(const char *path, GHashTable *terms, GPtrArray *patterns,
             g_autofree char *exact = terms_expand(terms, field, path, error);
             if (!exact)
                 return FALSE;
-            g_ptr_array_add(patterns, factor_of(exact));
+            /* A tool's strings are short, and every skill would pay for its words. */
+            if (g_strcmp0(section_text(section, "targets"), "tool") != 0)
+                add_pattern(words, exact);
+            words->pattern_count++;
         }
     }
     return sections != NULL;
 }
 
-static gboolean print_database(const GPtrArray *patterns, GError **error)
+static gboolean print_database(const Words *words, GError **error)
 {
-    g_autofree unsigned *ids = g_new(unsigned, patterns->len);
-    g_autofree unsigned *flags = g_new(unsigned, patterns->len);
-    for (guint i = 0; i < patterns->len; i++) {
-        ids[i] = i;
+    const char *const *texts = (const char *const *)words->texts->pdata;
+    g_autofree unsigned *flags = g_new(unsigned, words->texts->len);
+    for (guint i = 0; i < words->texts->len; i++)
         flags[i] = HS_FLAG_CASELESS;
-    }
     /* No optional instructions, so that the program runs on processors older than this one. */
     const hs_platform_info_t any_processor = {.tune = HS_TUNE_FAMILY_GENERIC};
     hs_database_t *database;
     hs_compile_error_t *problem;
-    if (hs_compile_multi((const char *const *)patterns->pdata, flags, ids, patterns->len,
+    if (hs_compile_multi(texts, flags, &g_array_index(words->ids, unsigned, 0), words->texts->len,
                          HS_MODE_BLOCK, &any_processor, &database, &problem) != HS_SUCCESS)
         return fail(error, ERROR_INPUT, "%s %s", problem->message,
-                    problem->expression < 0 ? "" : (char *)patterns->pdata[problem->expression]);
+                    problem->expression < 0 ? "" : texts[problem->expression]);
 
     char *bytes;
     size_t size;
@@ -65,12 +97,14 @@ static gboolean print_database(const GPtrArray *patterns, GError **error)
 int main(int argc, char **argv)
 {
     g_autoptr(GHashTable) terms = terms_new();
-    g_autoptr(GPtrArray) patterns = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(unsigned));
+    Words words = {texts, ids, 0};
     g_autoptr(GError) error = NULL;
     gboolean is_read = TRUE;
     for (int i = 1; i < argc && is_read; i++)
-        is_read = gather(argv[i], terms, patterns, &error);
-    if (is_read && print_database(patterns, &error))
+        is_read = gather(argv[i], terms, &words, &error);
+    if (is_read && print_database(&words, &error))
         return EXIT_SUCCESS;
     fprintf(stderr, "compile_sieve: %s\n", error->message);
     return EXIT_FAILURE;

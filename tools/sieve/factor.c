@@ -1,276 +1,267 @@
 #include "factor.h"
 
-#include <stdlib.h>
+#include "atom.h"
+
 #include <string.h>
 
-/* Counting costs Vectorscan states. */
-#define MAX_COUNTED_REPEAT 3
-#define MAX_COUNTED_MINIMUM 24
+#define MAX_SPELLINGS 24   /* that joining two pieces may make */
+#define SHORT_WORD_BYTES 7 /* with its boundaries */
+#define MAX_COPIES 24      /* of a repeated atom */
 
-/* A longer piece would save no time, and cost some to compile. */
-#define RARE_ENOUGH 1e-10
+/* Chances of matching at any one place in a text. They steer speed, never results. */
+#define RARE_ENOUGH 1e-8 /* to need no more letters, and no second word */
+#define TOO_COMMON 3e-3  /* to be worth reporting as a second word */
 
-/* Just past the escape, class, group or character at `at`. */
-static const char *skip_atom(const char *at)
-{
-    if (*at == '\\' && strchr("xpP", at[1]) && at[2] == '{')
-        return strchr(at, '}') + 1;
-    if (*at == '\\')
-        return at[1] == 'x' ? at + 4 : g_utf8_next_char(at + 1);
-    if (*at != '[' && *at != '(')
-        return g_utf8_next_char(at);
-    char closer = *at == '[' ? ']' : ')';
-    for (at++; *at && *at != closer;)
-        at = closer == ')' || *at == '\\' ? skip_atom(at) : at + 1;
-    return *at ? at + 1 : at;
-}
-
-static gboolean is_lookaround(const char *at)
-{
-    return g_str_has_prefix(at, "(?=") || g_str_has_prefix(at, "(?!") ||
-           g_str_has_prefix(at, "(?<=") || g_str_has_prefix(at, "(?<!");
-}
-
-/* Whether a dot, an escape or a class matches too many characters to list. */
-static gboolean is_open_ended(const char *atom)
-{
-    return *atom == '.' || g_str_has_prefix(atom, "[^") || strcasestr(atom, "\\p") ||
-           strstr(atom, "\\S") || strstr(atom, "\\W") || strstr(atom, "\\D") ||
-           (*atom == '\\' && g_ascii_isdigit(atom[1]));
-}
-
-static void append_bytes(GString *out, const char *bytes, size_t length)
-{
-    for (size_t i = 0; i < length; i++)
-        g_string_append_printf(out, "\\x%02x", (guchar)bytes[i]);
-}
-
-static gunichar read_class_member(const char **at)
-{
-    const char *start = *at;
-    *at = *start == '\\' ? skip_atom(start) : g_utf8_next_char(start);
-    if (g_str_has_prefix(start, "\\x{"))
-        return (gunichar)strtoul(start + 3, NULL, 16);
-    return *start == '\\' ? 0 : g_utf8_get_char(start);
-}
-
-/* The bytes that the two ends of a range share, a range for the next, and any for the rest. */
-static void append_range(GString *out, gunichar low, gunichar high)
-{
-    char from[8], to[8];
-    size_t length = (size_t)g_unichar_to_utf8(low, from), shared = 0;
-    if ((size_t)g_unichar_to_utf8(high, to) != length) {
-        g_string_append(out, "[\\x00-\\x7f\\xc2-\\xf4][\\x80-\\xbf]*");
-        return;
-    }
-    while (shared < length && from[shared] == to[shared])
-        shared++;
-    append_bytes(out, from, shared);
-    if (shared < length)
-        g_string_append_printf(out, "[\\x%02x-\\x%02x]", (guchar)from[shared], (guchar)to[shared]);
-    for (size_t i = shared + 1; i < length; i++)
-        g_string_append(out, "[\\x80-\\xbf]");
-}
-
-/* A class or a single character, as a choice of byte sequences. */
-static void append_choices(GString *out, const char *members, const char *end)
-{
-    g_autoptr(GString) narrow = g_string_new(NULL);
-    g_string_append(out, "(?:");
-    for (const char *at = members; at < end;) {
-        const char *start = at;
-        gunichar low = read_class_member(&at), high = low;
-        if (*at == '-' && at + 1 < end) {
-            at++;
-            high = read_class_member(&at);
-        }
-        if (high < 0x80) {
-            g_string_append_printf(narrow, "%s%.*s", strchr("^-", *start) ? "\\" : "",
-                                   (int)(at - start), start);
-            continue;
-        }
-        append_range(out, low, high);
-        g_string_append_c(out, '|');
-        if (low == high && g_unichar_toupper(low) != g_unichar_tolower(low)) {
-            gunichar other =
-                g_unichar_isupper(low) ? g_unichar_tolower(low) : g_unichar_toupper(low);
-            append_range(out, other, other);
-            g_string_append_c(out, '|');
-        }
-    }
-    if (narrow->len)
-        g_string_append_printf(out, "[%s]", narrow->str);
-    else
-        g_string_truncate(out, out->len - 1);
-    g_string_append_c(out, ')');
-}
-
+/* Some texts, one of which must be there. */
 typedef struct {
-    unsigned long minimum, maximum; /* G_MAXULONG for no bound */
-} Repeat;
-
-static Repeat read_repeat(const char **at)
-{
-    Repeat repeat = {**at == '+', **at == '?' ? 1 : G_MAXULONG};
-    if (**at == '{' && g_ascii_isdigit((*at)[1])) {
-        char *end;
-        repeat.minimum = repeat.maximum = strtoul(*at + 1, &end, 10);
-        if (*end == ',')
-            repeat.maximum = end[1] == '}' ? G_MAXULONG : strtoul(end + 1, NULL, 10);
-        *at = strchr(end, '}');
-    } else if (!**at || !strchr("*+?", **at)) {
-        return (Repeat){1, 1};
-    }
-    *at += (*at)[1] == '?' || (*at)[1] == '+' ? 2 : 1;
-    return repeat;
-}
-
-/* A pattern over bytes, and a rough chance that it matches at any one place in a text. */
-typedef struct {
-    GString *text; /* NULL for none */
+    GPtrArray *spellings; /* NULL when nothing is known */
     double chance;
 } Piece;
 
 typedef struct {
-    Piece whole;  /* none if it has a gap */
-    Piece rarest; /* none if it has nothing that must match */
+    Piece whole;         /* all that it can match, if that can be listed */
+    Piece first, second; /* the two rarest things that a match must hold */
 } Analysis;
 
 static void piece_clear(Piece *piece)
 {
-    if (piece->text)
-        g_string_free(g_steal_pointer(&piece->text), TRUE);
+    if (piece->spellings)
+        g_ptr_array_unref(g_steal_pointer(&piece->spellings));
 }
 
 static void analysis_clear(Analysis *analysis)
 {
     piece_clear(&analysis->whole);
-    piece_clear(&analysis->rarest);
+    piece_clear(&analysis->first);
+    piece_clear(&analysis->second);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Piece, piece_clear)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Analysis, analysis_clear)
 
-static void keep_rarer(Piece *rarest, const char *text, size_t length, double chance)
+/* With `spelling`, unless that is NULL. */
+static Piece piece_new(const char *spelling, double chance)
 {
-    if (chance >= 1 || (rarest->text && rarest->chance <= chance))
+    Piece piece = {g_ptr_array_new_with_free_func(g_free), chance};
+    if (spelling)
+        g_ptr_array_add(piece.spellings, g_strdup(spelling));
+    return piece;
+}
+
+static void piece_assign(Piece *piece, Piece value)
+{
+    piece_clear(piece);
+    *piece = value;
+}
+
+static Piece piece_ref(Piece piece)
+{
+    return (Piece){piece.spellings ? g_ptr_array_ref(piece.spellings) : NULL, piece.chance};
+}
+
+/* Widens `choice`, which nothing else may share, to allow `other` too. */
+static void piece_allow(Piece *choice, Piece other)
+{
+    if (!choice->spellings || !other.spellings) {
+        piece_clear(choice);
         return;
-    piece_clear(rarest);
-    *rarest = (Piece){g_string_new_len(text, (gssize)length), chance};
+    }
+    for (guint i = 0; i < other.spellings->len; i++)
+        if (!g_ptr_array_find_with_equal_func(choice->spellings, other.spellings->pdata[i],
+                                              g_str_equal, NULL))
+            g_ptr_array_add(choice->spellings, g_strdup(other.spellings->pdata[i]));
+    choice->chance = MIN(choice->chance + other.chance, 1);
+}
+
+/* Each spelling of `a` followed by each of `b`; nothing if those would be too many. */
+static Piece piece_join(Piece a, Piece b)
+{
+    if (!a.spellings || !b.spellings)
+        return (Piece){0};
+    guint count = a.spellings->len * b.spellings->len;
+    if (count > MAX(MAX_SPELLINGS, MAX(a.spellings->len, b.spellings->len)))
+        return (Piece){0};
+    Piece joined = piece_new(NULL, a.chance * b.chance);
+    for (guint i = 0; i < count; i++) {
+        const char *left = a.spellings->pdata[i / b.spellings->len];
+        const char *right = b.spellings->pdata[i % b.spellings->len];
+        gboolean blanks_meet = g_str_has_suffix(left, " ") && *right == ' ';
+        g_ptr_array_add(joined.spellings, g_strconcat(left, right + blanks_meet, NULL));
+    }
+    return joined;
+}
+
+/* Vectorscan is slower with word boundaries, and only a short word needs them. */
+static GPtrArray *finish(Piece piece)
+{
+    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < piece.spellings->len; i++) {
+        const char *word = piece.spellings->pdata[i];
+        gboolean is_short = strlen(word) <= SHORT_WORD_BYTES;
+        GString *plain = g_string_new(NULL);
+        for (const char *at = word, *next; *at; at = next) {
+            next = skip_atom(at);
+            if (is_short || !g_str_has_prefix(at, "\\b"))
+                g_string_append_len(plain, at, next - at);
+        }
+        if (!g_ptr_array_find_with_equal_func(words, plain->str, g_str_equal, NULL))
+            g_ptr_array_add(words, g_strdup(plain->str));
+        g_string_free(plain, TRUE);
+    }
+    return words;
+}
+
+static void offer(Analysis *analysis, Piece piece)
+{
+    if (!piece.spellings || piece.chance >= 1)
+        return;
+    if (!analysis->first.spellings || piece.chance < analysis->first.chance) {
+        piece_assign(&analysis->second, analysis->first);
+        analysis->first = piece_ref(piece);
+    } else if (!analysis->second.spellings || piece.chance < analysis->second.chance) {
+        piece_assign(&analysis->second, piece_ref(piece));
+    }
 }
 
 static double chance_of(const char *atom)
 {
     if (!g_str_is_ascii(atom) || strstr(atom, "\\x{"))
-        return 0.005;
+        return 0.003;
     if (*atom == '[' || (*atom == '\\' && g_ascii_isalpha(atom[1])))
-        return strchr(atom, '-') || strchr(atom, 'w') ? 0.8 : 0.4;
-    return g_ascii_isalpha(*atom) ? 0.15 : 0.1;
+        return strchr(atom, '-') || strchr(atom, 'w') ? 0.8 : 0.5;
+    if (strchr("etaoinsr", *atom))
+        return 0.25;
+    return g_ascii_isalpha(*atom) ? 0.1 : 0.05;
 }
 
 static Analysis analyse_choice(const char *pattern);
 
-static Analysis analyse_group(const char *atom)
-{
-    size_t length = strlen(atom);
-    size_t opening = atom[1] == '?' ? strcspn(atom, ":>") + 1 : 1;
-    if (opening >= length) /* it only sets a flag */
-        return (Analysis){{g_string_new(NULL), 1}};
-    g_autofree char *inner = g_strndup(atom + opening, length - opening - 1);
-    Analysis analysis = analyse_choice(inner);
-    if (analysis.whole.text && g_str_has_prefix(atom, "(?-i:"))
-        g_string_insert(analysis.whole.text, strlen("(?"), "-i");
-    return analysis;
-}
-
 static Analysis analyse_atom(const char *atom)
 {
-    if (is_lookaround(atom) || g_str_equal(atom, "\\K"))
-        return (Analysis){{g_string_new(NULL), 1}};
-    if (*atom == '(')
-        return analyse_group(atom);
-    if (g_str_equal(atom, "\\b") || *atom == '^' || *atom == '$')
-        return (Analysis){{g_string_new(*atom == '\\' ? atom : ""), 1}};
-    if (is_open_ended(atom))
+    size_t length = strlen(atom);
+    size_t opening = *atom == '(' && atom[1] == '?' ? strcspn(atom, ":>") + 1 : 1;
+    gboolean only_sets_flags = *atom == '(' && opening >= length;
+    if (is_lookaround(atom) || only_sets_flags || g_str_equal(atom, "\\K") || strchr("^$", *atom))
+        return (Analysis){piece_new("", 1)};
+    if (*atom == '(') {
+        g_autofree char *inner = g_strndup(atom + opening, length - opening - 1);
+        return analyse_choice(inner);
+    }
+    if (g_str_equal(atom, "\\b"))
+        return (Analysis){piece_new(atom, 0.9)};
+    if (g_str_equal(atom, "[ \\t]") || *atom == ' ')
+        return (Analysis){piece_new(" ", 0.35)};
+    /* Squeezing would break up a run of any other class that holds a blank. */
+    if (is_open_ended(atom) || strchr(atom, ' ') || strstr(atom, "\\s") || strstr(atom, "\\t") ||
+        strstr(atom, "\\h"))
         return (Analysis){0};
-    Piece piece = {g_string_new(NULL), chance_of(atom)};
-    if (g_str_is_ascii(atom) && !strstr(atom, "\\x{"))
-        g_string_append(piece.text, atom);
-    else
-        append_choices(piece.text, atom + (*atom == '['), strchr(atom, '\0') - (*atom == '['));
+    Piece piece = piece_new(NULL, chance_of(atom));
+    atom_spellings(atom, piece.spellings);
     return (Analysis){piece};
 }
 
-static void repeat_piece(Piece *piece, Repeat repeat)
+/* The text since the last gap. */
+typedef struct {
+    Piece so_far;
+    Piece best; /* the rarest of its beginnings */
+} Stretch;
+
+static void end_stretch(Stretch *stretch, Analysis *result)
 {
-    unsigned long minimum = MIN(repeat.minimum, MAX_COUNTED_MINIMUM);
-    if (repeat.maximum > MAX_COUNTED_REPEAT)
-        g_string_append_printf(piece->text, "{%lu,}", minimum);
-    else if (minimum != 1 || repeat.maximum != 1)
-        g_string_append_printf(piece->text, "{%lu,%lu}", minimum, repeat.maximum);
-    double once = MIN(piece->chance, 1);
-    for (piece->chance = 1; minimum > 0; minimum--)
-        piece->chance *= once;
+    offer(result, stretch->best);
+    piece_clear(&stretch->best);
+    piece_clear(&stretch->so_far);
+}
+
+static void extend_stretch(Stretch *stretch, Analysis *result, Piece piece)
+{
+    piece_assign(&result->whole, piece_join(result->whole, piece));
+    Piece longer = piece_join(stretch->so_far, piece);
+    if (!longer.spellings) {
+        end_stretch(stretch, result);
+        if (!piece.spellings || piece.chance >= 1)
+            return;
+        longer = piece_ref(piece);
+    }
+    piece_assign(&stretch->so_far, longer);
+    if (!stretch->best.spellings ||
+        (stretch->best.chance > RARE_ENOUGH && longer.chance < stretch->best.chance))
+        piece_assign(&stretch->best, piece_ref(longer));
+}
+
+static void extend_by_repeat(Stretch *stretch, Analysis *result, Piece piece, Repeat repeat)
+{
+    gboolean is_blank =
+        piece.spellings && piece.spellings->len == 1 && g_str_equal(piece.spellings->pdata[0], " ");
+    if (is_blank && repeat.minimum > MAX_COPIES) {
+        /* The blanks that squeezing takes out gather at the end of the line. */
+        g_autofree char *run = g_strdup_printf(" {%lu}", repeat.minimum - 1);
+        g_auto(Piece) padding = piece_new(run, RARE_ENOUGH);
+        offer(result, padding);
+    }
+    if (is_blank)
+        repeat = (Repeat){MIN(repeat.minimum, 1), 1};
+
+    for (unsigned long i = 0; i < MIN(repeat.minimum, MAX_COPIES); i++)
+        extend_stretch(stretch, result, piece);
+    if (repeat.minimum > MAX_COPIES || repeat.maximum - repeat.minimum > 1) {
+        extend_stretch(stretch, result, (Piece){0});
+    } else if (repeat.maximum > repeat.minimum) {
+        g_auto(Piece) optional = piece_new("", 1);
+        piece_allow(&optional, piece);
+        extend_stretch(stretch, result, optional);
+    }
 }
 
 /* Reads up to the next `|`. */
 static Analysis analyse_sequence(const char **at)
 {
-    Analysis result = {{g_string_new(NULL), 1}};
-    g_auto(Piece) stretch = {g_string_new(NULL), 1}; /* since the last gap */
+    Analysis result = {piece_new("", 1)};
+    Stretch stretch = {0};
     while (**at && **at != '|') {
         const char *start = *at;
         *at = skip_atom(start);
         g_autofree char *atom = g_strndup(start, (size_t)(*at - start));
         Repeat repeat = read_repeat(at);
         g_auto(Analysis) part = analyse_atom(atom);
-        if (part.rarest.text && repeat.minimum > 0)
-            keep_rarer(&result.rarest, part.rarest.text->str, part.rarest.text->len, part.rarest.chance);
-        if (!part.whole.text || (*atom == '(' && repeat.minimum == 0 && repeat.maximum > 1)) {
-            piece_clear(&result.whole);
-            g_string_truncate(stretch.text, 0);
-            stretch.chance = 1;
-            continue;
+        if (!part.whole.spellings && repeat.minimum > 0) {
+            offer(&result, part.first);
+            if (part.second.chance > part.first.chance)
+                offer(&result, part.second);
         }
-        repeat_piece(&part.whole, repeat);
-        if (result.whole.text) {
-            g_string_append(result.whole.text, part.whole.text->str);
-            result.whole.chance *= part.whole.chance;
-        }
-        if (stretch.text->len > 0 || repeat.minimum > 0)
-            g_string_append(stretch.text, part.whole.text->str);
-        stretch.chance *= part.whole.chance;
-        if (!result.rarest.text || result.rarest.chance > RARE_ENOUGH)
-            keep_rarer(&result.rarest, stretch.text->str, stretch.text->len, stretch.chance);
+        extend_by_repeat(&stretch, &result, part.whole, repeat);
     }
+    end_stretch(&stretch, &result);
     return result;
-}
-
-/* A choice has a piece only if each of its alternatives has. */
-static void add_alternative(Piece *choice, const Piece *alternative, char next)
-{
-    if (!choice->text || !alternative->text) {
-        piece_clear(choice);
-        return;
-    }
-    g_string_append_printf(choice->text, "%s%c", alternative->text->str, next ? '|' : ')');
-    choice->chance += alternative->chance;
 }
 
 static Analysis analyse_choice(const char *pattern)
 {
-    Analysis result = {{g_string_new("(?:")}, {g_string_new("(?:")}};
+    Analysis result = {piece_new(NULL, 0), piece_new(NULL, 0), piece_new(NULL, 0)};
     for (const char *at = pattern;; at++) {
-        g_auto(Analysis) alternative = analyse_sequence(&at);
-        add_alternative(&result.whole, &alternative.whole, *at);
-        add_alternative(&result.rarest, &alternative.rarest, *at);
+        g_auto(Analysis) one = analyse_sequence(&at);
+        gboolean needs_second = one.second.spellings && one.first.chance > RARE_ENOUGH &&
+                                one.second.chance < TOO_COMMON;
+        piece_allow(&result.whole, one.whole);
+        piece_allow(&result.first, one.first);
+        piece_allow(&result.second, needs_second ? one.second : one.first);
         if (!*at)
             return result;
     }
 }
 
-char *factor_of(const char *pattern)
+Factors factors_of(const char *pattern)
 {
     g_auto(Analysis) analysis = analyse_choice(pattern);
-    return g_strdup(analysis.rarest.text ? analysis.rarest.text->str : ".");
+    if (!analysis.first.spellings) {
+        piece_assign(&analysis.first, piece_new(".", 1));
+        piece_assign(&analysis.second, piece_new(".", 1));
+    }
+    return (Factors){finish(analysis.first), finish(analysis.second)};
+}
+
+void factors_clear(Factors *factors)
+{
+    g_ptr_array_unref(factors->first);
+    g_ptr_array_unref(factors->second);
 }

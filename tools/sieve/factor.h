@@ -1,9 +1,15 @@
-/* Reduces a rule's pattern to something that Vectorscan compiles quickly and seldom matches. */
+/* Finds the telling words of a pattern. Vectorscan compiles and matches plain words many times
+ * faster than patterns with choices and gaps. */
 #pragma once
 
 #include <glib.h>
 
-/* A pattern over bytes that matches somewhere in every line which the UTF-8 `pattern` matches. It
- * is the rarest stretch of each alternative that has no gap such as `.{0,80}`; gaps are what make
- * Vectorscan's automata large. The caller frees. */
-char *factor_of(const char *pattern);
+/* Lists of short patterns over bytes. A line that the whole pattern matches holds one from each
+ * list, once its runs of blanks are squeezed as src/scan/sieve.c squeezes them. */
+typedef struct {
+    GPtrArray *first, *second;
+} Factors;
+
+Factors factors_of(const char *pattern);
+void factors_clear(Factors *factors);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Factors, factors_clear)

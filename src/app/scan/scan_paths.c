@@ -1,6 +1,5 @@
 #include "app/scan/scan_paths.h"
 
-#include "base/language.h"
 #include "rules/heat/eligibility.h"
 #include "rules/skill/quality.h"
 #include "rules/skill/risk.h"
@@ -40,7 +39,8 @@ void scan_report_free(ScanReport *report)
     g_free(report);
 }
 
-/* From the skill's own files. A registry adds what it knows of the source and of translations. */
+/* From the skill's own files, with its description counting for one language. A registry adds what
+ * it knows of the source and of translations. */
 static int own_quality(const Skill *skill, const Requirements *requirements)
 {
     QualityInput input = {
@@ -48,10 +48,8 @@ static int own_quality(const Skill *skill, const Requirements *requirements)
         .has_licence = skill->licence || skill_has_licence_file(skill),
         .has_author = skill->author != NULL,
         .languages_wanted = requirements->language_count,
+        .languages_complete = skill->description != NULL,
     };
-    for (guint i = 0; skill->description && i < requirements->language_count; i++)
-        input.languages_complete +=
-            language_fits(requirements->languages[i], skill->description) != 0;
     return quality_score(&input);
 }
 

@@ -42,7 +42,7 @@ static void fold_ascii(char *text, size_t length)
 static gboolean has_any(const char *folded, const char *const *cues)
 {
     for (; *cues; cues++)
-        if (strstr(folded, *cues))
+        if (strchr(folded, **cues) && strstr(folded, *cues)) /* strstr is slow to start */
             return TRUE;
     return FALSE;
 }
@@ -75,8 +75,8 @@ static void read_label(SkillOutline *outline, const char *text, size_t length)
 static void read_prose_line(SkillOutline *outline, const char *line)
 {
     size_t digits = strspn(line, G_CSET_DIGITS);
-    if (digits && (line[digits] == '.' || line[digits] == ')' ||
-                   g_str_has_prefix(line + digits, "、"))) {
+    if (digits &&
+        (line[digits] == '.' || line[digits] == ')' || g_str_has_prefix(line + digits, "、"))) {
         outline->steps++;
         outline->list_items++;
         return;
@@ -151,12 +151,15 @@ char *outline_read(SkillOutline *outline, const json_t *fields, const char *body
     g_autofree char *copy = g_strndup(body, length);
     char *title = read_lines(outline, copy);
 
-    memcpy(copy, body, length);
-    fold_ascii(copy, length);
     if (outline->code_blocks >= 2)
         outline->examples = STATED_UNDER_A_LABEL;
     else if (outline->code_blocks == 1)
         outline->examples = MAX(outline->examples, STATED_IN_PASSING);
+    if (outline->inputs && outline->outputs && outline->examples)
+        return title;
+
+    memcpy(copy, body, length);
+    fold_ascii(copy, length);
     note(&outline->inputs, STATED_IN_PASSING, copy, input_mentions);
     note(&outline->outputs, STATED_IN_PASSING, copy, output_mentions);
     note(&outline->examples, STATED_IN_PASSING, copy, example_mentions);
