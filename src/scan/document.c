@@ -82,7 +82,7 @@ static void lay_out_code(Layout *layout, Line line)
         return;
     }
     /* A comment must not swallow, and so excuse, the command after it. */
-    gboolean is_comment = *line.first == '#' || g_str_has_prefix(line.first, "//");
+    gboolean is_comment = *line.first == '#' || (line.first[0] == '/' && line.first[1] == '/');
     gboolean is_escaped = line.last[-1] == '\\' || line_ends_with(line, " `");
     gboolean is_open = strchr("([{,", line.last[-1]) && layout->joined < MAX_JOINED_ARGUMENT_LINES;
     gboolean is_piped = line.last[-1] == '|' ? *line.first != '|' : line_ends_with(line, "&&");
@@ -120,7 +120,8 @@ static gboolean is_in_code_span(const char *from, const char *at)
 
 static void find_comments(Layout *layout, Line line)
 {
-    if (g_str_has_prefix(line.first, "[//]:") || g_str_has_prefix(line.first, "[comment]:")) {
+    if (*line.first == '[' &&
+        (g_str_has_prefix(line.first, "[//]:") || g_str_has_prefix(line.first, "[comment]:"))) {
         add_region(layout->document, line.first, line.end, PLACE_COMMENT);
         return;
     }
@@ -209,7 +210,7 @@ static void lay_out_script(Layout *layout)
 static void replace_all(char *text, const char *sought, const char *replacement)
 {
     size_t length = strlen(sought);
-    for (char *at = text; (at = strstr(at, sought)); at += length)
+    for (char *at = strchr(text, *sought); at && (at = strstr(at, sought)); at += length)
         memmove(at, replacement, length);
 }
 

@@ -220,7 +220,7 @@ static gboolean read_rule(const Reading *reading, const Section *section, GError
     for (size_t i = 0; i < G_N_ELEMENTS(required); i++)
         if (!section_text(section, required[i]) &&
             !(rule->is_about_programs && text_equal(required[i], "pattern")))
-            return fail_at(reading, section->line, error, "rule '%s' needs a '%s' line", id,
+            return fail_at(reading, section->line, error, "rule '%s' has no '%s' line", id,
                            required[i]);
     rule->first_pattern = set->pattern_count;
     set->pattern_count += rule->patterns->len;

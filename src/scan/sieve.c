@@ -12,6 +12,7 @@
 /* Written by tools/sieve/compile.c. */
 extern const char sieve_database[];
 extern const size_t sieve_database_size;
+extern const int sieve_run_patterns[]; /* ended by -1 */
 
 struct Sieve {
     hs_database_t *database;
@@ -106,6 +107,31 @@ static char *squeeze(const Document *document)
     return copy;
 }
 
+static gboolean is_base64_letter(char byte)
+{
+    return g_ascii_isalnum(byte) || byte == '+' || byte == '/';
+}
+
+static void note_runs(Sifting *sifting)
+{
+    const Document *document = sifting->document;
+    for (size_t start = 0; start + SIEVE_RUN_BYTES <= document->length;) {
+        size_t at = start + SIEVE_RUN_BYTES;
+        while (at > start && is_base64_letter(document->text[at - 1]))
+            at--;
+        if (at == start) {
+            Span passage = document_passage(document, start);
+            for (const int *pattern = sieve_run_patterns; *pattern >= 0; pattern++) {
+                Candidate candidate = {(guint32)*pattern, (guint32)passage.start,
+                                       (guint32)passage.end};
+                g_array_append_val(sifting->candidates, candidate);
+            }
+            at = passage.end;
+        }
+        start = at;
+    }
+}
+
 static int compare_candidates(const void *left, const void *right)
 {
     const Candidate *a = left, *b = right;
@@ -131,6 +157,7 @@ GArray *sieve_sift(Sieve *sieve, const Document *document, guint pattern_count)
     g_async_queue_push(sieve->idle_scratch, scratch);
     if (status != HS_SUCCESS)
         return NULL;
+    note_runs(&sifting);
     g_array_sort(candidates, compare_candidates);
     return g_steal_pointer(&candidates);
 }

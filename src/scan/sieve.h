@@ -17,6 +17,6 @@ typedef struct {
     guint32 start, end;
 } Candidate;
 
-/* A list of Candidate, by pattern and then by position; or NULL when every passage has to be
- * tried. The caller unrefs. */
+/* A list of Candidate, by pattern and then by position, perhaps with repeats; or NULL when every
+ * passage has to be tried. The caller unrefs. */
 GArray *sieve_sift(Sieve *sieve, const Document *document, guint pattern_count);

@@ -11,3 +11,7 @@ enum {
 #define SIEVE_ID(pattern, lists) ((pattern) << 2 | (lists))
 #define SIEVE_PATTERN(id) ((id) >> 2)
 #define SIEVE_LISTS(id) ((id)&SIEVE_BOTH)
+
+/* A word that is just a run of this many base64 letters stays out of the database. Seeking it would
+ * double Vectorscan's time, and a loop that skips ahead finds it in much less. */
+#define SIEVE_RUN_BYTES 20

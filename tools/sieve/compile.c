@@ -13,6 +13,7 @@
 typedef struct {
     GPtrArray *texts;
     GArray *ids;
+    GString *run_patterns; /* their numbers, as C source */
     guint pattern_count;
 } Words;
 
@@ -21,8 +22,18 @@ static gboolean is_among(GPtrArray *list, const char *word)
     return g_ptr_array_find_with_equal_func(list, word, g_str_equal, NULL);
 }
 
+static gboolean begins_with_run(const char *word)
+{
+    return g_regex_match_simple(
+        "^(?:\\[(?:A-Z|a-z|a-f|0-9|[+/])+\\]){" G_STRINGIFY(SIEVE_RUN_BYTES) "}", word, 0, 0);
+}
+
 static void add_word(Words *words, const char *text, unsigned lists)
 {
+    if (begins_with_run(text)) {
+        g_string_append_printf(words->run_patterns, "%u, ", words->pattern_count);
+        return;
+    }
     unsigned id = SIEVE_ID(words->pattern_count, lists);
     g_ptr_array_add(words->texts, g_strdup(text));
     g_array_append_val(words->ids, id);
@@ -85,6 +96,7 @@ static gboolean print_database(const Words *words, GError **error)
     if (hs_serialize_database(database, &bytes, &size) != HS_SUCCESS)
         return fail(error, ERROR_UNAVAILABLE, "cannot serialise the database");
     printf("#include <stddef.h>\nconst size_t sieve_database_size = %zu;\n", size);
+    printf("const int sieve_run_patterns[] = {%s-1};\n", words->run_patterns->str);
     printf("const char sieve_database[] = \"");
     for (size_t i = 0; i < size; i++)
         printf("\\%o%s", (guchar)bytes[i], i % 64 == 63 ? "\"\n\"" : "");
@@ -99,7 +111,8 @@ int main(int argc, char **argv)
     g_autoptr(GHashTable) terms = terms_new();
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(unsigned));
-    Words words = {texts, ids, 0};
+    g_autoptr(GString) run_patterns = g_string_new(NULL);
+    Words words = {texts, ids, run_patterns, 0};
     g_autoptr(GError) error = NULL;
     gboolean is_read = TRUE;
     for (int i = 1; i < argc && is_read; i++)

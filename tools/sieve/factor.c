@@ -91,6 +91,25 @@ static Piece piece_join(Piece a, Piece b)
     return joined;
 }
 
+static gboolean is_plain(const char *word)
+{
+    return !strpbrk(word, "\\[{");
+}
+
+/* "the user" adds nothing to a list that has "user". */
+static void drop_longer_forms(GPtrArray *words)
+{
+    for (guint i = words->len; i-- > 0;) {
+        const char *word = words->pdata[i];
+        for (guint j = 0; j < words->len && is_plain(word); j++) {
+            if (j != i && is_plain(words->pdata[j]) && strstr(word, words->pdata[j])) {
+                g_ptr_array_remove_index(words, i);
+                break;
+            }
+        }
+    }
+}
+
 /* Vectorscan is slower with word boundaries, and only a short word needs them. */
 static GPtrArray *finish(Piece piece)
 {
@@ -108,6 +127,7 @@ static GPtrArray *finish(Piece piece)
             g_ptr_array_add(words, g_strdup(plain->str));
         g_string_free(plain, TRUE);
     }
+    drop_longer_forms(words);
     return words;
 }
 

@@ -8,7 +8,10 @@ typedef struct {
     ContentKind kind;
 } Signature;
 
-#define SIGNATURE(bytes, offset, kind) {bytes, sizeof(bytes) - 1, offset, kind}
+#define SIGNATURE(bytes, offset, kind)                                                             \
+    {                                                                                              \
+        bytes, sizeof(bytes) - 1, offset, kind                                                     \
+    }
 
 static const Signature signatures[] = {
     SIGNATURE("\177ELF", 0, CONTENT_PROGRAM),
@@ -37,13 +40,14 @@ static const Signature signatures[] = {
 #define PROSE_SUFFIXES " md markdown mdx mdc txt rst adoc org prompt "
 #define SCRIPT_SUFFIXES " sh bash zsh fish py js mjs cjs ts rb pl php ps1 psm1 bat cmd vbs lua "
 #define PROGRAM_SUFFIXES " exe dll so dylib pyc pyo pyd jar class msi dmg pkg deb rpm apk node "
-#define DOCUMENT_SUFFIXES " docx xlsx pptx dotx xltx potx odt ods odp epub key pages numbers sketch "
+#define DOCUMENT_SUFFIXES                                                                          \
+    " docx xlsx pptx dotx xltx potx odt ods odp epub key pages numbers sketch "
 #define ARCHIVE_SUFFIXES " zip tar tgz gz bz2 xz zst "
 
 static gboolean has_suffix_among(const char *name, const char *suffixes)
 {
     const char *dot = strrchr(name, '.');
-    if (!dot || strchr(dot, ' '))
+    if (!dot || !dot[1] || strchr(dot, ' '))
         return FALSE;
     g_autofree char *spaced = g_strconcat(" ", dot + 1, " ", NULL);
     return strcasestr(suffixes, spaced) != NULL;
@@ -135,7 +139,7 @@ static gboolean is_utf8(const char *text, size_t length)
             text += sizeof word;
             continue;
         }
-        const char *stop = text + MIN(end - text, 32);
+        const char *stop = text + MIN(end - text, 16);
         for (int extra = 0; extra < 3 && stop < end && (*stop & 0xC0) == 0x80; extra++)
             stop++;
         if (!g_utf8_validate_len(text, (size_t)(stop - text), NULL))

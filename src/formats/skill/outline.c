@@ -39,10 +39,21 @@ static void fold_ascii(char *text, size_t length)
         text[i] = (char)(text[i] + ((guchar)(text[i] - 'A') < 26 ? 'a' - 'A' : 0));
 }
 
+static guint8 pair_hash(const char *at)
+{
+    return (guint8)(at[0] * 31 + at[1]);
+}
+
 static gboolean has_any(const char *folded, const char *const *cues)
 {
+    /* Starting a search costs more than a label is long, so most cues are ruled out without one. */
+    guint8 may_begin[256];
+    size_t length = strnlen(folded, LABEL_MAX_BYTES + 1);
+    memset(may_begin, length > LABEL_MAX_BYTES, sizeof may_begin);
+    for (size_t i = 0; i < length; i++)
+        may_begin[pair_hash(folded + i)] = TRUE;
     for (; *cues; cues++)
-        if (strchr(folded, **cues) && strstr(folded, *cues)) /* strstr is slow to start */
+        if (may_begin[pair_hash(*cues)] && strstr(folded, *cues))
             return TRUE;
     return FALSE;
 }
@@ -67,14 +78,14 @@ static void read_label(SkillOutline *outline, const char *text, size_t length)
 
     gboolean is_step = g_ascii_isdigit(*label);
     for (const char *const *start = step_labels; *start; start++)
-        is_step |= g_str_has_prefix(label, *start);
+        is_step |= *label == **start && g_str_has_prefix(label, *start);
     outline->steps += is_step != 0;
 }
 
 /* "**Input:** a file" and "Output:" label what follows them, as a heading would. */
 static void read_prose_line(SkillOutline *outline, const char *line)
 {
-    size_t digits = strspn(line, G_CSET_DIGITS);
+    size_t digits = g_ascii_isdigit(*line) ? strspn(line, G_CSET_DIGITS) : 0;
     if (digits &&
         (line[digits] == '.' || line[digits] == ')' || g_str_has_prefix(line + digits, "、"))) {
         outline->steps++;
@@ -87,20 +98,20 @@ static void read_prose_line(SkillOutline *outline, const char *line)
     }
     gboolean is_bold = line[0] == '*' && line[1] == '*';
     const char *label = is_bold ? line + 2 : line;
-    size_t length = strcspn(label, is_bold ? "*" : ":");
+    size_t length = (size_t)(strchrnul(label, is_bold ? '*' : ':') - label);
     if (label[length] && length <= (is_bold ? 40 : 24))
         read_label(outline, label, length);
 }
 
 static guint count_words(const char *text, size_t length)
 {
-    size_t halves = 0;
+    guint halves = 0;
     for (size_t i = 1; i < length; i++) {
         guchar byte = (guchar)text[i];
         halves += 2U * ((byte <= ' ') & ((guchar)text[i - 1] > ' '));
         halves += (guchar)(byte - 0xE3) <= 0xE9 - 0xE3; /* the first byte of U+3000 to U+9FFF */
     }
-    return (guint)(halves / 2);
+    return halves / 2;
 }
 
 /* Cuts `body` into lines. */
@@ -109,7 +120,10 @@ static char *read_lines(SkillOutline *outline, char *body)
     char *title = NULL;
     const char *fence = NULL;
     size_t fence_length = 0;
-    for (char *line; (line = strsep(&body, "\n")) && (body || *line); outline->lines++) {
+    for (; *body; outline->lines++) {
+        char *line = body, *end = strchrnul(body, '\n');
+        body = *end ? end + 1 : end;
+        *end = '\0';
         while (*line == ' ' || *line == '\t')
             line++;
         size_t run = *line == '`' || *line == '~' ? strspn(line, *line == '`' ? "`" : "~") : 0;
