@@ -21,7 +21,7 @@ typedef struct {
      * Report what deserves notice with events_add(). */
     void (*apply)(json_t *state, const Row *row, const Entry *entry, json_t *events);
 
-    /* Its member of ENTRY; NULL for none. `state` is NULL while empty. The caller unrefs. */
+    /* Optional. Its member of ENTRY; NULL for none. `state` is NULL while empty. The caller unrefs. */
     json_t *(*describe)(const json_t *state, const Entry *entry, const RuleContext *context);
 
     /* Optional. One public line for a row of its own topics, else NULL. A row that nothing
@@ -34,6 +34,9 @@ typedef struct {
 } Axis;
 
 extern const Axis *const axes[];
+
+/* Every kind of event; NULL-ended. */
+extern const char *const event_kinds[];
 
 /* Appends {kind, summary} and returns it, borrowed, for more members. Events are public. */
 json_t *events_add(json_t *events, const char *kind, const char *summary_format, ...)

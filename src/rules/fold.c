@@ -150,6 +150,9 @@ void entry_apply(Entry *entry, const Row *row, json_t *events)
     Standing before = standing_of(entry);
     take_row(entry, row);
     standing_report_changes(&before, entry, events);
+    /* The rows before it have already been taken without the one that it withdrew. */
+    if (row_is_about(row, TOPIC_RETRACTION))
+        events_add(events, "corrected", "A row of its record was withdrawn, and its state is %s", state_name(lifecycle_state(entry)));
     offer_to_axes(entry, row, events);
 }
 

@@ -30,56 +30,60 @@ static const char *const tables[] = {"events", NULL};
 
 const Projection events_projection = {tables, keep_events};
 
-#define SELECT_EVENTS(filter)                                                                      \
-    "SELECT v.number, v.place, v.entry, v.at, v.body FROM events v JOIN entries e ON e.id = "      \
-    "v.entry"                                                                                      \
-    " WHERE (v.number, v.entry, v.place) < ($1, $2, $3) AND ($4 IS NULL OR v.kind = $4)"           \
-    " AND e.is_public >= $5" filter " ORDER BY v.number DESC, v.entry DESC, v.place DESC LIMIT $7"
+#define SELECT_EVENTS(comparison, filter, direction) \
+    "SELECT v.number, v.place, v.entry, v.at, v.body FROM events v JOIN entries e ON e.id = v.entry" \
+    " WHERE (v.number, v.entry, v.place) " comparison " ($1, $2, $3) AND ($4 IS NULL OR v.kind = $4)" \
+    " AND e.is_public >= $5" filter " ORDER BY v.number " direction ", v.entry " direction ", v.place " direction " LIMIT $7"
 
-/* A cursor is the last event's row, place and entry, with dots between. */
-static SqlRows *query_events(Store *store, const EventQuery *query, gint64 limit, GError **error)
+/* A cursor is an event's row, place and entry, with dots between. */
+char *event_cursor_before_row(gint64 number)
+{
+    return g_strdup_printf("%" G_GINT64_FORMAT ".0.", number);
+}
+
+static json_t *events_from_rows(SqlRows *rows, GError **error)
+{
+    g_autoptr(json_t) events = json_array();
+    while (sql_next(rows)) {
+        g_autoptr(json_t) body = sql_get_json(rows, 4, error);
+        if (!body)
+            return NULL;
+        json_t *event = json_pack("{s:I, s:s, s:o}", "row", (json_int_t)sql_get_integer(rows, 0), "entry", sql_get_text(rows, 2), "at", json_instant(sql_get_integer(rows, 3)));
+        member_set_printf(event, "cursor", "%s.%s.%s", sql_get_text(rows, 0), sql_get_text(rows, 1), sql_get_text(rows, 2));
+        json_object_update_missing(event, body);
+        json_array_append_new(events, event);
+    }
+    return g_steal_pointer(&events);
+}
+
+static json_t *query_events(Store *store, const char *sql, const EventQuery *query, GError **error)
 {
     gint64 number = G_MAXINT64;
     gint64 place = 0;
     g_auto(GStrv) parts = g_strsplit(query->cursor ? query->cursor : "", ".", 3);
-    if (query->cursor && (g_strv_length(parts) != 3 ||
-                          !g_ascii_string_to_signed(parts[0], 10, 0, G_MAXINT64, &number, NULL) ||
+    if (query->cursor && (g_strv_length(parts) != 3 || !g_ascii_string_to_signed(parts[0], 10, 0, G_MAXINT64, &number, NULL) ||
                           !g_ascii_string_to_signed(parts[1], 10, 0, G_MAXINT64, &place, NULL)))
         return fail_null(error, ERROR_INPUT, "the cursor is not one that this list gave");
 
-    return sql_query(
-        store, query->entry_id ? SELECT_EVENTS(" AND v.entry = $6") : SELECT_EVENTS(""),
-        SQL_VALUES(sql_integer(number), sql_text(query->cursor ? parts[2] : ""), sql_integer(place),
-                   sql_text(query->kind), sql_integer(!query->include_private),
-                   sql_text(query->entry_id), sql_integer(limit)),
-        error);
+    g_autoptr(SqlRows) rows = sql_query(store, sql, SQL_VALUES(sql_integer(number), sql_text(query->cursor ? parts[2] : ""), sql_integer(place), sql_text(query->kind),
+                                sql_integer(!query->include_private), sql_text(query->entry_id), sql_integer(query->limit)), error);
+    return rows ? events_from_rows(rows, error) : NULL;
 }
 
 json_t *event_store_page(Store *store, const EventQuery *query, char **next_cursor, GError **error)
 {
-    if (next_cursor)
-        *next_cursor = NULL;
     size_t limit = query->limit > 0 ? (size_t)query->limit : DEFAULT_PAGE;
-    g_autoptr(SqlRows) rows = query_events(store, query, (gint64)limit + 1, error);
-    if (!rows)
-        return NULL;
+    EventQuery one_more = *query;
+    one_more.limit = (int)limit + 1;
+    json_t *events = query_events(store, query->entry_id ? SELECT_EVENTS("<", " AND v.entry = $6", "DESC") : SELECT_EVENTS("<", "", "DESC"), &one_more, error);
+    gboolean has_more = json_array_remove(events, limit) == 0;
+    if (next_cursor)
+        *next_cursor = has_more ? g_strdup(member_text(json_array_get(events, limit - 1), "cursor")) : NULL;
+    return events;
+}
 
-    g_autoptr(json_t) events = json_array();
-    while (json_array_size(events) < limit && sql_next(rows)) {
-        g_autoptr(json_t) body = sql_get_json(rows, 4, error);
-        if (!body)
-            return NULL;
-        json_t *event =
-            json_pack("{s:I, s:s, s:o}", "row", (json_int_t)sql_get_integer(rows, 0), "entry",
-                      sql_get_text(rows, 2), "at", json_instant(sql_get_integer(rows, 3)));
-        json_object_update_missing(event, body);
-        json_array_append_new(events, event);
-    }
-    if (next_cursor && json_array_size(events) == limit) {
-        g_autofree char *cursor = g_strjoin(".", sql_get_text(rows, 0), sql_get_text(rows, 1),
-                                            sql_get_text(rows, 2), NULL);
-        if (sql_next(rows))
-            *next_cursor = g_steal_pointer(&cursor);
-    }
-    return g_steal_pointer(&events);
+json_t *event_store_after(Store *store, const char *cursor, int limit, GError **error)
+{
+    EventQuery query = {.include_private = TRUE, .cursor = cursor, .limit = limit};
+    return query_events(store, SELECT_EVENTS(">", "", "ASC"), &query, error);
 }

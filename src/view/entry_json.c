@@ -63,7 +63,8 @@ json_t *entry_document(const Entry *entry, const RuleContext *context)
     member_set(document, "trust", trust_to_json(entry));
     member_set(document, "health", health_to_json(entry));
     for (const Axis *const *axis = axes; *axis; axis++)
-        member_set(document, (*axis)->name,
+        if ((*axis)->describe)
+member_set(document, (*axis)->name,
                    (*axis)->describe(entry_axis_state(entry, (*axis)->name), entry, context));
     return document;
 }

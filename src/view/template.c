@@ -94,7 +94,7 @@ static void append_escaped(GString *out, const char *text)
         const char *found = strchr(special, *text);
         if (found)
             g_string_append(out, entities[found - special]);
-        else if (g_ascii_iscntrl(*text) && !g_ascii_isspace(*text))
+        else if (g_ascii_iscntrl(*text) && !strchr("\t\n\r", *text))
             g_string_append(out, "\xEF\xBF\xBD");
         else
             g_string_append_c(out, *text);

@@ -1,12 +1,13 @@
 #include "app/submit/proof.h"
 
+#include "base/random.h"
 #include "base/text.h"
 #include "net/client.h"
 #include "rules/submission/domain.h"
 #include "rules/submission/listing.h"
 
 #include <openssl/crypto.h>
-#include <openssl/rand.h>
+
 
 #define SECRET_BYTES 32
 #define MAX_CHALLENGE_BYTES 4096
@@ -19,8 +20,7 @@ typedef struct {
 static Secret secret_new(void)
 {
     guchar bytes[SECRET_BYTES];
-    if (RAND_bytes(bytes, sizeof bytes) != 1)
-        g_error("OpenSSL has no source of randomness");
+    random_bytes(bytes, sizeof bytes);
     Secret secret;
     hex_encode(bytes, sizeof bytes, secret.hex);
     return secret;

@@ -1,0 +1,12 @@
+/* Results that run out with time. Expiry needs no row to take effect, but an alert needs an event,
+ * so each lapse is recorded once. */
+#pragma once
+
+#include "rules/axis.h"
+
+/* An observation, {what: "verification" or "review", at}. */
+#define TOPIC_LAPSE "lapse"
+
+/* The body of the earliest lapse, past or future, that is not yet recorded; NULL when there is
+ * none. The caller unrefs. */
+json_t *lapse_next(const Entry *entry, const Settings *settings);
