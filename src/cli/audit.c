@@ -21,7 +21,8 @@ static gboolean audit_export(Invocation *call, json_t *result, GError **error)
 {
     g_autoptr(SignedExport) export =
         signed_export_open(call->arguments[0], option_list(call, "key"), error);
-    if (!export)
+    if (!export || (g_file_test(call->arguments[0], G_FILE_TEST_IS_DIR) &&
+                    !signed_export_check_ranking(export, call->arguments[0], error)))
         return FALSE;
     member_set(result, "publications", json_integer(export->publications));
     member_set(result, "recomputed", json_integer(export->recomputed));

@@ -42,7 +42,7 @@ void help_print_overview(const char *family)
                 continue;
             if (title)
                 printf("\n%s:\n", g_steal_pointer(&title));
-            printf("  %-23s %s\n", (*command)->name, (*command)->summary);
+            printf("  %-22s  %s\n", (*command)->name, (*command)->summary);
         }
     }
     print_options("Options for every command", global_options);

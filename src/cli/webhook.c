@@ -5,28 +5,38 @@
 
 static ExitStatus run_add(Invocation *call, GError **error)
 {
-    g_autoptr(json_t) webhook = webhook_add(call->app, call->arguments[0], option_list(call, "entry"), option_list(call, "event"), error);
+    g_autoptr(json_t) webhook =
+        webhook_add(call->app, call->arguments[0], option_list(call, "entry"),
+                    option_list(call, "event"), error);
     if (!webhook)
         return EXIT_WITH_ERROR;
     if (call->json)
         print_json(webhook);
     else
-        print_line("Webhook %" G_GINT64_FORMAT " is added. Its secret, shown only now: %s", member_integer(webhook, "id", 0), member_text(webhook, "secret"));
+        print_line("Webhook %" G_GINT64_FORMAT " is added. Its secret, shown only now: %s",
+                   member_integer(webhook, "id", 0), member_text(webhook, "secret"));
     return EXIT_DONE;
 }
 
 static const Option add_options[] = {
     {"entry", "ID", "Only this entry; may be repeated"},
-    {"event", "KIND", "Only this kind of event; may be repeated (default: all but added and score_moved)"},
+    {"event", "KIND",
+     "Only this kind of event; may be repeated (default: all but added and score_moved)"},
     {0},
 };
 
 const Command webhook_add_command = {
-    "webhook add", GROUP_OPERATE, DATA_WRITE, "URL", 1, 1,
+    "webhook add",
+    GROUP_OPERATE,
+    DATA_WRITE,
+    "URL",
+    1,
+    1,
     "Send signed alerts of drift, findings, state changes and lapses to a URL",
     "`serve`, `work` and `refresh` send them, and retry those that fail. A receiver on a private\n"
     "address must be in net.allow.",
-    add_options, run_add,
+    add_options,
+    run_add,
 };
 
 static void add_filter_cell(Table *table, const json_t *list, const char *otherwise)
@@ -58,14 +68,24 @@ static ExitStatus run_list(Invocation *call, GError **error)
 }
 
 const Command webhook_list_command = {
-    "webhook list", GROUP_OPERATE, DATA_READ, "", 0, 0, "List the webhooks", "`assay status` shows those that are failing.", NULL, run_list,
+    "webhook list",
+    GROUP_OPERATE,
+    DATA_READ,
+    "",
+    0,
+    0,
+    "List the webhooks",
+    "`assay status` shows those that are failing.",
+    NULL,
+    run_list,
 };
 
 static ExitStatus run_remove(Invocation *call, GError **error)
 {
     gint64 id;
     if (!g_ascii_string_to_signed(call->arguments[0], 10, 1, G_MAXINT64, &id, NULL)) {
-        g_set_error(error, ASSAY_ERROR, ERROR_INPUT, "give the webhook's number, as `assay webhook list` shows it");
+        g_set_error(error, ASSAY_ERROR, ERROR_INPUT,
+                    "give the webhook's number, as `assay webhook list` shows it");
         return EXIT_WITH_ERROR;
     }
     if (!webhook_remove(call->app->store, id, error))
@@ -79,5 +99,14 @@ static ExitStatus run_remove(Invocation *call, GError **error)
 }
 
 const Command webhook_remove_command = {
-    "webhook remove", GROUP_OPERATE, DATA_WRITE, "NUMBER", 1, 1, "Stop sending alerts to a webhook", NULL, NULL, run_remove,
+    "webhook remove",
+    GROUP_OPERATE,
+    DATA_WRITE,
+    "NUMBER",
+    1,
+    1,
+    "Stop sending alerts to a webhook",
+    NULL,
+    NULL,
+    run_remove,
 };

@@ -1,7 +1,33 @@
 #include "rules/axis.h"
 
+const char *const event_kinds[] = {
+    "added",
+    "advisory",
+    "corrected",
+    "instructions_changed",
+    "lapsed",
+    "lookalike_cleared",
+    "lookalike_raised",
+    "operator_tested",
+    "package_flagged",
+    "provenance_gained",
+    "provenance_lost",
+    "reachability_changed",
+    "register_tier_changed",
+    "review",
+    "score_moved",
+    "skill_changed",
+    "state_changed",
+    "tools_changed",
+    "verification",
+    "warning_cleared",
+    "warning_raised",
+    NULL,
+};
+
 json_t *events_add(json_t *events, const char *kind, const char *summary_format, ...)
 {
+    g_warn_if_fail(g_strv_contains(event_kinds, kind));
     va_list arguments;
     va_start(arguments, summary_format);
     g_autofree char *summary = g_strdup_vprintf(summary_format, arguments);

@@ -21,7 +21,8 @@ typedef struct {
      * Report what deserves notice with events_add(). */
     void (*apply)(json_t *state, const Row *row, const Entry *entry, json_t *events);
 
-    /* Optional. Its member of ENTRY; NULL for none. `state` is NULL while empty. The caller unrefs. */
+    /* Optional. Its member of ENTRY; NULL for none. `state` is NULL while empty. The caller unrefs.
+     */
     json_t *(*describe)(const json_t *state, const Entry *entry, const RuleContext *context);
 
     /* Optional. One public line for a row of its own topics, else NULL. A row that nothing

@@ -9,7 +9,8 @@ static char *summarise(const Row *row)
     if (!row_is_about(row, TOPIC_LAPSE))
         return NULL;
     gboolean is_review = text_equal(member_text(row->body, "what"), "review");
-    return g_strdup_printf(is_review ? "Its review became stale on %s" : "Its pass of the automated checks ran out on %s",
+    return g_strdup_printf(is_review ? "Its review became stale on %s"
+                                     : "Its pass of the automated checks ran out on %s",
                            instant_date(member_instant(row->body, "at")).text);
 }
 
@@ -19,7 +20,8 @@ static void apply(json_t *state, const Row *row, G_GNUC_UNUSED const Entry *entr
     if (!summary)
         return;
     json_object_set(state, member_text(row->body, "what"), member_get(row->body, "at"));
-    json_object_set(events_add(events, "lapsed", "%s", summary), "what", member_get(row->body, "what"));
+    json_object_set(events_add(events, "lapsed", "%s", summary), "what",
+                    member_get(row->body, "what"));
 }
 
 const Axis lapse_axis = {"lapses", .apply = apply, .summarise = summarise};
@@ -39,8 +41,11 @@ json_t *lapse_next(const Entry *entry, const Settings *settings)
     int first = -1;
     for (int i = 0; i < (int)G_N_ELEMENTS(ends); i++) {
         Instant recorded = member_instant(entry_axis_state(entry, lapse_axis.name), ends[i].what);
-        if (ends[i].at != INSTANT_UNKNOWN && ends[i].at != recorded && (first < 0 || ends[i].at < ends[first].at))
+        if (ends[i].at != INSTANT_UNKNOWN && ends[i].at != recorded &&
+            (first < 0 || ends[i].at < ends[first].at))
             first = i;
     }
-    return first < 0 ? NULL : json_pack("{s:s, s:o}", "what", ends[first].what, "at", json_instant(ends[first].at));
+    return first < 0 ? NULL
+                     : json_pack("{s:s, s:o}", "what", ends[first].what, "at",
+                                 json_instant(ends[first].at));
 }

@@ -11,8 +11,8 @@ typedef struct {
     int limit;
 } EventQuery;
 
-/* [{row, entry, at, cursor, kind, summary, ...}], newest first. `*next_cursor`, if asked for, is NULL on
- * the last page. The caller frees both. */
+/* [{row, entry, at, cursor, kind, summary, ...}], newest first. `*next_cursor`, if asked for, is
+ * NULL on the last page. The caller frees both. */
 MUST_CHECK json_t *event_store_page(Store *store, const EventQuery *query, char **next_cursor,
                                     GError **error);
 

@@ -110,3 +110,22 @@ def test_diff_says_which_inputs_moved_the_score(original):
     assert "Nothing was recorded" in original.run("diff", "one").stdout
     assert "not public" in original.run("diff", "two", 1).stdout
     assert "no publication 9" in original.run("diff", "one", 1, 9, status=2).stderr
+
+
+def test_outsider_audits_the_ranking_too(assay):
+    skill = assay.folder / "notes"
+    skill.mkdir()
+    (skill / "SKILL.md").write_text("---\nname: notes\ndescription: Takes notes when you ask for them.\n---\n# Notes\n")
+    for key, value in {"min_entries": 1, "min_quality": 0, "languages": "en"}.items():
+        assay.set(f"ranking.{key}", value)
+    assay.run("import", skill, "--repo", "acme/skills")
+    assay.run("publish")
+    site, key = assay.folder / "site", assay.folder / "key.pem"
+    assay.run("export", site)
+    key.write_text(assay.run("attestation", "key").stdout)
+    assay.run("audit")
+    assay.run("audit", site, "--key", key)
+
+    ranking = site / "data/ranking.json"
+    ranking.write_text(ranking.read_text().replace('"heat":', '"heat":1'))
+    assert "ranking" in assay.json("audit", site, "--key", key, status=1)["altered"]

@@ -48,5 +48,8 @@ static gboolean save(App *app, GPtrArray *jobs, GError **error)
 }
 
 const JobKind lapses_job = {
-    "lapses", "Passes and reviews that run out", .wants = wants, .run = run, .save = save, .batch_size = 200, .is_local = TRUE,
+    "lapses",         "Passes and reviews that run out",
+    .wants = wants,   .run = run,
+    .save = save,     .batch_size = 200,
+    .is_local = TRUE,
 };

@@ -24,7 +24,8 @@ static json_t *entry_ids(App *app, const json_t *references, GError **error)
 {
     g_autoptr(json_t) ids = json_array();
     for (size_t i = 0; i < json_array_size(references); i++) {
-        g_autoptr(Entry) entry = find_entry(app, json_string_value(json_array_get(references, i)), error);
+        g_autoptr(Entry) entry =
+            find_entry(app, json_string_value(json_array_get(references, i)), error);
         if (!entry)
             return NULL;
         json_array_append_new(ids, json_text(entry->id));
@@ -38,16 +39,20 @@ static gboolean check_kinds(const json_t *kinds, GError **error)
         const char *kind = json_string_value(json_array_get(kinds, i));
         g_autofree char *known = g_strjoinv(", ", (GStrv)event_kinds);
         if (!g_strv_contains(event_kinds, kind))
-            return fail(error, ERROR_INPUT, "'%s' is not a kind of event; the kinds are %s", kind, known);
+            return fail(error, ERROR_INPUT, "'%s' is not a kind of event; the kinds are %s", kind,
+                        known);
     }
     return TRUE;
 }
 
-json_t *webhook_add(App *app, const char *url, const json_t *entries, const json_t *events, GError **error)
+json_t *webhook_add(App *app, const char *url, const json_t *entries, const json_t *events,
+                    GError **error)
 {
     if (!text_is_web_url(url))
-        return fail_null(error, ERROR_INPUT, "a webhook's address is an http or https URL without credentials");
-    g_autoptr(Transaction) transaction = check_kinds(events, error) ? store_begin_write(app->store, error) : NULL;
+        return fail_null(error, ERROR_INPUT,
+                         "a webhook's address is an http or https URL without credentials");
+    g_autoptr(Transaction) transaction =
+        check_kinds(events, error) ? store_begin_write(app->store, error) : NULL;
     g_autoptr(json_t) ids = transaction ? entry_ids(app, entries, error) : NULL;
     gint64 head, id = 0;
     if (!ids || !record_head(app->store, &head, error))
@@ -59,7 +64,8 @@ json_t *webhook_add(App *app, const char *url, const json_t *entries, const json
     g_autofree char *secret = g_strconcat(SECRET_PREFIX, encoded, NULL);
     g_autofree char *start = event_cursor_before_row(head + 1);
     g_autoptr(json_t) filter = json_pack("{s:O, s:O?}", "entries", ids, "events", events);
-    if (!webhook_put(app->store, url, secret, filter, start, &id, error) || !transaction_commit(transaction, error))
+    if (!webhook_put(app->store, url, secret, filter, start, &id, error) ||
+        !transaction_commit(transaction, error))
         return NULL;
     return json_pack("{s:I, s:s, s:s}", "id", (json_int_t)id, "url", url, "secret", secret);
 }
@@ -90,16 +96,20 @@ static char *signature_header(const char *secret, const char *id, Instant now, c
 
 static NetResponse *deliver(NetClient *net, const json_t *webhook, json_t *event)
 {
-    g_autoptr(json_t) payload = json_pack("{s:O, s:O, s:O}", "type", member_get(event, "kind"), "timestamp", member_get(event, "at"), "data", event);
+    g_autoptr(json_t) payload = json_pack("{s:O, s:O, s:O}", "type", member_get(event, "kind"),
+                                          "timestamp", member_get(event, "at"), "data", event);
     g_autofree char *body = json_write(payload, JSON_STYLE_COMPACT);
     /* The same at each attempt, so that a receiver can tell a repeat. */
-    g_autofree char *id = g_strdup_printf("msg_%.32s", digest_text(member_text(event, "cursor")).hex);
+    g_autofree char *id =
+        g_strdup_printf("msg_%.32s", digest_text(member_text(event, "cursor")).hex);
     Instant now = clock_now();
     g_autofree char *id_header = g_strconcat("webhook-id: ", id, NULL);
     g_autofree char *time_header = g_strdup_printf("webhook-timestamp: %" G_GINT64_FORMAT, now);
     g_autofree char *signature = signature_header(member_text(webhook, "secret"), id, now, body);
-    const char *const headers[] = {"Content-Type: application/json", id_header, time_header, signature, NULL};
-    return net_fetch(net, &(NetRequest){NET_SOURCE, member_text(webhook, "url"), .headers = headers, .body = body, .no_redirects = TRUE});
+    const char *const headers[] = {"Content-Type: application/json", id_header, time_header,
+                                   signature, NULL};
+    return net_fetch(net, &(NetRequest){NET_SOURCE, member_text(webhook, "url"), .headers = headers,
+                                        .body = body, .no_redirects = TRUE});
 }
 
 /* The reasons are public, so they do not name the receiver, whose address may be a secret. */
@@ -119,12 +129,14 @@ static gboolean send_events(JobBatch *batch, Job *job, json_t *webhook, GError *
 {
     job->result = json_incref(webhook);
     for (size_t count = EVENTS_PER_TURN; count == EVENTS_PER_TURN;) {
-        g_autoptr(json_t) events = event_store_after(batch->app->store, member_text(webhook, "sent"), EVENTS_PER_TURN, error);
+        g_autoptr(json_t) events = event_store_after(
+            batch->app->store, member_text(webhook, "sent"), EVENTS_PER_TURN, error);
         if (!events)
             return FALSE;
         for (count = 0; count < json_array_size(events); count++) {
             json_t *event = json_array_get(events, count);
-            if (g_cancellable_is_cancelled(batch->stop) || (is_wanted(webhook, event) && !send_event(batch, job, webhook, event)))
+            if (g_cancellable_is_cancelled(batch->stop) ||
+                (is_wanted(webhook, event) && !send_event(batch, job, webhook, event)))
                 return TRUE;
             json_object_set(webhook, "sent", member_get(event, "cursor"));
         }
@@ -138,7 +150,8 @@ static gboolean run(JobBatch *batch, GError **error)
     Job *job = batch->jobs->pdata[0];
     g_autoptr(json_t) webhooks = webhooks_list(batch->app->store, error);
     for (size_t i = 0; i < json_array_size(webhooks); i++)
-        if (member_integer(json_array_get(webhooks, i), "id", 0) == g_ascii_strtoll(job->subject, NULL, 10))
+        if (member_integer(json_array_get(webhooks, i), "id", 0) ==
+            g_ascii_strtoll(job->subject, NULL, 10))
             return send_events(batch, job, json_array_get(webhooks, i), error);
     if (webhooks)
         job_done(job);
@@ -149,7 +162,8 @@ static gboolean save(App *app, GPtrArray *jobs, GError **error)
 {
     for (guint i = 0; i < jobs->len; i++) {
         const json_t *webhook = ((const Job *)jobs->pdata[i])->result;
-        if (!webhook_mark_sent(app->store, member_integer(webhook, "id", 0), member_text(webhook, "sent"), error))
+        if (!webhook_mark_sent(app->store, member_integer(webhook, "id", 0),
+                               member_text(webhook, "sent"), error))
             return FALSE;
     }
     return TRUE;
@@ -161,14 +175,19 @@ static gboolean plan(App *app, JobPlan *jobs, GError **error)
     g_autoptr(json_t) webhooks = webhooks_list(app->store, error);
     for (size_t i = 0; i < json_array_size(webhooks); i++) {
         const json_t *webhook = json_array_get(webhooks, i);
-        g_autoptr(json_t) waiting = event_store_after(app->store, member_text(webhook, "sent"), 1, error);
+        g_autoptr(json_t) waiting =
+            event_store_after(app->store, member_text(webhook, "sent"), 1, error);
         if (!waiting)
             return FALSE;
-        g_autofree char *subject = g_strdup_printf("%" G_GINT64_FORMAT, member_integer(webhook, "id", 0));
+        g_autofree char *subject =
+            g_strdup_printf("%" G_GINT64_FORMAT, member_integer(webhook, "id", 0));
         if (json_array_size(waiting) > 0)
-            job_plan_add(jobs, subject, (JobWish){.input = g_strdup(member_text(json_array_get(waiting, 0), "cursor"))});
+            job_plan_add(
+                jobs, subject,
+                (JobWish){.input = g_strdup(member_text(json_array_get(waiting, 0), "cursor"))});
     }
     return webhooks != NULL;
 }
 
-const JobKind webhooks_job = {"webhooks", "Alerts to webhooks", .plan = plan, .run = run, .save = save, .concurrency = 4};
+const JobKind webhooks_job = {"webhooks", "Alerts to webhooks", .plan = plan,
+                              .run = run, .save = save,         .concurrency = 4};

@@ -16,6 +16,7 @@ void chain_clear(Chain *chain)
     g_clear_pointer(&chain->keys, g_ptr_array_unref);
     g_clear_pointer(&chain->unrevoked_keys, g_ptr_array_unref);
     json_decref(chain->last);
+    json_decref(chain->last_ranked);
 }
 
 static SigningKey *signer_of(const GPtrArray *keys, const json_t *publication)
@@ -54,6 +55,11 @@ gboolean chain_take(Chain *chain, json_t *publication, GError **error)
         return fail(error, ERROR_CONFLICT, "publication %" G_GINT64_FORMAT ": %s", number, fault);
     json_decref(chain->last);
     chain->last = json_incref(publication);
+    json_t *manifest = member_get(publication, "manifest");
+    if (member_get(member_get(manifest, "ranking"), "digest")) {
+        json_decref(chain->last_ranked);
+        chain->last_ranked = json_incref(manifest);
+    }
     return TRUE;
 }
 

@@ -7,6 +7,7 @@ typedef struct {
     GPtrArray *keys;           /* the pinned ones, and those that they vouch for */
     GPtrArray *unrevoked_keys; /* the same, without passing through a revoked one */
     json_t *last;              /* the last publication taken, or NULL */
+    json_t *last_ranked;       /* the manifest of the last that signs a ranking, or NULL */
 } Chain;
 
 /* `pinned` is a list of PEM texts; `rotations` and `revoked` are as in keys_document(). */

@@ -3,11 +3,13 @@
 #include "app/attestations/verify.h"
 #include "app/audit/chain.h"
 #include "app/publish.h"
+#include "app/skills/ranking_audit.h"
 #include "base/text.h"
 #include "formats/json_stream.h"
 #include "formats/text_file.h"
 #include "rules/identity.h"
 #include "rules/trust.h"
+#include "store/entry_query.h"
 #include "store/entry_store.h"
 
 typedef struct {
@@ -21,6 +23,7 @@ void signed_export_free(SignedExport *export)
     if (!export)
         return;
     json_decref(export->manifest);
+    json_decref(export->ranked_manifest);
     store_close(export->store);
     g_free(export);
 }
@@ -55,6 +58,7 @@ static gboolean check_chain(FILE *file, const json_t *pinned, SignedExport *expo
         !chain_finish(&chain, error))
         return FALSE;
     export->manifest = json_incref(member_get(chain.last, "manifest"));
+    export->ranked_manifest = json_incref(chain.last_ranked);
     export->publications = member_integer(chain.last, "number", 0);
     return chain.last ||
            fail(error, ERROR_INPUT,
@@ -137,4 +141,21 @@ SignedExport *signed_export_open(const char *path, const json_t *key_paths, GErr
         !check_entries(file, export, error))
         return NULL;
     return g_steal_pointer(&export);
+}
+
+static gboolean add_document(Entry *entry, gpointer documents, G_GNUC_UNUSED GError **error)
+{
+    json_array_append_new(documents, published_document(entry));
+    return TRUE;
+}
+
+gboolean signed_export_check_ranking(const SignedExport *export, const char *folder, GError **error)
+{
+    if (!export->ranked_manifest)
+        return TRUE;
+    g_autoptr(json_t) skills = export->ranked_manifest == export->manifest ? json_array() : NULL;
+    return (!skills ||
+            entry_query_each(export->store, &(EntryQuery){.kind = KIND_SKILL, .sort = SORT_ID},
+                             add_document, skills, error)) &&
+           ranking_audit_export(folder, export->ranked_manifest, skills, error);
 }

@@ -1,19 +1,17 @@
 #include "app/skills/usage.h"
 
 #include "app/ledger.h"
+#include "base/random.h"
 #include "rules/heat/skill_state.h"
 #include "store/entry_store.h"
 #include "store/usage_store.h"
-
-#include <openssl/rand.h>
 
 gboolean usage_count(App *app, const char *id, const UsageAction *action, const char *address,
                      gboolean *counted, GError **error)
 {
     guchar random[16];
     char fresh_salt[2 * sizeof random + 1];
-    if (RAND_bytes(random, sizeof random) != 1)
-        return fail(error, ERROR_UNAVAILABLE, "the system gave no random bytes");
+    random_bytes(random, sizeof random);
     hex_encode(random, sizeof random, fresh_salt);
 
     gint64 day = app_now(app) / DAY_SECONDS;

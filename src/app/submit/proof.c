@@ -8,7 +8,6 @@
 
 #include <openssl/crypto.h>
 
-
 #define SECRET_BYTES 32
 #define MAX_CHALLENGE_BYTES 4096
 #define KEPT_SECONDS DAY_SECONDS /* after it expires, so that a refusal can say so */
