@@ -1,0 +1,21 @@
+/* The files in which editors and assistants are told of MCP servers. */
+#pragma once
+
+#include "formats/project/secrets.h"
+
+/* An object from names to servers as they are configured, secrets included. The caller unrefs. */
+MUST_CHECK json_t *mcp_config_read(const char *text, GError **error);
+
+/* NULL for a local server. Borrowed. */
+const char *mcp_config_url(const json_t *server);
+
+/* Every member of the server, without its secrets. The caller unrefs. */
+json_t *mcp_config_masked(const json_t *server, Secrets *secrets);
+
+/* The package that a local server runs through npx, uvx or their like, as manifest.h describes it,
+ * or NULL. The caller unrefs. */
+json_t *mcp_config_package(const json_t *server);
+
+/* By what a registry would know a masked server: npm:NAME, pypi:NAME, or its URL without query or
+ * credentials. NULL when there is none, or a secret is part of it. The caller frees. */
+char *mcp_config_target(const json_t *masked);
