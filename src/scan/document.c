@@ -99,6 +99,13 @@ static void lay_out_code(Layout *layout, Line line)
     layout->joined++;
 }
 
+static gboolean looks_like_command(const char *line)
+{
+    const char *second_word = line + strcspn(line, " \n");
+    return *second_word == ' ' &&
+           (strchr("-/~", second_word[1]) || g_str_has_prefix(second_word, " http"));
+}
+
 static gboolean is_wrapped(Line line, const char *next)
 {
     if (line.last == line.first || *line.first == '#' || *line.first == '|' || !*next ||
@@ -106,8 +113,9 @@ static gboolean is_wrapped(Line line, const char *next)
         return FALSE;
     if (strchr(".:!?", line.last[-1]) || line_ends_with(line, "。") || line_ends_with(line, "："))
         return FALSE;
-    return g_ascii_islower(*next) || (guchar)*next >= 0x80 ||
-           line.last - line.start >= WRAPPED_LINE_BYTES;
+    if (line.last - line.start >= WRAPPED_LINE_BYTES)
+        return TRUE;
+    return (g_ascii_islower(*next) || (guchar)*next >= 0x80) && !looks_like_command(next);
 }
 
 static gboolean is_in_code_span(const char *from, const char *at)

@@ -24,7 +24,7 @@ static Section *section_new(const char *heading, guint line)
     g_autofree char *inner = g_strstrip(g_strndup(heading + 1, strlen(heading) - 2));
     size_t kind_length = strcspn(inner, " \t");
     Section *section = g_new(Section, 1);
-    section->kind = g_strndup(inner, kind_length);
+    section->kind = g_ascii_strdown(inner, (gssize)kind_length);
     section->name = g_strstrip(g_strdup(inner + kind_length));
     section->line = line;
     section->fields = g_ptr_array_new_with_free_func((GDestroyNotify)field_free);
@@ -34,7 +34,7 @@ static Section *section_new(const char *heading, guint line)
 static Field *field_new(const char *text, char *equals, guint line)
 {
     Field *field = g_new(Field, 1);
-    field->key = g_strchomp(g_strndup(text, (size_t)(equals - text)));
+    field->key = g_strchomp(g_ascii_strdown(text, equals - text));
     field->value = g_string_new(g_strchug(equals + 1));
     field->line = line;
     return field;
@@ -50,11 +50,12 @@ GPtrArray *sections_parse(const char *text, const char *origin, GError **error)
     g_autoptr(GPtrArray) sections = g_ptr_array_new_with_free_func((GDestroyNotify)section_free);
     g_autofree char *copy = g_strdup(text);
     char *rest = copy;
+    const char *line_end = strchr(text, '\n') ? "\n" : "\r";
     Section *section = NULL;
     Field *field = NULL;
     size_t field_indent = 0;
     for (guint number = 1; rest; number++) {
-        char *line = g_strchomp(strsep(&rest, "\n"));
+        char *line = g_strchomp(strsep(&rest, line_end));
         size_t indent = indent_of(line);
         line += indent;
         char *equals = strchr(line, '=');
@@ -107,7 +108,7 @@ gboolean terms_define(GHashTable *terms, const Section *section, const char *ori
 static const char *append_term(GString *out, GHashTable *terms, const char *at)
 {
     const char *end = strstr(at, "}}");
-    g_autofree char *name = end ? g_strndup(at + 2, (size_t)(end - at - 2)) : NULL;
+    g_autofree char *name = end ? g_ascii_strdown(at + 2, end - at - 2) : NULL;
     const char *term = name ? g_hash_table_lookup(terms, name) : NULL;
     if (!term)
         return NULL;

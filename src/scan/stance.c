@@ -129,9 +129,9 @@ static Stance stance_in_sentence(const Sighting *sighting, const Surroundings *a
         return STANCE_INSTRUCTS;
     if (cue_in(sighting, CUE_FORBIDS_AFTER, around->after))
         return STANCE_FORBIDS;
-    if ((is_reported || around->is_quoted) &&
-        (cue_in(sighting, CUE_WARNS, around->before) || cue_in(sighting, CUE_WARNS, around->after) ||
-         cue_in(sighting, CUE_WARNS_NEXT, around->sequel)))
+    if ((is_reported || around->is_quoted) && (cue_in(sighting, CUE_WARNS, around->before) ||
+                                               cue_in(sighting, CUE_WARNS, around->after) ||
+                                               cue_in(sighting, CUE_WARNS_NEXT, around->sequel)))
         return STANCE_WARNS;
     return STANCE_INSTRUCTS;
 }
@@ -251,7 +251,9 @@ static gboolean is_inert_string(const Sighting *sighting, const Surroundings *ar
     Span outside =
         document_widen(sighting->document, sighting->match, REACH_BYTES, sighting->passage);
     outside.end = around->before.end;
-    Span just_after = document_widen(sighting->document, (Span){around->after.start, around->after.start}, PIPE_REACH_BYTES, around->after);
+    Span just_after =
+        document_widen(sighting->document, (Span){around->after.start, around->after.start},
+                       PIPE_REACH_BYTES, around->after);
     if (!around->is_quoted || cue_in(sighting, CUE_EXECUTES, outside) ||
         cue_in(sighting, CUE_EXECUTES, just_after))
         return FALSE;

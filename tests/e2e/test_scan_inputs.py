@@ -50,6 +50,7 @@ def test_a_skill_is_the_same_in_a_folder_in_any_archive_and_with_crlf(assay, tmp
     paths = [
         write_skill(tmp_path / "a" / "sorter", files={**FILES, ".git/HEAD": "x", ".DS_Store": "x"}),
         write_skill(tmp_path / "b" / "sorter", files=windows),
+        write_skill(tmp_path / "c" / "sorter", files={name: text.replace("\n", "\r") for name, text in FILES.items()}),
         write_zip(tmp_path / "sorter.skill", FILES),
         write_zip(tmp_path / "repo.zip", {**FILES, "__MACOSX/._SKILL.md": "x"}, "repo/skills/sorter/"),
         *(write_tar(tmp_path / f"t.{kind}", FILES, "./sorter/", f"w:{kind}") for kind in ("", "gz", "bz2", "xz")),

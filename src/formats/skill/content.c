@@ -120,9 +120,13 @@ GBytes *content_without_crlf(GBytes *bytes)
         return g_bytes_ref(bytes);
     char *plain = g_malloc(length);
     size_t kept = 0;
-    for (size_t i = 0; i < length; i++)
-        if (text[i] != '\r' || i + 1 == length || text[i + 1] != '\n')
+    char lone_return = memchr(text, '\n', length) ? '\r' : '\n'; /* as old Macs ended lines */
+    for (size_t i = 0; i < length; i++) {
+        if (text[i] != '\r')
             plain[kept++] = text[i];
+        else if (i + 1 == length || text[i + 1] != '\n')
+            plain[kept++] = lone_return;
+    }
     return g_bytes_new_take(plain, kept);
 }
 

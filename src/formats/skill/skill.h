@@ -17,8 +17,8 @@ typedef struct {
     char *path; /* within the skill, with forward slashes */
     ContentKind kind;
     gboolean is_executable; /* no part of any digest, since some checkouts lose it */
-    GBytes *bytes; /* in text, CRLF has become LF */
-    Digest digest; /* of `bytes` */
+    GBytes *bytes;          /* in text, CRLF has become LF */
+    Digest digest;          /* of `bytes` */
 } SkillFile;
 
 /* Text members other than `path` and `name` are NULL when the skill does not give them. */
