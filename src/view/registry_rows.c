@@ -3,13 +3,15 @@
 #include "app/find.h"
 #include "base/text.h"
 #include "view/entry_json.h"
+#include "view/lookup/answer.h"
 #include "view/sections.h"
 
 enum {
-    MAX_VERSIONS_SHOWN = 10
+    MAX_VERSIONS_SHOWN = 10,
+    FILTERED_PAGE_ROWS = 200,
 };
 
-static json_t *our_results(App *app, const char *id, GError **error)
+static json_t *our_results(App *app, const Policy *policy, const char *id, GError **error)
 {
     g_autoptr(Entry) entry = find_public_entry(app, id, error);
     if (!entry)
@@ -24,6 +26,10 @@ static json_t *our_results(App *app, const char *id, GError **error)
                   "verification", member_get(member_get(document, "verification"), "status"),
                   "observedAt", member_get(document, "observed_at"));
     member_set_printf(results, "url", "%s/agents/%s", site ? site : "", id);
+    g_autoptr(json_t) ruling =
+        public_ruling(policy, &(PolicySubject){.entry = document}, context.now);
+    json_object_set(results, "verdict", member_get(ruling, "verdict"));
+    json_object_set(results, "reasons", member_get(ruling, "reasons"));
     return results;
 }
 
@@ -39,28 +45,72 @@ static json_t *official_meta(const json_t *found)
                      member_get(found, "is_latest"));
 }
 
+typedef struct {
+    App *app;
+    const Policy *policy;
+    gboolean only_allowed;
+    size_t limit;
+    json_t *rows;
+} Selection;
+
+static gboolean select_from(const Selection *selection, const json_t *page, GError **error)
+{
+    const char *key = settings_text(selection->app->settings, "registry.meta_key");
+    g_autoptr(json_t) results = NULL;
+    for (size_t i = 0;
+         i < json_array_size(page) && json_array_size(selection->rows) < selection->limit; i++) {
+        const json_t *found = json_array_get(page, i);
+        const char *id = member_text(found, "entry");
+        if (!text_equal(member_text(results, "id"), id)) {
+            json_decref(results);
+            if (!(results = our_results(selection->app, selection->policy, id, error)))
+                return FALSE;
+        }
+        if (!selection->only_allowed || text_equal(member_text(results, "verdict"), "allow"))
+            json_array_append_new(
+                selection->rows,
+                json_pack("{s:O, s:{s:o, s:O}}", "server",
+                          member_get(member_get(found, "body"), "server"), "_meta",
+                          OFFICIAL_META_KEY, official_meta(found), key, results));
+    }
+    return TRUE;
+}
+
+char *registry_cursor_after(const json_t *server)
+{
+    return g_strconcat(member_text(server, "name"), ":", member_text(server, "version"), NULL);
+}
+
+/* Reads on until the selection is full, since an editor takes a short page for the last. */
+static gboolean select_rows(const Selection *selection, VersionQuery query, GError **error)
+{
+    if (selection->only_allowed) {
+        /* The evidence is about the latest version; an earlier one may name another package. */
+        query.only_latest = TRUE;
+        query.limit = FILTERED_PAGE_ROWS;
+    }
+    g_autofree char *cursor = NULL;
+    for (;;) {
+        g_autoptr(json_t) page = server_versions_page(selection->app->store, &query, error);
+        if (!page || !select_from(selection, page, error))
+            return FALSE;
+        if (!selection->only_allowed || json_array_size(page) < FILTERED_PAGE_ROWS ||
+            json_array_size(selection->rows) >= selection->limit)
+            return TRUE;
+        const json_t *last = member_get(json_array_get(page, FILTERED_PAGE_ROWS - 1), "body");
+        g_free(cursor);
+        query.cursor = cursor = registry_cursor_after(member_get(last, "server"));
+    }
+}
+
 json_t *registry_rows(App *app, const VersionQuery *query, GError **error)
 {
-    g_autoptr(Transaction) moment = store_begin_read(app->store, error);
-    g_autoptr(json_t) page = moment ? server_versions_page(app->store, query, error) : NULL;
-    if (!page)
-        return NULL;
+    g_autoptr(Policy) policy = lookup_policy(app, error);
+    g_autoptr(Transaction) moment = policy ? store_begin_read(app->store, error) : NULL;
     g_autoptr(json_t) rows = json_array();
-    g_autoptr(json_t) results = NULL;
-    for (size_t i = 0; i < json_array_size(page); i++) {
-        const json_t *found = json_array_get(page, i);
-        if (!text_equal(member_text(results, "id"), member_text(found, "entry"))) {
-            json_decref(results);
-            if (!(results = our_results(app, member_text(found, "entry"), error)))
-                return NULL;
-        }
-        json_array_append_new(rows, json_pack("{s:O, s:{s:o, s:O}}", "server",
-                                              member_get(member_get(found, "body"), "server"),
-                                              "_meta", OFFICIAL_META_KEY, official_meta(found),
-                                              settings_text(app->settings, "registry.meta_key"),
-                                              results));
-    }
-    return g_steal_pointer(&rows);
+    Selection selection = {app, policy, settings_boolean(app->settings, "registry.only_allowed"),
+                           query->limit > 0 ? (size_t)query->limit : G_MAXSIZE, rows};
+    return moment && select_rows(&selection, *query, error) ? g_steal_pointer(&rows) : NULL;
 }
 
 static gboolean build_section(App *app, const Entry *entry, json_t **context, GError **error)

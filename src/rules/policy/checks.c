@@ -96,6 +96,8 @@ static void check_tier(const Hearing *hearing)
         weigh_tier(hearing, seen);
     if (listed || (!seen && is_expected))
         weigh_tier(hearing, listed);
+    if (!seen && member_is_true(part(hearing, "register"), "listing_is_old"))
+        note(hearing, WHY_TOOL_LIST_OLD, when_unknown(demand_for(hearing, DEMAND_TIER)));
 }
 
 static void weigh_finding(const Hearing *hearing, const char *severity_text, const char *rule)

@@ -20,6 +20,8 @@ const WhyDefinition why_definitions[WHY_COUNT] = {
     [WHY_TIER_RISKY] = {"tier_risky", POLICY_REVIEW, "Its tool list is rated risky"},
     [WHY_TIER_NOT_SCANNED] = {"tier_not_scanned", POLICY_REVIEW,
                               "No whole tool list has been read and scanned"},
+    [WHY_TOOL_LIST_OLD] = {"tool_list_old", POLICY_REVIEW,
+                           "Its last inspection read no tool list, so its tier is an earlier one"},
     [WHY_FINDING_HIGH] = {"finding_high", POLICY_REVIEW, "A scan made a high finding"},
     [WHY_ADVISORY_HIGH] = {"advisory_high", POLICY_REVIEW, "A high advisory affects it"},
     [WHY_ADVISORY_UNRATED] = {"advisory_unrated", POLICY_REVIEW,

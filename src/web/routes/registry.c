@@ -47,8 +47,7 @@ static Reply *list_servers(Request *request, GError **error)
     if (json_array_remove(rows, (size_t)limit) != 0)
         return reply_list(rows, NULL);
     const json_t *last = member_get(json_array_get(rows, (size_t)limit - 1), "server");
-    g_autofree char *cursor =
-        g_strconcat(member_text(last, "name"), ":", member_text(last, "version"), NULL);
+    g_autofree char *cursor = registry_cursor_after(last);
     return reply_list(rows, cursor);
 }
 
@@ -58,6 +57,7 @@ const Route registry_servers_route = {
     "MCP servers, a row for each version; takes limit, cursor, search, version, updated_since and "
     "include_deleted",
     list_servers,
+    .is_slow = TRUE,
 };
 
 static Reply *get_versions(Request *request, GError **error)

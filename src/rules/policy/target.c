@@ -1,0 +1,149 @@
+#include "rules/policy/target.h"
+
+#include "base/text.h"
+#include "record/repo.h"
+#include "rules/heat/skill_state.h"
+#include "rules/identity.h"
+
+#include <string.h>
+
+#define MAX_TARGET_BYTES 2048
+#define DIGEST_DIGITS 64
+
+/* What follows `prefix`, or NULL. */
+static const char *after(const char *text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return g_ascii_strncasecmp(text, prefix, length) == 0 ? text + length : NULL;
+}
+
+static char *digest_in(const char *text)
+{
+    const char *digits = after(text, "digest:") ? after(text, "digest:") : text;
+    digits = after(digits, "sha256:") ? after(digits, "sha256:") : digits;
+    gboolean is_digest =
+        strlen(digits) == DIGEST_DIGITS && strspn(digits, "0123456789abcdefABCDEF") == DIGEST_DIGITS;
+    return is_digest ? g_ascii_strdown(digits, -1) : NULL;
+}
+
+/* Without a version. A scope's @ comes first. */
+static char *npm_name(const char *text)
+{
+    return *text ? g_strndup(text, 1 + strcspn(text + 1, "@")) : NULL;
+}
+
+/* Without extras or a version. */
+static char *pypi_name(const char *text)
+{
+    return g_strndup(text, strcspn(text, "@[=<>!~; "));
+}
+
+static void read_purl(LookupTarget *target, const char *purl)
+{
+    purl += strspn(purl, "/");
+    g_autofree char *path = g_uri_unescape_segment(purl, purl + strcspn(purl, "?#"), NULL);
+    if (!path || !g_utf8_validate(path, -1, NULL))
+        return;
+    if (after(path, "npm/")) {
+        target->values[CLUE_NPM] = npm_name(after(path, "npm/"));
+    } else if (after(path, "pypi/")) {
+        target->values[CLUE_PYPI] = pypi_name(after(path, "pypi/"));
+    } else if (after(path, "github/")) {
+        path[strcspn(path, "@")] = '\0';
+        target->values[CLUE_REPO] = repo_parse(after(path, "github/"), NULL);
+    }
+}
+
+/* The first group of `pattern` in `text`, or NULL. The caller frees. */
+static char *captured(const char *pattern, const char *text)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+static void read_address(LookupTarget *target, const char *text)
+{
+    const char *host = strstr(text, "://") ? strstr(text, "://") + strlen("://") : text;
+    const char *user_end = g_strrstr_len(host, (gssize)strcspn(host, "/?#"), "@");
+    target->values[CLUE_URL] = g_strconcat("https://", user_end ? user_end + 1 : host, NULL);
+    const char *repo = target->values[CLUE_REPO] = repo_parse(text, NULL);
+    g_autofree char *folder =
+        repo ? captured("/(?:tree|blob)/[^/]+/([^?#]+?)(?:/SKILL\\.md)?/*(?:[?#]|$)", text) : NULL;
+    g_autofree char *path = folder ? g_uri_unescape_string(folder, NULL) : NULL;
+    target->is_within_repo = folder && !text_equal(folder, "SKILL.md");
+    if (path && g_utf8_validate(path, -1, NULL))
+        target->values[CLUE_IDENTITY] = skill_identity_in_repo(repo, path);
+}
+
+static void read_name(LookupTarget *target, const char *text)
+{
+    target->values[CLUE_ID] = g_utf8_strdown(text, -1);
+    target->values[CLUE_NPM] = npm_name(text);
+    if (*text == '@')
+        return;
+    if (strchr(text, '/'))
+        target->values[CLUE_IDENTITY] = g_strconcat("mcp:", text, NULL);
+    else
+        target->values[CLUE_PYPI] = pypi_name(text);
+    /* owner/name, or an address without its scheme. */
+    if (!strchr(text, '/') && !strchr(text, '.'))
+        return;
+    target->values[CLUE_URL] = g_strdup(text);
+    target->values[CLUE_REPO] = repo_parse(text, NULL);
+}
+
+static void read_target(LookupTarget *target, const char *text)
+{
+    target->values[CLUE_DIGEST] = digest_in(text);
+    if (target->values[CLUE_DIGEST])
+        target->values[CLUE_ID] = g_ascii_strdown(text, -1);
+    else if (after(text, "id:"))
+        target->values[CLUE_ID] = g_utf8_strdown(after(text, "id:"), -1);
+    else if (after(text, "npm:"))
+        target->values[CLUE_NPM] = npm_name(after(text, "npm:"));
+    else if (after(text, "pypi:"))
+        target->values[CLUE_PYPI] = pypi_name(after(text, "pypi:"));
+    else if (after(text, "pkg:"))
+        read_purl(target, after(text, "pkg:"));
+    else if (strstr(text, "://") || after(text, "git@") || after(text, "github:") ||
+             after(text, "github.com/"))
+        read_address(target, text);
+    else
+        read_name(target, text);
+}
+
+LookupTarget *lookup_target_parse(const char *text, GError **error)
+{
+    if (text && !g_utf8_validate(text, -1, NULL))
+        return fail_null(error, ERROR_INPUT, "the target is not UTF-8");
+    g_autofree char *trimmed = text_trim(text ? text : "");
+    if (!*trimmed)
+        return fail_null(error, ERROR_INPUT, "give a target: an id, a URL, a package or a digest");
+    if (strlen(trimmed) > MAX_TARGET_BYTES)
+        return fail_null(error, ERROR_INPUT, "the target is longer than %d bytes", MAX_TARGET_BYTES);
+    LookupTarget *target = g_new0(LookupTarget, 1);
+    read_target(target, trimmed);
+    return target;
+}
+
+void lookup_target_free(LookupTarget *target)
+{
+    for (int clue = 0; target && clue < CLUE_COUNT; clue++)
+        g_free(target->values[clue]);
+    g_free(target);
+}
+
+static char *key_for_digest(const char *digest)
+{
+    return g_strconcat("digest:", digest, NULL);
+}
+
+char *lookup_target_key(const LookupTarget *target, Clue clue)
+{
+    static char *(*const makers[CLUE_COUNT])(const char *) = {
+        [CLUE_IDENTITY] = key_for_identity, [CLUE_DIGEST] = key_for_digest,
+        [CLUE_URL] = key_for_url,           [CLUE_NPM] = key_for_npm,
+        [CLUE_PYPI] = key_for_pypi,         [CLUE_REPO] = key_for_repo};
+    return makers[clue](target->values[clue]);
+}

@@ -1,0 +1,19 @@
+/* The one answer, as `assay lookup`, /v1/lookup and the MCP server give it. */
+#pragma once
+
+#include "app/lookup/lookup.h"
+
+typedef struct {
+    const char *target;
+    const char *kind;    /* preferred; may be NULL */
+    gboolean with_entry; /* adds `entry` and `disowned`, for a gate to judge by its own policy */
+} Question;
+
+/* {verdict, reasons, undecided, evidence, id, kind, matched_by, others, url, attestation_url,
+ * review_attestation_url}. The caller unrefs. */
+MUST_CHECK json_t *lookup_answer(App *app, const Policy *policy, const Question *question,
+                                 GError **error);
+
+/* As ruling_json(), without the owners and reasons of waivers, which are the operator's own notes.
+ * The caller unrefs. */
+json_t *public_ruling(const Policy *policy, const PolicySubject *subject, Instant now);

@@ -1,0 +1,27 @@
+#include "app/lookup/lookup.h"
+#include "view/sections.h"
+
+static gboolean departs_from_defaults(const Policy *policy)
+{
+    for (int scope = 0; scope < SCOPE_COUNT; scope++)
+        for (int id = 0; id < DEMAND_COUNT; id++)
+            if (policy->demands[scope][id].is_set)
+                return TRUE;
+    return policy->waivers->len > 0;
+}
+
+static json_t *build(App *app)
+{
+    json_t *reasons = json_array();
+    for (const WhyDefinition *why = why_definitions; why < why_definitions + WHY_COUNT; why++)
+        json_array_append_new(
+            reasons,
+            json_pack("{s:s, s:s, s:s}", "code", why->code, "meaning", why->meaning, "verdict",
+                      why->verdict == POLICY_ALLOW ? "none" : policy_verdict_name(why->verdict)));
+    g_autoptr(Policy) policy = lookup_policy(app, NULL);
+    return json_pack("{s:o, s:i, s:i, s:b}", "reasons", reasons, "least_trust",
+                     POLICY_REVIEW_BELOW_TRUST, "most_days", POLICY_REVIEW_AFTER_DAYS, "is_own",
+                     !policy || departs_from_defaults(policy));
+}
+
+const MethodSection policy_method = {"policy", "Allow, review or deny", 90, "method-policy", build};
