@@ -1,5 +1,7 @@
 #include "formats/project/jsonc.h"
 
+#include "base/json_write.h"
+
 #include <string.h>
 
 static char *after_string(char *at)
@@ -46,7 +48,8 @@ json_t *jsonc_parse(const char *text, GError **error)
 
 guint jsonc_line_of(const char *text, const char *key)
 {
-    g_autofree char *quoted = g_strconcat("\"", key, "\"", NULL);
+    g_autoptr(json_t) name = json_text(key);
+    g_autofree char *quoted = json_write(name, JSON_STYLE_COMPACT);
     for (const char *at = text; (at = strstr(at, quoted)); at++) {
         const char *after = at + strlen(quoted);
         if (after[strspn(after, " \t")] != ':')
