@@ -76,13 +76,14 @@ const Command lookup_command = {
     .min_arguments = 1,
     .max_arguments = 1,
     .summary = "Answer allow, review, deny or unknown for an id, URL, package or digest",
-    .details = "Exits 0 for allow, 1 for review or deny, and 3 for unknown or when a requirement of\n"
-               "the policy could not be checked.\n"
-               "\n"
-               "  assay lookup langgraph\n"
-               "  assay lookup https://mcp.example.com/mcp\n"
-               "  assay lookup npm:@acme/server\n"
-               "  assay lookup pkg:pypi/crewai",
+    .details =
+        "Exits 0 for allow, 1 for review or deny, and 3 for unknown or when a requirement of\n"
+        "the policy could not be checked.\n"
+        "\n"
+        "  assay lookup langgraph\n"
+        "  assay lookup https://mcp.example.com/mcp\n"
+        "  assay lookup npm:@acme/server\n"
+        "  assay lookup pkg:pypi/crewai",
     .options = options,
     .run = run,
 };

@@ -12,9 +12,10 @@ const Command mcp_command = {
     .data = DATA_WRITE,
     .usage = "",
     .summary = "Serve the registry to an agent as an MCP server, on standard input and output",
-    .details = "Its tools only read, and show only what is public. `assay serve` offers the same at\n"
-               "/mcp. In a client's configuration:\n"
-               "\n"
-               "  {\"command\": \"assay\", \"args\": [\"--data\", \"/srv/assay\", \"mcp\"]}",
+    .details =
+        "Its tools only read, and show only what is public. `assay serve` offers the same at\n"
+        "/mcp. In a client's configuration:\n"
+        "\n"
+        "  {\"command\": \"assay\", \"args\": [\"--data\", \"/srv/assay\", \"mcp\"]}",
     .run = run,
 };

@@ -59,8 +59,8 @@ json_t *brief_reasons(const json_t *ruling)
 json_t *brief_entry(const json_t *entry, const json_t *ruling)
 {
     static const char *const figures[][3] = {
-        {"state", "lifecycle", "state"},     {"trust", "trust", "score"},
-        {"grade", "trust", "grade"},         {"verification", "verification", "status"},
+        {"state", "lifecycle", "state"},       {"trust", "trust", "score"},
+        {"grade", "trust", "grade"},           {"verification", "verification", "status"},
         {"register_tier", "register", "tier"}, {"review_score", "review", "score"},
         {"advisories", "advisories", "count"},
     };

@@ -176,9 +176,9 @@ static json_t *refuse_version(Call *call, const char *version)
 {
     json_t *reply = refuse(call, HTTP_BAD_REQUEST, RPC_UNSUPPORTED_VERSION,
                            "that protocol version is not supported");
-    member_set(member_get(reply, "error"), "data",
-               json_pack("{s:[s], s:o}", "supported", STATELESS_VERSION, "requested",
-                         json_text(version)));
+    member_set(
+        member_get(reply, "error"), "data",
+        json_pack("{s:[s], s:o}", "supported", STATELESS_VERSION, "requested", json_text(version)));
     return reply;
 }
 

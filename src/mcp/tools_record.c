@@ -28,7 +28,8 @@ static void copy_members(json_t *to, const json_t *from, const char *const *keys
 
 static json_t *brief_review(App *app, const Entry *entry, const json_t *review, GError **error)
 {
-    static const char *const figures[] = {"score", "tier", "reviewed_at", "stale", "imported", NULL};
+    static const char *const figures[] = {"score", "tier",     "reviewed_at",
+                                          "stale", "imported", NULL};
     static const char *const lists[] = {"what_it_does_well", "what_it_fails_at", "red_flags"};
     g_autoptr(json_t) version = review_version(app, entry, REVIEW_CURRENT, error);
     g_autoptr(json_t) scorecard = version ? review_scorecard(app, version, error) : NULL;
@@ -87,7 +88,8 @@ static json_t *brief_row(const json_t *row)
 json_t *tool_get_history(App *app, const Policy *policy, const json_t *arguments, GError **error)
 {
     g_autoptr(LookupMatch) match = find_public(app, policy, arguments, error);
-    g_autoptr(json_t) history = match ? history_of(app, match->entry, AUDIENCE_PUBLIC, error) : NULL;
+    g_autoptr(json_t) history =
+        match ? history_of(app, match->entry, AUDIENCE_PUBLIC, error) : NULL;
     if (!history)
         return NULL;
     gint64 before = (gint64)member_number(arguments, "before", (double)G_MAXINT64 / 2);

@@ -68,10 +68,9 @@ static gboolean select_from(const Selection *selection, const json_t *page, GErr
         }
         if (!selection->only_allowed || text_equal(member_text(results, "verdict"), "allow"))
             json_array_append_new(
-                selection->rows,
-                json_pack("{s:O, s:{s:o, s:O}}", "server",
-                          member_get(member_get(found, "body"), "server"), "_meta",
-                          OFFICIAL_META_KEY, official_meta(found), key, results));
+                selection->rows, json_pack("{s:O, s:{s:o, s:O}}", "server",
+                                           member_get(member_get(found, "body"), "server"), "_meta",
+                                           OFFICIAL_META_KEY, official_meta(found), key, results));
     }
     return TRUE;
 }

@@ -44,8 +44,9 @@ static gboolean is_delisted(const Entry *entry)
 
 static json_t *document_to_judge(const Entry *entry, const RuleContext *context)
 {
-    return is_delisted(entry) ? json_pack("{s:{s:s}}", "lifecycle", "state", state_name(STATE_DELISTED))
-                              : entry_document(entry, context);
+    return is_delisted(entry)
+               ? json_pack("{s:{s:s}}", "lifecycle", "state", state_name(STATE_DELISTED))
+               : entry_document(entry, context);
 }
 
 static PolicyVerdict verdict_on(const Search *search, const Entry *entry)
@@ -89,8 +90,9 @@ static gboolean consider(Entry *entry, gpointer data, GError **error G_GNUC_UNUS
         json_array_append_new(match->others, json_text(entry->id));
 
     /* Between strangers only age counts, or a later one could lend the first its own verdict. */
-    gint64 rank[RANK_COUNT] = {
-        [RANK_STRANGER] = fit.is_stranger, [RANK_HIDDEN] = is_hidden, [RANK_AGE] = entry->first_row};
+    gint64 rank[RANK_COUNT] = {[RANK_STRANGER] = fit.is_stranger,
+                               [RANK_HIDDEN] = is_hidden,
+                               [RANK_AGE] = entry->first_row};
     if (!fit.is_stranger) {
         rank[RANK_OTHER_KIND] = search->kind && !text_equal(search->kind, entry_kind(entry));
         rank[RANK_DISTANCE] = fit.distance;

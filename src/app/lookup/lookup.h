@@ -14,8 +14,9 @@ typedef struct {
 
 /* `target` is an id, a registry name, a repository or endpoint URL, a digest, or a package as NAME,
  * npm:NAME, pypi:NAME or a purl; a version is ignored. A stranger's entry answers only when
- * no other matches, and then the oldest does; among other equals, the worst verdict answers. `kind`, unless
- * NULL, is preferred. An empty or overlong target is ERROR_INPUT. The caller frees. */
+ * no other matches, and then the oldest does; among other equals, the worst verdict answers.
+ * `kind`, unless NULL, is preferred. An empty or overlong target is ERROR_INPUT. The caller frees.
+ */
 MUST_CHECK LookupMatch *lookup_find(Store *store, const char *target, const char *kind,
                                     const Policy *policy, const RuleContext *context,
                                     GError **error);

@@ -46,8 +46,8 @@ static void check_presence(const Hearing *hearing)
 {
     if (hearing->subject->entry)
         return;
-    gboolean is_needed = demand_for(hearing, DEMAND_STATES).is_set ||
-                         demand_for(hearing, DEMAND_GRADE).is_set;
+    gboolean is_needed =
+        demand_for(hearing, DEMAND_STATES).is_set || demand_for(hearing, DEMAND_GRADE).is_set;
     note(hearing, hearing->subject->is_disowned ? WHY_PACKAGE_NOT_ITS_OWN : WHY_NO_ENTRY,
          is_needed ? BASIS_UNCHECKED : BASIS_DEFAULT);
 }
@@ -138,9 +138,9 @@ static void check_scan_coverage(const Hearing *hearing)
     const PolicySubject *subject = hearing->subject;
     Demand demand = demand_for(hearing, DEMAND_FINDING);
     const char *tier = member_text(part(hearing, "register"), "tier");
-    gboolean is_scanned =
-        subject->findings || member_is_true(member_get(part(hearing, "heat"), "scan"), "complete") ||
-        (tier && !text_equal(tier, tier_risk_names[RISK_NOT_SCANNED]));
+    gboolean is_scanned = subject->findings ||
+                          member_is_true(member_get(part(hearing, "heat"), "scan"), "complete") ||
+                          (tier && !text_equal(tier, tier_risk_names[RISK_NOT_SCANNED]));
     gboolean is_expected = text_equal(hearing->kind, KIND_SKILL)
                                ? subject->entry || demand.is_set
                                : text_equal(hearing->kind, KIND_MCP) && demand.is_set;
@@ -237,10 +237,9 @@ static void check_age(const Hearing *hearing)
         if (subject->entry || (demand.is_set && !subject->findings))
             note(hearing, WHY_NO_EVIDENCE, when_unknown(demand));
     } else if (hearing->now - observed_at > most) {
-        g_autofree char *detail =
-            g_strdup_printf("%s, against at most %s",
-                            duration_in_words(hearing->now - observed_at).text,
-                            duration_in_words(most).text);
+        g_autofree char *detail = g_strdup_printf(
+            "%s, against at most %s", duration_in_words(hearing->now - observed_at).text,
+            duration_in_words(most).text);
         hearing_note(hearing, WHY_EVIDENCE_STALE, when_missed(demand), NULL, detail);
     }
 }

@@ -81,7 +81,8 @@ static Fit fit_claims(const LookupTarget *target, Clue clue, const Entry *entry)
     case CLUE_IDENTITY:
         return (Fit){.distance = DISTANCE_EXACT, .matched_by = name ? "registry_name" : "folder"};
     case CLUE_DIGEST:
-        return (Fit){.is_stranger = name != NULL, .distance = DISTANCE_EXACT, .matched_by = "digest"};
+        return (Fit){
+            .is_stranger = name != NULL, .distance = DISTANCE_EXACT, .matched_by = "digest"};
     case CLUE_URL:
         return fit_url(target, entry, name);
     case CLUE_REPO:

@@ -14,7 +14,8 @@ typedef struct {
     gboolean is_disowned;     /* there is no entry because the package is not its claimant's own */
 
     /* What the caller has just seen for itself, which counts beside what the entry says. */
-    const GPtrArray *findings; /* of Finding *; NULL when it made no scan. Waived ones are skipped */
+    const GPtrArray
+        *findings; /* of Finding *; NULL when it made no scan. Waived ones are skipped */
     gboolean scan_is_incomplete;
     const char *tier; /* of the tool list */
 } PolicySubject;

@@ -21,8 +21,8 @@ static char *digest_in(const char *text)
 {
     const char *digits = after(text, "digest:") ? after(text, "digest:") : text;
     digits = after(digits, "sha256:") ? after(digits, "sha256:") : digits;
-    gboolean is_digest =
-        strlen(digits) == DIGEST_DIGITS && strspn(digits, "0123456789abcdefABCDEF") == DIGEST_DIGITS;
+    gboolean is_digest = strlen(digits) == DIGEST_DIGITS &&
+                         strspn(digits, "0123456789abcdefABCDEF") == DIGEST_DIGITS;
     return is_digest ? g_ascii_strdown(digits, -1) : NULL;
 }
 
@@ -121,7 +121,8 @@ LookupTarget *lookup_target_parse(const char *text, GError **error)
     if (!*trimmed)
         return fail_null(error, ERROR_INPUT, "give a target: an id, a URL, a package or a digest");
     if (strlen(trimmed) > MAX_TARGET_BYTES)
-        return fail_null(error, ERROR_INPUT, "the target is longer than %d bytes", MAX_TARGET_BYTES);
+        return fail_null(error, ERROR_INPUT, "the target is longer than %d bytes",
+                         MAX_TARGET_BYTES);
     LookupTarget *target = g_new0(LookupTarget, 1);
     read_target(target, trimmed);
     return target;

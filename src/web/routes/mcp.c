@@ -56,7 +56,8 @@ static Reply *answer_message(Request *request, GError **error)
                           request_header(request, "mcp-method"),
                           request_header(request, "mcp-name")};
     unsigned status;
-    g_autoptr(json_t) answer = mcp_answer(request->app, text ? text : "", length, &headers, &status);
+    g_autoptr(json_t) answer =
+        mcp_answer(request->app, text ? text : "", length, &headers, &status);
     Reply *reply = answer ? reply_json(answer) : reply_text("text/plain", "");
     reply->status = status;
     return share_with_origin(reply, request);
