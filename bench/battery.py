@@ -82,23 +82,27 @@ def addresses(network: int, count: int) -> list[str]:
 def free_ports(count: int) -> list[int]:
     with contextlib.ExitStack() as stack:
         sockets = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
-        return [each.getsockname()[1] for each in sockets]
+        ports = [each.getsockname()[1] for each in sockets]
+    return ports
+
+
+def is_listening(address: tuple[str, int]) -> bool:
+    with socket.socket() as attempt:
+        return attempt.connect_ex(address) == 0
 
 
 @contextlib.contextmanager
 def running(command: list[str], folder: Path, address: tuple[str, int]) -> Iterator[int]:
-    with subprocess.Popen(command, cwd=folder) as process:
-        try:
-            while True:
-                with socket.socket() as attempt:
-                    if attempt.connect_ex(address) == 0:
-                        break
-                if process.poll() is not None:
-                    sys.exit(f"{command} ended early")
-                time.sleep(0.1)
-            yield process.pid
-        finally:
-            process.terminate()
+    process = subprocess.Popen(command, cwd=folder)
+    try:
+        while not is_listening(address):
+            if process.poll() is not None:
+                sys.exit(f"{command} ended early")
+            time.sleep(0.1)
+        yield process.pid
+    finally:
+        process.terminate()
+        process.wait()
 
 
 def processor_seconds(pid: int) -> float:
