@@ -63,7 +63,8 @@ def run(count: int, postgres: Optional[Postgres]) -> tuple[float, float]:
 
 
 def main() -> int:
-    with Postgres() if "--postgres" in sys.argv else contextlib.nullcontext() as postgres:
+    with contextlib.ExitStack() as stack:
+        postgres = stack.enter_context(Postgres()) if "--postgres" in sys.argv else None
         small, _ = run(10_000, postgres)
         large, peak = run(100_000, postgres)
     print(f"Ten times the entries: {large / small:.1f} times the time (at most 12), {peak:.0f} MB (under 256)")

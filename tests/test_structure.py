@@ -56,7 +56,7 @@ def test_sql_is_run_only_by_the_store():
 
 
 def test_table_rows_are_defined_where_the_build_gathers_them():
-    gathered_in = {name: header.split("/")[0] for name, header in re.findall(r"\['(\w+)', '\w+', '(\S+\.h)'\]", BUILD_RULES)}
+    gathered_in = dict(re.findall(r"\['(\w+)', '\w+', '(\w+)/\S+\.h'\]", BUILD_RULES))
     strays = [
         f"{name} in {file.relative_to(SOURCE)}"
         for file in SOURCE.rglob("*.c") for name in re.findall(r"^const (\w+) \w+ =", file.read_text(), re.MULTILINE)

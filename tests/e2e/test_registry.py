@@ -97,7 +97,8 @@ def test_api_filters_and_carries_our_results(each_database):
         assert named(page_through(site, limit=1)) == ["a.b/one:1.0.0", "a.b/one:2.0.0+x", "a.b/t_o:1.0.0"]
         assert named(page_through(site, version="latest", search="ONE")) == ["a.b/one:2.0.0+x"]
         assert named(page_through(site, search="_")) == ["a.b/t_o:1.0.0"]
-        assert named(page_through(site, updated_since="2026-01-01T08:00:00+08:00")) == ["a.b/one:2.0.0+x", "a.b/one:3.0.0"]
+        updated = page_through(site, updated_since="2026-01-01T08:00:00+08:00")
+        assert named(updated) == ["a.b/one:2.0.0+x", "a.b/one:3.0.0"]
         assert len(site.get("/v0.1/servers/a.b/one/versions?include_deleted=true").json()["servers"]) == 3
         latest = site.get("/v0.1/servers/a.b%2Fone/versions/latest").json()
         assert latest == site.get(f"/v0.1/servers/a.b%2Fone/versions/{quote('2.0.0+x')}").json()

@@ -26,7 +26,7 @@ SAME = {
     "title": "Our agents, by name\nsep=,\n\n" + CLEAN,
     "empty rows and a note": CLEAN.replace("\n", "\n,,,,,,,\n\n") + "# the end\n",
     "joined files": CLEAN + CLEAN,
-    "headers respelled": CLEAN.replace("name,repo,stars,signed_commits_ratio", "NAME, Repo ,Stars,Signed Commits-Ratio"),
+    "other headers": CLEAN.replace("name,repo,stars,signed_commits_ratio", "NAME, Repo ,Stars,Signed Commits-Ratio"),
     "thousands comma": CLEAN.replace("1234", '"1,234"'),
     "thousands space": CLEAN.replace("1234", "1\u202f234"),
     "continental": SEMICOLONS.replace("1234", "1.234").replace("0.5", "0,5").replace("2026-05-03", "03.05.2026"),

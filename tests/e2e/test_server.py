@@ -38,7 +38,8 @@ def test_data_files_use_hvtracker_names(site):
     agents = site.get("/data/latest.json").json()["agents"]
     first = agents[0]
     assert (first["slug"], first["rank"], first["trust_score"], first["score"]) == ("langgraph", 1, 88.8, 94.5)
-    assert (first["evidence_grade"], first["listing_status"], first["trust_breakdown"]["safety"]) == ("B", "listed", 16.8)
+    assert (first["evidence_grade"], first["listing_status"]) == ("B", "listed")
+    assert first["trust_breakdown"]["safety"] == 16.8
     assert site.get(f"/data/agents/{agents[3]['slug']}.json").json() == agents[3]
 
 

@@ -11,7 +11,8 @@ OFFICIAL = "io.modelcontextprotocol.registry/official"
 
 def row(name, version="1.0.0", status="active", updated="2026-01-01T00:00:00Z", latest=True, **server):
     meta = {"status": status, "publishedAt": "2026-01-01T00:00:00Z", "updatedAt": updated, "isLatest": latest}
-    return {"server": {"name": name, "description": "A server", "version": version, **server}, "_meta": {OFFICIAL: meta}}
+    server = {"name": name, "description": "A server", "version": version, **server}
+    return {"server": server, "_meta": {OFFICIAL: meta}}
 
 
 class Registry:
