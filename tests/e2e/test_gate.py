@@ -123,6 +123,7 @@ def test_changed_description_or_schema_fails_and_shows_the_difference(project, p
 
 def test_order_and_crlf_are_no_change(project, peer):
     project.servers(notes={"type": "http", "url": peer.url}, own={"command": "node", "args": ["server.js"]})
+    peer.tools[1]["inputSchema"]["properties"]["n"] = {"maximum": 2**63 - 1, "default": 1.0, "minimum": -1e300}
     project.write("server.js", "one()\ntwo()\n")
     project.write("skills/tidy/SKILL.md", "Sort\nthe imports.\n")
     project.approve()
@@ -182,7 +183,8 @@ def test_no_secret_reaches_the_lock_a_report_or_the_registry(project, peer):
             notes={"url": f"{peer.url}?k={key}-query", "headers": {"X-Team": f"Bearer {key}-header"}},
             basic={"url": peer.url.replace("//", f"//me:{key}-header@")},
             own={"command": "npx", "env": {"ANY": key, "DB": f"mysql://me:{key}@db/{key}"},
-                 "args": ["--token", key, "own@1.0.0", f"postgres://me:{key}@db"], "oauth": {"clientSecret": key}},
+                 "args": ["--token", key, "own@1.0.0", f"postgres://me:{key}@db"],
+                 "oauth": {"clientSecret": key}, "requestInit": {"headers": {"X-Team": key}}},
         )
         project.write("requirements.txt", f"mcp @ git+https://{key}@example.com/mcp")
 

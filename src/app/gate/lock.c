@@ -61,14 +61,12 @@ static gboolean is_invisible(gunichar character)
 
 gboolean lock_write(const json_t *lock, const char *path, GError **error)
 {
-    g_autofree char *canonical = json_write(lock, JSON_STYLE_CANONICAL);
-    /* The canonical form writes a huge number in full, and so may not read back as an integer. */
-    g_autoptr(json_t) sorted = json_loads(canonical, JSON_DECODE_INT_AS_REAL, NULL);
-    g_autoptr(json_t) exact = json_parse(canonical, -1, NULL);
+    /* Not by way of the canonical form, which rounds the large integers that schemas have. */
+    g_autofree char *ordered = json_dumps(lock, JSON_SORT_KEYS | JSON_COMPACT);
+    g_autoptr(json_t) sorted = ordered ? json_parse(ordered, -1, NULL) : NULL;
     if (!sorted)
         return fail(error, ERROR_INPUT, "a pin is nested too deeply to be written");
-    member_set(sorted, "format", json_integer(LOCK_FORMAT));
-    g_autofree char *pretty = json_write(exact ? exact : sorted, JSON_STYLE_PRETTY);
+    g_autofree char *pretty = json_write(sorted, JSON_STYLE_PRETTY);
     g_autoptr(GString) text = g_string_new(NULL);
     for (const char *at = pretty; *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);

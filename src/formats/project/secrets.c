@@ -13,7 +13,7 @@ enum {
 
 #define NAME_END                                                                                   \
     "(?:key|token|secret|pass(?:word|wd|phrase)?|pwd|auth(?:orization)?|credentials?|cookie|"      \
-    "bearer|[_-]pat|[_-]pw)"
+    "bearer|[_-]pat|[_-]pw)(?:[_-]?(?:value|id))?"
 #define SCHEME "(?:(?:bearer|basic|token) +)?+"
 /* It ends where a shell's word would, so that no command can hide within it. */
 #define VALUE                                                                                      \
@@ -172,43 +172,69 @@ static char *mask_after(Secrets *secrets, const char *argument, const char *sepa
     return g_strdup_printf("%.*s%s", (int)(value - argument), argument, mask);
 }
 
+/* Whether `argument` is the value of this option, given after it or joined to it. */
+static gboolean is_value_of(const char *previous, const char *argument, const char *letter,
+                            const char *word)
+{
+    return text_equal(previous, letter) || text_equal(previous, word) ||
+           g_str_has_prefix(argument, letter) ||
+           (g_str_has_prefix(argument, word) && argument[strlen(word)] == '=');
+}
+
 char *secrets_mask_argument(Secrets *secrets, const char *previous, const char *argument)
 {
-    const char *equals = strchr(argument, '='), *colon = strchr(argument, ':');
-    if (previous && *argument != '-' && !strchr(previous, '=') &&
-        g_regex_match(secrets->option, previous, 0, NULL) && !strstr(previous, "-no-"))
+    gboolean is_option =
+        g_str_has_prefix(argument, "--") || (*argument == '-' && strlen(argument) < 3);
+    if (previous && !is_option && !strchr(previous, '=') && !strstr(previous, "-no-") &&
+        g_regex_match(secrets->option, previous, 0, NULL))
         return secrets_conceal(secrets, argument);
+
+    const char *equals = strchr(argument, '='), *colon = strchr(argument, ':');
     if (equals && g_regex_match(secrets->option, argument, 0, NULL))
         return mask_after(secrets, argument, equals, FALSE);
-    if (colon && (text_equal(previous, "--header") || text_equal(previous, "-H") ||
-                  g_str_has_prefix(argument, "--header=")))
+    if (colon && !g_str_has_prefix(colon, "://") &&
+        (is_value_of(previous, argument, "-H", "--header") ||
+         is_value_of(previous, argument, "-u", "--user")))
         return mask_after(secrets, argument, colon, FALSE);
-    gboolean is_assignment =
-        equals && argument + strspn(argument, G_CSET_A_2_Z G_CSET_DIGITS "_") == equals;
-    if (is_assignment && (!strpbrk(argument, " ;&|`(") || text_equal(previous, "-e") ||
-                          text_equal(previous, "--env")))
+
+    if (equals && g_str_has_prefix(argument, "--env=")) {
+        const char *second = strchr(equals + 1, '=');
+        return second ? mask_after(secrets, argument, second, FALSE) : g_strdup(argument);
+    }
+    const char *name = argument + (g_str_has_prefix(argument, "-e") ? strlen("-e") : 0);
+    gboolean is_assignment = name + strspn(name, G_CSET_A_2_Z G_CSET_DIGITS "_") == equals;
+    if (is_assignment &&
+        (!strpbrk(argument, " ;&|`(") || is_value_of(previous, argument, "-e", "--env")))
         return mask_after(secrets, argument, equals, TRUE);
     return secrets_mask(secrets, argument);
 }
 
-json_t *secrets_mask_member(Secrets *secrets, const char *name, const json_t *value)
+/* All that lies within a secret member is secret. */
+static json_t *mask_member(Secrets *secrets, const char *name, const json_t *value,
+                           gboolean is_secret)
 {
+    is_secret = is_secret || g_regex_match(secrets->name, name, 0, NULL) ||
+                text_equal(name, "headers") || text_equal(name, "environment");
     if (json_is_string(value)) {
-        g_autofree char *masked = g_regex_match(secrets->name, name, 0, NULL)
-                                      ? secrets_conceal(secrets, json_string_value(value))
-                                      : secrets_mask(secrets, json_string_value(value));
+        g_autofree char *masked = is_secret ? secrets_conceal(secrets, json_string_value(value))
+                                            : secrets_mask(secrets, json_string_value(value));
         return json_text(masked);
     }
-    if (json_is_number(value) && g_regex_match(secrets->name, name, 0, NULL))
+    if (json_is_number(value) && is_secret)
         return json_string(SECRET_MASK);
     json_t *copy = json_copy((json_t *)value), *inner;
     const char *key;
     size_t i;
     json_object_foreach(copy, key, inner)
-        member_set(copy, key, secrets_mask_member(secrets, key, inner));
+        member_set(copy, key, mask_member(secrets, key, inner, is_secret));
     json_array_foreach(copy, i, inner)
-        json_array_set_new(copy, i, secrets_mask_member(secrets, name, inner));
+        json_array_set_new(copy, i, mask_member(secrets, name, inner, is_secret));
     return copy;
+}
+
+json_t *secrets_mask_member(Secrets *secrets, const char *name, const json_t *value)
+{
+    return mask_member(secrets, name, value, FALSE);
 }
 
 static char *scrub_text(const Secrets *secrets, const char *text)
