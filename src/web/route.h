@@ -25,8 +25,9 @@ typedef struct {
     gboolean is_slow; /* it writes, fetches or reads much, so it runs off the server's threads */
     gboolean waits_on_network; /* likewise, apart, so that stalled hosts starve no other route */
     gboolean is_costly;        /* it counts against server.rate_limit */
-    gboolean
-        is_exported; /* a static export holds it; with {id}, for each public entry it answers */
+    gboolean is_exported;      /* a static export holds it; with {id}, for each public entry */
+    gboolean is_uncached;      /* its reply can change when the store has not */
+    gboolean is_private;       /* for operators: never cached, and closed to other origins */
 } Route;
 
 extern const Route *const routes[];
