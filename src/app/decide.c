@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "rules/fold.h"
 #include "rules/lifecycle.h"
+#include "rules/signal_fold.h"
 #include "store/record_store.h"
 
 static gboolean add_reason(json_t *body, const char *reason, GError **error)
@@ -82,6 +83,22 @@ static gboolean check_later_moves(const char *id, const GPtrArray *rows, const R
     return TRUE;
 }
 
+/* Evidence about the repository or package that the row named would pass to the one before it. */
+static gboolean check_later_evidence(const GPtrArray *rows, guint place, GError **error)
+{
+    for (guint i = place + 1; i < rows->len; i++) {
+        const Row *row = rows->pdata[i];
+        if (!row->retracted_by && row_is_about(row, TOPIC_SIGNALS) &&
+            json_object_size(member_get(row->body, "signals")) > 0)
+            return fail(error, ERROR_CONFLICT,
+                        "the evidence in row %" G_GINT64_FORMAT
+                        " is about what it named; retract that row first, or import the right "
+                        "repository or package",
+                        row->number);
+    }
+    return TRUE;
+}
+
 static gboolean check_retraction(const char *id, const GPtrArray *rows, gint64 number,
                                  GError **error)
 {
@@ -98,6 +115,8 @@ static gboolean check_retraction(const char *id, const GPtrArray *rows, gint64 n
     if (place == 0)
         return fail(error, ERROR_CONFLICT,
                     "it added '%s', whose other rows rest on it; hide or delist the entry", id);
+    if (row_changes_subject(row))
+        return check_later_evidence(rows, place, error);
     return !row_is_about(row, TOPIC_STATE) || check_later_moves(id, rows, row, error);
 }
 

@@ -6,7 +6,6 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "record/claims.h"
-#include "rules/signal_fold.h"
 
 #define EVIDENCE_SOURCE "import"
 
@@ -16,21 +15,34 @@ typedef enum {
     TOUCH_ADDED,
 } Touch;
 
+typedef struct {
+    Instant observed_at;
+    unsigned signals; /* a bit for each */
+} SeenEvidence;
+
 /* What this import has already said of an entry. The first row to give a value wins, so that a
  * file which names an entry twice still changes nothing the second time. */
 typedef struct {
     gint64 first_row; /* the key */
     Touch touch;
-    unsigned claims;  /* a bit for each of claim_fields */
-    unsigned signals; /* and for each signal, as of observed_at */
-    Instant observed_at;
+    unsigned claims; /* a bit for each of claim_fields */
+    SeenEvidence evidence;
+    GArray *other_dates; /* of SeenEvidence; NULL for most, which have one date */
 } Seen;
+
+static void seen_free(gpointer data)
+{
+    Seen *seen = data;
+    g_clear_pointer(&seen->other_dates, g_array_unref);
+    g_free(seen);
+}
 
 struct Import {
     App *app;
     ImportOptions options;
     Transaction *transaction;
     GHashTable *seen;
+    json_t *keys_met;
     Instant now;
 };
 
@@ -41,8 +53,9 @@ Import *import_begin(App *app, const ImportOptions *options, GError **error)
         return NULL;
     Import *import = g_new(Import, 1);
     *import =
-        (Import){app, *options, transaction,
-                 g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL), clock_now()};
+        (Import){app,           *options,
+                 transaction,   g_hash_table_new_full(g_int64_hash, g_int64_equal, seen_free, NULL),
+                 json_object(), clock_now()};
     if (!options->actor)
         import->options.actor = app->operator_name;
     return import;
@@ -68,6 +81,7 @@ void import_free(Import *import)
         return;
     transaction_end(import->transaction);
     g_hash_table_unref(import->seen);
+    json_decref(import->keys_met);
     g_free(import);
 }
 
@@ -79,6 +93,13 @@ App *import_app(const Import *import)
 const ImportOptions *import_options(const Import *import)
 {
     return &import->options;
+}
+
+gboolean import_meets_again(Import *import, const char *key)
+{
+    gboolean met = member_get(import->keys_met, key) != NULL;
+    member_set(import->keys_met, key, json_true());
+    return met;
 }
 
 static Seen *seen_of(Import *import, const Entry *entry)
@@ -99,18 +120,33 @@ gboolean import_append(Import *import, Entry *entry, Row *row, GError **error)
     return ledger_append(import->app, entry, row, error);
 }
 
+static unsigned *signals_seen_at(Seen *seen, Instant observed_at)
+{
+    if (seen->evidence.signals == 0)
+        seen->evidence.observed_at = observed_at;
+    if (seen->evidence.observed_at == observed_at)
+        return &seen->evidence.signals;
+
+    if (!seen->other_dates)
+        seen->other_dates = g_array_new(FALSE, TRUE, sizeof(SeenEvidence));
+    guint place = 0;
+    while (place < seen->other_dates->len &&
+           g_array_index(seen->other_dates, SeenEvidence, place).observed_at != observed_at)
+        place++;
+    if (place == seen->other_dates->len)
+        g_array_append_vals(seen->other_dates, &(SeenEvidence){observed_at}, 1);
+    return &g_array_index(seen->other_dates, SeenEvidence, place).signals;
+}
+
 static void remember(Seen *seen, const Draft *draft)
 {
     for (unsigned i = 0; claim_fields[i].name; i++)
         if (member_get(draft->claims, claim_fields[i].name))
             seen->claims |= 1U << i;
-    if (json_object_size(draft->signals) > 0 && seen->observed_at != draft->observed_at) {
-        seen->observed_at = draft->observed_at;
-        seen->signals = 0;
-    }
+    unsigned *signals = signals_seen_at(seen, draft->observed_at);
     for (unsigned id = 0; id < SIGNAL_COUNT; id++)
         if (member_get(draft->signals, signal_definitions[id].name))
-            seen->signals |= 1U << id;
+            *signals |= 1U << id;
 }
 
 static json_t *evidence_body(const Import *import, json_t *signals, Instant observed_at)
@@ -193,17 +229,16 @@ static gboolean update_state(Import *import, Entry *entry, const Draft *draft,
     return TRUE;
 }
 
-static gboolean update_evidence(Import *import, Entry *entry, const Draft *draft,
-                                gboolean subject_changed, GError **error)
+static gboolean update_evidence(Import *import, Entry *entry, const Draft *draft, GError **error)
 {
-    const Seen *seen = seen_of(import, entry);
+    unsigned said = *signals_seen_at(seen_of(import, entry), draft->observed_at);
     g_autoptr(json_t) signals = draft->signals ? json_copy(draft->signals) : json_object();
     for (unsigned id = 0; id < SIGNAL_COUNT; id++)
-        if (seen->observed_at == draft->observed_at && (seen->signals >> id & 1))
+        if (said >> id & 1)
             json_object_del(signals, signal_definitions[id].name);
 
     gboolean known = json_object_size(signals) == 0;
-    if (!known && !subject_changed &&
+    if (!known &&
         !evidence_is_known(import->app, entry, signals, draft->observed_at, &known, error))
         return FALSE;
     if (known)
@@ -218,16 +253,12 @@ static gboolean update(Import *import, Entry *entry, const Draft *draft, GError 
     g_autoptr(json_t) changes = changed_claims(entry, draft->claims);
     if (!drop_claims_said_before(import, entry, draft, changes, error))
         return FALSE;
-    gboolean subject_changed = FALSE;
-    for (void *at = json_object_iter(changes); at; at = json_object_iter_next(changes, at))
-        subject_changed |= signals_depend_on_claim(json_object_iter_key(at));
-
     g_autoptr(json_t) body = json_pack("{s:O}", "fields", changes);
     Row row = {ROW_CLAIM, TOPIC_CLAIMS, import->options.actor, body};
     return (json_object_size(changes) == 0 || import_append(import, entry, &row, error)) &&
            update_state(import, entry, draft, member_get(changes, "listing_status") != NULL,
                         error) &&
-           update_evidence(import, entry, draft, subject_changed, error);
+           update_evidence(import, entry, draft, error);
 }
 
 static gboolean take_draft(Import *import, Entry *entry, const Draft *draft, GError **error)

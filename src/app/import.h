@@ -54,3 +54,6 @@ MUST_CHECK gboolean import_append(Import *import, Entry *entry, Row *row, GError
 
 /* Reads a file or folder with the importer that recognises it. */
 MUST_CHECK gboolean import_path(Import *import, const char *path, GError **error);
+
+/* Whether this import has been asked about `key` before, for formats in which the first wins. */
+gboolean import_meets_again(Import *import, const char *key);

@@ -2,6 +2,7 @@
 
 #include "base/json_write.h"
 #include "base/text.h"
+#include "formats/typed_licence.h"
 #include "record/claims.h"
 #include "record/signal.h"
 
@@ -120,11 +121,11 @@ static json_t *read_time(Roster *roster, const char *text, GError **error)
         reading = typed_date(text, roster->options.date_order, &instant);
     }
     if (reading == READING_AMBIGUOUS)
-        return refuse(
-            text,
-            "is ambiguous: the day or the month could come first, and no other date settles it; "
-            "write it as YYYY-MM-DD, or give --date-order dmy or mdy",
-            error);
+        return refuse(text,
+                      "is ambiguous: the day, the month or the year could come first, and no other "
+                      "date settles it; "
+                      "write it as YYYY-MM-DD, or give --date-order dmy or mdy",
+                      error);
     if (reading == READING_INVALID)
         return refuse(text, "is not a date; write it as 2026-05-26 or 2026-05-26T10:35:00Z", error);
     if (instant > roster->options.now + FUTURE_TOLERANCE)
@@ -165,17 +166,15 @@ static json_t *read_number(const SignalDefinition *signal, const char *text, GEr
 
 static json_t *read_licence(const char *text, GError **error)
 {
-    static const char *const none[] = {
-        "none",       "no",         "false",       "no-license",
-        "no-licence", "unlicensed", "proprietary", "all-rights-reserved"};
     if (g_utf8_strlen(text, -1) > MAX_LICENCE_CHARACTERS)
         return refuse(text, "is too long for a licence's SPDX id", error);
-    g_autofree char *slug = text_slug(text);
-    if (text_position(slug, none, G_N_ELEMENTS(none)) >= 0)
-        return json_string("NONE");
-    gboolean is_unnamed =
-        text_equal(slug, "noassertion") || text_equal(slug, "true") || text_equal(slug, "yes");
-    return json_text(is_unnamed ? "NOASSERTION" : text);
+    const char *licence;
+    if (typed_licence(text, &licence) != READING_SURE)
+        return refuse(text,
+                      "is not a licence that Assay knows; write its SPDX id, NOASSERTION for "
+                      "another licence, or NONE",
+                      error);
+    return licence ? json_text(licence) : json_null();
 }
 
 /* What spreadsheets and databases write for an empty cell. */

@@ -188,24 +188,52 @@ typedef struct {
     long offset;
     gint64 line;
     char delimiter;
-    guint known; /* distinct columns */
+    guint64 columns; /* a bit for each known one that it names */
+    guint filled;
     guint width;
 } Header;
+
+static int known_count(const Header *header)
+{
+    return __builtin_popcountll(header->columns);
+}
 
 static void weigh_as_header(const Reader *reader, const GString *text, Header *header)
 {
     g_autoptr(GPtrArray) cells = delimited_split(text, header->delimiter);
-    g_autoptr(json_t) known = json_object();
+    const char *const *columns = reader->shape->columns;
     for (guint i = 0; i < cells->len; i++) {
-        const char *column = known_column(reader, cells->pdata[i]);
-        if (column)
-            member_set(known, column, json_true());
+        int place = text_position(known_column(reader, cells->pdata[i]), columns,
+                                  g_strv_length((GStrv)columns));
+        if (place >= 0)
+            header->columns |= G_GUINT64_CONSTANT(1) << (place % 64);
     }
-    header->known = (guint)json_object_size(known);
+    header->filled = count_filled(cells);
     header->width = cells->len;
 }
 
-/* The header is the line, split in whichever way, that names the most known columns. */
+/* The line, split in whichever way names the most known columns. */
+static Header best_split(const Reader *reader, const GString *text, long offset, gint64 line)
+{
+    Header best = {0};
+    for (const char *delimiter = ",;\t|"; *delimiter; delimiter++) {
+        Header header = {offset, line, *delimiter};
+        weigh_as_header(reader, text, &header);
+        if (known_count(&header) > known_count(&best) ||
+            (known_count(&header) == known_count(&best) && header.width > best.width))
+            best = header;
+    }
+    return best;
+}
+
+/* A title may hold a column's name, but so may a row of data: "GitHub,Website" under "name,notes".
+ * So a later line must also be wider, or name all that the earlier one does. */
+static gboolean outranks(const Header *later, const Header *earlier)
+{
+    return known_count(later) > known_count(earlier) &&
+           (later->filled > earlier->filled || (earlier->columns & ~later->columns) == 0);
+}
+
 static Header find_header(const Reader *reader, FILE *file)
 {
     Header best = {0};
@@ -214,13 +242,9 @@ static Header find_header(const Reader *reader, FILE *file)
         long offset = ftell(file);
         if (!delimited_read_line(file, text))
             break;
-        for (const char *delimiter = ",;\t|"; *delimiter; delimiter++) {
-            Header header = {offset, line, *delimiter};
-            weigh_as_header(reader, text, &header);
-            if (header.known > best.known ||
-                (header.known == best.known && line == best.line && header.width > best.width))
-                best = header;
-        }
+        Header header = best_split(reader, text, offset, line);
+        if (outranks(&header, &best))
+            best = header;
     }
     return best;
 }
@@ -228,7 +252,7 @@ static Header find_header(const Reader *reader, FILE *file)
 static gboolean read_delimited(Reader *reader, FILE *file, GError **error)
 {
     Header header = find_header(reader, file);
-    if (header.known == 0) {
+    if (header.columns == 0) {
         g_autofree char *columns = g_strjoinv(", ", (GStrv)reader->shape->columns);
         return fail(error, ERROR_INPUT,
                     "%s:1: %s; a header line must name some of these columns: %s", reader->row.path,

@@ -17,7 +17,7 @@ typedef struct {
     size_t digits[3];
     int count;
     int named_month;
-    gboolean is_dotted;
+    char separator; /* after the first number */
     gboolean has_time;
     int hour;
     gint64 seconds; /* within the hour, less the zone's offset */
@@ -106,7 +106,8 @@ static gboolean take_digits(const char **at, Parts *parts)
         return take_clock(at, number, parts);
     if (parts->count == 3)
         return FALSE;
-    parts->is_dotted |= **at == '.' && parts->count == 0;
+    if (parts->count == 0)
+        parts->separator = **at;
     parts->digits[parts->count] = digits;
     parts->numbers[parts->count++] = number;
     return number >= 0;
@@ -142,9 +143,18 @@ static gboolean has_year_last(const Parts *parts)
     return parts->count == 3 && !parts->named_month && parts->digits[0] <= 2;
 }
 
+/* 26-05-20 may be the international order with a short year. */
+static gboolean may_have_year_first(const Parts *parts)
+{
+    return parts->separator == '-' && parts->digits[0] == 2 && parts->digits[2] == 2 &&
+           parts->numbers[1] <= 12 && parts->numbers[2] <= 31 &&
+           parts->numbers[0] != parts->numbers[2];
+}
+
 static DateOrder order_shown(const Parts *parts)
 {
-    if (!has_year_last(parts) || (parts->numbers[0] > 12) == (parts->numbers[1] > 12))
+    if (!has_year_last(parts) || may_have_year_first(parts) ||
+        (parts->numbers[0] > 12) == (parts->numbers[1] > 12))
         return ORDER_UNKNOWN;
     return parts->numbers[0] > 12 ? ORDER_DAY_FIRST : ORDER_MONTH_FIRST;
 }
@@ -173,7 +183,7 @@ static Reading read_year_last(const Parts *parts, DateOrder order, Instant *inst
     if (order_shown(parts) != ORDER_UNKNOWN)
         order = order_shown(parts);
     /* No country writes the month first with dots. */
-    if (order == ORDER_UNKNOWN && (parts->is_dotted || n[0] == n[1]))
+    if (order == ORDER_UNKNOWN && (parts->separator == '.' || n[0] == n[1]))
         order = ORDER_DAY_FIRST;
     if (order == ORDER_MONTH_FIRST)
         return assemble(parts, n[2], n[0], n[1], instant);

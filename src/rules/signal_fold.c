@@ -120,6 +120,15 @@ gboolean signals_depend_on_claim(const char *field)
     return subjects_of_claim(field) != 0;
 }
 
+gboolean row_changes_subject(const Row *row)
+{
+    json_t *fields = row_is_about(row, TOPIC_CLAIMS) ? member_get(row->body, "fields") : NULL;
+    for (void *at = json_object_iter(fields); at; at = json_object_iter_next(fields, at))
+        if (signals_depend_on_claim(json_object_iter_key(at)))
+            return !member_is_true(row->body, "renamed");
+    return FALSE;
+}
+
 void signals_forget_for_claim(Entry *entry, const char *field)
 {
     unsigned subjects = subjects_of_claim(field);

@@ -31,3 +31,6 @@ gboolean signals_depend_on_claim(const char *field);
 
 /* Forgets the signals that measured what the claim used to name. */
 void signals_forget_for_claim(Entry *entry, const char *field);
+
+/* Whether the row is a claim that names another repository, package or term to collect about. */
+gboolean row_changes_subject(const Row *row);

@@ -157,3 +157,12 @@ def test_refresh_follows_the_registry_only_after_a_first_sync(assay, registry):
     registry.put(row("a.b/second", updated=LATER))
     assay.run("refresh")
     assert public_names(assay) == ["a.b/first", "a.b/second"]
+
+
+def test_of_two_files_for_one_version_the_first_is_kept_each_time(assay):
+    paths = [assay.folder / f"{word}-server.json" for word in ("first", "second")]
+    for path in paths:
+        path.write_text(json.dumps({"name": "com.example/twice", "version": "1.0.0", "description": path.stem}))
+    assert "described twice" in assay.run("import", *paths).stderr
+    assert assay.json("import", *paths) == {"added": 0, "updated": 0, "unchanged": 1}
+    assert assay.json("list")["entries"][0]["description"] == "first-server"

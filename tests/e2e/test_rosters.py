@@ -58,7 +58,10 @@ REFUSED = {
     "open quote": ('name,description\na,"never closed\nb,fine\n', ":2: column 2: a quote is opened"),
     "line after a quoted break": ('name,description,stars\na,"two\nlines",1\nb,,x\n', ":4: column 3"),
     "repeated column": ("name,stars,Stars\na,1,2\n", "the same column again"),
-    "one id, two repositories": ("name,repo\nBot,a/one\nBot,b/two\n", ":3: an earlier row gave the id 'bot'"),
+    "one id, two repositories": ("name,repo\nBot,a/one\nBot,b/two\n", ":3: this name gives the id 'bot'"),
+    "one given id, two repositories": ("id,repo\nbot,a/one\nbot,b/two\n", ":3: an earlier row gave the id 'bot'"),
+    "year first or last": ("name,pushed_at\na,26-05-20\n", "'26-05-20' is ambiguous"),
+    "words for a licence": ("name,license\na,ask the vendor\n", "is not a licence"),
     "no header": ("a,b\n1,2\n", "no header was found"),
     "empty": ("", "the file is empty"),
     "gbk": ("name\n智慧型代理人程式\n".encode("gbk"), "line 2: the text is neither UTF-8"),
@@ -112,7 +115,11 @@ def test_bare_quotes_and_placeholders_are_taken_as_meant(assay):
     assert (entry["repo"], entry["signals"]["stars"]["value"], entry["description"]) == (None, None, 'a, "b"')
 
 
-@pytest.mark.parametrize("content", [CLEAN, "name,repo,stars\nOne,acme/one,5\nUno,ACME/One.git,6\n"])
+@pytest.mark.parametrize("content", [
+    CLEAN,
+    "name,repo,stars\nOne,acme/one,5\nUno,ACME/One.git,6\n",
+    "repo,stars,observed_at\na/b,1,2026-01-01\na/b,2,2026-01-02\na/b,3,2026-01-01\n",
+])
 def test_importing_twice_changes_nothing(each_database, content):
     path = save(each_database, content)
     assert each_database.json("import", path) == {"added": 1, "updated": 0, "unchanged": 0}
@@ -140,6 +147,62 @@ def test_another_repository_inherits_no_evidence(assay):
     assay.add({"id": "tool", "repo": "famous/tool", "stars": 90000})
     assay.add({"id": "tool", "repo": "obscure/tool"})
     assert assay.json("show", "tool")["signals"]["stars"]["value"] is None
+
+
+def test_evidence_dropped_with_a_repository_can_be_imported_again(assay):
+    famous = {"id": "tool", "repo": "famous/tool", "stars": 90000, "observed_at": "2026-05-01"}
+    assay.add(famous)
+    assay.add({"id": "tool", "repo": "obscure/tool"})
+    assay.add({"id": "tool", "repo": "famous/tool"})
+    assay.add(famous)
+    assert assay.json("show", "tool")["signals"]["stars"]["value"] == 90000
+    assert assay.add(famous)["unchanged"] == 1
+
+
+def test_retraction_cannot_hand_one_repository_the_evidence_of_another(assay):
+    assay.add({"id": "tool", "repo": "obscure/tool"})
+    assay.add({"id": "tool", "repo": "famous/tool", "stars": 90000})
+    assert "the evidence in row 3" in assay.run("retract", 2, "--reason", "r", status=2).stderr
+    for row in (3, 2):
+        assay.run("retract", row, "--reason", "r")
+    entry = assay.json("show", "tool")
+    assert (entry["repo"], entry["signals"]["stars"]["value"]) == ("obscure/tool", None)
+
+
+def test_a_name_alone_does_not_move_an_entry_to_another_repository(assay):
+    assay.add({"name": "Bot", "repo": "a/one"})
+    assert "which is the entry of a/one" in assay.run("import", save(assay, "name,repo\nBot,b/two\n"), status=2).stderr
+    assert assay.json("show", "bot")["repo"] == "a/one"
+
+
+def test_names_that_differ_only_in_signs_stay_apart(assay):
+    rows = {"name": "C++ Agent"}, {"name": "C# Agent"}, {"name": "C Agent", "homepage": "https://c.example"}
+    assert assay.add(*rows)["added"] == 3
+    assert assay.add(*rows)["unchanged"] == 3
+    assert assay.add({"name": "c++-agent", "category": "Code"}) == {"added": 0, "updated": 1, "unchanged": 0}
+
+
+def test_words_that_deny_a_licence_do_not_count_as_one(assay):
+    meanings = {
+        "NONE": ["Closed source", "not found", "0", "No licence file", "Proprietary (EULA)", "UNLICENSED"],
+        "NOASSERTION": ["Other", "SEE LICENSE IN LICENSE.md", "yes"],
+        None: ["TBD", "not known"],
+        **{name: [name] for name in ("Unlicense", "0BSD", "(MIT OR Apache-2.0)", "Apache License 2.0", "GPL v3")},
+    }
+    assay.add(*({"name": text, "repo": f"a/r{i}-{j}", "license": text}
+                for i, texts in enumerate(meanings.values()) for j, text in enumerate(texts)))
+    read = {entry["name"]: entry["signals"]["license"]["value"] for entry in assay.json("list")["entries"]}
+    assert read == {text: meaning for meaning, texts in meanings.items() for text in texts}
+
+
+def test_a_row_of_data_is_not_taken_for_the_header(assay):
+    assert assay.json("import", save(assay, "name,notes\nAider,x\nGitHub,Website\n"))["added"] == 2
+
+
+def test_doubtful_files_get_a_warning(assay):
+    assert "holds no rows" in assay.run("import", save(assay, "name,repo\n")).stderr
+    late = save(assay, "repo,pushed_at,observed_at\na/b,2026-05-01,2026-01-05\n")
+    assert "pushed_at is later than observed_at" in assay.run("import", late).stderr
 
 
 def test_nameless_repositories_with_one_name_stay_apart(assay):

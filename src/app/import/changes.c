@@ -1,10 +1,12 @@
 #include "app/import/changes.h"
 
 #include "base/text.h"
+#include "rules/fold.h"
 #include "rules/lifecycle.h"
+#include "rules/signal_fold.h"
 #include "store/record_store.h"
 
-static gboolean is_its_repo(const Entry *entry, const char *repo)
+gboolean is_its_repo(const Entry *entry, const char *repo)
 {
     const char *present = entry_claim(entry, "repo");
     gboolean found = present && g_ascii_strcasecmp(present, repo) == 0;
@@ -33,6 +35,14 @@ json_t *changed_claims(const Entry *entry, json_t *claims)
     return changes;
 }
 
+/* Evidence that the entry dropped with its old repository or package is not known any more. */
+static void forget_dropped(const Entry *entry, json_t *known)
+{
+    for (int id = 0; id < SIGNAL_COUNT; id++)
+        if (!entry->signals[id].source)
+            json_object_del(known, signal_definitions[id].name);
+}
+
 gboolean evidence_is_known(App *app, const Entry *entry, json_t *signals, Instant observed_at,
                            gboolean *known, GError **error)
 {
@@ -42,6 +52,13 @@ gboolean evidence_is_known(App *app, const Entry *entry, json_t *signals, Instan
     g_autoptr(json_t) last_imported = json_object();
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = rows->pdata[i];
+        if (i > 0 && !row->retracted_by && row_changes_subject(row)) {
+            g_autoptr(GPtrArray) so_far = g_ptr_array_copy(rows, NULL, NULL);
+            g_ptr_array_set_free_func(so_far, NULL);
+            g_ptr_array_set_size(so_far, (gint)i + 1);
+            g_autoptr(Entry) then = entry_fold(entry->id, so_far);
+            forget_dropped(then, last_imported);
+        }
         if (row_is_about(row, TOPIC_SIGNALS) && member_is_true(row->body, "imported") &&
             (!observed_at || observed_at == member_instant(row->body, "observed_at")))
             json_object_update(last_imported, member_get(row->body, "signals"));

@@ -15,3 +15,6 @@ MUST_CHECK gboolean evidence_is_known(App *app, const Entry *entry, json_t *sign
 /* The names of the states through which an import takes the entry to `wanted`; none when an
  * operator has decided its state, or no allowed moves lead there. */
 json_t *moves_toward(const Entry *entry, State wanted);
+
+/* In any letter case, and under a former name too. */
+gboolean is_its_repo(const Entry *entry, const char *repo);

@@ -1,6 +1,7 @@
 #include "app/import/match.h"
 
 #include "app/find.h"
+#include "app/import/changes.h"
 #include "base/text.h"
 #include "rules/identity.h"
 #include "store/entry_store.h"
@@ -66,12 +67,30 @@ static Entry *match_identity(App *app, const char *identity, const char *wished_
                           : new_entry_near(app, wished_id, identity, error);
 }
 
+/* "C++ Agent" and "C# Agent" differ in what a slug leaves out; "My bot" and "my-bot" do not. */
+static char *exact_spelling(const char *name)
+{
+    g_autofree char *folded = text_fold(name ? name : "");
+    g_auto(GStrv) words = g_strsplit_set(folded, " -_.", -1);
+    return g_strjoinv("", words);
+}
+
+static gboolean is_named_apart(const Entry *holder, const json_t *claims)
+{
+    const char *homepage = member_text(claims, "homepage");
+    g_autofree char *held_id = made_id(holder->claims);
+    g_autofree char *held = exact_spelling(entry_claim(holder, "name"));
+    g_autofree char *given = exact_spelling(member_text(claims, "name"));
+    return *given && text_equal(held_id, holder->id) && !text_equal(held, given) &&
+           !(homepage && text_equal(homepage, entry_claim(holder, "homepage")));
+}
+
 /* Two projects may share a name. An id that was only made from the name does not make them one. */
 static gboolean is_namesake(const Entry *holder, const json_t *claims, Admission admitted)
 {
     const char *kind = member_text(claims, "kind");
     if (holder->is_submission || entry_claim(holder, "identity") ||
-        (kind && !text_equal(kind, entry_kind(holder))))
+        (kind && !text_equal(kind, entry_kind(holder))) || is_named_apart(holder, claims))
         return TRUE;
     if (member_text(claims, "repo") && entry_claim(holder, "repo"))
         return !member_text(claims, "name") || admitted == ADMITTED_BY_DISCOVERY;
@@ -82,7 +101,8 @@ static gboolean is_namesake(const Entry *holder, const json_t *claims, Admission
 static Entry *match_namesake(App *app, const json_t *claims, const char *id, GError **error)
 {
     const char *address = member_text(claims, member_text(claims, "repo") ? "repo" : "homepage");
-    g_autofree char *distinction = g_ascii_strdown(address ? address : id, -1);
+    g_autofree char *distinction =
+        address ? g_ascii_strdown(address, -1) : exact_spelling(member_text(claims, "name"));
     g_autofree char *suffixed =
         g_strdup_printf("%s-%.*s", id, SUFFIX_DIGITS, digest_text(distinction).hex);
     g_autoptr(Entry) earlier = NULL;
@@ -131,5 +151,10 @@ Entry *match_entry(App *app, const json_t *claims, Admission admitted, GError **
         return g_steal_pointer(&by_repo);
     if (by_id && !is_given && is_namesake(by_id, claims, admitted))
         return match_namesake(app, claims, id, error);
+    if (by_id && !is_given && repo && entry_claim(by_id, "repo") && !is_its_repo(by_id, repo))
+        return fail_null(error, ERROR_CONFLICT,
+                         "this name gives the id '%s', which is the entry of %s; give the row "
+                         "another id to add %s, or that id to move the entry",
+                         id, entry_claim(by_id, "repo"), repo);
     return by_id ? g_steal_pointer(&by_id) : entry_new(id);
 }

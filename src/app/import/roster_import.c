@@ -13,11 +13,13 @@ typedef struct {
     Import *import;
     FILE *file;
     long size;
+    gint64 rows;
 } RosterImport;
 
 static gboolean add_row(const RosterRow *row, gpointer data, GError **error)
 {
-    const RosterImport *work = data;
+    RosterImport *work = data;
+    work->rows++;
     App *app = import_app(work->import);
     g_autofree char *place =
         g_strdup_printf("%s:%" G_GINT64_FORMAT, row->source->path, row->source->line);
@@ -34,6 +36,9 @@ static gboolean add_row(const RosterRow *row, gpointer data, GError **error)
         lifecycle_state(entry) == STATE_LISTED)
         app_notice(app, "%s: '%s' is listed without a warning, since no evidence raises one", place,
                    entry->id);
+    if (row->observed_at &&
+        member_instant(row->signals, "pushed_at") > row->observed_at + 2 * DAY_SECONDS)
+        app_notice(app, "warning: %s: pushed_at is later than observed_at, so one is wrong", place);
     app_progress(app, "Importing", MIN(ftell(work->file), work->size - 1), work->size);
     return TRUE;
 }
@@ -74,5 +79,7 @@ gboolean import_roster(Import *import, const ImportSource *source, GError **erro
         roster_each(source->text, source->path, &options, add_row, &work, unknown, error);
     app_progress(import_app(import), "Importing", work.size, work.size);
     report_unknown_columns(import_app(import), source->path, unknown);
+    if (read && work.rows == 0)
+        app_notice(import_app(import), "warning: %s holds no rows", source->path);
     return read;
 }

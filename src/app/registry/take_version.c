@@ -85,6 +85,14 @@ static gboolean count_as_unchanged(Import *import, const json_t *body, const cha
     return entry != NULL;
 }
 
+/* Two makers' files for one version have no dates by which to choose, so the first is kept. */
+static gboolean repeats_version(Import *import, const json_t *body)
+{
+    g_autofree char *key =
+        g_strjoin(" ", server_member(body, "name"), server_member(body, "version"), NULL);
+    return !member_get(body, "updated_at") && import_meets_again(import, key);
+}
+
 gboolean take_server_version(Import *import, json_t *body, const char *place, GError **error)
 {
     Store *store = import_app(import)->store;
@@ -92,7 +100,12 @@ gboolean take_server_version(Import *import, json_t *body, const char *place, GE
     if (!stored_version(store, server_member(body, "name"), server_member(body, "version"), &stored,
                         error))
         return FALSE;
-    if (!merge_with_stored(body, stored))
+    gboolean is_repeat = repeats_version(import, body);
+    gboolean differs = merge_with_stored(body, stored);
+    if (is_repeat && differs)
+        app_notice(import_app(import), "%s %s is described twice, and the first is kept",
+                   server_member(body, "name"), server_member(body, "version"));
+    if (is_repeat || !differs)
         return count_as_unchanged(import, body, place, error);
 
     g_autoptr(json_t) latest = latest_after(store, body, error);
