@@ -1,13 +1,15 @@
 #include "view/page.h"
 
 #include "base/text.h"
+#include "view/catalogue.h"
 #include "view/ordered.h"
 #include "view/template.h"
 
-const NavLink leaderboard_link = {"Leaderboard", "/", 0};
-const NavLink methodology_link = {"Methodology", "/methodology", 90};
-const NavLink latest_data_link = {"All agents as JSON", "/data/latest.json", 10, .in_footer = TRUE};
-const NavLink publications_link = {"Signed publications", "/data/publications.json", 20,
+const NavLink leaderboard_link = {N_("Leaderboard"), "/", 0};
+const NavLink methodology_link = {N_("Methodology"), "/methodology", 90};
+const NavLink latest_data_link = {N_("All agents as JSON"), "/data/latest.json", 10,
+                                  .in_footer = TRUE};
+const NavLink publications_link = {N_("Signed publications"), "/data/publications.json", 20,
                                    .in_footer = TRUE};
 
 static json_t *site_context(App *app, const char *section)
@@ -32,18 +34,36 @@ static json_t *site_context(App *app, const char *section)
     return site;
 }
 
-GBytes *page_render(App *app, const char *template_name, const char *title, json_t *context,
-                    GError **error)
+static json_t *other_languages(const PageSetting *setting)
 {
-    member_set(context, "site", site_context(app, member_text(context, "section")));
+    json_t *languages = json_array();
+    for (Locale other = 0; other < LOCALE_COUNT; other++)
+        if (other != setting->locale)
+            json_array_append_new(
+                languages,
+                json_pack("{s:s, s:s, s:o}", "tag", locale_tag(other), "name", locale_name(other),
+                          "url", json_sprintf("%s%s", setting->language_url, locale_tag(other))));
+    return languages;
+}
+
+GBytes *page_render(App *app, const PageSetting *setting, json_t *context, GError **error)
+{
+    json_t *site = site_context(app, member_text(context, "section"));
+    member_set(site, "other_languages", other_languages(setting));
+    member_set(context, "site", site);
+    g_autofree char *title = member_is_true(context, "title_is_name")
+                                 ? g_strdup(setting->title)
+                                 : catalogue_translate(setting->locale, setting->title);
     member_set(context, "page",
-               json_pack("{s:s, s:o}", "template", template_name, "title", json_text(title)));
+               json_pack("{s:s, s:o, s:s, s:b}", "template", setting->template_name, "title",
+                         json_text(title), "language", locale_tag(setting->locale), "is_translated",
+                         setting->locale != LOCALE_ENGLISH));
 
     g_autoptr(GTimeZone) zone =
         g_time_zone_new_identifier(settings_text(app->settings, "site.timezone"));
     /* The default zone is missing on a system without tzdata. */
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    TemplateClock clock = {app_now(app), zone ? zone : utc};
+    TemplateClock clock = {app_now(app), zone ? zone : utc, setting->locale};
     g_autoptr(GString) html = g_string_sized_new(16 * 1024);
     if (!template_render(html, "layout", context, &clock, error))
         return NULL;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "app/app.h"
+#include "base/translatable.h"
+#include "view/locale.h"
 
 typedef struct {
     const char *label;
@@ -19,8 +21,16 @@ typedef struct {
 
 extern const PageNotice *const page_notices[];
 
-/* Renders a template inside the layout. `context` gains "site", and may name a "stylesheet" and a
- * "script" in resources/static/, and the "section" (a NavLink's path) that the page belongs to.
- * The content security policy allows no inline style or script. The caller unrefs. */
-MUST_CHECK GBytes *page_render(App *app, const char *template_name, const char *title,
-                               json_t *context, GError **error);
+typedef struct {
+    const char *template_name;
+    const char *title; /* English, which is translated unless the context has "title_is_name" */
+    Locale locale;
+    const char *language_url; /* this page in another language, once its tag is appended */
+} PageSetting;
+
+/* Renders a template inside the layout. `context` gains "site" and "page". It may name a
+ * "stylesheet" and a "script" in resources/static/, a "page_description", and the "section" (a
+ * NavLink's path) that the page belongs to. The content security policy allows no inline style or
+ * script. The caller unrefs. */
+MUST_CHECK GBytes *page_render(App *app, const PageSetting *setting, json_t *context,
+                               GError **error);

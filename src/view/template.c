@@ -1,18 +1,18 @@
 #include "view/template.h"
 
 #include "base/resource.h"
-#include "base/text.h"
-#include "view/template_filters.h"
+#include "view/template_parse.h"
 
 #include <string.h>
 
-#define OPEN "{{"
-#define CLOSE "}}"
-
 enum {
-    MAX_NAME_BYTES = 80,
     MAX_DEPTH = 64, /* of sections and templates within each other */
 };
+
+typedef struct {
+    GArray *steps;
+    GError *mistake; /* in place of steps */
+} Template;
 
 typedef struct Scope {
     const json_t *value;
@@ -25,55 +25,40 @@ typedef struct {
     const TemplateClock *clock;
 } Output;
 
-typedef struct {
-    const char *start;
-    const char *end;
-    char sigil; /* one of # ^ / > !, or 0 for a value */
-    char name[MAX_NAME_BYTES];
-} Tag;
-
-static gboolean render(const Output *output, const char *text, const char *end, const Scope *scope,
-                       GError **error);
-
-static gboolean next_tag(const char *text, const char *end, Tag *tag)
+static GHashTable *parse_templates(Locale locale)
 {
-    tag->start = memmem(text, (size_t)(end - text), OPEN, strlen(OPEN));
-    const char *close =
-        tag->start ? memmem(tag->start, (size_t)(end - tag->start), CLOSE, strlen(CLOSE)) : NULL;
-    if (!close)
-        return FALSE;
-    const char *name = tag->start + strlen(OPEN);
-    tag->sigil = strchr("#^/>!", *name) ? *name++ : '\0';
-    g_strlcpy(tag->name, name, MIN((size_t)(close - name) + 1, sizeof tag->name));
-    g_strstrip(tag->name);
-    tag->end = close + strlen(CLOSE);
-    return TRUE;
-}
-
-static gboolean find_section_end(const Tag *opening, const char *end, Tag *closing)
-{
-    int depth = 1;
-    for (const char *at = opening->end; next_tag(at, end, closing); at = closing->end) {
-        depth += (closing->sigil == '#' || closing->sigil == '^') - (closing->sigil == '/');
-        if (depth == 0)
-            return text_equal(closing->name, opening->name);
+    GHashTable *templates = g_hash_table_new(g_str_hash, g_str_equal);
+    g_auto(GStrv) files = resource_list("templates");
+    for (char **file = files; *file; file++) {
+        g_autofree char *path = g_strconcat("templates/", *file, NULL);
+        const char *text = resource_get(path, NULL);
+        if (!text)
+            continue;
+        Template *template = g_new0(Template, 1);
+        template->steps = template_parse(text, locale, &template->mistake);
+        g_hash_table_insert(templates, g_strndup(*file, strcspn(*file, ".")), template);
     }
-    return FALSE;
+    return templates;
 }
 
-static const json_t *look_up(const Scope *scope, const char *name)
+/* Parsed on first use, and constant from then on. */
+static const Template *template_named(const char *name, Locale locale)
 {
-    if (text_equal(name, "."))
+    static GHashTable *templates[LOCALE_COUNT];
+    if (g_once_init_enter(&templates[locale]))
+        g_once_init_leave(&templates[locale], parse_templates(locale));
+    return g_hash_table_lookup(templates[locale], name);
+}
+
+static const json_t *look_up(const Scope *scope, char *const *path)
+{
+    if (!*path)
         return scope->value;
     const json_t *value = NULL;
-    char path[MAX_NAME_BYTES];
-    g_strlcpy(path, name, sizeof path);
-    char *rest = path;
-    const char *first = strsep(&rest, ".");
     for (; scope && !value; scope = scope->outer)
-        value = json_object_get(scope->value, first);
-    while (rest)
-        value = json_object_get(value, strsep(&rest, "."));
+        value = json_object_get(scope->value, *path);
+    while (*++path)
+        value = json_object_get(value, *path);
     return value;
 }
 
@@ -86,47 +71,57 @@ static gboolean counts_as_value(const json_t *value)
     return value && !json_is_null(value) && !json_is_false(value);
 }
 
-static void append_escaped(GString *out, const char *text)
+static const char *escape_of(char byte)
 {
-    static const char special[] = "&<>\"'";
-    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
-    for (; *text; text++) {
-        const char *found = strchr(special, *text);
-        if (found)
-            g_string_append(out, entities[found - special]);
-        else if (g_ascii_iscntrl(*text) && !strchr("\t\n\r", *text))
-            g_string_append(out, "\xEF\xBF\xBD");
-        else
-            g_string_append_c(out, *text);
+    switch (byte) {
+    case '&':
+        return "&amp;";
+    case '<':
+        return "&lt;";
+    case '>':
+        return "&gt;";
+    case '"':
+        return "&quot;";
+    case '\'':
+        return "&#39;";
+    case '\t':
+    case '\n':
+    case '\r':
+        return NULL;
+    default:
+        return g_ascii_iscntrl(byte) ? "\xEF\xBF\xBD" : NULL;
     }
 }
 
-static gboolean render_value(const Output *output, Tag *tag, const Scope *scope, GError **error)
+static void append_escaped(GString *out, const char *text)
 {
-    char *filter = tag->name;
-    const char *name = strsep(&filter, "|");
-    g_autofree char *text =
-        template_filter(filter ? filter : "", look_up(scope, name), output->clock);
-    if (!text)
-        return fail(error, ERROR_UNAVAILABLE, "a template uses the unknown filter '%s'", filter);
-    append_escaped(output->out, text);
-    return TRUE;
+    const char *unwritten = text;
+    for (; *text; text++) {
+        const char *escape = escape_of(*text);
+        if (!escape)
+            continue;
+        g_string_append(g_string_append_len(out, unwritten, text - unwritten), escape);
+        unwritten = text + 1;
+    }
+    g_string_append_len(out, unwritten, text - unwritten);
 }
 
-static gboolean render_section(const Output *output, const Tag *opening, const Tag *closing,
-                               const Scope *scope, GError **error)
-{
-    const json_t *value = look_up(scope, opening->name);
-    if (counts_as_value(value) == (opening->sigil == '^'))
-        return TRUE;
-    if (opening->sigil == '^')
-        return render(output, opening->end, closing->start, scope, error);
+static gboolean render(const Output *output, const Step *steps, guint count, const Scope *scope,
+                       GError **error);
 
-    size_t count = json_is_array(value) ? json_array_size(value) : 1;
+static gboolean render_section(const Output *output, const Step *section, const Scope *scope,
+                               GError **error)
+{
+    const json_t *value = look_up(scope, section->path);
+    if (section->kind == STEP_INVERTED_SECTION)
+        return counts_as_value(value) ||
+               render(output, section + 1, section->inner_count, scope, error);
+
+    size_t count = json_is_array(value) ? json_array_size(value) : (size_t)counts_as_value(value);
     for (size_t i = 0; i < count; i++) {
         Scope inner = {json_is_array(value) ? json_array_get(value, i) : value, scope,
                        scope->depth + 1};
-        if (!render(output, opening->end, closing->start, &inner, error))
+        if (!render(output, section + 1, section->inner_count, &inner, error))
             return FALSE;
     }
     return TRUE;
@@ -135,41 +130,46 @@ static gboolean render_section(const Output *output, const Tag *opening, const T
 static gboolean render_file(const Output *output, const char *name, const Scope *scope,
                             GError **error)
 {
-    g_autofree char *path = g_strdup_printf("templates/%s.html", name ? name : "");
-    size_t length;
-    const char *text = resource_get(path, &length);
-    if (!text)
-        return fail(error, ERROR_UNAVAILABLE, "there is no template %s", path);
+    const Template *template = name ? template_named(name, output->clock->locale) : NULL;
+    if (!template)
+        return fail(error, ERROR_UNAVAILABLE, "there is no template '%s'", name ? name : "");
+    if (!template->steps)
+        return fail(error, ERROR_UNAVAILABLE, "%s.html: %s", name, template->mistake->message);
     Scope deeper = {scope->value, scope->outer, scope->depth + 1};
-    return render(output, text, text + length, &deeper, error);
+    return render(output, (const Step *)template->steps->data, template->steps->len, &deeper,
+                  error);
 }
 
-static gboolean render(const Output *output, const char *text, const char *end, const Scope *scope,
+static gboolean render_step(const Output *output, const Step *step, const Scope *scope,
+                            GError **error)
+{
+    switch (step->kind) {
+    case STEP_TEXT:
+        g_string_append_len(output->out, step->text, (gssize)step->length);
+        return TRUE;
+    case STEP_VALUE: {
+        g_autofree char *text = step->filter(look_up(scope, step->path), step->text, output->clock);
+        append_escaped(output->out, text);
+        return TRUE;
+    }
+    case STEP_TEMPLATE:
+        return render_file(output, step->text, scope, error);
+    case STEP_TEMPLATE_BY_VALUE:
+        return render_file(output, json_string_value(look_up(scope, step->path)), scope, error);
+    default:
+        return render_section(output, step, scope, error);
+    }
+}
+
+static gboolean render(const Output *output, const Step *steps, guint count, const Scope *scope,
                        GError **error)
 {
     if (scope->depth > MAX_DEPTH)
         return fail(error, ERROR_UNAVAILABLE, "templates are nested too deeply");
-    gboolean rendered = TRUE;
-    for (Tag tag; rendered && next_tag(text, end, &tag);) {
-        g_string_append_len(output->out, text, tag.start - text);
-        text = tag.end;
-        Tag closing;
-        if (tag.sigil == '\0') {
-            rendered = render_value(output, &tag, scope, error);
-        } else if (tag.sigil == '>') {
-            const char *name =
-                *tag.name == '*' ? json_string_value(look_up(scope, tag.name + 1)) : tag.name;
-            rendered = render_file(output, name, scope, error);
-        } else if (tag.sigil != '!') {
-            if (tag.sigil == '/' || !find_section_end(&tag, end, &closing))
-                return fail(error, ERROR_UNAVAILABLE,
-                            "a template's section '%s' is not closed in order", tag.name);
-            rendered = render_section(output, &tag, &closing, scope, error);
-            text = closing.end;
-        }
-    }
-    g_string_append_len(output->out, text, end - text);
-    return rendered;
+    for (guint i = 0; i < count; i += 1 + steps[i].inner_count)
+        if (!render_step(output, &steps[i], scope, error))
+            return FALSE;
+    return TRUE;
 }
 
 gboolean template_render(GString *out, const char *name, const json_t *context,
@@ -181,5 +181,7 @@ gboolean template_render(GString *out, const char *name, const json_t *context,
 gboolean template_render_text(GString *out, const char *text, const json_t *context,
                               const TemplateClock *clock, GError **error)
 {
-    return render(&(Output){out, clock}, text, text + strlen(text), &(Scope){context}, error);
+    g_autoptr(GArray) steps = template_parse(text, clock->locale, error);
+    return steps && render(&(Output){out, clock}, (const Step *)steps->data, steps->len,
+                           &(Scope){context}, error);
 }

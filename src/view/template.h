@@ -8,14 +8,17 @@
  *     {{^name}}...{{/name}}    otherwise
  *     {{>file}} {{>*name}}     another template, named here or by a value
  *     {{!comment}}
+ *     [[Seen {{at|age}}]]      text to translate, with any values and markup; see catalogue.h
  */
 #pragma once
 
 #include "base/json.h"
+#include "view/locale.h"
 
 typedef struct {
     Instant now;
     GTimeZone *zone;
+    Locale locale;
 } TemplateClock;
 
 /* `name` has no folder or ending: "entry". */

@@ -2,71 +2,145 @@
 
 #include "base/json_write.h"
 #include "base/text.h"
+#include "base/translatable.h"
+#include "view/catalogue.h"
 
 #include <math.h>
 #include <string.h>
 
-#define UNKNOWN "unknown"
+#define FILTER(name)                                                                               \
+    static char *name(const json_t *value, G_GNUC_UNUSED const char *argument,                     \
+                      G_GNUC_UNUSED const TemplateClock *clock)
 
-static char *as_plain_text(const json_t *value)
+static char *unknown(const TemplateClock *clock)
+{
+    return catalogue_translate(clock->locale, N_("unknown"));
+}
+
+static gboolean read_instant(const json_t *value, Instant *instant)
+{
+    *instant = json_integer_value(value);
+    return json_is_integer(value) || instant_parse(json_string_value(value), instant);
+}
+
+static gboolean read_local_time(const json_t *value, GTimeZone *zone, Instant *local)
+{
+    if (!read_instant(value, local))
+        return FALSE;
+    /* A bare date is the same day everywhere. */
+    if (json_string_length(value) != strlen("2026-05-03"))
+        *local += g_time_zone_get_offset(
+            zone, g_time_zone_find_interval(zone, G_TIME_TYPE_UNIVERSAL, *local));
+    return TRUE;
+}
+
+FILTER(as_plain_text)
 {
     if (json_is_string(value))
         return g_strdup(json_string_value(value));
     return !value || json_is_null(value) ? g_strdup("") : json_write(value, JSON_STYLE_CANONICAL);
 }
 
-static char *format_instant(const char *filter, const json_t *value, const TemplateClock *clock)
+FILTER(as_date)
 {
-    Instant instant = json_integer_value(value);
-    if (!json_is_integer(value) && !instant_parse(json_string_value(value), &instant))
-        return g_strdup(UNKNOWN);
-    if (text_equal(filter, "age"))
-        return g_strconcat(duration_in_words(clock->now - instant).text, " ago", NULL);
+    Instant local;
+    if (!read_local_time(value, clock->zone, &local))
+        return unknown(clock);
+    return catalogue_translate(clock->locale, instant_date(local).text);
+}
 
-    int interval = g_time_zone_find_interval(clock->zone, G_TIME_TYPE_UNIVERSAL, instant);
-    /* A bare date is the same day everywhere. */
-    gboolean is_bare_date = json_string_length(value) == strlen("2026-05-03");
-    Instant local = instant + (is_bare_date ? 0 : g_time_zone_get_offset(clock->zone, interval));
-    if (text_equal(filter, "date"))
-        return g_strdup(instant_date(local).text);
-    return g_strdup_printf("%s, %.5s (%s)", instant_date(local).text,
+FILTER(as_time)
+{
+    Instant local;
+    if (!read_local_time(value, clock->zone, &local))
+        return unknown(clock);
+    g_autofree char *date = as_date(value, NULL, clock);
+    return g_strdup_printf("%s%s %.5s (%s)", date, clock->locale == LOCALE_ENGLISH ? "," : "",
                            instant_rfc3339(local).text + strlen("2026-05-03T"),
                            g_time_zone_get_identifier(clock->zone));
 }
 
-static char *format_number(const char *filter, const json_t *value)
+FILTER(as_age)
+{
+    Instant instant;
+    if (!read_instant(value, &instant))
+        return unknown(clock);
+    g_autofree char *age =
+        g_strdup_printf(N_("%s ago"), duration_in_words(clock->now - instant).text);
+    return catalogue_translate(clock->locale, age);
+}
+
+FILTER(as_count)
+{
+    return json_is_number(value) ? g_strdup(text_count(llround(json_number_value(value))).text)
+                                 : unknown(clock);
+}
+
+FILTER(as_tenths)
+{
+    return json_is_number(value) ? g_strdup(text_tenths(json_number_value(value)).text)
+                                 : unknown(clock);
+}
+
+FILTER(as_percent)
 {
     if (!json_is_number(value))
-        return g_strdup(UNKNOWN);
-    double number = json_number_value(value);
-    if (text_equal(filter, "tenths"))
-        return g_strdup(text_tenths(number).text);
-    if (text_equal(filter, "percent"))
-        return g_strconcat(text_count(llround(number * 100)).text, "%", NULL);
-    return g_strdup(text_count(llround(number)).text);
+        return unknown(clock);
+    return g_strconcat(text_count(llround(json_number_value(value) * 100)).text, "%", NULL);
 }
 
-static const char *as_link(const char *text)
+FILTER(as_translated)
 {
+    g_autofree char *english = as_plain_text(value, NULL, clock);
+    return catalogue_translate(clock->locale, english);
+}
+
+FILTER(as_plural)
+{
+    const char *colon = argument ? strchr(argument, ':') : NULL;
+    if (!colon)
+        return g_strdup("");
+    return json_number_value(value) == 1 ? g_strndup(argument, (gsize)(colon - argument))
+                                         : g_strdup(colon + 1);
+}
+
+FILTER(as_list)
+{
+    return json_list_join(value, clock->locale == LOCALE_ENGLISH ? ", " : "、");
+}
+
+FILTER(as_json)
+{
+    return json_write(value, JSON_STYLE_PRETTY);
+}
+
+FILTER(as_uri_part)
+{
+    g_autofree char *plain = as_plain_text(value, NULL, clock);
+    return g_uri_escape_string(plain, NULL, FALSE);
+}
+
+FILTER(as_link)
+{
+    const char *text = json_string_value(value);
     /* Browsers read //host, /\host, and either with a tab or line break inside, as another site. */
     gboolean is_local = text && *text == '/' && text[1] != '/' && !strpbrk(text, "\\\t\r\n");
-    return is_local || text_is_web_url(text) ? text : "#";
+    return g_strdup(is_local || text_is_web_url(text) ? text : "#");
 }
 
-char *template_filter(const char *name, const json_t *value, const TemplateClock *clock)
+TemplateFilter template_filter_named(const char *name)
 {
-    if (!*name)
-        return as_plain_text(value);
-    if (text_equal(name, "date") || text_equal(name, "time") || text_equal(name, "age"))
-        return format_instant(name, value, clock);
-    if (text_equal(name, "count") || text_equal(name, "tenths") || text_equal(name, "percent"))
-        return format_number(name, value);
-    if (text_equal(name, "list"))
-        return json_list_join(value, ", ");
-    if (text_equal(name, "json"))
-        return json_write(value, JSON_STYLE_PRETTY);
-    if (text_equal(name, "href"))
-        return g_strdup(as_link(json_string_value(value)));
-    g_autofree char *plain = as_plain_text(value);
-    return text_equal(name, "uri") ? g_uri_escape_string(plain, NULL, FALSE) : NULL;
+    static const struct {
+        const char *name;
+        TemplateFilter filter;
+    } filters[] = {
+        {"", as_plain_text},   {"date", as_date},     {"time", as_time},       {"age", as_age},
+        {"count", as_count},   {"tenths", as_tenths}, {"percent", as_percent}, {"t", as_translated},
+        {"plural", as_plural}, {"list", as_list},     {"json", as_json},       {"uri", as_uri_part},
+        {"href", as_link},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(filters); i++)
+        if (text_equal(name, filters[i].name))
+            return filters[i].filter;
+    return NULL;
 }

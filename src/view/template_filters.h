@@ -6,17 +6,23 @@
  *     count    1,234,567
  *     tenths   62.5
  *     percent  64% for 0.64
+ *     t        our own English text in the reader's language; never for a stranger's words
+ *     plural   {{n|plural:entry:entries}} gives the first word when n is 1
  *     list     the strings of a list, joined by commas
  *     json     indented JSON
  *     uri      percent-encoded, for one part of a path or query
  *     href     an http or https URL, or a path on this site; anything else gives "#"
  *
- * The first six give "unknown" for null.
+ * The first six give "unknown" for null, and all follow the reader's language.
  */
 #pragma once
 
 #include "view/template.h"
 
-/* The value as text, not yet escaped; NULL when there is no such filter. An empty name gives the
- * value as it is. The caller frees. */
-char *template_filter(const char *name, const json_t *value, const TemplateClock *clock);
+/* The value as text, not yet escaped. `argument` follows the colon, or is NULL. The caller frees.
+ */
+typedef char *(*TemplateFilter)(const json_t *value, const char *argument,
+                                const TemplateClock *clock);
+
+/* NULL when there is none. An empty name gives the value as it is. */
+TemplateFilter template_filter_named(const char *name);

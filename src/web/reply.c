@@ -68,7 +68,8 @@ Reply *reply_json(const json_t *document)
 Reply *reply_page(App *app, const char *template_name, const char *title, json_t *context,
                   GError **error)
 {
-    GBytes *html = page_render(app, template_name, title, context, error);
+    GBytes *html = page_render(app, &(PageSetting){template_name, title, LOCALE_ENGLISH, "/?lang="},
+                               context, error);
     return html ? reply_bytes("text/html; charset=utf-8", html) : NULL;
 }
 

@@ -8,6 +8,7 @@
 #include "store/blob_store.h"
 #include "view/reviews/review_list.h"
 #include "view/reviews/scorecard_page.h"
+#include "web/page_reply.h"
 #include "web/reviews/reviewed_entry.h"
 
 #include <string.h>
@@ -142,12 +143,12 @@ const Route review_list_route = {
     .answer = answer_list,
 };
 
-static Reply *reply_review_page(App *app, const char *template_name, const char *title,
-                                json_t *context, GError **error)
+static Reply *reply_review_page(const Request *request, const char *template_name,
+                                const char *title, json_t *context, GError **error)
 {
     member_set_text(context, "section", "/reviews");
     member_set_text(context, "stylesheet", "reviews.css");
-    return reply_page(app, template_name, title, context, error);
+    return page_reply(request, template_name, title, context, error);
 }
 
 static Reply *answer_list_page(Request *request, GError **error)
@@ -157,7 +158,7 @@ static Reply *answer_list_page(Request *request, GError **error)
         return NULL;
     member_set(context, "has_reviews",
                json_boolean(json_array_size(member_get(context, "reviews"))));
-    return reply_review_page(request->app, "reviews", "Reviews", context, error);
+    return reply_review_page(request, "reviews", "Reviews", context, error);
 }
 
 const Route reviews_page_route = {
@@ -177,7 +178,7 @@ static Reply *answer_page(Request *request, GError **error)
     if (!context)
         return NULL;
     g_autofree char *title = g_strconcat("Review of ", entry_name(entry), NULL);
-    return reply_review_page(request->app, "review", title, context, error);
+    return reply_review_page(request, "review", title, context, error);
 }
 
 const Route review_page_route = {

@@ -1,7 +1,5 @@
-#include "app/find.h"
-#include "view/entry_page.h"
 #include "view/leaderboard.h"
-#include "view/sections.h"
+#include "web/page_reply.h"
 #include "web/routes/entry_filters.h"
 
 static Reply *leaderboard(Request *request, GError **error)
@@ -11,7 +9,7 @@ static Reply *leaderboard(Request *request, GError **error)
         return NULL;
     g_autoptr(json_t) context =
         leaderboard_context(request->app, &query, query.states == STATE_BIT(STATE_LEGACY), error);
-    return context ? reply_page(request->app, "leaderboard", "Leaderboard", context, error) : NULL;
+    return context ? page_reply(request, "leaderboard", "Leaderboard", context, error) : NULL;
 }
 
 const Route leaderboard_route = {
@@ -21,29 +19,4 @@ const Route leaderboard_route = {
     leaderboard,
     .is_page = TRUE,
     .is_exported = TRUE,
-};
-
-static Reply *entry_page(Request *request, GError **error)
-{
-    g_autoptr(Entry) entry =
-        find_public_entry(request->app, request_parameter(request, "id"), error);
-    g_autoptr(json_t) context = entry ? entry_page_context(request->app, entry, error) : NULL;
-    return context ? reply_page(request->app, "entry", entry_name(entry), context, error) : NULL;
-}
-
-const Route entry_page_route = {
-    "GET",      "/agents/{id}",  "The page of an entry of any kind",
-    entry_page, .is_page = TRUE, .is_exported = TRUE,
-};
-
-static Reply *methodology(Request *request, GError **error)
-{
-    g_autoptr(json_t) context = json_pack("{s:s, s:o}", "section", "/methodology", "methods",
-                                          method_sections_build(request->app));
-    return reply_page(request->app, "methodology", "Methodology", context, error);
-}
-
-const Route methodology_route = {
-    "GET",       "/methodology",  "Every rule, from the constants that the code uses",
-    methodology, .is_page = TRUE, .is_exported = TRUE,
 };

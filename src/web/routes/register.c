@@ -1,6 +1,6 @@
 #include "app/find.h"
 #include "view/register/register_pages.h"
-#include "web/route.h"
+#include "web/page_reply.h"
 
 #include <string.h>
 
@@ -29,8 +29,7 @@ static Reply *register_page(Request *request, GError **error)
     if (!read_filter(request, &filter, error))
         return NULL;
     g_autoptr(json_t) context = register_list_context(request->app, &filter, error);
-    return context ? reply_page(request->app, "register", "MCP Trust register", context, error)
-                   : NULL;
+    return context ? page_reply(request, "register", "MCP Trust register", context, error) : NULL;
 }
 
 const Route register_page_route = {
@@ -48,7 +47,8 @@ static Reply *server_page(Request *request, GError **error)
     App *app = request->app;
     g_autoptr(Entry) entry = find_public_entry(app, request_parameter(request, "id"), error);
     g_autoptr(json_t) context = entry ? register_server_context(app, entry, error) : NULL;
-    return context ? reply_page(app, "register-server", entry_name(entry), context, error) : NULL;
+    return context ? page_reply(request, "register-server", entry_name(entry), context, error)
+                   : NULL;
 }
 
 const Route register_server_page_route = {

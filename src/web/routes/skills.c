@@ -1,7 +1,7 @@
 /* The ranking of skills: its pages and its API. */
 #include "app/skills/rankings.h"
 #include "view/skills/ranking_page.h"
-#include "web/route.h"
+#include "web/page_reply.h"
 
 enum {
     RANKINGS_PER_PAGE = 30,
@@ -14,7 +14,7 @@ static Reply *live_page(Request *request, GError **error)
     g_autoptr(json_t) context = ranking ? ranking_page_live(ranking, request_query(request, "q"),
                                                             request_query(request, "category"))
                                         : NULL;
-    return context ? reply_page(request->app, "skills", SKILLS_TITLE, context, error) : NULL;
+    return context ? page_reply(request, "skills", SKILLS_TITLE, context, error) : NULL;
 }
 
 const Route skills_page_route = {"GET",
@@ -39,8 +39,8 @@ static Reply *archived_page(Request *request, GError **error)
     g_autoptr(json_t) ranking = numbered_ranking(request, error);
     g_autoptr(json_t) context =
         ranking ? ranking_page_archived(ranking, request_query(request, "q")) : NULL;
-    return context ? reply_page(request->app, "skills-archived", "From the archive of rankings",
-                                context, error)
+    return context ? page_reply(request, "skills-archived", "From the archive of rankings", context,
+                                error)
                    : NULL;
 }
 
@@ -70,7 +70,7 @@ static Reply *archive_page(Request *request, GError **error)
     member_set_text(context, "q", request_query(request, "q"));
     member_set(context, "has_rows",
                json_boolean(json_array_size(member_get(context, "rankings")) > 0));
-    return reply_page(request->app, "skills-archive", "The archive of rankings", context, error);
+    return page_reply(request, "skills-archive", "The archive of rankings", context, error);
 }
 
 const Route archive_route = {"GET",

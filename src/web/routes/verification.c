@@ -3,7 +3,7 @@
 #include "app/battery/runs.h"
 #include "app/find.h"
 #include "view/battery/run_view.h"
-#include "web/route.h"
+#include "web/page_reply.h"
 
 enum {
     RUNS_IN_A_PAGE = 50,
@@ -47,7 +47,7 @@ static Reply *answer_runs_page(Request *request, GError **error)
     member_set_text(context, "entry_name", entry_name(entry));
     member_set_text(context, "stylesheet", "verification.css");
     g_autofree char *title = g_strdup_printf("Run history of %s", entry_name(entry));
-    return reply_page(request->app, "runs", title, context, error);
+    return page_reply(request, "runs", title, context, error);
 }
 
 const Route runs_page_route = {
@@ -72,7 +72,7 @@ static Reply *answer_stats_page(Request *request, GError **error)
 {
     g_autoptr(json_t) stats = battery_stats(request->app, error);
     g_autoptr(json_t) context = stats ? stats_view(stats) : NULL;
-    return context ? reply_page(request->app, "stats", "Pass rates", context, error) : NULL;
+    return context ? page_reply(request, "stats", "Pass rates", context, error) : NULL;
 }
 
 const Route stats_page_route = {

@@ -1,0 +1,30 @@
+"""Every language has every marked text, with the same values and markup as the English."""
+
+import runpy
+
+import pytest
+
+from support.program import ROOT
+
+messages = runpy.run_path(str(ROOT / "tools/messages.py"))
+each_language = pytest.mark.parametrize("tag", [folder.name for folder in messages["LOCALES"].iterdir()])
+
+
+@each_language
+def test_marked_text_is_translated(tag):
+    assert [f"{file.name}: {text}" for text, file in messages["missing"](tag).items()] == []
+
+
+@each_language
+def test_translations_keep_their_placeholders(tag):
+    assert [
+        f"{file.name}: {english}" for file, catalogue in messages["catalogues"](tag).items()
+        for english, translation in catalogue.items() if not messages["keeps_placeholders"](english, translation)
+    ] == []
+
+
+@pytest.mark.parametrize("english, translation", [
+    ("{{n|count}} runs", "{{n}} 次"), ("<b>New</b>", "新"), ("%s of %d", "{1}"), ("100%% of %s", "{1}{2}"), ("Yes", ""),
+])
+def test_a_lost_or_invented_placeholder_is_noticed(english, translation):
+    assert not messages["keeps_placeholders"](english, translation)
