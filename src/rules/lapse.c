@@ -49,3 +49,15 @@ json_t *lapse_next(const Entry *entry, const Settings *settings)
                      : json_pack("{s:s, s:o}", "what", ends[first].what, "at",
                                  json_instant(ends[first].at));
 }
+
+Instant lapse_after(const Entry *entry, const RuleContext *context)
+{
+    g_autoptr(json_t) verification = verification_describe(entry, context);
+    const Instant ends[] = {member_instant(verification, "expires_at"),
+                            member_instant(entry_review(entry), "stale_at")};
+    Instant first = G_MAXINT64;
+    for (size_t i = 0; i < G_N_ELEMENTS(ends); i++)
+        if (ends[i] > context->now)
+            first = MIN(first, ends[i]);
+    return first;
+}

@@ -10,3 +10,6 @@
 /* The body of the earliest lapse, past or future, that is not yet recorded; NULL when there is
  * none. The caller unrefs. */
 json_t *lapse_next(const Entry *entry, const Settings *settings);
+
+/* When time alone next changes its ENTRY; G_MAXINT64 for never. */
+Instant lapse_after(const Entry *entry, const RuleContext *context);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/app.h"
+#include "app/grounds.h"
 #include "web/reply.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     GBytes *body;       /* may be NULL */
     const char *client; /* its address; NULL when the program asks itself */
     json_t *parameters; /* set by the router: the decoded {names} of the pattern */
+    Grounds *grounds; /* for the route to state, so that its reply is kept longer; may be NULL */
 } Request;
 
 typedef struct {
@@ -26,7 +28,7 @@ typedef struct {
     gboolean waits_on_network; /* likewise, apart, so that stalled hosts starve no other route */
     gboolean is_costly;        /* it counts against server.rate_limit */
     gboolean is_exported;      /* a static export holds it; with {id}, for each public entry */
-    gboolean is_uncached;      /* its reply can change when the store has not */
+    gboolean is_uncached;      /* it has an effect, or must be asked anew even within a second */
     gboolean is_private;       /* for operators: never cached, and closed to other origins */
 } Route;
 

@@ -54,6 +54,7 @@ static PolicyVerdict verdict_on(const Search *search, const Entry *entry)
     g_autoptr(json_t) document = document_to_judge(entry, search->context);
     g_autoptr(Ruling) ruling =
         policy_rule(search->policy, &(PolicySubject){.entry = document}, search->context->now);
+    grounds_end_at(search->match->grounds, ruling->holds_until);
     return ruling->verdict;
 }
 
@@ -77,6 +78,7 @@ static gboolean consider(Entry *entry, gpointer data, GError **error G_GNUC_UNUS
 {
     Search *search = data;
     LookupMatch *match = search->match;
+    grounds_add_entry(match->grounds, entry, search->context);
     if (!takes_part(search, entry))
         return TRUE;
     Fit fit = lookup_target_fit(search->target, search->clue, entry);
@@ -93,10 +95,11 @@ static gboolean consider(Entry *entry, gpointer data, GError **error G_GNUC_UNUS
     gint64 rank[RANK_COUNT] = {[RANK_STRANGER] = fit.is_stranger,
                                [RANK_HIDDEN] = is_hidden,
                                [RANK_AGE] = entry->first_row};
+    PolicyVerdict verdict = verdict_on(search, entry);
     if (!fit.is_stranger) {
         rank[RANK_OTHER_KIND] = search->kind && !text_equal(search->kind, entry_kind(entry));
         rank[RANK_DISTANCE] = fit.distance;
-        rank[RANK_VERDICT] = -(gint64)verdict_on(search, entry);
+        rank[RANK_VERDICT] = -(gint64)verdict;
     }
     if (search->best_id && !ranks_before(rank, search->best_rank))
         return TRUE;
@@ -114,11 +117,13 @@ static gboolean follow_clue(Store *store, Search *search, GError **error)
     if (text_is_empty(value))
         return TRUE;
     if (search->clue == CLUE_ID) {
+        grounds_add_name(search->match->grounds, value);
         g_autoptr(Entry) entry = NULL;
         return entry_store_get(store, value, &entry, error) &&
                (!entry || consider(entry, search, error));
     }
     g_autofree char *key = lookup_target_key(search->target, search->clue);
+    grounds_add_name(search->match->grounds, key);
     EntryQuery query = {.include_private = TRUE, .key = key, .sort = SORT_ID};
     return entry_query_each(store, &query, consider, search, error);
 }
@@ -150,6 +155,8 @@ LookupMatch *lookup_find(Store *store, const char *target, const char *kind, con
         return NULL;
     g_autoptr(LookupMatch) match = g_new0(LookupMatch, 1);
     match->others = json_array();
+    match->grounds = grounds_new();
+    grounds_add_policy_file(match->grounds);
     Search search = {parsed, kind, policy, context, .match = match};
     gboolean is_done = TRUE;
     for (; is_done && search.clue < CLUE_COUNT; search.clue++)
@@ -170,6 +177,7 @@ void lookup_match_free(LookupMatch *match)
         return;
     g_clear_pointer(&match->entry, entry_free);
     json_decref(match->others);
+    grounds_free(match->grounds);
     g_free(match);
 }
 

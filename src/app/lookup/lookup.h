@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/app.h"
+#include "app/grounds.h"
 #include "rules/policy/ruling.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     const char *matched_by; /* such as "id", "endpoint" or "package" */
     gboolean is_disowned;   /* a package that only entries to which it does not belong name */
     json_t *others;         /* the ids of the first few other public entries that match */
+    Grounds *grounds; /* of the match, and of a ruling on it */
 } LookupMatch;
 
 /* `target` is an id, a registry name, a repository or endpoint URL, a digest, or a package as NAME,

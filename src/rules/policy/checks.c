@@ -227,6 +227,13 @@ static void check_grade(const Hearing *hearing)
     hearing_note(hearing, WHY_GRADE_LOW, BASIS_UNMET, NULL, detail);
 }
 
+/* The next age that duration_in_words() may put differently. */
+static gint64 duration_next_wording(gint64 age)
+{
+    gint64 unit = age < 2 * DAY_SECONDS ? MINUTE_SECONDS : DAY_SECONDS;
+    return (age / unit + 1) * unit;
+}
+
 static void check_age(const Hearing *hearing)
 {
     Demand demand = demand_for(hearing, DEMAND_AGE);
@@ -236,9 +243,14 @@ static void check_age(const Hearing *hearing)
     if (observed_at == INSTANT_UNKNOWN) {
         if (subject->entry || (demand.is_set && !subject->findings))
             note(hearing, WHY_NO_EVIDENCE, when_unknown(demand));
-    } else if (hearing->now - observed_at > most) {
+        return;
+    }
+    gint64 age = hearing->now - observed_at;
+    Instant changes_at = observed_at + (age > most ? duration_next_wording(age) : most + 1);
+    hearing->ruling->holds_until = MIN(hearing->ruling->holds_until, changes_at);
+    if (age > most) {
         g_autofree char *detail = g_strdup_printf(
-            "%s, against at most %s", duration_in_words(hearing->now - observed_at).text,
+            "%s, against at most %s", duration_in_words(age).text,
             duration_in_words(most).text);
         hearing_note(hearing, WHY_EVIDENCE_STALE, when_missed(demand), NULL, detail);
     }

@@ -92,6 +92,7 @@ void hearing_note(const Hearing *hearing, Why why, Basis basis, const char *abou
     if (basis != BASIS_DEFAULT)
         member_set(reason, "required", json_true());
     if (is_waived) {
+        ruling->holds_until = MIN(ruling->holds_until, waiver->expires_at);
         member_set(reason, "waiver",
                    json_pack("{s:o, s:o, s:o}", "owner", json_text(waiver->owner), "reason",
                              json_text(waiver->reason), "expires_at",
@@ -135,8 +136,11 @@ Ruling *policy_rule(const Policy *policy, const PolicySubject *subject, Instant 
 {
     Ruling *ruling = g_new0(Ruling, 1);
     ruling->reasons = json_array();
+    ruling->holds_until = G_MAXINT64;
     ruling->observed_at = newest_evidence(subject->entry);
     const char *kind = subject->kind ? subject->kind : member_text(subject->entry, "kind");
+    if (ruling->observed_at != INSTANT_UNKNOWN)
+        ruling->holds_until = ruling->observed_at + (whole_days_between(ruling->observed_at, now) + 1) * DAY_SECONDS;
     hearing_run_checks(&(Hearing){policy, subject, kind, now, ruling});
     return ruling;
 }

@@ -30,6 +30,7 @@ typedef struct {
      * apply. A waived reason has the verdict `allow`. No message holds a publisher's text. */
     json_t *reasons;
     Instant observed_at; /* of the entry's newest evidence, or INSTANT_UNKNOWN */
+    Instant holds_until; /* when time alone could first change its JSON; G_MAXINT64 for never */
 } Ruling;
 
 /* The caller frees. */

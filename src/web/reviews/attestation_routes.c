@@ -83,6 +83,7 @@ const Route attestation_status_route = {
     .pattern = "/v1/attestations/status/{id}/{digest}",
     .summary = "A signed answer to whether the attestation of that content was revoked",
     .answer = answer_status,
+    .is_uncached = TRUE,
     .is_slow = TRUE,
     .is_costly = TRUE,
 };

@@ -11,4 +11,4 @@ static Reply *get_health(Request *request, GError **error)
 }
 
 const Route health_route = {"GET", "/healthz", "200 while the server can reach its database",
-                            get_health};
+                            get_health, .is_uncached = TRUE};

@@ -50,6 +50,7 @@ const Route readiness_route = {
     "/readyz",
     "200 while the store answers and refreshes succeed; otherwise 503",
     answer_readiness,
+    .is_uncached = TRUE,
 };
 
 static Reply *answer_metrics(Request *request, GError **error)
