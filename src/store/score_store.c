@@ -1,0 +1,159 @@
+#include "store/score_store.h"
+
+#include "rules/standing.h"
+#include "rules/trust.h"
+#include "store/projection.h"
+#include "store/sql.h"
+
+#include <math.h>
+
+#define MOVE_SECONDS (MOVE_DAYS * DAY_SECONDS)
+
+typedef struct {
+    Instant at;
+    gint64 trust, ceiling, health; /* in tenths */
+    gint64 known;
+} Point;
+
+static gint64 in_tenths(double score)
+{
+    return llround(score * 10);
+}
+
+static json_t *score_in(const SqlRows *rows, int column)
+{
+    return json_real((double)sql_get_integer(rows, column) / 10);
+}
+
+static Point point_after(const Entry *entry, const Row *row)
+{
+    Point point = {
+        .at = row_is_about(row, TOPIC_SIGNALS) ? MIN(entry_observed_at(entry), row->at) : row->at,
+        .trust = in_tenths(trust_of(entry).score),
+        .ceiling = in_tenths(trust_assuming(entry, unknown_signals(entry)).score),
+        .health = in_tenths(health_of(entry)),
+    };
+    for (const Term *term = trust_terms; term->maximum > 0; term++)
+        if (entry->signals[term->signal].value)
+            point.known |= SIGNAL_BIT(term->signal);
+    return point;
+}
+
+static gboolean forget_move(Store *store, const char *id, GError **error)
+{
+    return sql_run(store, "DELETE FROM score_moves WHERE entry = $1", SQL_VALUES(sql_text(id)),
+                   error);
+}
+
+static gboolean note_move(Store *store, const char *id, const Point *point, GError **error)
+{
+    g_autoptr(SqlRows) start = sql_query(
+        store,
+        "SELECT trust, at FROM score_points WHERE entry = $1 AND known = $2 AND number >="
+        " coalesce((SELECT number FROM score_points WHERE entry = $1 AND at <= $3"
+        " ORDER BY number DESC LIMIT 1), 0) ORDER BY number LIMIT 1",
+        SQL_VALUES(sql_text(id), sql_integer(point->known), sql_integer(point->at - MOVE_SECONDS)),
+        error);
+    if (!start)
+        return FALSE;
+    gint64 change = sql_next(start) ? point->trust - sql_get_integer(start, 0) : 0;
+    if (ABS(change) < in_tenths(SCORE_MOVE_POINTS))
+        return forget_move(store, id, error);
+    return sql_run(store,
+                   "INSERT INTO score_moves (entry, change, since, at) VALUES ($1, $2, $3, $4)"
+                   " ON CONFLICT (entry) DO UPDATE SET change = $2, since = $3, at = $4",
+                   SQL_VALUES(sql_text(id), sql_integer(change),
+                              sql_integer(sql_get_integer(start, 1)), sql_integer(point->at)),
+                   error);
+}
+
+static gboolean add_point(Store *store, const Entry *entry, const Row *row, GError **error)
+{
+    g_autoptr(SqlRows) last = sql_query(store,
+                                        "SELECT at, trust, ceiling, health, known FROM score_points"
+                                        " WHERE entry = $1 ORDER BY number DESC LIMIT 1",
+                                        SQL_VALUES(sql_text(entry->id)), error);
+    if (!last)
+        return FALSE;
+    Point point = point_after(entry, row);
+    gboolean is_first = !sql_next(last);
+    if (!is_first) {
+        if (point.trust == sql_get_integer(last, 1) && point.ceiling == sql_get_integer(last, 2) &&
+            point.health == sql_get_integer(last, 3) && point.known == sql_get_integer(last, 4))
+            return TRUE;
+        point.at = MAX(point.at, sql_get_integer(last, 0));
+    }
+    return sql_run(store,
+                   "INSERT INTO score_points (entry, number, at, trust, ceiling, health, known)"
+                   " VALUES ($1, $2, $3, $4, $5, $6, $7)",
+                   SQL_VALUES(sql_text(entry->id), sql_integer(row->number), sql_integer(point.at),
+                              sql_integer(point.trust), sql_integer(point.ceiling),
+                              sql_integer(point.health), sql_integer(point.known)),
+                   error) &&
+           (is_first || note_move(store, entry->id, &point, error));
+}
+
+static gboolean update(Store *store, const Entry *entry, const Row *row,
+                       G_GNUC_UNUSED const json_t *events, GError **error)
+{
+    gboolean is_of_subject = row_is_about(row, TOPIC_CLAIMS) || row_is_about(row, TOPIC_LINK);
+    gboolean is_of_evidence = row_is_about(row, TOPIC_SIGNALS);
+    if (!is_of_subject && !is_of_evidence && !row_is_about(row, TOPIC_STATE))
+        return TRUE;
+    if (trust_is_measured(entry))
+        return add_point(store, entry, row, error);
+
+    /* Its evidence has gone with its repository, so any points were those of something else. */
+    if (row->number == entry->first_row)
+        return TRUE;
+    return sql_run(store, "DELETE FROM score_points WHERE entry = $1",
+                   SQL_VALUES(sql_text(entry->id)), error) &&
+           forget_move(store, entry->id, error);
+}
+
+static const char *const tables[] = {"score_points", "score_moves", NULL};
+
+const Projection scores_projection = {tables, update};
+
+json_t *score_series(Store *store, const char *entry_id, int limit, GError **error)
+{
+    g_autoptr(SqlRows) rows =
+        sql_query(store,
+                  "SELECT number, at, trust, ceiling, health FROM score_points WHERE entry = $1"
+                  " ORDER BY number DESC LIMIT $2",
+                  SQL_VALUES(sql_text(entry_id), sql_integer(limit)), error);
+    if (!rows)
+        return NULL;
+    json_t *series = json_array();
+    while (sql_next(rows))
+        json_array_insert_new(
+            series, 0,
+            json_pack("{s:I, s:o, s:o, s:o, s:o}", "row", (json_int_t)sql_get_integer(rows, 0),
+                      "at", json_instant(sql_get_integer(rows, 1)), "trust", score_in(rows, 2),
+                      "ceiling", score_in(rows, 3), "health", score_in(rows, 4)));
+    return series;
+}
+
+/* CROSS JOIN holds SQLite to the order of the index, which is read only as far as the limit. */
+#define SELECT_MOVES(comparison, direction)                                                        \
+    "SELECT m.entry, m.change, m.since FROM score_moves m CROSS JOIN entries e"                    \
+    " WHERE e.id = m.entry AND m.change " comparison " 0 AND m.at > $1 AND e.is_public = 1"        \
+    " AND ($2 IS NULL OR e.kind = $2) ORDER BY m.change " direction ", m.entry " direction         \
+    " LIMIT $3"
+
+json_t *score_moves(Store *store, const MoveQuery *query, GError **error)
+{
+    g_autoptr(SqlRows) rows =
+        sql_query(store, query->falling ? SELECT_MOVES("<", "ASC") : SELECT_MOVES(">", "DESC"),
+                  SQL_VALUES(sql_integer(query->now - MOVE_SECONDS), sql_text(query->kind),
+                             sql_integer(query->limit)),
+                  error);
+    if (!rows)
+        return NULL;
+    json_t *moves = json_array();
+    while (sql_next(rows))
+        json_array_append_new(moves, json_pack("{s:s, s:o, s:o}", "id", sql_get_text(rows, 0),
+                                               "change", score_in(rows, 1), "since",
+                                               json_instant(sql_get_integer(rows, 2))));
+    return moves;
+}
