@@ -34,7 +34,7 @@ libs = {
 }
 foreach name : [
   'gio-2.0', 'jansson', 'libarchive', 'libcbor', 'libcmark-gfm', 'libcrypto', 'libcurl', 'libevent', 'libgit2',
-  'libmicrohttpd', 'libpcre2-8', 'libpq', 'libpsl', 'libssl', 'libutf8proc', 'libxml-2.0',
+  'libmicrohttpd', 'libpcre2-8', 'libpq', 'libpsl', 'libseccomp', 'libssl', 'libutf8proc', 'libxml-2.0',
   'sqlite3', 'yaml-0.1', 'zlib',
 ]
   libs += {name: dependency(name, include_type: 'system')}
@@ -48,4 +48,5 @@ subdir('src')
 
 assay = executable('assay', 'src/main.c', dependencies: all_layers, install: true)
 
+subdir('tests/fuzz')
 subdir('tests/unit')

@@ -8,6 +8,7 @@ layers = {
   'rules': {'uses': ['stemmer', 'libpsl'], 'tables': [['Axis', 'axes', 'rules/axis.h']]},
   'formats': {'uses': ['csv', 'libarchive', 'libcbor', 'libcmark-gfm', 'libgit2', 'libxml-2.0', 'yaml-0.1', 'zlib']},
   'scan': {'uses': ['libpcre2-8', 'libhs']},
+  'sandbox': {'uses': ['libseccomp'], 'tables': [['Parser', 'parsers', 'sandbox/parser.h']]},
   'store': {'uses': ['sqlite3', 'libpq'], 'tables': [['Projection', 'projections', 'store/projection.h']]},
   'net': {'uses': ['libcurl', 'libevent', 'libssl']},
   'collect': {},
@@ -31,6 +32,7 @@ layers = {
 
 fs = import('fs')
 all_layers = declare_dependency(include_directories: '.', link_with: resources_library)
+layers_up_to = {}
 foreach name, layer : layers
   sources = []
   if fs.is_dir(name)
@@ -63,4 +65,5 @@ foreach name, layer : layers
 
   library = static_library(name, sources, generated, dependencies: needs)
   all_layers = declare_dependency(link_with: library, dependencies: needs)
+  layers_up_to += {name: all_layers}
 endforeach

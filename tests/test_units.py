@@ -9,8 +9,9 @@ from support.program import BUILD, ROOT, SANITIZERS, TIMEOUT
 
 
 def cases():
-    for source in sorted((ROOT / "tests" / "unit").glob("test_*.c")):
-        program = BUILD / "tests" / "unit" / source.stem
+    sources = sorted((ROOT / "tests" / "unit").glob("test_*.c")) + [ROOT / "tests" / "fuzz" / "replay.c"]
+    for source in sources:
+        program = BUILD / source.relative_to(ROOT).with_suffix("")
         listing = subprocess.run([program, "-l"], capture_output=True, text=True, check=True).stdout
         for path in listing.splitlines():
             if path.startswith("/"):

@@ -9,7 +9,7 @@ if libs['libhs'].found() and meson.can_run_host_binaries()
     '../../tools/sieve/atom.c', '../../tools/sieve/compile.c', '../../tools/sieve/factor.c',
     'sections.c', '../base/error.c',
     include_directories: '..', dependencies: [libs['gio-2.0'], libs['libhs']],
-    override_options: ['b_sanitize=none'])
+    c_args: '-fno-sanitize=all', override_options: ['b_sanitize=none'])
   generated += custom_target('sieve_database',
     input: rule_files, output: 'sieve_database.c', capture: true,
     command: [compile_sieve, '@INPUT@'])

@@ -11,4 +11,4 @@ foreach file : run_command(list_files, '.', 'test_*.c', check: true).stdout().sp
   test(fs.stem(file), program, protocol: 'tap')
   unit_tests += program
 endforeach
-alias_target('unit-tests', unit_tests)
+alias_target('unit-tests', unit_tests, replay)

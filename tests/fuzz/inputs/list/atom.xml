@@ -1,0 +1,1 @@
+<feed xmlns="http://www.w3.org/2005/Atom"><entry><title>New</title><link rel="alternate" href="https://example.com/a"/><updated>2026-05-03T10:35:00Z</updated><content type="html">See https://github.com/acme/tool.</content></entry></feed>

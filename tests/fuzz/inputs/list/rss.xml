@@ -1,0 +1,1 @@
+<?xml version="1.0"?><rss version="2.0"><channel><item><title>New</title><link>https://example.com/a</link><pubDate>Sun, 03 May 2026 10:35:00 GMT</pubDate><description><![CDATA[<a href="https://github.com/acme/tool">it</a>]]></description></item></channel></rss>

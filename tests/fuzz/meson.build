@@ -1,0 +1,23 @@
+target_sources = []
+foreach file : run_command(list_files, 'targets', '*.c', check: true).stdout().split()
+  target_sources += files('targets' / file)
+endforeach
+fuzz_sources = [
+  target_sources, 'target.c', 'scanning.c',
+  custom_target('fuzz_targets',
+    input: target_sources, output: 'fuzz_targets.c', capture: true,
+    command: [make_index, 'FuzzTarget', 'fuzz_targets', 'target.h', '@INPUT@']),
+]
+
+replay = executable('replay', 'replay.c', fuzz_sources, dependencies: all_layers, build_by_default: false)
+test('fuzz_inputs', replay, protocol: 'tap', workdir: meson.project_source_root())
+
+if cc.get_id() == 'clang'
+  # All that it needs of the layers above the scanner.
+  fuzz_sources += files('../../src/net/target.c')
+  foreach name : ['catalogue', 'locale', 'message_format', 'template', 'template_filters', 'template_parse']
+    fuzz_sources += files('../../src/view' / name + '.c')
+  endforeach
+  executable('fuzzer', 'fuzzer.c', fuzz_sources,
+    dependencies: [layers_up_to['scan'], libs['libcurl']], link_args: '-fsanitize=fuzzer', build_by_default: false)
+endif

@@ -1,0 +1,13 @@
+#include "scanning.h"
+
+#include "target.h"
+
+const Scanner *shared_scanner(void)
+{
+    static Scanner *scanner;
+    if (!scanner) {
+        g_autoptr(Settings) settings = settings_new();
+        scanner = scanner_new(settings, FUZZ_NOW, NULL);
+    }
+    return scanner;
+}

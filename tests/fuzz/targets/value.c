@@ -1,0 +1,89 @@
+/* Single values: URLs, addresses, repositories, packages, dates, numbers and names. */
+#include "target.h"
+
+#include "base/language.h"
+#include "base/text.h"
+#include "formats/project/manifest.h"
+#include "formats/typed_date.h"
+#include "formats/upstreams/github.h"
+#include "formats/upstreams/osv.h"
+#include "formats/upstreams/values.h"
+#include "net/target.h"
+#include "record/claims.h"
+#include "record/repo.h"
+#include "rules/heat/mention.h"
+#include "rules/policy/target.h"
+#include "rules/reviews/marker.h"
+#include "rules/submission/domain.h"
+#include "rules/submission/lookalike.h"
+
+#include <math.h>
+
+static void read_addresses(const char *text)
+{
+    g_autoptr(Target) base = target_parse("https://example.com/a/b", NULL, NULL);
+    g_autoptr(Target) target = target_parse(text, base, NULL);
+    g_assert_true(!target || g_str_has_prefix(target->url, target->is_tls ? "https://" : "http://"));
+
+    AddressRange range;
+    if (address_range_parse(text, &range))
+        g_assert_true(address_range_holds(&range, &range.first));
+
+    g_autofree char *repo = repo_parse(text, NULL);
+    check_text(repo ? repo_url(repo) : NULL);
+    g_autofree char *domain = domain_parse(text, NULL);
+    check_text(domain ? domain_site(domain) : NULL);
+    check_text(domain_of_url(text));
+    check_text(mention_source_of(text));
+    check_json(value_host(text));
+    g_autoptr(LookupTarget) lookup G_GNUC_UNUSED = lookup_target_parse(text, NULL);
+}
+
+static void read_numbers(const char *text)
+{
+    Instant instant;
+    if (instant_parse(text, &instant))
+        instant_date(instant);
+    if (typed_date(text, typed_date_order_shown(text), &instant) == READING_SURE)
+        instant_rfc3339(instant);
+    gint64 count;
+    if (typed_count(text, typed_decimal_mark_shown(text, TRUE), &count) == READING_SURE)
+        g_assert_cmpint(count, >=, 0);
+    double number;
+    if (typed_decimal(text, &number) == READING_SURE)
+        g_assert_true(isfinite(number));
+    g_assert_cmpfloat(cvss3_base_score(text), <=, 10);
+    g_autoptr(json_t) commits = json_pack("[{}]");
+    g_assert_cmpint(github_rest_commit_count(commits, text), >=, -1);
+}
+
+static void read_names(const char *text)
+{
+    check_text(text_slug(text));
+    check_text(text_fold(text));
+    check_text(text_shorten(text, 5));
+    check_text(name_skeleton(text));
+    check_json(languages_fitting(text));
+    language_tag(text);
+    marker_find(text, "MARKER-1234-ABCD");
+    check_json(npm_package_parse(text));
+    check_json(python_package_parse(text));
+    g_autoptr(json_t) given = json_text(text);
+    for (const ClaimField *field = claim_fields; field->name; field++)
+        check_json(claim_normalise(field, given, NULL));
+}
+
+static void run(const FuzzInput *input)
+{
+    g_autofree char *raw = g_strndup(input->bytes, input->length);
+    check_text(text_printable(raw));
+
+    g_auto(GStrv) lines = g_strsplit(input->text, "\n", 32);
+    for (char **line = lines; *line; line++) {
+        read_addresses(*line);
+        read_numbers(*line);
+        read_names(*line);
+    }
+}
+
+const FuzzTarget value_target = {"value", run};
