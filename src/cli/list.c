@@ -7,6 +7,7 @@
 #include "rules/trust.h"
 #include "store/entry_query.h"
 #include "view/entry_json.h"
+#include "view/feeds/roster_export.h"
 
 #include <stdio.h>
 
@@ -18,7 +19,8 @@ enum {
 /* Entries are printed as they are read, so that a list of any length needs little memory. */
 typedef struct {
     RuleContext context;
-    Table *table; /* NULL for JSON */
+    Table *table; /* NULL for JSON and CSV */
+    gboolean is_csv;
     gint64 count;
 } Listing;
 
@@ -49,6 +51,8 @@ static gboolean print_entry(Entry *entry, gpointer data, G_GNUC_UNUSED GError **
     Listing *listing = data;
     if (listing->table) {
         add_table_row(listing->table, entry);
+    } else if (listing->is_csv) {
+        roster_export_entry(stdout, entry);
     } else {
         g_autoptr(json_t) document = entry_document(entry, &listing->context);
         g_autofree char *text = json_write(document, JSON_STYLE_COMPACT);
@@ -61,6 +65,8 @@ static gboolean print_entry(Entry *entry, gpointer data, G_GNUC_UNUSED GError **
 
 static gboolean read_query(const Invocation *call, EntryQuery *query, GError **error)
 {
+    if (call->json && option_flag(call, "csv"))
+        return fail(error, ERROR_INPUT, "give either --csv or --json");
     query->include_private = option_flag(call, "all");
     query->category = option_text(call, "category");
     const char *kind = option_text(call, "kind");
@@ -105,12 +111,17 @@ static ExitStatus run(Invocation *call, GError **error)
     if (!read_query(call, &query, error) || !find_past_store(call->app, &past, error))
         return EXIT_WITH_ERROR;
 
+    gboolean is_csv = option_flag(call, "csv");
     g_autoptr(Table) table =
-        call->json ? NULL : table_new("ID|NAME|KIND|>TRUST|>CEILING|GRADE|>HEALTH|STATE");
-    Listing listing = {app_rule_context(call->app), table};
+        call->json || is_csv ? NULL : table_new("ID|NAME|KIND|>TRUST|>CEILING|GRADE|>HEALTH|STATE");
+    Listing listing = {app_rule_context(call->app), table, is_csv};
+    if (is_csv)
+        roster_export_header(stdout);
     if (!print_matches(past ? past : call->app->store, &query, &listing, error))
         return EXIT_WITH_ERROR;
 
+    if (is_csv)
+        return EXIT_DONE;
     if (call->json)
         puts(listing.count > 0 ? "\n]}" : "{\"entries\": []}");
     else if (listing.count > 0)
@@ -128,6 +139,7 @@ static const Option options[] = {
     {"state", "STATE", "Only that lifecycle state; may be repeated"},
     {"sort", "trust|health|id", "The order, best first (default: trust)"},
     {"limit", "N", "At most that many"},
+    {"csv", NULL, "Print a roster that spreadsheets and `assay import` read"},
     {0},
 };
 

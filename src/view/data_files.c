@@ -5,6 +5,7 @@
 #include "base/json_write.h"
 #include "store/entry_query.h"
 #include "store/publication_store.h"
+#include "store/record_store.h"
 #include "view/entry_json.h"
 
 #include <string.h>
@@ -45,13 +46,14 @@ static gboolean write_agent(Entry *entry, gpointer data, G_GNUC_UNUSED GError **
 gboolean write_latest_data(App *app, FILE *out, GError **error)
 {
     EntryQuery query = {.kind = KIND_AGENT};
-    gint64 total;
+    gint64 total, position;
     g_autoptr(Transaction) moment = store_begin_read(app->store, error);
-    if (!moment || !entry_query_count(app->store, &query, &total, error))
+    if (!moment || !entry_query_count(app->store, &query, &total, error) ||
+        !record_head(app->store, &position, error))
         return FALSE;
     g_autoptr(json_t) head =
-        json_pack("{s:o, s:o, s:I}", "generated_at", json_instant(app_now(app)), "methods",
-                  method_versions(), "total", (json_int_t)total);
+        json_pack("{s:o, s:I, s:o, s:I}", "generated_at", json_instant(app_now(app)), "position",
+                  (json_int_t)position, "methods", method_versions(), "total", (json_int_t)total);
     open_list(out, head, "agents");
     return entry_query_each(app->store, &query, write_agent, &(ListWriter){out}, error) &&
            close_list(out);

@@ -1,8 +1,11 @@
 #include "app/find.h"
+#include "base/text.h"
 #include "store/entry_query.h"
 #include "view/data_files.h"
 #include "view/entry_json.h"
-#include "web/route.h"
+#include "view/feeds/roster_export.h"
+#include "view/page.h"
+#include "web/routes/entry_filters.h"
 
 static Reply *reply_written(App *app, gboolean (*write)(App *, FILE *, GError **), GError **error)
 {
@@ -57,3 +60,42 @@ const Route agent_data_route = {
     "GET",     "/data/agents/{id}.json", "One entry, with HVTracker's member names",
     get_agent, .is_exported = TRUE,
 };
+
+static gboolean write_csv_row(Entry *entry, gpointer file, G_GNUC_UNUSED GError **error)
+{
+    roster_export_entry(file, entry);
+    return TRUE;
+}
+
+static Reply *get_csv(Request *request, GError **error)
+{
+    EntryQuery query;
+    if (!entry_filters_read(request, &query, error))
+        return NULL;
+    g_autoptr(FILE) file = file_scratch(error);
+    g_autoptr(Transaction) moment = file ? store_begin_read(request->app->store, error) : NULL;
+    if (!moment)
+        return NULL;
+    /* Excel takes a file without this mark for the system's old code page. */
+    if (text_equal(request_query(request, "bom"), "true"))
+        fputs("\xEF\xBB\xBF", file);
+    roster_export_header(file);
+    if (!entry_query_each(request->app->store, &query, write_csv_row, file, error))
+        return NULL;
+    Reply *reply = reply_file("text/csv; charset=utf-8", g_steal_pointer(&file), error);
+    if (reply)
+        reply_set_header(reply, "Content-Disposition", "attachment; filename=\"entries.csv\"");
+    return reply;
+}
+
+const Route csv_route = {
+    .method = "GET",
+    .pattern = "/data/entries.csv",
+    .summary = "Public entries as a CSV roster; takes the filters of /v1/entries, and bom=true",
+    .answer = get_csv,
+    .is_slow = TRUE,
+    .is_costly = TRUE,
+    .is_exported = TRUE,
+};
+
+const NavLink csv_link = {"All entries as CSV", "/data/entries.csv", 11, .in_footer = TRUE};
