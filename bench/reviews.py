@@ -89,8 +89,8 @@ def main() -> int:
         print(f"{'jsonschema':12} {peer:5.1f} s {memory:4.0f} MB")
         peaks = []
         for layout in ("folder", "list.json", "lines.jsonl"):
-            command = [BINARY, "--offline", "--json", "--data", folder / f"data-{layout}", "review", "import"]
-            seconds, memory, output = measure([*command, folder / layout])
+            data, source = folder / f"data-{layout}", folder / layout
+            seconds, memory, output = measure([BINARY, "--json", "--data", data, "review", "import", source])
             assert json.loads(output)["added"] == COUNT
             print(f"{layout:12} {seconds:5.1f} s {memory:4.0f} MB  {peer / seconds:.1f} times as fast")
             peaks.append(memory)

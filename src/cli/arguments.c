@@ -120,17 +120,18 @@ gboolean command_line_parse(CommandLine *line, char **words, GError **error)
     for (; *words; words++) {
         gboolean is_option =
             !options_ended && **words == '-' && (*words)[1] && !g_ascii_isdigit((*words)[1]);
+        gboolean is_valid = TRUE;
         if (is_option && text_equal(*words, "--"))
             options_ended = TRUE;
-        else if (is_option && !take_option(line, &words, error))
-            return FALSE;
         else if (is_option)
-            continue;
+            is_valid = take_option(line, &words, error);
         else if (line->command)
             take_argument(line, *words);
         else if (text_equal(*words, "help"))
             member_set(line->options, "help", json_array());
-        else if (!take_command_word(line, *words, error))
+        else
+            is_valid = take_command_word(line, *words, error);
+        if (!is_valid)
             return FALSE;
     }
     g_ptr_array_add(line->arguments, NULL);

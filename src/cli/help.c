@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-static const char *const group_titles[] = {
+const char *const group_titles[GROUP_COUNT] = {
     [GROUP_READ] = "Look things up",
     [GROUP_CHECK] = "Check something",
     [GROUP_ADD] = "Bring in entries and evidence",
@@ -51,16 +51,23 @@ void help_print_overview(const char *family)
          "`assay COMMAND --help` tells more of each.");
 }
 
-void help_print_command(const Command *command)
+char *help_usage(const Command *command)
 {
-    printf("Usage: assay %s", command->name);
+    GString *usage = g_string_new(NULL);
+    g_string_printf(usage, "assay %s", command->name);
     if (command->usage && *command->usage)
-        printf(" %s", command->usage);
+        g_string_append_printf(usage, " %s", command->usage);
     for (const Option *option = command->options; option && option->name; option++)
         if (option->is_required)
-            printf(" --%s%s%s", option->name, option->value ? " " : "",
-                   option->value ? option->value : "");
-    printf(" [OPTION]...\n\n%s.\n", command->summary);
+            g_string_append_printf(usage, " --%s%s%s", option->name, option->value ? " " : "",
+                                   option->value ? option->value : "");
+    return g_string_free(usage, FALSE);
+}
+
+void help_print_command(const Command *command)
+{
+    g_autofree char *usage = help_usage(command);
+    printf("Usage: %s [OPTION]...\n\n%s.\n", usage, command->summary);
     if (command->details)
         printf("\n%s%s", command->details, g_str_has_suffix(command->details, "\n") ? "" : "\n");
     print_options("Options", command->options);

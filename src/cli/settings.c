@@ -12,9 +12,25 @@ static char *shown_value(const char *value)
                     : g_strdup(value);
 }
 
+static void print_template(const GPtrArray *definitions)
+{
+    print_line("# Assay's settings, each with its default. To change one, remove the # before it.");
+    for (guint i = 0; i < definitions->len; i++) {
+        const Setting *setting = definitions->pdata[i];
+        print_blank_line();
+        print_line("## %s", setting->summary);
+        print_line("#%s =%s%s", setting->key, setting->fallback ? " " : "",
+                   setting->fallback ? setting->fallback : "");
+    }
+}
+
 static ExitStatus run(Invocation *call, G_GNUC_UNUSED GError **error)
 {
     g_autoptr(GPtrArray) definitions = settings_definitions();
+    if (option_flag(call, "template")) {
+        print_template(definitions);
+        return EXIT_DONE;
+    }
     g_autoptr(json_t) result = json_pack("{s:[]}", "settings");
     for (guint i = 0; i < definitions->len; i++) {
         const Setting *setting = definitions->pdata[i];
@@ -36,6 +52,11 @@ static ExitStatus run(Invocation *call, G_GNUC_UNUSED GError **error)
     return EXIT_DONE;
 }
 
+static const Option options[] = {
+    {"template", NULL, "Print a settings file with every default commented out"},
+    {0},
+};
+
 const Command settings_command = {
     "settings",
     GROUP_OPERATE,
@@ -45,6 +66,6 @@ const Command settings_command = {
     1,
     "Show the settings, or those whose key holds TEXT",
     "Lines in this form can go into assay.ini in the data folder. --set overrides that file.",
-    NULL,
+    options,
     run,
 };

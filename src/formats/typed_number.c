@@ -104,7 +104,7 @@ char typed_decimal_mark_shown(const char *text, gboolean is_count)
     const char *mark = strpbrk(plain, ".,");
     if (mark && is_count && read_grouped(plain, &number) && mark == plain + strspn(plain, DIGITS))
         return *mark == '.' ? ',' : '.';
-    return mark ? *mark : 0;
+    return (char)(mark ? *mark : 0);
 }
 
 Reading typed_flag(const char *text, gboolean *flag)
