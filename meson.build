@@ -35,12 +35,13 @@ libs = {
 foreach name : [
   'gio-2.0', 'jansson', 'libarchive', 'libcbor', 'libcmark-gfm', 'libcrypto', 'libcurl', 'libevent', 'libgit2',
   'libmicrohttpd', 'libpcre2-8', 'libpq', 'libpsl', 'libseccomp', 'libssl', 'libutf8proc', 'libxml-2.0',
-  'sqlite3', 'yaml-0.1', 'zlib',
+  'libzstd', 'sqlite3', 'yaml-0.1', 'zlib',
 ]
   libs += {name: dependency(name, include_type: 'system')}
 endforeach
 
 make_index = find_program('tools/make-index')
+check_layer = find_program('tools/check-layer')
 list_files = find_program('tools/list-files')
 
 subdir('resources')
@@ -48,5 +49,6 @@ subdir('src')
 
 assay = executable('assay', 'src/main.c', dependencies: all_layers, install: true)
 
+subdir('packaging')
 subdir('tests/fuzz')
 subdir('tests/unit')

@@ -26,13 +26,14 @@ layers = {
     ['PageNotice', 'page_notices', 'view/page.h'],
   ]},
   'mcp': {},
-  'web': {'uses': ['libmicrohttpd'], 'tables': [['Route', 'routes', 'web/route.h']]},
+  'web': {'uses': ['libmicrohttpd', 'libzstd'], 'tables': [['Route', 'routes', 'web/route.h']]},
   'cli': {'tables': [['Command', 'commands', 'cli/command.h']]},
 }
 
 fs = import('fs')
 all_layers = declare_dependency(include_directories: '.', link_with: resources_library)
 layers_up_to = {}
+usable = []
 foreach name, layer : layers
   sources = []
   if fs.is_dir(name)
@@ -49,7 +50,10 @@ foreach name, layer : layers
     needs += libs[library]
   endforeach
 
-  generated = []
+  usable += name
+  generated = [custom_target(
+    input: sources, output: name + '.order', capture: true,
+    command: [check_layer, meson.current_source_dir() / name, usable])]
   foreach table : layer.get('tables', [])
     if fs.exists(table[2])
       generated += custom_target(table[1],

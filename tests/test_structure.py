@@ -41,13 +41,13 @@ def test_rules_read_no_clock_file_socket_or_database():
     assert any(OUTSIDE_WORLD.fullmatch(symbol) for symbol in reached_from("store"))
 
 
-def test_each_folder_uses_only_those_below_it():
-    upward = [
-        f"{file.relative_to(SOURCE)} includes {used}/"
-        for place, layer in enumerate(LAYERS) for file in (SOURCE / layer).rglob("*.[ch]")
-        for used in re.findall(r'#include "(\w+)/', file.read_text()) if used in LAYERS[place + 1:]
-    ]
-    assert len(LAYERS) > 10 and upward == []
+def test_the_build_refuses_a_folder_that_uses_a_later_one(tmp_path):
+    (tmp_path / "a.h").write_text('#include "base/text.h"\n#include "store/store.h"\n')
+    check = [ROOT / "tools/check-layer", tmp_path, "base", "rules"]
+    done = subprocess.run(check, capture_output=True, text=True)
+    assert done.returncode == 1 and "a.h:2:" in done.stderr and "a.h:1:" not in done.stderr
+    assert subprocess.run([*check, "store"]).returncode == 0
+    assert len(LAYERS) > 10 and all((BUILD / "src" / f"{layer}.order").exists() for layer in LAYERS)
 
 
 def test_sql_is_run_only_by_the_store():
