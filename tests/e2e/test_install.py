@@ -72,7 +72,7 @@ def test_the_package_builds_with_what_the_install_script_names():
     def libraries(path):
         return set(re.findall(r"[\w.-]+-dev\b", (ROOT / path).read_text()))
 
-    tools = {"libc6-dev", "dpkg-dev", "libclang-rt-dev"}
+    tools = {"libc6-dev", "libclang-rt-dev"}
     assert libraries("debian/control") == libraries("scripts/install-packages") - tools
 
 
