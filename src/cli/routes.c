@@ -21,9 +21,10 @@ static ExitStatus run(Invocation *call, G_GNUC_UNUSED GError **error)
     for (guint i = 0; i < sorted->len; i++) {
         const Route *route = sorted->pdata[i];
         json_array_append_new(member_get(result, "routes"),
-                              json_pack("{s:s, s:s, s:s, s:b}", "method", route->method, "path",
-                                        route->pattern, "summary", route->summary, "rate_limited",
-                                        route->is_costly));
+                              json_pack("{s:s, s:s, s:s, s:b, s:b, s:b}", "method", route->method,
+                                        "path", route->pattern, "summary", route->summary,
+                                        "rate_limited", route->is_costly, "page", route->is_page,
+                                        "private", route->is_private));
         table_cell(table, route->method);
         table_cell(table, route->pattern);
         table_cell(table, route->summary);

@@ -8,7 +8,7 @@ static json_t *describe_routes(void)
 {
     json_t *list = json_array();
     for (const Route *const *route = routes; *route; route++)
-        if (!(*route)->is_page && !g_str_has_prefix((*route)->pattern, "/admin"))
+        if (!(*route)->is_page && !(*route)->is_private)
             json_array_append_new(list,
                                   json_pack("{s:s, s:s, s:s?}", "method", (*route)->method, "path",
                                             (*route)->pattern, "summary", (*route)->summary));
@@ -32,6 +32,8 @@ static Reply *answer(Request *request, GError **error)
     member_set(index, "methods", method_versions());
     member_set(index, "submissions", submission_instructions(app));
     member_set(index, "routes", describe_routes());
+    const char *site = settings_text(app->settings, "site.url");
+    member_set_printf(index, "openapi_url", "%s/openapi.json", site ? site : "");
     member_set(index, "public_keys", keys);
     return reply_json(index);
 }

@@ -27,6 +27,7 @@ static Reply *get_sitemap(Request *request, GError **error)
     g_autoptr(FILE) file = file_scratch(error);
     if (!file || !sitemap_write(request->app, pages, part, file, error))
         return NULL;
+    grounds_add_store(request->grounds);
     return reply_file("application/xml; charset=utf-8", g_steal_pointer(&file), error);
 }
 
@@ -55,6 +56,8 @@ static Reply *get_robots(Request *request, G_GNUC_UNUSED GError **error)
 {
     g_autoptr(GString) text = g_string_new("User-agent: *\n"
                                            "Disallow: /admin\n"
+                                           "Disallow: /agents/*/dispute\n"
+                                           "Disallow: /disputes/\n"
                                            "Disallow: /search?\n"
                                            "Disallow: /compare?\n"
                                            "Disallow: /skills/*.zip$\n");

@@ -4,20 +4,21 @@
 #include "view/data_files.h"
 #include "view/entry_json.h"
 #include "view/feeds/roster_export.h"
-#include "view/page.h"
 #include "web/routes/entry_filters.h"
 
-static Reply *reply_written(App *app, gboolean (*write)(App *, FILE *, GError **), GError **error)
+static Reply *reply_written(Request *request, gboolean (*write)(App *, FILE *, GError **),
+                            GError **error)
 {
     g_autoptr(FILE) file = file_scratch(error);
-    if (!file || !write(app, file, error))
+    if (!file || !write(request->app, file, error))
         return NULL;
+    grounds_add_store(request->grounds);
     return reply_file("application/json", g_steal_pointer(&file), error);
 }
 
 static Reply *get_signed(Request *request, GError **error)
 {
-    return reply_written(request->app, write_signed_export, error);
+    return reply_written(request, write_signed_export, error);
 }
 
 const Route signed_data_route = {
@@ -32,7 +33,7 @@ const Route signed_data_route = {
 
 static Reply *get_latest(Request *request, GError **error)
 {
-    return reply_written(request->app, write_latest_data, error);
+    return reply_written(request, write_latest_data, error);
 }
 
 const Route latest_data_route = {
@@ -82,6 +83,7 @@ static Reply *get_csv(Request *request, GError **error)
     roster_export_header(file);
     if (!entry_query_each(request->app->store, &query, write_csv_row, file, error))
         return NULL;
+    grounds_add_store(request->grounds);
     Reply *reply = reply_file("text/csv; charset=utf-8", g_steal_pointer(&file), error);
     if (reply)
         reply_set_header(reply, "Content-Disposition", "attachment; filename=\"entries.csv\"");
@@ -97,5 +99,3 @@ const Route csv_route = {
     .is_costly = TRUE,
     .is_exported = TRUE,
 };
-
-const NavLink csv_link = {"All entries as CSV", "/data/entries.csv", 11, .in_footer = TRUE};

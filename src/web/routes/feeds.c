@@ -1,6 +1,5 @@
 #include "app/find.h"
 #include "view/feeds/event_feed.h"
-#include "view/page.h"
 #include "web/route.h"
 
 /* `*entry` stays NULL on a route without an id. */
@@ -9,6 +8,7 @@ static gboolean read_query(const Request *request, FeedQuery *query, Entry **ent
     const char *id = request_parameter(request, "id");
     if (id && !(*entry = find_public_entry(request->app, id, error)))
         return FALSE;
+    grounds_add_store(request->grounds);
     *query = (FeedQuery){*entry, request_query(request, "kind"), request_query(request, "cursor")};
     return TRUE;
 }
@@ -69,5 +69,3 @@ const Route entry_json_feed_route = {
     .summary = "A JSON Feed of what changes in an entry; takes kind and cursor",
     .answer = get_json,
 };
-
-const NavLink feed_link = {"Feed of changes", "/feed.xml", 12, .in_footer = TRUE};

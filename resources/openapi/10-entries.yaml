@@ -1,0 +1,231 @@
+tag: {name: Entries, description: 'What is known of each agent, MCP server and skill'}
+
+queries:
+  filters:
+    q: string -- Words, each of which must begin a word of the entry
+    kind: $Kind
+    category: string
+    state: $State -- Only public states match anything
+    sort: trust|health|id -- Best first, unknown last, and equal scores by id; trust by default
+
+operations:
+  GET /v1/lookup:
+    name: lookUp
+    about: A target that matches nothing public is answered with 200 and the verdict unknown.
+    query:
+      target!: string -- An id, a registry name, a repository or endpoint URL, npm:NAME, pypi:NAME, a purl or a digest
+      kind: $Kind -- The kind to prefer when several match
+      include: entry -- Adds the entry itself
+    200: $Answer
+  GET /v1/entries:
+    name: listEntries
+    query: {(with): filters, limit: '{"type": "integer", "minimum": 1, "default": 100} -- At most 500 are sent', cursor: string -- The next_cursor of the reply before}
+    200: {entries: '$Entry[]', next_cursor: $Cursor}
+  GET /v1/entries/{id}:
+    name: getEntry
+    200: $Entry
+  GET /v1/entries/{id}/history:
+    name: getHistory
+    query: {(with): paging}
+    200: {id: string, history: '$HistoryRow[]', next_cursor: $Cursor}
+  GET /v1/events:
+    name: listEvents
+    query: {entry: string -- Only this entry's, kind: $EventKind, (with): paging}
+    200: {events: '$Event[]', next_cursor: $Cursor}
+    problems: 404
+
+schemas:
+  Answer:
+    verdict: $Verdict
+    reasons: $Reason[] -- Gravest first
+    undecided: boolean -- Whether something that the policy asks about could not be checked
+    evidence: {observed_at: $Time|null, age_days: $Count|null}
+    id: string|null -- Null unless a public entry matches
+    kind: $Kind|null
+    matched_by: string|null -- Such as id, endpoint or package
+    others: string[] -- The ids of other public entries that match
+    url: string|null
+    attestation_url: string|null
+    review_attestation_url: string|null
+    entry?: $Entry|$Delisted|null
+    disowned?: boolean -- Whether the package that was asked about turned out not to be the entry's
+  Delisted:
+    (about): All that is told of a delisted entry.
+    lifecycle: {state: delisted}
+  Reason:
+    code: $ReasonCode
+    verdict: $Verdict
+    message: string
+    about?: string -- The rule or advisory that it concerns
+    undecided?: boolean
+    waiver?: {expires_at: $Time|null}
+  Entry:
+    id: string
+    kind: $Kind
+    name: string
+    description: string|null
+    category: string|null
+    repo: string|null -- owner/name on GitHub, or host/owner/name
+    homepage: $WebUrl|null
+    pricing_url: $WebUrl|null
+    endpoint: $WebUrl|null
+    interfaces: string[]|null
+    auth: string[]|null
+    capabilities: string[]|null
+    npm_package: string|null
+    pypi_package: string|null
+    hn_search_term: string|null
+    fingerprints: $Fingerprint[]|null
+    identity?: string -- What makes a server or a skill the same one again
+    domain?: string -- The domain that its publisher proved
+    title?: string
+    version?: string
+    registry_name?: string
+    registry_status?: string
+    cited_repo?: string -- A repository that it names, and that is another owner's
+    repo_folder?: string
+    same_as?: string -- The entry that it turned out to be
+    repo_url: $WebUrl|null
+    former_repos: string[]
+    links_confirmed: boolean -- Whether its repository and packages may lend it their signals
+    lifecycle:
+      state: $State
+      warnings: $Warning[]
+      hidden: boolean
+      public: boolean
+      admitted: $Admission -- Only review means that its eligibility was reviewed
+      added_at: $Time
+      decided_at: $Time
+    signals:
+      stars: $CountSignal
+      forks: $CountSignal
+      pushed_at: {value: $Time|null, (with): $Observation}
+      commits_30d: $CountSignal
+      license: {value: 'string|null -- An SPDX id, NOASSERTION or NONE', (with): $Observation}
+      archived: $FlagSignal
+      weekly_downloads: $CountSignal
+      scorecard_score: {value: number|null -- OpenSSF's out of 10, (with): $Observation}
+      has_provenance: $FlagSignal
+      signed_commits_ratio: {value: $Share|null, (with): $Observation}
+      hn_mentions_30d: $CountSignal
+      public_actions_30d: $CountSignal
+      repo_gone: $FlagSignal
+    observed_at: $Time|null -- Of its newest signal
+    credit: string|null -- Who gathered its imported evidence
+    trust: $Trust
+    health: {score: $Score|null}
+    advisories: $Advisories|null
+    backlink: $Backlink|null
+    heat: $Heat|null
+    lookalike: $Warning|null
+    mcp_registry: $RegistryListing|null
+    openssf: $OpenSsf|null
+    package_links: $PackageLink[]|null
+    register: $Rating|null
+    review: $ReviewSummary|null
+    operator_tested: $OperatorVerdict|null
+    verification: $Verification
+  Fingerprint: {'type?': string|null, pattern: string, 'search_endpoint?': string|null}
+  Warning:
+    id: string -- The number of an eligibility rule, or lookalike
+    title: string
+    remedy: string
+    observed_at: $Time|null
+    source?: string|null
+    matches?:
+      - id: string|null -- The entry that it resembles; null while that is not public
+        similar_name: boolean
+        same_repo: boolean
+        same_package: boolean
+  Observation:
+    observed_at: $Time|null -- Of the last answer; a failure keeps the value and this date
+    source: string|null
+    outcome: ok|absent|not_applicable|unavailable|error|null -- Of the latest attempt; null when none was made
+    imported?: boolean
+    reason?: string
+  CountSignal: {value: $Count|null, (with): $Observation}
+  FlagSignal: {value: boolean|null, (with): $Observation}
+  Grade: A|B|C|D -- How many kinds of evidence there are, not how good they are
+  Trust:
+    score: $Score|null -- Null without a repository. An unknown signal adds nothing
+    ceiling: $Score|null -- The score if every unknown signal came in at its best
+    grade: $Grade
+    breakdown: $TrustBreakdown
+    version: string
+  TrustBreakdown:
+    activity: $Score|null -- Out of 25
+    adoption: $Score|null -- Out of 20
+    transparency: $Score|null -- Out of 20
+    safety: $Score|null -- Out of 20
+    identity: $Score|null -- Out of 15
+  Advisories:
+    (with): $Observation
+    count: $Count|null
+    worst: $Severity|unknown|null
+    releases: [{ecosystem: npm|PyPI, package: string, version: string|null}]
+    items:
+      - id: string
+        aliases: string[]
+        severity: $Severity|unknown|null
+        summary: string|null
+        fixed_in: string[]
+        ecosystem: npm|PyPI
+        package: string
+        version: string
+  Backlink:
+    (about): Whether a submission's repository or package points back at its domain.
+    (with): $Observation
+    confirmed: boolean
+    by_operator: boolean
+    finding: string|null
+  OpenSsf:
+    (with): $Observation
+    score: number|null
+    date: $Time|null
+    checks: [{name: string, score: number|null -- Null when inconclusive, reason: string|null}]
+  PackageLink:
+    (with): $Observation
+    ecosystem: npm|PyPI
+    name: string
+    version: string|null
+    link: string -- How the package is tied to the repository
+    meaning: string
+    flagged: boolean
+    counts: boolean -- Whether it lends its downloads and provenance
+    names_repos: string[]|null
+    built_from: string|null
+    weekly_downloads: $Count|null
+  OperatorVerdict:
+    verdict: keep|keep_with_caveats|pass -- pass means passed over
+    label: string
+    by: string
+    tested_at: $Time
+    notes: string|null
+  Finding:
+    rule: string
+    severity: $Severity
+    category: string
+    nature: suspicious|capability
+    file: string
+    line: $Count
+    excerpt: string
+    message: string
+    advice: string|null
+    context: string|null -- Why the severity is not the rule's own
+    waiver?: string
+  HistoryRow:
+    row: $Count
+    at: $Time
+    type: claim|observation|decision
+    topic: string
+    summary: string
+    events: $Change[]
+  Change:
+    kind: $EventKind
+    summary: string
+    from?: string|number|null
+    to?: string|number|null
+    warning?: string
+    outcome?: $RunOutcome
+    what?: verification|review
+  Event: {row: $Count, entry: string, at: $Time, cursor: string, (with): $Change}
