@@ -40,12 +40,6 @@ void grounds_add_store(Grounds *grounds)
         grounds->are_stated = grounds->is_whole_store = TRUE;
 }
 
-void grounds_add_policy_file(Grounds *grounds)
-{
-    if (grounds)
-        grounds->are_stated = grounds->has_policy_file = TRUE;
-}
-
 void grounds_end_at(Grounds *grounds, Instant until)
 {
     if (!grounds)
@@ -60,7 +54,6 @@ void grounds_add_all(Grounds *grounds, const Grounds *others)
         return;
     grounds->are_stated |= others->are_stated;
     grounds->is_whole_store |= others->is_whole_store;
-    grounds->has_policy_file |= others->has_policy_file;
     grounds->until = MIN(grounds->until, others->until);
     json_array_extend(grounds->names, others->names);
 }

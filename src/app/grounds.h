@@ -1,5 +1,6 @@
 /* What an answer rests on, which tells a cache how long it stays true. An answer that states no
- * grounds is kept until the second ends or anything is stored; one that states any must state all.
+ * grounds is kept until the second ends or anything is stored; one that states any must state all
+ * but the policy and the keys, a change to which ends every answer.
  * The functions that add accept NULL, for an answer that nobody will keep. */
 #pragma once
 
@@ -8,7 +9,6 @@
 typedef struct {
     gboolean are_stated;
     gboolean is_whole_store;  /* it may change with anything that is stored */
-    gboolean has_policy_file; /* it may change with the data folder's policy */
     json_t *names;            /* a list of entries' ids and of keys, as they are stored */
     Instant until;            /* the first time at which the clock alone could change it */
 } Grounds;
@@ -26,6 +26,5 @@ void grounds_add_name(Grounds *grounds, const char *name);
 /* Anything that is stored, but not the clock. */
 void grounds_add_store(Grounds *grounds);
 
-void grounds_add_policy_file(Grounds *grounds);
 void grounds_end_at(Grounds *grounds, Instant until);
 void grounds_add_all(Grounds *grounds, const Grounds *others);

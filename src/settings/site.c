@@ -12,9 +12,6 @@ static const Setting settings[] = {
      "The address at which the public reaches the site. By default, the one given to --listen."},
     {"site.timezone", SETTING_TEXT, "Asia/Taipei",
      "The time zone in which pages show times. JSON always uses UTC.", .check = check_timezone},
-    {"server.rate_limit", SETTING_INTEGER, "120",
-     "Requests a minute that one client may make on costly routes; 0 turns the limit off.",
-     .maximum = 1e9},
     {0},
 };
 

@@ -58,14 +58,3 @@ int listener_open(const char *address, char **url, GError **error)
         close(listener);
     return -1;
 }
-
-char *peer_address(const struct sockaddr *address)
-{
-    static const char mapped[] = "::ffff:";
-    char host[NI_MAXHOST] = "";
-    socklen_t length =
-        address->sa_family == AF_INET6 ? sizeof(struct sockaddr_in6) : sizeof(struct sockaddr_in);
-    getnameinfo(address, length, host, sizeof host, NULL, 0, NI_NUMERICHOST);
-    return g_strdup(g_str_has_prefix(host, mapped) && strchr(host, '.') ? host + strlen(mapped)
-                                                                        : host);
-}

@@ -6,8 +6,3 @@
 /* Listens on HOST:PORT, [IPV6]:PORT or :PORT (every address); port 0 takes a free one. Gives the
  * descriptor, or -1. `*url` says where it listens, and the caller frees it. */
 MUST_CHECK int listener_open(const char *address, char **url, GError **error);
-
-struct sockaddr;
-
-/* A peer's address without its port, with IPv4 as itself even over IPv6. The caller frees. */
-char *peer_address(const struct sockaddr *address);

@@ -3,6 +3,7 @@
 #include "app/find.h"
 #include "base/text.h"
 #include "store/entry_store.h"
+#include "web/page_reply.h"
 
 #include <microhttpd.h>
 #include <string.h>
@@ -51,10 +52,18 @@ const Route *route_find(const char *method, const char *path)
     return best;
 }
 
+gboolean route_is_public_read(const Route *route)
+{
+    return route && !route->is_private && text_equal(route->method, "GET");
+}
+
 static Reply *failure(Request *request, unsigned status, const char *detail, gboolean as_page)
 {
     g_autoptr(json_t) context = json_pack("{s:o}", "detail", json_text(detail));
-    Reply *page = as_page ? reply_page(request->app, "error", MHD_get_reason_phrase_for(status),
+    /* The page's own links must not repeat the address of a hidden entry. */
+    Request from_home = *request;
+    from_home.path = "/";
+    Reply *page = as_page ? page_reply(&from_home, "error", MHD_get_reason_phrase_for(status),
                                        context, NULL)
                           : NULL;
     if (!page)
@@ -63,8 +72,22 @@ static Reply *failure(Request *request, unsigned status, const char *detail, gbo
     return page;
 }
 
+/* No credentials are allowed, so any header may be. */
+static Reply *allow_other_origins(void)
+{
+    Reply *reply = reply_text("text/plain", "");
+    reply->status = MHD_HTTP_NO_CONTENT;
+    reply_set_header(reply, "Access-Control-Allow-Origin", "*");
+    reply_set_header(reply, "Access-Control-Allow-Methods", "GET, HEAD");
+    reply_set_header(reply, "Access-Control-Allow-Headers", "*");
+    reply_set_header(reply, "Access-Control-Max-Age", "86400");
+    return reply;
+}
+
 static Reply *answer_without_route(Request *request)
 {
+    if (text_equal(request->method, "OPTIONS") && route_is_public_read(route_find("GET", request->path)))
+        return allow_other_origins();
     g_autoptr(json_t) methods = json_array();
     for (const Route *const *route = routes; *route; route++)
         if (match((*route)->pattern, request->path, NULL) >= 0 &&

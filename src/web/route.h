@@ -37,6 +37,9 @@ extern const Route *const routes[];
 /* The route for a request, or NULL. */
 const Route *route_find(const char *method, const char *path);
 
+/* Whether any origin may read its replies, and caches may keep them. `route` may be NULL. */
+gboolean route_is_public_read(const Route *route);
+
 /* Always gives a reply, which the caller frees. */
 Reply *route_answer(Request *request);
 

@@ -156,7 +156,6 @@ LookupMatch *lookup_find(Store *store, const char *target, const char *kind, con
     g_autoptr(LookupMatch) match = g_new0(LookupMatch, 1);
     match->others = json_array();
     match->grounds = grounds_new();
-    grounds_add_policy_file(match->grounds);
     Search search = {parsed, kind, policy, context, .match = match};
     gboolean is_done = TRUE;
     for (; is_done && search.clue < CLUE_COUNT; search.clue++)

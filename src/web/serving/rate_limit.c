@@ -1,8 +1,6 @@
-#include "web/rate_limit.h"
+#include "web/serving/rate_limit.h"
 
-#include "base/digest.h"
-
-#include <arpa/inet.h>
+#include "web/serving/client_address.h"
 
 /* Past this many in one minute, further clients share one count, which bounds the memory. */
 enum {
@@ -34,16 +32,13 @@ void client_counts_free(ClientCounts *limit)
     g_free(limit);
 }
 
-gint64 client_counts_take(ClientCounts *limit, const char *address, Instant now)
+gint64 client_counts_take(ClientCounts *limit, Address client, Instant now)
 {
     if (limit->per_minute == 0)
         return 0;
-    guchar ipv6[sizeof(struct in6_addr)];
-    char network[sizeof ipv6 + 1];
-    if (inet_pton(AF_INET6, address, ipv6) == 1) {
-        hex_encode(ipv6, sizeof ipv6 / 2, network);
-        address = network;
-    }
+    client = address_as_client(client);
+    ShortText text = address_text(&client);
+    const char *address = text.text;
 
     g_mutex_lock(&limit->lock);
     if (limit->minute != now / MINUTE_SECONDS)

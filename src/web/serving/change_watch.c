@@ -1,0 +1,252 @@
+#include "web/serving/change_watch.h"
+
+#include "base/clock.h"
+#include "base/keyed_hash.h"
+#include "base/text.h"
+#include "base/wait.h"
+#include "formats/policy/policy_file.h"
+#include "store/changes.h"
+#include "store/commit_mark.h"
+
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    /* Names share slots, which only ends some warrants early. */
+    SLOT_COUNT = 1 << 20,
+    /* Listing more would hold requests up for longer than making their replies again. */
+    MOST_CHANGED_ENTRIES = 10000,
+    POSTGRES_TRUSTED_US = 10 * 1000,
+    IDLE_LOOK_MS = 500,
+    /* Some file systems keep times so coarsely that a second edit could go unseen. */
+    FILE_SETTLES_SECONDS = 2,
+};
+
+typedef struct {
+    guint64 inode;
+    Instant changed_at;
+    gint64 nanoseconds;
+} FileStamp;
+
+/* The connections through which it looks. */
+typedef struct {
+    App *app;
+    CommitMark *mark; /* on SQLite */
+    char *snapshot;   /* on PostgreSQL */
+} Lookout;
+
+struct ChangeWatch {
+    const App *app;
+    int data_folder;
+    HashKey *key;
+    GCancellable *stop;
+    GThread *thread;
+    _Atomic guint64 *changed_in; /* by slot, the generation of its last change */
+    _Atomic guint64 all_changed_in;
+
+    GMutex lock;      /* over the rest */
+    Lookout *lookout; /* NULL while the database is out of reach */
+    guint64 generation;
+    gint64 trusted_until_us;
+    StorePlace place;
+    FileStamp policy;
+};
+
+static void lookout_free(Lookout *lookout)
+{
+    if (!lookout)
+        return;
+    commit_mark_close(lookout->mark);
+    app_free(lookout->app);
+    g_free(lookout->snapshot);
+    g_free(lookout);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lookout, lookout_free)
+
+static Lookout *lookout_open(const App *app, GError **error)
+{
+    g_autoptr(Lookout) lookout = g_new0(Lookout, 1);
+    if (!(lookout->app = app_clone(app, error)) ||
+        (!store_is_postgres(lookout->app->store) &&
+         !(lookout->mark = commit_mark_open(app->database, error))))
+        return NULL;
+    return g_steal_pointer(&lookout);
+}
+
+static guint32 slot_of(const ChangeWatch *watch, const char *name)
+{
+    return (guint32)(keyed_hash(watch->key, name).low % SLOT_COUNT);
+}
+
+static void note_name(const char *name, gpointer data)
+{
+    ChangeWatch *watch = data;
+    atomic_store_explicit(&watch->changed_in[slot_of(watch, name)], watch->generation,
+                          memory_order_relaxed);
+}
+
+static void note_everything(ChangeWatch *watch)
+{
+    watch->all_changed_in = ++watch->generation;
+}
+
+static gboolean note_commits(ChangeWatch *watch, GError **error)
+{
+    Store *store = watch->lookout->app->store;
+    StorePlace place;
+    g_autoptr(Transaction) reading = store_begin_read(store, error);
+    if (!reading || !changes_place(store, &place, error))
+        return FALSE;
+    watch->generation++;
+    gboolean touches_all = place.last_row < watch->place.last_row ||
+                           !text_equal(place.shared.hex, watch->place.shared.hex);
+    if (!touches_all && place.last_row > watch->place.last_row &&
+        !changes_each_name(store, watch->place.last_row, MOST_CHANGED_ENTRIES, note_name, watch,
+                           &touches_all, error))
+        return FALSE;
+    if (touches_all)
+        note_everything(watch);
+    watch->place = place;
+    return TRUE;
+}
+
+static gboolean catch_up(ChangeWatch *watch, GError **error)
+{
+    Lookout *lookout = watch->lookout;
+    if (lookout->mark)
+        return !commit_mark_has_moved(lookout->mark) || note_commits(watch, error);
+    if (g_get_monotonic_time() < watch->trusted_until_us)
+        return TRUE;
+
+    g_autofree char *before = lookout->snapshot;
+    if (!(lookout->snapshot = changes_snapshot(lookout->app->store, error)) ||
+        (!text_equal(lookout->snapshot, before) && !note_commits(watch, error)))
+        return FALSE;
+    watch->trusted_until_us = g_get_monotonic_time() + POSTGRES_TRUSTED_US;
+    return TRUE;
+}
+
+static FileStamp policy_stamp(const ChangeWatch *watch)
+{
+    struct stat status;
+    if (fstatat(watch->data_folder, POLICY_FILE, &status, AT_SYMLINK_NOFOLLOW) != 0)
+        return (FileStamp){0};
+    struct stat target;
+    if (S_ISLNK(status.st_mode) && fstatat(watch->data_folder, POLICY_FILE, &target, 0) == 0)
+        status = target;
+    return (FileStamp){status.st_ino, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+}
+
+Moment change_watch_look(ChangeWatch *watch)
+{
+    Instant now = clock_now();
+    FileStamp policy = policy_stamp(watch);
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&watch->lock);
+    if (memcmp(&policy, &watch->policy, sizeof policy) != 0)
+        note_everything(watch);
+    watch->policy = policy;
+
+    g_autoptr(GError) error = NULL;
+    if (watch->lookout && !catch_up(watch, &error)) {
+        app_notice(watch->app, "the cache is off until the database answers: %s", error->message);
+        g_clear_pointer(&watch->lookout, lookout_free);
+    }
+    gboolean is_settled = ABS(now - policy.changed_at) > FILE_SETTLES_SECONDS;
+    return (Moment){now, watch->lookout && is_settled ? watch->generation : 0};
+}
+
+void change_watch_expect_change(ChangeWatch *watch)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&watch->lock);
+    watch->trusted_until_us = 0;
+}
+
+/* Connecting can take long, so no request waits for it. */
+static void reconnect_if_lost(ChangeWatch *watch)
+{
+    g_mutex_lock(&watch->lock);
+    gboolean is_lost = !watch->lookout;
+    g_mutex_unlock(&watch->lock);
+    Lookout *lookout = is_lost ? lookout_open(watch->app, NULL) : NULL;
+    if (!lookout)
+        return;
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&watch->lock);
+    watch->lookout = lookout;
+    watch->trusted_until_us = 0;
+    watch->place.last_row = G_MAXINT64; /* whatever happened meanwhile changed everything */
+}
+
+/* Without requests too, or a long sweep would pile up more changes than are worth listing. */
+static gpointer keep_looking(gpointer data)
+{
+    ChangeWatch *watch = data;
+    while (wait_unless_stopped(IDLE_LOOK_MS, watch->stop)) {
+        reconnect_if_lost(watch);
+        change_watch_look(watch);
+    }
+    return NULL;
+}
+
+ChangeWatch *change_watch_start(const App *app)
+{
+    ChangeWatch *watch = g_new0(ChangeWatch, 1);
+    watch->app = app;
+    watch->data_folder = open(app->data_dir, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    watch->key = hash_key_new();
+    watch->stop = g_cancellable_new();
+    watch->changed_in = g_malloc0_n(SLOT_COUNT, sizeof *watch->changed_in);
+    g_mutex_init(&watch->lock);
+    reconnect_if_lost(watch);
+    watch->thread = g_thread_new("changes", keep_looking, watch);
+    return watch;
+}
+
+void change_watch_stop(ChangeWatch *watch)
+{
+    g_cancellable_cancel(watch->stop);
+    g_thread_join(watch->thread);
+    lookout_free(watch->lookout);
+    g_mutex_clear(&watch->lock);
+    g_free((void *)watch->changed_in);
+    g_object_unref(watch->stop);
+    hash_key_free(watch->key);
+    if (watch->data_folder >= 0)
+        close(watch->data_folder);
+    g_free(watch);
+}
+
+Warrant change_watch_warrant(const ChangeWatch *watch, const Grounds *grounds, Moment began)
+{
+    /* The rules count time in whole seconds, so any answer holds to the end of its own. */
+    Warrant warrant = {began.generation, grounds->are_stated ? grounds->until : began.now + 1};
+    if (grounds->is_whole_store)
+        return warrant;
+    for (size_t i = 0; i < json_array_size(grounds->names); i++) {
+        guint32 slot = slot_of(watch, json_string_value(json_array_get(grounds->names, i)));
+        guint32 place = 0;
+        while (place < warrant.slot_count && warrant.slots[place] != slot)
+            place++;
+        if (place == MAX_WARRANT_SLOTS)
+            return (Warrant){warrant.generation, warrant.until};
+        warrant.slots[place] = slot;
+        warrant.slot_count = MAX(warrant.slot_count, place + 1);
+    }
+    return warrant;
+}
+
+gboolean change_watch_upholds(const ChangeWatch *watch, const Warrant *warrant, Moment asked)
+{
+    if (asked.generation == 0 || asked.now >= warrant->until)
+        return FALSE;
+    if (warrant->generation >= asked.generation)
+        return TRUE;
+    if (warrant->slot_count == 0 || watch->all_changed_in > warrant->generation)
+        return FALSE;
+    for (guint32 i = 0; i < warrant->slot_count; i++)
+        if (atomic_load_explicit(&watch->changed_in[warrant->slots[i]], memory_order_relaxed) >
+            warrant->generation)
+            return FALSE;
+    return TRUE;
+}

@@ -1,0 +1,41 @@
+/* Follows what any process changes, so that a kept reply is sent only while it is true. Threads
+ * may share it. */
+#pragma once
+
+#include "app/app.h"
+#include "app/grounds.h"
+
+typedef struct ChangeWatch ChangeWatch;
+
+typedef struct {
+    Instant now;
+    guint64 generation; /* rises with each change; 0 while changes cannot be followed */
+} Moment;
+
+enum {
+    MAX_WARRANT_SLOTS = 7
+};
+
+/* An answer's grounds, in a form that is small and quick to check. */
+typedef struct {
+    guint64 generation;
+    Instant until;
+    guint32 slot_count; /* 0: any change ends it */
+    guint32 slots[MAX_WARRANT_SLOTS];
+} Warrant;
+
+/* `app` must outlive it. */
+ChangeWatch *change_watch_start(const App *app);
+void change_watch_stop(ChangeWatch *watch);
+
+/* Takes in every commit so far on SQLite, and all but the last 10 ms of them on PostgreSQL. */
+Moment change_watch_look(ChangeWatch *watch);
+
+/* This process may just have written, so the next look must be exact on PostgreSQL too. */
+void change_watch_expect_change(ChangeWatch *watch);
+
+/* For an answer that was made after `began`. */
+Warrant change_watch_warrant(const ChangeWatch *watch, const Grounds *grounds, Moment began);
+
+/* Whether the answer is true for a request that came at that moment. */
+gboolean change_watch_upholds(const ChangeWatch *watch, const Warrant *warrant, Moment asked);

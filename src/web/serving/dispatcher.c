@@ -1,0 +1,200 @@
+#include "web/serving/dispatcher.h"
+
+#include "base/clock.h"
+#include "web/serving/etag.h"
+#include "web/serving/rate_limit.h"
+#include "web/serving/work_pool.h"
+
+enum {
+    MAX_IDLE_APPS = 12,
+    BUSY_WAIT_SECONDS = 5,
+};
+
+/* Each thread may hold a connection to the store, and PostgreSQL allows 100. */
+static const WorkPlan quick_plan = {"quick", 0, 1024, 4096};
+static const WorkPlan slow_plan = {"slow", 8, 200, 800};
+static const WorkPlan network_plan = {"network", 48, 200, 800};
+/* For each costly read, so that a crowd at one takes a share of one processor and stalls no other. */
+static const WorkPlan costly_plan = {"costly", 1, 32, 128, .niceness = 5};
+
+struct Dispatcher {
+    const App *app;
+    const GArray *proxies;
+    GAsyncQueue *idle_apps; /* each with its own connection to the store */
+    ClientCounts *rate_limit;
+    ChangeWatch *watch; /* both NULL when the cache is off */
+    ReplyCache *cache;
+    GPtrArray *pools;
+    GHashTable *pool_by_route;
+};
+
+static void free_app(gpointer app)
+{
+    app_free(app);
+}
+
+static void free_pool(gpointer pool)
+{
+    work_pool_free(pool);
+}
+
+static Reply *ask_route(Dispatcher *dispatcher, const Exchange *exchange, Grounds *grounds)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(App) app = g_async_queue_try_pop(dispatcher->idle_apps);
+    if (!app && !(app = app_clone(dispatcher->app, &error))) {
+        app_notice(dispatcher->app, "%s", error->message);
+        return reply_problem(MHD_HTTP_SERVICE_UNAVAILABLE, "the database is out of reach");
+    }
+    const Reporter *reporter = &dispatcher->app->reporter;
+    app->reporter = (Reporter){reporter->notice, NULL, reporter->data};
+    Reply *reply = exchange_ask(exchange, app, grounds);
+    if (g_async_queue_length(dispatcher->idle_apps) < MAX_IDLE_APPS)
+        g_async_queue_push_front(dispatcher->idle_apps, g_steal_pointer(&app));
+    if (route_is_public_read(exchange->route))
+        etag_add(reply);
+    return reply;
+}
+
+static void answer_anew(Dispatcher *dispatcher, Exchange *exchange)
+{
+    g_autoptr(Reply) reply = ask_route(dispatcher, exchange, NULL);
+    exchange->parcel = parcel_new(reply, exchange->route, exchange->accepts_gzip);
+    if (dispatcher->watch && exchange->route && !exchange_is_read(exchange))
+        change_watch_expect_change(dispatcher->watch);
+}
+
+static void answer_and_keep(Dispatcher *dispatcher, Exchange *exchange)
+{
+    Moment began = change_watch_look(dispatcher->watch);
+    g_autoptr(Grounds) grounds = grounds_new();
+    g_autoptr(Reply) reply = ask_route(dispatcher, exchange, grounds);
+    exchange->parcel = parcel_new(reply, exchange->route, exchange->accepts_gzip);
+    Warrant warrant = change_watch_warrant(dispatcher->watch, grounds, began);
+    if (exchange->parcel)
+        reply_cache_offer(dispatcher->cache, &exchange->key, reply, exchange->parcel, &warrant);
+}
+
+static void answer(Dispatcher *dispatcher, Exchange *exchange)
+{
+    if (exchange->asked.generation == 0 || !route_is_public_read(exchange->route) ||
+        exchange->route->is_uncached) {
+        answer_anew(dispatcher, exchange);
+        return;
+    }
+    reply_cache_claim(dispatcher->cache, &exchange->key);
+    exchange->parcel = reply_cache_get(dispatcher->cache, &exchange->key, exchange->asked);
+    if (!exchange->parcel)
+        answer_and_keep(dispatcher, exchange);
+    reply_cache_release(dispatcher->cache, &exchange->key);
+}
+
+static void work(gpointer item, gboolean is_abandoned, gpointer dispatcher)
+{
+    Exchange *exchange = item;
+    if (is_abandoned)
+        exchange_refuse(exchange, MHD_HTTP_SERVICE_UNAVAILABLE, "the server is busy or stopping",
+                        BUSY_WAIT_SECONDS);
+    else
+        answer(dispatcher, exchange);
+    MHD_resume_connection(exchange->http);
+}
+
+static WorkPool *add_pool(Dispatcher *dispatcher, const WorkPlan *plan)
+{
+    WorkPool *pool = work_pool_new(plan, work, dispatcher);
+    g_ptr_array_add(dispatcher->pools, pool);
+    return pool;
+}
+
+static void add_pools(Dispatcher *dispatcher, guint processors)
+{
+    WorkPlan plan = quick_plan;
+    plan.threads = processors + 1;
+    WorkPool *quick = add_pool(dispatcher, &plan);
+    WorkPool *slow = add_pool(dispatcher, &slow_plan);
+    WorkPool *network = add_pool(dispatcher, &network_plan);
+    g_hash_table_insert(dispatcher->pool_by_route, NULL, quick);
+    for (const Route *const *each = routes; *each; each++) {
+        const Route *route = *each;
+        WorkPool *pool = route->is_slow ? slow : quick;
+        if (route->waits_on_network)
+            pool = network;
+        else if (route->is_costly && route_is_public_read(route) && !route->is_uncached)
+            pool = add_pool(dispatcher, &costly_plan);
+        g_hash_table_insert(dispatcher->pool_by_route, (gpointer)route, pool);
+    }
+}
+
+Dispatcher *dispatcher_new(const App *app, const GArray *proxies, guint processors)
+{
+    Dispatcher *dispatcher = g_new(Dispatcher, 1);
+    *dispatcher = (Dispatcher){
+        .app = app,
+        .proxies = proxies,
+        .idle_apps = g_async_queue_new_full(free_app),
+        .rate_limit = client_counts_new(settings_integer(app->settings, "server.rate_limit")),
+        .pools = g_ptr_array_new_with_free_func(free_pool),
+        .pool_by_route = g_hash_table_new(NULL, NULL),
+    };
+    add_pools(dispatcher, processors);
+    size_t megabytes = (size_t)settings_integer(app->settings, "server.cache_megabytes");
+    if (megabytes > 0) {
+        dispatcher->watch = change_watch_start(app);
+        dispatcher->cache = reply_cache_new(dispatcher->watch, megabytes * 1024 * 1024);
+    }
+    return dispatcher;
+}
+
+static void look_in_cache(Dispatcher *dispatcher, Exchange *exchange)
+{
+    exchange->asked = change_watch_look(dispatcher->watch);
+    exchange->key = reply_cache_key(dispatcher->cache, exchange->target, exchange->locale,
+                                    exchange->accepts_gzip);
+    exchange->parcel = reply_cache_get(dispatcher->cache, &exchange->key, exchange->asked);
+}
+
+gboolean dispatcher_take(Dispatcher *dispatcher, Exchange *exchange)
+{
+    if (dispatcher->cache && exchange_is_read(exchange))
+        look_in_cache(dispatcher, exchange);
+    const Route *route = exchange->route =
+        exchange->parcel ? exchange->parcel->route : route_find(exchange->method, exchange->path);
+    if (exchange->parcel && !route->is_costly)
+        return TRUE;
+
+    exchange->client = exchange_find_client(exchange, dispatcher->proxies);
+    gint64 wait = route && route->is_costly
+                      ? client_counts_take(dispatcher->rate_limit, exchange->client, clock_now())
+                      : 0;
+    if (wait > 0)
+        exchange_refuse(exchange, MHD_HTTP_TOO_MANY_REQUESTS, "too many requests in this minute",
+                        wait);
+    if (exchange->parcel || !connection_enter(exchange->connection, PHASE_WORKING, 0))
+        return TRUE;
+
+    MHD_suspend_connection(exchange->http);
+    if (!work_pool_push(g_hash_table_lookup(dispatcher->pool_by_route, route), exchange->client,
+                        exchange))
+        work(exchange, TRUE, dispatcher);
+    return FALSE;
+}
+
+void dispatcher_close(Dispatcher *dispatcher)
+{
+    for (guint i = 0; i < dispatcher->pools->len; i++)
+        work_pool_close(dispatcher->pools->pdata[i]);
+}
+
+void dispatcher_free(Dispatcher *dispatcher)
+{
+    if (dispatcher->cache) {
+        reply_cache_free(dispatcher->cache);
+        change_watch_stop(dispatcher->watch);
+    }
+    g_hash_table_unref(dispatcher->pool_by_route);
+    g_ptr_array_unref(dispatcher->pools);
+    client_counts_free(dispatcher->rate_limit);
+    g_async_queue_unref(dispatcher->idle_apps);
+    g_free(dispatcher);
+}
