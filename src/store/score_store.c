@@ -119,18 +119,22 @@ json_t *score_series(Store *store, const char *entry_id, int limit, GError **err
 {
     g_autoptr(SqlRows) rows =
         sql_query(store,
-                  "SELECT number, at, trust, ceiling, health FROM score_points WHERE entry = $1"
-                  " ORDER BY number DESC LIMIT $2",
+                  "SELECT number, at, trust, ceiling, health, known FROM score_points"
+                  " WHERE entry = $1 ORDER BY number DESC LIMIT $2",
                   SQL_VALUES(sql_text(entry_id), sql_integer(limit)), error);
     if (!rows)
         return NULL;
     json_t *series = json_array();
-    while (sql_next(rows))
-        json_array_insert_new(
-            series, 0,
-            json_pack("{s:I, s:o, s:o, s:o, s:o}", "row", (json_int_t)sql_get_integer(rows, 0),
-                      "at", json_instant(sql_get_integer(rows, 1)), "trust", score_in(rows, 2),
-                      "ceiling", score_in(rows, 3), "health", score_in(rows, 4)));
+    for (gint64 later_known = 0; sql_next(rows); later_known = sql_get_integer(rows, 5)) {
+        if (json_array_size(series) > 0 && later_known != sql_get_integer(rows, 5))
+            member_set(json_array_get(series, 0), "has_other_signals", json_true());
+        json_array_insert_new(series, 0,
+                              json_pack("{s:I, s:o, s:o, s:o, s:o, s:b}", "row",
+                                        (json_int_t)sql_get_integer(rows, 0), "at",
+                                        json_instant(sql_get_integer(rows, 1)), "trust",
+                                        score_in(rows, 2), "ceiling", score_in(rows, 3), "health",
+                                        score_in(rows, 4), "has_other_signals", FALSE));
+    }
     return series;
 }
 

@@ -8,8 +8,9 @@ enum {
     MOVE_DAYS = 30
 };
 
-/* [{row, at, trust, ceiling, health}], oldest first: the latest `limit` changes. It is empty for an
- * entry that is not measured. The caller unrefs. */
+/* [{row, at, trust, ceiling, health, has_other_signals}], oldest first: the latest `limit` changes.
+ * The last is true where the set of known signals changed. It is empty for an entry that is not
+ * measured. The caller unrefs. */
 MUST_CHECK json_t *score_series(Store *store, const char *entry_id, int limit, GError **error);
 
 typedef struct {

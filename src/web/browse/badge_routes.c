@@ -3,21 +3,18 @@
 #include "view/badge/badge.h"
 #include "web/route.h"
 
-/* Short, so that a warning or a withdrawal soon reaches the copies that image proxies keep. */
-#define BADGE_CACHING "public, max-age=300"
-
 static Reply *reply_badge(const Request *request, const char *id, BadgeKind kind, gboolean as_image,
                           GError **error)
 {
     g_autoptr(Entry) entry = find_public_entry(request->app, id, error);
     if (!entry)
         return NULL;
+    RuleContext rules = app_rule_context(request->app);
+    grounds_add_entry(request->grounds, entry, &rules);
     g_autoptr(Badge) badge = badge_new(request->app, entry, kind);
     g_autofree char *image = as_image ? badge_svg(badge) : NULL;
     g_autoptr(json_t) data = as_image ? NULL : badge_for_shields(badge);
-    Reply *reply = as_image ? reply_text("image/svg+xml; charset=utf-8", image) : reply_json(data);
-    reply_set_header(reply, "Cache-Control", BADGE_CACHING);
-    return reply;
+    return as_image ? reply_text("image/svg+xml; charset=utf-8", image) : reply_json(data);
 }
 
 /* An id may itself end in -grade. It has this address only while the shorter id is unused, so that
@@ -31,6 +28,7 @@ static Reply *reply_grade(const Request *request, gboolean as_image, GError **er
     if (entry)
         return reply_badge(request, id, BADGE_GRADE, as_image, error);
 
+    grounds_add_name(request->grounds, id);
     g_autofree char *whole_id = g_strconcat(id, GRADE_BADGE_ENDING, NULL);
     Reply *reply = reply_badge(request, whole_id, BADGE_TRUST, as_image, NULL);
     return reply ? reply : reply_badge(request, id, BADGE_GRADE, as_image, error);
