@@ -1,14 +1,11 @@
 #include "app/app.h"
 
+#include "app/data_folder.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "formats/text_file.h"
-#include "store/publication_store.h"
 
 #include <errno.h>
-
-#define SETTINGS_FILE "assay.ini"
-#define DATABASE_FILE "assay.db"
 
 enum {
     MAX_SETTINGS_BYTES = 1024 * 1024
@@ -43,23 +40,31 @@ App *app_new(const char *data_dir, const char *database_url, GError **error)
     return read_settings(app, error) ? g_steal_pointer(&app) : NULL;
 }
 
-static gboolean make_data_folder(const App *app, GError **error)
+gboolean app_open_store(App *app, GError **error)
 {
+    if (app->store)
+        return TRUE;
     if (g_mkdir_with_parents(app->data_dir, 0700) != 0)
         return fail(error, ERROR_INPUT, "cannot use %s as the data folder: %s", app->data_dir,
                     g_strerror(errno));
+    if (!store_refuse_if_newer(app->database, error) ||
+        !(app->store = store_open(app->database, error)))
+        return FALSE;
+
+    /* Only a hint, so a folder that is mounted read-only does without it. */
     g_autofree char *path = app_path(app, SETTINGS_FILE);
-    return g_file_test(path, G_FILE_TEST_EXISTS) ||
-           file_replace(path,
-                        "# Settings, as section.name = value. `assay settings` lists them all.\n",
-                        -1, 0600, error);
+    g_autoptr(GError) cause = NULL;
+    if (!g_file_test(path, G_FILE_TEST_EXISTS) &&
+        !file_replace(path, NO_SETTINGS_TEXT, -1, 0600, &cause))
+        g_debug("%s", cause->message);
+    return TRUE;
 }
 
-gboolean app_open_store(App *app, GError **error)
+gboolean app_open_existing_store(App *app, GError **error)
 {
-    if (!app->store && make_data_folder(app, error))
-        app->store = store_open(app->database, error);
-    return app->store != NULL;
+    if (!store_location_is_url(app->database) && !g_file_test(app->database, G_FILE_TEST_EXISTS))
+        return fail(error, ERROR_NOT_FOUND, "there is no registry in %s", app->data_dir);
+    return app_open_store(app, error);
 }
 
 App *app_clone(const App *app, GError **error)
@@ -73,7 +78,8 @@ App *app_clone(const App *app, GError **error)
         .operator_name = g_strdup(app->operator_name),
         .as_of = app->as_of,
     };
-    return app_open_store(clone, error) ? g_steal_pointer(&clone) : NULL;
+    clone->store = store_open(clone->database, error);
+    return clone->store ? g_steal_pointer(&clone) : NULL;
 }
 
 void app_free(App *app)
@@ -101,14 +107,6 @@ RuleContext app_rule_context(const App *app)
 char *app_path(const App *app, const char *name)
 {
     return g_build_filename(app->data_dir, name, NULL);
-}
-
-SigningKey *app_signing_key(App *app, GError **error)
-{
-    g_autofree char *path = app_path(app, SIGNING_KEY_FILE);
-    g_autoptr(SigningKey) key = signing_key_open(path, error);
-    return key && public_key_remember(app->store, key, clock_now(), error) ? g_steal_pointer(&key)
-                                                                           : NULL;
 }
 
 void app_notice(const App *app, const char *format, ...)

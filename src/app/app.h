@@ -30,6 +30,9 @@ MUST_CHECK App *app_new(const char *data_dir, const char *database_url, GError *
 /* Makes the data folder on first use. */
 MUST_CHECK gboolean app_open_store(App *app, GError **error);
 
+/* For work that a mistyped folder would silently spoil. */
+MUST_CHECK gboolean app_open_existing_store(App *app, GError **error);
+
 /* The same, with a connection of its own and no reporter. */
 MUST_CHECK App *app_clone(const App *app, GError **error);
 
@@ -45,7 +48,7 @@ char *app_path(const App *app, const char *name);
 
 #define SIGNING_KEY_FILE "signing.key"
 
-/* The key, made on first use, with its public half remembered in the store. The caller frees. */
+/* The registry's key, made on its first use; see registry_key.h. The caller frees. */
 MUST_CHECK SigningKey *app_signing_key(App *app, GError **error);
 
 /* A line for the operator, on standard error. */

@@ -15,6 +15,9 @@ SigningKey *signing_key_generate(void);
  * processes that race to do so end up with the same key. */
 MUST_CHECK SigningKey *signing_key_open(const char *path, GError **error);
 
+/* The same, but it makes none. */
+MUST_CHECK SigningKey *signing_key_read(const char *path, GError **error);
+
 /* A key that can only verify. */
 MUST_CHECK SigningKey *signing_key_from_public_pem(const char *pem, GError **error);
 char *signing_key_public_pem(const SigningKey *key);

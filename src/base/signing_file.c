@@ -1,4 +1,5 @@
 /* Apart from signing.c, so that code which only signs and verifies touches no file. */
+#include "base/file.h"
 #include "base/signing.h"
 
 #include <errno.h>
@@ -23,6 +24,11 @@ static gboolean create_key_file(const char *path, GError **error)
                     fsync(descriptor) == 0 && (link(draft, path) == 0 || errno == EEXIST);
     int cause = errno;
     g_unlink(draft);
+    /* The database will name this key, so a power cut must not take its name away. */
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autoptr(FILE) folder = made ? fopen(parent, "re") : NULL;
+    if (folder)
+        fsync(fileno(folder));
     return made || fail(error, ERROR_UNAVAILABLE, "cannot write %s: %s", path, g_strerror(cause));
 }
 
@@ -30,6 +36,11 @@ SigningKey *signing_key_open(const char *path, GError **error)
 {
     if (!g_file_test(path, G_FILE_TEST_EXISTS) && !create_key_file(path, error))
         return NULL;
+    return signing_key_read(path, error);
+}
+
+SigningKey *signing_key_read(const char *path, GError **error)
+{
     g_autoptr(BIO) file = BIO_new_file(path, "r");
     if (!file)
         return fail_null(error, ERROR_UNAVAILABLE, "cannot read %s: %s", path, g_strerror(errno));

@@ -1,4 +1,5 @@
 #include "store/driver.h"
+#include "store/migrate.h"
 
 struct Transaction {
     Store *store;
@@ -11,14 +12,29 @@ gboolean store_location_is_url(const char *location)
     return g_str_has_prefix(location, "postgres://") || g_str_has_prefix(location, "postgresql://");
 }
 
-Store *store_open(const char *location, GError **error)
+Store *store_connect(const char *location, GError **error)
 {
     g_autoptr(Store) store = g_new0(Store, 1);
     store->driver = store_location_is_url(location) ? &postgres_driver : &sqlite_driver;
     store->connection = store->driver->open(location, error);
-    if (!store->connection || !store_migrate(store, error))
-        return NULL;
-    return g_steal_pointer(&store);
+    return store->connection ? g_steal_pointer(&store) : NULL;
+}
+
+Store *store_open(const char *location, GError **error)
+{
+    g_autoptr(Store) store = store_connect(location, error);
+    return store && store_migrate(store, error) ? g_steal_pointer(&store) : NULL;
+}
+
+gboolean store_refuse_if_newer(const char *location, GError **error)
+{
+    g_autofree char *log = g_strconcat(location, "-wal", NULL);
+    if (store_location_is_url(location) || !g_file_test(log, G_FILE_TEST_EXISTS))
+        return TRUE;
+    g_autofree char *path = g_uri_escape_string(location, "/", FALSE);
+    g_autofree char *uri = g_strconcat("file:", path, "?mode=ro&readonly_shm=1", NULL);
+    g_autoptr(Store) store = store_connect(uri, NULL);
+    return !store || !store_is_newer(store, error);
 }
 
 void store_close(Store *store)

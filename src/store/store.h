@@ -13,6 +13,10 @@ MUST_CHECK Store *store_open(const char *location, GError **error);
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
+/* SQLite folds the log that a crash left into the file even when it only opened it. Call this
+ * before a process's first store_open(), so that a newer version's log is left alone too. */
+MUST_CHECK gboolean store_refuse_if_newer(const char *location, GError **error);
+
 gboolean store_location_is_url(const char *location);
 gboolean store_is_postgres(const Store *store);
 

@@ -1,5 +1,6 @@
 #include "app/attestations/keys.h"
 
+#include "app/registry_key.h"
 #include "base/text.h"
 #include "formats/attestation/keyring.h"
 #include "store/publication_store.h"
@@ -20,10 +21,10 @@ json_t *key_history(App *app, GError **error)
 
 json_t *keys_document(App *app, GError **error)
 {
-    g_autoptr(SigningKey) key = app_signing_key(app, error);
-    json_t *document = key ? key_history(app, error) : NULL;
+    g_autofree char *id = registry_key_id(app, error);
+    json_t *document = id ? key_history(app, error) : NULL;
     if (document)
-        member_set_text(document, "current", signing_key_id(key).hex);
+        member_set_text(document, "current", id);
     return document;
 }
 
@@ -38,26 +39,55 @@ GPtrArray *keys_of_registry(App *app, GError **error)
     return keyring_new(pems, NULL, NULL);
 }
 
-/* The new key is on disk, and the link to it committed, before it takes the old one's place. After
- * a crash the old key is still in use, and rotating again finishes with the same new one. */
-gboolean keys_rotate(App *app, GError **error)
+/* Gives the next key the usual name, if the database has made it the registry's. */
+static gboolean finish_rotation(App *app, GError **error)
 {
     g_autofree char *path = app_path(app, SIGNING_KEY_FILE);
-    g_autofree char *next_path = g_strconcat(path, ".next", NULL);
-    g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
-    g_autoptr(SigningKey) previous = transaction ? app_signing_key(app, error) : NULL;
-    g_autoptr(SigningKey) next = previous ? signing_key_open(next_path, error) : NULL;
-    if (!next)
-        return FALSE;
+    g_autofree char *next_path = app_path(app, NEXT_SIGNING_KEY_FILE);
+    g_autoptr(Transaction) turn = store_begin_write(app->store, error);
+    g_autofree char *id = turn ? registry_key_id(app, error) : NULL;
+    g_autoptr(SigningKey) next = id ? signing_key_read(next_path, NULL) : NULL;
+    if (next && text_equal(signing_key_id(next).hex, id) && g_rename(next_path, path) != 0)
+        return fail(error, ERROR_UNAVAILABLE, "cannot replace %s: %s", path, g_strerror(errno));
+    return id && transaction_commit(turn, error);
+}
 
-    Instant now = app_now(app);
-    g_autoptr(json_t) rotation = keyring_rotation(previous, next, now);
-    if (!public_key_remember(app->store, next, now, error) ||
-        !key_rotation_put(app->store, signing_key_id(next).hex, now, rotation, error) ||
-        !transaction_commit(transaction, error))
+/* The new key is on the disk before the database names it, so a crash leaves one or the other in
+ * use. `previous` vouches for it, unless that is NULL. */
+static gboolean begin_rotation(App *app, SigningKey *previous, GError **error)
+{
+    g_autofree char *next_path = app_path(app, NEXT_SIGNING_KEY_FILE);
+    g_autoptr(SigningKey) next = signing_key_open(next_path, error);
+    if (!next || !registry_key_set(app, next, error))
         return FALSE;
-    return g_rename(next_path, path) == 0 ||
-           fail(error, ERROR_UNAVAILABLE, "cannot replace %s: %s", path, g_strerror(errno));
+    Instant now = app_now(app);
+    g_autoptr(json_t) rotation = previous ? keyring_rotation(previous, next, now) : NULL;
+    return !rotation ||
+           key_rotation_put(app->store, signing_key_id(next).hex, now, rotation, error);
+}
+
+gboolean keys_rotate(App *app, GError **error)
+{
+    g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
+    g_autoptr(SigningKey) previous =
+        transaction && finish_rotation(app, error) ? app_signing_key(app, error) : NULL;
+    return previous && begin_rotation(app, previous, error) &&
+           transaction_commit(transaction, error) && finish_rotation(app, error);
+}
+
+gboolean keys_replace_lost(App *app, GError **error)
+{
+    g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
+    g_autoptr(SigningKey) other = NULL;
+    if (!transaction || !folder_key_read(app, &other, error))
+        return FALSE;
+    if (registry_key_check(app, NULL))
+        return fail(error, ERROR_CONFLICT, "the key is not lost; rotate it without --lost");
+    if (other)
+        return fail(error, ERROR_CONFLICT,
+                    "the data folder has some other " SIGNING_KEY_FILE "; move it away first");
+    return begin_rotation(app, NULL, error) && transaction_commit(transaction, error) &&
+           finish_rotation(app, error);
 }
 
 gboolean keys_revoke(App *app, const char *key_id, const char *reason, GError **error)

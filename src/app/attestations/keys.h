@@ -15,5 +15,8 @@ MUST_CHECK GPtrArray *keys_of_registry(App *app, GError **error);
 /* Replaces the signing key. The old private key is gone afterwards. */
 MUST_CHECK gboolean keys_rotate(App *app, GError **error);
 
+/* Goes on with a new key that no earlier one vouches for. */
+MUST_CHECK gboolean keys_replace_lost(App *app, GError **error);
+
 /* Says that a former key can no longer be relied on. */
 MUST_CHECK gboolean keys_revoke(App *app, const char *key_id, const char *reason, GError **error);

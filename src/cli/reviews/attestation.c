@@ -175,8 +175,15 @@ const Command attestation_key_command = {
 
 static ExitStatus run_rotate(Invocation *call, GError **error)
 {
-    return keys_rotate(call->app, error) ? run_key(call, error) : EXIT_WITH_ERROR;
+    gboolean done = option_flag(call, "lost") ? keys_replace_lost(call->app, error)
+                                              : keys_rotate(call->app, error);
+    return done ? run_key(call, error) : EXIT_WITH_ERROR;
 }
+
+static const Option rotate_options[] = {
+    {"lost", NULL, "The old key is gone for good, so it cannot vouch for the new one"},
+    {0},
+};
 
 const Command attestation_rotate_command = {
     .name = "attestation rotate",
@@ -185,7 +192,11 @@ const Command attestation_rotate_command = {
     .summary = "Replace the signing key, and print the new public key",
     .details = "The two keys vouch for each other, so old attestations, publications and pins "
                "still work.\n"
-               "Copy the new signing.key to every other machine that serves this registry.",
+               "Copy the new signing.key to every other machine that signs for this registry.\n\n"
+               "After --lost, every verifier must pin the new key, and `assay audit` needs both "
+               "public keys\n"
+               "with --key.",
+    .options = rotate_options,
     .run = run_rotate,
 };
 

@@ -1,0 +1,8 @@
+/* What the program itself keeps in the data folder. */
+#pragma once
+
+#define DATABASE_FILE "assay.db"
+#define SETTINGS_FILE "assay.ini"
+
+/* What SETTINGS_FILE holds until the operator edits it. */
+#define NO_SETTINGS_TEXT "# Settings, as section.name = value. `assay settings` lists them all.\n"

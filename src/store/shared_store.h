@@ -1,0 +1,14 @@
+/* What all machines of a registry must agree on. None of it is secret. */
+#pragma once
+
+#include "store/store.h"
+
+#define SHARED_SIGNING_KEY_ID "signing_key_id"
+#define SHARED_POLICY "policy"
+
+/* `*value` is left alone when there is none. The caller frees. */
+MUST_CHECK gboolean shared_value_get(Store *store, const char *name, char **value, GError **error);
+
+/* NULL removes it. */
+MUST_CHECK gboolean shared_value_set(Store *store, const char *name, const char *value,
+                                     GError **error);
