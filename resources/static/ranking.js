@@ -18,6 +18,9 @@
   const find = (selector, parent = document) => /** @type {HTMLElement} */ (parent.querySelector(selector));
   const template = /** @type {HTMLTemplateElement} */ (find("#row"));
 
+  /** One of the page's sentences, with its $names filled in. @param {string} name @param {Record<string, string | number | undefined>} values */
+  const say = (name, values = {}) => (template.dataset[name] ?? "").replace(/\$([a-z]+)/g, (_, key) => `${values[key]}`);
+
   /** RFC 8785. @param {unknown} value @returns {string} */
   function canonical(value) {
     if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
@@ -134,23 +137,24 @@
     const hours = Math.max(ranking.age_hours ?? 0, (Date.now() - generated.getTime()) / HOUR_MILLISECONDS);
     const isLate = hours > ranking.sla_hours || ranking.state === "live-stale";
     const timeZone = template.dataset.timezone;
-    const day = generated.toLocaleDateString("en-GB", { timeZone, dateStyle: "long" });
-    const time = generated.toLocaleTimeString("en-GB", { timeZone, timeStyle: "short" });
+    const locale = document.documentElement.lang === "en" ? "en-GB" : document.documentElement.lang;
+    const day = generated.toLocaleDateString(locale, { timeZone, dateStyle: "long" });
+    const time = generated.toLocaleTimeString(locale, { timeZone, timeStyle: "short" });
     const past = Math.max(0.1, hours - ranking.sla_hours).toFixed(1);
-    const lateness = isLate ? ` That is ${past} hours past the ${ranking.sla_hours}-hour limit.` : "";
-    return { isLate, words: `Generated on ${day}, ${time} (${timeZone}), ${hours.toFixed(1)} hours ago.${lateness}` };
+    const lateness = isLate ? ` ${say("late", { past, limit: ranking.sla_hours })}` : "";
+    return { isLate, words: say("generated", { day, time, zone: timeZone, hours: hours.toFixed(1) }) + lateness };
   }
 
   // The rows that the page came with are for readers without scripts, and have not been checked.
-  show("checking", "Asking for the Live ranking.", null);
+  show("checking", say("asking"), null);
   const live = await verified(askApi);
   const snapshot = live ? null : await verified(async () => JSON.parse(template.dataset.snapshot ?? ""));
   if (live) {
     const { isLate, words } = ageOf(live);
     show(isLate ? "live-stale" : "live-fresh", words, live);
   } else if (snapshot) {
-    show("snapshot-offline", `The API gave no ranking, so this is a saved copy. ${ageOf(snapshot).words}`, snapshot);
+    show("snapshot-offline", `${say("saved")} ${ageOf(snapshot).words}`, snapshot);
   } else {
-    show("unavailable", "Neither the API nor this copy of the site holds a complete ranking whose digest checks.", null);
+    show("unavailable", say("none"), null);
   }
 })();

@@ -1,4 +1,4 @@
-// A skill's page: reports that it was looked at, and copies the install command.
+// A skill's page: reports that it was looked at, and that its install command was copied.
 "use strict";
 
 (() => {
@@ -23,19 +23,7 @@
     report("view");
   }, SHOWN_MILLISECONDS);
 
-  const button = document.getElementById("copy");
-  const command = document.getElementById("install");
-  if (!button || !command) return;
-  button.hidden = false;
-  button.addEventListener("click", async () => {
-    report("copy");
-    try {
-      await navigator.clipboard.writeText(command.textContent ?? "");
-      button.textContent = "Copied";
-    } catch {
-      // Browsers keep the clipboard from pages on plain HTTP.
-      getSelection()?.selectAllChildren(command);
-      button.textContent = "Selected: copy it with the keyboard";
-    }
+  document.querySelector("#skill .copy")?.addEventListener("click", (event) => {
+    if (event.target instanceof HTMLButtonElement) report("copy");
   });
 })();

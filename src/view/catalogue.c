@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-    MAX_NESTING = 12, /* of parts within parts */
+    MAX_NESTING = 6, /* of parts within parts */
+    MAX_PIECES = 32,
 };
 
 typedef struct {
@@ -69,7 +70,7 @@ const char *catalogue_find(Locale locale, const char *english)
     return member_text(catalogue_of(locale)->messages, english);
 }
 
-static void append_translated(GString *out, Locale locale, const char *english, int nesting);
+static gboolean append_translated(GString *out, Locale locale, const char *english, int nesting);
 
 static void append_filled(GString *out, Locale locale, const char *translation,
                           const MessageParts *parts, int nesting)
@@ -82,7 +83,7 @@ static void append_filled(GString *out, Locale locale, const char *translation,
             continue;
         }
         g_autofree char *part = g_strndup(parts->items[index].start, parts->items[index].length);
-        if (at[2] == '|' && nesting < MAX_NESTING)
+        if (at[2] == '|')
             append_translated(out, locale, part, nesting + 1);
         else
             g_string_append(out, part);
@@ -90,24 +91,60 @@ static void append_filled(GString *out, Locale locale, const char *translation,
     }
 }
 
-static void append_translated(GString *out, Locale locale, const char *english, int nesting)
+static gboolean append_by_format(GString *out, Locale locale, const char *english, int nesting)
 {
-    const char *exact = catalogue_find(locale, english);
     const GArray *patterns = catalogue_of(locale)->patterns;
     size_t length = strlen(english);
-    for (guint i = 0; !exact && i < patterns->len; i++) {
+    for (guint i = 0; i < patterns->len; i++) {
         const Pattern *pattern = &g_array_index(patterns, Pattern, i);
         MessageParts parts;
         if (message_format_match(pattern->format, english, length, &parts)) {
             append_filled(out, locale, pattern->translation, &parts, nesting);
-            return;
+            return TRUE;
         }
     }
-    g_string_append(out, exact ? exact : english);
+    return FALSE;
+}
+
+static gboolean append_pieces(GString *out, Locale locale, const char *english, const char *joint, int nesting)
+{
+    const char *translated_joint = catalogue_find(locale, joint);
+    g_auto(GStrv) pieces = g_strsplit(english, joint, MAX_PIECES);
+    gboolean is_any_translated = FALSE;
+    for (char **piece = pieces; *piece; piece++) {
+        if (piece > pieces)
+            g_string_append(out, translated_joint ? translated_joint : joint);
+        is_any_translated |= append_translated(out, locale, *piece, nesting + 1);
+    }
+    return is_any_translated;
+}
+
+/* Messages are joined into sentences and lists, loosest first. */
+static gboolean append_by_pieces(GString *out, Locale locale, const char *english, int nesting)
+{
+    static const char *const joints[] = {"; ", ": ", ", "};
+    for (size_t i = 0; i < G_N_ELEMENTS(joints); i++)
+        if (strstr(english, joints[i]))
+            return append_pieces(out, locale, english, joints[i], nesting);
+    return FALSE;
+}
+
+/* Appends the text as it is, and gives FALSE, when no part of it is known. */
+static gboolean append_translated(GString *out, Locale locale, const char *english, int nesting)
+{
+    const char *exact = catalogue_find(locale, english);
+    gsize start = out->len;
+    if (!exact && nesting < MAX_NESTING &&
+        (append_by_format(out, locale, english, nesting) || append_by_pieces(out, locale, english, nesting)))
+        return TRUE;
+    g_string_append(g_string_truncate(out, start), exact ? exact : english);
+    return exact != NULL;
 }
 
 char *catalogue_translate(Locale locale, const char *english)
 {
+    if (locale == LOCALE_ENGLISH)
+        return g_strdup(english);
     GString *out = g_string_new(NULL);
     append_translated(out, locale, english, 0);
     return g_string_free(out, FALSE);

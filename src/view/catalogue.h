@@ -6,7 +6,8 @@
  *     "checked %s ago by %s": "{2} 於 {1|t}前檢查"
  *
  * {2} is the second part as it is, and {1|t} is the first, translated in its turn. A conversion
- * other than %s matches only a number. Of two formats that match, the wordier wins.
+ * other than %s matches only a number. Of two formats that match, the wordier wins. Text that
+ * matches none is tried in pieces, split at semicolons, colons and commas.
  */
 #pragma once
 

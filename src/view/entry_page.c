@@ -4,12 +4,17 @@
 #include "record/state.h"
 #include "rules/lifecycle.h"
 #include "view/entry_json.h"
+#include "view/entry_verdict.h"
 #include "view/explanation.h"
+#include "view/score_chart.h"
+#include "store/score_store.h"
 #include "view/history.h"
 #include "view/sections.h"
 
 enum {
     RECENT_HISTORY_ROWS = 10,
+    CHART_POINTS = 120,
+    PAGE_DESCRIPTION_CHARACTERS = 220,
     ROW_DESCRIPTION_CHARACTERS = 110,
 };
 
@@ -61,18 +66,31 @@ static json_t *listed_claims(const Entry *entry)
     return claims;
 }
 
+static json_t *short_description(const Entry *entry)
+{
+    const char *description = entry_claim(entry, "description");
+    g_autofree char *shortened = description ? text_shorten(description, PAGE_DESCRIPTION_CHARACTERS) : NULL;
+    return json_text(shortened);
+}
+
 json_t *entry_page_context(App *app, const Entry *entry, GError **error)
 {
     g_autoptr(json_t) sections = entry_sections_build(app, entry, error);
     g_autoptr(json_t) history = sections ? history_of(app, entry, AUDIENCE_PUBLIC, error) : NULL;
-    if (!history)
+    g_autoptr(json_t) series = history ? score_series(app->store, entry->id, CHART_POINTS, error) : NULL;
+    if (!series)
         return NULL;
 
     RuleContext rules = app_rule_context(app);
     json_t *explanation = explanation_of(entry, rules.now);
     gboolean has_more;
-    json_t *context = json_pack("{s:o, s:o, s:O}", "entry", entry_document(entry, &rules),
-                                "explanation", explanation, "sections", sections);
+    json_t *document = entry_document(entry, &rules);
+    json_t *context = json_pack("{s:o, s:o, s:O, s:o, s:o, s:o?, s:b}", "entry", document,
+                                "explanation", explanation, "sections", sections, "ruling", entry_verdict(app, document), "grounds", entry_grounds(document), "chart", score_chart(series), "title_is_name", TRUE);
+    member_set(context, "page_description", short_description(entry));
+ member_set(context, "has_long_description", json_boolean(!text_equal(member_text(context, "page_description"), entry_claim(entry, "description"))));
+ member_set_text(context, "stylesheet", "entry.css");
+    
     member_set(context, "history",
                history_page(history, G_MAXINT64, RECENT_HISTORY_ROWS, &has_more));
     member_set(context, "has_older_history", json_boolean(has_more));

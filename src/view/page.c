@@ -6,6 +6,7 @@
 #include "view/template.h"
 
 const NavLink leaderboard_link = {N_("Leaderboard"), "/", 0};
+const NavLink publishers_link = {N_("For publishers"), "/publishers", 95};
 const NavLink methodology_link = {N_("Methodology"), "/methodology", 90};
 const NavLink latest_data_link = {N_("All agents as JSON"), "/data/latest.json", 10,
                                   .in_footer = TRUE};

@@ -71,7 +71,7 @@ static gboolean counts_as_value(const json_t *value)
     return value && !json_is_null(value) && !json_is_false(value);
 }
 
-static const char *escape_of(char byte)
+static const char *entity_for(char byte)
 {
     switch (byte) {
     case '&':
@@ -84,24 +84,34 @@ static const char *escape_of(char byte)
         return "&quot;";
     case '\'':
         return "&#39;";
-    case '\t':
-    case '\n':
-    case '\r':
-        return NULL;
     default:
-        return g_ascii_iscntrl(byte) ? "\xEF\xBF\xBD" : NULL;
+        return NULL;
     }
+}
+
+/* The bytes of a control character, or of U+FFFE or U+FFFF, which XML forbids; else 0. */
+static size_t forbidden_length(const guchar *text)
+{
+    if (text[0] == 0xC2)
+        return text[1] >= 0x80 && text[1] <= 0x9F ? 2 : 0;
+    if (text[0] == 0xEF)
+        return text[1] == 0xBF && text[2] >= 0xBE ? 3 : 0;
+    return g_ascii_iscntrl(*text) && !strchr("\t\n\r", *text);
 }
 
 static void append_escaped(GString *out, const char *text)
 {
     const char *unwritten = text;
-    for (; *text; text++) {
-        const char *escape = escape_of(*text);
-        if (!escape)
+    while (*text) {
+        const char *entity = entity_for(*text);
+        size_t replaced = entity ? 1 : forbidden_length((const guchar *)text);
+        if (replaced == 0) {
+            text++;
             continue;
-        g_string_append(g_string_append_len(out, unwritten, text - unwritten), escape);
-        unwritten = text + 1;
+        }
+        g_string_append_len(out, unwritten, text - unwritten);
+        g_string_append(out, entity ? entity : "\uFFFD");
+        unwritten = text += replaced;
     }
     g_string_append_len(out, unwritten, text - unwritten);
 }

@@ -1,6 +1,7 @@
 /* Pages, in the language of whoever asks. */
 #pragma once
 
+#include "base/translatable.h"
 #include "web/route.h"
 
 /* See page_render(). A language chosen in the address is remembered in a cookie. */

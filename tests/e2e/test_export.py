@@ -137,7 +137,7 @@ def test_a_skills_page_reports_a_view_and_a_copy(assay, browser):
         try:
             browser.get(f"{site.url}/agents/acme-kit-wrap")
             assert f"'{site.url}/skills/acme-kit-wrap.zip'" in browser.find_element("id", "install").text
-            browser.find_element("id", "copy").click()
+            browser.find_element("css selector", "#skill .copy button").click()
             wait_for(browser, lambda: assay.json("rank")["entries"][0]["breakdown"]["usage"] == 2.8)
         finally:
             browser.execute_cdp_cmd("Network.setUserAgentOverride", {"userAgent": ""})

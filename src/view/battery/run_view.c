@@ -5,31 +5,32 @@
 #include "view/page.h"
 #include "view/sections.h"
 
-typedef struct {
-    const char *label;
-    const char *tone;
-} Look;
-
-static const Look outcome_looks[RUN_OUTCOME_COUNT] = {
+static const StatusLook outcome_looks[RUN_OUTCOME_COUNT] = {
     [RUN_PASS] = {"Passed", "good"},        [RUN_PARTIAL] = {"Partial", "warn"},
     [RUN_FAIL] = {"Failed", "bad"},         [RUN_UNREACHABLE] = {"Unreachable", "bad"},
     [RUN_ABORTED] = {"Aborted", "unknown"},
 };
 
-static const Look result_looks[RESULT_COUNT] = {
+static const StatusLook result_looks[RESULT_COUNT] = {
     [RESULT_PASS] = {"Passed", "good"},
     [RESULT_FAIL] = {"Failed", "bad"},
     [RESULT_SKIP] = {"Skipped", "unknown"},
 };
 
-static const Look status_looks[VERIFICATION_STATUS_COUNT] = {
+static const StatusLook status_looks[VERIFICATION_STATUS_COUNT] = {
     [VERIFICATION_VERIFIED] = {"Checks passed", "good"},
     [VERIFICATION_LISTED] = {"Listed only", "unknown"},
     [VERIFICATION_FAILED] = {"Checks failed", "bad"},
     [VERIFICATION_DEAD] = {"No longer reachable", "bad"},
 };
 
-static void set_look(json_t *object, Look look)
+StatusLook verification_look(const char *status)
+{
+    int place = text_position(status, verification_status_names, VERIFICATION_STATUS_COUNT);
+    return status_looks[place < 0 ? VERIFICATION_LISTED : place];
+}
+
+static void set_look(json_t *object, StatusLook look)
 {
     member_set_text(object, "label", look.label);
     member_set_text(object, "tone", look.tone);
@@ -48,7 +49,7 @@ json_t *run_view(const json_t *run)
     return view;
 }
 
-static json_t *share_rows(const json_t *counts, const char *const *names, const Look *looks,
+static json_t *share_rows(const json_t *counts, const char *const *names, const StatusLook *looks,
                           int length, gint64 whole)
 {
     json_t *rows = json_array();

@@ -3,6 +3,14 @@
 
 #include "base/json.h"
 
+typedef struct {
+    const char *label;
+    const char *tone;
+} StatusLook;
+
+/* For ENTRY's verification.status. */
+StatusLook verification_look(const char *status);
+
 /* A copy of the run in which it and each check also have a `label` and a `tone`, and each check a
  * `title`. */
 json_t *run_view(const json_t *run);

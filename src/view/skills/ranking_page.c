@@ -6,7 +6,7 @@
 #include "rules/heat/ranking.h"
 #include "view/page.h"
 
-const NavLink skills_link = {SKILLS_TITLE, SKILLS_PATH, 20};
+const NavLink skills_link = {N_("Skills"), SKILLS_PATH, 21};
 
 /* None when there is only one, since that would narrow nothing. */
 static json_t *categories_of(const json_t *entries, const char *chosen)

@@ -128,4 +128,4 @@ static json_t *build_submission_method(G_GNUC_UNUSED App *app)
 const MethodSection submission_method = {"self-registration", "Self-registration", 36,
                                          "method-submission", build_submission_method};
 
-const NavLink submit_link = {"Submit", "/submit", .order = 80};
+const NavLink submit_link = {"Submit", "/submit", .order = 5, .in_footer = TRUE};

@@ -9,7 +9,8 @@
 #include "view/skills/ranking_page.h"
 #include "web/export/site_folder.h"
 #include "web/export/site_links.h"
-#include "web/route.h"
+#include "web/language.h"
+#include "web/page_reply.h"
 
 #include <string.h>
 
@@ -100,15 +101,37 @@ static gboolean export_entry(Entry *entry, gpointer data, GError **error)
 }
 
 /* In place of the server's own ranking page, which would go on saying that it is fresh. */
+static gboolean export_ranking_page(Export *work, json_t *context, Locale locale, GError **error)
+{
+    g_autofree char *address = g_strconcat(SKILLS_PATH "?" LANGUAGE_QUERY "=", locale_tag(locale), NULL);
+    g_autofree char *name = site_file_for(address);
+    g_autoptr(json_t) query = query_of(address);
+    g_autoptr(Reply) page = page_reply(&(Request){work->app, "GET", SKILLS_PATH, query}, "skills-exported", SKILLS_TITLE, context, error);
+    member_set(work->asked, name, json_true());
+    return page && write_reply(work, name, page, error);
+}
+
 static gboolean export_ranking(Export *work, json_t *ranking, const char *api_url, GError **error)
 {
     g_autoptr(json_t) context = ranking_page_exported(work->app, ranking, api_url);
-    g_autoptr(Reply) page = reply_page(work->app, "skills-exported", SKILLS_TITLE, context, error);
-    g_autofree char *name = site_file_for(SKILLS_PATH);
-    member_set(work->asked, name, json_true());
+    for (Locale locale = 0; locale < LOCALE_COUNT; locale++)
+        if (!export_ranking_page(work, context, locale, error))
+            return FALSE;
     g_autoptr(Reply) snapshot = reply_json(ranking);
-    return page && write_reply(work, name, page, error) &&
-           write_reply(work, EXPORTED_RANKING_FILE, snapshot, error);
+    return write_reply(work, EXPORTED_RANKING_FILE, snapshot, error);
+}
+
+/* A long sitemap has numbered parts, to which no page links. */
+static gboolean export_sitemap_parts(Export *work, GError **error)
+{
+    for (int part = 1;; part++) {
+        g_autofree char *path = g_strdup_printf("/sitemap-%d.xml", part);
+        g_autoptr(Reply) reply = route_answer(&(Request){work->app, "GET", path});
+        if (reply->status != 200)
+            return reply->status < 500 || fail(error, ERROR_UNAVAILABLE, "%s could not be made", path);
+        if (!write_reply(work, path + 1, reply, error))
+            return FALSE;
+    }
 }
 
 static gboolean note_unpublished_changes(App *app, GError **error)
@@ -145,7 +168,7 @@ json_t *export_site(App *app, const char *folder, const char *api_url, GError **
     SiteCounts counts;
     if (!ranking || !note_unpublished_changes(app, error) ||
         !entry_query_count(app->store, &everyone, &work.entry_count, error) ||
-        !export_ranking(&work, ranking, api->str, error) || !export_routes(&work, NULL, error) ||
+        !export_ranking(&work, ranking, api->str, error) || !export_routes(&work, NULL, error) || !export_sitemap_parts(&work, error) ||
         !entry_query_each(app->store, &everyone, export_entry, &work, error) ||
         !site_folder_finish(site, &counts, error))
         return NULL;

@@ -177,7 +177,7 @@ static Reply *answer_page(Request *request, GError **error)
     g_autoptr(json_t) context = entry ? scorecard_page(request->app, entry, version, error) : NULL;
     if (!context)
         return NULL;
-    g_autofree char *title = g_strconcat("Review of ", entry_name(entry), NULL);
+    g_autofree char *title = g_strdup_printf(N_("Review of %s"), entry_name(entry));
     return reply_review_page(request, "review", title, context, error);
 }
 

@@ -47,8 +47,10 @@ static Reply *server_page(Request *request, GError **error)
     App *app = request->app;
     g_autoptr(Entry) entry = find_public_entry(app, request_parameter(request, "id"), error);
     g_autoptr(json_t) context = entry ? register_server_context(app, entry, error) : NULL;
-    return context ? page_reply(request, "register-server", entry_name(entry), context, error)
-                   : NULL;
+ if (!context)
+ return NULL;
+ member_set(context, "title_is_name", json_true());
+    return page_reply(request, "register-server", entry_name(entry), context, error);
 }
 
 const Route register_server_page_route = {

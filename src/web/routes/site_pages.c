@@ -1,6 +1,7 @@
 #include "app/find.h"
 #include "view/entry_page.h"
 #include "view/sections.h"
+#include "view/submit/instructions.h"
 #include "web/page_reply.h"
 
 static Reply *entry_page(Request *request, GError **error)
@@ -26,4 +27,17 @@ static Reply *methodology(Request *request, GError **error)
 const Route methodology_route = {
     "GET",       "/methodology",  "Every rule, from the constants that the code uses",
     methodology, .is_page = TRUE, .is_exported = TRUE,
+};
+
+static Reply *publishers(Request *request, GError **error)
+{
+    g_autoptr(json_t) context = submission_instructions(request->app);
+    member_set_text(context, "server", settings_text(request->app->settings, "site.url"));
+    member_set_text(context, "section", "/publishers");
+    return page_reply(request, "publishers", N_("For publishers"), context, error);
+}
+
+const Route publishers_route = {
+    "GET", "/publishers", "How to register, improve, re-run, dispute and withdraw an entry",
+    publishers, .is_page = TRUE, .is_exported = TRUE,
 };

@@ -1,0 +1,94 @@
+#include "view/entry_verdict.h"
+
+#include "base/text.h"
+#include "base/translatable.h"
+#include "view/lookup/answer.h"
+
+typedef struct {
+    const char *headline;
+    const char *advice;
+    const char *tone;
+} Look;
+
+static const Look looks[] = {
+    [POLICY_ALLOW] = {N_("Nothing on record stands in the way"),
+                      N_("It meets this registry's policy. That is no guarantee of safety."), "good"},
+    [POLICY_UNKNOWN] = {N_("Not enough is known"),
+                        N_("Evidence is missing or old, which says nothing against it. Check it yourself before you use it."), "unknown"},
+    [POLICY_REVIEW] = {N_("Look into it first"),
+                       N_("Someone should weigh these reasons before it is used."), "warn"},
+    [POLICY_DENY] = {N_("Do not use it"), N_("This registry's policy rules it out."), "bad"},
+};
+
+static const Look without_policy = {
+    N_("No verdict for now"),
+    N_("This registry's policy could not be read. The evidence on this page still stands."), "unknown"};
+
+static const struct {
+    const char *code; /* or its beginning; the first that fits counts */
+    const char *anchor;
+    gboolean is_lack; /* of evidence, so that it must not look bad */
+} reason_places[] = {
+    {"tier_not_scanned", "register", TRUE},
+    {"tier_", "register"},
+    {"tool_list_old", "register", TRUE},
+    {"scan_incomplete", "findings", TRUE},
+    {"finding_", "findings"},
+    {"advisory_", "advisories"},
+    {"verification_", "verification"},
+    {"review_", "review"},
+    {"state_warning", "warnings"},
+    {"state_", "about"},
+    {"lookalike", "submission"},
+    {"trust_low", "trust"},
+    {"trust_unknown", "evidence", TRUE},
+    {"no_evidence", "evidence", TRUE},
+    {"evidence_stale", "evidence", TRUE},
+    {"grade_low", "evidence"},
+    {"", "grounds"},
+};
+
+static PolicyVerdict verdict_in(const json_t *object)
+{
+    PolicyVerdict verdict;
+    return policy_verdict_parse(member_text(object, "verdict"), &verdict) ? verdict : POLICY_UNKNOWN;
+}
+
+/* Gives the verdict that the reason should look like. */
+static PolicyVerdict describe_reason(json_t *reason)
+{
+    size_t place = 0;
+    while (!g_str_has_prefix(member_text(reason, "code"), reason_places[place].code))
+        place++;
+    PolicyVerdict verdict = verdict_in(reason);
+    if (verdict == POLICY_REVIEW && (reason_places[place].is_lack || member_is_true(reason, "undecided")))
+        verdict = POLICY_UNKNOWN;
+    member_set_text(reason, "anchor", reason_places[place].anchor);
+    member_set_text(reason, "tone", verdict == POLICY_ALLOW ? "" : looks[verdict].tone);
+    return verdict;
+}
+
+static json_t *with_look(json_t *verdict, const Look *look)
+{
+    member_set_text(verdict, "headline", look->headline);
+    member_set_text(verdict, "advice", look->advice);
+    member_set_text(verdict, "tone", look->tone);
+    return verdict;
+}
+
+json_t *entry_verdict(const App *app, const json_t *entry)
+{
+    g_autoptr(Policy) policy = lookup_policy(app, NULL);
+    if (!policy)
+        return with_look(json_pack("{s:n}", "verdict"), &without_policy);
+
+    json_t *ruling = public_ruling(policy, &(PolicySubject){.entry = entry}, app_now(app));
+    const json_t *reasons = member_get(ruling, "reasons");
+    PolicyVerdict gravest = POLICY_ALLOW;
+    for (size_t i = 0; i < json_array_size(reasons); i++) {
+        PolicyVerdict shown = describe_reason(json_array_get(reasons, i));
+        gravest = MAX(gravest, shown);
+    }
+    member_set(ruling, "has_reasons", json_boolean(json_array_size(reasons) > 0));
+    return with_look(ruling, &looks[gravest]);
+}
