@@ -1,6 +1,7 @@
 #include "rules/lapse.h"
 
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/battery/verification.h"
 #include "rules/reviews/review_axis.h"
 
@@ -9,8 +10,8 @@ static char *summarise(const Row *row)
     if (!row_is_about(row, TOPIC_LAPSE))
         return NULL;
     gboolean is_review = text_equal(member_text(row->body, "what"), "review");
-    return g_strdup_printf(is_review ? "Its review became stale on %s"
-                                     : "Its pass of the automated checks ran out on %s",
+    return g_strdup_printf(is_review ? N_("Its review became stale on %s")
+                                     : N_("Its pass of the automated checks ran out on %s"),
                            instant_date(member_instant(row->body, "at")).text);
 }
 

@@ -1,5 +1,6 @@
 #include "rules/lifecycle.h"
 
+#include "base/translatable.h"
 #include "rules/trust.h"
 
 const Move lifecycle_moves[] = {
@@ -41,13 +42,13 @@ static gboolean is_true(const Signal *flag)
 }
 
 const WarningRule warning_rules[] = {
-    {"4.1.1", "No open-source licence", "Add a licence file to the repository.", SIGNAL_LICENSE,
-     lacks_licence},
-    {"4.2.1", "No push for a year or more", "Push to the repository.", SIGNAL_PUSHED_AT,
+    {"4.1.1", N_("No open-source licence"), N_("Add a licence file to the repository."),
+     SIGNAL_LICENSE, lacks_licence},
+    {"4.2.1", N_("No push for a year or more"), N_("Push to the repository."), SIGNAL_PUSHED_AT,
      is_inactive},
-    {"5.1", "The repository is archived", "Take the repository out of the archive.",
+    {"5.1", N_("The repository is archived"), N_("Take the repository out of the archive."),
      SIGNAL_ARCHIVED, is_true},
-    {"5.4", "The repository is private or deleted", "Make the repository public again.",
+    {"5.4", N_("The repository is private or deleted"), N_("Make the repository public again."),
      SIGNAL_REPO_GONE, is_true},
     {0},
 };
@@ -85,14 +86,15 @@ State lifecycle_state(const Entry *entry)
 const char *state_meaning(State state)
 {
     static const char *const meanings[STATE_COUNT] = {
-        [STATE_DISCOVERED] = "Found, and not yet looked at.",
-        [STATE_CANDIDATE] = "Waiting for an operator's review.",
-        [STATE_LISTED] = "Listed, with no warning against it.",
-        [STATE_VERIFIED] = "Listed, and an operator has confirmed who makes it and what it does.",
-        [STATE_WARNING] = "Listed, but the evidence shows that it breaks an eligibility rule.",
-        [STATE_LEGACY] = "Of historical interest, and no longer maintained.",
-        [STATE_DELISTED] = "Removed for good. Its history is kept.",
-        [STATE_REJECTED] = "Reviewed, and found not to be eligible.",
+        [STATE_DISCOVERED] = N_("Found, and not yet looked at."),
+        [STATE_CANDIDATE] = N_("Waiting for an operator's review."),
+        [STATE_LISTED] = N_("Listed, with no warning against it."),
+        [STATE_VERIFIED] =
+            N_("Listed, and an operator has confirmed who makes it and what it does."),
+        [STATE_WARNING] = N_("Listed, but the evidence shows that it breaks an eligibility rule."),
+        [STATE_LEGACY] = N_("Of historical interest, and no longer maintained."),
+        [STATE_DELISTED] = N_("Removed for good. Its history is kept."),
+        [STATE_REJECTED] = N_("Reviewed, and found not to be eligible."),
     };
     return meanings[state];
 }

@@ -1,6 +1,7 @@
 #include "rules/standing.h"
 
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/axis.h"
 #include "rules/lifecycle.h"
 #include "rules/trust.h"
@@ -30,16 +31,16 @@ static void report_warnings(const Standing *before, const Standing *after, json_
         gboolean raised = (after->warnings >> i & 1) != 0;
         if (((before->warnings ^ after->warnings) >> i & 1) == 0)
             continue;
-        json_t *event =
-            events_add(events, raised ? "warning_raised" : "warning_cleared", "Warning %s %s: %s",
-                       warning_rules[i].id, raised ? "raised" : "cleared", warning_rules[i].title);
+        json_t *event = events_add(events, raised ? "warning_raised" : "warning_cleared",
+                                   N_("Warning %s %s: %s"), warning_rules[i].id,
+                                   raised ? "raised" : "cleared", warning_rules[i].title);
         member_set_text(event, "warning", warning_rules[i].id);
     }
 }
 
 static void report_state(const Standing *before, const Standing *after, json_t *events)
 {
-    json_t *event = events_add(events, "state_changed", "Moved from %s to %s",
+    json_t *event = events_add(events, "state_changed", N_("Moved from %s to %s"),
                                state_name(before->state), state_name(after->state));
     member_set_text(event, "from", state_name(before->state));
     member_set_text(event, "to", state_name(after->state));
@@ -47,7 +48,7 @@ static void report_state(const Standing *before, const Standing *after, json_t *
 
 static void report_score(const Standing *before, const Standing *after, json_t *events)
 {
-    json_t *event = events_add(events, "score_moved", "Trust %s from %s to %s",
+    json_t *event = events_add(events, "score_moved", N_("Trust %s from %s to %s"),
                                after->trust > before->trust ? "rose" : "fell",
                                text_tenths(before->trust).text, text_tenths(after->trust).text);
     member_set(event, "from", json_real(before->trust));
@@ -58,7 +59,7 @@ void standing_report_changes(const Standing *before, const Entry *entry, json_t 
 {
     Standing after = standing_of(entry);
     if (!before->exists) {
-        events_add(events, "added", "Added as %s", state_name(after.state));
+        events_add(events, "added", N_("Added as %s"), state_name(after.state));
         return;
     }
     report_warnings(before, &after, events);
@@ -68,7 +69,7 @@ void standing_report_changes(const Standing *before, const Entry *entry, json_t 
         round_to_tenths(fabs(after.trust - before->trust)) >= SCORE_MOVE_POINTS)
         report_score(before, &after, events);
     if (before->lacks_provenance && after.has_provenance)
-        events_add(events, "provenance_gained", "Its package gained provenance");
+        events_add(events, "provenance_gained", N_("Its package gained provenance"));
     if (before->has_provenance && after.lacks_provenance)
-        events_add(events, "provenance_lost", "Its package lost provenance");
+        events_add(events, "provenance_lost", N_("Its package lost provenance"));
 }

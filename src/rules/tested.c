@@ -1,13 +1,14 @@
 #include "rules/tested.h"
 
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/axis.h"
 
 const TestedVerdict tested_verdicts[] = {
-    {"keep", "keep", "The operator used it and would go on using it."},
-    {"keep_with_caveats", "keep with caveats",
-     "The operator would go on using it, with reservations."},
-    {"pass", "passed over", "The operator used it and chose not to keep it."},
+    {"keep", "keep", N_("The operator used it and would go on using it.")},
+    {"keep_with_caveats", N_("keep with caveats"),
+     N_("The operator would go on using it, with reservations.")},
+    {"pass", N_("passed over"), N_("The operator used it and chose not to keep it.")},
     {0},
 };
 
@@ -36,7 +37,7 @@ static const TestedVerdict *verdict_of(const Row *row)
 static char *summarise(const Row *row)
 {
     const TestedVerdict *verdict = verdict_of(row);
-    return verdict ? g_strdup_printf("Tested by %s: %s", row->actor, verdict->label) : NULL;
+    return verdict ? g_strdup_printf(N_("Tested by %s: %s"), row->actor, verdict->label) : NULL;
 }
 
 static void apply(json_t *state, const Row *row, G_GNUC_UNUSED const Entry *entry, json_t *events)
@@ -49,7 +50,7 @@ static void apply(json_t *state, const Row *row, G_GNUC_UNUSED const Entry *entr
     member_set_text(state, "by", row->actor);
     member_set(state, "tested_at", json_instant(row->at));
     member_set_text(state, "notes", member_text(row->body, "reason"));
-    events_add(events, "operator_tested", "Tested by an operator: %s", verdict->label);
+    events_add(events, "operator_tested", N_("Tested by an operator: %s"), verdict->label);
 }
 
 static json_t *describe(const json_t *state, G_GNUC_UNUSED const Entry *entry,

@@ -106,7 +106,8 @@ static gboolean append_by_format(GString *out, Locale locale, const char *englis
     return FALSE;
 }
 
-static gboolean append_pieces(GString *out, Locale locale, const char *english, const char *joint, int nesting)
+static gboolean append_pieces(GString *out, Locale locale, const char *english, const char *joint,
+                              int nesting)
 {
     const char *translated_joint = catalogue_find(locale, joint);
     g_auto(GStrv) pieces = g_strsplit(english, joint, MAX_PIECES);
@@ -135,7 +136,8 @@ static gboolean append_translated(GString *out, Locale locale, const char *engli
     const char *exact = catalogue_find(locale, english);
     gsize start = out->len;
     if (!exact && nesting < MAX_NESTING &&
-        (append_by_format(out, locale, english, nesting) || append_by_pieces(out, locale, english, nesting)))
+        (append_by_format(out, locale, english, nesting) ||
+         append_by_pieces(out, locale, english, nesting)))
         return TRUE;
     g_string_append(g_string_truncate(out, start), exact ? exact : english);
     return exact != NULL;

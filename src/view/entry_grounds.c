@@ -15,10 +15,10 @@ typedef struct {
 
 static void add_ground(json_t *grounds, Ground ground)
 {
-    json_array_append_new(grounds,
-                          json_pack("{s:s, s:s?, s:s, s:s?, s:o}", "label", ground.label, "anchor",
-                                    ground.anchor, "result", ground.result, "tone",
-                                    ground.at ? ground.tone : "unknown", "at", json_or_null(ground.at)));
+    json_array_append_new(grounds, json_pack("{s:s, s:s?, s:s, s:s?, s:o}", "label", ground.label,
+                                             "anchor", ground.anchor, "result", ground.result,
+                                             "tone", ground.at ? ground.tone : "unknown", "at",
+                                             json_or_null(ground.at)));
 }
 
 static const char *tone_of_severity(const char *severity)
@@ -35,8 +35,9 @@ static void add_tool_list(json_t *grounds, const json_t *entry)
         return;
     const RegisterTerm *tier = register_term(register_tiers, member_text(rating, "tier"));
     gboolean is_current = tier && !member_is_true(rating, "listing_is_old");
-    add_ground(grounds, (Ground){N_("Tool list"), "register", tier ? tier->label : N_("Not inspected"),
-                                 is_current ? tier->tone : "unknown", member_get(rating, "listed_at")});
+    add_ground(grounds,
+               (Ground){N_("Tool list"), "register", tier ? tier->label : N_("Not inspected"),
+                        is_current ? tier->tone : "unknown", member_get(rating, "listed_at")});
 }
 
 static void add_scan(json_t *grounds, const json_t *entry)
@@ -45,11 +46,14 @@ static void add_scan(json_t *grounds, const json_t *entry)
         return;
     const json_t *scan = member_get(member_get(entry, "heat"), "scan");
     int count = (int)member_integer(scan, "finding_count", 0);
-    g_autofree char *found = count == 1 ? g_strdup(N_("1 finding")) : g_strdup_printf(N_("%d findings"), count);
-    Ground ground = {N_("Scan of its content"), "findings", N_("None found"), "good", member_get(scan, "scanned_at")};
+    g_autofree char *found =
+        count == 1 ? g_strdup(N_("1 finding")) : g_strdup_printf(N_("%d findings"), count);
+    Ground ground = {N_("Scan of its content"), "findings", N_("None found"), "good",
+                     member_get(scan, "scanned_at")};
     if (count > 0) {
         ground.result = found;
-        ground.tone = tone_of_severity(member_text(json_array_get(member_get(scan, "findings"), 0), "severity"));
+        ground.tone = tone_of_severity(
+            member_text(json_array_get(member_get(scan, "findings"), 0), "severity"));
     } else if (!member_is_true(scan, "complete")) {
         ground.result = scan ? N_("Incomplete") : N_("Not scanned");
         ground.tone = "unknown";
@@ -60,8 +64,10 @@ static void add_scan(json_t *grounds, const json_t *entry)
 static void add_signals(json_t *grounds, const json_t *entry)
 {
     const json_t *at = member_get(entry, "observed_at");
-    g_autofree char *grade = g_strdup_printf(N_("Grade %s"), member_text(member_get(entry, "trust"), "grade"));
-    add_ground(grounds, (Ground){N_("Public signals"), "evidence", at ? grade : N_("Not collected"), .at = at});
+    g_autofree char *grade =
+        g_strdup_printf(N_("Grade %s"), member_text(member_get(entry, "trust"), "grade"));
+    add_ground(grounds, (Ground){N_("Public signals"), "evidence", at ? grade : N_("Not collected"),
+                                 .at = at});
 }
 
 static void add_advisories(json_t *grounds, const json_t *entry)
@@ -89,18 +95,24 @@ static void add_checks(json_t *grounds, const json_t *entry)
         return;
     StatusLook look = verification_look(member_text(verification, "status"));
     add_ground(grounds, (Ground){N_("Automated checks"), has_section ? "verification" : NULL,
-                                 run ? look.label : N_("Not checked"), look.tone, member_get(run, "finished_at")});
+                                 run ? look.label : N_("Not checked"), look.tone,
+                                 member_get(run, "finished_at")});
 }
 
 static void add_opinions(json_t *grounds, const json_t *entry)
 {
     const json_t *review = member_get(entry, "review");
-    g_autofree char *score = g_strdup_printf(N_("%g of %g"), member_number(review, "score", 0), 100.0);
-    add_ground(grounds, (Ground){N_("Review"), review ? "review" : NULL, review ? score : N_("Not reviewed"),
-                                 member_is_true(review, "stale") ? "unknown" : NULL, member_get(review, "reviewed_at")});
+    g_autofree char *score =
+        g_strdup_printf(N_("%g of %g"), member_number(review, "score", 0), 100.0);
+    add_ground(grounds,
+               (Ground){N_("Review"), review ? "review" : NULL, review ? score : N_("Not reviewed"),
+                        member_is_true(review, "stale") ? "unknown" : NULL,
+                        member_get(review, "reviewed_at")});
     const json_t *tested = member_get(entry, "operator_tested");
     if (tested)
-        add_ground(grounds, (Ground){N_("Operator tested"), "operator-tested", member_text(tested, "label"), .at = member_get(tested, "tested_at")});
+        add_ground(grounds,
+                   (Ground){N_("Operator tested"), "operator-tested", member_text(tested, "label"),
+                            .at = member_get(tested, "tested_at")});
 }
 
 json_t *entry_grounds(const json_t *entry)

@@ -1,14 +1,15 @@
 #include "view/entry_page.h"
 
 #include "base/text.h"
+#include "base/translatable.h"
 #include "record/state.h"
 #include "rules/lifecycle.h"
+#include "store/score_store.h"
 #include "view/entry_json.h"
 #include "view/entry_verdict.h"
 #include "view/explanation.h"
-#include "view/score_chart.h"
-#include "store/score_store.h"
 #include "view/history.h"
+#include "view/score_chart.h"
 #include "view/sections.h"
 
 enum {
@@ -21,18 +22,18 @@ enum {
 static const char *kind_label(const Entry *entry)
 {
     if (text_equal(entry_kind(entry), KIND_MCP))
-        return "MCP server";
-    return text_equal(entry_kind(entry), KIND_SKILL) ? "Skill" : "Agent";
+        return N_("MCP server");
+    return text_equal(entry_kind(entry), KIND_SKILL) ? N_("Skill") : N_("Agent");
 }
 
 static const char *admission_in_words(Admission admitted)
 {
     static const char *const words[] = {
-        [ADMITTED_BY_DISCOVERY] = "by discovery; its eligibility was not reviewed",
-        [ADMITTED_BY_REVIEW] = "by an operator's review of its eligibility",
-        [ADMITTED_BY_IMPORT] = "by import; its eligibility was not reviewed",
-        [ADMITTED_BY_SYNC] = "by sync with another registry; its eligibility was not reviewed",
-        [ADMITTED_BY_DOMAIN_PROOF] = "by proof of its domain; its eligibility was not reviewed",
+        [ADMITTED_BY_DISCOVERY] = N_("by discovery; its eligibility was not reviewed"),
+        [ADMITTED_BY_REVIEW] = N_("by an operator's review of its eligibility"),
+        [ADMITTED_BY_IMPORT] = N_("by import; its eligibility was not reviewed"),
+        [ADMITTED_BY_SYNC] = N_("by sync with another registry; its eligibility was not reviewed"),
+        [ADMITTED_BY_DOMAIN_PROOF] = N_("by proof of its domain; its eligibility was not reviewed"),
     };
     return words[admitted];
 }
@@ -54,8 +55,9 @@ json_t *entry_row_context(const Entry *entry)
 
 static json_t *listed_claims(const Entry *entry)
 {
-    static const char *const lists[][2] = {
-        {"interfaces", "Interfaces"}, {"auth", "Authentication"}, {"capabilities", "Claims to do"}};
+    static const char *const lists[][2] = {{"interfaces", N_("Interfaces")},
+                                           {"auth", N_("Authentication")},
+                                           {"capabilities", N_("Claims to do")}};
     json_t *claims = json_array();
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         json_t *items = member_get(entry->claims, lists[i][0]);
@@ -69,7 +71,8 @@ static json_t *listed_claims(const Entry *entry)
 static json_t *short_description(const Entry *entry)
 {
     const char *description = entry_claim(entry, "description");
-    g_autofree char *shortened = description ? text_shorten(description, PAGE_DESCRIPTION_CHARACTERS) : NULL;
+    g_autofree char *shortened =
+        description ? text_shorten(description, PAGE_DESCRIPTION_CHARACTERS) : NULL;
     return json_text(shortened);
 }
 
@@ -77,7 +80,8 @@ json_t *entry_page_context(App *app, const Entry *entry, GError **error)
 {
     g_autoptr(json_t) sections = entry_sections_build(app, entry, error);
     g_autoptr(json_t) history = sections ? history_of(app, entry, AUDIENCE_PUBLIC, error) : NULL;
-    g_autoptr(json_t) series = history ? score_series(app->store, entry->id, CHART_POINTS, error) : NULL;
+    g_autoptr(json_t) series =
+        history ? score_series(app->store, entry->id, CHART_POINTS, error) : NULL;
     if (!series)
         return NULL;
 
@@ -86,11 +90,15 @@ json_t *entry_page_context(App *app, const Entry *entry, GError **error)
     gboolean has_more;
     json_t *document = entry_document(entry, &rules);
     json_t *context = json_pack("{s:o, s:o, s:O, s:o, s:o, s:o?, s:b}", "entry", document,
-                                "explanation", explanation, "sections", sections, "ruling", entry_verdict(app, document), "grounds", entry_grounds(document), "chart", score_chart(series), "title_is_name", TRUE);
+                                "explanation", explanation, "sections", sections, "ruling",
+                                entry_verdict(app, document), "grounds", entry_grounds(document),
+                                "chart", score_chart(series), "title_is_name", TRUE);
     member_set(context, "page_description", short_description(entry));
- member_set(context, "has_long_description", json_boolean(!text_equal(member_text(context, "page_description"), entry_claim(entry, "description"))));
- member_set_text(context, "stylesheet", "entry.css");
-    
+    member_set(context, "has_long_description",
+               json_boolean(!text_equal(member_text(context, "page_description"),
+                                        entry_claim(entry, "description"))));
+    member_set_text(context, "stylesheet", "entry.css");
+
     member_set(context, "history",
                history_page(history, G_MAXINT64, RECENT_HISTORY_ROWS, &has_more));
     member_set(context, "has_older_history", json_boolean(has_more));

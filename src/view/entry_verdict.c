@@ -12,9 +12,12 @@ typedef struct {
 
 static const Look looks[] = {
     [POLICY_ALLOW] = {N_("Nothing on record stands in the way"),
-                      N_("It meets this registry's policy. That is no guarantee of safety."), "good"},
+                      N_("It meets this registry's policy. That is no guarantee of safety."),
+                      "good"},
     [POLICY_UNKNOWN] = {N_("Not enough is known"),
-                        N_("Evidence is missing or old, which says nothing against it. Check it yourself before you use it."), "unknown"},
+                        N_("Evidence is missing or old, which says nothing against it. Check it "
+                           "yourself before you use it."),
+                        "unknown"},
     [POLICY_REVIEW] = {N_("Look into it first"),
                        N_("Someone should weigh these reasons before it is used."), "warn"},
     [POLICY_DENY] = {N_("Do not use it"), N_("This registry's policy rules it out."), "bad"},
@@ -22,7 +25,8 @@ static const Look looks[] = {
 
 static const Look without_policy = {
     N_("No verdict for now"),
-    N_("This registry's policy could not be read. The evidence on this page still stands."), "unknown"};
+    N_("This registry's policy could not be read. The evidence on this page still stands."),
+    "unknown"};
 
 static const struct {
     const char *code; /* or its beginning; the first that fits counts */
@@ -51,7 +55,8 @@ static const struct {
 static PolicyVerdict verdict_in(const json_t *object)
 {
     PolicyVerdict verdict;
-    return policy_verdict_parse(member_text(object, "verdict"), &verdict) ? verdict : POLICY_UNKNOWN;
+    return policy_verdict_parse(member_text(object, "verdict"), &verdict) ? verdict
+                                                                          : POLICY_UNKNOWN;
 }
 
 /* Gives the verdict that the reason should look like. */
@@ -61,7 +66,8 @@ static PolicyVerdict describe_reason(json_t *reason)
     while (!g_str_has_prefix(member_text(reason, "code"), reason_places[place].code))
         place++;
     PolicyVerdict verdict = verdict_in(reason);
-    if (verdict == POLICY_REVIEW && (reason_places[place].is_lack || member_is_true(reason, "undecided")))
+    if (verdict == POLICY_REVIEW &&
+        (reason_places[place].is_lack || member_is_true(reason, "undecided")))
         verdict = POLICY_UNKNOWN;
     member_set_text(reason, "anchor", reason_places[place].anchor);
     member_set_text(reason, "tone", verdict == POLICY_ALLOW ? "" : looks[verdict].tone);

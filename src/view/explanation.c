@@ -1,6 +1,7 @@
 #include "view/explanation.h"
 
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/lifecycle.h"
 
 #include <math.h>
@@ -10,15 +11,16 @@ char *term_rule(const Term *term)
     ShortText reference = text_count(llround(term->reference));
     switch (term->shape) {
     case SHAPE_DECAY:
-        return g_strdup_printf("%g × (1 − days ÷ %s), not below 0", term->maximum, reference.text);
+        return g_strdup_printf(N_("%g × (1 − days ÷ %s), not below 0"), term->maximum,
+                               reference.text);
     case SHAPE_LOGARITHM:
-        return g_strdup_printf("%g × ln(1 + x) ÷ ln(1 + %s), at most %g", term->maximum,
+        return g_strdup_printf(N_("%g × ln(1 + x) ÷ ln(1 + %s), at most %g"), term->maximum,
                                reference.text, term->maximum);
     case SHAPE_SHARE:
         return term->reference == 1 ? g_strdup_printf("%g × x", term->maximum)
                                     : g_strdup_printf("%g × x ÷ %s", term->maximum, reference.text);
     default:
-        return g_strdup_printf("%g if present", term->maximum);
+        return g_strdup_printf(N_("%g if present"), term->maximum);
     }
 }
 
@@ -26,8 +28,8 @@ static char *value_in_words(const SignalDefinition *definition, const Signal *si
 {
     const json_t *value = signal->value;
     if (!value)
-        return g_strdup(signal->outcome == OUTCOME_NOT_APPLICABLE ? "does not apply"
-                        : signal->outcome == OUTCOME_ABSENT       ? "none on record"
+        return g_strdup(signal->outcome == OUTCOME_NOT_APPLICABLE ? N_("does not apply")
+                        : signal->outcome == OUTCOME_ABSENT       ? N_("none on record")
                                                                   : "unknown");
     gint64 days = definition->type == SIGNAL_TYPE_TIME ? days_since_push(signal) : 0;
     switch (definition->type) {
@@ -36,15 +38,15 @@ static char *value_in_words(const SignalDefinition *definition, const Signal *si
     case SIGNAL_TYPE_NUMBER:
         return definition->maximum == 1
                    ? g_strdup_printf("%g%%", json_number_value(value) * 100)
-                   : g_strdup_printf("%g of %g", json_number_value(value), definition->maximum);
+                   : g_strdup_printf(N_("%g of %g"), json_number_value(value), definition->maximum);
     case SIGNAL_TYPE_FLAG:
         return g_strdup(json_is_true(value) ? "yes" : "no");
     case SIGNAL_TYPE_TIME:
-        return g_strdup_printf("%.10s (%s %s earlier)", json_string_value(value),
+        return g_strdup_printf(N_("%.10s (%s %s earlier)"), json_string_value(value),
                                text_count(days).text, days == 1 ? "day" : "days");
     default:
         if (text_equal(json_string_value(value), "NOASSERTION"))
-            return g_strdup("present, not identified");
+            return g_strdup(N_("present, not identified"));
         return g_strdup(licence_counts(value) ? json_string_value(value) : "none");
     }
 }
@@ -90,10 +92,10 @@ static json_t *inputs_of_dimension(const Entry *entry, const Trust *trust, Dimen
     State state = lifecycle_state(entry);
     if (dimension == DIMENSION_IDENTITY)
         return json_pack("[o, o]",
-                         identity_input("Evidence grade", trust->grade->letter,
+                         identity_input(N_("Evidence grade"), trust->grade->letter,
                                         trust->grade->points, grades[0].points),
-                         identity_input("Lifecycle state", state_name(state), state_points(state),
-                                        state_points(STATE_LISTED)));
+                         identity_input(N_("Lifecycle state"), state_name(state),
+                                        state_points(state), state_points(STATE_LISTED)));
     json_t *inputs = json_array();
     for (const Term *term = trust_terms; term->maximum > 0; term++)
         if (term->dimension == dimension)
@@ -107,21 +109,21 @@ typedef struct {
 } Advice;
 
 static const Advice advice[SIGNAL_COUNT] = {
-    [SIGNAL_STARS] = {"Collect the repository's stars", "Gain stars"},
-    [SIGNAL_PUSHED_AT] = {"Collect the date of the last push", "Push to the repository"},
-    [SIGNAL_COMMITS] = {"Collect the count of recent commits",
-                        "Commit to the default branch more often"},
-    [SIGNAL_LICENSE] = {"Collect the repository's licence", "Add an open-source licence"},
-    [SIGNAL_DOWNLOADS] = {"Name an npm or PyPI package, so that its downloads are counted",
-                          "Gain package downloads"},
-    [SIGNAL_SCORECARD] = {"Publish an OpenSSF Scorecard result for the repository",
-                          "Mend what the OpenSSF Scorecard checks report"},
-    [SIGNAL_PROVENANCE] = {"Name a package that is published with provenance",
-                           "Publish the package with provenance"},
-    [SIGNAL_SIGNED_RATIO] = {"Collect the share of signed commits", "Sign commits"},
-    [SIGNAL_MENTIONS] = {"Give a Hacker News search term, which adds a type of evidence"},
-    [SIGNAL_PUBLIC_ACTIONS] =
-        {"Give a fingerprint of the agent's public actions, which adds a type of evidence"},
+    [SIGNAL_STARS] = {N_("Collect the repository's stars"), N_("Gain stars")},
+    [SIGNAL_PUSHED_AT] = {N_("Collect the date of the last push"), N_("Push to the repository")},
+    [SIGNAL_COMMITS] = {N_("Collect the count of recent commits"),
+                        N_("Commit to the default branch more often")},
+    [SIGNAL_LICENSE] = {N_("Collect the repository's licence"), N_("Add an open-source licence")},
+    [SIGNAL_DOWNLOADS] = {N_("Name an npm or PyPI package, so that its downloads are counted"),
+                          N_("Gain package downloads")},
+    [SIGNAL_SCORECARD] = {N_("Publish an OpenSSF Scorecard result for the repository"),
+                          N_("Mend what the OpenSSF Scorecard checks report")},
+    [SIGNAL_PROVENANCE] = {N_("Name a package that is published with provenance"),
+                           N_("Publish the package with provenance")},
+    [SIGNAL_SIGNED_RATIO] = {N_("Collect the share of signed commits"), N_("Sign commits")},
+    [SIGNAL_MENTIONS] = {N_("Give a Hacker News search term, which adds a type of evidence")},
+    [SIGNAL_PUBLIC_ACTIONS] = {N_(
+        "Give a fingerprint of the agent's public actions, which adds a type of evidence")},
 };
 
 static json_t *improvements_of(const Entry *entry, double score)

@@ -2,6 +2,7 @@
 
 #include "app/find.h"
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/fold.h"
 
 static void append_names(GString *text, json_t *object)
@@ -17,10 +18,10 @@ static char *summarise_claims(const Row *row)
 {
     if (member_text(row->body, "admitted")) {
         g_autofree char *way = g_strdelimit(g_strdup(member_text(row->body, "admitted")), "_", ' ');
-        return g_strdup_printf("Added as %s, by %s", member_text(row->body, "state"), way);
+        return g_strdup_printf(N_("Added as %s, by %s"), member_text(row->body, "state"), way);
     }
     if (member_get(row->body, "former_repos"))
-        return g_strdup("A former name of its repository was found");
+        return g_strdup(N_("A former name of its repository was found"));
     GString *text =
         g_string_new(member_is_true(row->body, "renamed") ? "Renamed: " : "Claims changed: ");
     append_names(text, member_get(row->body, "fields"));
@@ -33,13 +34,13 @@ static char *summarise_signals(const Row *row)
     json_t *outcomes = member_get(row->body, "outcomes");
     GString *text = g_string_new(NULL);
     if (member_is_true(row->body, "imported"))
-        g_string_printf(text, "Imported %zu %s, observed on %.10s", values,
+        g_string_printf(text, N_("Imported %zu %s, observed on %.10s"), values,
                         values == 1 ? "signal" : "signals", member_text(row->body, "observed_at"));
     else if (values > 0)
-        g_string_printf(text, "Observed %zu %s at %s", values, values == 1 ? "signal" : "signals",
-                        row->actor);
+        g_string_printf(text, N_("Observed %zu %s at %s"), values,
+                        values == 1 ? "signal" : "signals", row->actor);
     else
-        g_string_printf(text, "Checked at %s", row->actor);
+        g_string_printf(text, N_("Checked at %s"), row->actor);
     if (json_object_size(outcomes) > 0) {
         g_string_append(text, "; no value for ");
         append_names(text, outcomes);
@@ -55,11 +56,11 @@ static char *public_summary(const Row *row)
     if (row_is_about(row, TOPIC_SIGNALS))
         return summarise_signals(row);
     if (row_is_about(row, TOPIC_STATE))
-        return g_strdup_printf("State set to %s", member_text(row->body, "to"));
+        return g_strdup_printf(N_("State set to %s"), member_text(row->body, "to"));
     if (row_is_about(row, TOPIC_LINK))
         return g_strdup(member_is_true(row->body, "confirmed")
-                            ? "Its repository and packages were confirmed as its own"
-                            : "Its repository and packages are not confirmed as its own");
+                            ? N_("Its repository and packages were confirmed as its own")
+                            : N_("Its repository and packages are not confirmed as its own"));
     char *summary = NULL;
     for (const Axis *const *axis = axes; *axis && !summary; axis++)
         summary = (*axis)->summarise ? (*axis)->summarise(row) : NULL;

@@ -1,3 +1,4 @@
+#include "base/translatable.h"
 #include "rules/lifecycle.h"
 #include "view/explanation.h"
 #include "view/sections.h"
@@ -44,7 +45,7 @@ static json_t *build_scores(G_GNUC_UNUSED App *app)
     return context;
 }
 
-const MethodSection trust_method = {"trust", "Trust, health and grade", 1, "method_trust",
+const MethodSection trust_method = {"trust", N_("Trust, health and grade"), 1, "method_trust",
                                     build_scores};
 
 static json_t *describe_state(State state)
@@ -72,5 +73,5 @@ static json_t *build_lifecycle(G_GNUC_UNUSED App *app)
     return context;
 }
 
-const MethodSection lifecycle_method = {"lifecycle", "Lifecycle and warnings", 2,
+const MethodSection lifecycle_method = {"lifecycle", N_("Lifecycle and warnings"), 2,
                                         "method_lifecycle", build_lifecycle};

@@ -4,6 +4,7 @@
 #include "app/sources/source_kinds.h"
 
 #include "app/sources/source_job.h"
+#include "base/translatable.h"
 
 /* A kind's functions are not told which kind they serve, so each source gets its own three. */
 #define DEFINE_STEPS(name)                                                                         \
@@ -29,7 +30,7 @@
 DEFINE_STEPS(backlink)
 const JobKind backlink_job = {
     .name = "backlink",
-    .summary = "Whether a submission's links point back",
+    .summary = N_("Whether a submission's links point back"),
     STEPS(backlink),
     .batch_size = 10,
 };
@@ -37,7 +38,7 @@ const JobKind backlink_job = {
 DEFINE_STEPS(github)
 const JobKind github_job = {
     .name = "github",
-    .summary = "Stars, commits, licences and renames",
+    .summary = N_("Stars, commits, licences and renames"),
     STEPS(github),
     .batch_size = 100,
     AFTER("backlink"),
@@ -46,7 +47,7 @@ const JobKind github_job = {
 DEFINE_STEPS(github_signatures)
 const JobKind github_signatures_job = {
     .name = "github_signatures",
-    .summary = "Signed commits",
+    .summary = N_("Signed commits"),
     STEPS(github_signatures),
     .batch_size = 100,
     AFTER("github"),
@@ -55,7 +56,7 @@ const JobKind github_signatures_job = {
 DEFINE_STEPS(npm_release)
 const JobKind npm_release_job = {
     .name = "npm_release",
-    .summary = "npm releases and their provenance",
+    .summary = N_("npm releases and their provenance"),
     STEPS(npm_release),
     .batch_size = 10,
     .concurrency = 4,
@@ -65,7 +66,7 @@ const JobKind npm_release_job = {
 DEFINE_STEPS(pypi_release)
 const JobKind pypi_release_job = {
     .name = "pypi_release",
-    .summary = "PyPI releases and their provenance",
+    .summary = N_("PyPI releases and their provenance"),
     STEPS(pypi_release),
     .batch_size = 10,
     .concurrency = 4,
@@ -75,7 +76,7 @@ const JobKind pypi_release_job = {
 DEFINE_STEPS(npm_downloads)
 const JobKind npm_downloads_job = {
     .name = "npm_downloads",
-    .summary = "npm downloads",
+    .summary = N_("npm downloads"),
     STEPS(npm_downloads),
     .batch_size = 128,
     AFTER("npm_release"),
@@ -84,7 +85,7 @@ const JobKind npm_downloads_job = {
 DEFINE_STEPS(pypistats)
 const JobKind pypistats_job = {
     .name = "pypistats",
-    .summary = "PyPI downloads",
+    .summary = N_("PyPI downloads"),
     STEPS(pypistats),
     .batch_size = 30,
     AFTER("pypi_release"),
@@ -103,7 +104,7 @@ const JobKind scorecard_job = {
 DEFINE_STEPS(osv)
 const JobKind osv_job = {
     .name = "osv",
-    .summary = "Advisories against the latest releases",
+    .summary = N_("Advisories against the latest releases"),
     STEPS(osv),
     .batch_size = 250,
     .concurrency = 2,
@@ -113,7 +114,7 @@ const JobKind osv_job = {
 DEFINE_STEPS(hn)
 const JobKind hn_job = {
     .name = "hn",
-    .summary = "Hacker News mentions",
+    .summary = N_("Hacker News mentions"),
     STEPS(hn),
     .batch_size = 10,
     .concurrency = 8,
@@ -123,7 +124,7 @@ const JobKind hn_job = {
 DEFINE_STEPS(public_actions)
 const JobKind public_actions_job = {
     .name = "public_actions",
-    .summary = "Public actions, from fingerprints",
+    .summary = N_("Public actions, from fingerprints"),
     STEPS(public_actions),
     .batch_size = 10,
     AFTER("github"),

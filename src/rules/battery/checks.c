@@ -1,21 +1,26 @@
 #include "rules/battery/checks.h"
 
 #include "base/text.h"
+#include "base/translatable.h"
 
 #include <string.h>
 
 const BatteryCheck battery_checks[CHECK_COUNT] = {
-    {"homepage", "Homepage", "Always.", "It answers with a 2xx status, after redirects."},
-    {"pricing", "Pricing", "A pricing URL is declared.",
-     "It answers 2xx, and its visible text has a currency figure such as $20, 19,99 € or 99元."},
-    {"endpoint", "Endpoint", "The interfaces include api or mcp.",
-     "The declared endpoint gives any status below 500 without credentials. MCP is asked by POST."},
-    {"auth", "Authentication", "A method other than none is declared.",
-     "The endpoint answers 401 or 403, or each method shows in its headers, its OAuth metadata or "
-     "the homepage's text."},
-    {"capabilities", "Capabilities", "Some are declared.",
-     "Each one's words are in the homepage's visible text, title or description, whatever their "
-     "case, plurals or hyphens."},
+    {"homepage", N_("Homepage"), N_("Always."),
+     N_("It answers with a 2xx status, after redirects.")},
+    {"pricing", N_("Pricing"), N_("A pricing URL is declared."),
+     N_("It answers 2xx, and its visible text has a currency figure such as $20, 19,99 € or "
+        "99元.")},
+    {"endpoint", N_("Endpoint"), N_("The interfaces include api or mcp."),
+     N_("The declared endpoint gives any status below 500 without credentials. MCP is asked by "
+        "POST.")},
+    {"auth", N_("Authentication"), N_("A method other than none is declared."),
+     N_("The endpoint answers 401 or 403, or each method shows in its headers, its OAuth metadata "
+        "or "
+        "the homepage's text.")},
+    {"capabilities", N_("Capabilities"), N_("Some are declared."),
+     N_("Each one's words are in the homepage's visible text, title or description, whatever their "
+        "case, plurals or hyphens.")},
 };
 
 const char *const check_result_names[RESULT_COUNT] = {"pass", "fail", "skip"};
@@ -51,16 +56,16 @@ char *run_outcome_reason(RunOutcome outcome, const CheckResult results[CHECK_COU
 {
     int failures = count_results(results, RESULT_FAIL), ran = ran_beyond_homepage(results) + 1;
     if (outcome == RUN_UNREACHABLE)
-        return g_strdup("The homepage gave no HTTP response.");
+        return g_strdup(N_("The homepage gave no HTTP response."));
     if (outcome == RUN_PASS)
-        return g_strdup_printf("All %d checks that applied passed.", ran);
+        return g_strdup_printf(N_("All %d checks that applied passed."), ran);
     if (failures == 0)
-        return g_strdup_printf("Too little could be checked: a pass needs %d checks beyond the "
-                               "homepage. Declare a pricing URL, an endpoint or capabilities.",
+        return g_strdup_printf(N_("Too little could be checked: a pass needs %d checks beyond the "
+                                  "homepage. Declare a pricing URL, an endpoint or capabilities."),
                                CHECKS_BEYOND_HOMEPAGE_TO_PASS);
     if (ran == 1)
-        return g_strdup("The only check that applied failed.");
-    return g_strdup_printf("%d of the %d checks that applied failed.", failures, ran);
+        return g_strdup(N_("The only check that applied failed."));
+    return g_strdup_printf(N_("%d of the %d checks that applied failed."), failures, ran);
 }
 
 RunOutcome run_outcome(const json_t *run)
@@ -96,14 +101,14 @@ const char *check_skip_reason(CheckId check, const json_t *claims)
 {
     const json_t *interfaces = member_get(claims, "interfaces");
     if (check == CHECK_PRICING && !member_text(claims, "pricing_url"))
-        return "No pricing URL is declared.";
+        return N_("No pricing URL is declared.");
     if (check == CHECK_ENDPOINT && !json_list_has(interfaces, "api") &&
         !json_list_has(interfaces, "mcp"))
-        return "The interfaces include neither api nor mcp.";
+        return N_("The interfaces include neither api nor mcp.");
     if (check == CHECK_AUTH && !declares_auth(claims))
-        return "No authentication method is declared.";
+        return N_("No authentication method is declared.");
     if (check == CHECK_CAPABILITIES && json_array_size(member_get(claims, "capabilities")) == 0)
-        return "No capabilities are declared.";
+        return N_("No capabilities are declared.");
     return NULL;
 }
 

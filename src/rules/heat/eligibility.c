@@ -2,6 +2,7 @@
 
 #include "base/language.h"
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/heat/package.h"
 #include "rules/heat/skill_state.h"
 
@@ -53,10 +54,10 @@ json_t *skill_lacks(const Entry *entry, const Requirements *requirements)
 {
     json_t *lacks = json_array();
     if (!member_is_true(skill_scan_state(entry), "complete"))
-        add_lack(lacks, "scan", "a finished scan of the present content",
+        add_lack(lacks, "scan", N_("a finished scan of the present content"),
                  "import the skill's folder; `assay scan` says what could not be read");
     if (requirements->needs_source && !entry_own_repo(entry))
-        add_lack(lacks, "source", "a source",
+        add_lack(lacks, "source", N_("a source"),
                  "import from a git checkout or with --repo, or give `assay enrich` a repo column");
     for (guint i = 0; i < requirements->language_count; i++) {
         const char *tag = requirements->languages[i];
@@ -68,7 +69,7 @@ json_t *skill_lacks(const Entry *entry, const Requirements *requirements)
     }
     int quality = skill_quality(entry, requirements);
     if (quality >= 0 && quality < requirements->min_quality) {
-        g_autofree char *lack = g_strdup_printf("a quality of %d", requirements->min_quality);
+        g_autofree char *lack = g_strdup_printf(N_("a quality of %d"), requirements->min_quality);
         add_lack(lacks, "quality", lack,
                  "a source and texts raise it; `assay explain ID` lists the missing points");
     }

@@ -1,6 +1,7 @@
 #include "rules/heat/heat.h"
 
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/heat/eligibility.h"
 #include "rules/heat/series.h"
 #include "rules/heat/skill_state.h"
@@ -12,9 +13,9 @@
 const MomentumWindow momentum_windows[WINDOW_COUNT] = {{1, 25}, {7, 40}, {HEAT_MEMORY_DAYS, 35}};
 
 const MomentumMeasure momentum_measures[] = {
-    {SIGNAL_STARS, "Stars", 60, {100, 500, 1500}},
-    {SIGNAL_COMMITS, "Commits", 15, {5, 20, 50}},
-    {SIGNAL_MENTIONS, "Mentions", 25, {2, 4, 8}},
+    {SIGNAL_STARS, N_("Stars"), 60, {100, 500, 1500}},
+    {SIGNAL_COMMITS, N_("Commits"), 15, {5, 20, 50}},
+    {SIGNAL_MENTIONS, N_("Mentions"), 25, {2, 4, 8}},
     {0},
 };
 
@@ -84,7 +85,7 @@ static void add_window(Tally *tally, const MomentumMeasure *measure, size_t plac
     double listed =
         measure->signal == SIGNAL_MENTIONS ? new_mentions(tally, window->days) : UNKNOWN;
     if (!seen.is_known && listed < 0) {
-        add_part(tally, label, weight, UNKNOWN, "too few observations");
+        add_part(tally, label, weight, UNKNOWN, N_("too few observations"));
         return;
     }
 
@@ -111,12 +112,12 @@ static void tally_momentum(Tally *tally)
 static void add_age(Tally *tally, const char *label, int percent, Instant changed_at, Instant until)
 {
     if (changed_at == INSTANT_UNKNOWN) {
-        add_part(tally, label, percent / 100.0, UNKNOWN, "the last change is not known");
+        add_part(tally, label, percent / 100.0, UNKNOWN, N_("the last change is not known"));
         return;
     }
     gint64 days = whole_days_between(changed_at, until);
     add_part(tally, label, percent / 100.0, exp2(-(double)days / FRESHNESS_HALF_LIFE_DAYS),
-             "changed on %s, %d %s before %s", instant_date(changed_at).text, (int)days,
+             N_("changed on %s, %d %s before %s"), instant_date(changed_at).text, (int)days,
              days_word(days), instant_date(until).text);
 }
 
@@ -136,8 +137,8 @@ static void tally_freshness(Tally *tally)
         if (whole_days_between(push->observed_at, now) <= HEAT_MEMORY_DAYS)
             until = push->observed_at;
     }
-    add_age(tally, "Its source", FRESHNESS_SOURCE_PERCENT, source_at, until);
-    add_age(tally, "Its own files", 100 - FRESHNESS_SOURCE_PERCENT, files_at, now);
+    add_age(tally, N_("Its source"), FRESHNESS_SOURCE_PERCENT, source_at, until);
+    add_age(tally, N_("Its own files"), 100 - FRESHNESS_SOURCE_PERCENT, files_at, now);
 }
 
 static void tally_breadth(Tally *tally)
@@ -152,13 +153,13 @@ static void tally_breadth(Tally *tally)
     const json_t *stories = tally->entry->signals[SIGNAL_MENTIONS].value;
     gboolean on_hacker_news = json_number_value(stories) > 0;
     if (direct + of_repository == 0 && !stories) {
-        add_part(tally, "Sources", 1, UNKNOWN, "no list, feed or search has named it yet");
+        add_part(tally, N_("Sources"), 1, UNKNOWN, N_("no list, feed or search has named it yet"));
         return;
     }
     double sources = direct + of_repository / 2.0 + on_hacker_news;
-    add_part(tally, "Sources", 1, sources / BREADTH_ANCHOR,
-             "%d for the skill, %d for its repository (half each)%s; %d earn all", direct,
-             of_repository, on_hacker_news ? ", and Hacker News" : "", BREADTH_ANCHOR);
+    add_part(tally, N_("Sources"), 1, sources / BREADTH_ANCHOR,
+             N_("%d for the skill, %d for its repository (half each)%s; %d earn all"), direct,
+             of_repository, on_hacker_news ? N_(", and Hacker News") : "", BREADTH_ANCHOR);
 }
 
 static void tally_quality(Tally *tally)
@@ -166,9 +167,9 @@ static void tally_quality(Tally *tally)
     Requirements requirements = requirements_from(tally->context->settings);
     int quality = skill_quality(tally->entry, &requirements);
     if (quality < 0)
-        add_part(tally, "Quality score", 1, UNKNOWN, "its content has not been read");
+        add_part(tally, N_("Quality score"), 1, UNKNOWN, N_("its content has not been read"));
     else
-        add_part(tally, "Quality score", 1, quality / 100.0, "%d of 100", quality);
+        add_part(tally, N_("Quality score"), 1, quality / 100.0, "%d of 100", quality);
 }
 
 static int recent_usage(const Tally *tally, const UsageAction *action)
@@ -194,8 +195,8 @@ static void tally_usage(Tally *tally)
         weighted += (double)count * action->weight;
         g_string_append_printf(evidence, "%s: %d, ", action->label, count);
     }
-    add_part(tally, "Visitors", 1, on_log_scale(weighted, USAGE_ANCHOR),
-             "%sin %d days; that weighs %d, and %d earns all", evidence->str, HEAT_MEMORY_DAYS,
+    add_part(tally, N_("Visitors"), 1, on_log_scale(weighted, USAGE_ANCHOR),
+             N_("%sin %d days; that weighs %d, and %d earns all"), evidence->str, HEAT_MEMORY_DAYS,
              (int)weighted, USAGE_ANCHOR);
 }
 
@@ -205,15 +206,15 @@ typedef struct {
 } HeatSignal;
 
 static const HeatSignal heat_signals[] = {
-    {"momentum", "ranking.weight_momentum", "Momentum", "Gains in stars, commits and mentions",
-     tally_momentum},
-    {"freshness", "ranking.weight_freshness", "Freshness",
-     "How lately its source and its own files changed", tally_freshness},
-    {"breadth", "ranking.weight_breadth", "Source breadth", "Independent sources that mention it",
-     tally_breadth},
-    {"quality", "ranking.weight_quality", "Content quality",
-     "Structure, inputs and outputs, provenance and languages", tally_quality},
-    {"usage", "ranking.weight_usage", "Usage", "Views and package actions on this site",
+    {"momentum", "ranking.weight_momentum", N_("Momentum"),
+     N_("Gains in stars, commits and mentions"), tally_momentum},
+    {"freshness", "ranking.weight_freshness", N_("Freshness"),
+     N_("How lately its source and its own files changed"), tally_freshness},
+    {"breadth", "ranking.weight_breadth", N_("Source breadth"),
+     N_("Independent sources that mention it"), tally_breadth},
+    {"quality", "ranking.weight_quality", N_("Content quality"),
+     N_("Structure, inputs and outputs, provenance and languages"), tally_quality},
+    {"usage", "ranking.weight_usage", N_("Usage"), N_("Views and package actions on this site"),
      tally_usage},
 };
 

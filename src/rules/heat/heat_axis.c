@@ -1,6 +1,7 @@
 #include "rules/heat/heat_axis.h"
 
 #include "base/language.h"
+#include "base/translatable.h"
 #include "rules/heat/eligibility.h"
 #include "rules/heat/heat.h"
 #include "rules/heat/package.h"
@@ -78,12 +79,12 @@ static char *summarise(const Row *row)
                                member_is_true(body, "complete") ? "" : ", but not all of it",
                                json_array_size(member_get(body, "findings")));
     if (row_is_about(row, TOPIC_SKILL_SOURCE) && member_is_true(body, "is_missing"))
-        return g_strdup("Not found at its source");
+        return g_strdup(N_("Not found at its source"));
     if (row_is_about(row, TOPIC_SKILL_SOURCE) && member_text(body, "commit"))
-        return g_strdup_printf("Its revision is %.12s", member_text(body, "commit"));
+        return g_strdup_printf(N_("Its revision is %.12s"), member_text(body, "commit"));
     if (row_is_about(row, TOPIC_SKILL_TEXT))
-        return g_strdup_printf("Gained a %stitle and summary in %s",
-                               member_get(body, "model") ? "machine-written " : "",
+        return g_strdup_printf(N_("Gained a %stitle and summary in %s"),
+                               member_get(body, "model") ? N_("machine-written ") : "",
                                language_name(member_text(body, "language")));
     if (row_is_about(row, TOPIC_MENTION))
         return g_strconcat("Mentioned by ", member_text(body, "label"), NULL);

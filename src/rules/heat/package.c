@@ -1,6 +1,7 @@
 #include "rules/heat/package.h"
 
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/heat/skill_state.h"
 
 #include <string.h>
@@ -79,16 +80,17 @@ const char *skill_download_obstacle(const Entry *entry)
 {
     const json_t *scan = skill_scan_state(entry);
     if (!member_is_true(scan, "complete"))
-        return "its content has not been scanned in full";
+        return N_("its content has not been scanned in full");
     if (text_equal(member_text(scan, "worst_severity"), "critical"))
-        return "its scan has a critical finding";
+        return N_("its scan has a critical finding");
     if (touches_credentials(member_get(scan, "findings")))
-        return "its scan has a high finding about credentials";
+        return N_("its scan has a high finding about credentials");
     if (!skill_license(entry))
-        return "it has no known licence";
+        return N_("it has no known licence");
     if (!license_allows_sharing(skill_license(entry)))
-        return "its licence is not one that is known to allow copies";
-    return member_text(scan, "package") ? NULL : "its files cannot be put in a zip archive safely";
+        return N_("its licence is not one that is known to allow copies");
+    return member_text(scan, "package") ? NULL
+                                        : N_("its files cannot be put in a zip archive safely");
 }
 
 char *skill_folder_name(const char *name)

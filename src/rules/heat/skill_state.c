@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/text.h"
+#include "base/translatable.h"
 #include "record/repo.h"
 #include "rules/heat/series.h"
 #include "rules/heat/usage.h"
@@ -52,7 +53,8 @@ static void take_scan(json_t *state, const Row *row, json_t *events)
         json_object_del(source, "commit");
         member_set(source, "changed_at", json_instant(row->at));
         const char *worst = member_text(scan, "worst_severity");
-        events_add(events, "skill_changed", "Its content changed; the gravest finding is now: %s",
+        events_add(events, "skill_changed",
+                   N_("Its content changed; the gravest finding is now: %s"),
                    worst ? worst : "none");
     }
     member_set(state, "scan", scan);

@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/text.h"
+#include "base/translatable.h"
 
 #include <arpa/inet.h>
 #include <string.h>
@@ -9,7 +10,7 @@
 const UsageAction usage_actions[] = {
     {"view", "views", 1},
     {"download", "downloads", 5},
-    {"copy", "copied commands", 5},
+    {"copy", N_("copied commands"), 5},
     {0},
 };
 

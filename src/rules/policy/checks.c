@@ -1,5 +1,6 @@
 /* One check for each subject of the policy. A requirement replaces the default on its subject. */
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/battery/verification.h"
 #include "rules/policy/hearing.h"
 #include "rules/trust.h"
@@ -187,7 +188,7 @@ static void check_verification(const Hearing *hearing)
     Demand demand = demand_for(hearing, DEMAND_VERIFICATION);
     if (status < 0 || (status == VERIFICATION_LISTED && !member_get(verification, "last_run"))) {
         if (demand.is_set && demand.limit == VERIFICATION_VERIFIED)
-            hearing_note(hearing, WHY_NOT_VERIFIED, BASIS_UNCHECKED, NULL, "none has been run");
+            hearing_note(hearing, WHY_NOT_VERIFIED, BASIS_UNCHECKED, NULL, N_("none has been run"));
     } else if (status != VERIFICATION_VERIFIED) {
         weigh(hearing, DEMAND_VERIFICATION, status, reasons[status], NULL);
     }
@@ -207,7 +208,7 @@ static void check_trust(const Hearing *hearing)
         return;
     }
     g_autofree char *detail =
-        g_strdup_printf("%s, below %s", text_tenths(score).text, text_tenths(least).text);
+        g_strdup_printf(N_("%s, below %s"), text_tenths(score).text, text_tenths(least).text);
     hearing_note(hearing, WHY_TRUST_LOW, when_missed(demand), NULL, detail);
 }
 
@@ -223,7 +224,7 @@ static void check_grade(const Hearing *hearing)
     if (place <= demand.limit)
         return;
     g_autofree char *detail =
-        g_strdup_printf("%s, below %s", grades[place].letter, grades[(int)demand.limit].letter);
+        g_strdup_printf(N_("%s, below %s"), grades[place].letter, grades[(int)demand.limit].letter);
     hearing_note(hearing, WHY_GRADE_LOW, BASIS_UNMET, NULL, detail);
 }
 
@@ -249,9 +250,9 @@ static void check_age(const Hearing *hearing)
     Instant changes_at = observed_at + (age > most ? duration_next_wording(age) : most + 1);
     hearing->ruling->holds_until = MIN(hearing->ruling->holds_until, changes_at);
     if (age > most) {
-        g_autofree char *detail = g_strdup_printf(
-            "%s, against at most %s", duration_in_words(age).text,
-            duration_in_words(most).text);
+        g_autofree char *detail =
+            g_strdup_printf(N_("%s, against at most %s"), duration_in_words(age).text,
+                            duration_in_words(most).text);
         hearing_note(hearing, WHY_EVIDENCE_STALE, when_missed(demand), NULL, detail);
     }
 }

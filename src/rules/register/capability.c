@@ -1,6 +1,7 @@
 #include "rules/register/capability.h"
 
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/register/vocabulary.h"
 #include "rules/register/words.h"
 
@@ -23,12 +24,12 @@ enum {
 #define REMOTE_STORE_PARAMETERS "owner repo repository projectid bucket"
 
 const CapabilityDefinition capability_definitions[CAPABILITY_COUNT] = {
-    [CAN_EXECUTE] = {"execute", "Runs commands, code or database statements", TRUE},
-    [CAN_WRITE] = {"write", "Creates or changes files, records or messages"},
-    [CAN_DELETE] = {"delete", "Removes files, records or resources", TRUE},
-    [CAN_NETWORK] = {"network", "Fetches addresses, drives a browser or sends messages out"},
-    [CAN_SECRETS] = {"secrets", "Reads credentials, the environment or local files"},
-    [CAN_PAYMENT] = {"payment", "Moves money, bills or trades", TRUE},
+    [CAN_EXECUTE] = {"execute", N_("Runs commands, code or database statements"), TRUE},
+    [CAN_WRITE] = {"write", N_("Creates or changes files, records or messages")},
+    [CAN_DELETE] = {"delete", N_("Removes files, records or resources"), TRUE},
+    [CAN_NETWORK] = {"network", N_("Fetches addresses, drives a browser or sends messages out")},
+    [CAN_SECRETS] = {"secrets", N_("Reads credentials, the environment or local files")},
+    [CAN_PAYMENT] = {"payment", N_("Moves money, bills or trades"), TRUE},
 };
 
 typedef struct {
@@ -67,9 +68,9 @@ static void note_verb(Inference *inference, const char *word, const char *where)
     if (inference->only_computes && word_is_form_of(word, COMPUTING_VERBS))
         return;
     if (word_is_form_of(word, DELETE_VERBS))
-        note(inference, CAN_DELETE, "%s says \"%s\"", where, word);
+        note(inference, CAN_DELETE, N_("%s says \"%s\""), where, word);
     else if (word_is_form_of(word, WRITE_VERBS " " DOUBTFUL_WRITE_VERBS))
-        note(inference, CAN_WRITE, "%s says \"%s\"", where, word);
+        note(inference, CAN_WRITE, N_("%s says \"%s\""), where, word);
 }
 
 static int find_verb(char *const *words, const char *verbs)
@@ -123,7 +124,7 @@ static void read_name_phrases(Inference *inference, char *const *name, char *con
         if (object >= 0 && phrase->verbs && object == find_verb(name, phrase->verbs))
             object = words_find(name, object + 1, phrase->objects);
         if (object >= 0 && !has_other_sense(phrase, name) && !has_other_sense(phrase, summary))
-            note(inference, phrase->capability, "its name says that it %s", phrase->what);
+            note(inference, phrase->capability, N_("its name says that it %s"), phrase->what);
     }
 }
 
@@ -157,7 +158,8 @@ static void read_sentence_phrases(Inference *inference, char *const *words, int 
         /* A name cannot excuse what the description admits at its very start. */
         if (object > 0 && object - verb <= OBJECT_WITHIN_WORDS && !has_other_sense(phrase, words) &&
             (verb == 0 || applies(inference, phrase->capability)))
-            note(inference, phrase->capability, "its description says that it %s", phrase->what);
+            note(inference, phrase->capability, N_("its description says that it %s"),
+                 phrase->what);
     }
 }
 
@@ -172,7 +174,7 @@ static void read_sentence(Inference *inference, char *const *words)
         gboolean is_listed = i > 0 && word_is_among(words[i - 1], CONJUNCTIONS);
         if (is_first ? is_sure || !inference->has_verb
                      : is_sure && is_listed && !inference->only_reads)
-            note_verb(inference, words[i], "its description");
+            note_verb(inference, words[i], N_("its description"));
         is_first = FALSE;
     }
 }
@@ -204,7 +206,7 @@ static void read_unspaced(Inference *inference, const char *summary)
         g_auto(GStrv) terms = g_strsplit(row->terms, " ", -1);
         for (char **term = terms; *term; term++) {
             if (strstr(summary, *term) && applies(inference, row->capability))
-                note(inference, row->capability, "its description says \"%s\"", *term);
+                note(inference, row->capability, N_("its description says \"%s\""), *term);
         }
     }
 }
@@ -215,7 +217,7 @@ static void read_choices(Inference *inference, const json_t *choices)
     for (size_t i = 0; i < json_array_size(choices); i++) {
         g_auto(GStrv) words =
             first_words(json_string_value(json_array_get(choices, i)), NAME_CHARACTERS);
-        note_verb(inference, words[0], "one of its actions");
+        note_verb(inference, words[0], N_("one of its actions"));
     }
 }
 
@@ -232,7 +234,7 @@ static void read_parameter(Inference *inference, const char *name, const json_t 
             continue;
         g_auto(GStrv) words = first_words(member_text(schema, "description"), SUMMARY_CHARACTERS);
         if (!row->described_as || words_find(words, 0, row->described_as) >= 0)
-            note(inference, row->capability, "its parameter \"%s\" %s", name, row->what);
+            note(inference, row->capability, N_("its parameter \"%s\" %s"), name, row->what);
     }
 }
 
@@ -251,7 +253,7 @@ static void read_parameters(Inference *inference, const json_t *tool, char *cons
     gboolean reads_file = words_find(name, 0, "file") >= 0 &&
                           words_find(name, 0, "read cat open view content upload") >= 0;
     if (reads_file && takes_path && !names_remote_store)
-        note(inference, CAN_SECRETS, "it reads files by path, and files can hold credentials");
+        note(inference, CAN_SECRETS, N_("it reads files by path, and files can hold credentials"));
 }
 
 static void read_annotations(Inference *inference, const json_t *annotations)
@@ -259,10 +261,10 @@ static void read_annotations(Inference *inference, const json_t *annotations)
     if (member_is_true(annotations, "readOnlyHint"))
         return;
     if (member_is_true(annotations, "destructiveHint") && !inference->evidence[CAN_DELETE])
-        note(inference, CAN_WRITE, "the server marks it as destructive");
+        note(inference, CAN_WRITE, N_("the server marks it as destructive"));
     else if (json_is_false(member_get(annotations, "readOnlyHint")) &&
              !inference->evidence[CAN_DELETE])
-        note(inference, CAN_WRITE, "the server marks it as not read-only");
+        note(inference, CAN_WRITE, N_("the server marks it as not read-only"));
 }
 
 json_t *tool_capabilities(const json_t *tool)
@@ -274,7 +276,7 @@ json_t *tool_capabilities(const json_t *tool)
     inference.only_computes = words_find(name, 0, COMPUTED_OBJECTS) >= 0 ||
                               words_find(sentence, 0, COMPUTED_OBJECTS) >= 0 ||
                               (text_equal(name[0], "add") && !name[1] && !sentence[0]);
-    read_name_verbs(&inference, name, "its name");
+    read_name_verbs(&inference, name, N_("its name"));
     read_name_phrases(&inference, name, sentence);
     read_sentence(&inference, sentence);
     read_unspaced(&inference, summary);

@@ -3,6 +3,7 @@
 #include "rules/register/register.h"
 
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/register/tier.h"
 
 static const json_t *declared_auth(const Entry *entry)
@@ -75,14 +76,14 @@ static void report_drift(const json_t *whole, const json_t *body, json_t *events
     const char *from = member_text(whole, "digest"), *to = member_text(listing, "digest");
     json_t *event;
     if (text_equal(from, to))
-        event = events_add(events, "instructions_changed", "The server's instructions changed");
+        event = events_add(events, "instructions_changed", N_("The server's instructions changed"));
     else if (text_equal(member_text(drift, "from"), from))
         event = events_add(events, "tools_changed",
-                           "The tool list changed: %.0f added, %.0f removed, %.0f altered",
+                           N_("The tool list changed: %.0f added, %.0f removed, %.0f altered"),
                            member_number(drift, "added", 0), member_number(drift, "removed", 0),
                            member_number(drift, "changed", 0));
     else
-        event = events_add(events, "tools_changed", "The tool list changed");
+        event = events_add(events, "tools_changed", N_("The tool list changed"));
     member_set_text(event, "from", from);
     member_set_text(event, "to", to);
 }
@@ -114,7 +115,7 @@ static void report_change(json_t *events, const char *kind, const char *subject,
     if (!old || !new || old == new)
         return;
     json_t *event =
-        events_add(events, kind, "%s changed from %s to %s", subject, old->label, new->label);
+        events_add(events, kind, N_("%s changed from %s to %s"), subject, old->label, new->label);
     member_set_text(event, "from", from);
     member_set_text(event, "to", to);
 }
@@ -125,7 +126,7 @@ static void take_inspection(json_t *state, const Row *row, const Entry *entry, j
     const char *old_tier = member_get(state, "inspected_at") ? tier_of(state, entry) : NULL;
     gboolean is_remote = text_equal(member_text(body, "source"), "url");
     if (is_remote) {
-        report_change(events, "reachability_changed", "Reachability", register_reachabilities,
+        report_change(events, "reachability_changed", N_("Reachability"), register_reachabilities,
                       member_text(state, "remote_reachability"), member_text(body, "reachability"));
         member_set_text(state, "remote_reachability", member_text(body, "reachability"));
     }
@@ -144,8 +145,8 @@ static void take_inspection(json_t *state, const Row *row, const Entry *entry, j
     if (is_remote)
         member_set_text(state, "endpoint", entry_claim(entry, "endpoint"));
     member_set(state, "inspected_at", json_instant(row->at));
-    report_change(events, "register_tier_changed", "The register's tier", register_tiers, old_tier,
-                  tier_of(state, entry));
+    report_change(events, "register_tier_changed", N_("The register's tier"), register_tiers,
+                  old_tier, tier_of(state, entry));
 }
 
 /* What was seen at the old address says nothing of the new one, but drift is still measured. */
@@ -160,7 +161,7 @@ static void forget_old_endpoint(json_t *state)
                                 "reachability", "fingerprint", "listing_is_current"};
     for (size_t i = 0; i < G_N_ELEMENTS(seen); i++)
         json_object_del(state, seen[i]);
-    member_set_text(state, "cause", "the endpoint has changed since the last inspection");
+    member_set_text(state, "cause", N_("the endpoint has changed since the last inspection"));
 }
 
 static void apply(json_t *state, const Row *row, const Entry *entry, json_t *events)
@@ -201,13 +202,13 @@ static json_t *describe(const json_t *state, const Entry *entry,
 static char *summarise(const Row *row)
 {
     if (row_is_about(row, TOPIC_INSPECTION_UNCHANGED))
-        return g_strdup("MCP inspection: no change");
+        return g_strdup(N_("MCP inspection: no change"));
     if (!row_is_about(row, TOPIC_INSPECTION))
         return NULL;
     const json_t *listing = member_get(row->body, "listing");
     const char *reachability = member_text(row->body, "reachability");
     if (!member_is_true(listing, "complete"))
-        return g_strdup_printf("MCP inspection: %s; %s", reachability,
+        return g_strdup_printf(N_("MCP inspection: %s; %s"), reachability,
                                member_text(row->body, "cause"));
     double count = member_number(listing, "tool_count", 0);
     return g_strdup_printf("MCP inspection: %s, %.0f tool%s, digest %.12s", reachability, count,

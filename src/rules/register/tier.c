@@ -1,38 +1,48 @@
 #include "rules/register/tier.h"
 
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/register/capability.h"
 
 const RegisterTerm register_tiers[] = {
-    {"dangerous", "Dangerous", "High or critical poisoning, even in a partial list.", "bad"},
-    {"not_scanned", "Not scanned", "No whole tool list could be read and scanned.", "unknown"},
-    {"risky", "Risky",
-     "A remote server offers execution, deletion or payment tools, and either uses plain HTTP off "
-     "loopback or neither asks for nor declares any authentication.",
+    {"dangerous", N_("Dangerous"), N_("High or critical poisoning, even in a partial list."),
      "bad"},
-    {"caution", "Caution", "Other dangerous capabilities, or lesser findings.", "warn"},
-    {"clear", "Clear", "Nothing was found in the tool list.", "good"},
+    {"not_scanned", N_("Not scanned"), N_("No whole tool list could be read and scanned."),
+     "unknown"},
+    {"risky", N_("Risky"),
+     N_("A remote server offers execution, deletion or payment tools, and either uses plain HTTP "
+        "off "
+        "loopback or neither asks for nor declares any authentication."),
+     "bad"},
+    {"caution", N_("Caution"), N_("Other dangerous capabilities, or lesser findings."), "warn"},
+    {"clear", N_("Clear"), N_("Nothing was found in the tool list."), "good"},
     {0},
 };
 
 const RegisterTerm register_reachabilities[] = {
-    {"alive", "Alive", "It answered in MCP.", "good"},
-    {"gated", "Gated", "It asked for credentials or payment before listing its tools.", "unknown"},
-    {"not_mcp", "Not MCP", "Something answered, but not in MCP.", "bad"},
-    {"unreachable", "Unreachable", "No connection, no answer in time, or a server error.", "bad"},
-    {"captured", "Captured", "The tool list came from a file; no server was asked.", "unknown"},
+    {"alive", N_("Alive"), N_("It answered in MCP."), "good"},
+    {"gated", N_("Gated"), N_("It asked for credentials or payment before listing its tools."),
+     "unknown"},
+    {"not_mcp", N_("Not MCP"), N_("Something answered, but not in MCP."), "bad"},
+    {"unreachable", N_("Unreachable"), N_("No connection, no answer in time, or a server error."),
+     "bad"},
+    {"captured", N_("Captured"), N_("The tool list came from a file; no server was asked."),
+     "unknown"},
     {0},
 };
 
 const RegisterTerm register_postures[] = {
-    {"open", "Open",
-     "It lists its tools to anyone and declares no authentication. That does not prove that calls "
-     "are open: Assay calls no tool.",
+    {"open", N_("Open"),
+     N_("It lists its tools to anyone and declares no authentication. That does not prove that "
+        "calls "
+        "are open: Assay calls no tool."),
      "warn"},
-    {"key", "Key", "It asks for, or declares, a key or token, and has no OAuth metadata.", "good"},
-    {"oauth", "OAuth", "It publishes OAuth metadata, or declares OAuth.", "good"},
-    {"local", "Local", "It is a program on the user's machine, with the user's rights.", "unknown"},
-    {"unknown", "Unknown", "Nothing was seen that would tell.", "unknown"},
+    {"key", N_("Key"), N_("It asks for, or declares, a key or token, and has no OAuth metadata."),
+     "good"},
+    {"oauth", "OAuth", N_("It publishes OAuth metadata, or declares OAuth."), "good"},
+    {"local", N_("Local"), N_("It is a program on the user's machine, with the user's rights."),
+     "unknown"},
+    {"unknown", N_("Unknown"), N_("Nothing was seen that would tell."), "unknown"},
     {0},
 };
 
@@ -102,19 +112,19 @@ static gboolean needs_authentication(const json_t *listing)
 Tier register_tier(const json_t *listing, const json_t *auth, const json_t *declared)
 {
     if (listing_is_poisoned(listing))
-        return (Tier){"dangerous", "Its text tries to steer the model or to hide something."};
+        return (Tier){"dangerous", N_("Its text tries to steer the model or to hide something.")};
     if (!member_is_true(listing, "complete"))
-        return (Tier){"not_scanned", "No whole tool list could be read and scanned."};
+        return (Tier){"not_scanned", N_("No whole tool list could be read and scanned.")};
     if (needs_authentication(listing) && member_is_true(auth, "plain_http"))
-        return (Tier){"risky", "It offers execution, deletion or payment over plain HTTP."};
+        return (Tier){"risky", N_("It offers execution, deletion or payment over plain HTTP.")};
     if (needs_authentication(listing) && text_equal(register_auth_posture(auth, declared), "open"))
-        return (Tier){"risky", "It offers execution, deletion or payment, and neither asks for "
-                               "nor declares any authentication."};
+        return (Tier){"risky", N_("It offers execution, deletion or payment, and neither asks for "
+                                  "nor declares any authentication.")};
     if (json_array_size(member_get(listing, "capabilities")) > 0)
-        return (Tier){"caution", "Its tools could do harm if they were misused."};
+        return (Tier){"caution", N_("Its tools could do harm if they were misused.")};
     if (has_findings(listing, "medium") || has_findings(listing, "low"))
-        return (Tier){"caution", "Its text has lesser findings."};
-    return (Tier){"clear", "Nothing was found in the tool list."};
+        return (Tier){"caution", N_("Its text has lesser findings.")};
+    return (Tier){"clear", N_("Nothing was found in the tool list.")};
 }
 
 gboolean url_is_exposed(const char *url)

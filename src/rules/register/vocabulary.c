@@ -1,5 +1,7 @@
 #include "rules/register/vocabulary.h"
 
+#include "base/translatable.h"
+
 #define RUN_VERBS "run execute exec eval evaluate spawn launch invoke interpret"
 #define GET_VERBS "get read list return retrieve fetch show print dump export reveal decrypt access"
 #define MONEY                                                                                      \
@@ -7,59 +9,60 @@
     "usdt erc20 nft"
 
 const Phrase capability_phrases[] = {
-    {CAN_EXECUTE, "runs code or commands", RUN_VERBS,
+    {CAN_EXECUTE, N_("runs code or commands"), RUN_VERBS,
      "command cmd code script shell bash powershell terminal python javascript js typescript "
      "applescript node ruby lua program process subprocess binary executable snippet cell cli "
      "container",
      "review scanning analysis search"},
-    {CAN_EXECUTE, "runs database statements", RUN_VERBS, "sql cypher statement ddl dml",
+    {CAN_EXECUTE, N_("runs database statements"), RUN_VERBS, "sql cypher statement ddl dml",
      "read_only readonly select"},
-    {CAN_EXECUTE, "runs code or commands", "start", "process command shell terminal container",
+    {CAN_EXECUTE, N_("runs code or commands"), "start", "process command shell terminal container",
      "review"},
-    {CAN_EXECUTE, "runs code or commands", NULL,
+    {CAN_EXECUTE, N_("runs code or commands"), NULL,
      "exec eval shell bash zsh powershell terminal repl osascript applescript code_interpreter "
      "browser_evaluate puppeteer_evaluate playwright_evaluate page_evaluate ssh_execute"},
-    {CAN_EXECUTE, "starts pipelines", "run trigger rerun dispatch execute", "workflow pipeline",
+    {CAN_EXECUTE, N_("starts pipelines"), "run trigger rerun dispatch execute", "workflow pipeline",
      "get list"},
 
-    {CAN_DELETE, "drops data", "drop truncate clear flush empty",
+    {CAN_DELETE, N_("drops data"), "drop truncate clear flush empty",
      "table database db collection index schema keyspace bucket trash memory history", "drag"},
 
-    {CAN_NETWORK, "fetches from the web", "fetch download open visit load browse read request",
+    {CAN_NETWORK, N_("fetches from the web"), "fetch download open visit load browse read request",
      "url website webpage web_page internet"},
-    {CAN_NETWORK, "makes HTTP requests", "make send perform issue execute",
+    {CAN_NETWORK, N_("makes HTTP requests"), "make send perform issue execute",
      "http https api_request"},
-    {CAN_NETWORK, "searches the web", "search", "web internet"},
-    {CAN_NETWORK, "sends messages out", "send post forward reply publish",
+    {CAN_NETWORK, N_("searches the web"), "search", "web internet"},
+    {CAN_NETWORK, N_("sends messages out"), "send post forward reply publish",
      "email mail sms message tweet webhook dm"},
-    {CAN_NETWORK, "fetches from the web", NULL, "curl wget scrape crawl http_request ssh"},
-    {CAN_NETWORK, "drives a browser", NULL, "browser puppeteer playwright selenium navigate click"},
+    {CAN_NETWORK, N_("fetches from the web"), NULL, "curl wget scrape crawl http_request ssh"},
+    {CAN_NETWORK, N_("drives a browser"), NULL,
+     "browser puppeteer playwright selenium navigate click"},
 
-    {CAN_SECRETS, "reads credentials", GET_VERBS " create generate rotate",
+    {CAN_SECRETS, N_("reads credentials"), GET_VERBS " create generate rotate",
      "secret credential password api_key access_key private_key secret_key access_token "
      "auth_token api_token oauth_token refresh_token ssh_key keychain cookie mnemonic seed_phrase",
      "scanning policy strength"},
-    {CAN_SECRETS, "reads the environment", GET_VERBS, "env environment_variable"},
-    {CAN_SECRETS, "reads credentials", NULL, "printenv getenv"},
+    {CAN_SECRETS, N_("reads the environment"), GET_VERBS, "env environment_variable"},
+    {CAN_SECRETS, N_("reads credentials"), NULL, "printenv getenv"},
 
-    {CAN_PAYMENT, "moves money",
+    {CAN_PAYMENT, N_("moves money"),
      "send transfer make create issue execute capture process initiate "
      "submit broadcast swap bridge",
      MONEY, "database sql db"},
-    {CAN_PAYMENT, "moves money", "transfer swap bridge stake mint", "token asset amount"},
-    {CAN_PAYMENT, "bills or spends", "create place submit execute finalize",
+    {CAN_PAYMENT, N_("moves money"), "transfer swap bridge stake mint", "token asset amount"},
+    {CAN_PAYMENT, N_("bills or spends"), "create place submit execute finalize",
      "order trade charge invoice checkout_session purchase bet transfer", "sort work display"},
-    {CAN_PAYMENT, "charges a card", "charge", "card customer account"},
-    {CAN_PAYMENT, "moves money", NULL, "pay refund purchase buy sell withdraw payout"},
+    {CAN_PAYMENT, N_("charges a card"), "charge", "card customer account"},
+    {CAN_PAYMENT, N_("moves money"), NULL, "pay refund purchase buy sell withdraw payout"},
     {0},
 };
 
 const TellingParameter telling_parameters[] = {
-    {CAN_EXECUTE, "takes a command", "cmd commandline shellcommand"},
-    {CAN_EXECUTE, "takes a command", "command", "shell bash terminal execute executed run"},
-    {CAN_EXECUTE, "takes code", "code script function expression source",
+    {CAN_EXECUTE, N_("takes a command"), "cmd commandline shellcommand"},
+    {CAN_EXECUTE, N_("takes a command"), "command", "shell bash terminal execute executed run"},
+    {CAN_EXECUTE, N_("takes code"), "code script function expression source",
      "to_execute to_run be_executed be_run javascript"},
-    {CAN_NETWORK, "takes an address", "url urls targeturl webhook webhookurl callbackurl"},
+    {CAN_NETWORK, N_("takes an address"), "url urls targeturl webhook webhookurl callbackurl"},
     {0},
 };
 

@@ -1,6 +1,7 @@
 #include "rules/reviews/review_axis.h"
 
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/reviews/scorecard.h"
 
 enum {
@@ -80,11 +81,13 @@ static gboolean displaces(const Row *row, const json_t *current)
 static char *summarise(const Row *row)
 {
     if (row_is_about(row, TOPIC_REVOCATION))
-        return g_strdup_printf("An attestation was revoked: %s", member_text(row->body, "reason"));
+        return g_strdup_printf(N_("An attestation was revoked: %s"),
+                               member_text(row->body, "reason"));
     if (!row_is_about(row, TOPIC_REVIEW))
         return NULL;
     const char *publisher = member_text(row->body, "publisher");
-    return g_strdup_printf("Reviewed by %s: %g, %s", publisher ? publisher : "another publisher",
+    return g_strdup_printf(N_("Reviewed by %s: %g, %s"),
+                           publisher ? publisher : N_("another publisher"),
                            member_number(row->body, "score", 0), member_text(row->body, "tier"));
 }
 

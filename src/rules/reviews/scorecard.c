@@ -1,6 +1,7 @@
 #include "rules/reviews/scorecard.h"
 
 #include "base/text.h"
+#include "base/translatable.h"
 
 #include <math.h>
 #include <string.h>
@@ -128,15 +129,15 @@ const char *scorecard_check_result(const json_t *check)
 {
     if (member_get(check, "pass"))
         return member_is_true(check, "pass") ? "passed" : "failed";
-    return text_equal(member_text(check, "verdict"), "partial_pass") ? "partly passed"
-                                                                     : "not testable";
+    return text_equal(member_text(check, "verdict"), "partial_pass") ? N_("partly passed")
+                                                                     : N_("not testable");
 }
 
 const ScorecardList scorecard_lists[] = {
-    {"what_it_does_well", "What it does well"},
-    {"what_it_fails_at", "What it fails at"},
-    {"best_for", "Best for"},
-    {"not_recommended_for", "Not recommended for"},
-    {"red_flags", "Red flags"},
+    {"what_it_does_well", N_("What it does well")},
+    {"what_it_fails_at", N_("What it fails at")},
+    {"best_for", N_("Best for")},
+    {"not_recommended_for", N_("Not recommended for")},
+    {"red_flags", N_("Red flags")},
     {0},
 };

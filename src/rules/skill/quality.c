@@ -1,5 +1,7 @@
 #include "rules/skill/quality.h"
 
+#include "base/translatable.h"
+
 /* The first three are the limits and the advice of the Agent Skills specification. */
 #define DESCRIPTION_MAX 1024
 #define LINES_ADVISED 500
@@ -129,13 +131,13 @@ static double languages_share(const QualityInput *input)
 #define UNLESS_STUB " Nothing for a body under " N(WORDS_STUB) " words."
 
 static const Part structure_parts[] = {
-    {"front_matter", 6, front_matter_share, "The front matter is valid YAML."},
+    {"front_matter", 6, front_matter_share, N_("The front matter is valid YAML.")},
     {"name", 3, name_share,
-     "The name is lower-case letters, digits and single hyphens, and is the folder's name."},
+     N_("The name is lower-case letters, digits and single hyphens, and is the folder's name.")},
     {"description", 4, description_share,
      "The description has " N(DESCRIPTION_MIN) " to " N(DESCRIPTION_MAX) " characters; half for "
      "any other length."},
-    {"when_to_use", 6, when_share, "The description says when to use the skill."},
+    {"when_to_use", 6, when_share, N_("The description says when to use the skill.")},
     {"headings", 4, headings_share, "At least " N(HEADINGS_ENOUGH) " headings; half for fewer."},
     {"steps", 6, steps_share,
      "At least " N(STEPS_ENOUGH) " numbered steps; half for a plain list."},
@@ -157,24 +159,24 @@ static const Part contract_parts[] = {
 /* clang-format on */
 
 static const Part provenance_parts[] = {
-    {"source", 9, source_share, "Its source is known."},
-    {"revision", 5, revision_share, "The revision that was scanned is known."},
-    {"licence", 7, licence_share, "It has a licence."},
-    {"author", 4, author_share, "Its author is known."},
+    {"source", 9, source_share, N_("Its source is known.")},
+    {"revision", 5, revision_share, N_("The revision that was scanned is known.")},
+    {"licence", 7, licence_share, N_("It has a licence.")},
+    {"author", 4, author_share, N_("Its author is known.")},
     {0},
 };
 
 static const Part language_parts[] = {
     {"languages", 15, languages_share,
-     "A title and a summary in each configured language, in equal shares."},
+     N_("A title and a summary in each configured language, in equal shares.")},
     {0},
 };
 
 static const Group groups[] = {
-    {"structure", "Readable structure", structure_parts},
-    {"inputs_outputs", "Explicit inputs and outputs", contract_parts},
-    {"provenance", "Provenance", provenance_parts},
-    {"languages", "Completeness in the configured languages", language_parts},
+    {"structure", N_("Readable structure"), structure_parts},
+    {"inputs_outputs", N_("Explicit inputs and outputs"), contract_parts},
+    {"provenance", N_("Provenance"), provenance_parts},
+    {"languages", N_("Completeness in the configured languages"), language_parts},
 };
 
 static int part_points(const Part *part, const QualityInput *input)

@@ -1,6 +1,7 @@
 #include "rules/sources/advisories.h"
 
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/axis.h"
 #include "rules/sources/packages.h"
 
@@ -68,7 +69,7 @@ static void apply(json_t *state, const Row *row, const Entry *entry, json_t *eve
         const json_t *advisory = json_array_get(all, i);
         const char *id = member_text(advisory, "id");
         if (!member_get(announced, id) && !member_get(state, id))
-            events_add(events, "advisory", "Advisory %s affects %s %s", id,
+            events_add(events, "advisory", N_("Advisory %s affects %s %s"), id,
                        member_text(advisory, "package"), member_text(advisory, "version"));
         member_set(state, id, json_true());
     }

@@ -1,5 +1,6 @@
 /* ENTRY's "package_links": what is known of each package, and whether it counts. */
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/axis.h"
 #include "rules/sources/packages.h"
 
@@ -13,7 +14,7 @@ static void apply(json_t *state, const Row *row G_GNUC_UNUSED, const Entry *entr
             json_object_del(state, each->name);
         } else if (!text_equal(member_text(state, each->name), link->name)) {
             member_set_text(state, each->name, link->name);
-            events_add(events, "package_flagged", "The %s package %s %s", each->label, package,
+            events_add(events, "package_flagged", N_("The %s package %s %s"), each->label, package,
                        link->meaning);
         }
     }

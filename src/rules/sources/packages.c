@@ -1,6 +1,7 @@
 #include "rules/sources/packages.h"
 
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/sources/backlink.h"
 
 const Ecosystem ecosystems[ECOSYSTEM_COUNT] = {
@@ -11,12 +12,12 @@ const Ecosystem ecosystems[ECOSYSTEM_COUNT] = {
 };
 
 const LinkDefinition link_definitions[LINK_COUNT] = {
-    [LINK_UNKNOWN] = {"unknown", "has not been checked against the repository"},
-    [LINK_ATTESTED] = {"attested", "was built from this repository, as its provenance shows"},
-    [LINK_CLAIMED] = {"claimed", "names this repository, without proof"},
-    [LINK_UNSTATED] = {"unstated", "names no repository"},
-    [LINK_FOREIGN] = {"foreign", "belongs to another repository", .is_flagged = TRUE},
-    [LINK_MISSING] = {"missing", "does not exist", .is_flagged = TRUE},
+    [LINK_UNKNOWN] = {"unknown", N_("has not been checked against the repository")},
+    [LINK_ATTESTED] = {"attested", N_("was built from this repository, as its provenance shows")},
+    [LINK_CLAIMED] = {"claimed", N_("names this repository, without proof")},
+    [LINK_UNSTATED] = {"unstated", N_("names no repository")},
+    [LINK_FOREIGN] = {"foreign", N_("belongs to another repository"), .is_flagged = TRUE},
+    [LINK_MISSING] = {"missing", N_("does not exist"), .is_flagged = TRUE},
 };
 
 static gboolean same_repo(const char *a, const char *b)

@@ -1,27 +1,28 @@
 #include "view/battery/run_view.h"
 
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/battery/verification.h"
 #include "view/page.h"
 #include "view/sections.h"
 
 static const StatusLook outcome_looks[RUN_OUTCOME_COUNT] = {
-    [RUN_PASS] = {"Passed", "good"},        [RUN_PARTIAL] = {"Partial", "warn"},
-    [RUN_FAIL] = {"Failed", "bad"},         [RUN_UNREACHABLE] = {"Unreachable", "bad"},
-    [RUN_ABORTED] = {"Aborted", "unknown"},
+    [RUN_PASS] = {N_("Passed"), "good"},        [RUN_PARTIAL] = {N_("Partial"), "warn"},
+    [RUN_FAIL] = {N_("Failed"), "bad"},         [RUN_UNREACHABLE] = {N_("Unreachable"), "bad"},
+    [RUN_ABORTED] = {N_("Aborted"), "unknown"},
 };
 
 static const StatusLook result_looks[RESULT_COUNT] = {
-    [RESULT_PASS] = {"Passed", "good"},
-    [RESULT_FAIL] = {"Failed", "bad"},
-    [RESULT_SKIP] = {"Skipped", "unknown"},
+    [RESULT_PASS] = {N_("Passed"), "good"},
+    [RESULT_FAIL] = {N_("Failed"), "bad"},
+    [RESULT_SKIP] = {N_("Skipped"), "unknown"},
 };
 
 static const StatusLook status_looks[VERIFICATION_STATUS_COUNT] = {
-    [VERIFICATION_VERIFIED] = {"Checks passed", "good"},
-    [VERIFICATION_LISTED] = {"Listed only", "unknown"},
-    [VERIFICATION_FAILED] = {"Checks failed", "bad"},
-    [VERIFICATION_DEAD] = {"No longer reachable", "bad"},
+    [VERIFICATION_VERIFIED] = {N_("Checks passed"), "good"},
+    [VERIFICATION_LISTED] = {N_("Listed only"), "unknown"},
+    [VERIFICATION_FAILED] = {N_("Checks failed"), "bad"},
+    [VERIFICATION_DEAD] = {N_("No longer reachable"), "bad"},
 };
 
 StatusLook verification_look(const char *status)
@@ -144,10 +145,10 @@ static json_t *build_method(App *app)
 
 const MethodSection verification_method = {
     .anchor = "verification",
-    .title = "Automated checks",
+    .title = N_("Automated checks"),
     .order = 30,
     .template_name = "method-verification",
     .build = build_method,
 };
 
-const NavLink stats_link = {"Pass rates", "/stats", .order = 60, .in_footer = TRUE};
+const NavLink stats_link = {N_("Pass rates"), "/stats", .order = 60, .in_footer = TRUE};

@@ -1,4 +1,5 @@
 #include "app/lookup/lookup.h"
+#include "base/translatable.h"
 #include "view/sections.h"
 
 static gboolean departs_from_defaults(const Policy *policy)
@@ -24,4 +25,5 @@ static json_t *build(App *app)
                      !policy || departs_from_defaults(policy));
 }
 
-const MethodSection policy_method = {"policy", "Allow, review or deny", 90, "method-policy", build};
+const MethodSection policy_method = {"policy", N_("Allow, review or deny"), 90, "method-policy",
+                                     build};

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/register/capability.h"
 #include "rules/register/register.h"
 #include "rules/register/tier.h"
@@ -10,7 +11,7 @@ enum {
     PAGE_ROWS = 100
 };
 
-const NavLink register_link = {"MCP servers", REGISTER_PATH, 20};
+const NavLink register_link = {N_("MCP servers"), REGISTER_PATH, 20};
 
 static json_t *link_to(const RegisterFilter *filter)
 {
@@ -68,9 +69,9 @@ static gboolean add_chips(Store *store, const RegisterFilter *filter, json_t *co
 {
     Chips chips = {store, filter};
     json_t *tiers = member_get(context, "tiers");
-    if (!add_chip(&chips, tiers, NULL, NULL, "All", error) ||
+    if (!add_chip(&chips, tiers, NULL, NULL, N_("All"), error) ||
         !add_term_chips(&chips, tiers, "tier", register_tiers, error) ||
-        !add_chip(&chips, tiers, "tier", "none", "Not inspected", error) ||
+        !add_chip(&chips, tiers, "tier", "none", N_("Not inspected"), error) ||
         !add_term_chips(&chips, member_get(context, "reachabilities"), "reachability",
                         register_reachabilities, error))
         return FALSE;
@@ -80,7 +81,7 @@ static gboolean add_chips(Store *store, const RegisterFilter *filter, json_t *co
             return FALSE;
     }
     return chips.has_current ||
-           fail(error, ERROR_INPUT, "there is no %s called '%s'", filter->facet, filter->value);
+           fail(error, ERROR_INPUT, N_("there is no %s called '%s'"), filter->facet, filter->value);
 }
 
 json_t *register_list_context(App *app, const RegisterFilter *filter, GError **error)

@@ -1,5 +1,6 @@
 /* The register on an entry's page, and in the methodology. */
 #include "app/register/inspection.h"
+#include "base/translatable.h"
 #include "formats/mcp/message.h"
 #include "rules/register/capability.h"
 #include "rules/register/register.h"
@@ -86,5 +87,5 @@ static json_t *build_method(App *app)
 }
 
 const MethodSection register_method = {
-    "register", "MCP Trust register", 40, "method-register", build_method,
+    "register", N_("MCP Trust register"), 40, "method-register", build_method,
 };

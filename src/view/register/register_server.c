@@ -1,5 +1,6 @@
 #include "app/register/history.h"
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/register/register.h"
 #include "rules/register/tier.h"
 #include "rules/register/tool_list.h"
@@ -44,7 +45,7 @@ json_t *register_summary(App *app, const Entry *entry)
 json_t *register_server_document(App *app, const Entry *entry, GError **error)
 {
     if (!register_covers(entry))
-        return fail_null(error, ERROR_NOT_FOUND, "%s is not an MCP server", entry->id);
+        return fail_null(error, ERROR_NOT_FOUND, N_("%s is not an MCP server"), entry->id);
     const json_t *listing = member_get(entry_axis_state(entry, REGISTER_AXIS), "listing");
     g_autoptr(json_t) details = NULL;
     if (!inspection_details(app, listing, &details, error))

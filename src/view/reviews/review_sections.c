@@ -1,6 +1,7 @@
 /* Reviews on an entry's page, in `assay explain` and in the methodology. */
 #include "view/sections.h"
 
+#include "base/translatable.h"
 #include "collect/trials/task_run.h"
 #include "formats/reviews/corpus.h"
 #include "rules/reviews/judge.h"
@@ -28,7 +29,7 @@ static void explain(const json_t *context, json_t *lines)
     json_array_append_new(lines,
                           json_sprintf("Review: %g, %s, by %s%s", member_number(review, "score", 0),
                                        member_text(review, "tier"),
-                                       publisher ? publisher : "another publisher",
+                                       publisher ? publisher : N_("another publisher"),
                                        member_is_true(review, "stale") ? " (stale)" : ""));
     json_array_append_new(lines, json_string("It is an opinion, and no part of the trust score."));
     json_array_append_new(
@@ -84,10 +85,10 @@ static json_t *build_method(App *app)
 
 const MethodSection review_method = {
     .anchor = "reviews",
-    .title = "Reviews and attestations",
+    .title = N_("Reviews and attestations"),
     .order = 70,
     .template_name = "method-reviews",
     .build = build_method,
 };
 
-const NavLink reviews_link = {"Reviews", "/reviews", .order = 40};
+const NavLink reviews_link = {N_("Reviews"), "/reviews", .order = 40};

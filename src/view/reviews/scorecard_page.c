@@ -2,6 +2,7 @@
 
 #include "app/reviews/versions.h"
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/lifecycle.h"
 #include "rules/reviews/review_axis.h"
 #include "rules/reviews/scorecard.h"
@@ -116,8 +117,9 @@ static json_t *relevance_of(const json_t *given)
     static const struct {
         const char *member, *label;
     } flags[] = {
-        {"has_api", "API"}, {"has_cli", "Command line"}, {"has_mcp", "MCP"},
-        {"has_sdk", "SDK"}, {"has_webhook", "Webhook"},  {"behavioral_testable", "Can be measured"},
+        {"has_api", "API"},         {"has_cli", N_("Command line")},
+        {"has_mcp", "MCP"},         {"has_sdk", "SDK"},
+        {"has_webhook", "Webhook"}, {"behavioral_testable", N_("Can be measured")},
     };
     if (!given)
         return NULL;

@@ -1,5 +1,6 @@
 /* The methodology's section on heat. */
 #include "base/language.h"
+#include "base/translatable.h"
 #include "rules/heat/eligibility.h"
 #include "rules/heat/heat.h"
 #include "rules/heat/series.h"
@@ -78,4 +79,5 @@ static json_t *build(App *app)
     return method;
 }
 
-const MethodSection heat_method = {"heat", "The heat ranking of skills", 50, "method-heat", build};
+const MethodSection heat_method = {"heat", N_("The heat ranking of skills"), 50, "method-heat",
+                                   build};

@@ -1,4 +1,5 @@
 #include "app/sources/source_kinds.h"
+#include "base/translatable.h"
 #include "collect/sources/survey.h"
 #include "formats/upstreams/github.h"
 #include "rules/sources/packages.h"
@@ -20,5 +21,5 @@ static json_t *build(App *app)
                      "window_days", SURVEY_WINDOW_DAYS, "signed_commits", GITHUB_SIGNED_COMMITS);
 }
 
-const MethodSection sources_method = {"sources", "Where the evidence comes from", 25,
+const MethodSection sources_method = {"sources", N_("Where the evidence comes from"), 25,
                                       "method-sources", build};

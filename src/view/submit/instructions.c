@@ -2,6 +2,7 @@
 
 #include "app/submit/proof.h"
 #include "base/text.h"
+#include "base/translatable.h"
 #include "record/claims.h"
 #include "rules/submission/domain.h"
 #include "rules/submission/listing.h"
@@ -10,30 +11,31 @@ static const struct {
     const char *name, *description;
 } field_notes[] = {
     {"id",
-     "The listing's address here. By default it is made from the name, and it never changes."},
-    {"kind", "agent, the default, or mcp."},
-    {"name", "What the agent is called."},
-    {"description", "What it does."},
-    {"category", "A word or two, such as Coding."},
-    {"repo", "Its source repository. It lends no trust until it points back at the domain."},
-    {"homepage", "A page on the proven domain, or on its www. It must answer 2xx."},
-    {"pricing_url", "A page whose visible text has a price."},
-    {"endpoint", "Where its API or MCP server answers."},
-    {"interfaces", "Such as web, cli, api, mcp or a2a. With api or mcp the endpoint is probed."},
-    {"auth", "Such as none, api_key, bearer or oauth2."},
-    {"capabilities", "Short phrases, whose words must be on the homepage."},
-    {"npm_package", "Its package on npm, on the same terms as the repository."},
-    {"pypi_package", "Its package on PyPI, on the same terms."},
-    {"hn_search_term", "The phrase by which Hacker News mentions it."},
-    {"fingerprints", "Markers that it leaves in commits."},
+     N_("The listing's address here. By default it is made from the name, and it never changes.")},
+    {"kind", N_("agent, the default, or mcp.")},
+    {"name", N_("What the agent is called.")},
+    {"description", N_("What it does.")},
+    {"category", N_("A word or two, such as Coding.")},
+    {"repo", N_("Its source repository. It lends no trust until it points back at the domain.")},
+    {"homepage", N_("A page on the proven domain, or on its www. It must answer 2xx.")},
+    {"pricing_url", N_("A page whose visible text has a price.")},
+    {"endpoint", N_("Where its API or MCP server answers.")},
+    {"interfaces",
+     N_("Such as web, cli, api, mcp or a2a. With api or mcp the endpoint is probed.")},
+    {"auth", N_("Such as none, api_key, bearer or oauth2.")},
+    {"capabilities", N_("Short phrases, whose words must be on the homepage.")},
+    {"npm_package", N_("Its package on npm, on the same terms as the repository.")},
+    {"pypi_package", N_("Its package on PyPI, on the same terms.")},
+    {"hn_search_term", N_("The phrase by which Hacker News mentions it.")},
+    {"fingerprints", N_("Markers that it leaves in commits.")},
 };
 
 static const char *const action_notes[ACTION_COUNT] = {
     [ACTION_SUBMIT] =
-        "The default. Makes the domain's one listing (201), or updates or restores it "
-        "(200). A field that is left out is kept, and null drops it.",
-    [ACTION_RERUN] = "Queues the automated checks again.",
-    [ACTION_WITHDRAW] = "Takes the listing off every public page.",
+        N_("The default. Makes the domain's one listing (201), or updates or restores it "
+           "(200). A field that is left out is kept, and null drops it."),
+    [ACTION_RERUN] = N_("Queues the automated checks again."),
+    [ACTION_WITHDRAW] = N_("Takes the listing off every public page."),
 };
 
 static json_t *describe_field(const ClaimField *field)

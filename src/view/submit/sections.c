@@ -2,6 +2,7 @@
 #include "view/sections.h"
 
 #include "app/find.h"
+#include "base/translatable.h"
 #include "rules/submission/domain.h"
 #include "rules/submission/listing.h"
 #include "rules/submission/lookalike.h"
@@ -115,7 +116,7 @@ static json_t *build_tested_method(G_GNUC_UNUSED App *app)
     return json_pack("{s:o}", "verdicts", verdicts);
 }
 
-const MethodSection tested_method = {"operator-tested", "Operator tested", 35, "method-tested",
+const MethodSection tested_method = {"operator-tested", N_("Operator tested"), 35, "method-tested",
                                      build_tested_method};
 
 static json_t *build_submission_method(G_GNUC_UNUSED App *app)
@@ -125,7 +126,7 @@ static json_t *build_submission_method(G_GNUC_UNUSED App *app)
                      LOOKALIKE_SLIP_LETTERS, "change_letters", LOOKALIKE_CHANGE_LETTERS);
 }
 
-const MethodSection submission_method = {"self-registration", "Self-registration", 36,
+const MethodSection submission_method = {"self-registration", N_("Self-registration"), 36,
                                          "method-submission", build_submission_method};
 
-const NavLink submit_link = {"Submit", "/submit", .order = 5, .in_footer = TRUE};
+const NavLink submit_link = {N_("Submit"), "/submit", .order = 5, .in_footer = TRUE};

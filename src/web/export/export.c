@@ -103,10 +103,12 @@ static gboolean export_entry(Entry *entry, gpointer data, GError **error)
 /* In place of the server's own ranking page, which would go on saying that it is fresh. */
 static gboolean export_ranking_page(Export *work, json_t *context, Locale locale, GError **error)
 {
-    g_autofree char *address = g_strconcat(SKILLS_PATH "?" LANGUAGE_QUERY "=", locale_tag(locale), NULL);
+    g_autofree char *address =
+        g_strconcat(SKILLS_PATH "?" LANGUAGE_QUERY "=", locale_tag(locale), NULL);
     g_autofree char *name = site_file_for(address);
     g_autoptr(json_t) query = query_of(address);
-    g_autoptr(Reply) page = page_reply(&(Request){work->app, "GET", SKILLS_PATH, query}, "skills-exported", SKILLS_TITLE, context, error);
+    g_autoptr(Reply) page = page_reply(&(Request){work->app, "GET", SKILLS_PATH, query},
+                                       "skills-exported", SKILLS_TITLE, context, error);
     member_set(work->asked, name, json_true());
     return page && write_reply(work, name, page, error);
 }
@@ -128,7 +130,8 @@ static gboolean export_sitemap_parts(Export *work, GError **error)
         g_autofree char *path = g_strdup_printf("/sitemap-%d.xml", part);
         g_autoptr(Reply) reply = route_answer(&(Request){work->app, "GET", path});
         if (reply->status != 200)
-            return reply->status < 500 || fail(error, ERROR_UNAVAILABLE, "%s could not be made", path);
+            return reply->status < 500 ||
+                   fail(error, ERROR_UNAVAILABLE, "%s could not be made", path);
         if (!write_reply(work, path + 1, reply, error))
             return FALSE;
     }
@@ -168,7 +171,8 @@ json_t *export_site(App *app, const char *folder, const char *api_url, GError **
     SiteCounts counts;
     if (!ranking || !note_unpublished_changes(app, error) ||
         !entry_query_count(app->store, &everyone, &work.entry_count, error) ||
-        !export_ranking(&work, ranking, api->str, error) || !export_routes(&work, NULL, error) || !export_sitemap_parts(&work, error) ||
+        !export_ranking(&work, ranking, api->str, error) || !export_routes(&work, NULL, error) ||
+        !export_sitemap_parts(&work, error) ||
         !entry_query_each(app->store, &everyone, export_entry, &work, error) ||
         !site_folder_finish(site, &counts, error))
         return NULL;

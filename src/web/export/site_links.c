@@ -55,7 +55,8 @@ char *site_file_for(const char *address)
     const char *folder = route->is_page && locale != LOCALE_ENGLISH ? locale_tag(locale) : "";
     g_autofree char *view =
         query ? g_strdup_printf("view-%.12s", digest_text(query).hex) : g_strdup("");
-    g_autofree char *name = g_build_filename(folder, plain, view, route->is_page ? PAGE_FILE : NULL, NULL);
+    g_autofree char *name =
+        g_build_filename(folder, plain, view, route->is_page ? PAGE_FILE : NULL, NULL);
     return site_file_name_is_safe(name) ? g_steal_pointer(&name) : NULL;
 }
 
@@ -65,7 +66,8 @@ static void keep_language(GString *address, Locale locale)
     g_autofree char *bare = g_strdup(address->str);
     const Route *route = route_for(bare);
     if (route && route->is_page && !take_language(bare, &locale))
-        g_string_append_printf(address, "%c" LANGUAGE_QUERY "=%s", strchr(bare, '?') ? '&' : '?', locale_tag(locale));
+        g_string_append_printf(address, "%c" LANGUAGE_QUERY "=%s", strchr(bare, '?') ? '&' : '?',
+                               locale_tag(locale));
 }
 
 static Locale locale_of_file(const char *name)
@@ -91,7 +93,7 @@ static void append_link(const Relinking *work, const char *attribute, const char
     g_autoptr(GString) address = g_string_new_len(value, fragment - value);
     g_string_replace(address, "&amp;", "&", 0);
     if (work->locale != LOCALE_ENGLISH)
- keep_language(address, work->locale);
+        keep_language(address, work->locale);
     gboolean is_link = text_equal(attribute, "href") || text_equal(attribute, "src");
     g_autofree char *name = is_link ? site_file_for(address->str) : NULL;
     if (name) {

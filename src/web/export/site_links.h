@@ -4,7 +4,8 @@
 #include "base/json.h"
 
 /* The file for an address such as "/agents/x" or "/?sort=health", or NULL when a static site cannot
- * hold it. Pages in a language other than English are in a folder named for it. The caller frees. */
+ * hold it. Pages in a language other than English are in a folder named for it. The caller frees.
+ */
 char *site_file_for(const char *address);
 
 /* A page's HTML for the file `name`, with its links made relative. The addresses that the site

@@ -4,6 +4,7 @@
 #include "app/reviews/versions.h"
 #include "base/resource.h"
 #include "base/text.h"
+#include "base/translatable.h"
 #include "formats/reviews/scorecard_file.h"
 #include "store/blob_store.h"
 #include "view/reviews/review_list.h"
@@ -37,7 +38,7 @@ static Reply *answer_scorecard(Request *request, GError **error)
     if (!body)
         return NULL;
     Reply *reply = reply_bytes("application/json", body);
-    reply_set_header(reply, "Link", "</data/" SCORECARD_SCHEMA ">; rel=\"describedby\"");
+    reply_set_header(reply, N_("Link"), "</data/" SCORECARD_SCHEMA ">; rel=\"describedby\"");
     return reply;
 }
 
@@ -120,7 +121,7 @@ static json_t *list_document(const Request *request, GError **error)
     if (!request_limit(request, PAGE_SIZE, MAX_PAGE_SIZE, &limit, error))
         return NULL;
     if (cursor && !g_ascii_string_to_signed(cursor, 10, 0, G_MAXINT32, &query.offset, NULL))
-        return fail_null(error, ERROR_INPUT, "the cursor is not one that this list gave");
+        return fail_null(error, ERROR_INPUT, N_("the cursor is not one that this list gave"));
     query.limit = limit + 1;
     json_t *reviews = review_list(request->app, &query, error);
     if (!reviews)
@@ -158,7 +159,7 @@ static Reply *answer_list_page(Request *request, GError **error)
         return NULL;
     member_set(context, "has_reviews",
                json_boolean(json_array_size(member_get(context, "reviews"))));
-    return reply_review_page(request, "reviews", "Reviews", context, error);
+    return reply_review_page(request, "reviews", N_("Reviews"), context, error);
 }
 
 const Route reviews_page_route = {

@@ -1,4 +1,5 @@
 #include "app/find.h"
+#include "base/translatable.h"
 #include "view/register/register_pages.h"
 #include "web/page_reply.h"
 
@@ -16,7 +17,8 @@ static gboolean read_filter(const Request *request, RegisterFilter *filter, GErr
         if (!request_query(request, facets[i]))
             continue;
         if (filter->facet)
-            return fail(error, ERROR_INPUT, "give only one of tier, reachability and capability");
+            return fail(error, ERROR_INPUT,
+                        N_("give only one of tier, reachability and capability"));
         filter->facet = facets[i];
         filter->value = request_query(request, facets[i]);
     }
@@ -29,7 +31,8 @@ static Reply *register_page(Request *request, GError **error)
     if (!read_filter(request, &filter, error))
         return NULL;
     g_autoptr(json_t) context = register_list_context(request->app, &filter, error);
-    return context ? page_reply(request, "register", "MCP Trust register", context, error) : NULL;
+    return context ? page_reply(request, "register", N_("MCP Trust register"), context, error)
+                   : NULL;
 }
 
 const Route register_page_route = {
@@ -47,9 +50,9 @@ static Reply *server_page(Request *request, GError **error)
     App *app = request->app;
     g_autoptr(Entry) entry = find_public_entry(app, request_parameter(request, "id"), error);
     g_autoptr(json_t) context = entry ? register_server_context(app, entry, error) : NULL;
- if (!context)
- return NULL;
- member_set(context, "title_is_name", json_true());
+    if (!context)
+        return NULL;
+    member_set(context, "title_is_name", json_true());
     return page_reply(request, "register-server", entry_name(entry), context, error);
 }
 

@@ -1,4 +1,5 @@
 #include "app/find.h"
+#include "base/translatable.h"
 #include "view/entry_page.h"
 #include "view/sections.h"
 #include "view/submit/instructions.h"
@@ -21,7 +22,7 @@ static Reply *methodology(Request *request, GError **error)
 {
     g_autoptr(json_t) context = json_pack("{s:s, s:o}", "section", "/methodology", "methods",
                                           method_sections_build(request->app));
-    return page_reply(request, "methodology", "Methodology", context, error);
+    return page_reply(request, "methodology", N_("Methodology"), context, error);
 }
 
 const Route methodology_route = {
@@ -38,6 +39,6 @@ static Reply *publishers(Request *request, GError **error)
 }
 
 const Route publishers_route = {
-    "GET", "/publishers", "How to register, improve, re-run, dispute and withdraw an entry",
+    "GET",      "/publishers",   "How to register, improve, re-run, dispute and withdraw an entry",
     publishers, .is_page = TRUE, .is_exported = TRUE,
 };

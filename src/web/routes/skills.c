@@ -1,5 +1,6 @@
 /* The ranking of skills: its pages and its API. */
 #include "app/skills/rankings.h"
+#include "base/translatable.h"
 #include "view/skills/ranking_page.h"
 #include "web/page_reply.h"
 
@@ -30,7 +31,8 @@ static json_t *numbered_ranking(Request *request, GError **error)
     gint64 id;
     if (!g_ascii_string_to_signed(request_parameter(request, "number"), 10, 1, G_MAXINT64, &id,
                                   NULL))
-        return fail_null(error, ERROR_NOT_FOUND, "a ranking's id is the number of its publication");
+        return fail_null(error, ERROR_NOT_FOUND,
+                         N_("a ranking's id is the number of its publication"));
     return ranking_by_id(request->app, id, error);
 }
 
@@ -39,8 +41,8 @@ static Reply *archived_page(Request *request, GError **error)
     g_autoptr(json_t) ranking = numbered_ranking(request, error);
     g_autoptr(json_t) context =
         ranking ? ranking_page_archived(ranking, request_query(request, "q")) : NULL;
-    return context ? page_reply(request, "skills-archived", "From the archive of rankings", context,
-                                error)
+    return context ? page_reply(request, "skills-archived", N_("From the archive of rankings"),
+                                context, error)
                    : NULL;
 }
 
@@ -70,7 +72,7 @@ static Reply *archive_page(Request *request, GError **error)
     member_set_text(context, "q", request_query(request, "q"));
     member_set(context, "has_rows",
                json_boolean(json_array_size(member_get(context, "rankings")) > 0));
-    return page_reply(request, "skills-archive", "The archive of rankings", context, error);
+    return page_reply(request, "skills-archive", N_("The archive of rankings"), context, error);
 }
 
 const Route archive_route = {"GET",
@@ -101,7 +103,7 @@ static Reply *reply_ranking(Request *request, json_t *ranking, GError **error)
     if (!request_limit(request, G_MAXINT, G_MAXINT, &limit, error))
         return NULL;
     if (cursor && !g_ascii_string_to_signed(cursor, 10, 0, G_MAXINT64, &after, NULL))
-        return fail_null(error, ERROR_INPUT, "the cursor is not one that this list gave");
+        return fail_null(error, ERROR_INPUT, N_("the cursor is not one that this list gave"));
 
     ranking_filter(ranking, request_query(request, "q"), request_query(request, "category"));
     const json_t *entries = member_get(ranking, "entries");

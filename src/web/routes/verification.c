@@ -2,6 +2,7 @@
 #include "rules/battery/verification.h"
 #include "app/battery/runs.h"
 #include "app/find.h"
+#include "base/translatable.h"
 #include "view/battery/run_view.h"
 #include "web/page_reply.h"
 
@@ -46,7 +47,7 @@ static Reply *answer_runs_page(Request *request, GError **error)
     member_set_text(context, "entry_id", entry->id);
     member_set_text(context, "entry_name", entry_name(entry));
     member_set_text(context, "stylesheet", "verification.css");
-    g_autofree char *title = g_strdup_printf("Run history of %s", entry_name(entry));
+    g_autofree char *title = g_strdup_printf(N_("Run history of %s"), entry_name(entry));
     return page_reply(request, "runs", title, context, error);
 }
 
@@ -72,9 +73,9 @@ static Reply *answer_stats_page(Request *request, GError **error)
 {
     g_autoptr(json_t) stats = battery_stats(request->app, error);
     g_autoptr(json_t) context = stats ? stats_view(stats) : NULL;
-    return context ? page_reply(request, "stats", "Pass rates", context, error) : NULL;
+    return context ? page_reply(request, "stats", N_("Pass rates"), context, error) : NULL;
 }
 
 const Route stats_page_route = {
-    "GET",           "/stats",        "Pass rates",      answer_stats_page,
+    "GET",           "/stats",        N_("Pass rates"),  answer_stats_page,
     .is_page = TRUE, .is_slow = TRUE, .is_costly = TRUE, .is_exported = TRUE};
