@@ -1,3 +1,4 @@
+#include "app/lookup/registry_policy.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/output.h"
@@ -40,11 +41,22 @@ static void print_answer(const json_t *answer, Instant now)
         print_line("Also matches: %s", others);
 }
 
+/* Here a faulty file is the asker's own. */
+static Policy *own_policy(const App *app, GError **error)
+{
+    g_autofree char *text = NULL;
+    gboolean is_shared = FALSE;
+    if (!registry_policy_text(app, &text, &is_shared, error))
+        return NULL;
+    if (is_shared)
+        registry_policy_mention_file(app);
+    return is_shared ? policy_parse(text, error) : policy_read_in(app->data_dir, error);
+}
+
 static ExitStatus run(Invocation *call, GError **error)
 {
     const char *path = option_text(call, "policy");
-    g_autoptr(Policy) policy =
-        path ? policy_read(path, error) : policy_read_in(call->app->data_dir, error);
+    g_autoptr(Policy) policy = path ? policy_read(path, error) : own_policy(call->app, error);
     Question question = {call->arguments[0], option_text(call, "kind")};
     g_autoptr(json_t) answer = policy ? lookup_answer(call->app, policy, &question, error) : NULL;
     if (!answer)
@@ -64,7 +76,7 @@ static ExitStatus run(Invocation *call, GError **error)
 
 static const Option options[] = {
     {"kind", "KIND", "Prefer an agent, mcp or skill when several entries match"},
-    {"policy", "FILE", "Judge by this policy instead of the data folder's " POLICY_FILE},
+    {"policy", "FILE", "Judge by this policy instead of the registry's"},
     {0},
 };
 

@@ -1,4 +1,5 @@
 #include "app/jobs/refresh.h"
+#include "app/machine.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/output.h"
@@ -101,6 +102,7 @@ const Command refresh_command = {
 static ExitStatus run_work(Invocation *call, G_GNUC_UNUSED GError **error)
 {
     g_autoptr(StopSignals) signals = stop_signals_watch();
+    machine_report(call->app);
     app_notice(call->app, "running jobs as they fall due");
     refresh_continuously(call->app, signals->stop);
     g_autoptr(json_t) result = json_pack("{s:b}", "stopped", TRUE);

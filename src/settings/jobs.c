@@ -4,6 +4,9 @@ static const Setting settings[] = {
     {"jobs.threads", SETTING_INTEGER, "32",
      "The most threads that do jobs in one process. Each holds a database connection.",
      .minimum = 1, .maximum = 1024},
+    {"jobs.machine", SETTING_TEXT, NULL,
+     "This machine's name, by default its host name. On PostgreSQL, skills that were imported from "
+     "a folder are rescanned only on the machine that imported them."},
     {"jobs.lease_seconds", SETTING_NUMBER, "60",
      "How long a silent worker keeps its jobs before another may take them.", .minimum = 0.5,
      .maximum = 86400},

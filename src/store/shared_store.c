@@ -19,3 +19,10 @@ gboolean shared_value_set(Store *store, const char *name, const char *value, GEr
                    SQL_VALUES(sql_text(name), sql_text(value)), error) &&
            transaction_commit(transaction, error);
 }
+
+gboolean shared_clock_ms(Store *store, gint64 *now_ms, GError **error)
+{
+    return !store_is_postgres(store) ||
+           sql_fetch_integer(store, "SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint",
+                             NULL, now_ms, error);
+}

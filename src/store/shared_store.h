@@ -12,3 +12,6 @@ MUST_CHECK gboolean shared_value_get(Store *store, const char *name, char **valu
 /* NULL removes it. */
 MUST_CHECK gboolean shared_value_set(Store *store, const char *name, const char *value,
                                      GError **error);
+
+/* The time on the database's machine, in milliseconds. Left alone on SQLite. */
+MUST_CHECK gboolean shared_clock_ms(Store *store, gint64 *now_ms, GError **error);

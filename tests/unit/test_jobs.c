@@ -9,7 +9,16 @@
 
 static void put(Store *store, const char *subject, const char *plan, Instant due)
 {
-    g_assert_true(job_store_put(store, "kind", subject, plan, due, NULL));
+    gint64 growth = 0;
+    g_assert_true(job_store_put(store, "kind", subject, plan, due, &growth, NULL));
+    g_assert_true(job_count_add(store, "kind", growth, NULL));
+}
+
+static void take_back(Store *store, const char *holder, gint64 now_ms)
+{
+    g_autoptr(Settings) settings = settings_new();
+    App app = {.settings = settings, .store = store};
+    g_assert_true(settle_losses(&app, holder, now_ms, NULL));
 }
 
 static GPtrArray *claim(Store *store, const char *holder, gint64 now_ms, guint limit)
@@ -94,8 +103,9 @@ static void lease_runs_out_unless_renewed(Store *store)
     put(store, "a", "", 0);
     g_assert_cmpuint(count_claimed(store, "one", NOW_MS), ==, 1);
     g_assert_true(job_store_renew(store, &(Lease){"one", 0, NOW_MS + 2 * LEASE_MS}, NULL));
+    take_back(store, "one", NOW_MS + LEASE_MS);
     g_assert_cmpuint(count_claimed(store, "two", NOW_MS + LEASE_MS), ==, 0);
-    g_assert_cmpuint(count_claimed(store, "one", NOW_MS + 2 * LEASE_MS), ==, 0);
+    take_back(store, "one", NOW_MS + 2 * LEASE_MS);
     g_assert_cmpuint(count_claimed(store, "two", NOW_MS + 2 * LEASE_MS), ==, 1);
 }
 
@@ -103,6 +113,7 @@ static void finishing_twice_saves_once(Store *store)
 {
     put(store, "a", "", 0);
     g_autoptr(GPtrArray) stalled = claim(store, "one", NOW_MS, 1);
+    take_back(store, "one", NOW_MS + LEASE_MS);
     g_autoptr(GPtrArray) taken_over = claim(store, "two", NOW_MS + LEASE_MS, 1);
     g_assert_cmpint(succeed(store, "one", stalled), ==, 0);
     g_assert_cmpint(succeed(store, "two", taken_over), ==, 1);
@@ -136,6 +147,30 @@ static void failures_back_off_further_each_time(Store *store)
         settle(store, "one", jobs);
         g_assert_cmpuint(count_claimed(store, "one", before_ms + longest * 500 - 1), ==, 0);
     }
+}
+
+static void job_that_keeps_losing_its_workers_backs_off(Store *store)
+{
+    static const gint64 shortest_waits[] = {0, 0, 30, 60, 120};
+    put(store, "a", "", 0);
+    gint64 longest = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(shortest_waits); i++) {
+        gint64 before_ms = from_now_ms(0);
+        g_assert_cmpuint(count_claimed(store, "one", from_now_ms(longest)), ==, 1);
+        take_back(store, "one", G_MAXINT64);
+        longest = 2 * shortest_waits[i];
+        if (longest > 0)
+            g_assert_cmpuint(count_claimed(store, "one", before_ms + longest * 500 - 1), ==, 0);
+    }
+    g_autoptr(json_t) failures = job_tally_failures(store, "kind", TRUE, 10, NULL);
+    g_assert_cmpstr(member_text(json_array_get(failures, 0), "reason"), ==,
+                    "5 workers died or fell silent while they held it");
+
+    g_autoptr(GPtrArray) jobs = claim(store, "one", from_now_ms(longest), 1);
+    g_assert_cmpint(succeed(store, "one", jobs), ==, 1);
+    g_assert_cmpuint(count_claimed(store, "one", from_now_ms(DAY_SECONDS)), ==, 1);
+    take_back(store, "one", G_MAXINT64);
+    g_assert_cmpuint(count_claimed(store, "one", from_now_ms(0)), ==, 1);
 }
 
 static void postponing_one_postpones_its_kind_and_keeps_failures(Store *store)
@@ -179,6 +214,7 @@ int main(int argc, char **argv)
     add_store_test("/jobs/finishing-twice", finishing_twice_saves_once);
     add_store_test("/jobs/unsaved-fails-alone", result_that_cannot_be_saved_fails_alone);
     add_store_test("/jobs/backoff", failures_back_off_further_each_time);
+    add_store_test("/jobs/losing-workers", job_that_keeps_losing_its_workers_backs_off);
     add_store_test("/jobs/postponing", postponing_one_postpones_its_kind_and_keeps_failures);
     add_store_test("/jobs/planned-anew", job_planned_anew_while_running_runs_again);
     return g_test_run();

@@ -221,6 +221,37 @@ static gpointer sweep_crowd(gpointer app)
     return GSIZE_TO_POINTER(sweep(app, &crowd, NULL));
 }
 
+static gboolean wants_and_counts(const Entry *entry, const Settings *settings, JobWish *wish)
+{
+    gint64 *asked = g_dataset_get_data(settings, "asked");
+    ++*asked;
+    return wants_category(entry, settings, wish);
+}
+
+static gint64 entries_planned_at_a_start(App *app)
+{
+    static const JobKind kind = {"counting", .wants = wants_and_counts, .run = run_all,
+                                 .is_local = TRUE};
+    gint64 asked = 0;
+    g_dataset_set_data(app->settings, "asked", &asked);
+    sweep(app, &kind, NULL);
+    g_dataset_destroy(app->settings);
+    return asked;
+}
+
+static void start_plans_only_what_changed(App *app)
+{
+    add_entry(app, "{'name': 'a', 'category': 'one'}");
+    add_entry(app, "{'name': 'b', 'category': 'one'}");
+    g_assert_cmpint(entries_planned_at_a_start(app), ==, 2);
+    g_assert_cmpint(entries_planned_at_a_start(app), ==, 0);
+    add_entry(app, "{'name': 'c', 'category': 'one'}");
+    g_assert_cmpint(entries_planned_at_a_start(app), ==, 1);
+    g_assert_true(settings_set(app->settings, "battery.valid_days", "7", NULL));
+    g_assert_cmpint(entries_planned_at_a_start(app), ==, 3);
+    g_assert_cmpint(entries_planned_at_a_start(app), ==, 0);
+}
+
 static void two_runners_share_the_jobs(App *app)
 {
     g_autoptr(App) other = app_clone(app, NULL);
@@ -234,6 +265,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     add_app_test("/runner/follows-entries", jobs_follow_their_entries);
+    add_app_test("/runner/start-plans-changes", start_plans_only_what_changed);
     add_app_test("/runner/thousands", thousands_are_in_flight_and_saved_in_few_transactions);
     add_app_test("/runner/blocking-holds-up-no-other", blocking_kind_holds_up_no_other);
     add_app_test("/runner/later-waits", later_kind_waits_for_the_earlier);

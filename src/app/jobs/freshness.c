@@ -37,18 +37,18 @@ char *freshness_complaint(const Freshness *freshness)
 
 static gboolean sweep_succeeded(const json_t *tallies, Instant began)
 {
-    gint64 jobs = 0, due = 0, due_within_day = 0;
-    gboolean did_one = FALSE;
+    gint64 jobs = 0, due = 0;
+    gboolean did_one = FALSE, is_due_within_day = FALSE;
     for (const JobKind *const *kind = job_kinds; *kind; kind++) {
         if (!(*kind)->wants || (*kind)->is_local)
             continue;
         const json_t *tally = member_get(tallies, (*kind)->name);
         jobs += member_integer(tally, "jobs", 0);
         due += MAX(member_integer(tally, "due", 0), member_integer(tally, "failed", 0));
-        due_within_day += member_integer(tally, "due_within_day", 0);
+        is_due_within_day = is_due_within_day || member_is_true(tally, "is_due_within_day");
         did_one = did_one || member_instant(tally, "last_success_at") >= began;
     }
-    return due * 2 <= jobs && (did_one || due_within_day == 0);
+    return due * 2 <= jobs && (did_one || !is_due_within_day);
 }
 
 gboolean freshness_note_sweep(App *app, Instant began, GError **error)

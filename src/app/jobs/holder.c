@@ -1,6 +1,9 @@
 #include "app/jobs/holder.h"
 
+#include "app/jobs/settle.h"
 #include "base/digest.h"
+#include "base/text.h"
+#include "base/wait.h"
 #include "store/jobs/job_store.h"
 
 #include <errno.h>
@@ -33,14 +36,24 @@ static gboolean is_dead(const char *holder, const char *machine)
     return process > 0 && kill(process, 0) != 0 && errno == ESRCH;
 }
 
-gboolean holder_release_dead(Store *store, GError **error)
+gboolean holders_take_back(App *app, const char *own, GError **error)
 {
-    g_auto(GStrv) holders = job_store_holders(store, NULL, error);
-    if (!holders)
-        return FALSE;
-    g_autofree char *machine = holders[0] ? machine_prefix() : NULL;
-    for (char **holder = holders; machine && *holder; holder++)
-        if (is_dead(*holder, machine) && !job_store_release(store, *holder, error))
+    gint64 now_ms = clock_now_ms();
+    g_autoptr(json_t) leases = job_store_leases(app->store, error);
+    g_autofree char *machine = json_object_size(leases) > 0 ? machine_prefix() : NULL;
+    const char *holder;
+    json_t *end_ms;
+    json_object_foreach(leases, holder, end_ms) {
+        gint64 by_ms = machine && is_dead(holder, machine) ? G_MAXINT64 : now_ms;
+        if (!text_equal(holder, own) && json_integer_value(end_ms) <= by_ms &&
+            !settle_losses(app, holder, by_ms, error))
             return FALSE;
-    return TRUE;
+    }
+    return leases != NULL;
+}
+
+const char *machine_name(const App *app)
+{
+    const char *name = settings_text(app->settings, "jobs.machine");
+    return name ? name : g_get_host_name();
 }

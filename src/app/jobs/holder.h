@@ -1,11 +1,14 @@
 /* The name under which a worker holds its leases. */
 #pragma once
 
-#include "store/store.h"
+#include "app/app.h"
 
 /* Unlike any other worker's. The caller frees. */
 char *holder_new(void);
 
-/* Gives back the jobs of workers on this machine whose process is gone, so that a sweep which was
- * killed resumes at once rather than when its leases run out. */
-MUST_CHECK gboolean holder_release_dead(Store *store, GError **error);
+/* Takes back the jobs whose leases have run out, and all those of dead processes on this machine.
+ * The caller, which is `own`, is still doing its own. */
+MUST_CHECK gboolean holders_take_back(App *app, const char *own, GError **error);
+
+/* What jobs that read this machine's disk know it by. Borrowed. */
+const char *machine_name(const App *app);

@@ -1,15 +1,18 @@
 #include "app/jobs/planner.h"
 
+#include "app/jobs/plan_marks.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "store/entry_query.h"
 #include "store/entry_store.h"
 #include "store/jobs/job_store.h"
+#include "store/jobs/job_tally.h"
 #include "store/record_store.h"
 
 enum {
     CHANGES_IN_TRANSACTION = 5000,
     PLAN_DIGITS = 16,
+    MOST_UNMARKED_ROWS = 1000,
 };
 
 typedef struct {
@@ -41,19 +44,33 @@ static GArray *changes_new(void)
     return changes;
 }
 
+static gboolean write_change(Store *store, const Change *change, json_t *growths, GError **error)
+{
+    gint64 growth = member_integer(growths, change->kind, 0);
+    gboolean written = change->plan
+                           ? job_store_put(store, change->kind, change->subject, change->plan,
+                                           change->due, &growth, error)
+                           : job_store_drop(store, change->kind, change->subject, &growth, error);
+    member_set(growths, change->kind, json_integer(growth));
+    return written;
+}
+
 static gboolean write_changes(const JobPlan *plan, GError **error)
 {
     if (plan->changes->len == 0)
         return TRUE;
-    Store *store = plan->planner->app->store;
-    g_autoptr(Transaction) transaction = store_begin_write(store, error);
-    if (!transaction)
+    App *app = plan->planner->app;
+    g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
+    if (!transaction || !plan_marks_void_others(app, error))
         return FALSE;
-    for (guint i = 0; i < plan->changes->len; i++) {
-        const Change *change = &g_array_index(plan->changes, Change, i);
-        if (change->plan ? !job_store_put(store, change->kind, change->subject, change->plan,
-                                          change->due, error)
-                         : !job_store_drop(store, change->kind, change->subject, error))
+    g_autoptr(json_t) growths = json_object();
+    for (guint i = 0; i < plan->changes->len; i++)
+        if (!write_change(app->store, &g_array_index(plan->changes, Change, i), growths, error))
+            return FALSE;
+    const char *kind;
+    json_t *growth;
+    json_object_foreach(growths, kind, growth) {
+        if (!job_count_add(app->store, kind, json_integer_value(growth), error))
             return FALSE;
     }
     g_array_set_size(plan->changes, 0);
@@ -109,8 +126,28 @@ static gboolean plan_unless_stopped(Entry *entry, gpointer data, GError **error)
            plan_entry(entry, data, error);
 }
 
+/* The mark goes with the last changes. Without any, it is moved only now and then. */
+static gboolean finish_pass(Planner *planner, const JobPlan *plan, gint64 head, GError **error)
+{
+    if (plan->changes->len == 0 && planner->marked_row > 0 &&
+        head - planner->marked_row < MOST_UNMARKED_ROWS)
+        return TRUE;
+    g_autoptr(Transaction) transaction = store_begin_write(planner->app->store, error);
+    if (!transaction || !write_changes(plan, error) ||
+        !plan_marks_set(planner->app, planner->kinds, head, error) ||
+        !transaction_commit(transaction, error))
+        return FALSE;
+    planner->marked_row = head;
+    return TRUE;
+}
+
 gboolean planner_follow_entries(Planner *planner, GError **error)
 {
+    if (planner->planned_row == 0) {
+        if (!plan_marks_get(planner->app, planner->kinds, &planner->marked_row, error))
+            return FALSE;
+        planner->planned_row = planner->marked_row;
+    }
     gint64 head = 0;
     if (!record_head(planner->app->store, &head, error))
         return FALSE;
@@ -123,7 +160,7 @@ gboolean planner_follow_entries(Planner *planner, GError **error)
         .include_private = TRUE, .changed_after_row = planner->planned_row, .sort = SORT_ID};
     g_autoptr(GError) cause = NULL;
     if (entry_query_each(planner->app->store, &changed, plan_unless_stopped, &plan, &cause) &&
-        write_changes(&plan, &cause))
+        finish_pass(planner, &plan, head, &cause))
         planner->planned_row = head;
     if (!cause || g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_CANCELLED))
         return TRUE;
@@ -141,6 +178,14 @@ gboolean planner_plan_entries(Planner *planner, const char *const *ids, GError *
             (entry && !plan_entry(entry, &plan, error)))
             return FALSE;
     }
+    return write_changes(&plan, error);
+}
+
+gboolean planner_drop(Planner *planner, const JobKind *kind, const char *subject, GError **error)
+{
+    g_autoptr(GArray) changes = changes_new();
+    JobPlan plan = {planner, changes};
+    note_unwanted(&plan, kind->name, subject);
     return write_changes(&plan, error);
 }
 

@@ -4,6 +4,7 @@
 #include "app/jobs/runner.h"
 #include "app/jobs/sweep.h"
 #include "app/publish.h"
+#include "app/registry_key.h"
 #include "app/service.h"
 #include "base/wait.h"
 #include "rules/jobs/backoff.h"
@@ -72,7 +73,8 @@ static gboolean publish_if_due(App *app, GError **error)
     gboolean is_due = FALSE;
     if (!check_publication_due(app, &is_due, error))
         return FALSE;
-    if (!is_due)
+    /* A machine without the key has said so at its start, and leaves this to one that has it. */
+    if (!is_due || !registry_key_check(app, NULL))
         return TRUE;
 
     /* Asked again under the write lock, so that only the first of several workers publishes. */

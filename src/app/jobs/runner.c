@@ -117,16 +117,20 @@ static Lease lease_from_now(const Runner *runner)
 {
     double seconds = settings_number(runner->app->settings, "jobs.lease_seconds");
     gint64 now_ms = clock_now_ms();
-    return (Lease){runner->holder, now_ms, now_ms + (gint64)(seconds * 1000)};
+    return (Lease){runner->holder, now_ms, now_ms + (gint64)(seconds * 1000),
+                   store_is_postgres(runner->app->store) ? machine_name(runner->app) : NULL};
 }
 
+/* The new lease runs from when the turn to write comes, which a long publication may delay. */
 static gboolean renew_leases(Runner *runner, GError **error)
 {
-    const Lease lease = lease_from_now(runner);
-    if (lease.now_ms < runner->renew_at_ms)
+    if (!runner->crew || clock_now_ms() < runner->renew_at_ms)
         return TRUE;
+    g_autoptr(Transaction) transaction = store_begin_light_write(runner->app->store, error);
+    const Lease lease = lease_from_now(runner);
     runner->renew_at_ms = lease.now_ms + (lease.until_ms - lease.now_ms) / RENEWALS_IN_LEASE;
-    return !runner->crew || job_store_renew(runner->app->store, &lease, error);
+    return transaction && job_store_renew(runner->app->store, &lease, error) &&
+           transaction_commit(transaction, error);
 }
 
 gboolean runner_plan(Runner *runner, GError **error)
@@ -142,7 +146,7 @@ gboolean runner_plan(Runner *runner, GError **error)
         lane->drained_at_ms = 0;
         lane->has_news = FALSE;
     }
-    return holder_release_dead(runner->app->store, error) &&
+    return holders_take_back(runner->app, runner->holder, error) &&
            (runner->subjects ? planner_plan_entries(&runner->planner, runner->subjects, error)
                              : planner_follow_entries(&runner->planner, error));
 }
@@ -180,7 +184,7 @@ static gboolean begin_batch(Runner *runner, Lane *lane, GError **error)
         if (!lane->kind->wants)
             continue;
         if (!entry_store_get(store, job->subject, &job->entry, error) ||
-            (!job->entry && !job_store_drop(store, lane->kind->name, job->subject, error)))
+            (!job->entry && !planner_drop(&runner->planner, lane->kind, job->subject, error)))
             return FALSE;
         if (!job->entry)
             g_ptr_array_remove(jobs, job);

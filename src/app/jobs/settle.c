@@ -11,6 +11,18 @@
 /* A server that is offline looks again this often; any new sweep does so at once. */
 #define SKIPPED_FOR_MS (HOUR_SECONDS * 1000)
 
+/* A worker holds many jobs, so its death says little of any one of them until it recurs. */
+#define LOSSES_THAT_FAIL 3
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
+
+static gint64 after_failure_ms(const App *app, const Job *job, gint64 now_ms)
+{
+    gint64 first_ms = (gint64)(settings_number(app->settings, "jobs.retry_seconds") * 1000);
+    return now_ms + backoff_ms(job->failures + 1, first_ms, MAX(first_ms, LONGEST_BACKOFF_MS),
+                               g_random_double());
+}
+
 static gint64 next_turn_ms(const App *app, const JobKind *kind, const Job *job, gint64 now_ms)
 {
     gint64 asked_ms = CLAMP(job->next, 0, JOB_NEVER) * 1000;
@@ -21,12 +33,8 @@ static gint64 next_turn_ms(const App *app, const JobKind *kind, const Job *job, 
             return MAX(asked_ms, now_ms + 1000);
         return period > 0 ? now_ms + period * 1000 : JOB_NEVER * 1000;
     }
-    case JOB_FAILED: {
-        gint64 first_ms = (gint64)(settings_number(app->settings, "jobs.retry_seconds") * 1000);
-        gint64 wait_ms = backoff_ms(job->failures + 1, first_ms, MAX(first_ms, LONGEST_BACKOFF_MS),
-                                    g_random_double());
-        return MAX(asked_ms, now_ms + wait_ms);
-    }
+    case JOB_FAILED:
+        return MAX(asked_ms, after_failure_ms(app, job, now_ms));
     case JOB_POSTPONED:
         return MAX(asked_ms, now_ms + 1000);
     case JOB_SKIPPED:
@@ -36,13 +44,16 @@ static gint64 next_turn_ms(const App *app, const JobKind *kind, const Job *job, 
     }
 }
 
-static gboolean count_turns(Store *store, const JobKind *kind, const gint64 *turns, GError **error)
+static gboolean count_turns(Store *store, const JobKind *kind, const gint64 *turns, gint64 now_ms,
+                            GError **error)
 {
     for (JobOutcome outcome = JOB_DONE; outcome <= JOB_SKIPPED; outcome++)
         if (turns[outcome] > 0 &&
             !job_totals_add(store, kind->name, outcome, turns[outcome], error))
             return FALSE;
-    return turns[JOB_DONE] == 0 || job_mark_set(store, MARK_WORK_DONE, clock_now_ms(), error);
+    return turns[JOB_DONE] == 0 ||
+           (job_mark_set(store, MARK_WORK_DONE, clock_now_ms(), error) &&
+            job_count_note_success(store, kind->name, now_ms / 1000, error));
 }
 
 static gboolean settle_together(App *app, const JobKind *kind, const char *holder, Job **jobs,
@@ -68,7 +79,8 @@ static gboolean settle_together(App *app, const JobKind *kind, const char *holde
             g_ptr_array_add(to_save, job);
     }
     if ((kind->save && to_save->len > 0 && !kind->save(app, to_save, error)) ||
-        !count_turns(app->store, kind, turns, error) || !transaction_commit(transaction, error))
+        !count_turns(app->store, kind, turns, lease.now_ms, error) ||
+        !transaction_commit(transaction, error))
         return FALSE;
     *done += turns[JOB_DONE];
     return TRUE;
@@ -98,5 +110,41 @@ gboolean settle_jobs(App *app, const JobKind *kind, const char *holder, GPtrArra
     for (guint i = 0; i < jobs->len; i++)
         if (!settle_alone(app, kind, holder, jobs->pdata[i], done, error))
             return FALSE;
+    return TRUE;
+}
+
+static gboolean settle_loss(App *app, const json_t *lost, const Lease *lease, GError **error)
+{
+    const char *kind = member_text(lost, "kind");
+    gint64 losses = member_integer(lost, "losses", 0);
+    g_autoptr(Job) job = g_new(Job, 1);
+    *job = (Job){.subject = g_strdup(member_text(lost, "subject")),
+                 .plan = g_strdup(member_text(lost, "plan")),
+                 .failures = (int)member_integer(lost, "failures", 0)};
+    gboolean was_held;
+    if (losses < LOSSES_THAT_FAIL)
+        return job_store_finish(app->store, kind, job, lease, 0, &was_held, error);
+
+    /* The waits differ by chance, which parts a job that kills workers from those beside it. */
+    job_fail(job, "%" G_GINT64_FORMAT " workers died or fell silent while they held it", losses);
+    return job_store_finish(app->store, kind, job, lease, after_failure_ms(app, job, lease->now_ms),
+                            &was_held, error) &&
+           job_totals_add(app->store, kind, JOB_FAILED, 1, error);
+}
+
+gboolean settle_losses(App *app, const char *holder, gint64 by_ms, GError **error)
+{
+    g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
+    g_autoptr(json_t) lost =
+        transaction ? job_store_note_losses(app->store, holder, by_ms, error) : NULL;
+    const Lease lease = {holder, clock_now_ms()};
+    for (size_t i = 0; i < json_array_size(lost); i++)
+        if (!settle_loss(app, json_array_get(lost, i), &lease, error))
+            return FALSE;
+    if (!lost || !transaction_commit(transaction, error))
+        return FALSE;
+    if (json_array_size(lost) > 0)
+        app_notice(app, "took back %zu jobs from a worker that died or fell silent",
+                   json_array_size(lost));
     return TRUE;
 }

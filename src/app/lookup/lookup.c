@@ -1,7 +1,6 @@
 #include "app/lookup/lookup.h"
 
 #include "base/text.h"
-#include "formats/policy/policy_file.h"
 #include "rules/entry_document.h"
 #include "rules/lifecycle.h"
 #include "rules/policy/target.h"
@@ -178,11 +177,4 @@ void lookup_match_free(LookupMatch *match)
     json_decref(match->others);
     grounds_free(match->grounds);
     g_free(match);
-}
-
-Policy *lookup_policy(const App *app, GError **error)
-{
-    g_autoptr(GError) fault = NULL;
-    Policy *policy = policy_read_in(app->data_dir, &fault);
-    return policy ? policy : fail_null(error, ERROR_UNAVAILABLE, "%s", fault->message);
 }

@@ -11,7 +11,7 @@ typedef struct {
     const char *matched_by; /* such as "id", "endpoint" or "package" */
     gboolean is_disowned;   /* a package that only entries to which it does not belong name */
     json_t *others;         /* the ids of the first few other public entries that match */
-    Grounds *grounds; /* of the match, and of a ruling on it */
+    Grounds *grounds;       /* of the match, and of a ruling on it */
 } LookupMatch;
 
 /* `target` is an id, a registry name, a repository or endpoint URL, a digest, or a package as NAME,
@@ -30,6 +30,6 @@ json_t *lookup_entry_document(const LookupMatch *match, const RuleContext *conte
 void lookup_match_free(LookupMatch *match);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LookupMatch, lookup_match_free)
 
-/* The operator's policy, from the data folder. It is read afresh, so an edit needs no restart. A
+/* The operator's policy; see registry_policy.h. It is read afresh, so an edit needs no restart. A
  * faulty file is ERROR_UNAVAILABLE, since it is not the asker's fault. The caller frees. */
 MUST_CHECK Policy *lookup_policy(const App *app, GError **error);

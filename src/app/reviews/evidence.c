@@ -75,9 +75,26 @@ static json_t *store_item(App *app, const char *name, const FileType *type, GByt
     return g_steal_pointer(&item);
 }
 
+/* A data folder without a certificate makes one, which on one machine of several would put an
+ * unknown name under the registry's evidence. */
+static gboolean check_certificate(App *app, GError **error)
+{
+    g_autofree char *path = app_path(app, GENERATED_CERTIFICATE_FILE);
+    if (!store_is_postgres(app->store) || settings_text(app->settings, "c2pa.certificate_file") ||
+        g_file_test(path, G_FILE_TEST_EXISTS))
+        return TRUE;
+    g_autoptr(SigningKey) key = app_signing_key(app, error);
+    if (key)
+        app_notice(app, "making the certificate %s; copy it to each machine that attaches evidence",
+                   path);
+    return key != NULL;
+}
+
 static json_t *sign_and_store(App *app, const char *name, const FileType *type, GBytes *file,
                               GError **error)
 {
+    if (!check_certificate(app, error))
+        return NULL;
     Instant now = app_now(app);
     C2paStatement statement = {name, type == &transcript_type ? C2PA_SOURCE_DATA : NULL, now};
     g_autoptr(C2paSigner) signer = credentials_signer(app->settings, app->data_dir, now, error);

@@ -9,7 +9,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define MAX_POLICY_BYTES ((size_t)1024 * 1024)
 #define LONGEST_SHOWN 60
 
 typedef struct {

@@ -5,6 +5,7 @@
 
 /* In a project's folder for the gate, and in the data folder for the registry. */
 #define POLICY_FILE "assay-policy.ini"
+#define MAX_POLICY_BYTES ((size_t)1024 * 1024)
 
 /* Errors name the line. The caller frees. */
 MUST_CHECK Policy *policy_parse(const char *text, GError **error);

@@ -24,28 +24,49 @@ json_t *job_store_plans_of_kind(Store *store, const char *kind, GError **error)
 }
 
 gboolean job_store_put(Store *store, const char *kind, const char *subject, const char *plan,
-                       Instant due, GError **error)
+                       Instant due, gint64 *growth, GError **error)
+{
+    const SqlValue *values =
+        SQL_VALUES(sql_text(kind), sql_text(subject), sql_text(plan), sql_integer(due));
+    if (!sql_run(store,
+                 "INSERT INTO jobs (kind, subject, plan, due_at, ready_ms)"
+                 " VALUES ($1, $2, $3, $4, $4 * 1000) ON CONFLICT DO NOTHING",
+                 values, error))
+        return FALSE;
+    gint64 added = sql_changes(store);
+    *growth += added;
+    return added > 0 ||
+           sql_run(store,
+                   "UPDATE jobs SET plan = $3, due_at = $4,"
+                   " ready_ms = CASE WHEN holder IS NULL THEN $4 * 1000 ELSE ready_ms END"
+                   " WHERE kind = $1 AND subject = $2 AND plan <> $3",
+                   values, error);
+}
+
+gboolean job_store_drop(Store *store, const char *kind, const char *subject, gint64 *growth,
+                        GError **error)
+{
+    if (!sql_run(store, "DELETE FROM jobs WHERE kind = $1 AND subject = $2",
+                 SQL_VALUES(sql_text(kind), sql_text(subject)), error))
+        return FALSE;
+    *growth -= sql_changes(store);
+    return TRUE;
+}
+
+gboolean job_store_set_home(Store *store, const char *kind, const char *subject,
+                            const char *machine, GError **error)
 {
     return sql_run(store,
-                   "INSERT INTO jobs (kind, subject, plan, due_at, ready_ms) VALUES ($1, $2, $3, "
-                   "$4, $4 * 1000)"
-                   " ON CONFLICT (subject, kind) DO UPDATE SET plan = $3, due_at = $4,"
-                   " ready_ms = CASE WHEN jobs.holder IS NULL THEN $4 * 1000 ELSE jobs.ready_ms END"
-                   " WHERE jobs.plan <> $3",
-                   SQL_VALUES(sql_text(kind), sql_text(subject), sql_text(plan), sql_integer(due)),
-                   error);
+                   "INSERT INTO job_homes (kind, subject, machine) VALUES ($1, $2, $3)"
+                   " ON CONFLICT (subject, kind) DO UPDATE SET machine = $3",
+                   SQL_VALUES(sql_text(kind), sql_text(subject), sql_text(machine)), error);
 }
 
-gboolean job_store_drop(Store *store, const char *kind, const char *subject, GError **error)
-{
-    return sql_run(store, "DELETE FROM jobs WHERE kind = $1 AND subject = $2",
-                   SQL_VALUES(sql_text(kind), sql_text(subject)), error);
-}
-
-/* A worker never takes over a job of its own whose lease ran out: it is still doing it. */
 #define CLAIM(filter, locking)                                                                     \
     "WITH chosen AS MATERIALIZED (SELECT subject FROM jobs WHERE kind = $1 AND ready_ms <= $2"     \
-    " AND (holder IS NULL OR holder <> $3)" filter " ORDER BY ready_ms, subject LIMIT $5" locking  \
+    " AND holder IS NULL" filter " AND NOT EXISTS (SELECT 1 FROM job_homes h"                      \
+    " WHERE h.subject = jobs.subject AND h.kind = $1 AND h.machine <> $7)"                         \
+    " ORDER BY ready_ms, subject LIMIT $5" locking                                                 \
     ") UPDATE jobs SET holder = $3, ready_ms = $4 WHERE kind = $1"                                 \
     " AND subject IN (SELECT subject FROM chosen) RETURNING subject, plan, failures"
 
@@ -60,7 +81,8 @@ gboolean job_store_claim(Store *store, const char *kind, const char *subject, co
     g_autoptr(SqlRows) rows =
         sql_query(store, statements[store_is_postgres(store)][subject != NULL],
                   SQL_VALUES(sql_text(kind), sql_integer(lease->now_ms), sql_text(lease->holder),
-                             sql_integer(lease->until_ms), sql_integer(limit), sql_text(subject)),
+                             sql_integer(lease->until_ms), sql_integer(limit), sql_text(subject),
+                             sql_text(lease->machine)),
                   error);
     if (!rows)
         return FALSE;
@@ -100,9 +122,10 @@ gboolean job_store_finish(Store *store, const char *kind, const Job *job, const 
 {
     static const char *const statements[] = {
         [JOB_UNFINISHED] = FINISH(""),
-        [JOB_DONE] = FINISH(NOTE_OUTCOME ", succeeded_at = $6 / 1000, failures = 0, failure = NULL,"
-                                         " due_at = CASE WHEN plan = $4 THEN $5 / 1000"
-                                         " ELSE due_at END"),
+        [JOB_DONE] = FINISH(NOTE_OUTCOME
+                            ", succeeded_at = $6 / 1000, failures = 0, failure = NULL, losses = 0,"
+                            " due_at = CASE WHEN plan = $4 THEN $5 / 1000"
+                            " ELSE due_at END"),
         [JOB_FAILED] =
             FINISH(NOTE_OUTCOME ", failures = failures + 1, failure = $8, failed_at = $6 / 1000"),
         [JOB_POSTPONED] = FINISH(NOTE_OUTCOME),
@@ -122,6 +145,34 @@ gboolean job_store_release(Store *store, const char *holder, GError **error)
 {
     return run_in_turn(store, "UPDATE jobs SET holder = NULL, ready_ms = 0 WHERE holder = $1",
                        SQL_VALUES(sql_text(holder)), error);
+}
+
+json_t *job_store_note_losses(Store *store, const char *holder, gint64 by_ms, GError **error)
+{
+    g_autoptr(SqlRows) rows =
+        sql_query(store,
+                  "UPDATE jobs SET losses = losses + 1 WHERE holder = $1 AND ready_ms <= $2"
+                  " RETURNING kind, subject, plan, failures, losses",
+                  SQL_VALUES(sql_text(holder), sql_integer(by_ms)), error);
+    json_t *jobs = rows ? json_array() : NULL;
+    while (rows && sql_next(rows))
+        json_array_append_new(jobs, json_pack("{ss ss ss sI sI}", "kind", sql_get_text(rows, 0),
+                                              "subject", sql_get_text(rows, 1), "plan",
+                                              sql_get_text(rows, 2), "failures",
+                                              (json_int_t)sql_get_integer(rows, 3), "losses",
+                                              (json_int_t)sql_get_integer(rows, 4)));
+    return jobs;
+}
+
+json_t *job_store_leases(Store *store, GError **error)
+{
+    g_autoptr(SqlRows) rows = sql_query(
+        store, "SELECT holder, min(ready_ms) FROM jobs WHERE holder IS NOT NULL GROUP BY holder",
+        NULL, error);
+    json_t *leases = rows ? json_object() : NULL;
+    while (rows && sql_next(rows))
+        member_set(leases, sql_get_text(rows, 0), json_integer(sql_get_integer(rows, 1)));
+    return leases;
 }
 
 GStrv job_store_holders(Store *store, const char *kind, GError **error)

@@ -10,20 +10,26 @@
 /* Planning. The results are objects of plans, by kind and by subject. The caller unrefs. */
 MUST_CHECK json_t *job_store_plans_of_subject(Store *store, const char *subject, GError **error);
 MUST_CHECK json_t *job_store_plans_of_kind(Store *store, const char *kind, GError **error);
-/* Adds the job, or makes it due at `due` unless it already has this plan. */
+/* Adds the job, or makes it due at `due` unless it already has this plan. These two add to
+ * `*growth` what they did to the number of jobs, for job_count_add() in the same transaction. */
 MUST_CHECK gboolean job_store_put(Store *store, const char *kind, const char *subject,
-                                  const char *plan, Instant due, GError **error);
+                                  const char *plan, Instant due, gint64 *growth, GError **error);
 MUST_CHECK gboolean job_store_drop(Store *store, const char *kind, const char *subject,
-                                   GError **error);
+                                   gint64 *growth, GError **error);
+
+/* From now on only workers on `machine` may claim the job, whenever it is planned. */
+MUST_CHECK gboolean job_store_set_home(Store *store, const char *kind, const char *subject,
+                                       const char *machine, GError **error);
 
 typedef struct {
     const char *holder;
     gint64 now_ms;
     gint64 until_ms;
+    const char *machine; /* where the holder runs; NULL when there is only one */
 } Lease;
 
-/* Adds to `jobs` at most `limit` that are ready, longest waiting first; only that of `subject`
- * unless it is NULL. Workers never get the same job, and do not wait for one another. */
+/* Adds to `jobs` at most `limit` that are ready and free, longest waiting first; only that of
+ * `subject` unless it is NULL. Workers never get the same job, and do not wait for one another. */
 MUST_CHECK gboolean job_store_claim(Store *store, const char *kind, const char *subject,
                                     const Lease *lease, guint limit, GPtrArray *jobs,
                                     GError **error);
@@ -37,6 +43,14 @@ MUST_CHECK gboolean job_store_finish(Store *store, const char *kind, const Job *
 
 /* Gives back all of a holder's jobs. */
 MUST_CHECK gboolean job_store_release(Store *store, const char *holder, GError **error);
+
+/* Counts a loss against each job of the holder whose lease ends by `by_ms`, and gives them, still
+ * held, as [{kind, subject, plan, failures, losses}]. The caller unrefs. */
+MUST_CHECK json_t *job_store_note_losses(Store *store, const char *holder, gint64 by_ms,
+                                         GError **error);
+
+/* By holder, when the first of its leases ends. The caller unrefs. */
+MUST_CHECK json_t *job_store_leases(Store *store, GError **error);
 
 /* Who holds jobs of a kind, or of any when that is NULL. The caller frees. */
 MUST_CHECK GStrv job_store_holders(Store *store, const char *kind, GError **error);

@@ -13,21 +13,31 @@ static json_t *column_time(const SqlRows *rows, int column)
     return json_instant(sql_is_null(rows, column) || time >= JOB_NEVER ? INSTANT_UNKNOWN : time);
 }
 
+/* The condition of the index jobs_unsettled, which a query must repeat to use it. */
+#define UNSETTLED "(failures > 0 OR succeeded_at IS NULL OR outcome = 3)"
+G_STATIC_ASSERT(JOB_POSTPONED == 3);
+
+#define OF_KIND " FROM jobs WHERE kind = c.kind"
+
 json_t *job_tally(Store *store, Instant now, GError **error)
 {
-    static const char *const counts[] = {"jobs",    "succeeded", "failed",  "postponed",
-                                         "running", "due",       "overdue", "due_within_day"};
+    static const char *const counts[] = {"jobs",    "succeeded", "failed", "postponed",
+                                         "running", "due",       "overdue"};
     g_autoptr(SqlRows) rows = sql_query(
         store,
-        "SELECT kind, count(*),"
-        " count(*) FILTER (WHERE failures = 0 AND succeeded_at IS NOT NULL),"
-        " count(*) FILTER (WHERE failures > 0), count(*) FILTER (WHERE outcome = $4),"
-        " count(holder) FILTER (WHERE ready_ms > $1 * 1000), count(*) FILTER (WHERE due_at <= $1),"
-        " count(*) FILTER (WHERE due_at < $2), count(*) FILTER (WHERE due_at <= $3),"
-        " max(succeeded_at), min(ready_ms) / 1000 FROM jobs GROUP BY kind",
-        SQL_VALUES(sql_integer(now), sql_integer(now - OVERDUE_AFTER_SECONDS),
-                   sql_integer(now + DAY_SECONDS), sql_integer(JOB_POSTPONED)),
-        error);
+        "WITH u AS MATERIALIZED (SELECT kind,"
+        "  count(*) FILTER (WHERE failures > 0 OR succeeded_at IS NULL) AS unsuccessful,"
+        "  count(*) FILTER (WHERE failures > 0) AS failed,"
+        "  count(*) FILTER (WHERE outcome = 3) AS postponed"
+        "  FROM jobs WHERE " UNSETTLED " GROUP BY kind),"
+        " h AS MATERIALIZED (SELECT kind, ready_ms FROM jobs WHERE holder IS NOT NULL)"
+        " SELECT c.kind, c.jobs, c.jobs - coalesce(u.unsuccessful, 0), u.failed, u.postponed,"
+        " (SELECT count(*) FROM h WHERE kind = c.kind AND ready_ms > $1 * 1000),"
+        " (SELECT count(*)" OF_KIND " AND due_at <= $1), (SELECT count(*)" OF_KIND
+        " AND due_at < $2),"
+        " c.succeeded_at, (SELECT min(due_at)" OF_KIND "), (SELECT min(ready_ms)" OF_KIND ") / 1000"
+        " FROM job_counts c LEFT JOIN u ON u.kind = c.kind WHERE c.jobs > 0",
+        SQL_VALUES(sql_integer(now), sql_integer(now - OVERDUE_AFTER_SECONDS)), error);
     if (!rows)
         return NULL;
     json_t *tallies = json_object();
@@ -37,12 +47,28 @@ json_t *job_tally(Store *store, Instant now, GError **error)
         for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
             member_set(tally, counts[i], json_integer(sql_get_integer(rows, column++)));
         member_set(tally, "last_success_at", column_time(rows, column++));
+        member_set(tally, "is_due_within_day",
+                   json_boolean(sql_get_integer(rows, column++) <= now + DAY_SECONDS));
         member_set(tally, "next_run_at",
                    sql_get_integer(rows, column) < now ? json_instant(now)
                                                        : column_time(rows, column));
         member_set(tallies, sql_get_text(rows, 0), tally);
     }
     return tallies;
+}
+
+gboolean job_count_add(Store *store, const char *kind, gint64 growth, GError **error)
+{
+    return growth == 0 || sql_run(store,
+                                  "INSERT INTO job_counts (kind, jobs) VALUES ($1, $2)"
+                                  " ON CONFLICT (kind) DO UPDATE SET jobs = job_counts.jobs + $2",
+                                  SQL_VALUES(sql_text(kind), sql_integer(growth)), error);
+}
+
+gboolean job_count_note_success(Store *store, const char *kind, Instant at, GError **error)
+{
+    return sql_run(store, "UPDATE job_counts SET succeeded_at = $2 WHERE kind = $1",
+                   SQL_VALUES(sql_text(kind), sql_integer(at)), error);
 }
 
 json_t *job_tally_failures(Store *store, const char *kind, gboolean include_private, gint64 limit,
@@ -134,6 +160,14 @@ gboolean job_mark_set(Store *store, const char *name, gint64 value, GError **err
                    "INSERT INTO job_marks (name, value) VALUES ($1, $2)"
                    " ON CONFLICT (name) DO UPDATE SET value = $2",
                    SQL_VALUES(sql_text(name), sql_integer(value)), error);
+}
+
+gboolean job_marks_drop_unlike(Store *store, const char *start, const char *kept_start,
+                               GError **error)
+{
+    return sql_run(store,
+                   "DELETE FROM job_marks WHERE name LIKE $1 || '%' AND name NOT LIKE $2 || '%'",
+                   SQL_VALUES(sql_text(start), sql_text(kept_start)), error);
 }
 
 gboolean job_tally_record_began(Store *store, Instant *began, GError **error)

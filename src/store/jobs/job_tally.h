@@ -7,10 +7,15 @@
 /* A job that is this long past due is overdue. */
 #define OVERDUE_AFTER_SECONDS (6 * HOUR_SECONDS)
 
-/* By kind: {jobs, succeeded, failed, postponed, running, due, overdue, due_within_day,
+/* By kind: {jobs, succeeded, failed, postponed, running, due, overdue, is_due_within_day,
  * last_success_at, next_run_at}. A job has succeeded or failed as its last real attempt did.
- * The caller unrefs. */
+ * It reads only the jobs that are due, held or in trouble. The caller unrefs. */
 MUST_CHECK json_t *job_tally(Store *store, Instant now, GError **error);
+
+/* What job_tally() relies on for the rest. */
+MUST_CHECK gboolean job_count_add(Store *store, const char *kind, gint64 growth, GError **error);
+MUST_CHECK gboolean job_count_note_success(Store *store, const char *kind, Instant at,
+                                           GError **error);
 
 /* [{subject, reason, failures, failed_at, last_success_at, next_try_at}] for at most `limit` jobs
  * whose last attempt failed, by subject. The caller unrefs. */
@@ -37,6 +42,10 @@ MUST_CHECK gboolean job_totals_add(Store *store, const char *kind, JobOutcome ou
 /* `*value` is left alone when the mark was never set. */
 MUST_CHECK gboolean job_mark_get(Store *store, const char *name, gint64 *value, GError **error);
 MUST_CHECK gboolean job_mark_set(Store *store, const char *name, gint64 value, GError **error);
+
+/* Removes the marks whose names begin with `start` but not with `kept_start`. */
+MUST_CHECK gboolean job_marks_drop_unlike(Store *store, const char *start, const char *kept_start,
+                                          GError **error);
 
 /* When the record's first row was written; left alone when there is none. */
 MUST_CHECK gboolean job_tally_record_began(Store *store, Instant *began, GError **error);
