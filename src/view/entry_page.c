@@ -14,7 +14,7 @@
 
 enum {
     RECENT_HISTORY_ROWS = 10,
-    CHART_POINTS = 120,
+    CHART_POINTS = 400,
     PAGE_DESCRIPTION_CHARACTERS = 220,
     ROW_DESCRIPTION_CHARACTERS = 110,
 };
@@ -76,6 +76,15 @@ static json_t *short_description(const Entry *entry)
     return json_text(shortened);
 }
 
+/* A verdict in its favour must not pass for one on evidence that nobody has. */
+static gboolean is_allowed_with_gaps(const json_t *ruling, const json_t *grounds)
+{
+    gboolean has_gap = FALSE;
+    for (size_t i = 0; i < json_array_size(grounds); i++)
+        has_gap |= !member_get(json_array_get(grounds, i), "at");
+    return has_gap && text_equal(member_text(ruling, "verdict"), "allow");
+}
+
 json_t *entry_page_context(App *app, const Entry *entry, GError **error)
 {
     g_autoptr(json_t) sections = entry_sections_build(app, entry, error);
@@ -98,6 +107,9 @@ json_t *entry_page_context(App *app, const Entry *entry, GError **error)
                json_boolean(!text_equal(member_text(context, "page_description"),
                                         entry_claim(entry, "description"))));
     member_set_text(context, "stylesheet", "entry.css");
+    member_set(context, "has_gaps",
+               json_boolean(is_allowed_with_gaps(member_get(context, "ruling"),
+                                                 member_get(context, "grounds"))));
 
     member_set(context, "history",
                history_page(history, G_MAXINT64, RECENT_HISTORY_ROWS, &has_more));

@@ -7,16 +7,29 @@ enum {
     HEIGHT = 100, /* the highest score */
 };
 
-/* By time; but evenly when all points have one time. */
+static Instant time_of(const json_t *series, size_t place)
+{
+    return member_instant(json_array_get(series, place), "at");
+}
+
+/* One sweep records a point for each source that answers, and those steps are no trend. */
+static json_t *last_of_each_day(const json_t *series)
+{
+    json_t *days = json_array();
+    for (size_t i = 0; i < json_array_size(series); i++) {
+        while (json_array_size(days) > 0 &&
+               time_of(days, json_array_size(days) - 1) / DAY_SECONDS >=
+                   time_of(series, i) / DAY_SECONDS)
+            json_array_remove(days, json_array_size(days) - 1);
+        json_array_append(days, json_array_get(series, i));
+    }
+    return days;
+}
+
 static double x_of(const json_t *series, size_t place)
 {
-    size_t last = json_array_size(series) - 1;
-    Instant start = member_instant(json_array_get(series, 0), "at");
-    Instant span = member_instant(json_array_get(series, last), "at") - start;
-    if (span <= 0)
-        return WIDTH * (double)place / (double)last;
-    Instant elapsed = member_instant(json_array_get(series, place), "at") - start;
-    return WIDTH * (double)CLAMP(elapsed, 0, span) / (double)span;
+    Instant start = time_of(series, 0), end = time_of(series, json_array_size(series) - 1);
+    return WIDTH * (double)(time_of(series, place) - start) / (double)(end - start);
 }
 
 static ShortText y_of(const json_t *series, size_t place, const char *score)
@@ -43,8 +56,9 @@ static json_t *dots_of(const json_t *series)
     return json_string(path->str);
 }
 
-json_t *score_chart(const json_t *series)
+json_t *score_chart(const json_t *changes)
 {
+    g_autoptr(json_t) series = last_of_each_day(changes);
     size_t count = json_array_size(series);
     if (count < 2)
         return NULL;
