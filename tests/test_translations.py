@@ -28,3 +28,17 @@ def test_translations_keep_their_placeholders(tag):
 ])
 def test_a_lost_or_invented_placeholder_is_noticed(english, translation):
     assert not messages["keeps_placeholders"](english, translation)
+
+
+@each_language
+def test_a_text_has_one_translation(tag):
+    seen = {}
+    assert [
+        f"{file.name}: {english}" for file, catalogue in messages["catalogues"](tag).items()
+        for english, translation in catalogue.items() if seen.setdefault(english, translation) != translation
+    ] == []
+
+
+@each_language
+def test_no_translation_outlives_its_text(tag):
+    assert messages["unused"](tag) == []

@@ -12,6 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 LOCALES = ROOT / "resources/locales"
+ASSEMBLED = "assembled.json"  # dates, ages and other text that only exists once the program runs
 C_PIECE = r'"(?:[^"\\\n]|\\.)*"|G_GINT64_FORMAT'
 CONVERSION = re.compile(r"%%|(%[+.*\dlz]*[sdiufg])")
 
@@ -23,7 +24,7 @@ def c_text(pieces: str) -> str:
 
 
 def marked() -> dict[str, Path]:
-    """Each marked text, and the first file that has it."""
+    """Each marked text or message of a scan rule, and the first file that has it."""
     found: dict[str, Path] = {}
     for file in sorted((ROOT / "resources/templates").glob("*.html")):
         for text in re.findall(r"\[\[(.*?)\]\]", file.read_text(), re.DOTALL):
@@ -31,6 +32,9 @@ def marked() -> dict[str, Path]:
     for file in sorted((ROOT / "src").rglob("*.[ch]")):
         for pieces in re.findall(rf"\bN_\(((?:\s*(?:{C_PIECE}))+)\s*\)", file.read_text()):
             found.setdefault(c_text(pieces), file)
+    for file in sorted((ROOT / "resources/scan").iterdir()):
+        for text in re.findall(r"^(?:message|advice) = (.*)", file.read_text(), re.MULTILINE):
+            found.setdefault(text, file)
     return found
 
 
@@ -41,6 +45,16 @@ def catalogues(tag: str) -> dict[Path, dict[str, str]]:
 def missing(tag: str) -> dict[str, Path]:
     known = {english for messages in catalogues(tag).values() for english in messages}
     return {text: file for text, file in marked().items() if text not in known}
+
+
+def unused(tag: str) -> list[str]:
+    """What C puts together from pieces is not marked, so it is enough that the pieces are in the code."""
+    code = " ".join(c_text(file.read_text()) for file in (ROOT / "src").rglob("*.c"))
+    texts = marked()
+    return [
+        english for file, messages in catalogues(tag).items() if file.name != ASSEMBLED for english in messages
+        if english not in texts and not all(words.strip() in code for words in CONVERSION.split(english)[::2])
+    ]
 
 
 def markup(text: str) -> Counter[str]:
