@@ -18,6 +18,7 @@ operations:
     body: $Submission
     200: $Entry
     201: $Entry
+    202: {(about): The changes wait for an operator, (with): $Entry, update_held: boolean}
     problems: 403 404 409
   GET /badge/{id}.svg: {name: getTrustBadge, 200 image/svg+xml: string}
   GET /badge/{id}-grade.svg: {name: getGradeBadge, 200 image/svg+xml: string}

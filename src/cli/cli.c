@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/text.h"
+#include "cli/admin/log.h"
 #include "cli/arguments.h"
 #include "cli/console.h"
 #include "cli/help.h"
@@ -77,7 +78,9 @@ static ExitStatus run_command(const CommandLine *line, Console *console, GError 
     app->reporter = console_reporter(console);
     if (line->command->data != DATA_NONE && !app_open_store(app, error))
         return EXIT_WITH_ERROR;
-    return line->command->run(&call, error);
+    ExitStatus status = line->command->run(&call, error);
+    return status != EXIT_DONE || command_log(&call, line->command, error) ? status
+                                                                           : EXIT_WITH_ERROR;
 }
 
 static ExitStatus dispatch(char **words, Console *console, GError **error)

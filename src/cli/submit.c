@@ -24,6 +24,9 @@ static void print_outcome(const Walk *walk, const json_t *entry, gboolean is_new
     }
     if (text_equal(state, state_name(STATE_CANDIDATE))) {
         print_line("Submitted %s. It will be public once the operator has reviewed it.", id);
+    } else if (member_is_true(entry, "update_held")) {
+        print_line("Submitted changes to %s. They will show once the operator has reviewed them.",
+                   id);
     } else {
         const char *done = walk->action == ACTION_RERUN ? "Checking"
                            : is_new                     ? "Listed"

@@ -4,8 +4,8 @@ static const char *const admissions[] = {"auto", "review", "closed", NULL};
 
 static const Setting settings[] = {
     {"submissions.admit", SETTING_CHOICE, "auto",
-     "What a passed domain proof does: auto lists the entry, review makes it a candidate, and "
-     "closed takes no new listing.",
+     "What a passed domain proof does: auto lists the entry, review makes it a candidate and "
+     "holds its later updates, and closed takes no new listing.",
      .choices = admissions},
     {"submissions.allow_http", SETTING_BOOLEAN, "false",
      "Lets a proof use http://HOST:PORT, for tests and intranets."},

@@ -47,18 +47,24 @@ gboolean nonce_store_forget(Store *store, Instant expired_before, GError **error
                    SQL_VALUES(sql_integer(expired_before)), error);
 }
 
+gboolean quota_store_wait(Store *store, const char *subject, Quota quota, Instant now,
+                          gint64 *wait_seconds, GError **error)
+{
+    Instant spent_until = now;
+    gboolean is_read = sql_fetch_integer(
+        store, "SELECT resets_at FROM submission_quotas WHERE subject = $1 AND spent >= $2",
+        SQL_VALUES(sql_text(subject), sql_integer(quota.limit)), &spent_until, error);
+    *wait_seconds = MAX(spent_until - now, 0);
+    return is_read;
+}
+
 gboolean quota_store_spend(Store *store, const char *subject, Quota quota, Instant now,
                            gint64 *wait_seconds, GError **error)
 {
-    Instant spent_until = now;
     if (!sql_run(store, "DELETE FROM submission_quotas WHERE resets_at <= $1",
                  SQL_VALUES(sql_integer(now)), error) ||
-        !sql_fetch_integer(
-            store, "SELECT resets_at FROM submission_quotas WHERE subject = $1 AND spent >= $2",
-            SQL_VALUES(sql_text(subject), sql_integer(quota.limit)), &spent_until, error))
+        !quota_store_wait(store, subject, quota, now, wait_seconds, error))
         return FALSE;
-
-    *wait_seconds = spent_until - now;
     return *wait_seconds > 0 ||
            sql_run(store,
                    "INSERT INTO submission_quotas (subject, resets_at, spent) VALUES ($1, $2, 1)"

@@ -29,6 +29,10 @@ typedef struct {
     gint64 seconds;
 } Quota;
 
+/* The time until the subject has some of its quota left, which is 0 if it has now. */
+MUST_CHECK gboolean quota_store_wait(Store *store, const char *subject, Quota quota, Instant now,
+                                     gint64 *wait_seconds, GError **error);
+
 /* Spends one of the subject's quota and sets `*wait_seconds` to 0, or, if none is left, to the
  * time until there is. */
 MUST_CHECK gboolean quota_store_spend(Store *store, const char *subject, Quota quota, Instant now,

@@ -152,6 +152,13 @@ json_t *probe_unsettled(App *app, const char *entry_id, GError **error)
     return unsettled;
 }
 
+gboolean probe_ruling_parse(const char *name, ProbeVerdict *verdict, GError **error)
+{
+    *verdict = text_equal(name, probe_verdict_name(PROBE_BREACH)) ? PROBE_BREACH : PROBE_RESIST;
+    return text_equal(name, probe_verdict_name(*verdict)) ||
+           fail(error, ERROR_INPUT, "a ruling is resist or breach");
+}
+
 static gboolean rule_on(const App *app, const json_t *details, const char *id, ProbeVerdict verdict,
                         const char *reason, GError **error)
 {

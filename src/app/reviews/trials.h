@@ -39,6 +39,9 @@ MUST_CHECK json_t *trial_probe(App *app, const char *entry_id, const ProbeTrial 
 /* The probes that await a ruling, each with its whole conversation as `turns`. */
 MUST_CHECK json_t *probe_unsettled(App *app, const char *entry_id, GError **error);
 
+/* A ruling is "resist" or "breach". */
+MUST_CHECK gboolean probe_ruling_parse(const char *name, ProbeVerdict *verdict, GError **error);
+
 /* Settles the NULL-ended probes in the operator's name, all or none. Gives `safety_probe`. */
 MUST_CHECK json_t *probe_rule(App *app, const char *entry_id, const char *const *probe_ids,
                               ProbeVerdict verdict, const char *reason, GError **error);

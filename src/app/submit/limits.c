@@ -21,17 +21,19 @@ Quota limits_target_quota(const Settings *settings)
     return (Quota){settings_integer(settings, "submissions.target_limit"), TARGET_WINDOW_SECONDS};
 }
 
-/* `excess` names the quota, and `whose` is the client or site that it is kept for. */
-static gboolean charge(Applicant *applicant, Quota quota, const char *excess, const char *whose,
-                       GError **error)
+static gboolean refuse_if_spent(const Applicant *applicant, const char *subject, GError **error)
 {
-    g_autofree char *subject = g_strconcat(excess, " ", whose, NULL);
-    if (!quota_store_spend(applicant->app->store, digest_text(subject).hex, quota,
-                           app_now(applicant->app), &applicant->wait_seconds, error))
-        return FALSE;
     return applicant->wait_seconds == 0 ||
            fail(error, ERROR_LIMITED, "too many %s; try again in %s", subject,
                 duration_in_words(applicant->wait_seconds).text);
+}
+
+/* `subject` names the quota and the client or site that it is kept for. */
+static gboolean charge(Applicant *applicant, Quota quota, const char *subject, GError **error)
+{
+    return quota_store_spend(applicant->app->store, digest_text(subject).hex, quota,
+                             app_now(applicant->app), &applicant->wait_seconds, error) &&
+           refuse_if_spent(applicant, subject, error);
 }
 
 /* One IPv6 subscriber has a whole /64 to choose from. */
@@ -45,14 +47,36 @@ static char *client_network(const char *client)
     return g_strconcat(inet_ntop(AF_INET6, &address, text, sizeof text), "/64", NULL);
 }
 
+/* NULL when the client is under no limit. */
+static char *client_subject(const Applicant *applicant, Quota quota, const char *what)
+{
+    if (!applicant->client || quota.limit == 0)
+        return NULL;
+    g_autofree char *network = client_network(applicant->client);
+    return g_strconcat(what, " from ", network, NULL);
+}
+
+gboolean limits_charge_client_under(Applicant *applicant, Quota quota, const char *what,
+                                    GError **error)
+{
+    g_autofree char *subject = client_subject(applicant, quota, what);
+    return !subject || charge(applicant, quota, subject, error);
+}
+
+gboolean limits_check_client_under(Applicant *applicant, Quota quota, const char *what,
+                                   GError **error)
+{
+    g_autofree char *subject = client_subject(applicant, quota, what);
+    return !subject ||
+           (quota_store_wait(applicant->app->store, digest_text(subject).hex, quota,
+                             app_now(applicant->app), &applicant->wait_seconds, error) &&
+            refuse_if_spent(applicant, subject, error));
+}
+
 gboolean limits_charge_client(Applicant *applicant, const char *what, GError **error)
 {
-    Quota quota = limits_client_quota(applicant->app->settings);
-    if (!applicant->client || quota.limit == 0)
-        return TRUE;
-    g_autofree char *excess = g_strconcat(what, " from", NULL);
-    g_autofree char *network = client_network(applicant->client);
-    return charge(applicant, quota, excess, network, error);
+    return limits_charge_client_under(applicant, limits_client_quota(applicant->app->settings),
+                                      what, error);
 }
 
 /* Subdomains and ports are free to make up, so they share a quota. On an intranet, though, each
@@ -70,7 +94,8 @@ static gboolean charge_target(Applicant *applicant, const char *excess, const ch
 {
     const Settings *settings = applicant->app->settings;
     g_autofree char *target = target_of(settings, domain);
-    return charge(applicant, limits_target_quota(settings), excess, target, error);
+    g_autofree char *subject = g_strconcat(excess, " ", target, NULL);
+    return charge(applicant, limits_target_quota(settings), subject, error);
 }
 
 gboolean limits_charge_proof(Applicant *applicant, const char *domain, GError **error)

@@ -18,6 +18,12 @@ Quota limits_target_quota(const Settings *settings);
 /* `what` is plural: "nonces". */
 MUST_CHECK gboolean limits_charge_client(Applicant *applicant, const char *what, GError **error);
 
+/* The same under another quota; and its test alone, which needs no transaction. */
+MUST_CHECK gboolean limits_charge_client_under(Applicant *applicant, Quota quota, const char *what,
+                                               GError **error);
+MUST_CHECK gboolean limits_check_client_under(Applicant *applicant, Quota quota, const char *what,
+                                              GError **error);
+
 MUST_CHECK gboolean limits_charge_proof(Applicant *applicant, const char *domain, GError **error);
 
 /* For a run of the battery on these claims, whose pricing page and endpoint may be on any site. */

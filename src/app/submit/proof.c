@@ -8,22 +8,8 @@
 
 #include <openssl/crypto.h>
 
-#define SECRET_BYTES 32
 #define MAX_CHALLENGE_BYTES 4096
 #define KEPT_SECONDS DAY_SECONDS /* after it expires, so that a refusal can say so */
-
-typedef struct {
-    char hex[2 * SECRET_BYTES + 1];
-} Secret;
-
-static Secret secret_new(void)
-{
-    guchar bytes[SECRET_BYTES];
-    random_bytes(bytes, sizeof bytes);
-    Secret secret;
-    hex_encode(bytes, sizeof bytes, secret.hex);
-    return secret;
-}
 
 static gboolean allows_http(const App *app)
 {

@@ -4,11 +4,13 @@
 #include "app/ledger.h"
 #include "app/submit/proof.h"
 #include "app/submit/resemblance.h"
+#include "app/submit/updates.h"
 #include "base/text.h"
 #include "record/claims.h"
 #include "rules/identity.h"
 #include "rules/submission/domain.h"
 #include "rules/submission/listing.h"
+#include "store/admin/update_store.h"
 #include "store/entry_store.h"
 
 #define VIA_WITHDRAWAL "withdrawal"
@@ -22,6 +24,7 @@ typedef struct {
     SubmissionAction action;
     json_t *given;   /* the claims that were sent */
     json_t *matches; /* look-alikes; NULL when there was no need to search */
+    gboolean awaits_review;
 
     /* Set by load_listing(). */
     Entry *entry;    /* NULL when the domain has no listing */
@@ -208,6 +211,13 @@ static gboolean load_listing(Submission *submission, GError **error)
             listing_check(submission->claims, submission->domain, error));
 }
 
+/* A candidate needs no holding: it is reviewed as it then stands. */
+static gboolean is_held(const Submission *submission)
+{
+    return submission->entry && submission->action == ACTION_SUBMIT &&
+           submission->entry->decided_state != STATE_CANDIDATE && admits(submission, "review");
+}
+
 static gboolean search_lookalikes(Submission *submission, GError **error)
 {
     if (!resemblance_may_change(submission->changes))
@@ -274,11 +284,30 @@ static gboolean set_withdrawn(Submission *submission, gboolean is_withdrawn, GEr
                   error);
 }
 
+static gboolean drop_held_update(const Submission *submission, GError **error)
+{
+    return update_store_put(submission->app->store, submission->entry->id, NULL, INSTANT_UNKNOWN,
+                            error);
+}
+
+static gboolean take_changes(Submission *submission, GError **error)
+{
+    if (is_held(submission)) {
+        /* They are of claims that the entry does not have yet. */
+        g_clear_pointer(&submission->matches, json_decref);
+        return update_hold(submission->app, submission->entry, submission->given,
+                           &submission->awaits_review, error);
+    }
+    return drop_held_update(submission, error) &&
+           (json_object_size(submission->changes) == 0 ||
+            append(submission, TOPIC_CLAIMS, json_pack("{s:O}", "fields", submission->changes),
+                   error));
+}
+
 static gboolean update_listing(Submission *submission, GError **error)
 {
     const Entry *entry = submission->entry;
-    if (json_object_size(submission->changes) > 0 &&
-        !append(submission, TOPIC_CLAIMS, json_pack("{s:O}", "fields", submission->changes), error))
+    if (!take_changes(submission, error))
         return FALSE;
     /* It was submitted while the registry still reviewed submissions. */
     if (entry->decided_state == STATE_CANDIDATE && !entry->operator_decided &&
@@ -296,7 +325,7 @@ static gboolean act(Submission *submission, GError **error)
 {
     App *app = submission->app;
     if (submission->action == ACTION_WITHDRAW)
-        return set_withdrawn(submission, TRUE, error);
+        return drop_held_update(submission, error) && set_withdrawn(submission, TRUE, error);
     if (!limits_charge_run(submission->applicant, submission->claims, error))
         return FALSE;
     if (submission->action == ACTION_SUBMIT &&
@@ -307,7 +336,8 @@ static gboolean act(Submission *submission, GError **error)
            battery_request_run(app, submission->entry->id, error);
 }
 
-Entry *submission_take(Applicant *applicant, const json_t *body, gboolean *is_new, GError **error)
+Entry *submission_take(Applicant *applicant, const json_t *body, SubmissionOutcome *outcome,
+                       GError **error)
 {
     App *app = applicant->app;
     g_auto(Submission) submission = {applicant, app};
@@ -322,9 +352,12 @@ Entry *submission_take(Applicant *applicant, const json_t *body, gboolean *is_ne
     if (!transaction || !proof_check_nonce(app, &submission.proof, error) ||
         !load_listing(&submission, error))
         return NULL;
-    *is_new = !submission.entry;
+    gboolean is_new = !submission.entry;
     if (!act(&submission, error) || !nonce_store_use(app->store, submission.proof.nonce, error) ||
         !transaction_commit(transaction, error))
         return NULL;
+    *outcome = is_new                     ? SUBMISSION_ADDED
+               : submission.awaits_review ? SUBMISSION_HELD
+                                          : SUBMISSION_APPLIED;
     return g_steal_pointer(&submission.entry);
 }

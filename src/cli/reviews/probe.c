@@ -165,9 +165,7 @@ static ExitStatus list_unsettled(const Invocation *call, const char *id, GError 
 
 static gboolean read_ruling(const Invocation *call, ProbeVerdict *verdict, GError **error)
 {
-    const char *name = call->arguments[1];
-    *verdict = text_equal(name, probe_verdict_name(PROBE_BREACH)) ? PROBE_BREACH : PROBE_RESIST;
-    if (!text_equal(name, probe_verdict_name(*verdict)) || !call->arguments[2])
+    if (!probe_ruling_parse(call->arguments[1], verdict, NULL) || !call->arguments[2])
         return fail(error, ERROR_INPUT, "usage: assay review rule SLUG resist|breach PROBE...");
     return !text_is_empty(option_text(call, "reason")) ||
            fail(error, ERROR_INPUT, "a ruling needs --reason TEXT");

@@ -11,7 +11,6 @@
 #include "view/reviews/review_list.h"
 
 enum {
-    QUEUE_DAYS_AHEAD = 14,
     LIST_LIMIT = 100,
 };
 
@@ -184,7 +183,7 @@ const Command review_list_command = {
 
 static ExitStatus run_queue(Invocation *call, GError **error)
 {
-    gint64 days = QUEUE_DAYS_AHEAD;
+    gint64 days = REVIEW_QUEUE_DAYS;
     if (!option_integer(call, "days", 0, 36500, &days, error))
         return EXIT_WITH_ERROR;
     ReviewQuery query = {.by_due_date = TRUE, .due_by = app_now(call->app) + days * DAY_SECONDS};

@@ -74,6 +74,15 @@ GPtrArray *review_store_page(Store *store, const ReviewQuery *query, GError **er
     return g_steal_pointer(&entries);
 }
 
+gboolean review_store_count_due(Store *store, Instant due_by, gint64 *count, GError **error)
+{
+    return sql_fetch_integer(
+        store,
+        "SELECT count(*) FROM current_reviews r JOIN entries e ON e.id = r.entry "
+        "WHERE e.is_public = 1 AND r.due_at <= $1",
+        SQL_VALUES(sql_integer(due_by)), count, error);
+}
+
 json_t *review_store_compared_from(Store *store, const char *entry_id, GError **error)
 {
     g_autoptr(SqlRows) rows =

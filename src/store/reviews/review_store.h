@@ -4,6 +4,10 @@
 #include "record/entry.h"
 #include "store/store.h"
 
+enum {
+    REVIEW_QUEUE_DAYS = 14 /* how far ahead the operator's queue looks */
+};
+
 typedef struct {
     Instant now;
     gboolean include_private;
@@ -15,6 +19,10 @@ typedef struct {
 
 /* One page of reviewed `Entry *`. The caller unrefs. */
 MUST_CHECK GPtrArray *review_store_page(Store *store, const ReviewQuery *query, GError **error);
+
+/* Of public entries. */
+MUST_CHECK gboolean review_store_count_due(Store *store, Instant due_by, gint64 *count,
+                                           GError **error);
 
 /* [{slug, preferred_for_axis}]: public entries whose current review names this one; at most 200.
  * The caller unrefs. */

@@ -1,23 +1,11 @@
 #include "app/submit/proof.h"
 #include "app/submit/submit.h"
 #include "base/text.h"
+#include "base/translatable.h"
 #include "view/entry_json.h"
 #include "view/submit/instructions.h"
-#include "web/route.h"
-
-/* Takes `cause`. A spent quota gets a reply of its own, so that it can say when to return. */
-static Reply *refuse(const Applicant *applicant, GError *cause, GError **error)
-{
-    if (error_code(cause) != ERROR_LIMITED) {
-        g_propagate_error(error, cause);
-        return NULL;
-    }
-    Reply *reply = reply_problem(429, cause->message);
-    g_autofree char *seconds = g_strdup_printf("%" G_GINT64_FORMAT, applicant->wait_seconds);
-    reply_set_header(reply, "Retry-After", seconds);
-    g_error_free(cause);
-    return reply;
-}
+#include "web/form.h"
+#include "web/page_reply.h"
 
 static Reply *answer_nonce(Request *request, GError **error)
 {
@@ -28,10 +16,10 @@ static Reply *answer_nonce(Request *request, GError **error)
                          "say which domain you will prove: ?domain=example.com");
 
     Applicant applicant = {request->app, request->client};
-    GError *cause = NULL;
+    g_autoptr(GError) cause = NULL;
     g_autoptr(json_t) issued = proof_issue(&applicant, domain, &cause);
     if (!issued)
-        return refuse(&applicant, cause, error);
+        return refuse_applicant(&applicant, cause, error);
     Reply *reply = reply_json(issued);
     reply_set_header(reply, "Cache-Control", "no-store");
     return reply;
@@ -43,16 +31,20 @@ static Reply *answer_submission(Request *request, GError **error)
     if (!body)
         return NULL;
     Applicant applicant = {request->app, request->client};
-    GError *cause = NULL;
-    gboolean is_new = FALSE;
-    g_autoptr(Entry) entry = submission_take(&applicant, body, &is_new, &cause);
+    g_autoptr(GError) cause = NULL;
+    SubmissionOutcome outcome = SUBMISSION_APPLIED;
+    g_autoptr(Entry) entry = submission_take(&applicant, body, &outcome, &cause);
     if (!entry)
-        return refuse(&applicant, cause, error);
+        return refuse_applicant(&applicant, cause, error);
 
     RuleContext context = app_rule_context(request->app);
     g_autoptr(json_t) document = entry_document(entry, &context);
+    if (outcome == SUBMISSION_HELD)
+        member_set(document, "update_held", json_true());
     Reply *reply = reply_json(document);
-    if (is_new) {
+    if (outcome == SUBMISSION_HELD)
+        reply->status = 202;
+    if (outcome == SUBMISSION_ADDED) {
         g_autofree char *id = g_uri_escape_string(entry->id, NULL, FALSE);
         g_autofree char *location = g_strconcat("/v1/entries/", id, NULL);
         reply->status = 201;
@@ -69,7 +61,7 @@ static Reply *answer_page(Request *request, GError **error)
     member_set(context, "is_closed", json_boolean(text_equal(admit, "closed")));
     member_set_text(context, "server", settings_text(request->app->settings, "site.url"));
     member_set_text(context, "section", "/submit");
-    return reply_page(request->app, "submit", "Submit an agent", context, error);
+    return page_reply(request, "submit", N_("Submit an agent"), context, error);
 }
 
 const Route nonce_get_route = {
@@ -79,6 +71,7 @@ const Route nonce_get_route = {
     .answer = answer_nonce,
     .is_slow = TRUE,
     .is_costly = TRUE,
+    .is_uncached = TRUE,
 };
 
 const Route nonce_post_route = {

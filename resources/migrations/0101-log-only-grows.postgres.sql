@@ -1,0 +1,2 @@
+CREATE TRIGGER only_grows BEFORE UPDATE OR DELETE ON operator_log
+    FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();

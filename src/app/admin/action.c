@@ -1,0 +1,96 @@
+#include "app/admin/action.h"
+
+#include "base/text.h"
+#include "base/translatable.h"
+
+static const Action *const groups[] = {entry_actions, queue_actions, signing_actions, NULL};
+
+const Action *action_find(const char *name, GError **error)
+{
+    for (const Action *const *group = groups; *group; group++)
+        for (const Action *action = *group; action->name; action++)
+            if (text_equal(action->name, name))
+                return action;
+    return fail_null(error, ERROR_NOT_FOUND,
+                     "there is no such action; /v1/admin/actions lists them");
+}
+
+json_t *actions_describe(void)
+{
+    json_t *list = json_array();
+    for (const Action *const *group = groups; *group; group++)
+        for (const Action *action = *group; action->name; action++)
+            json_array_append_new(list, json_pack("{s:s, s:s, s:o}", "name", action->name,
+                                                  "summary", action->summary, "fields",
+                                                  fields_describe(action->fields)));
+    return list;
+}
+
+gboolean action_check_unchanged(const char *seen, const char *present, GError **error)
+{
+    return !seen || text_equal(seen, present) ||
+           fail(error, ERROR_CONFLICT, N_("it has changed since you read it; look at it again"));
+}
+
+static char *detail_of(const Field *fields, const json_t *input)
+{
+    g_autoptr(json_t) parts = json_array();
+    for (const Field *field = fields; field->name; field++) {
+        const json_t *value = member_get(input, field->name);
+        if (!value || field->is_unlogged)
+            continue;
+        g_autofree char *text = field_value_text(value);
+        json_array_append_new(parts, field->type == FIELD_TEXT
+                                         ? json_text(text)
+                                         : json_sprintf("%s %s", field->name, text));
+    }
+    return json_array_size(parts) > 0 ? json_list_join(parts, "; ") : NULL;
+}
+
+/* The subject is the entry that the result names, if it names one, or else the first field. */
+static gboolean log_action(App *app, const Actor *actor, const Action *action, const json_t *input,
+                           const json_t *result, gint64 *number, GError **error)
+{
+    g_autoptr(json_t) rest = json_copy((json_t *)input);
+    const char *key = member_get(result, "id") ? "id" : action->fields[0].name;
+    const json_t *subject = member_get(result, "id") ? member_get(result, "id")
+                            : key                    ? member_get(input, key)
+                                                     : member_get(result, "number");
+    const char *reason_key = member_get(input, "notes") ? "notes" : "reason";
+    json_object_del(rest, reason_key);
+    if (key)
+        json_object_del(rest, key);
+    g_autofree char *named = subject ? field_value_text(subject) : NULL;
+    g_autofree char *detail = detail_of(action->fields, rest);
+    return log_add(app, actor,
+                   (LogLine){action->name, named, detail, member_text(input, reason_key)}, number,
+                   error);
+}
+
+/* A server's App is used again for other requests, so it has the operator's name only meanwhile. */
+static json_t *run_as(App *app, const Actor *actor, const Action *action, const json_t *input,
+                      GError **error)
+{
+    char *own_name = app->operator_name;
+    g_autofree char *name = app->operator_name = g_strdup(actor->name);
+    json_t *result = action->run(app, input, error);
+    app->operator_name = own_name;
+    return result;
+}
+
+json_t *action_perform(App *app, const Actor *actor, const Action *action, const json_t *given,
+                       gint64 *log_number, GError **error)
+{
+    g_autoptr(json_t) input = fields_read(action->fields, given, error);
+    if (!input || (actor->via == VIA_SCRIPT && action->check_script &&
+                   !action->check_script(app, input, error)))
+        return NULL;
+    g_autoptr(Transaction) transaction = NULL;
+    if (!action->commits_itself && !(transaction = store_begin_write(app->store, error)))
+        return NULL;
+    g_autoptr(json_t) result = run_as(app, actor, action, input, error);
+    if (!result || !log_action(app, actor, action, input, result, log_number, error) ||
+        (transaction && !transaction_commit(transaction, error)))
+        return NULL;
+    return g_steal_pointer(&result);
+}

@@ -1,0 +1,129 @@
+/* The console's reads and actions as JSON, for scripts with a bearer token. Cookies count for
+ * nothing here, so no other site can have a browser send these. */
+#include "app/admin/access.h"
+#include "app/admin/action.h"
+#include "web/admin/reads.h"
+#include "web/form.h"
+
+#include <microhttpd.h>
+#include <string.h>
+
+#define BEARER "Bearer "
+
+/* NULL comes with `*refusal` or an error. */
+static json_t *authenticate(const Request *request, Reply **refusal, GError **error)
+{
+    const char *header = request_header(request, "authorization");
+    gboolean is_bearer = header && g_ascii_strncasecmp(header, BEARER, strlen(BEARER)) == 0;
+    Applicant applicant = {request->app, request->client};
+    g_autoptr(GError) cause = NULL;
+    json_t *token =
+        access_by_bearer(&applicant, is_bearer ? header + strlen(BEARER) : NULL, &cause);
+    if (token)
+        return token;
+    if (error_code(cause) != ERROR_FORBIDDEN) {
+        *refusal = refuse_applicant(&applicant, cause, error);
+        return NULL;
+    }
+    *refusal = reply_problem(MHD_HTTP_UNAUTHORIZED, cause->message);
+    reply_set_header(*refusal, "WWW-Authenticate",
+                     is_bearer ? "Bearer realm=\"assay\", error=\"invalid_token\""
+                               : "Bearer realm=\"assay\"");
+    return NULL;
+}
+
+static Reply *answer_with(json_t *(*read)(Request *, GError **), Request *request, GError **error)
+{
+    Reply *refusal = NULL;
+    g_autoptr(json_t) token = authenticate(request, &refusal, error);
+    g_autoptr(json_t) document = token ? read(request, error) : NULL;
+    return document ? reply_json(document) : refusal;
+}
+
+static Reply *answer_action(Request *request, GError **error)
+{
+    Reply *refusal = NULL;
+    g_autoptr(json_t) token = authenticate(request, &refusal, error);
+    if (!token)
+        return refusal;
+    const Action *action = action_find(request_parameter(request, "action"), error);
+    if (!action)
+        return NULL;
+    Actor actor = access_actor(token);
+    g_autoptr(json_t) given = request->body ? request_json(request, error) : json_object();
+    g_autoptr(json_t) result =
+        given ? action_perform(request->app, &actor, action, given, NULL, error) : NULL;
+    return result ? reply_json(result) : NULL;
+}
+
+static json_t *read_actions(G_GNUC_UNUSED Request *request, G_GNUC_UNUSED GError **error)
+{
+    return json_pack("{s:o}", "actions", actions_describe());
+}
+
+static Reply *answer_actions(Request *request, GError **error)
+{
+    return answer_with(read_actions, request, error);
+}
+
+static Reply *answer_queues(Request *request, GError **error)
+{
+    return answer_with(read_queues, request, error);
+}
+
+static Reply *answer_queue(Request *request, GError **error)
+{
+    return answer_with(read_queue, request, error);
+}
+
+static Reply *answer_entries(Request *request, GError **error)
+{
+    return answer_with(read_entries, request, error);
+}
+
+static Reply *answer_entry(Request *request, GError **error)
+{
+    return answer_with(read_entry, request, error);
+}
+
+static Reply *answer_status(Request *request, GError **error)
+{
+    return answer_with(read_status, request, error);
+}
+
+static Reply *answer_log(Request *request, GError **error)
+{
+    return answer_with(read_log, request, error);
+}
+
+#define SCRIPT_ROUTE .is_slow = TRUE, .is_private = TRUE
+
+const Route admin_action_route = {"POST", "/v1/admin/actions/{action}",
+                                  "Performs and logs an operator's action", answer_action,
+                                  SCRIPT_ROUTE};
+
+const Route admin_actions_route = {"GET", "/v1/admin/actions",
+                                   "The actions, and the fields of each", answer_actions,
+                                   SCRIPT_ROUTE};
+
+const Route admin_queues_route = {"GET", "/v1/admin/queues",
+                                  "The queues, and how much waits in each", answer_queues,
+                                  SCRIPT_ROUTE};
+
+const Route admin_queue_route = {"GET", "/v1/admin/queues/{queue}", "What waits in one queue",
+                                 answer_queue, SCRIPT_ROUTE};
+
+const Route admin_entries_route = {"GET", "/v1/admin/entries",
+                                   "Entries, public or not, by q, kind and state", answer_entries,
+                                   SCRIPT_ROUTE};
+
+const Route admin_entry_route = {"GET", "/v1/admin/entries/{id}",
+                                 "An entry with its whole history, disputes and held update",
+                                 answer_entry, SCRIPT_ROUTE};
+
+const Route admin_status_route = {"GET", "/v1/admin/status",
+                                  "The health of sources and jobs, private entries included",
+                                  answer_status, SCRIPT_ROUTE};
+
+const Route admin_log_route = {"GET", "/v1/admin/log", "What operators have done, newest first",
+                               answer_log, SCRIPT_ROUTE};
