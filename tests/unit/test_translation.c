@@ -59,7 +59,7 @@ static void a_format_needs_all_its_words(void)
     g_autoptr(MessageFormat) format = message_format_parse("ab%sba is %.0f%%");
     MessageParts parts;
     g_assert_true(message_format_match(format, "abxba is 12%", strlen("abxba is 12%"), &parts));
-    g_assert_cmpmem(parts.items[1].start, (int)parts.items[1].length, "12", 2);
+    g_assert_true(parts.items[1].length == 2 && g_str_has_prefix(parts.items[1].start, "12"));
     g_assert_false(message_format_match(format, "aba is 12%", strlen("aba is 12%"), &parts));
     g_assert_false(message_format_match(format, "abxba is %", strlen("abxba is %"), &parts));
     g_assert_null(message_format_parse("100% plain, to the last %"));
