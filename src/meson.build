@@ -8,9 +8,9 @@ layers = {
   'rules': {'uses': ['stemmer', 'libpsl'], 'tables': [['Axis', 'axes', 'rules/axis.h']]},
   'formats': {'uses': ['csv', 'libarchive', 'libcbor', 'libcmark-gfm', 'libgit2', 'libxml-2.0', 'yaml-0.1', 'zlib']},
   'scan': {'uses': ['libpcre2-8', 'libhs']},
-  'sandbox': {'uses': ['libseccomp'], 'tables': [['Parser', 'parsers', 'sandbox/parser.h']]},
   'store': {'uses': ['sqlite3', 'libpq'], 'tables': [['Projection', 'projections', 'store/projection.h']]},
   'net': {'uses': ['libcurl', 'libevent', 'libssl']},
+  'sandbox': {'uses': ['libseccomp'], 'tables': [['Parser', 'parsers', 'sandbox/parser.h']]},
   'collect': {},
   'app': {'tables': [
     ['Importer', 'importers', 'app/importer.h'],

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "formats/c2pa/certificate.h"
+#include "sandbox/parsers/image.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -61,9 +62,10 @@ C2paSigner *credentials_signer(const Settings *settings, const char *data_folder
 C2paReport *credentials_verify(const Settings *settings, GBytes *file, GBytes *sidecar, Instant now,
                                GError **error)
 {
+    g_autoptr(Sandbox) sandbox = sandbox_new(settings);
     const char *path = settings_text(settings, "c2pa.trust_anchors_file");
     if (!path)
-        return c2pa_verify(file, sidecar, NULL, now);
+        return sandbox_verify_credentials(sandbox, file, sidecar, NULL, now, error);
 
     g_autofree char *pem = read_pem(path, error);
     if (!pem)
@@ -71,5 +73,5 @@ C2paReport *credentials_verify(const Settings *settings, GBytes *file, GBytes *s
     g_autoptr(Chain) anchors = chain_from_pem(pem);
     if (sk_X509_num(anchors) == 0)
         return fail_null(error, ERROR_INPUT, "%s holds no trust anchor in PEM form", path);
-    return c2pa_verify(file, sidecar, pem, now);
+    return sandbox_verify_credentials(sandbox, file, sidecar, pem, now, error);
 }

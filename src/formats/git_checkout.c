@@ -1,5 +1,6 @@
 #include "formats/git_checkout.h"
 
+#include "base/file.h"
 #include "base/text.h"
 
 #include <git2.h>
@@ -23,6 +24,9 @@ CheckoutReader *checkout_reader_new(void)
     git_libgit2_init();
     /* That check keeps git from running another user's hooks, and here nothing is run. */
     git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
+    /* Nothing outside the checkout is read, since a sandbox would not allow it. */
+    for (int level = GIT_CONFIG_LEVEL_SYSTEM; level <= GIT_CONFIG_LEVEL_GLOBAL; level++)
+        git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, level, "");
     return g_new0(CheckoutReader, 1);
 }
 
@@ -154,4 +158,31 @@ CheckoutFacts *checkout_read(CheckoutReader *reader, const char *folder)
         .changed_at = is_committed ? last_change(head, path) : INSTANT_UNKNOWN,
     };
     return facts;
+}
+
+/* A clone made with --reference keeps some of its objects elsewhere. */
+static void add_alternates(GStrvBuilder *folders, const char *git_folder)
+{
+    g_autofree char *objects = g_build_filename(git_folder, "objects", NULL);
+    g_autofree char *path = g_build_filename(objects, "info", "alternates", NULL);
+    g_autoptr(GBytes) list = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? file_read(path, PATH_MAX, NULL) : NULL;
+    g_auto(GStrv) lines = g_strsplit(list && g_bytes_get_size(list) ? g_bytes_get_data(list, NULL) : "", "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *other = g_canonicalize_filename(*line, objects);
+        if (g_str_has_suffix(other, "/objects"))
+            g_strv_builder_add(folders, other);
+    }
+}
+
+GStrv checkout_folders(CheckoutReader *reader, const char *folder)
+{
+    git_repository *repository = repository_around(reader, folder);
+    const char *root = repository ? git_repository_workdir(repository) : NULL;
+    g_autofree char *with_slash = g_strconcat(folder, "/", NULL);
+    if (!root || !g_str_has_prefix(with_slash, root))
+        return NULL;
+    g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
+    g_strv_builder_add_many(folders, root, git_repository_path(repository), git_repository_commondir(repository), NULL);
+    add_alternates(folders, git_repository_commondir(repository));
+    return g_strv_builder_end(folders);
 }

@@ -26,3 +26,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(CheckoutFacts, checkout_facts_free)
 /* `folder` is absolute and without links. NULL unless it is committed in a checkout: merely lying
  * inside one says nothing of where it came from. The caller frees. */
 CheckoutFacts *checkout_read(CheckoutReader *reader, const char *folder);
+
+/* The folders that checkout_read() would read, the working tree first; NULL outside a checkout.
+ * It opens no pack or index. The caller frees. */
+GStrv checkout_folders(CheckoutReader *reader, const char *folder);

@@ -140,11 +140,11 @@ static void arm_timer(NetTimer *timer)
     event_add(timer->event, &wait);
 }
 
-static void on_timer(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, void *data)
+static void on_timer(evutil_socket_t fd G_GNUC_UNUSED, short what, void *data)
 {
     NetTimer *timer = data;
     /* libevent's clock is coarse, and a caller that waits for a quota must not be early. */
-    if (g_get_monotonic_time() < timer->due) {
+    if (what == EV_TIMEOUT && g_get_monotonic_time() < timer->due) {
         arm_timer(timer);
         return;
     }
@@ -155,11 +155,17 @@ static void on_timer(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED,
 
 NetTimer *net_timer_start(NetClient *client, double seconds, NetCallFunc call, gpointer data)
 {
+    return net_watch(client, -1, FALSE, seconds, call, data);
+}
+
+NetTimer *net_watch(NetClient *client, int descriptor, gboolean or_writable, double seconds, NetCallFunc call, gpointer data)
+{
+    short events = descriptor < 0 ? 0 : or_writable ? EV_READ | EV_WRITE : EV_READ;
     NetTimer *timer = g_new(NetTimer, 1);
     *timer = (NetTimer){
         .client = client,
         .link.data = timer,
-        .event = evtimer_new(client->loop, on_timer, timer),
+        .event = event_new(client->loop, descriptor, events, on_timer, timer),
         .due = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC),
         .call = call,
         .data = data,

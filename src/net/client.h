@@ -75,6 +75,9 @@ typedef void (*NetCallFunc)(gpointer data);
 NetTimer *net_timer_start(NetClient *client, double seconds, NetCallFunc call, gpointer data);
 void net_timer_cancel(NetTimer *timer);
 
+/* A timer that fires early once the descriptor is ready. Cancel it before closing that. */
+NetTimer *net_watch(NetClient *client, int descriptor, gboolean or_writable, double seconds, NetCallFunc call, gpointer data);
+
 /* Has the client's thread call `call`, waking it if need be. Any thread may call this. */
 void net_post(NetClient *client, NetCallFunc call, gpointer data);
 

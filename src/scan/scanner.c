@@ -15,6 +15,7 @@
 #define MAX_FINDINGS_IN_A_SKILL 5000
 
 struct Scanner {
+    json_t *recipe;
     RuleSet *rules;
     guint built_in_patterns;
     Sieve *sieve;
@@ -134,62 +135,87 @@ gboolean scanner_check_rules(const Scanner *scanner, GError **error)
     return is_valid && check_rules_from(scanner, 0, error);
 }
 
-static char *read_operator_file(const char *path, Hasher *hasher, GError **error)
+/* [{path, text}] */
+static json_t *read_operator_files(const Settings *settings, const char *key, GError **error)
 {
-    char *text = text_file_read(path, MAX_OPERATOR_FILE_BYTES, error);
-    if (text)
-        hasher_add(hasher, text, strlen(text) + 1);
-    return text;
+    g_autoptr(json_t) files = json_array();
+    g_auto(GStrv) paths = settings_list(settings, key);
+    for (char **path = paths; *path; path++) {
+        g_autofree char *text = text_file_read(*path, MAX_OPERATOR_FILE_BYTES, error);
+        if (!text)
+            return NULL;
+        json_array_append_new(files, json_pack("{s:o, s:s}", "path", json_text(*path), "text", text));
+    }
+    return g_steal_pointer(&files);
 }
 
-static gboolean add_operator_files(Scanner *scanner, const Settings *settings, Instant now,
-                                   Hasher *hasher, GError **error)
+static gboolean add_operator_files(Scanner *scanner, Hasher *hasher, GError **error)
 {
-    guint built_in = scanner->rules->rules->len;
-    g_auto(GStrv) rule_files = settings_list(settings, "scan.rules");
-    for (char **path = rule_files; *path; path++) {
-        g_autofree char *text = read_operator_file(*path, hasher, error);
-        if (!text || !rule_set_add(scanner->rules, text, *path, TRUE, error))
+    size_t i;
+    const json_t *file;
+    json_array_foreach(member_get(scanner->recipe, "rules"), i, file) {
+        const char *text = member_text(file, "text");
+        hasher_add(hasher, text, strlen(text) + 1);
+        if (!rule_set_add(scanner->rules, text, member_text(file, "path"), TRUE, error))
             return FALSE;
     }
-    g_auto(GStrv) waiver_files = settings_list(settings, "scan.waivers");
-    for (char **path = waiver_files; *path; path++) {
-        g_autofree char *text = read_operator_file(*path, hasher, error);
-        if (!text || !waivers_add(scanner->waivers, text, *path, scanner->rules, now, error))
+    Instant now = member_integer(scanner->recipe, "now", 0);
+    json_array_foreach(member_get(scanner->recipe, "waivers"), i, file) {
+        const char *text = member_text(file, "text");
+        hasher_add(hasher, text, strlen(text) + 1);
+        if (!waivers_add(scanner->waivers, text, member_text(file, "path"), scanner->rules, now, error))
             return FALSE;
     }
     /* The count falls when a waiver expires. */
     g_autofree char *tail =
         g_strdup_printf("%u waivers, engine " ENGINE_VERSION, scanner->waivers->len);
     hasher_add(hasher, tail, strlen(tail));
-    return check_rules_from(scanner, built_in, error);
+    return TRUE;
 }
 
-Scanner *scanner_new(const Settings *settings, Instant now, GError **error)
+Scanner *scanner_from_recipe(json_t *recipe, GError **error)
 {
     g_autoptr(Scanner) scanner = g_new0(Scanner, 1);
+    scanner->recipe = json_incref(recipe);
     scanner->rules = rule_set_new();
     scanner->waivers = waivers_new();
     scanner->idle_matchers = g_async_queue_new_full((GDestroyNotify)matcher_free);
-    scanner->time_allowed =
-        (gint64)(settings_number(settings, "scan.timeout_seconds") * G_USEC_PER_SEC);
-    if (!text_equal(settings_text(settings, "scan.engine"), "pcre2"))
+    scanner->time_allowed = (gint64)(member_number(recipe, "seconds", 0) * G_USEC_PER_SEC);
+    if (!text_equal(member_text(recipe, "engine"), "pcre2"))
         scanner->sieve = sieve_new();
 
     g_autoptr(Hasher) hasher = hasher_new();
     if (!add_built_in_rules(scanner->rules, FALSE, hasher, error))
         return NULL;
     scanner->built_in_patterns = scanner->rules->pattern_count;
-    if (!add_operator_files(scanner, settings, now, hasher, error))
+    guint built_in_rules = scanner->rules->rules->len;
+    if (!add_operator_files(scanner, hasher, error) || !check_rules_from(scanner, built_in_rules, error))
         return NULL;
     scanner->digest = hasher_finish(hasher);
     return g_steal_pointer(&scanner);
+}
+
+Scanner *scanner_new(const Settings *settings, Instant now, GError **error)
+{
+    g_autoptr(json_t) rules = read_operator_files(settings, "scan.rules", error);
+    g_autoptr(json_t) waivers = rules ? read_operator_files(settings, "scan.waivers", error) : NULL;
+    if (!waivers)
+        return NULL;
+    g_autoptr(json_t) recipe = json_pack("{s:O, s:O, s:I, s:s, s:f}", "rules", rules, "waivers", waivers, "now", (json_int_t)now,
+        "engine", settings_text(settings, "scan.engine"), "seconds", settings_number(settings, "scan.timeout_seconds"));
+    return scanner_from_recipe(recipe, error);
+}
+
+const json_t *scanner_recipe(const Scanner *scanner)
+{
+    return scanner->recipe;
 }
 
 void scanner_free(Scanner *scanner)
 {
     if (!scanner)
         return;
+    json_decref(scanner->recipe);
     rule_set_free(scanner->rules);
     sieve_free(scanner->sieve);
     g_ptr_array_unref(scanner->waivers);

@@ -17,6 +17,11 @@ MUST_CHECK Scanner *scanner_new(const Settings *settings, Instant now, GError **
 void scanner_free(Scanner *scanner);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scanner, scanner_free)
 
+/* All that it was made from, so that another process can make its like without reading a file:
+ * {rules, waivers, now, engine, seconds}. */
+const json_t *scanner_recipe(const Scanner *scanner);
+MUST_CHECK Scanner *scanner_from_recipe(json_t *recipe, GError **error);
+
 /* Of the rules and waivers in force. A result made under another digest is due for a rescan. */
 Digest scanner_digest(const Scanner *scanner);
 

@@ -50,7 +50,7 @@ static void start(JobBatch *batch)
         job_batch_finish(batch);
         return;
     }
-    batch->state = probe_start(batch->net, job->entry->claims, on_probe_done, batch);
+    batch->state = probe_start(batch->net, batch->sandbox, job->entry->claims, on_probe_done, batch);
     batch->free_state = (GDestroyNotify)probe_cancel;
 }
 

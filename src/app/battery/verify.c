@@ -23,6 +23,7 @@ enum {
 typedef struct {
     App *app;
     NetClient *net;
+    Sandbox *sandbox;
     RunListener listener;
     gpointer data;
     VerifyTotals *totals;
@@ -57,7 +58,7 @@ static Sweep sweep_begin(App *app, RunListener listener, gpointer data, VerifyTo
 {
     *totals = (VerifyTotals){0};
     return (Sweep){app,
-                   net_client_new(app->settings, app->offline),
+                   net_client_new(app->settings, app->offline), sandbox_new(app->settings),
                    listener,
                    data,
                    totals,
@@ -69,6 +70,7 @@ static void sweep_clear(Sweep *sweep)
 {
     g_hash_table_unref(sweep->probing);
     g_ptr_array_unref(sweep->ended);
+    sandbox_free(sweep->sandbox);
     net_client_free(sweep->net);
     g_free(sweep->cursor);
 }
@@ -100,7 +102,7 @@ static void start_task(Sweep *sweep, const char *id, json_t *claims)
         return;
     }
     Task *task = g_new(Task, 1);
-    *task = (Task){sweep, g_strdup(id), probe_start(sweep->net, claims, on_probe_done, task)};
+    *task = (Task){sweep, g_strdup(id), probe_start(sweep->net, sweep->sandbox, claims, on_probe_done, task)};
     g_hash_table_add(sweep->probing, task);
     sweep->started++;
 }

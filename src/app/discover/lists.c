@@ -4,8 +4,7 @@
 #include "base/text.h"
 #include "collect/sources/github_api.h"
 #include "formats/feed.h"
-#include "formats/html/charset.h"
-#include "formats/links/link_list.h"
+#include "sandbox/parsers/list.h"
 #include "formats/text_file.h"
 #include "record/claims.h"
 #include "record/repo.h"
@@ -29,7 +28,7 @@ static char *fetch_readme(Discovery *discovery, const char *repo, GError **error
     return g_utf8_make_valid((const char *)bytes, (gssize)length);
 }
 
-static char *fetch_page(Discovery *discovery, gboolean *is_html, GError **error)
+static char *fetch_page(Discovery *discovery, Sandbox *sandbox, gboolean *is_html, GError **error)
 {
     const NetRequest request = {.url = discovery->source, .max_bytes = MAX_LIST_BYTES};
     g_autoptr(NetResponse) response = net_fetch(discovery->gate.net, &request);
@@ -40,13 +39,10 @@ static char *fetch_page(Discovery *discovery, gboolean *is_html, GError **error)
 
     const char *type = net_response_header(response, "content-type");
     *is_html = type && strstr(type, "html") && !g_str_has_suffix(response->url, ".md");
-    g_autoptr(GBytes) decoded = charset_decode(response->body->str, response->body->len, type);
-    gsize length = 0;
-    const char *text = g_bytes_get_data(decoded, &length);
-    return g_utf8_make_valid(text ? text : "", (gssize)length);
+    return sandbox_decode_page(sandbox, response, error);
 }
 
-static char *read_list(Discovery *discovery, gboolean *is_html, GError **error)
+static char *read_list(Discovery *discovery, Sandbox *sandbox, gboolean *is_html, GError **error)
 {
     const char *source = discovery->source;
     if (!text_is_web_url(source)) {
@@ -57,7 +53,7 @@ static char *read_list(Discovery *discovery, gboolean *is_html, GError **error)
                                             source, G_REGEX_CASELESS | G_REGEX_RAW, 0);
     g_autofree char *repo = is_repo ? repo_parse(source, NULL) : NULL;
     char *text =
-        repo ? fetch_readme(discovery, repo, error) : fetch_page(discovery, is_html, error);
+        repo ? fetch_readme(discovery, repo, error) : fetch_page(discovery, sandbox, is_html, error);
     if (!text)
         g_prefix_error(error, "cannot fetch %s: ", source);
     return text;
@@ -102,12 +98,12 @@ static gboolean has_address(const json_t *claims)
 }
 
 /* The skills that the registry knows gain a mention from any list or feed that has an address. */
-static gboolean note_mentions(const Discovery *discovery, const char *text, GError **error)
+static gboolean note_mentions(const Discovery *discovery, Sandbox *sandbox, const char *text, GError **error)
 {
     gint64 count = 0;
     if (discovery->dry_run || text_equal(discovery->source, "-"))
         return TRUE;
-    if (!mentions_take(discovery->app, discovery->source, text, strlen(text), &count, error))
+    if (!mentions_take(discovery->app, sandbox, discovery->source, text, strlen(text), &count, error))
         return FALSE;
     if (count > 0)
         app_notice(discovery->app, "skills that gained a mention: %s", text_count(count).text);
@@ -116,16 +112,19 @@ static gboolean note_mentions(const Discovery *discovery, const char *text, GErr
 
 gboolean discover_in_list(Discovery *discovery, GError **error)
 {
+    g_autoptr(Sandbox) sandbox = sandbox_new(discovery->app->settings);
     gboolean is_html = FALSE;
-    g_autofree char *text = read_list(discovery, &is_html, error);
+    g_autofree char *text = read_list(discovery, sandbox, &is_html, error);
     if (!text)
         return FALSE;
     if (feed_is_likely(text, strlen(text))) {
         app_notice(discovery->app, "%s is a feed, which gives mentions of skills but no entries",
                    discovery->source);
-        return note_mentions(discovery, text, error);
+        return note_mentions(discovery, sandbox, text, error);
     }
-    g_autoptr(LinkList) list = link_list_read(text, strlen(text), is_html);
+    g_autoptr(LinkList) list = sandbox_read_list(sandbox, text, strlen(text), is_html, error);
+    if (!list)
+        return FALSE;
     if (list->urls->len == 0)
         return fail(error, ERROR_INPUT, "%s has no http or https link; is it Markdown or HTML?",
                     discovery->source);
@@ -140,5 +139,5 @@ gboolean discover_in_list(Discovery *discovery, GError **error)
     if (json_array_size(discovery->found) == 0)
         app_notice(discovery->app, "none of the %u links in %s names a project", list->urls->len,
                    discovery->source);
-    return note_mentions(discovery, text, error);
+    return note_mentions(discovery, sandbox, text, error);
 }

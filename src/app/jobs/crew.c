@@ -1,9 +1,12 @@
 #include "app/jobs/crew.h"
 
+#include "sandbox/sandbox.h"
+
 /* What a thread works with. Seats outlive batches, so that connections are used again. */
 typedef struct {
     App *app;
     NetClient *net;
+    Sandbox *sandbox;
     QuotaGate gate;
 } Seat;
 
@@ -38,7 +41,7 @@ static Seat *seat_new(const Crew *crew, GError **error)
         return NULL;
     NetClient *net = net_client_new(app->settings, app->offline);
     Seat *seat = g_new(Seat, 1);
-    *seat = (Seat){app, net, {app->store, net, app->settings, crew->halt, json_object()}};
+    *seat = (Seat){app, net, sandbox_new(app->settings), {app->store, net, app->settings, crew->halt, json_object()}};
     return seat;
 }
 
@@ -46,6 +49,7 @@ static void seat_free(gpointer data)
 {
     Seat *seat = data;
     json_decref(seat->gate.unwritten);
+    sandbox_free(seat->sandbox);
     net_client_free(seat->net);
     app_free(seat->app);
     g_free(seat);
@@ -177,7 +181,7 @@ gboolean crew_begin(Crew *crew, const JobKind *kind, GPtrArray *jobs, GError **e
     if (!seat)
         return FALSE;
     Batch *batch = g_new(Batch, 1);
-    *batch = (Batch){{g_ptr_array_ref(jobs), seat->app, seat->net, NULL, crew->halt}, crew, kind};
+    *batch = (Batch){{g_ptr_array_ref(jobs), seat->app, seat->net, seat->sandbox, NULL, crew->halt}, crew, kind};
     if (kind->start) {
         g_async_queue_push(crew->to_start, batch);
         wake_loop(crew);

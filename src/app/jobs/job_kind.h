@@ -29,6 +29,7 @@ typedef struct {
     GPtrArray *jobs; /* of Job; from one to `batch_size` */
     App *app;        /* for reading */
     NetClient *net;
+    struct Sandbox *sandbox;
     QuotaGate *gate;    /* only for `run` */
     GCancellable *stop; /* once cancelled, return soon: jobs without an outcome go back as due */
 
@@ -64,7 +65,7 @@ typedef struct {
     void (*start)(JobBatch *batch);
 
     /* Optional. Called in a write transaction with many `Job *` that have a result, of any outcome.
-     * Load entries afresh here: `job->entry` is gone by now. After an error it is
+     * Load entries afresh here: `job->entry` has been freed, and is NULL. After an error it is
      * called again with each job alone. */
     gboolean (*save)(App *app, GPtrArray *jobs, GError **error);
 

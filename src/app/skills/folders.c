@@ -5,12 +5,14 @@
 #include "app/skills/reading.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "formats/git_checkout.h"
+
 #include "formats/license_text.h"
 #include "formats/skill/content.h"
 #include "formats/skill/member.h"
 #include "record/repo.h"
 #include "rules/heat/skill_state.h"
+#include "sandbox/parsers/archive.h"
+#include "sandbox/parsers/checkout.h"
 #include "store/record_store.h"
 
 #include <stdlib.h>
@@ -68,12 +70,13 @@ static gboolean has_same_remote(const Entry *entry, const CheckoutFacts *checkou
                       remote_key(checkout).hex);
 }
 
-static json_t *read_folder(const Scanner *scanner, const SkillSource *found, const char *folder,
-                           const CheckoutFacts *checkout, const Entry *known)
+static json_t *read_folder(const SkillTools *tools, const SkillSource *found, const char *folder,
+                           const CheckoutFacts *checkout, const Entry *known, GError **error)
 {
-    g_autoptr(Skill) skill = skill_read(found);
     g_autoptr(GBytes) license = license_of_checkout(checkout);
-    json_t *reading = reading_new(scanner, skill, known, license);
+    json_t *reading = reading_new(tools, found, known, license, error);
+    if (!reading)
+        return NULL;
     json_t *source = member_get(reading, "source");
     member_set_text(source, "origin", found->archive ? ORIGIN_ARCHIVE : ORIGIN_FOLDER);
     member_set_text(source, "folder", folder);
@@ -97,8 +100,8 @@ static json_t *read_folder(const Scanner *scanner, const SkillSource *found, con
 
 typedef struct {
     Import *import;
-    const Scanner *scanner;
-    CheckoutReader *checkouts;
+    SkillTools tools;
+    CheckoutSandbox *checkouts;
     const char *top;  /* the absolute path that is being imported */
     const char *repo; /* from --repo, in its stored form */
 } FolderImport;
@@ -148,8 +151,9 @@ static gboolean import_one(const FolderImport *work, const SkillSource *found, G
     g_autofree char *folder = g_build_filename(work->top, found->relative_path, NULL);
     if (!g_utf8_validate(folder, -1, NULL))
         return fail(error, ERROR_INPUT, "%s: the path is not valid UTF-8; rename it", found->path);
-    g_autoptr(CheckoutFacts) checkout =
-        found->archive ? NULL : checkout_read(work->checkouts, folder);
+    g_autoptr(CheckoutFacts) checkout = NULL;
+    if (!found->archive && !sandbox_read_checkout(work->checkouts, folder, &checkout, error))
+        return FALSE;
     g_autofree char *repo = work->repo ? g_strdup(work->repo) : repo_of_checkout(checkout);
     g_autofree char *below =
         *found->relative_path ? g_strdup(found->relative_path) : g_path_get_basename(folder);
@@ -158,7 +162,9 @@ static gboolean import_one(const FolderImport *work, const SkillSource *found, G
     g_autoptr(Entry) known = NULL;
     if (!find_known(import_app(work->import), folder, checkout, repo, path, &known, error))
         return FALSE;
-    g_autoptr(json_t) reading = read_folder(work->scanner, found, folder, checkout, known);
+    g_autoptr(json_t) reading = read_folder(&work->tools, found, folder, checkout, known, error);
+    if (!reading)
+        return FALSE;
     gboolean keeps_its_repo = !work->repo && known && has_same_remote(known, checkout);
     if (repo && !keeps_its_repo)
         member_set_text(member_get(reading, "claims"), "repo", repo);
@@ -185,7 +191,7 @@ static gboolean recognises(const ImportSource *source)
 static gboolean import_search(FolderImport *work, const char *path, GError **error)
 {
     App *app = import_app(work->import);
-    g_autoptr(SkillSearch) search = skill_search_path(work->top, error);
+    g_autoptr(SkillSearch) search = sandbox_search_path(work->tools.sandbox, work->top, error);
     if (!search)
         return FALSE;
     for (guint i = 0; i < search->gaps->len; i++) {
@@ -218,8 +224,9 @@ static gboolean import_folder(Import *import, const ImportSource *source, GError
 
     const App *app = import_app(import);
     g_autoptr(Scanner) scanner = scanner_new(app->settings, app_now(app), error);
-    g_autoptr(CheckoutReader) checkouts = checkout_reader_new();
-    return scanner && import_search(&(FolderImport){import, scanner, checkouts, top, repo},
+    g_autoptr(Sandbox) sandbox = sandbox_new(app->settings);
+    g_autoptr(CheckoutSandbox) checkouts = checkout_sandbox_new(app->settings, app->data_dir);
+    return scanner && import_search(&(FolderImport){import, {scanner, sandbox}, checkouts, top, repo},
                                     source->path, error);
 }
 
@@ -232,37 +239,43 @@ static gboolean wants_rescan(const Entry *entry, const Settings *settings G_GNUC
            skill_is_followed(entry);
 }
 
-static json_t *rescan(const Scanner *scanner, CheckoutReader *checkouts, const Entry *entry,
-                      const char *folder)
+static json_t *rescan(const SkillTools *tools, CheckoutSandbox *checkouts, const Entry *entry,
+                      const char *folder, GError **error)
 {
-    g_autoptr(SkillSearch) search = folder ? skill_search_path(folder, NULL) : NULL;
+    g_autoptr(SkillSearch) search = folder ? sandbox_search_path(tools->sandbox, folder, NULL) : NULL;
     const SkillSource *found =
         search && search->sources->len > 0 ? search->sources->pdata[0] : NULL;
     if (!found || *found->relative_path)
         return reading_of_missing(entry);
 
     /* A folder that now holds a checkout of something else says nothing about this skill. */
-    g_autoptr(CheckoutFacts) checkout = checkout_read(checkouts, folder);
+    g_autoptr(CheckoutFacts) checkout = NULL;
+    if (!sandbox_read_checkout(checkouts, folder, &checkout, error))
+        return NULL;
     g_autofree char *repo = repo_of_checkout(checkout);
     const char *known_repo = entry_claim(entry, "repo");
     if (repo && known_repo && g_ascii_strcasecmp(repo, known_repo) != 0 &&
         !has_same_remote(entry, checkout))
         return reading_of_missing(entry);
-    return read_folder(scanner, found, folder, checkout, entry);
+    return read_folder(tools, found, folder, checkout, entry, error);
 }
 
 static gboolean run_rescans(JobBatch *batch, GError **error)
 {
     g_autoptr(Scanner) scanner = scanner_new(batch->app->settings, app_now(batch->app), error);
-    g_autoptr(CheckoutReader) checkouts = checkout_reader_new();
+    g_autoptr(CheckoutSandbox) checkouts = checkout_sandbox_new(batch->app->settings, batch->app->data_dir);
     for (guint i = 0; scanner && i < batch->jobs->len && !g_cancellable_is_cancelled(batch->stop);
          i++) {
         Job *job = batch->jobs->pdata[i];
         g_autofree char *folder = NULL;
         if (!skill_folder(batch->app, job->entry, &folder, error))
             return FALSE;
-        job->result = rescan(scanner, checkouts, job->entry, folder);
-        job_done(job);
+        g_autoptr(GError) fault = NULL;
+        job->result = rescan(&(SkillTools){scanner, batch->sandbox}, checkouts, job->entry, folder, &fault);
+        if (fault)
+            job_fail(job, "%s", fault->message);
+        else
+            job_done(job);
     }
     return scanner != NULL;
 }

@@ -4,7 +4,7 @@
 #include "app/ledger.h"
 #include "base/text.h"
 #include "formats/feed.h"
-#include "formats/links/link_list.h"
+#include "sandbox/parsers/list.h"
 #include "formats/text_file.h"
 #include "record/repo.h"
 #include "rules/heat/mention.h"
@@ -30,25 +30,19 @@ static void add_link(json_t *links, const char *url, const json_t *at)
                           json_pack("{s:o, s:o}", "url", json_text(url), "at", json_or_null(at)));
 }
 
-static json_t *links_in(const char *text, size_t length, GError **error)
+static json_t *links_in(Sandbox *sandbox, const char *text, size_t length, GError **error)
 {
     g_autoptr(json_t) links = json_object();
     if (!feed_is_likely(text, length)) {
-        g_autofree char *valid = g_utf8_make_valid(text, (gssize)length);
-        g_autoptr(LinkList) list = link_list_read(valid, strlen(valid), FALSE);
-        for (guint i = 0; i < list->urls->len; i++)
+        g_autoptr(LinkList) list = sandbox_read_list(sandbox, text, length, FALSE, error);
+        for (guint i = 0; list && i < list->urls->len; i++)
             add_link(links, list->urls->pdata[i], NULL);
-        return g_steal_pointer(&links);
+        return list ? g_steal_pointer(&links) : NULL;
     }
-    g_autoptr(json_t) items = feed_read(text, length, error);
-    for (size_t i = 0; i < json_array_size(items); i++) {
-        const json_t *item = json_array_get(items, i);
-        const json_t *urls = member_get(item, "links");
-        for (size_t place = 0; place < json_array_size(urls); place++)
-            add_link(links, json_string_value(json_array_get(urls, place)),
-                     member_get(item, "published_at"));
-    }
-    return items ? g_steal_pointer(&links) : NULL;
+    g_autoptr(json_t) found = sandbox_read_feed(sandbox, text, length, error);
+    for (size_t i = 0; i < json_array_size(found); i++)
+        add_link(links, member_text(json_array_get(found, i), "url"), member_get(json_array_get(found, i), "at"));
+    return found ? g_steal_pointer(&links) : NULL;
 }
 
 typedef struct {
@@ -131,28 +125,28 @@ static gboolean record_links(App *app, const char *source, json_t *links, gint64
     return transaction_commit(transaction, error);
 }
 
-gboolean mentions_take(App *app, const char *source, const char *text, size_t length, gint64 *count,
+gboolean mentions_take(App *app, Sandbox *sandbox, const char *source, const char *text, size_t length, gint64 *count,
                        GError **error)
 {
-    g_autoptr(json_t) links = links_in(text, length, error);
+    g_autoptr(json_t) links = links_in(sandbox, text, length, error);
     return links && record_links(app, source, links, count, error);
 }
 
-static json_t *links_in_file(const char *path, GError **error)
+static json_t *links_in_file(Sandbox *sandbox, const char *path, GError **error)
 {
     /* XML names its own encoding, so it must not be converted first. */
     g_autoptr(GBytes) raw = text_equal(path, "-") ? NULL : file_read(path, MAX_SOURCE_BYTES, NULL);
     if (raw && feed_is_likely(g_bytes_get_data(raw, NULL), g_bytes_get_size(raw)))
-        return links_in(g_bytes_get_data(raw, NULL), g_bytes_get_size(raw), error);
+        return links_in(sandbox, g_bytes_get_data(raw, NULL), g_bytes_get_size(raw), error);
     g_autofree char *text = text_file_read(path, MAX_SOURCE_BYTES, error);
-    return text ? links_in(text, strlen(text), error) : NULL;
+    return text ? links_in(sandbox, text, strlen(text), error) : NULL;
 }
 
 /* `*is_offline`, if asked for, says that the error is only that. */
-static json_t *links_at(NetClient *net, const char *source, gboolean *is_offline, GError **error)
+static json_t *links_at(NetClient *net, Sandbox *sandbox, const char *source, gboolean *is_offline, GError **error)
 {
     if (!text_is_web_url(source))
-        return links_in_file(source, error);
+        return links_in_file(sandbox, source, error);
     g_autoptr(NetResponse) response =
         net_fetch(net, &(NetRequest){NET_SOURCE, source, .max_bytes = MAX_SOURCE_BYTES});
     if (is_offline)
@@ -163,7 +157,7 @@ static json_t *links_at(NetClient *net, const char *source, gboolean *is_offline
     if (!net_response_is_success(response))
         return fail_null(error, ERROR_UNAVAILABLE, "the list or feed answered HTTP %d",
                          response->status);
-    return links_in(response->body->str, response->body->len, error);
+    return links_in(sandbox, response->body->str, response->body->len, error);
 }
 
 gboolean mentions_read(App *app, const char *source, const char *address, gint64 *count,
@@ -172,7 +166,8 @@ gboolean mentions_read(App *app, const char *source, const char *address, gint64
     if (address && !text_is_web_url(address))
         return fail(error, ERROR_INPUT, "'%s' is not an http or https address", address);
     g_autoptr(NetClient) net = net_client_new(app->settings, app->offline);
-    g_autoptr(json_t) links = links_at(net, source, NULL, error);
+    g_autoptr(Sandbox) sandbox = sandbox_new(app->settings);
+    g_autoptr(json_t) links = links_at(net, sandbox, source, NULL, error);
     return links && record_links(app, address ? address : source, links, count, error);
 }
 
@@ -210,12 +205,12 @@ static gboolean run_reading(JobBatch *batch, GError **error G_GNUC_UNUSED)
     g_autofree char *source = source_of(batch->app, job);
     gboolean is_offline = FALSE;
     g_autoptr(GError) fault = NULL;
-    job->result = source ? links_at(batch->net, source, &is_offline, &fault) : NULL;
+    job->result = source ? links_at(batch->net, batch->sandbox, source, &is_offline, &fault) : NULL;
     if (!source || is_offline)
         job_skip(job);
     else if (fault)
         job_fail(job, "%s",
-                 text_is_web_url(source) ? fault->message
+                 text_is_web_url(source) || fault->domain == SANDBOX_ERROR ? fault->message
                                          : "the file could not be read as a list or feed");
     else
         job_done(job);

@@ -10,6 +10,7 @@
 #include "rules/heat/package.h"
 #include "rules/heat/skill_state.h"
 #include "rules/identity.h"
+#include "sandbox/parsers/skill.h"
 #include "store/blob_store.h"
 #include "store/entry_store.h"
 
@@ -78,9 +79,8 @@ static json_t *claims_of(const Skill *skill)
     return claims;
 }
 
-static json_t *scan_body(const Scanner *scanner, const Skill *skill, const json_t *claims)
+static json_t *scan_body(const Scanner *scanner, const Skill *skill, const SkillScan *scan, const json_t *claims)
 {
-    g_autoptr(SkillScan) scan = scanner_scan_skill(scanner, skill);
     g_autofree char *license = own_license(skill);
     g_autofree char *author =
         skill->author ? text_shorten(skill->author, MAX_NAME_CHARACTERS) : NULL;
@@ -112,18 +112,27 @@ static Digest scan_mark(const Entry *entry)
     return digest_json(entry ? skill_scan_state(entry) : NULL);
 }
 
-json_t *reading_new(const Scanner *scanner, const Skill *skill, const Entry *known,
-                    GBytes *repo_license)
+json_t *reading_new(const SkillTools *tools, const SkillSource *source, const Entry *known,
+                    GBytes *repo_license, GError **error)
 {
+    const Scanner *scanner = tools->scanner;
+    g_autoptr(Skill) skill = sandbox_read_skill(tools->sandbox, source, error);
+    if (!skill)
+        return NULL;
     json_t *claims = claims_of(skill);
-    json_t *reading = json_pack("{s:o, s:{s:n}}", "claims", claims, "source", "is_missing");
+    if (known && skill_manifest_is_unread(skill))
+        member_set_text(claims, "name", entry_name(known));
+    g_autoptr(json_t) reading = json_pack("{s:o, s:{s:n}}", "claims", claims, "source", "is_missing");
     member_set_text(reading, "follows", scan_mark(known).hex);
     /* A file that could not be read is not in the digest, so an equal digest is not enough. */
     if (skill->gaps->len == 0 &&
         has_scan(known, skill->digest.hex, scanner_digest(scanner).hex, TRUE))
-        return reading;
+        return g_steal_pointer(&reading);
 
-    json_t *scan = scan_body(scanner, skill, claims);
+    g_autoptr(SkillScan) result = sandbox_scan_skill(tools->sandbox, scanner, skill, error);
+    if (!result)
+        return NULL;
+    json_t *scan = scan_body(scanner, skill, result, claims);
     member_set(reading, "scan", scan);
     g_autoptr(GBytes) zip = member_is_true(scan, "complete") ? pack(skill, repo_license) : NULL;
     if (zip) {
@@ -131,7 +140,7 @@ json_t *reading_new(const Scanner *scanner, const Skill *skill, const Entry *kno
             g_base64_encode(g_bytes_get_data(zip, NULL), g_bytes_get_size(zip));
         member_set(reading, "zip", json_string_nocheck(encoded));
     }
-    return reading;
+    return g_steal_pointer(&reading);
 }
 
 json_t *reading_of_missing(const Entry *known)

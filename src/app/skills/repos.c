@@ -8,6 +8,7 @@
 #include "record/claims.h"
 #include "record/repo.h"
 #include "rules/heat/skill_state.h"
+#include "sandbox/parsers/skill.h"
 
 /* Where a discovered skill lies in its repository, until its content has been read. */
 #define CLAIM_SKILL_PATH "repo_folder"
@@ -41,10 +42,11 @@ static SkillRepo *download(Survey *survey, const char *reference, GError **error
 }
 
 static json_t *read_skill(Survey *survey, const Scanner *scanner, const SkillRepo *repository,
-                          const SkillSource *found, const Entry *known)
+                          const SkillSource *found, const Entry *known, GError **error)
 {
-    g_autoptr(Skill) skill = skill_read(found);
-    json_t *reading = reading_new(scanner, skill, known, repository->license_text);
+    json_t *reading = reading_new(&(SkillTools){scanner, repository->sandbox}, found, known, repository->license_text, error);
+    if (!reading)
+        return NULL;
     json_t *source = member_get(reading, "source");
     member_set_text(member_get(reading, "claims"), "repo", repository->repo);
     member_set_text(source, "origin", ORIGIN_GITHUB);
@@ -86,7 +88,9 @@ static gboolean read_repository(App *app, Survey *survey, const Scanner *scanner
         g_autoptr(Entry) known = NULL;
         if (!find_known(app, identity, &known, error))
             return FALSE;
-        json_t *reading = read_skill(survey, scanner, repository, found, known);
+        json_t *reading = read_skill(survey, scanner, repository, found, known, error);
+        if (!reading)
+            return FALSE;
         member_set_text(reading, "identity", identity);
         member_set_text(reading, "id", id);
         json_array_append_new(readings, reading);
@@ -130,7 +134,9 @@ static gboolean discover(Discovery *discovery, const char *argument, GError **er
     for (guint i = 0;
          repository && i < repository->search->sources->len && !discovery_is_full(discovery); i++) {
         const SkillSource *found = repository->search->sources->pdata[i];
-        g_autoptr(Skill) skill = skill_read(found);
+        g_autoptr(Skill) skill = sandbox_read_skill(repository->sandbox, found, error);
+        if (!skill)
+            return FALSE;
         g_autofree char *identity = skill_identity_in_repo(repository->repo, found->relative_path);
         g_autofree char *id = skill_wished_id(repository->repo, found->relative_path);
         g_autoptr(json_t) claims =
@@ -181,12 +187,14 @@ static const SkillSource *source_of(const SkillRepo *repository, const Entry *en
     return matches == 1 ? match : NULL;
 }
 
+/* An incomplete scan is tried again, since a time limit or a crash may not recur. */
 static gboolean is_up_to_date(const Entry *entry, const SkillRepo *repository,
                               const Scanner *scanner)
 {
     return text_equal(member_text(skill_source_state(entry), "commit"), repository->commit) &&
            text_equal(member_text(skill_scan_state(entry), "rules"), scanner_digest(scanner).hex) &&
-           !member_is_true(skill_source_state(entry), "is_missing");
+           member_is_true(skill_scan_state(entry), "complete") &&
+ !member_is_true(skill_source_state(entry), "is_missing");
 }
 
 static void settle_failure(Job *job, const Survey *survey, const GError *fault)
@@ -208,11 +216,15 @@ static void rescan(Job *job, Survey *survey, const Scanner *scanner, const Skill
         job_fail(job, "the repository's archive could not be searched in full");
         return;
     }
+    g_autoptr(GError) fault = NULL;
     if (found)
-        job->result = read_skill(survey, scanner, repository, found, job->entry);
+        job->result = read_skill(survey, scanner, repository, found, job->entry, &fault);
     else if (skill_scan_state(job->entry))
         job->result = reading_of_missing(job->entry);
-    job_done(job);
+    if (fault)
+        job_fail(job, "%s", fault->message);
+    else
+        job_done(job);
     if (!found)
         job->next = survey->now + ABSENT_RETRY_SECONDS;
 }

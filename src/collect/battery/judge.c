@@ -1,9 +1,7 @@
 #include "collect/battery/judge.h"
 
 #include "base/text.h"
-#include "formats/html/page_text.h"
 #include "rules/battery/auth_method.h"
-#include "rules/page/price.h"
 
 #include <string.h>
 
@@ -102,20 +100,19 @@ static void fail_fetch(Scoresheet *sheet, CheckId check, const char *subject,
                status ? "did not load" : "gave no response", response->message);
 }
 
-static PageText *read_page(const NetResponse *response)
+gboolean scoresheet_asks_of_page(const Scoresheet *sheet, CheckId check, const NetResponse *response, PageQuestions *questions)
 {
-    return page_text_read(response->body->str, response->body->len,
-                          net_response_header(response, "content-type"));
+    *questions = (PageQuestions){.wants_price = check == CHECK_PRICING};
+    if (check == CHECK_HOMEPAGE && scoresheet_is_open(sheet, CHECK_CAPABILITIES))
+        questions->capabilities = member_get(sheet->claims, "capabilities");
+    if (check == CHECK_HOMEPAGE && scoresheet_is_open(sheet, CHECK_AUTH))
+        questions->auth_methods = sheet->unseen_methods;
+    return has_loaded(response) && (questions->wants_price || questions->capabilities || questions->auth_methods);
 }
 
-static void judge_capabilities(Scoresheet *sheet, const PageText *page, Wording *wording)
+static void judge_capabilities(Scoresheet *sheet, const PageFacts *page)
 {
-    json_t *declared = member_get(sheet->claims, "capabilities"), *capability;
-    g_autoptr(json_t) missing = json_array();
-    size_t i;
-    json_array_foreach(declared, i, capability)
-        if (json_is_string(capability) && !wording_supports(wording, json_string_value(capability)))
-            json_array_append(missing, capability);
+    const json_t *missing = page->missing_capabilities;
     g_autofree char *names = quoted_names(missing);
     if (json_array_size(missing) == 0)
         decide(sheet, CHECK_CAPABILITIES, RESULT_PASS,
@@ -144,25 +141,27 @@ static void look_for_methods(Scoresheet *sheet, Wording *wording, const char *pl
     }
 }
 
-static void read_homepage(Scoresheet *sheet, const NetResponse *response)
+static void take_homepage_facts(Scoresheet *sheet, const PageFacts *page)
 {
-    g_autoptr(PageText) page = read_page(response);
-    g_autofree char *text = page_text_joined(page);
-    g_autoptr(Wording) wording = wording_new(text);
     sheet->homepage_is_shell = page->is_script_shell;
     if (scoresheet_is_open(sheet, CHECK_CAPABILITIES))
-        judge_capabilities(sheet, page, wording);
-    look_for_methods(sheet, wording, "the homepage's text");
+        judge_capabilities(sheet, page);
+    for (size_t i = json_array_size(sheet->unseen_methods); i-- > 0;) {
+        if (json_list_has(page->named_methods, json_string_value(json_array_get(sheet->unseen_methods, i)))) {
+            json_array_remove(sheet->unseen_methods, i);
+            sheet->auth_sign = "the homepage's text";
+        }
+    }
 }
 
-void judge_homepage(Scoresheet *sheet, const NetResponse *response)
+void judge_homepage(Scoresheet *sheet, const NetResponse *response, const PageFacts *page)
 {
     sheet->homepage_answered = response->status != 0;
     if (has_loaded(response)) {
         decide(sheet, CHECK_HOMEPAGE, RESULT_PASS, "The homepage answered %d.%s", response->status,
                size_note(response));
-        if (scoresheet_is_open(sheet, CHECK_CAPABILITIES) || scoresheet_is_open(sheet, CHECK_AUTH))
-            read_homepage(sheet, response);
+        if (page)
+ take_homepage_facts(sheet, page);
         return;
     }
     fail_fetch(sheet, CHECK_HOMEPAGE, "homepage", response);
@@ -175,16 +174,14 @@ void judge_homepage(Scoresheet *sheet, const NetResponse *response)
             decide(sheet, check, RESULT_SKIP, "Not run, since the homepage gave no response.");
 }
 
-void judge_pricing(Scoresheet *sheet, const NetResponse *response)
+void judge_pricing(Scoresheet *sheet, const NetResponse *response, const PageFacts *page)
 {
     if (!has_loaded(response)) {
         fail_fetch(sheet, CHECK_PRICING, "pricing page", response);
         return;
     }
-    g_autoptr(PageText) page = read_page(response);
-    g_autofree char *figure = price_find(page->text);
-    if (figure)
-        decide(sheet, CHECK_PRICING, RESULT_PASS, "The pricing page shows %s.", figure);
+    if (page->price)
+        decide(sheet, CHECK_PRICING, RESULT_PASS, "The pricing page shows %s.", page->price);
     else if (page->is_script_shell)
         decide(sheet, CHECK_PRICING, RESULT_FAIL, "The pricing page " SHELL_ADVICE);
     else if (page->is_binary)

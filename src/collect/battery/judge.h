@@ -2,7 +2,7 @@
  * judged as soon as it comes, so that no run holds one while it waits for another. */
 #pragma once
 
-#include "net/response.h"
+#include "sandbox/parsers/page.h"
 #include "rules/battery/checks.h"
 
 typedef struct {
@@ -31,9 +31,13 @@ static inline gboolean scoresheet_is_open(const Scoresheet *sheet, CheckId check
 
 void scoresheet_add_trail(Scoresheet *sheet, CheckId check, const NetResponse *response);
 
-/* Also judges the capabilities, and looks for the auth methods. */
-void judge_homepage(Scoresheet *sheet, const NetResponse *response);
-void judge_pricing(Scoresheet *sheet, const NetResponse *response);
+/* Whether the reply for a check is a page that must be read first. `questions` borrows. */
+gboolean scoresheet_asks_of_page(const Scoresheet *sheet, CheckId check, const NetResponse *response, PageQuestions *questions);
+
+/* `page` is NULL if nothing was asked. The first also judges the capabilities, and looks for the
+ * auth methods. */
+void judge_homepage(Scoresheet *sheet, const NetResponse *response, const PageFacts *page);
+void judge_pricing(Scoresheet *sheet, const NetResponse *response, const PageFacts *page);
 /* Also looks for the auth methods. */
 void judge_endpoint(Scoresheet *sheet, const NetResponse *response);
 

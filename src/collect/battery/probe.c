@@ -35,6 +35,7 @@ static const char *const metadata_paths[STEP_END] = {
 
 struct Probe {
     NetClient *net;
+    Sandbox *sandbox;
     ProbeDoneFunc on_done;
     gpointer data;
     Scoresheet sheet;
@@ -42,6 +43,11 @@ struct Probe {
     Step step;
     gboolean origin_is_silent; /* so there is no use in asking it for OAuth metadata */
     NetTransfer *transfer;
+
+    /* In place of a transfer, while its page is being read. */
+    SandboxCall *reading;
+    NetResponse *response;
+    PageQuestions questions;
 };
 
 static void on_reply(NetResponse *response, gpointer data);
@@ -130,6 +136,7 @@ static void fetch(Probe *probe)
 
 static void probe_free(Probe *probe)
 {
+    g_clear_pointer(&probe->response, net_response_unref);
     scoresheet_clear(&probe->sheet);
     g_free(probe);
 }
@@ -146,15 +153,22 @@ static void finish(Probe *probe, ProbeResult result, const char *abort_reason)
     on_done(&result, data);
 }
 
+static void abort_for_own_fault(Probe *probe, NetFailure fault, const char *cause)
+{
+    g_autofree char *reason = g_strdup_printf("The run was stopped on Assay's side: %s.", cause);
+    finish(probe, (ProbeResult){.own_fault = fault}, reason);
+}
+
 /* Ends the run if this reply says nothing about the entry. */
 static gboolean aborts(Probe *probe, const NetResponse *response)
 {
+    if (net_failure_is_ours(response->failure)) {
+        abort_for_own_fault(probe, response->failure, response->message);
+        return TRUE;
+    }
     g_autofree char *reason = NULL;
     ProbeResult result = {0};
-    if (net_failure_is_ours(response->failure)) {
-        result.own_fault = response->failure;
-        reason = g_strdup_printf("The run was stopped on Assay's side: %s.", response->message);
-    } else if (response->status == 429 && probe->step <= STEP_PRICING) {
+    if (response->status == 429 && probe->step <= STEP_PRICING) {
         const char *wait = net_response_header(response, "retry-after");
         gint64 seconds = wait ? g_ascii_strtoll(wait, NULL, 10) : 0;
         result.retry_seconds = CLAMP(seconds, 0, MAX_RETRY_SECONDS);
@@ -175,16 +189,12 @@ static CheckId check_served(const Probe *probe)
     return probe->step == STEP_HOMEPAGE ? CHECK_HOMEPAGE : CHECK_PRICING;
 }
 
-static void on_reply(NetResponse *response, gpointer data)
+static void judge_and_go_on(Probe *probe, const NetResponse *response, const PageFacts *page)
 {
-    Probe *probe = data;
-    scoresheet_add_trail(&probe->sheet, check_served(probe), response);
-    if (aborts(probe, response))
-        return;
     if (probe->step == STEP_HOMEPAGE)
-        judge_homepage(&probe->sheet, response);
+        judge_homepage(&probe->sheet, response, page);
     else if (probe->step == STEP_PRICING)
-        judge_pricing(&probe->sheet, response);
+        judge_pricing(&probe->sheet, response, page);
     else if (probe->step == STEP_ENDPOINT)
         judge_endpoint(&probe->sheet, response);
     else
@@ -198,10 +208,41 @@ static void on_reply(NetResponse *response, gpointer data)
         fetch(probe);
 }
 
-Probe *probe_start(NetClient *net, json_t *claims, ProbeDoneFunc on_done, gpointer data)
+static void on_page_read(GVariant *reply, const GError *failure, gpointer data)
+{
+    Probe *probe = data;
+    probe->reading = NULL;
+    g_autoptr(NetResponse) response = g_steal_pointer(&probe->response);
+    g_autoptr(GError) refusal = NULL;
+    g_autoptr(PageFacts) page = reply ? page_facts_of_reply(reply, &probe->questions, &refusal) : NULL;
+    if (page)
+        judge_and_go_on(probe, response, page);
+    else
+        abort_for_own_fault(probe, NET_LOCAL_FAULT, (reply ? refusal : failure)->message);
+}
+
+static void on_reply(NetResponse *response, gpointer data)
+{
+    Probe *probe = data;
+    CheckId check = check_served(probe);
+    scoresheet_add_trail(&probe->sheet, check, response);
+    if (aborts(probe, response))
+        return;
+    if (!scoresheet_asks_of_page(&probe->sheet, check, response, &probe->questions)) {
+        judge_and_go_on(probe, response, NULL);
+        return;
+    }
+    SandboxRequest request = page_request(response, &probe->questions);
+    g_string_free(response->body, TRUE); /* the request has its own copy */
+    response->body = g_string_new(NULL);
+    probe->response = net_response_ref(response);
+    probe->reading = sandbox_start(probe->sandbox, probe->net, request, on_page_read, probe);
+}
+
+Probe *probe_start(NetClient *net, Sandbox *sandbox, json_t *claims, ProbeDoneFunc on_done, gpointer data)
 {
     Probe *probe = g_new(Probe, 1);
-    *probe = (Probe){.net = net, .on_done = on_done, .data = data, .started_at = clock_now()};
+    *probe = (Probe){.net = net, .sandbox = sandbox, .on_done = on_done, .data = data, .started_at = clock_now()};
     scoresheet_init(&probe->sheet, claims);
     fetch(probe);
     return probe;
@@ -209,6 +250,9 @@ Probe *probe_start(NetClient *net, json_t *claims, ProbeDoneFunc on_done, gpoint
 
 void probe_cancel(Probe *probe)
 {
-    net_cancel(probe->transfer);
+    if (probe->reading)
+        sandbox_cancel(probe->reading);
+    else
+        net_cancel(probe->transfer);
     probe_free(probe);
 }

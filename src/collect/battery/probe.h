@@ -1,7 +1,7 @@
 /* One run of the battery: a few fetches in turn, so that they share a connection. */
 #pragma once
 
-#include "net/client.h"
+#include "sandbox/sandbox.h"
 
 typedef struct Probe Probe;
 
@@ -16,7 +16,7 @@ typedef struct {
 typedef void (*ProbeDoneFunc)(const ProbeResult *result, gpointer data);
 
 /* `claims` must have a homepage, and must not change meanwhile. */
-Probe *probe_start(NetClient *net, json_t *claims, ProbeDoneFunc on_done, gpointer data);
+Probe *probe_start(NetClient *net, Sandbox *sandbox, json_t *claims, ProbeDoneFunc on_done, gpointer data);
 
 /* Ends a probe that is not yet done, without calling back. */
 void probe_cancel(Probe *probe);

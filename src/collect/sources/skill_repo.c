@@ -1,6 +1,7 @@
 #include "collect/sources/skill_repo.h"
 
 #include "collect/sources/github_api.h"
+#include "sandbox/parsers/archive.h"
 
 #include <string.h>
 
@@ -12,6 +13,7 @@ void skill_repo_free(SkillRepo *repository)
         return;
     g_free(repository->repo);
     g_free(repository->commit);
+    sandbox_free(repository->sandbox);
     g_clear_pointer(&repository->search, skill_search_free);
     g_free(repository->license);
     g_clear_pointer(&repository->license_text, g_bytes_unref);
@@ -39,7 +41,7 @@ SkillRepo *skill_repo_open(Survey *survey, const char *repo, GError **error)
         return NULL;
     }
     SkillRepo *repository = g_new(SkillRepo, 1);
-    *repository = (SkillRepo){g_strdup(repo), g_strdup(commit), date_of_first(commits)};
+    *repository = (SkillRepo){g_strdup(repo), g_strdup(commit), date_of_first(commits), sandbox_new(survey->gate->settings)};
     return repository;
 }
 
@@ -78,7 +80,10 @@ gboolean skill_repo_download(Survey *survey, SkillRepo *repository, GError **err
     g_autoptr(GBytes) tarball =
         g_bytes_new_with_free_func(response->body->str, response->body->len,
                                    (GDestroyNotify)net_response_unref, net_response_ref(response));
-    g_autoptr(SkillSearch) search = skill_search_archive(tarball, repository->repo);
+    g_autoptr(GError) fault = NULL;
+    g_autoptr(SkillSearch) search = sandbox_search_archive(repository->sandbox, tarball, repository->repo, &fault);
+    if (!search)
+        return survey_fail(error, SURVEY_OUR_FAULT, "%s", fault->message);
     if (search->sources->len == 0 && search->gaps->len > 0)
         return survey_fail(error, SURVEY_FAILED,
                            "the repository's archive is damaged or too large");

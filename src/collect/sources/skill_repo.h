@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collect/sources/survey.h"
+#include "sandbox/sandbox.h"
 #include "formats/skill/search.h"
 
 typedef struct {
@@ -9,6 +10,8 @@ typedef struct {
     char *commit;    /* the head of its default branch */
     Instant head_at; /* or INSTANT_UNKNOWN */
 
+    /* Its own, so that one repository cannot tamper with the reading of another. */
+    Sandbox *sandbox;
     /* Set by skill_repo_download(). */
     SkillSearch *search; /* each `relative_path` is a path within the repository */
     char *license;       /* an SPDX id, or NULL */

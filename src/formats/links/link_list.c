@@ -349,12 +349,17 @@ static void add_urls(LinkList *list, GTree *seen, const Block *block)
     }
 }
 
-LinkList *link_list_read(const char *text, size_t length, gboolean is_html)
+LinkList *link_list_new(void)
 {
     LinkList *list = g_new0(LinkList, 1);
     list->projects = g_ptr_array_new_with_free_func(project_free);
     list->urls = g_ptr_array_new_with_free_func(g_free);
+    return list;
+}
 
+LinkList *link_list_read(const char *text, size_t length, gboolean is_html)
+{
+    LinkList *list = link_list_new();
     g_autoptr(GPtrArray) blocks = blocks_read(text, length, is_html);
     g_autoptr(GTree) seen = g_tree_new((GCompareFunc)strcmp);
     Reading reading = {.list = list};

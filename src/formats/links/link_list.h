@@ -25,5 +25,6 @@ typedef struct {
  * The caller frees. */
 LinkList *link_list_read(const char *text, size_t length, gboolean is_html);
 
+LinkList *link_list_new(void); /* empty */
 void link_list_free(LinkList *list);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LinkList, link_list_free)

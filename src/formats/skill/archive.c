@@ -12,7 +12,6 @@
 
 #define BLOCK_BYTES (64 * 1024)
 #define MAX_PATH_BYTES 1024
-#define MAX_SKILLS 5000
 #define MAX_ARCHIVE_GAPS 20 /* each is repeated for every skill */
 
 typedef struct archive Reader;
@@ -164,9 +163,9 @@ static gboolean note_skill(Unpacking *unpacking, G_GNUC_UNUSED Reader *reader, A
     g_autofree char *folder = g_strndup(path, slash ? (size_t)(slash - path) : 0);
     if (g_tree_lookup(unpacking->skills, folder))
         return TRUE;
-    if (g_tree_nnodes(unpacking->skills) == MAX_SKILLS) {
+    if (g_tree_nnodes(unpacking->skills) == ARCHIVE_MAX_SKILLS) {
         gaps_add(unpacking->search->gaps, unpacking->name,
-                 "it holds more than the limit of %d skills", MAX_SKILLS);
+                 "it holds more than the limit of %d skills", ARCHIVE_MAX_SKILLS);
         return FALSE;
     }
     SkillSource *source = skill_search_add(unpacking->search, unpacking->name, folder);

@@ -12,6 +12,7 @@
 #define SKILL_MAX_FILES 5000
 #define SEARCH_MAX_DEPTH 32
 #define ARCHIVE_MAX_ENTRIES 100000
+#define ARCHIVE_MAX_SKILLS 5000
 #define ARCHIVE_MAX_UNPACKED_BYTES (256 * MEBIBYTE) /* skills or not */
 
 /* Something that was not read. */
@@ -47,6 +48,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkillSearch, skill_search_free)
 /* `path` is a folder, a zip or tar archive, or any text file, which counts as a skill of one file.
  * Fails only when it cannot be opened. The caller frees. */
 MUST_CHECK SkillSearch *skill_search_path(const char *path, GError **error);
+
+/* Whether skill_search_path() would unpack it. */
+gboolean skill_path_is_archive(const char *path);
 
 /* A zip or tar archive in memory, compressed or not; `name` stands for it in paths. A damaged one
  * leaves a gap. A repository's tarball keeps its top folder in `relative_path`. The caller frees.

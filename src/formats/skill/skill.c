@@ -128,26 +128,37 @@ static char *field_text(const json_t *fields, const char *key)
     return text_is_empty(trimmed) ? NULL : g_steal_pointer(&trimmed);
 }
 
-static void read_manifest(Skill *skill, const SkillSource *source)
+GBytes *skill_manifest_bytes(const Skill *skill, const SkillSource *source)
 {
     const SkillFile *manifest = find_manifest(skill, source);
-    g_autoptr(GBytes) utf8 =
-        manifest ? content_as_utf8(manifest->bytes) : g_bytes_new_static("", 0);
+    return manifest ? g_bytes_ref(manifest->bytes) : g_bytes_new_static("", 0);
+}
+
+SkillManifest skill_manifest_read(GBytes *bytes)
+{
+    g_autoptr(GBytes) utf8 = content_as_utf8(bytes);
     size_t length;
     const char *text = g_bytes_get_data(utf8, &length);
     text = text ? text : "";
 
     FrontMatter front = front_matter_read(text, length);
-    skill->front_matter = front.fields;
-    skill->name = field_text(front.fields, "name");
-    skill->description = field_text(front.fields, "description");
-    skill->licence = field_text(front.fields, "license");
-    skill->author = field_text(front.fields, "author");
-    skill->title = outline_read(&skill->outline, front.fields, text + front.body_offset,
-                                length - front.body_offset);
+    SkillManifest manifest = {front.fields};
+    manifest.title = outline_read(&manifest.outline, front.fields, text + front.body_offset, length - front.body_offset);
+    manifest.outline.front_matter = front.state;
+    return manifest;
+}
+
+void skill_take_manifest(Skill *skill, const SkillSource *source, SkillManifest manifest)
+{
+    skill->front_matter = manifest.fields;
+    skill->title = manifest.title;
+    skill->outline = manifest.outline;
+    skill->name = field_text(manifest.fields, "name");
+    skill->description = field_text(manifest.fields, "description");
+    skill->licence = field_text(manifest.fields, "license");
+    skill->author = field_text(manifest.fields, "author");
 
     g_autofree char *folder = folder_name(source);
-    skill->outline.front_matter = front.state;
     skill->outline.has_valid_name = outline_name_is_valid(skill->name, folder);
     if (!skill->name) {
         g_autofree char *last = g_path_get_basename(source->path);
@@ -155,18 +166,31 @@ static void read_manifest(Skill *skill, const SkillSource *source)
     }
 }
 
-Skill *skill_read(const SkillSource *source)
+Skill *skill_new(void)
 {
     Skill *skill = g_new0(Skill, 1);
-    skill->path = g_strdup(source->path);
     skill->files = g_ptr_array_new_with_free_func((GDestroyNotify)file_free);
     skill->gaps = gaps_new();
+    return skill;
+}
+
+Skill *skill_read_files(const SkillSource *source)
+{
+    Skill *skill = skill_new();
+    skill->path = g_strdup(source->path);
     gaps_add_all(skill->gaps, source->gaps);
     for (guint i = 0; i < source->members->len; i++)
         add_file(skill, source->members->pdata[i]);
     g_ptr_array_sort(skill->files, compare_files);
     skill->digest = digest_files(skill->files);
-    read_manifest(skill, source);
+    return skill;
+}
+
+Skill *skill_read(const SkillSource *source)
+{
+    Skill *skill = skill_read_files(source);
+    g_autoptr(GBytes) bytes = skill_manifest_bytes(skill, source);
+    skill_take_manifest(skill, source, skill_manifest_read(bytes));
     return skill;
 }
 

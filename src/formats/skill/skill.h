@@ -40,6 +40,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Skill, skill_free)
 /* Whatever cannot be read becomes a gap. Any thread may call it. The caller frees. */
 Skill *skill_read(const SkillSource *source);
 
+/* The steps of skill_read(), so that the YAML can be read in another process. */
+typedef struct {
+    json_t *fields;
+    char *title;
+    SkillOutline outline;
+} SkillManifest;
+
+Skill *skill_new(void); /* with no files */
+Skill *skill_read_files(const SkillSource *source);
+GBytes *skill_manifest_bytes(const Skill *skill, const SkillSource *source); /* the caller unrefs */
+SkillManifest skill_manifest_read(GBytes *bytes);
+void skill_take_manifest(Skill *skill, const SkillSource *source, SkillManifest manifest);
+
 /* [{path, digest, bytes}]. The caller unrefs. */
 json_t *skill_files_json(const Skill *skill);
 

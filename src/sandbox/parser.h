@@ -1,0 +1,23 @@
+/* Work on strangers' bytes that is done in a confined child. Requests and replies are GVariants,
+ * whose reader is made for untrusted data. Each file in parsers/ holds both sides of its parsers. */
+#pragma once
+
+#include "formats/git_checkout.h"
+#include "scan/scanner.h"
+
+/* What a child keeps from one request to the next. It is never freed. */
+typedef struct {
+    Scanner *scanner;
+    char *scanner_recipe;
+    CheckoutReader *checkouts;
+} ChildMemory;
+
+typedef struct {
+    const char *name; /* a short noun, as in "the page parser crashed" */
+    const char *request_type, *reply_type;
+    size_t max_reply_bytes;
+    /* Runs in the child, and gives a floating reference. */
+    GVariant *(*run)(GVariant *request, ChildMemory *memory);
+} Parser;
+
+extern const Parser *const parsers[];
