@@ -47,7 +47,11 @@ list_files = find_program('tools/list-files')
 subdir('resources')
 subdir('src')
 
-assay = executable('assay', 'src/main.c', dependencies: all_layers, install: true)
+main_sources = ['src/main.c']
+if get_option('b_sanitize') == 'thread'
+  main_sources += 'tests/tsan/glib_order.c'
+endif
+assay = executable('assay', main_sources, dependencies: all_layers, install: true)
 
 subdir('packaging')
 subdir('tests/fuzz')

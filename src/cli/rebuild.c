@@ -1,12 +1,14 @@
 #include "app/ledger.h"
 #include "base/text.h"
+#include "base/wait.h"
 #include "cli/command.h"
 #include "cli/output.h"
+#include "store/changes.h"
 
 static ExitStatus run(Invocation *call, GError **error)
 {
     gint64 count;
-    if (!ledger_rebuild(call->app, &count, error))
+    if (!ledger_rebuild(call->app, &count, error) || !changes_note_rebuild(call->app->store, clock_now_ms(), error))
         return EXIT_WITH_ERROR;
     g_autoptr(json_t) result = json_pack("{s:I}", "entries", (json_int_t)count);
     if (call->json)

@@ -1,3 +1,4 @@
+#include "app/machine.h"
 #include "app/service.h"
 #include "base/wait.h"
 #include "cli/command.h"
@@ -23,6 +24,7 @@ static gboolean serve(Invocation *call, GError **error)
     G_GNUC_UNUSED g_autoptr(RunningServices) running =
         option_flag(call, "no-jobs") ? NULL : services_start(app);
 
+    machine_report(app);
     app_notice(app, "listening on %s", url);
     while (wait_unless_stopped(HOUR_SECONDS * 1000, signals->stop))
         ;

@@ -1,14 +1,31 @@
 #include "store/changes.h"
 
+#include "store/jobs/job_tally.h"
 #include "store/sql.h"
 
 #include <string.h>
 
+#define MARK_REBUILT "rebuilt_ms"
+
 gboolean changes_place(Store *store, StorePlace *place, GError **error)
 {
-    *place = (StorePlace){0};
+    g_autoptr(SqlRows) rows =
+        sql_query(store, "SELECT name, value FROM shared_values UNION ALL"
+                  " SELECT name, CAST(value AS TEXT) FROM job_marks WHERE name = '" MARK_REBUILT "' ORDER BY 1", NULL, error);
+    if (!rows)
+        return FALSE;
+    g_autoptr(Hasher) hasher = hasher_new();
+    while (sql_next(rows))
+        for (int column = 0; column < 2; column++)
+            hasher_add(hasher, sql_get_text(rows, column), strlen(sql_get_text(rows, column)) + 1);
+    *place = (StorePlace){.shared = hasher_finish(hasher)};
     return sql_fetch_integer(store, "SELECT max(last_row) FROM entries", NULL, &place->last_row,
                              error);
+}
+
+gboolean changes_note_rebuild(Store *store, gint64 now_ms, GError **error)
+{
+    return job_mark_set(store, MARK_REBUILT, now_ms, error);
 }
 
 gboolean changes_each_name(Store *store, gint64 row, gint64 most, NameVisitor visit, gpointer data,

@@ -11,6 +11,9 @@ typedef struct {
 
 MUST_CHECK gboolean changes_place(Store *store, StorePlace *place, GError **error);
 
+/* Entries may have changed though none took a row. */
+MUST_CHECK gboolean changes_note_rebuild(Store *store, gint64 now_ms, GError **error);
+
 typedef void (*NameVisitor)(const char *name, gpointer data);
 
 /* Visits the id and the stored keys of each entry that took a row after `row`. With more than
