@@ -2,8 +2,9 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/output.h"
+#include "formats/csv_cell.h"
 
-#include <csv.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -14,9 +15,9 @@ enum {
 static void print_cell(const char *text, char end)
 {
     g_autofree char *printable = text_printable(text ? text : "");
-    g_autofree char *cell =
-        g_strconcat(*printable && strchr("=+-@", *printable) ? "'" : "", printable, NULL);
-    csv_fwrite(stdout, cell, strlen(cell));
+    g_autoptr(GString) cell = g_string_new(NULL);
+    csv_cell_append(cell, printable);
+    fputs(cell->str, stdout);
     putchar(end);
 }
 

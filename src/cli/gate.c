@@ -45,12 +45,9 @@ static ExitStatus approve(Invocation *call, GError **error)
     return status_of(report);
 }
 
-/* To standard output if `flag` is given, and to the file that `option` names. */
-static gboolean deliver(const Invocation *call, const char *text, const char *flag,
-                        const char *option, GError **error)
+/* To the file that `option` names, if it is given. */
+static gboolean save(const Invocation *call, const char *text, const char *option, GError **error)
 {
-    if (option_flag(call, flag))
-        printf("%s", text);
     const char *path = option_text(call, option);
     return !path || file_replace(path, text, -1, 0644, error);
 }
@@ -75,8 +72,11 @@ static ExitStatus gate(Invocation *call, GError **error)
         gate_report_print(report, FALSE, option_flag(call, "all"));
     g_autofree char *sarif = gate_report_sarif(report, request.folder);
     g_autofree char *markdown = gate_report_markdown(report);
-    if (!deliver(call, sarif, "sarif", "sarif-file", error) ||
-        !deliver(call, markdown, "markdown", "markdown-file", error))
+    if (option_flag(call, "sarif"))
+        print_json_text(sarif);
+    if (option_flag(call, "markdown"))
+        fputs(markdown, stdout);
+    if (!save(call, sarif, "sarif-file", error) || !save(call, markdown, "markdown-file", error))
         return EXIT_WITH_ERROR;
     return status_of(report);
 }

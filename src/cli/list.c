@@ -56,7 +56,8 @@ static gboolean print_entry(Entry *entry, gpointer data, G_GNUC_UNUSED GError **
     } else {
         g_autoptr(json_t) document = entry_document(entry, &listing->context);
         g_autofree char *text = json_write(document, JSON_STYLE_COMPACT);
-        printf("%s\n%s", listing->count > 0 ? "," : "{\"entries\": [", text);
+        puts(listing->count > 0 ? "," : "{\"entries\": [");
+        print_json_text(text);
     }
     if (++listing->count % ROWS_PER_PART == 0 && listing->table)
         table_print(listing->table);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum {
     COLUMN_GAP = 2
@@ -16,10 +17,27 @@ struct Table {
     GPtrArray *cells;
 };
 
+void print_json_text(const char *json)
+{
+    /* The writer has escaped the C0 controls. All the others begin with one of these bytes. */
+    for (;;) {
+        size_t plain = strcspn(json, "\x7F\xC2\xE2");
+        fwrite(json, 1, plain, stdout);
+        json += plain;
+        if (!*json)
+            return;
+        g_autofree char *character = g_strndup(json, (gsize)(g_utf8_next_char(json) - json));
+        g_autofree char *safe = text_printable(character);
+        fputs(safe, stdout);
+        json += strlen(character);
+    }
+}
+
 void print_json(const json_t *document)
 {
     g_autofree char *text = json_write(document, JSON_STYLE_PRETTY);
-    puts(text);
+    print_json_text(text);
+    putchar('\n');
 }
 
 void print_line(const char *format, ...)

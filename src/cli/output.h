@@ -3,7 +3,9 @@
 
 #include "base/json.h"
 
+/* Characters that a terminal would obey are written as JSON's own escapes. */
 void print_json(const json_t *document);
+void print_json_text(const char *json); /* all or part of a document, with no line break added */
 
 /* One line; line breaks within it become spaces. */
 void print_line(const char *format, ...) G_GNUC_PRINTF(1, 2);

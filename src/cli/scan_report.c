@@ -137,14 +137,16 @@ void print_scan_as_json(const ScanReport *report, const Scanner *scanner)
     for (guint i = 0; i < report->skills->len; i++) {
         g_autoptr(json_t) skill = scanned_skill_json(report->skills->pdata[i]);
         g_autofree char *text = json_write(skill, JSON_STYLE_COMPACT);
-        printf("%s\n  %s", i ? "," : "", text);
+        printf("%s\n  ", i ? "," : "");
+        print_json_text(text);
     }
     g_autoptr(json_t) gaps = gaps_json(report->gaps);
     g_autofree char *incomplete = json_write(gaps, JSON_STYLE_COMPACT);
-    printf("\n], \"complete\": %s, \"incomplete\": %s, \"engine\": \"%s\", \"rules_digest\": "
-           "\"%s\"}\n",
-           scan_report_is_complete(report) ? "true" : "false", incomplete,
-           scanner_engine_name(scanner), scanner_digest(scanner).hex);
+    printf("\n], \"complete\": %s, \"incomplete\": ",
+           scan_report_is_complete(report) ? "true" : "false");
+    print_json_text(incomplete);
+    printf(", \"engine\": \"%s\", \"rules_digest\": \"%s\"}\n", scanner_engine_name(scanner),
+           scanner_digest(scanner).hex);
 }
 
 static void add_findings(Sarif *sarif, const ScannedSkill *skill, const GPtrArray *findings)

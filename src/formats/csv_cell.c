@@ -50,7 +50,7 @@ char *csv_cell_guard(const char *text)
 
 char *csv_cell_unguard(const char *cell)
 {
-    if (!g_utf8_validate(cell, -1, NULL))
+    if (!strpbrk(cell, "'_") || !g_utf8_validate(cell, -1, NULL))
         return g_strdup(cell);
     GString *text = g_string_new(NULL);
     for (const char *at = cell; *at; at++) {

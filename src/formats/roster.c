@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define OBSERVED_AT "observed_at"
+#define HIDDEN "hidden"
 
 enum {
     MAX_LICENCE_CHARACTERS = 200
@@ -30,6 +31,9 @@ static const ColumnAlias aliases[] = {
     {"pypi", "pypi_package"},
     {0},
 };
+/* What Assay's own export adds for people, and works out again from the other columns. */
+static const char *const computed_columns[] = {
+    "trust_score", "trust_ceiling", "evidence_grade", "health_score", "warnings", "credit", NULL};
 static const char *const list_members[] = {"agents", "entries", NULL};
 
 typedef struct {
@@ -47,6 +51,7 @@ GStrv roster_columns(void)
     g_autoptr(GStrvBuilder) columns = g_strv_builder_new();
     for (const ClaimField *field = claim_fields; field->name; field++)
         g_strv_builder_add(columns, field->name);
+    g_strv_builder_add(columns, HIDDEN);
     g_strv_builder_add(columns, OBSERVED_AT);
     for (int id = 0; id < SIGNAL_COUNT; id++)
         if (!signal_definitions[id].is_internal && !signal_definitions[id].is_detail)
@@ -103,7 +108,7 @@ static void settle_conventions(Roster *roster)
     /* Spreadsheets separate with semicolons where the comma is the decimal mark. */
     survey.decimal_comma |= !survey.decimal_point && survey.delimiter == ';';
     if (!options->decimal_mark && survey.decimal_point != survey.decimal_comma)
-        options->decimal_mark = survey.decimal_point ? '.' : ',';
+        options->decimal_mark = (char)(survey.decimal_point ? '.' : ',');
 }
 
 static json_t *refuse(const char *text, const char *cause, GError **error)
@@ -137,7 +142,7 @@ static json_t *read_count(Roster *roster, const char *text, gboolean is_json_num
 {
     gint64 count;
     Reading reading =
-        typed_count(text, is_json_number ? '.' : roster->options.decimal_mark, &count);
+        typed_count(text, (char)(is_json_number ? '.' : roster->options.decimal_mark), &count);
     if (reading == READING_AMBIGUOUS) {
         settle_conventions(roster);
         reading = typed_count(text, roster->options.decimal_mark, &count);
@@ -226,6 +231,12 @@ static gboolean read_cell(Roster *roster, const char *column, const json_t *cell
                           GError **error)
 {
     static const SignalDefinition time_of_observation = {.type = SIGNAL_TYPE_TIME};
+    static const SignalDefinition flag = {.type = SIGNAL_TYPE_FLAG};
+    if (text_equal(column, HIDDEN)) {
+        g_autoptr(json_t) is_hidden = read_evidence(roster, &flag, cell, error);
+        row->is_hidden = json_is_true(is_hidden);
+        return is_hidden != NULL;
+    }
     const ClaimField *field = claim_field_find(column);
     if (field && is_placeholder(json_string_value(cell)))
         return TRUE;
@@ -269,5 +280,9 @@ gboolean roster_each(FILE *file, const char *path, const RosterOptions *options,
     Roster roster = {
         file,     path,           {(const char *const *)columns, aliases, list_members},
         *options, .visit = visit, .data = data};
-    return table_file_each(file, path, &roster.shape, on_row, &roster, unknown_columns, error);
+    gboolean is_read =
+        table_file_each(file, path, &roster.shape, on_row, &roster, unknown_columns, error);
+    for (const char *const *column = computed_columns; *column; column++)
+        json_object_del(unknown_columns, *column);
+    return is_read;
 }

@@ -16,6 +16,7 @@ typedef struct {
     json_t *claims; /* in their stored form */
     json_t *signals;
     Instant observed_at; /* 0 when the row does not say */
+    gboolean is_hidden;
 } RosterRow;
 
 typedef gboolean (*RosterVisitor)(const RosterRow *row, gpointer data, GError **error);

@@ -1,6 +1,7 @@
 #include "formats/table_file.h"
 
 #include "base/text.h"
+#include "formats/csv_cell.h"
 #include "formats/delimited.h"
 #include "formats/json_stream.h"
 
@@ -178,9 +179,12 @@ static gboolean on_record(const GPtrArray *cells, gint64 line, gpointer data, GE
         return table_row_blame(&reader->row, NULL, error);
 
     g_autoptr(json_t) known = json_object();
-    for (guint i = 0; i < MIN(cells->len, reader->header->len); i++)
-        if (reader->header->pdata[i] && !text_is_empty(cells->pdata[i]))
-            member_set_text(known, reader->header->pdata[i], cells->pdata[i]);
+    for (guint i = 0; i < MIN(cells->len, reader->header->len); i++) {
+        if (!reader->header->pdata[i] || text_is_empty(cells->pdata[i]))
+            continue;
+        g_autofree char *text = csv_cell_unguard(cells->pdata[i]);
+        member_set_text(known, reader->header->pdata[i], text);
+    }
     return visit_cells(reader, known, error);
 }
 

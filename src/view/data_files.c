@@ -1,6 +1,7 @@
 #include "view/data_files.h"
 
 #include "app/attestations/keys.h"
+#include "app/originals.h"
 #include "app/publish.h"
 #include "base/json_write.h"
 #include "store/entry_query.h"
@@ -13,6 +14,7 @@
 typedef struct {
     FILE *out;
     gint64 count;
+    App *app;
 } ListWriter;
 
 /* Writes the members of `head`, and opens a list as one more. */
@@ -59,13 +61,15 @@ gboolean write_latest_data(App *app, FILE *out, GError **error)
            close_list(out);
 }
 
-static gboolean write_published(const PublishedEntry *entry, gpointer data,
-                                G_GNUC_UNUSED GError **error)
+static gboolean write_published(const PublishedEntry *entry, gpointer data, GError **error)
 {
     ListWriter *list = data;
+    gboolean is_withheld = !entry->document;
+    if (!is_withheld && !originals_named_in(list->app, entry->document, &is_withheld, error))
+        return FALSE;
     start_element(list);
     fprintf(list->out, "{\"digest\":\"%s\",\"document\":%s}", entry->digest,
-            entry->document ? entry->document : "null");
+            is_withheld ? "null" : entry->document);
     return TRUE;
 }
 
@@ -79,7 +83,7 @@ gboolean write_publication(App *app, gint64 number, FILE *out, GError **error)
         return fail(error, ERROR_NOT_FOUND, "there is no such publication");
     open_list(out, publication, "entries");
     return publication_each_entry(app->store, member_integer(publication, "number", 0), TRUE,
-                                  write_published, &(ListWriter){out}, error) &&
+                                  write_published, &(ListWriter){out, .app = app}, error) &&
            close_list(out);
 }
 
@@ -104,6 +108,6 @@ gboolean write_signed_export(App *app, FILE *out, GError **error)
     }
     fputs("\n],\"entries\":[", out);
     return publication_each_entry(app->store, publications.count, TRUE, write_published,
-                                  &(ListWriter){out}, error) &&
+                                  &(ListWriter){out, .app = app}, error) &&
            close_list(out);
 }

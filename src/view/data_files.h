@@ -9,7 +9,8 @@
 MUST_CHECK gboolean write_latest_data(App *app, FILE *out, GError **error);
 
 /* A publication with its entries in order, each as {digest, document}. The document is null for an
- * entry that is no longer public. ERROR_NOT_FOUND when there is no such publication. */
+ * entry that is no longer public, or that names one. ERROR_NOT_FOUND when there is no such
+ * publication. */
 MUST_CHECK gboolean write_publication(App *app, gint64 number, FILE *out, GError **error);
 
 /* /data/publications.json: what signed_export_open() reads. {signers: [the keys' history],

@@ -27,6 +27,9 @@ json_t *changed_claims(const Entry *entry, json_t *claims)
             continue;
         if (text_equal(field, "kind") && text_equal(json_string_value(value), entry_kind(entry)))
             continue;
+        if (text_equal(field, "listing_status") && entry->first_row &&
+            text_equal(json_string_value(value), state_name(lifecycle_state(entry))))
+            continue;
         if (text_equal(field, "repo") && json_is_string(value) &&
             is_its_repo(entry, json_string_value(value)))
             continue;
@@ -43,9 +46,27 @@ static void forget_dropped(const Entry *entry, json_t *known)
             json_object_del(known, signal_definitions[id].name);
 }
 
+/* As in an export of the entry, which has one of its signals' dates for them all. */
+static gboolean repeats_entry(const Entry *entry, json_t *signals, Instant observed_at)
+{
+    gboolean has_its_date = FALSE;
+    const char *name;
+    json_t *value;
+    json_object_foreach(signals, name, value) {
+        int id = signal_find(name);
+        if (id < 0 || !json_same(value, entry->signals[id].value))
+            return FALSE;
+        has_its_date |= entry->signals[id].observed_at == observed_at;
+    }
+    return has_its_date;
+}
+
 gboolean evidence_is_known(App *app, const Entry *entry, json_t *signals, Instant observed_at,
                            gboolean *known, GError **error)
 {
+    *known = repeats_entry(entry, signals, observed_at);
+    if (*known)
+        return TRUE;
     g_autoptr(GPtrArray) rows = record_rows_of(app->store, entry->id, RECORD_END, error);
     if (!rows)
         return FALSE;

@@ -128,6 +128,11 @@ Entry *match_entry(App *app, const json_t *claims, Admission admitted, GError **
     if (!entry_store_get(app->store, id, &by_id, error))
         return NULL;
     const char *repo = member_text(claims, "repo");
+    /* A submission may cite the repository of another entry, and is still itself. */
+    if (by_id && is_given && by_id->is_submission &&
+        json_same(member_get(claims, "repo"), member_get(by_id->claims, "repo")) &&
+        json_same(member_get(claims, "homepage"), member_get(by_id->claims, "homepage")))
+        return g_steal_pointer(&by_id);
     const char *kind = member_text(claims, "kind");
     if (!kind)
         kind = by_id && is_given ? entry_kind(by_id) : KIND_AGENT;

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "formats/roster.h"
 #include "rules/lifecycle.h"
+#include "store/record_store.h"
 
 enum {
     MAX_COLUMNS_NAMED = 30
@@ -14,7 +15,20 @@ typedef struct {
     FILE *file;
     long size;
     gint64 rows;
+    gint64 head; /* of the record, before the file was read */
 } RosterImport;
+
+/* Only a new entry, since an import undoes no decision. */
+static gboolean hide_if_asked(const RosterImport *work, const RosterRow *row, Entry *entry,
+                              GError **error)
+{
+    if (!row->is_hidden || entry->hidden || entry->first_row <= work->head)
+        return TRUE;
+    g_autoptr(json_t) body =
+        json_pack("{s:b, s:s}", "hidden", TRUE, "reason", "The imported row says so");
+    Row hiding = {ROW_DECISION, TOPIC_HIDING, import_options(work->import)->actor, body};
+    return import_append(work->import, entry, &hiding, error);
+}
 
 static gboolean add_row(const RosterRow *row, gpointer data, GError **error)
 {
@@ -25,7 +39,7 @@ static gboolean add_row(const RosterRow *row, gpointer data, GError **error)
         g_strdup_printf("%s:%" G_GINT64_FORMAT, row->source->path, row->source->line);
     Draft draft = {row->claims, row->signals, row->observed_at, place};
     g_autoptr(Entry) entry = import_add(work->import, &draft, error);
-    if (!entry)
+    if (!entry || !hide_if_asked(work, row, entry, error))
         return FALSE;
 
     const char *id = member_text(row->claims, "id");
@@ -67,13 +81,16 @@ gboolean import_roster(Import *import, const ImportSource *source, GError **erro
 {
     const ImportOptions *given = import_options(import);
     RosterOptions options = {.now = clock_now(),
-                             .decimal_mark = given->decimal_mark ? *given->decimal_mark : '\0'};
+                             .decimal_mark =
+                                 (char)(given->decimal_mark ? *given->decimal_mark : '\0')};
     if (given->date_order)
         options.date_order =
             text_equal(given->date_order, "dmy") ? ORDER_DAY_FIRST : ORDER_MONTH_FIRST;
 
     fseek(source->text, 0, SEEK_END);
     RosterImport work = {import, source->text, ftell(source->text)};
+    if (!record_head(import_app(import)->store, &work.head, error))
+        return FALSE;
     g_autoptr(json_t) unknown = json_object();
     gboolean read =
         roster_each(source->text, source->path, &options, add_row, &work, unknown, error);

@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-#define AXIS_NAME "lookalike"
-
 /* Lower-case characters that pass for an ASCII letter, or whose capitals do: digits, then
  * Cyrillic, Greek, Armenian and unusual Latin. */
 static const struct {
@@ -98,7 +96,7 @@ json_t *lookalike_match(const json_t *claims, const char *skeleton, const Entry 
 
 static char *warning_title(const json_t *match)
 {
-    const char *id = member_text(match, "id");
+    const char *id = member_text(match, "id") ? member_text(match, "id") : "an earlier entry";
     gboolean same_repo = member_is_true(match, "same_repo");
     const char *source = same_repo ? "repository" : "package";
     if (!member_is_true(match, "similar_name"))
@@ -119,12 +117,14 @@ static json_t *describe(const json_t *state, const Entry *entry,
      * may have been confirmed through something else that the submission names. */
     json_array_foreach(member_get(state, "matches"), i, match)
         if (!(member_is_true(match, "same_repo") && entry->link_confirmed))
-            json_array_append(standing, match);
+            json_array_append_new(standing, json_copy(match));
+    json_array_foreach(standing, i, match)
+        json_object_del(match, "row");
     if (json_array_size(standing) == 0)
         return NULL;
 
     g_autofree char *title = warning_title(json_array_get(standing, 0));
-    return json_pack("{s:s, s:s, s:s, s:O, s:O}", "id", AXIS_NAME, "title", title, "remedy",
+    return json_pack("{s:s, s:s, s:s, s:O, s:O}", "id", LOOKALIKE_AXIS, "title", title, "remedy",
                      "Its publisher can submit a distinct name and repository, or ask the operator "
                      "to clear the flag.",
                      "matches", standing, "observed_at", member_get(state, "observed_at"));
@@ -132,12 +132,12 @@ static json_t *describe(const json_t *state, const Entry *entry,
 
 const json_t *lookalike_matches(const Entry *entry)
 {
-    return member_get(entry_axis_state(entry, AXIS_NAME), "matches");
+    return member_get(entry_axis_state(entry, LOOKALIKE_AXIS), "matches");
 }
 
 json_t *lookalike_warning(const Entry *entry)
 {
-    const json_t *state = entry_axis_state(entry, AXIS_NAME);
+    const json_t *state = entry_axis_state(entry, LOOKALIKE_AXIS);
     return state ? describe(state, entry, NULL) : NULL;
 }
 
@@ -154,17 +154,57 @@ static char *summarise(const Row *row)
                                      : "No longer flagged as a look-alike");
 }
 
+static gint64 row_of(const json_t *holder)
+{
+    return (gint64)member_number(holder, "row", 0);
+}
+
+static void follow_original(json_t *matches, const json_t *news)
+{
+    size_t i;
+    json_t *match;
+    json_array_foreach(matches, i, match) {
+        if (!text_equal(member_text(match, "id"), member_text(news, "id")) &&
+            row_of(match) != row_of(news))
+            continue;
+        json_object_del(match, "row");
+        member_set_text(match, "id",
+                        member_is_true(news, "named") ? member_text(news, "id") : NULL);
+        if (!member_is_true(news, "named"))
+            member_set(match, "row", json_integer(row_of(news)));
+    }
+}
+
 static void apply(json_t *state, const Row *row, G_GNUC_UNUSED const Entry *entry, json_t *events)
 {
+    if (row_is_about(row, TOPIC_ORIGINAL))
+        follow_original(member_get(state, "matches"), row->body);
     g_autofree char *summary = summarise(row);
     if (!summary)
         return;
     json_object_clear(state);
     if (raises_flag(row)) {
-        json_object_set(state, "matches", member_get(row->body, "matches"));
+        member_set(state, "matches", json_deep_copy(member_get(row->body, "matches")));
         member_set(state, "observed_at", json_instant(row->at));
     }
     events_add(events, raises_flag(row) ? "lookalike_raised" : "lookalike_cleared", "%s", summary);
 }
 
-const Axis lookalike_axis = {AXIS_NAME, "1", apply, describe, summarise};
+char *lookalike_key(const char *id, gint64 row)
+{
+    return id ? g_strconcat("resembles:", id, NULL)
+              : g_strdup_printf("resembles-row:%" G_GINT64_FORMAT, row);
+}
+
+static void add_keys(const json_t *state, G_GNUC_UNUSED const Entry *entry, json_t *keys,
+                     G_GNUC_UNUSED json_t *texts)
+{
+    size_t i;
+    json_t *match;
+    json_array_foreach(member_get(state, "matches"), i, match) {
+        g_autofree char *key = lookalike_key(member_text(match, "id"), row_of(match));
+        json_array_append_new(keys, json_text(key));
+    }
+}
+
+const Axis lookalike_axis = {LOOKALIKE_AXIS, "1", apply, describe, summarise, add_keys};

@@ -8,6 +8,12 @@
  * alike, and whether the submission cites its repository or package. */
 #define TOPIC_LOOKALIKE "lookalike"
 
+/* An observation, {id, row, named}: the entry with that id and first row has left public view, or
+ * come back. While it is away, a match with it has a null `id` and its `row` instead. */
+#define TOPIC_ORIGINAL "lookalike_original"
+
+#define LOOKALIKE_AXIS "lookalike"
+
 /* The shortest names that are alike although a letter is added, dropped or swapped with its
  * neighbour; and although a letter is changed. */
 enum {
@@ -32,3 +38,7 @@ const json_t *lookalike_matches(const Entry *entry);
 /* The flag as it stands: {id: "lookalike", title, remedy, matches, observed_at}, or NULL when
  * there is none. It is ENTRY's "lookalike". The caller unrefs. */
 json_t *lookalike_warning(const Entry *entry);
+
+/* The key of the entries whose flag names `id`; for NULL, of those whose flag has only the `row`.
+ * The caller frees. */
+char *lookalike_key(const char *id, gint64 row);

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from html import unescape
 from urllib.parse import quote, urlencode
 
+from support.console import Person, Script, post_form
 from support.program import ROOT, Response
 from support.publisher import Publisher
 
@@ -44,6 +45,8 @@ class Tour:
         self.world, self.site = world, site
         self.routes = world.assay.json("routes")["routes"]
         self.description = site.get("/openapi.json").json()
+        self.person, self.script = Person(site, world.person_token), Script(site, world.script_token)
+        self.queues = self.script.get("queues").json()["queues"]
         self.visits = []
 
     def operation(self, route):
@@ -61,7 +64,7 @@ class Tour:
     def ask(self, method, address, document=None):
         route = self.route_of(method, address)
         assert route, f"no route has {method} {address}"
-        headers = self.world.credentials(route, self.site)
+        headers = dict(self.person.cookie if route["page"] else self.script.headers) if route["private"] else {}
         if document is not None:
             headers["Content-Type"] = "application/json"
         body = None if document is None else json.dumps(document)
@@ -75,7 +78,8 @@ class Tour:
         """A parameter that is not known here is a KeyError, so that no new route is passed over."""
         values = {
             "id": ids, "entry": ids, "number": ["1", "2"], "version": ["1", "latest"], "file": self.world.evidence,
-            "digest": ["0" * 64], "namespace": ["example.acme"], **self.world.parameters,
+            "digest": ["0" * 64], "namespace": ["example.acme"], "receipt": self.world.receipts,
+            "queue": [queue["name"] for queue in self.queues],
             "name": servers if "{namespace}" in route["path"] else [f"example.acme/{name}" for name in servers],
         }
         if route["path"].startswith("/static/"):
@@ -122,7 +126,7 @@ class Tour:
             for link in map(unescape, re.findall(r' href="(/[^"#]*\?[^"#]*)', page.response.text)):
                 route = self.route_of("GET", link)
                 shape = (route and route["path"], *sorted(re.findall(r"[?&](\w+)=", link)))
-                if link not in seen and shapes.setdefault(shape, 0) < LINKS_OF_ONE_SHAPE:
+                if route and link not in seen and shapes.setdefault(shape, 0) < LINKS_OF_ONE_SHAPE:
                     seen.add(link)
                     shapes[shape] += 1
                     self.visit("GET", link)
@@ -146,9 +150,23 @@ class Tour:
         with Publisher(self.site) as publisher:
             for fields in ({"description": ATTACK}, {"category": "Late"}, {"homepage": ATTACK}):
                 self.visit("POST", "/v1/submissions", {**publisher.proof(), **publisher.listing(**fields)})
+        self.visit("POST", "/v1/entries/bare/disputes", {"topic": "other", "message": ATTACK})
+        self.visit("POST", "/v1/admin/actions/state", {"id": "bare", "state": "verified", "reason": ATTACK})
+
+    def send_nonsense(self):
+        """To every route that takes a body: a form comes back with what was typed into it."""
+        pages = "".join(visit.response.text for visit in self.visits if visit.media_type == "text/html")
+        form = dict.fromkeys(re.findall(r'<(?:input|textarea|select)[^>]* name="(\w+)"', pages), ATTACK)
+        actions = [action["name"] for action in self.script.get("actions").json()["actions"] if action["fields"]]
         for route in self.routes:
-            if route["method"] == "POST" and not route["page"]:
-                self.visit("POST", next(self.addresses(route, ["rocket"], [])), {ATTACK: ATTACK})
+            if route["method"] != "POST" or route["path"] == "/admin/sign-out":
+                continue
+            for address in {route["path"].format(id="acme-kit-wrap", action=action) for action in actions}:
+                if route["page"]:
+                    reply = post_form(self.site, address, self.person.cookie, **{**form, "csrf": self.person.csrf})
+                    self.visits.append(Visit(route, address, reply))
+                else:
+                    self.visit("POST", address, {ATTACK: ATTACK})
 
     def make(self):
         for route in self.routes:
@@ -156,6 +174,7 @@ class Tour:
                 self.read(route)
         self.follow_links()
         self.write()
+        self.send_nonsense()
         return self
 
 

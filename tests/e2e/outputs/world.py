@@ -8,6 +8,7 @@ import sys
 
 from support import scripted_tools
 from support.collecting import point_at
+from support.console import Script, new_token
 from support.http_server import HttpServer, Reply
 from support.mcp_peer import McpPeer, tool
 from support.publisher import Publisher, allow_local_proofs
@@ -30,9 +31,9 @@ class World:
         self.labels = set()
         self.public_ids = ["rocket", "imitator", "acme-kit-wrap", "card", "theirs", "bare"]
         self.secret_ids = []
-        self.parameters = {}
         self.secret_targets = [f"npm:{SECRET}", f"https://github.com/Acme/{SECRET}"]
         assay.set("server.rate_limit", 0)
+        assay.set("disputes.client_limit", 100)
         assay.set("site.name", self.say("site"))
         assay.set("site.url", "https://registry.example")
 
@@ -168,7 +169,21 @@ class World:
             assert publisher.submit(id="imitator", name="5hushing", **fields).json()["lookalike"]
             assert leaver.submit(id=f"{SECRET}-withdrawn", name=f"A {SECRET} that left").status == 201
             assert leaver.send(action="withdraw").status == 200
+            self.add_disputes(site)
+            with self.assay.serve("--no-jobs", "--set", "submissions.admit=review") as publisher.site:
+                assert publisher.send(category=self.short("held")).status == 202
         self.secret_ids.append(f"{SECRET}-withdrawn")
+
+    def add_disputes(self, site):
+        self.person_token = new_token(self.assay, "Mei")
+        self.script_token = new_token(self.assay, "robot", "--script")
+        dispute = {
+            "topic": "other", "message": self.say("dispute"), "contact": self.short("contact"),
+            "evidence_url": "https://proof.example/\"'><xss>",
+        }
+        opened = [site.post(f"/v1/entries/{name}/disputes", dispute).json() for name in ("rocket", "rocket", SECRET)]
+        Script(site, self.script_token).act("disputes-decline", numbers=[opened[0]["number"]], reason=self.say("answer"))
+        self.receipts = [each["receipt"] for each in opened]
 
     def opinion(self, whose):
         lists = ("what_it_does_well", "what_it_fails_at", "best_for", "not_recommended_for", "red_flags")
@@ -225,9 +240,6 @@ class World:
         for entry in self.assay.json("list")["entries"]:
             if SECRET in entry["id"]:
                 self.decide("hide", entry["id"])
-
-    def credentials(self, route, site):
-        return {}
 
     def project(self):
         """A folder for the gate, which uses the registry's things under hostile names."""
