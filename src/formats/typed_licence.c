@@ -15,7 +15,7 @@
     "^(1|y|yes|true|noassertion|other|custom|various|multiple|open-source)(-licen[cs]es?)?$|^see-"
 #define FAMILY                                                                                     \
     "(^|-)(mit|apache|[al]?gpl(v?[23])?|gnu|bsd|mpl|mozilla|isc|epl|eclipse|eupl|cc0?|creative|"   \
-    "public-domain|unlicense|zlib|licen[cs]e)(-|$)"
+    "public-domain|unlicense|zlib|licen[cs]e)(-|$)|^[a-z]+-v?[0-9]-[0-9]$"
 
 #define SPDX_ID "\\(*[A-Za-z0-9][A-Za-z0-9.+-]*[A-Za-z][A-Za-z0-9.+-]*\\)*"
 #define SPDX_EXPRESSION "^" SPDX_ID "(( (AND|OR|WITH) |[/,|] ?)" SPDX_ID ")*$"

@@ -188,6 +188,7 @@ def test_words_that_deny_a_licence_do_not_count_as_one(assay):
         "NOASSERTION": ["Other", "SEE LICENSE IN LICENSE.md", "yes"],
         None: ["TBD", "not known"],
         **{name: [name] for name in ("Unlicense", "0BSD", "(MIT OR Apache-2.0)", "Apache License 2.0", "GPL v3")},
+        "BSL 1.1": ["BSL 1.1"],
     }
     assay.add(*({"name": text, "repo": f"a/r{i}-{j}", "license": text}
                 for i, texts in enumerate(meanings.values()) for j, text in enumerate(texts)))

@@ -108,7 +108,7 @@ def test_public_history_keeps_operators_words_private(assay):
 
 def test_users_text_stays_text(assay):
     assay.add({"id": "x", "name": HOSTILE, "description": HOSTILE, "category": HOSTILE, "capabilities": [HOSTILE],
-               "repo": "a/b", "license": HOSTILE, "homepage": "https://a.example/\"><script>"})
+               "repo": "a/b", "license": "MIT " + HOSTILE, "homepage": "https://a.example/\"><script>"})
     with assay.serve("--no-jobs") as site:
         for path in ("/", "/agents/x", f"/?q={quote(HOSTILE)}&category={quote(HOSTILE)}", f"/?kind={quote(HOSTILE)}"):
             page = site.get(path)
