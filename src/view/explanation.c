@@ -42,7 +42,7 @@ static char *value_in_words(const SignalDefinition *definition, const Signal *si
     case SIGNAL_TYPE_FLAG:
         return g_strdup(json_is_true(value) ? "yes" : "no");
     case SIGNAL_TYPE_TIME:
-        return g_strdup_printf(N_("%.10s (%s %s earlier)"), json_string_value(value),
+        return g_strdup_printf(N_("%.10s (%s %s before it was observed)"), json_string_value(value),
                                text_count(days).text, days == 1 ? "day" : "days");
     default:
         if (text_equal(json_string_value(value), "NOASSERTION"))

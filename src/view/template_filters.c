@@ -86,7 +86,13 @@ FILTER(as_percent)
 {
     if (!json_is_number(value))
         return unknown(clock);
-    return g_strconcat(text_count(llround(json_number_value(value) * 100)).text, "%", NULL);
+    /* Rounding must not turn a few into none, or most into all. */
+    double percent = json_number_value(value) * 100;
+    if (percent > 0 && percent < 1)
+        return g_strdup("<1%");
+    if (percent > 99 && percent < 100)
+        return g_strdup(">99%");
+    return g_strconcat(text_count(llround(percent)).text, "%", NULL);
 }
 
 FILTER(as_translated)

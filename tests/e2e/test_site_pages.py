@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from support.skill_folders import go_live
 from support.verdicts import POISONED, ROCKET, rate, write_policy
 
 CHINESE = {"Accept-Language": "zh-TW,zh;q=0.9,en;q=0.8"}
@@ -104,3 +105,16 @@ def test_an_export_has_both_languages_and_its_links_keep_to_theirs(assay):
     targets = {(page.parent / link).resolve() for link in re.findall(r'href="(\.[^"#]*/)["#]', page.read_text())}
     assert {target for target in targets if not target.is_relative_to(folder / "zh-Hant")} == {folder / "agents/rocket"}
     assert len(targets) > 5 and all((target / "index.html").is_file() for target in targets)
+
+
+def test_long_lists_of_skills_and_servers_come_in_small_pages(assay):
+    names = [f"skill-{number}" for number in range(55)]
+    go_live(assay, *names)
+    assay.add(*({"name": name.replace("skill", "server"), "kind": "mcp", "description": "長" * 1000} for name in names))
+    with assay.serve("--no-jobs") as site:
+        for address in ("/skills", "/skills/archive/1?q=skill", "/mcp-servers"):
+            first = site.get(address).text
+            second = site.get(html.unescape(re.search(r'href="([^"]+)" rel="next"', first)[1])).text
+            listed = re.findall(r'class="name" href="([^"]+)"', first + second)
+            assert len(listed) == len(set(listed)) == len(names) and 'rel="next"' not in second
+            assert len(first.encode()) < 100_000

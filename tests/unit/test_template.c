@@ -43,6 +43,18 @@ static void times_are_shown_in_the_sites_zone(void)
                     "4 May 2026, 04:05 (Asia/Taipei); 28 days ago; unknown");
 }
 
+static void a_share_is_never_rounded_to_none_or_all(void)
+{
+    expect_rendered("{{#s}}{{.|percent}} {{/s}}", "{'s': [0, 0.001, 0.64, 0.999, 1]}",
+                    "0% &lt;1% 64% &gt;99% 100% ");
+}
+
+static void characters_that_xml_forbids_are_replaced(void)
+{
+    expect_rendered("{{a}}", "{'a': '\\u0007\\u0085\\u00a0\\uffff\\ufffc'}",
+                    "\uFFFD\uFFFD\u00A0\uFFFD\uFFFC");
+}
+
 static void mistakes_in_a_template_are_errors(void)
 {
     g_autoptr(GError) error = NULL;
@@ -60,5 +72,7 @@ int main(int argc, char **argv)
     g_test_add_func("/template/only-web-addresses-link", only_web_addresses_become_links);
     g_test_add_func("/template/times-in-the-sites-zone", times_are_shown_in_the_sites_zone);
     g_test_add_func("/template/mistakes-are-errors", mistakes_in_a_template_are_errors);
+    g_test_add_func("/template/shares-near-the-ends", a_share_is_never_rounded_to_none_or_all);
+    g_test_add_func("/template/forbidden-characters", characters_that_xml_forbids_are_replaced);
     return g_test_run();
 }

@@ -42,7 +42,7 @@ static void sentences_are_recognised_by_their_formats(void)
     expect_chinese("Automated checks passed on 3 May 2026, but that has expired",
                    "於 2026 年 5 月 3 日通過自動檢查，但該結果已過期");
     expect_chinese("Its newest evidence is too old: 213 days, against at most 30 days",
-                   "最新的證據已過舊：已有 213 天，上限為 30 天");
+                   "最新的證據已過舊：213 天，上限為 30 天");
 }
 
 static void names_and_unknown_text_stay_as_they_are(void)

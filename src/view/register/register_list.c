@@ -4,11 +4,13 @@
 #include "rules/register/register.h"
 #include "rules/register/tier.h"
 #include "store/entry_query.h"
+#include "view/list_parts.h"
 #include "view/page.h"
 #include "view/register/register_pages.h"
 
 enum {
-    PAGE_ROWS = 100
+    PAGE_ROWS = 50,
+    DESCRIPTION_CHARACTERS = 160,
 };
 
 const NavLink register_link = {N_("MCP servers"), REGISTER_PATH, 20};
@@ -17,16 +19,7 @@ static json_t *link_to(const RegisterFilter *filter)
 {
     const char *const pairs[][2] = {
         {"q", filter->text}, {filter->facet, filter->value}, {"cursor", filter->cursor}};
-    g_autoptr(GString) url = g_string_new(REGISTER_PATH);
-    char separator = '?';
-    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
-        if (!pairs[i][1])
-            continue;
-        g_string_append_printf(url, "%c%s=", separator, pairs[i][0]);
-        g_string_append_uri_escaped(url, pairs[i][1], NULL, FALSE);
-        separator = '&';
-    }
-    return json_text(url->str);
+    return link_with_query(REGISTER_PATH, pairs, G_N_ELEMENTS(pairs));
 }
 
 typedef struct {
@@ -84,6 +77,13 @@ static gboolean add_chips(Store *store, const RegisterFilter *filter, json_t *co
            fail(error, ERROR_INPUT, N_("there is no %s called '%s'"), filter->facet, filter->value);
 }
 
+static json_t *row_of(App *app, const Entry *entry)
+{
+    json_t *row = register_summary(app, entry);
+    member_shorten(row, "description", DESCRIPTION_CHARACTERS);
+    return row;
+}
+
 json_t *register_list_context(App *app, const RegisterFilter *filter, GError **error)
 {
     g_autoptr(json_t) context =
@@ -105,8 +105,7 @@ json_t *register_list_context(App *app, const RegisterFilter *filter, GError **e
     if (!entries)
         return NULL;
     for (guint i = 0; i < entries->len; i++)
-        json_array_append_new(member_get(context, "rows"),
-                              register_summary(app, entries->pdata[i]));
+        json_array_append_new(member_get(context, "rows"), row_of(app, entries->pdata[i]));
     member_set(context, "has_rows", json_boolean(entries->len > 0));
 
     RegisterFilter other = *filter;

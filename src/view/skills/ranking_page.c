@@ -4,7 +4,14 @@
 #include "base/json_write.h"
 #include "base/text.h"
 #include "rules/heat/ranking.h"
+#include "view/list_parts.h"
 #include "view/page.h"
+
+enum {
+    PAGE_ROWS = 50,
+    TITLE_CHARACTERS = 60,
+    SUMMARY_CHARACTERS = 160,
+};
 
 const NavLink skills_link = {N_("Skills"), SKILLS_PATH, 21};
 
@@ -30,7 +37,6 @@ static json_t *categories_of(const json_t *entries, const char *chosen)
 static json_t *page_of(json_t *ranking, const char *text, const char *category)
 {
     const char *state = member_text(ranking, "state");
-    ranking_filter(ranking, text, category);
     json_t *context =
         json_pack("{s:s, s:s, s:O, s:o, s:o}", "section", SKILLS_PATH, "stylesheet", "skills.css",
                   "ranking", ranking, "q", json_text(text), "chosen_category", json_text(category));
@@ -43,18 +49,57 @@ static json_t *page_of(json_t *ranking, const char *text, const char *category)
     return context;
 }
 
-json_t *ranking_page_live(json_t *ranking, const char *text, const char *category)
+void ranking_narrow(json_t *ranking, const RankingView *view, size_t limit)
 {
-    json_t *categories = categories_of(member_get(ranking, "entries"), category);
-    json_t *context = page_of(ranking, text, category);
-    member_set(context, "categories", categories);
-    member_set(context, "has_categories", json_boolean(json_array_size(categories) > 0));
-    return context;
+    ranking_filter(ranking, view->text, view->category);
+    const json_t *entries = member_get(ranking, "entries");
+    json_t *kept = json_array();
+    gint64 last = view->after;
+    member_set(ranking, "next_cursor", NULL);
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        json_t *entry = json_array_get(entries, i);
+        if (json_array_size(kept) == limit) {
+            member_set_printf(ranking, "next_cursor", "%" G_GINT64_FORMAT, last);
+            break;
+        }
+        if (member_integer(entry, "rank", 0) > last) {
+            last = member_integer(entry, "rank", 0);
+            json_array_append(kept, entry);
+        }
+    }
+    member_set(ranking, "entries", kept);
 }
 
-json_t *ranking_page_archived(json_t *ranking, const char *text)
+static void shorten_texts(const json_t *entries)
 {
-    return page_of(ranking, text, NULL);
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const json_t *texts = member_get(json_array_get(entries, i), "texts");
+        for (size_t place = 0; place < json_array_size(texts); place++) {
+            member_shorten(json_array_get(texts, place), "title", TITLE_CHARACTERS);
+            member_shorten(json_array_get(texts, place), "summary", SUMMARY_CHARACTERS);
+        }
+    }
+}
+
+static json_t *link_to(const RankingView *view, const char *cursor)
+{
+    const char *const pairs[][2] = {
+        {"q", view->text}, {"category", view->category}, {"cursor", cursor}};
+    return link_with_query(view->path, pairs, G_N_ELEMENTS(pairs));
+}
+
+json_t *ranking_page(json_t *ranking, const RankingView *view)
+{
+    json_t *categories = categories_of(member_get(ranking, "entries"), view->category);
+    ranking_narrow(ranking, view, PAGE_ROWS);
+    shorten_texts(member_get(ranking, "entries"));
+    const char *next_cursor = member_text(ranking, "next_cursor");
+    json_t *context = page_of(ranking, view->text, view->category);
+    member_set(context, "categories", categories);
+    member_set(context, "has_categories", json_boolean(json_array_size(categories) > 0));
+    member_set(context, "first", view->after > 0 ? link_to(view, NULL) : NULL);
+    member_set(context, "next", next_cursor ? link_to(view, next_cursor) : NULL);
+    return context;
 }
 
 json_t *ranking_page_exported(const App *app, json_t *ranking, const char *api_url)

@@ -7,11 +7,18 @@
 #define SKILLS_PATH "/skills"
 #define SKILLS_TITLE "Skills"
 
-/* The Live ranking, narrowed by a search or a category. Either may be NULL. */
-json_t *ranking_page_live(json_t *ranking, const char *text, const char *category);
+typedef struct {
+    const char *path;     /* of the page */
+    const char *text;     /* may be NULL */
+    const char *category; /* may be NULL */
+    gint64 after;         /* a rank */
+} RankingView;
 
-/* Any ranking as a dated record, which says nothing of being fresh. */
-json_t *ranking_page_archived(json_t *ranking, const char *text);
+/* Keeps the first `limit` entries of the view, and sets "next_cursor". */
+void ranking_narrow(json_t *ranking, const RankingView *view, size_t limit);
+
+/* One page of the Live ranking, or of a past one. */
+json_t *ranking_page(json_t *ranking, const RankingView *view);
 
 /* For a static site: the page carries the ranking as its snapshot, and asks `api_url` first. */
 json_t *ranking_page_exported(const App *app, json_t *ranking, const char *api_url);

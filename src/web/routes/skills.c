@@ -9,18 +9,28 @@ enum {
     MAX_RANKINGS_PER_PAGE = 200,
 };
 
+/* A cursor is the last rank that was sent. */
+static gboolean read_view(const Request *request, RankingView *view, GError **error)
+{
+    const char *cursor = request_query(request, "cursor");
+    *view = (RankingView){request->path, request_query(request, "q"),
+                          request_query(request, "category")};
+    return !cursor || g_ascii_string_to_signed(cursor, 10, 0, G_MAXINT64, &view->after, NULL) ||
+           fail(error, ERROR_INPUT, N_("the cursor is not one that this list gave"));
+}
+
 static Reply *live_page(Request *request, GError **error)
 {
-    g_autoptr(json_t) ranking = ranking_live(request->app, error);
-    g_autoptr(json_t) context = ranking ? ranking_page_live(ranking, request_query(request, "q"),
-                                                            request_query(request, "category"))
-                                        : NULL;
+    RankingView view;
+    g_autoptr(json_t) ranking =
+        read_view(request, &view, error) ? ranking_live(request->app, error) : NULL;
+    g_autoptr(json_t) context = ranking ? ranking_page(ranking, &view) : NULL;
     return context ? page_reply(request, "skills", SKILLS_TITLE, context, error) : NULL;
 }
 
 const Route skills_page_route = {"GET",
                                  SKILLS_PATH,
-                                 "The Live ranking of skills; takes q and category",
+                                 "The Live ranking of skills; takes q, category and cursor",
                                  live_page,
                                  .is_page = TRUE,
                                  .is_slow = TRUE,
@@ -38,9 +48,10 @@ static json_t *numbered_ranking(Request *request, GError **error)
 
 static Reply *archived_page(Request *request, GError **error)
 {
-    g_autoptr(json_t) ranking = numbered_ranking(request, error);
-    g_autoptr(json_t) context =
-        ranking ? ranking_page_archived(ranking, request_query(request, "q")) : NULL;
+    RankingView view;
+    g_autoptr(json_t) ranking =
+        read_view(request, &view, error) ? numbered_ranking(request, error) : NULL;
+    g_autoptr(json_t) context = ranking ? ranking_page(ranking, &view) : NULL;
     return context ? page_reply(request, "skills-archived", N_("From the archive of rankings"),
                                 context, error)
                    : NULL;
@@ -48,7 +59,7 @@ static Reply *archived_page(Request *request, GError **error)
 
 const Route archived_ranking_route = {"GET",
                                       SKILLS_PATH "/archive/{number}",
-                                      "One past ranking; takes q",
+                                      "One past ranking; takes q and cursor",
                                       archived_page,
                                       .is_page = TRUE,
                                       .is_slow = TRUE,
@@ -94,33 +105,15 @@ const Route rankings_route = {
     "GET",        "/v1/rankings",  "Rankings, newest first; takes q, limit and cursor",
     get_rankings, .is_slow = TRUE, .is_costly = TRUE};
 
-/* The whole ranking unless a limit is given. A cursor is the last rank that was sent. */
+/* The whole ranking unless a limit is given. */
 static Reply *reply_ranking(Request *request, json_t *ranking, GError **error)
 {
-    const char *cursor = request_query(request, "cursor");
-    gint64 after = 0;
+    RankingView view;
     int limit;
-    if (!request_limit(request, G_MAXINT, G_MAXINT, &limit, error))
+    if (!request_limit(request, G_MAXINT, G_MAXINT, &limit, error) ||
+        !read_view(request, &view, error))
         return NULL;
-    if (cursor && !g_ascii_string_to_signed(cursor, 10, 0, G_MAXINT64, &after, NULL))
-        return fail_null(error, ERROR_INPUT, N_("the cursor is not one that this list gave"));
-
-    ranking_filter(ranking, request_query(request, "q"), request_query(request, "category"));
-    const json_t *entries = member_get(ranking, "entries");
-    json_t *page = json_array();
-    member_set(ranking, "next_cursor", NULL);
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        json_t *entry = json_array_get(entries, i);
-        if (json_array_size(page) == (size_t)limit) {
-            member_set_printf(ranking, "next_cursor", "%" G_GINT64_FORMAT, after);
-            break;
-        }
-        if (member_integer(entry, "rank", 0) > after) {
-            after = member_integer(entry, "rank", 0);
-            json_array_append(page, entry);
-        }
-    }
-    member_set(ranking, "entries", page);
+    ranking_narrow(ranking, &view, (size_t)limit);
     return reply_json(ranking);
 }
 
