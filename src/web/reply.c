@@ -1,7 +1,6 @@
 #include "web/reply.h"
 
 #include "base/json_write.h"
-#include "view/page.h"
 
 #include <errno.h>
 #include <microhttpd.h>
@@ -63,14 +62,6 @@ Reply *reply_json(const json_t *document)
     json_append(text, document, JSON_STYLE_COMPACT);
     g_string_append_c(text, '\n');
     return reply_bytes("application/json", g_string_free_to_bytes(text));
-}
-
-Reply *reply_page(App *app, const char *template_name, const char *title, json_t *context,
-                  GError **error)
-{
-    GBytes *html = page_render(app, &(PageSetting){template_name, title, LOCALE_ENGLISH, "/?lang="},
-                               context, error);
-    return html ? reply_bytes("text/html; charset=utf-8", html) : NULL;
 }
 
 Reply *reply_redirect(const char *location)

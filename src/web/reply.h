@@ -21,10 +21,6 @@ MUST_CHECK Reply *reply_file(const char *content_type, FILE *file, GError **erro
 Reply *reply_text(const char *content_type, const char *text);
 Reply *reply_json(const json_t *document);
 
-/* See page_render(). */
-MUST_CHECK Reply *reply_page(App *app, const char *template_name, const char *title,
-                             json_t *context, GError **error);
-
 Reply *reply_redirect(const char *location);               /* 301 */
 Reply *reply_problem(unsigned status, const char *detail); /* RFC 9457 */
 
