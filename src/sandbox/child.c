@@ -5,7 +5,9 @@
 #include "sandbox/frame.h"
 
 #include <locale.h>
+#include <math.h>
 #include <sys/prctl.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 /* The parent ends a child that overruns. This is for one whose parent has gone. */
@@ -53,6 +55,12 @@ static void send_frame(const void *bytes, size_t length)
     }
 }
 
+static void end_after(int timer, double seconds)
+{
+    struct itimerval limit = {.it_value = {(time_t)seconds, (suseconds_t)(fmod(seconds, 1) * G_USEC_PER_SEC)}};
+    setitimer(timer, &limit, NULL);
+}
+
 static void answer_one(const Parser *const *table, ChildMemory *memory)
 {
     FrameHeader header;
@@ -66,9 +74,13 @@ static void answer_one(const Parser *const *table, ChildMemory *memory)
     g_autoptr(GVariant) request = g_variant_ref_sink(g_variant_new_from_data(
         G_VARIANT_TYPE((*table)->request_type), bytes, header.length, TRUE, NULL, NULL));
 
-    alarm(header.seconds + ORPHAN_GRACE_SECONDS);
+    end_after(ITIMER_REAL, header.seconds + ORPHAN_GRACE_SECONDS);
+    if ((*table)->is_rationed)
+        end_after(ITIMER_PROF, RATION_SECONDS + (double)header.length * RATION_SECONDS_PER_MIB / MEBIBYTE);
     g_autoptr(GVariant) reply = g_variant_ref_sink((*table)->run(request, memory));
-    alarm(0);
+    end_after(ITIMER_REAL, 0);
+    if ((*table)->is_rationed)
+ end_after(ITIMER_PROF, 0);
     send_frame(g_variant_get_data(reply), g_variant_get_size(reply));
 }
 

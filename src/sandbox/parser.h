@@ -5,6 +5,9 @@
 #include "formats/git_checkout.h"
 #include "scan/scanner.h"
 
+#define RATION_SECONDS 1
+#define RATION_SECONDS_PER_MIB 4
+
 /* What a child keeps from one request to the next. It is never freed. */
 typedef struct {
     Scanner *scanner;
@@ -18,6 +21,9 @@ typedef struct {
     size_t max_reply_bytes;
     /* Runs in the child, and gives a floating reference. */
     GVariant *(*run)(GVariant *request, ChildMemory *memory);
+    /* For a library that some inputs make quadratic: it gets only the processor time that an
+     * honest input of that size could need, so a small one fails at once. */
+    gboolean is_rationed;
 } Parser;
 
 extern const Parser *const parsers[];

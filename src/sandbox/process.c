@@ -59,7 +59,7 @@ static gboolean await_greeting(ChildProcess *child, GError **error)
     ssize_t count = TEMP_FAILURE_RETRY(recv(child->socket, &greeting, sizeof(FrameHeader) + MAX_GREETING_BYTES, 0));
     if (count == sizeof(FrameHeader) && greeting.header.length == 0)
         return TRUE;
-    ShortText end = child_process_end(child);
+    ShortText end = wait_status_text(child_process_end(child));
     return *greeting.cause ? fail(error, ERROR_UNAVAILABLE, "%s", greeting.cause)
                            : fail(error, ERROR_UNAVAILABLE, "it ended with %s", end.text);
 }
@@ -80,16 +80,21 @@ gboolean child_process_start(ChildProcess *child, char *const *arguments, GError
     return await_greeting(child, error);
 }
 
-ShortText child_process_end(ChildProcess *child)
+int child_process_end(ChildProcess *child)
 {
-    ShortText end = {""};
     if (child->pid == 0)
-        return end;
+        return 0;
     int status = 0;
     kill(child->pid, SIGKILL);
     TEMP_FAILURE_RETRY(waitpid(child->pid, &status, 0));
     close(child->socket);
     *child = (ChildProcess){0};
+    return status;
+}
+
+ShortText wait_status_text(int status)
+{
+    ShortText end;
     if (WIFSIGNALED(status))
         g_snprintf(end.text, sizeof end.text, "signal %d", WTERMSIG(status));
     else

@@ -14,5 +14,8 @@ typedef struct {
 /* Returns once the child is confined. `arguments` are those of sandbox/frame.h. */
 MUST_CHECK gboolean child_process_start(ChildProcess *child, char *const *arguments, GError **error);
 
-/* Kills it if need be, and says how it ended: "signal 11". */
-ShortText child_process_end(ChildProcess *child);
+/* Kills it if need be, and gives its wait status. */
+int child_process_end(ChildProcess *child);
+
+/* "signal 11", "status 1". */
+ShortText wait_status_text(int status);

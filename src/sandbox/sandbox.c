@@ -7,6 +7,7 @@
 #include <math.h>
 #include <poll.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 
 /* Beyond this, a caller waits for the child rather than hold more inputs. */
 #define MAX_QUEUED_BYTES (64 * MEBIBYTE)
@@ -83,7 +84,7 @@ static void forget_reply(Sandbox *sandbox)
 }
 
 /* Whatever it had been sent goes to the next child. */
-static ShortText end_child(Sandbox *sandbox)
+static int end_child(Sandbox *sandbox)
 {
     while (sandbox->sent.length > 0)
         g_queue_push_head(&sandbox->unsent, g_queue_pop_tail(&sandbox->sent));
@@ -146,9 +147,12 @@ static void fail_for_reply(Sandbox *sandbox)
 
 static void fail_for_crash(Sandbox *sandbox)
 {
-    ShortText end = end_child(sandbox);
+    int status = end_child(sandbox);
     SandboxCall *call = settle_oldest(sandbox);
-    g_set_error(&call->error, SANDBOX_ERROR, SANDBOX_FAILED, "the %s parser crashed or ran out of memory (%s)", call->parser->name, end.text);
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF)
+        g_set_error(&call->error, SANDBOX_ERROR, SANDBOX_FAILED, "the %s parser took more than the limit of time for an input of this size", call->parser->name);
+    else
+    g_set_error(&call->error, SANDBOX_ERROR, SANDBOX_FAILED, "the %s parser crashed or ran out of memory (%s)", call->parser->name, wait_status_text(status).text);
 }
 
 static void fail_for_time(Sandbox *sandbox)

@@ -44,7 +44,7 @@ static GVariant *read_list(GVariant *request, ChildMemory *memory G_GNUC_UNUSED)
     return g_variant_new("(ms@asa" PROJECT ")", list->title, g_variant_new_strv((const char **)list->urls->pdata, list->urls->len), &projects);
 }
 
-const Parser list_parser = {"list", "(ayb)", "(msasa" PROJECT ")", MAX_LIST_REPLY_BYTES, read_list};
+const Parser list_parser = {"list", "(ayb)", "(msasa" PROJECT ")", MAX_LIST_REPLY_BYTES, read_list, .is_rationed = TRUE};
 
 LinkList *sandbox_read_list(Sandbox *sandbox, const char *text, size_t length, gboolean is_html, GError **error)
 {
@@ -81,7 +81,7 @@ static GVariant *read_feed(GVariant *request, ChildMemory *memory G_GNUC_UNUSED)
     return g_variant_new("(@msa(sms))", variant_of_text(refusal ? refusal->message : NULL), &links);
 }
 
-const Parser feed_parser = {"feed", "(ay)", "(msa(sms))", MAX_LIST_REPLY_BYTES, read_feed};
+const Parser feed_parser = {"feed", "(ay)", "(msa(sms))", MAX_LIST_REPLY_BYTES, read_feed, .is_rationed = TRUE};
 
 json_t *sandbox_read_feed(Sandbox *sandbox, const char *bytes, size_t length, GError **error)
 {

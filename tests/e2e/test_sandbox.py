@@ -1,0 +1,188 @@
+"""The parsers' child process, under real signals and real limits. tests/unit/test_sandbox.c has its confinement."""
+
+import contextlib
+import os
+import resource
+import signal
+import subprocess
+import time
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from support.http_server import HttpServer, Reply
+from support.listings import HOME, listing, site_routes
+from support.program import TIMEOUT
+from support.skill_folders import commit_all, git, heat, skill_text, write_skill
+
+
+def children(pid):
+    threads = Path(f"/proc/{pid}/task").iterdir()
+    found = []
+    for thread in threads:
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+            found += map(int, (thread / "children").read_text().split())
+    return found
+
+
+def has_ended(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] == "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return True
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + TIMEOUT
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+@pytest.fixture
+def site(assay):
+    assay.set("net.allow", "127.0.0.0/8")
+    with HttpServer(site_routes()) as server:
+        yield server
+
+
+def run_meddling(assay, site, meddle, *words):
+    """Calls `meddle` with the child and its parent, between the reading of a homepage and of a large pricing page."""
+    def pricing(_):
+        wait_until(lambda: started)
+        [child] = children(started[0].pid)
+        meddle(child, started[0])
+        return "<p>$20 a month</p>" + " " * 2_000_000
+
+    started = []
+    site.routes["/pricing"] = [pricing, site_routes()["/pricing"]]
+    assay.add(listing(site.url))
+    environment = assay.environment({"GITHUB_TOKEN": "secret"})
+    with subprocess.Popen(assay.command(*words), env=environment, stdout=subprocess.DEVNULL) as process:
+        started.append(process)
+        try:
+            return process.wait(TIMEOUT)
+        finally:
+            process.kill()
+
+
+def verification(assay):
+    return assay.json("show", "quill")["verification"]
+
+
+def test_the_child_holds_no_secret_or_descriptor_of_its_parent(assay, site):
+    seen = {}
+
+    def look(child, _):
+        folder = Path(f"/proc/{child}")
+        seen.update({name: (folder / name).read_text() for name in ("environ", "status", "maps")})
+        seen["descriptors"] = [os.readlink(path).split(":")[0] for path in sorted((folder / "fd").iterdir())]
+
+    assert run_meddling(assay, site, look, "verify") == 0
+    assert [part for part in seen["environ"].split("\0") if part and not part.startswith("LD_LIBRARY_PATH=")] == []
+    assert seen["descriptors"] == ["socket", "socket", "/dev/null"]
+    assert "Seccomp:\t2" in seen["status"] and "NoNewPrivs:\t1" in seen["status"]
+    assert str(assay.data) not in seen["maps"]
+
+
+def starve(child, _):
+    resource.prlimit(child, resource.RLIMIT_AS, (1, 1))
+
+
+def freeze(child, _):
+    os.kill(child, signal.SIGSTOP)
+
+
+@pytest.mark.parametrize("meddle, cause", [(starve, "crashed or ran out of memory"), (freeze, "limit of 2 seconds")])
+def test_a_failure_is_one_aborted_run_and_the_worker_goes_on(assay, site, meddle, cause):
+    assay.set("sandbox.timeout_seconds", 2 if meddle is freeze else 60)
+    assert run_meddling(assay, site, meddle, "refresh") == 3
+    found = verification(assay)
+    assert (found["status"], found["last_run"]["outcome"]) == ("listed", "aborted")
+    assert "on Assay's side: the page parser" in found["last_run"]["reason"] and cause in found["last_run"]["reason"]
+
+    assay.set("sandbox.timeout_seconds", 60)
+    assay.run("verify")
+    assert verification(assay)["status"] == "verified"
+    assert assay.run("history", "quill").stdout.count("aborted") == 1
+
+
+@pytest.mark.parametrize("sent", [signal.SIGKILL, signal.SIGTERM])
+def test_a_signal_to_an_idle_child_costs_nothing(assay, site, sent):
+    def kill(child, _):
+        os.kill(child, sent)
+        wait_until(lambda: sent == signal.SIGTERM or has_ended(child))
+
+    assert run_meddling(assay, site, kill, "verify") == 0
+    assert verification(assay)["status"] == "verified"
+
+
+def test_a_child_does_not_outlive_a_killed_parent(assay, site):
+    orphans = []
+
+    def kill_parent(child, parent):
+        orphans.append(child)
+        parent.kill()
+
+    assert run_meddling(assay, site, kill_parent, "verify") == -signal.SIGKILL
+    wait_until(lambda: has_ended(orphans[0]))
+
+
+def test_the_child_reads_every_charset_of_the_web(assay, site):
+    words = {
+        "shift_jis": "検索", "euc-jp": "検索", "iso-2022-jp": "検索", "gbk": "检索", "big5": "檢索", "euc-kr": "검색",
+        "koi8-r": "поиск", "windows-1251": "поиск", "iso-8859-2": "část", "iso-8859-9": "çağrı", "tis-620": "กขค",
+        "iso-8859-7": "λογος", "windows-1255": "חיפוש", "windows-1256": "بحث", "utf-16be": "检索", "latin2": "část",
+    }
+    for charset, word in words.items():
+        headers = {"Content-Type": f"text/html; charset={charset}"}
+        site.routes[f"/{charset}"] = Reply(200, f"{HOME}<p>{word}</p>".encode(charset), headers)
+    assay.add(*(listing(site.url, id=f"c{n}", name=charset, homepage=f"{site.url}/{charset}", capabilities=[word],
+                        endpoint=f"{site.url}/api?{n}") for n, (charset, word) in enumerate(words.items())))
+    runs = assay.json("verify")["runs"]
+    assert len(runs) == len(words) and [run["id"] for run in runs if run["outcome"] != "pass"] == []
+
+
+def test_markdown_that_takes_quadratic_time_is_refused(assay):
+    path = assay.folder / "list.md"
+    path.write_text("- " * 15_000 + "https://example.com\n" + "\n" * 30_000)
+    assert "limit of time for an input of this size" in assay.run("discover", path, status=3).stderr
+
+
+def test_an_archive_that_outgrows_the_memory_is_refused(assay):
+    path = assay.folder / "kit.zip"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("筆記/SKILL.md", skill_text("notes"))
+        for n in range(3):
+            archive.writestr(f"筆記/{n}.png", b"\x89PNG\r\n\x1a\n" + bytes(7_000_000))
+    refused = assay.run("--set", "sandbox.memory_mib=16", "import", path, status=3)
+    assert "the archive parser crashed or ran out of memory" in refused.stderr
+    assert assay.json("import", path)["added"] == 1
+
+
+def test_a_skill_that_its_parser_fails_on_loses_its_clean_scan(assay):
+    folder = write_skill(assay.folder / "wrap", fields="license: MIT\n")
+    assay.run("import", folder)
+    [entry] = assay.json("list")["entries"]
+    assert heat(assay, entry["id"])["scan"]["complete"]
+
+    write_skill(folder, {f"{n}.md": "Wrap the text.\n" * 500_000 for n in range(3)}, fields="license: MIT\n")
+    assay.run("--set", "sandbox.memory_mib=16", "skills", "rescan")
+    assert not heat(assay, entry["id"])["scan"]["complete"]
+    assert "error: the skill parser crashed" in assay.run("history", entry["id"], "--json").stdout
+
+    write_skill(folder, {f"{n}.md": "Wrap the text.\n" for n in range(3)}, fields="license: MIT\n")
+    assay.run("skills", "rescan")
+    assert heat(assay, entry["id"])["scan"]["complete"]
+
+
+def test_packs_are_read_in_worktrees_and_shared_clones(assay):
+    first = write_skill(assay.folder / "first" / "wrap").parent
+    git(first, "init")
+    commit = commit_all(first, "2026-01-01T00:00:00Z")
+    git(first, "gc")
+    git(assay.folder, "clone", "--shared", "first", "second")
+    git(assay.folder / "second", "worktree", "add", "../third")
+    assay.run("import", assay.folder / "third", "--repo", "acme/kit")
+    assert heat(assay, "acme-kit-wrap")["source"]["commit"] == commit
