@@ -89,11 +89,16 @@ static const char *entity_for(char byte)
     }
 }
 
-/* The bytes of a control character, or of U+FFFE or U+FFFF, which XML forbids; else 0. */
+/* The bytes of a control character, of a direction override, which would reverse our own words
+ * after it, or of U+FFFE or U+FFFF, which XML forbids; else 0. */
 static size_t forbidden_length(const guchar *text)
 {
     if (text[0] == 0xC2)
         return text[1] >= 0x80 && text[1] <= 0x9F ? 2 : 0;
+    if (text[0] == 0xE2 && text[1] == 0x80)
+        return text[2] >= 0xAA && text[2] <= 0xAE ? 3 : 0;
+    if (text[0] == 0xE2 && text[1] == 0x81)
+        return text[2] >= 0xA6 && text[2] <= 0xA9 ? 3 : 0;
     if (text[0] == 0xEF)
         return text[1] == 0xBF && text[2] >= 0xBE ? 3 : 0;
     return g_ascii_iscntrl(*text) && !strchr("\t\n\r", *text);

@@ -20,7 +20,7 @@ def section(page, name):
 
 
 def answer(site, entry_id):
-    """The tone, the verdict and the words of the page's answer, all of whose links within the page must lead somewhere."""
+    """The tone, verdict and words of the page's answer. Every link within the page must lead somewhere."""
     page = site.get(f"/agents/{entry_id}").text
     assert set(re.findall(r'href="#([^"]*)"', page)) <= set(re.findall(r' id="([^"]+)"', page))
     found = section(page, "verdict")
@@ -29,10 +29,8 @@ def answer(site, entry_id):
 
 def test_the_page_gives_the_look_ups_verdict_and_a_lack_of_evidence_looks_neutral(assay):
     assay.add(
-        ROCKET, {**ROCKET, "id": "shelved", "name": "Shelved", "repo": "a/shelved", "npm_package": None, "pypi_package": None,
-                 "homepage": None, "archived": True},
-        {"id": "bare", "name": "Bare"}, {"id": "unread", "name": "Unread", "kind": "mcp"},
-        {"id": "poisoned", "name": "Poisoned", "kind": "mcp"}, {"id": "unscanned", "name": "Unscanned", "kind": "skill"},
+        ROCKET, {"name": "Shelved", "repo": "a/shelved", "archived": True}, {"name": "Bare"},
+        {"name": "Unread", "kind": "mcp"}, {"name": "Poisoned", "kind": "mcp"}, {"name": "Unscanned", "kind": "skill"},
     )
     rate(assay, "poisoned", POISONED)
     expected = {
@@ -66,7 +64,7 @@ def test_the_page_follows_the_operators_policy_and_keeps_a_waivers_notes_private
 def test_the_chart_has_a_point_for_each_day_placed_by_time_and_the_same_in_a_table(assay):
     scores = {}
     for time, stars in (("01T01", 10), ("01T02", 100), ("02T01", 1000), ("05T01", 90000)):
-        assay.add({"id": "rocket", "name": "Rocket", "repo": "a/b", "observed_at": f"2026-03-{time}:00:00Z", "stars": stars})
+        assay.add({"name": "Rocket", "repo": "a/b", "observed_at": f"2026-03-{time}:00:00Z", "stars": stars})
         scores[int(time[:2])] = assay.json("show", "rocket")["trust"]["score"]
     assay.add({"id": "new", "name": "New", "repo": "a/new", "stars": 5})
     with assay.serve("--no-jobs") as site:

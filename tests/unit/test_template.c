@@ -49,8 +49,9 @@ static void a_share_is_never_rounded_to_none_or_all(void)
                     "0% &lt;1% 64% &gt;99% 100% ");
 }
 
-static void characters_that_xml_forbids_are_replaced(void)
+static void controls_and_non_characters_are_replaced(void)
 {
+    expect_rendered("{{a}}", "{'a': '\\u202e\\u2066\\u2026'}", "\uFFFD\uFFFD\u2026");
     expect_rendered("{{a}}", "{'a': '\\u0007\\u0085\\u00a0\\uffff\\ufffc'}",
                     "\uFFFD\uFFFD\u00A0\uFFFD\uFFFC");
 }
@@ -73,6 +74,6 @@ int main(int argc, char **argv)
     g_test_add_func("/template/times-in-the-sites-zone", times_are_shown_in_the_sites_zone);
     g_test_add_func("/template/mistakes-are-errors", mistakes_in_a_template_are_errors);
     g_test_add_func("/template/shares-near-the-ends", a_share_is_never_rounded_to_none_or_all);
-    g_test_add_func("/template/forbidden-characters", characters_that_xml_forbids_are_replaced);
+    g_test_add_func("/template/forbidden-characters", controls_and_non_characters_are_replaced);
     return g_test_run();
 }

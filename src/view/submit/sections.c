@@ -22,6 +22,8 @@ static json_t *resembled_entries(App *app, const json_t *warning, GError **error
     size_t i;
     json_t *match;
     json_array_foreach(member_get(warning, "matches"), i, match) {
+        if (!member_text(match, "id"))
+            continue;
         g_autoptr(GError) absence = NULL;
         g_autoptr(Entry) other = find_public_entry(app, member_text(match, "id"), &absence);
         if (!other && error_code(absence) != ERROR_NOT_FOUND) {

@@ -7,7 +7,8 @@ from support.program import ROOT
 
 RUN = """
 const [options, done] = arguments;
-axe.run({...options, resultTypes: ["violations"]}).then((results) => done(results.violations), (error) => done(`${error}`));
+axe.run({...options, resultTypes: ["violations"]})
+  .then((results) => done(results.violations), (error) => done(`${error}`));
 """
 
 
@@ -20,7 +21,8 @@ def _source():
 
 @contextlib.contextmanager
 def colour_scheme(browser, scheme):
-    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": [{"name": "prefers-color-scheme", "value": scheme}]})
+    feature = {"name": "prefers-color-scheme", "value": scheme}
+    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": [feature]})
     try:
         yield
     finally:
