@@ -69,6 +69,9 @@ operations:
     name: getOperatorStatus
     query: {limit: integer -- How many failures to name for each source}
     200: $BuildReport
+  GET /v1/admin/policy:
+    name: getPolicy
+    200: {source: database|file|defaults, text: string|null, sha256: $Digest}
   GET /v1/admin/log:
     name: getActionLog
     query: {operator: string, (with): paging}

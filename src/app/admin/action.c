@@ -1,9 +1,11 @@
 #include "app/admin/action.h"
 
+#include "app/registry_key.h"
 #include "base/text.h"
 #include "base/translatable.h"
 
-static const Action *const groups[] = {entry_actions, queue_actions, signing_actions, NULL};
+static const Action *const groups[] = {entry_actions, queue_actions, policy_actions,
+                                       signing_actions, NULL};
 
 const Action *action_find(const char *name, GError **error)
 {
@@ -47,20 +49,31 @@ static char *detail_of(const Field *fields, const json_t *input)
     return json_array_size(parts) > 0 ? json_list_join(parts, "; ") : NULL;
 }
 
-/* The subject is the entry that the result names, if it names one, or else the first field. */
+/* The entry that the result names, else the first field, else the result's number; or NULL. Its
+ * field is taken out of `rest`. */
+static char *take_subject(const Action *action, const json_t *result, json_t *rest)
+{
+    const char *id = member_text(result, "id");
+    if (id) {
+        json_object_del(rest, "id");
+        return g_strdup(id);
+    }
+    const Field *first = action->fields;
+    const json_t *subject =
+        first->name ? member_get(rest, first->name) : member_get(result, "number");
+    char *text = subject && !first->is_unlogged ? field_value_text(subject) : NULL;
+    if (first->name)
+        json_object_del(rest, first->name);
+    return text;
+}
+
 static gboolean log_action(App *app, const Actor *actor, const Action *action, const json_t *input,
                            const json_t *result, gint64 *number, GError **error)
 {
     g_autoptr(json_t) rest = json_copy((json_t *)input);
-    const char *key = member_get(result, "id") ? "id" : action->fields[0].name;
-    const json_t *subject = member_get(result, "id") ? member_get(result, "id")
-                            : key                    ? member_get(input, key)
-                                                     : member_get(result, "number");
     const char *reason_key = member_get(input, "notes") ? "notes" : "reason";
     json_object_del(rest, reason_key);
-    if (key)
-        json_object_del(rest, key);
-    g_autofree char *named = subject ? field_value_text(subject) : NULL;
+    g_autofree char *named = take_subject(action, result, rest);
     g_autofree char *detail = detail_of(action->fields, rest);
     return log_add(app, actor,
                    (LogLine){action->name, named, detail, member_text(input, reason_key)}, number,
@@ -84,6 +97,8 @@ json_t *action_perform(App *app, const Actor *actor, const Action *action, const
     g_autoptr(json_t) input = fields_read(action->fields, given, error);
     if (!input || (actor->via == VIA_SCRIPT && action->check_script &&
                    !action->check_script(app, input, error)))
+        return NULL;
+    if (action->signs && !registry_key_check(app, error))
         return NULL;
     g_autoptr(Transaction) transaction = NULL;
     if (!action->commits_itself && !(transaction = store_begin_write(app->store, error)))

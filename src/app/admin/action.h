@@ -14,6 +14,7 @@ typedef struct {
     /* Optional. Refuses a script, with ERROR_FORBIDDEN, what is kept for people. */
     gboolean (*check_script)(App *app, const json_t *input, GError **error);
     gboolean commits_itself; /* it changes files too, or is long, so it is logged afterwards */
+    gboolean signs;
 } Action;
 
 #define ID_FIELD                                                                                   \
@@ -27,6 +28,7 @@ typedef struct {
 
 /* Each is ended by {0}. */
 extern const Action entry_actions[];
+extern const Action policy_actions[];
 extern const Action queue_actions[];
 extern const Action signing_actions[];
 

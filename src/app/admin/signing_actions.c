@@ -5,6 +5,7 @@
 #include "app/attestations/keys.h"
 #include "app/find.h"
 #include "app/publish.h"
+#include "app/registry_key.h"
 #include "app/reviews/draft.h"
 #include "app/reviews/versions.h"
 #include "base/translatable.h"
@@ -29,7 +30,7 @@ static json_t *named_attestation(App *app, const json_t *input, GError **error)
     if (envelope)
         return json_incref(envelope);
     g_autoptr(Entry) entry = find_entry(app, reference, error);
-    if (!entry)
+    if (!entry || !registry_key_check(app, error))
         return NULL;
     gint64 version = member_integer(input, "review_version", 0);
     return version > 0 ? attest_review(app, entry, version, error)
@@ -75,12 +76,12 @@ static const Field revoke_fields[] = {
 static const Field key_fields[] = {{"key", .is_required = TRUE}, REASON_FIELD, {0}};
 
 const Action signing_actions[] = {
-    {"publish", N_("Publish"), no_fields, run_publish, .commits_itself = TRUE},
+    {"publish", N_("Publish"), no_fields, run_publish, .commits_itself = TRUE, .signs = TRUE},
     {"review-publish", N_("Publish a review"), review_fields, run_review_publish,
-     .commits_itself = TRUE},
+     .commits_itself = TRUE, .signs = TRUE},
     {"attestation-revoke", N_("Revoke an attestation"), revoke_fields, run_revoke},
     {"attestation-rotate", N_("Replace the signing key"), key_fields, run_rotate,
-     .commits_itself = TRUE},
+     .commits_itself = TRUE, .signs = TRUE},
     {"attestation-revoke-key", N_("Revoke a former key"), key_fields, run_revoke_key},
     {0},
 };

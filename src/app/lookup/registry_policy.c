@@ -32,15 +32,32 @@ gboolean registry_policy_text(const App *app, char **text, gboolean *is_shared, 
     return *is_shared || read_own_file(app, text, error);
 }
 
+json_t *registry_policy_document(const App *app, GError **error)
+{
+    g_autofree char *text = NULL;
+    gboolean is_shared = FALSE;
+    if (!registry_policy_text(app, &text, &is_shared, error))
+        return NULL;
+    const char *own_source = text ? "file" : "defaults";
+    return json_pack("{s:s, s:o, s:s}", "source", is_shared ? "database" : own_source, "text",
+                     json_text(text), "sha256", digest_text(text ? text : "").hex);
+}
+
+gboolean registry_policy_share_text(App *app, const char *text, GError **error)
+{
+    g_autoptr(Policy) policy = text ? policy_parse(text, error) : NULL;
+    return (policy || !text) && shared_value_set(app->store, SHARED_POLICY, text, error);
+}
+
 gboolean registry_policy_share(App *app, const char *path, GError **error)
 {
-    if (!path)
-        return shared_value_set(app->store, SHARED_POLICY, NULL, error);
-    g_autofree char *text = text_file_read(path, MAX_POLICY_BYTES, error);
-    g_autoptr(Policy) policy = text ? policy_parse(text, error) : NULL;
-    if (text && !policy)
+    g_autofree char *text = path ? text_file_read(path, MAX_POLICY_BYTES, error) : NULL;
+    if (path && !text)
+        return FALSE;
+    gboolean is_shared = registry_policy_share_text(app, text, error);
+    if (!is_shared && path)
         g_prefix_error(error, "%s, ", path);
-    return policy && shared_value_set(app->store, SHARED_POLICY, text, error);
+    return is_shared;
 }
 
 void registry_policy_mention_file(const App *app)

@@ -15,6 +15,8 @@ static gboolean has_decided(const Invocation *call, const Command *command)
         "retract",
         "proposals accept",
         "proposals dismiss",
+        "policy set",
+        "policy clear",
         "publish",
         "review publish",
         "attestation revoke",

@@ -149,6 +149,7 @@ void forms_dress_keys(json_t *history)
         member_set(
             key, "revocation",
             json_or_null(member_get(member_get(history, "revoked_keys"), member_text(key, "id"))));
-        member_set(key, "is_former", json_boolean(i + 1 < json_array_size(keys)));
+        member_set(key, "is_former",
+                   json_boolean(!json_same(member_get(key, "id"), member_get(history, "current"))));
     }
 }

@@ -15,6 +15,6 @@ void forms_dress_item(json_t *item);
 /* The same for admin_entry(), which also gains "claim_list", "has_attestations" and "verdicts". */
 void forms_dress_dossier(json_t *dossier);
 
-/* Gives each key of key_history() its "revocation", and "is_former" when another has replaced it.
+/* Gives each key of keys_document() its "revocation", and "is_former" when another has replaced it.
  */
 void forms_dress_keys(json_t *history);

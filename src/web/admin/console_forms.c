@@ -1,6 +1,7 @@
 /* The forms of the console: signing in and out, and actions. */
 #include "app/admin/access.h"
 #include "app/admin/action.h"
+#include "base/text.h"
 #include "base/translatable.h"
 #include "web/admin/frame.h"
 #include "web/form.h"
@@ -15,12 +16,22 @@ static json_t *sign_in_context(const char *back)
     return json_pack("{s:s, s:s}", "stylesheet", CONSOLE_STYLESHEET, "back", console_address(back));
 }
 
+static void keep_typed(json_t *context, const json_t *form)
+{
+    static const char *const typed[] = {"text", "notes", "reason"};
+    json_t *texts = json_array();
+    for (size_t i = 0; i < G_N_ELEMENTS(typed); i++)
+        if (!text_is_empty(member_text(form, typed[i])))
+            json_array_append(texts, member_get(form, typed[i]));
+    member_set(context, "has_typed", json_boolean(json_array_size(texts) > 0));
+    member_set(context, "typed", texts);
+}
+
 static Reply *refuse_sign_in(const Request *request, const json_t *form, const GError *cause,
                              GError **error)
 {
     g_autoptr(json_t) context = sign_in_context(member_text(form, "back"));
-    member_set_text(context, "typed",
-                    member_text(form, member_get(form, "notes") ? "notes" : "reason"));
+    keep_typed(context, form);
     return form_refuse(request, "console-sign-in", SIGN_IN_TITLE, context, cause, error);
 }
 
@@ -64,8 +75,8 @@ static Reply *refuse_action(const Request *request, const Visit *visit, const js
                             const char *back, const GError *cause, GError **error)
 {
     g_autoptr(json_t) context =
-        json_pack("{s:s, s:s, s:s?}", "console_template", "console-refused", "back", back, "typed",
-                  member_text(form, member_get(form, "notes") ? "notes" : "reason"));
+        json_pack("{s:s, s:s}", "console_template", "console-refused", "back", back);
+    keep_typed(context, form);
     console_frame(request, visit, context);
     return form_refuse(request, "console", N_("Nothing was changed"), context, cause, error);
 }

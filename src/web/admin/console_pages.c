@@ -1,6 +1,8 @@
 #include "app/admin/log.h"
 #include "app/attestations/keys.h"
 #include "app/jobs/report.h"
+#include "app/registry_key.h"
+#include "base/text.h"
 #include "base/translatable.h"
 #include "store/publication_store.h"
 #include "view/admin/forms.h"
@@ -108,13 +110,27 @@ static json_t *build_sources(Request *request, GError **error)
 
 static json_t *build_signing(Request *request, GError **error)
 {
-    g_autoptr(json_t) context = key_history(request->app, error);
+    g_autoptr(json_t) history = key_history(request->app, error);
+    /* Asking which key is current would make the first one. */
+    g_autoptr(json_t) context = json_array_size(member_get(history, "keys")) > 0
+                                    ? keys_document(request->app, error)
+                                    : json_incref(history);
     json_t *publication = NULL;
     if (!context || !publication_get(request->app->store, PUBLICATION_LATEST, &publication, error))
         return NULL;
     member_set(context, "publication", publication);
+    member_set(context, "can_sign", json_boolean(registry_key_check(request->app, NULL)));
     forms_dress_keys(context);
     return g_steal_pointer(&context);
+}
+
+static json_t *build_policy(Request *request, GError **error)
+{
+    json_t *context = read_policy(request, error);
+    if (context)
+        member_set(context, "is_shared",
+                   json_boolean(text_equal(member_text(context, "source"), "database")));
+    return context;
 }
 
 static json_t *build_log(Request *request, GError **error)
@@ -161,6 +177,12 @@ static Reply *answer_signing(Request *request, GError **error)
                         error);
 }
 
+static Reply *answer_policy(Request *request, GError **error)
+{
+    return console_show(request, &(ConsolePage){"console-policy", N_("Policy"), build_policy},
+                        error);
+}
+
 static Reply *answer_log(Request *request, GError **error)
 {
     return console_show(request, &(ConsolePage){"console-log", N_("Action log"), build_log}, error);
@@ -192,6 +214,10 @@ const Route console_sources_route = {"GET", CONSOLE_PATH "/sources",
 const Route console_signing_route = {"GET", CONSOLE_PATH "/signing",
                                      "Publications, keys and revocation, in the console",
                                      answer_signing, CONSOLE_ROUTE};
+
+const Route console_policy_route = {"GET", CONSOLE_PATH "/policy",
+                                    "The policy for look-ups, in the console", answer_policy,
+                                    CONSOLE_ROUTE};
 
 const Route console_log_route = {"GET", CONSOLE_PATH "/log",
                                  "The console's log of what operators have done", answer_log,

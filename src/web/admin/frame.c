@@ -40,6 +40,7 @@ void console_frame(const Request *request, const Visit *visit, json_t *context)
     add_tab(tabs, request, N_("Overview"), CONSOLE_PATH);
     add_tab(tabs, request, N_("Entries"), CONSOLE_PATH "/entries");
     add_tab(tabs, request, N_("Sources and jobs"), CONSOLE_PATH "/sources");
+    add_tab(tabs, request, N_("Policy"), CONSOLE_PATH "/policy");
     add_tab(tabs, request, N_("Signing"), CONSOLE_PATH "/signing");
     add_tab(tabs, request, N_("Action log"), CONSOLE_PATH "/log");
     for (const Queue *queue = queues; queue->name; queue++) {

@@ -2,6 +2,7 @@
 
 #include "app/admin/log.h"
 #include "app/jobs/report.h"
+#include "app/lookup/registry_policy.h"
 #include "view/admin/entries.h"
 #include "view/admin/queues.h"
 
@@ -64,6 +65,11 @@ json_t *read_status(Request *request, GError **error)
                               &(ReportOptions){.include_private = TRUE, .most_failures = limit},
                               error)
                : NULL;
+}
+
+json_t *read_policy(Request *request, GError **error)
+{
+    return registry_policy_document(request->app, error);
 }
 
 json_t *read_log(Request *request, GError **error)

@@ -8,4 +8,5 @@ MUST_CHECK json_t *read_queue(Request *request, GError **error);
 MUST_CHECK json_t *read_entries(Request *request, GError **error);
 MUST_CHECK json_t *read_entry(Request *request, GError **error);
 MUST_CHECK json_t *read_status(Request *request, GError **error);
+MUST_CHECK json_t *read_policy(Request *request, GError **error);
 MUST_CHECK json_t *read_log(Request *request, GError **error);

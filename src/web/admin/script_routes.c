@@ -91,6 +91,11 @@ static Reply *answer_status(Request *request, GError **error)
     return answer_with(read_status, request, error);
 }
 
+static Reply *answer_policy(Request *request, GError **error)
+{
+    return answer_with(read_policy, request, error);
+}
+
 static Reply *answer_log(Request *request, GError **error)
 {
     return answer_with(read_log, request, error);
@@ -124,6 +129,10 @@ const Route admin_entry_route = {"GET", "/v1/admin/entries/{id}",
 const Route admin_status_route = {"GET", "/v1/admin/status",
                                   "The health of sources and jobs, private entries included",
                                   answer_status, SCRIPT_ROUTE};
+
+const Route admin_policy_route = {"GET", "/v1/admin/policy",
+                                  "The policy for look-ups, and where it comes from", answer_policy,
+                                  SCRIPT_ROUTE};
 
 const Route admin_log_route = {"GET", "/v1/admin/log", "What operators have done, newest first",
                                answer_log, SCRIPT_ROUTE};

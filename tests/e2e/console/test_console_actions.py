@@ -121,7 +121,7 @@ def test_every_deciding_command_has_an_action(assay, script):
     deciding = overview.partition("Decide:\n")[2].partition("\n\n")[0]
     commands = {line.strip().split("  ")[0].replace(" ", "-") for line in deciding.splitlines()}
     actions = {action["name"] for action in script.get("actions").json()["actions"]}
-    assert commands - actions == {"proposals", "disputes", "disputes-show", "updates"}
+    assert commands - actions == {"proposals", "disputes", "disputes-show", "updates", "policy-show"}
 
 
 def test_a_candidate_that_was_rewritten_after_it_was_read_is_not_listed(assay):
@@ -215,6 +215,27 @@ def test_attestations_and_former_keys_are_revoked(assay, script):
     assert script.act("attestation-revoke-key", key=old, reason="Leaked")["revoked_keys"][old]["reason"] == "Leaked"
     page = Person(script.site, new_token(assay)).get("/admin/signing").text
     assert page.count('name="key"') == 1 and f'name="key" value="{new}"' in page
+
+
+def test_a_policy_takes_effect_at_once_unless_it_is_faulty_or_overtaken(script):
+    def verdict():
+        return script.site.get("/v1/lookup?target=helper").json()["verdict"]
+
+    default = script.get("policy").json()["sha256"]
+    assert "line 2" in script.act("policy-set", 400, text="[require]\nmin_trust = lots", reason="x")["detail"]
+    assert verdict() == "review"
+    script.act("policy-set", text="[require]\r\nmin_grade = A", reason="Stricter", replaces_sha256=default)
+    script.act("policy-clear", 409, reason="x", replaces_sha256=default)
+    assert verdict() == "deny"
+    assert script.act("policy-clear", reason="Too strict")["source"] == "defaults" and verdict() == "review"
+    assert said(script.log()[1]) == ("nightly", "script", "policy-set", None, None, "Stricter")
+
+
+def test_a_server_without_the_signing_key_says_so(assay, script):
+    assay.run("publish")
+    (assay.data / "signing.key").unlink()
+    assert "signing.key" in script.act("publish", 409)["detail"]
+    assert "lacks the signing key" in Person(script.site, new_token(assay)).get("/admin/signing").text
 
 
 def test_failures_are_shown_and_their_jobs_can_be_run_again(assay, script):

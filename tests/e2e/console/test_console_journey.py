@@ -77,7 +77,7 @@ def test_an_operator_works_through_every_queue(assay, shared_data, hands):
 
     with allow_local_proofs(assay).serve("--no-jobs") as site, Publisher(site) as publisher:
         publisher.submit(description=MARKUP, repo="example/ledger")
-        browser.get(site.url + "/agents/cline/dispute")
+        browser.get(site.url + "/agents/dify/dispute")
         hands.audit("dispute")
         hands.find('//label[contains(., "want it removed")]').click()
         hands.press("Send the dispute", message=MARKUP, contact="maintainer@example.com")
@@ -107,14 +107,14 @@ def test_an_operator_works_through_every_queue(assay, shared_data, hands):
 
         hands.open_queue("Disputes")
         assert MARKUP in hands.text
-        hands.follow("Cline")
+        hands.follow("Dify")
         hands.press("Delist it", reason="They asked")
-        assert site.get("/agents/cline").status == 404
+        assert site.get("/agents/dify").status == 404
         hands.find("//summary[contains(., 'Retract')]").click()
         hands.audit("entry")
         hands.press(hands.find("//details[@open]//button").text, reason="It was not they who asked")
-        hands.press("Decline", reason="The maintainers say otherwise")
-        assert site.get("/agents/cline").status == 200
+        hands.press("Dedify", reason="The maintainers say otherwise")
+        assert site.get("/agents/dify").status == 200
 
         hands.open_queue("Proposals")
         proposed = assay.json("proposals")["proposals"][0]
@@ -143,6 +143,10 @@ def test_an_operator_works_through_every_queue(assay, shared_data, hands):
 
         hands.follow("Sources and jobs")
         hands.audit("sources")
+        hands.follow("Policy")
+        hands.press("Set it for every server", text="[require]\nmin_trust = 99", reason="A freeze")
+        hands.audit("policy")
+        assert site.get("/v1/lookup?target=aider").json()["verdict"] == "deny"
         hands.follow("Signing")
         hands.press("Publish now")
         hands.audit("signing")
