@@ -113,7 +113,7 @@ def test_an_operator_works_through_every_queue(assay, shared_data, hands):
         hands.find("//summary[contains(., 'Retract')]").click()
         hands.audit("entry")
         hands.press(hands.find("//details[@open]//button").text, reason="It was not they who asked")
-        hands.press("Dedify", reason="The maintainers say otherwise")
+        hands.press("Decline", reason="The maintainers say otherwise")
         assert site.get("/agents/dify").status == 200
 
         hands.open_queue("Proposals")
