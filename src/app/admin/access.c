@@ -2,12 +2,13 @@
 
 #include "app/admin/tokens.h"
 #include "base/text.h"
+#include "base/translatable.h"
 #include "store/admin/token_store.h"
 
 #include <math.h>
 #include <openssl/crypto.h>
 
-#define ATTEMPTS "wrong tokens"
+#define ATTEMPTS "wrong tokens from"
 #define ATTEMPT_WINDOW_SECONDS (15 * MINUTE_SECONDS)
 
 static Quota attempt_quota(const App *app)
@@ -28,7 +29,9 @@ static gboolean charge_attempt(Applicant *applicant, GError **error)
 static gboolean check_usable(const App *app, const json_t *token, const char *kind, GError **error)
 {
     if (!token_is_active(token, app_now(app)))
-        return fail(error, ERROR_FORBIDDEN, "this token is %s", token_status(token, app_now(app)));
+        return fail(error, ERROR_FORBIDDEN,
+                    member_get(token, "revoked_at") ? N_("this token is revoked")
+                                                    : N_("this token is expired"));
     if (text_equal(member_text(token, "kind"), kind))
         return TRUE;
     return fail(error, ERROR_FORBIDDEN, "%s",

@@ -59,7 +59,7 @@ json_t *dispute_open(Applicant *applicant, const char *entry_id, const json_t *g
     Digest digest = digest_text(receipt.hex);
     applicant->wait_seconds = DAY_SECONDS; /* if there is no room */
     if (!check_room(app, entry->id, error) ||
-        !limits_charge_client_under(applicant, quota, "disputes", error) ||
+        !limits_charge_client_under(applicant, quota, "disputes from", error) ||
         !dispute_store_add(app->store, entry->id, input, &digest, app_now(app), error))
         return NULL;
     g_autoptr(json_t) opened = dispute_by_receipt(app, receipt.hex, error);

@@ -53,7 +53,7 @@ static char *client_subject(const Applicant *applicant, Quota quota, const char 
     if (!applicant->client || quota.limit == 0)
         return NULL;
     g_autofree char *network = client_network(applicant->client);
-    return g_strconcat(what, " from ", network, NULL);
+    return g_strconcat(what, " ", network, NULL);
 }
 
 gboolean limits_charge_client_under(Applicant *applicant, Quota quota, const char *what,
@@ -75,8 +75,9 @@ gboolean limits_check_client_under(Applicant *applicant, Quota quota, const char
 
 gboolean limits_charge_client(Applicant *applicant, const char *what, GError **error)
 {
+    g_autofree char *excess = g_strconcat(what, " from", NULL);
     return limits_charge_client_under(applicant, limits_client_quota(applicant->app->settings),
-                                      what, error);
+                                      excess, error);
 }
 
 /* Subdomains and ports are free to make up, so they share a quota. On an intranet, though, each
