@@ -44,7 +44,7 @@ def test_every_command_and_option_in_the_manual_exists(assay):
     shown = {
         (page.name, " ".join(words.split()), tuple(re.findall(r"(?<!\S)--[a-z-]+", rest.split(" -- ")[0])))
         for page, text in PAGES.items()
-        for words, rest in re.findall(r"(?:`|^ *|^\$ )assay ([a-z][a-z0-9-]*(?: [a-z-]+\b)?)([^`\n|#;]*)", text, re.M)
+        for words, rest in re.findall(r"(?:`|^ *|^\$ )assay ([a-z][a-z0-9-]*(?: [a-z][a-z-]*)?)([^`\n|#;]*)", text, re.M)
     }
     helps = {words: assay.run(*words.split(), "--help", status=None) for words in {each[1] for each in shown}}
     wrong = [
