@@ -54,11 +54,15 @@ static gboolean read_budget(Passage *passage, GError **error)
     return TRUE;
 }
 
-/* Opens a write transaction and reads the budget in it. A count that a power cut loses costs
- * little, so the commit does not wait for the disk. */
+/* Opens a write transaction and reads the budget in it. On SQLite the commit need not wait for the
+ * disk, since a power cut stops the requests too. Workers outlive a crash of PostgreSQL, and would
+ * spend again whatever it forgot. */
 static Transaction *begin_change(Passage *passage, GError **error)
 {
-    g_autoptr(Transaction) transaction = store_begin_light_write(passage->gate->store, error);
+    Store *store = passage->gate->store;
+    g_autoptr(Transaction) transaction = store_is_postgres(store)
+                                             ? store_begin_write(store, error)
+                                             : store_begin_light_write(store, error);
     return transaction && read_budget(passage, error) ? g_steal_pointer(&transaction) : NULL;
 }
 

@@ -3,18 +3,13 @@
 import contextlib
 import signal
 import sqlite3
-import subprocess
 import threading
-import time
 from collections import Counter
 
 import pytest
 
-from support.postgres import Postgres
-from support.program import Assay
 from support.upstreams import TOKEN, Pace, Quota, Reply, Upstreams
-
-PATIENCE_SECONDS = 90
+from support.workers import PATIENCE_SECONDS, running, source, stalling, wait_until
 
 
 @pytest.fixture
@@ -27,48 +22,6 @@ def add_searched(assay, upstreams, count):
     """Entries that have one job each: a search on Hacker News."""
     assay.settings.update(upstreams.settings())
     assay.add(*({"name": f"Agent {n}", "hn_search_term": f"agent{n}"} for n in range(count)))
-
-
-def source(assay, name, *options):
-    return next(each for each in assay.json("status", *options)["sources"] if each["name"] == name)
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.15)
-
-
-@contextlib.contextmanager
-def running(assay, *words):
-    with subprocess.Popen(
-        assay.command(*words), env=assay.environment(), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
-@contextlib.contextmanager
-def stalling(stand_in, after):
-    """Answers so many requests, then keeps the rest waiting. Gives an event that is set once it does."""
-    stalled, released = threading.Event(), threading.Event()
-    serve = stand_in.serve
-
-    def serve_or_stall(request):
-        if len(stand_in.requests) >= after and not released.is_set():
-            stalled.set()
-            released.wait(PATIENCE_SECONDS)
-            return None
-        return serve(request)
-
-    stand_in.serve = serve_or_stall
-    try:
-        yield stalled
-    finally:
-        released.set()
 
 
 def test_a_refresh_does_what_is_due_once_and_publishes(each_database, upstreams):
@@ -178,20 +131,6 @@ def test_three_workers_share_a_sweep_and_one_publishes(each_database, upstreams)
         assert [worker.wait(PATIENCE_SECONDS) for worker in workers] == [0, 0, 0]
     assert set(Counter(request.query["query"] for request in upstreams.hn.requests).values()) == {1}
     assert assay.json("status")["publication"]["number"] == 1
-
-
-def test_workers_outlast_a_restart_of_the_database(tmp_path, upstreams):
-    with Postgres() as server, contextlib.ExitStack() as stack:
-        assay = Assay(tmp_path, server.new_database())
-        add_searched(assay, upstreams, 200)
-        assay.settings.update({"jobs.threads": 2, "jobs.lease_seconds": 2, "jobs.retry_seconds": 0.1})
-        upstreams.hn.delay = 0.01
-        workers = [stack.enter_context(running(assay, "work")) for _ in range(2)]
-        wait_until(lambda: len(upstreams.hn.requests) >= 80)
-        server.restart()
-        wait_until(lambda: source(assay, "hn")["succeeded"] == 200)
-        assert source(assay, "hn")["turns"]["done"] == 200
-        assert [worker.poll() for worker in workers] == [None, None]
 
 
 def test_processes_together_stay_within_a_published_limit(assay, upstreams):

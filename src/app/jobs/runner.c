@@ -151,26 +151,45 @@ gboolean runner_plan(Runner *runner, GError **error)
                              : planner_follow_entries(&runner->planner, error));
 }
 
-static gboolean claim(Runner *runner, Lane *lane, GError **error)
+static gboolean claim_ready(const Runner *runner, Lane *lane, guint wanted, GError **error)
 {
     Store *store = runner->app->store;
-    const JobKind *kind = lane->kind;
+    const char *kind = lane->kind->name;
     const Lease lease = lease_from_now(runner);
+    if (!runner->subjects)
+        return job_store_claim(store, kind, NULL, &lease, wanted - lane->claimed->len,
+                               lane->claimed, error);
+    for (const char *const *each = runner->subjects; *each && lane->claimed->len < wanted; each++)
+        if (!job_store_claim(store, kind, *each, &lease, 1, lane->claimed, error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean claim_unless_others_hold(const Runner *runner, Lane *lane, guint wanted,
+                                         GError **error)
+{
+    /* Nobody else can have begun while this runner holds some. */
+    if (lane->claimed->len + lane->batches + lane->unsettled->len > 0)
+        return claim_ready(runner, lane, wanted, error);
+    g_autoptr(Transaction) turn = store_begin_light_write(runner->app->store, error);
+    g_auto(GStrv) holders =
+        turn ? job_store_holders(runner->app->store, lane->kind->name, error) : NULL;
+    return holders && (holders[0] || (claim_ready(runner, lane, wanted, error) &&
+                                      transaction_commit(turn, error)));
+}
+
+static gboolean claim(Runner *runner, Lane *lane, GError **error)
+{
+    const JobKind *kind = lane->kind;
     guint wanted = batch_size(kind) * CLAMP(MOST_IN_CLAIM / batch_size(kind), 1, concurrency(kind));
 
     /* Looking first keeps an idle worker from taking the write lock. */
-    gint64 ready = 0;
-    if (!job_store_count_ready(store, kind->name, lease.now_ms, 1, &ready, error))
+    gint64 now_ms = clock_now_ms(), ready = 0;
+    if (!job_store_count_ready(runner->app->store, kind->name, now_ms, 1, &ready, error) ||
+        (ready > 0 && !(kind->is_exclusive ? claim_unless_others_hold
+                                           : claim_ready)(runner, lane, wanted, error)))
         return FALSE;
-    if (ready > 0 && !runner->subjects &&
-        !job_store_claim(store, kind->name, NULL, &lease, wanted - lane->claimed->len,
-                         lane->claimed, error))
-        return FALSE;
-    for (const char *const *subject = runner->subjects;
-         ready > 0 && subject && *subject && lane->claimed->len < wanted; subject++)
-        if (!job_store_claim(store, kind->name, *subject, &lease, 1, lane->claimed, error))
-            return FALSE;
-    lane->drained_at_ms = lane->claimed->len < wanted ? lease.now_ms : 0;
+    lane->drained_at_ms = lane->claimed->len < wanted ? now_ms : 0;
     return TRUE;
 }
 

@@ -121,7 +121,6 @@ class Submissions(Workload):
     def __enter__(self):
         allow_local_proofs(self.assay)
         self.assay.settings.update({"server.rate_limit": 0, "submissions.target_limit": 1000})
-        self.publisher = self.stack.enter_context(Publisher(None))
         self.listed = 0
         return super().__enter__()
 
@@ -129,12 +128,12 @@ class Submissions(Workload):
         self.round += 1
         with start("serve", "--listen", "127.0.0.1:0", "--no-jobs") as process:
             url = next(filter(None, (re.search(r"listening on (\S+)", line) for line in process.stderr)), None)
-            self.publisher.site = Site(url[1], process, None) if url else None
-            return bool(url) and self._submit()
+            return bool(url) and self._submit(Site(url[1], process, None))
 
-    def _submit(self):
+    def _submit(self, site):
         try:
-            reply = self.publisher.submit(name=f"Helper {self.round}", id=f"helper-{self.round}")
+            with Publisher(site, name=f"helper-{self.round}.localhost") as publisher:
+                reply = publisher.submit(name=f"Helper {self.round}", id=f"helper-{self.round}")
         except (OSError, http.client.HTTPException, KeyError):  # no answer, or no nonce in it
             return False
         assert reply.status in (201, 503), reply.text

@@ -47,8 +47,9 @@ class Postgres:
         self._control("stop", "-m", "immediate")
         shutil.rmtree(self._folder)
 
-    def restart(self):
-        self._control("restart", "-m", "fast")
+    def restart(self, mode="fast"):
+        """With "immediate", as after a crash."""
+        self._control("restart", "-m", mode)
 
     def url(self, name="postgres"):
         return f"postgresql://assay@127.0.0.1:{self._port}/{name}"

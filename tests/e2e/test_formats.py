@@ -1,0 +1,87 @@
+"""What earlier versions stored opens whole, and what a later one stored is left alone."""
+
+import contextlib
+import json
+import shutil
+import sqlite3
+
+import pytest
+
+from support.furnished import answers
+from support.program import ROOT, Assay
+
+SAMPLES = sorted(path.parent for path in (ROOT / "tests" / "formats").glob("*/expected.json"))
+each_sample = pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)
+
+
+def as_far_as(known, answer):
+    """The answer, without the members that were added after `known` was given."""
+    if isinstance(known, dict) and isinstance(answer, dict):
+        return {name: as_far_as(known[name], value) for name, value in answer.items() if name in known}
+    if isinstance(known, list) and isinstance(answer, list) and len(known) == len(answer):
+        return list(map(as_far_as, known, answer))
+    return answer
+
+
+def expect_whole(assay, sample):
+    expected = json.loads((sample / "expected.json").read_text())
+    assert as_far_as(expected["answers"], answers(assay, expected["made_at"])) == expected["answers"]
+    assert assay.json("audit", "--key", sample / "public-key.pem")["publications"] == 2
+    assert [entry["id"] for entry in assay.json("search", "發票")["entries"]] == ["ledger"]
+
+    new_key = assay.folder / "new-key.pem"
+    new_key.write_text(assay.run("attestation", "rotate", "--lost").stdout)
+    assay.add({"name": "Newcomer"})
+    assay.run("publish")
+    assert assay.json("audit", "--key", sample / "public-key.pem", "--key", new_key)["publications"] == 3
+
+
+def test_the_samples_hold_no_private_key():
+    files = [path for sample in SAMPLES for path in sample.rglob("*") if path.is_file()]
+    assert files and not any(b"PRIVATE KEY" in path.read_bytes() for path in files)
+
+
+@each_sample
+def test_an_earlier_data_folder_opens_whole(sample, assay):
+    shutil.copytree(sample / "data", assay.data)
+    expect_whole(assay, sample)
+
+
+@each_sample
+def test_an_earlier_backup_is_restored_whole(sample, postgres, tmp_path):
+    assay = Assay(tmp_path, postgres.new_database())
+    assert assay.json("restore", sample / "registry.backup")["has_key"] is False
+    expect_whole(assay, sample)
+
+
+@each_sample
+def test_an_earlier_lock_and_attestation_still_hold(sample, assay):
+    project = shutil.copytree(sample / "project", assay.folder / "project")
+    assert [item["verdict"] for item in assay.json("gate", project)["items"]] == ["allow"]
+    (project / "skills" / "tidy" / "more.md").write_text("Something new")
+    assay.run("gate", project, status=1)
+
+    made_at = json.loads((sample / "expected.json").read_text())["made_at"]
+    words = ("attestation", "verify", sample / "review.dsse.json", "--key", sample / "public-key.pem")
+    assert assay.json(*words, "--as-of", made_at)["valid"]
+
+
+@pytest.mark.parametrize("has_crashed", [False, True])
+def test_a_newer_data_folder_is_refused_byte_for_byte(has_crashed, tmp_path):
+    newer, assay = Assay(tmp_path / "newer"), Assay(tmp_path / "50% of?it")
+    newer.add({"name": "Alpha"})
+    newer.run("backup", tmp_path / "backup")
+    (newer.data / "assay.ini").unlink()
+    with contextlib.closing(sqlite3.connect(newer.data / "assay.db")) as database:
+        with database:
+            database.execute("INSERT INTO migrations VALUES ('9999-future')")
+        if has_crashed:
+            shutil.copytree(newer.data, assay.data)
+    if not has_crashed:
+        shutil.copytree(newer.data, assay.data)
+
+    before = {path.name: path.read_bytes() for path in assay.data.iterdir()}
+    assert ("assay.db-wal" in before) == has_crashed
+    for words in (["list"], ["publish"], ["serve", "--listen", "127.0.0.1:0"], ["restore", tmp_path / "backup"], ["backup", tmp_path / "other"]):
+        assert "newer version" in assay.run(*words, status=3).stderr
+    assert {path.name: path.read_bytes() for path in assay.data.iterdir()} == before
