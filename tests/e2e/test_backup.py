@@ -174,6 +174,19 @@ def test_a_backup_that_is_wrong_within_restores_no_row(original, assay, tmp_path
     assert assay.json("restore", original.backup)["entries"] == original.summary["entries"]
 
 
+def test_a_backup_of_an_earlier_format_is_migrated(original, each_database, tmp_path):
+    (_, header), *rest = frames_of(original.backup)
+    older = json.loads(header)
+    older["migrations"].remove("0110-shared-values")
+    older["tables"] = [table for table in older["tables"] if table["name"] != "shared_values"]
+    at = rest.index((b"T", b'{"name":"shared_values"}'))
+    del rest[at:at + 2]
+    each_database.run("restore", write_frames(tmp_path / "older", [(b"H", json.dumps(older).encode()), *rest]))
+    (each_database.data / "signing.key").unlink()
+    assert each_database.json("attestation", "key") == original.assay.json("attestation", "key")
+    assert len(each_database.json("search", "acme")["entries"]) == len(original.assay.json("search", "acme")["entries"])
+
+
 def test_restoring_overwrites_no_registry_key_or_file(original, assay):
     assay.run("attestation", "key")
     (assay.data / "assay.ini").write_text("site.name = Mine\n")

@@ -50,7 +50,8 @@ static void start(JobBatch *batch)
         job_batch_finish(batch);
         return;
     }
-    batch->state = probe_start(batch->net, batch->sandbox, job->entry->claims, on_probe_done, batch);
+    batch->state =
+        probe_start(batch->net, batch->sandbox, job->entry->claims, on_probe_done, batch);
     batch->free_state = (GDestroyNotify)probe_cancel;
 }
 
@@ -73,6 +74,7 @@ const JobKind battery_job = {
     .start = start,
     .save = save,
     .concurrency = RUNS_AT_ONCE,
+    .is_exclusive = TRUE,
 };
 
 gboolean battery_request_run(App *app, const char *id, GError **error)

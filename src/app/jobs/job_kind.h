@@ -77,6 +77,9 @@ typedef struct {
 
     /* It needs no network, so it runs even when offline with nothing in net.allow. */
     gboolean is_local;
+
+    /* Only one process at a time runs its jobs, since it paces its requests in memory. */
+    gboolean is_exclusive;
 } JobKind;
 
 extern const JobKind *const job_kinds[];

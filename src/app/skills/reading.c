@@ -1,6 +1,9 @@
 #include "app/skills/reading.h"
 
 #include "app/import/changes.h"
+#include "app/jobs/holder.h"
+#include "app/jobs/holder.h"
+#include "app/skills/folders.h"
 #include "app/skills/own_texts.h"
 #include "base/text.h"
 #include "formats/license_text.h"
@@ -13,6 +16,8 @@
 #include "sandbox/parsers/skill.h"
 #include "store/blob_store.h"
 #include "store/entry_store.h"
+#include "store/jobs/job_store.h"
+#include "store/jobs/job_store.h"
 
 #include <string.h>
 
@@ -79,7 +84,8 @@ static json_t *claims_of(const Skill *skill)
     return claims;
 }
 
-static json_t *scan_body(const Scanner *scanner, const Skill *skill, const SkillScan *scan, const json_t *claims)
+static json_t *scan_body(const Scanner *scanner, const Skill *skill, const SkillScan *scan,
+                         const json_t *claims)
 {
     g_autofree char *license = own_license(skill);
     g_autofree char *author =
@@ -122,7 +128,8 @@ json_t *reading_new(const SkillTools *tools, const SkillSource *source, const En
     json_t *claims = claims_of(skill);
     if (known && skill_manifest_is_unread(skill))
         member_set_text(claims, "name", entry_name(known));
-    g_autoptr(json_t) reading = json_pack("{s:o, s:{s:n}}", "claims", claims, "source", "is_missing");
+    g_autoptr(json_t) reading =
+        json_pack("{s:o, s:{s:n}}", "claims", claims, "source", "is_missing");
     member_set_text(reading, "follows", scan_mark(known).hex);
     /* A file that could not be read is not in the digest, so an equal digest is not enough. */
     if (skill->gaps->len == 0 &&
@@ -238,7 +245,13 @@ gboolean reading_import(Import *import, const Entry *known, const json_t *readin
     if (!known)
         member_set_text(claims, "identity", identity);
     g_autoptr(Entry) entry = import_add(import, &(Draft){claims}, error);
-    return entry && reading_record(import, entry, reading, error);
+    if (!entry || !reading_record(import, entry, reading, error))
+        return FALSE;
+
+    /* Another machine may have nothing, or something else, at that path. */
+    const App *app = import_app(import);
+    return !text_equal(member_text(member_get(reading, "source"), "origin"), ORIGIN_FOLDER) ||
+           job_store_set_home(app->store, JOB_SKILL_FOLDERS, entry->id, machine_name(app), error);
 }
 
 gboolean readings_save(App *app, GPtrArray *jobs, GError **error)

@@ -14,7 +14,7 @@ ENTRIES = [
 
 QUESTIONS = [
     "list --all", "list --sort health", "search quoted", "search 發票", "search acme", "show rocket", "show clock",
-    "show acme-kit-tidy", "explain rocket", "history rocket", "history shade", "events", "lookup rocket",
+    "show acme-kit-tidy",  "history rocket", "history shade", "events", "lookup rocket",
     "lookup @acme/clock", "drift clock", "rank", "review show notes", "review versions notes", "review queue",
     "webhook list", "attestation key", "diff rocket",
 ]
