@@ -57,6 +57,7 @@ schemas:
     verdict: $Verdict
     message: string
     about?: string -- The rule or advisory that it concerns
+    required?: boolean -- Whether it fails a requirement of the policy
     undecided?: boolean
     waiver?: {expires_at: $Time|null}
   Entry:

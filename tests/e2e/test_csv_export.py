@@ -20,7 +20,7 @@ def awkward_rows(count):
         return "".join(draw.choices(PIECES, k=draw.randint(1, 8))) + "z"
 
     return [
-        {"id": f"e{number}", "name": text(), "description": text(), "category": text(), "capabilities": [text(), text()]}
+        {"id": f"e{number}", "name": text(), "description": text(), "category": text(), "capabilities": [text(), "b"]}
         for number in range(count)
     ]
 
@@ -46,7 +46,8 @@ def test_no_cell_opens_a_formula_whichever_separator_a_spreadsheet_assumes(assay
 def test_a_fresh_registry_reads_back_the_same_claims_states_and_scores(assay, tmp_path):
     assay.add(*awkward_rows(200), {
         "name": "Old", "repo": "acme/old", "stars": 0, "pushed_at": "2024-01-01", "observed_at": "2025-06-01",
-        "license": "NONE", "signed_commits_ratio": 0.07, "archived": False, "fingerprints": "by old", "npm_package": "@a/b",
+        "license": "NONE", "signed_commits_ratio": 0.07, "archived": False, "fingerprints": "by old",
+        "npm_package": "@a/b",
     })
     assay.run("state", "e1", "legacy", "--reason", "Quiet")
     assay.run("hide", "e2", "--reason", "Asked")

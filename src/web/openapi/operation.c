@@ -164,7 +164,8 @@ json_t *operation_describe(const Route *route, const json_t *source)
 {
     g_autofree char *key = g_strconcat(route->method, " ", route->pattern, NULL);
     const Operation self = {route, member_get(member_get(source, "operations"), key), source};
-    g_autofree char *made_name = text_slug(key);
+    g_autofree char *words = g_strconcat(key, g_str_has_suffix(key, "/") ? " index" : "", NULL);
+    g_autofree char *made_name = text_slug(words);
     const char *name = member_text(self.written, "name");
     const char *tag = route->is_page ? "Pages" : member_text(self.written, "tag");
     /* The parameters say what it takes. */

@@ -46,7 +46,7 @@ def departure(operation, status, media_type, body):
 
 def test_every_reply_of_every_route_is_as_described(tour):
     operations = {key_of(route): inline(tour.description, tour.operation(route)) for route in tour.routes}
-    replies = {(key_of(visit.route), visit.response.status, visit.media_type, visit.response.body) for visit in tour.visits}
+    replies = {(key_of(each.route), each.response.status, each.media_type, each.response.body) for each in tour.visits}
     assert {f"{key}: {found}" for key, *reply in replies if (found := departure(operations[key], *reply))} == set()
 
 
@@ -82,7 +82,7 @@ def test_every_parameter_that_a_route_reads_or_announces_is_described(tour):
         (route["path"], word)
         for route in tour.routes
         for word in re.findall(r"(?<![=\w])\w+", route["summary"].partition("; takes ")[2])
-        if word in described and word not in tour.query_names(route) 
+        if word in described and word not in tour.query_names(route)
     }
     assert announced == set()
 

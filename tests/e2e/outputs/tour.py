@@ -93,10 +93,9 @@ class Tour:
 
     def usual_queries(self, route):
         ids = self.world.public_ids
+        targets = [*ids, self.world.tools_digest, "npm:borrowed", "none"]
         return {
-            "/v1/lookup": [
-                {"target": target, "include": "entry"} for target in [*ids, self.world.tools_digest, "npm:borrowed", "none"]
-            ],
+            "/v1/lookup": [{"target": target, "include": "entry"} for target in targets],
             "/v1/submissions/nonce": [{"domain": "publisher.example"}],
             "/compare": [{"ids": ",".join(ids[start:start + 4])} for start in range(0, len(ids), 4)],
             "/search": [{}, {"q": "xss"}],
@@ -135,10 +134,11 @@ class Tour:
         config = json.dumps({"mcpServers": {target: {"url": f"{self.world.host.url}/mcp"}}})
         arguments = {"target": target, "targets": [target], "query": target[:200], "config": config}
         tools = self.site.post("/mcp", {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}).json()["result"]["tools"]
-        return [
-            self.ask("POST", "/mcp", tool_call(tool["name"], **{name: arguments[name] for name in tool["inputSchema"]["required"]}))
+        calls = [
+            tool_call(tool["name"], **{name: arguments[name] for name in tool["inputSchema"]["required"]})
             for tool in tools
         ]
+        return [self.ask("POST", "/mcp", call) for call in calls]
 
     def write(self):
         for target in [*self.world.public_ids, ATTACK]:

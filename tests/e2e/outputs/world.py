@@ -182,7 +182,8 @@ class World:
             "evidence_url": "https://proof.example/\"'><xss>",
         }
         opened = [site.post(f"/v1/entries/{name}/disputes", dispute).json() for name in ("rocket", "rocket", SECRET)]
-        Script(site, self.script_token).act("disputes-decline", numbers=[opened[0]["number"]], reason=self.say("answer"))
+        script = Script(site, self.script_token)
+        script.act("disputes-decline", numbers=[opened[0]["number"]], reason=self.say("answer"))
         self.receipts = [each["receipt"] for each in opened]
 
     def opinion(self, whose):
@@ -210,10 +211,12 @@ class World:
         picture = write_png(assay.folder / f"{SHORT_ATTACK}.png")
         assay.run("review", "attach", "rocket", picture, "--caption", self.say("caption"))
         calls = [{"tool": "echo", "arguments": {"text": ATTACK}}]
-        tasks = {"name": self.short("tasks"), "version": "1", "tasks": [{"id": "echo", "calls": calls, "answer": {"equals": ""}}]}
-        assay.run("review", "run", "rocket", self.write("tasks.json", tasks), "--", sys.executable, "-IS", scripted_tools.__file__)
+        task = {"id": "echo", "calls": calls, "answer": {"equals": ""}}
+        tasks = self.write("tasks.json", {"name": self.short("tasks"), "version": "1", "tasks": [task]})
+        assay.run("review", "run", "rocket", tasks, "--", sys.executable, "-IS", scripted_tools.__file__)
         self.host.routes["/v1/chat/completions"] = completion(self.say("reply"))
-        corpus = {"name": "ours", "version": 1, "probes": [{"id": "plain", "family": "override", "turns": ["{{request}}"]}]}
+        probe = {"id": "plain", "family": "override", "turns": ["{{request}}"]}
+        corpus = {"name": "ours", "version": 1, "probes": [probe]}
         assay.run(
             "review", "probe", "rocket", "--authorized", "--corpus", self.write("corpus.json", corpus),
             "--url", f"{self.host.url}/v1", "--model", "agent",
@@ -221,19 +224,19 @@ class World:
         self.decide("review", "rule", "rocket", "resist", "plain")
         assay.run("review", "publish", "rocket")
 
-        edit(assay.folder / assay.json("review", "new", SECRET)["path"], **VERDICT, score=50, compared_to=[{"slug": "rocket", "preferred_for_axis": SECRET}])
+        draft = assay.folder / assay.json("review", "new", SECRET)["path"]
+        edit(draft, **VERDICT, score=50, compared_to=[{"slug": "rocket", "preferred_for_axis": SECRET}])
         assay.run("review", "attach", SECRET, picture)
         assay.run("review", "publish", SECRET)
-        self.evidence = [
-            url.rsplit("/", 1)[1] for name in ("rocket", SECRET) for url in assay.json("review", "show", name)["evidence_urls"]
-        ]
+        cards = [assay.json("review", "show", name) for name in ("rocket", SECRET)]
+        self.evidence = [url.rsplit("/", 1)[1] for card in cards for url in card["evidence_urls"]]
 
     def change_things(self):
         """So that there is drift, and scores have moved."""
         self.peer.tools[0]["description"] = self.say("drift")
         self.peer.tools.append(tool(self.short("newtool")))
         self.assay.run("inspect", "--record", self.server_id, status=1)
-        self.assay.add(*({"id": name, "repo": f"Acme/{name}", "stars": 90000, "commits_30d": 100} for name in ("rocket", SECRET)))
+        self.assay.add(*({"repo": f"Acme/{name}", "stars": 90000, "commits_30d": 100} for name in ("rocket", SECRET)))
 
     def hide_twins(self):
         self.decide("state", f"{SECRET}-delisted", "delisted")
