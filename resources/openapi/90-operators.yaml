@@ -122,6 +122,9 @@ schemas:
     repo: string|null
     repo_url: $WebUrl|null
     homepage: string|null
+    endpoint: string|null
+    npm_package: string|null
+    pypi_package: string|null
     domain: string|null -- What its submitter proved
     state: $State
     hidden: boolean

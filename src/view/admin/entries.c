@@ -27,7 +27,8 @@ static json_t *moves_from(State from)
 
 static json_t *brief_of(const Entry *entry)
 {
-    static const char *const claims[] = {"description", "repo", "homepage"};
+    static const char *const claims[] = {"description", "repo",        "homepage",
+                                         "endpoint",    "npm_package", "pypi_package"};
     g_autoptr(json_t) trust = trust_to_json(entry);
     json_t *brief = json_pack("{s:s, s:s, s:s}", "id", entry->id, "kind", entry_kind(entry), "name",
                               entry_name(entry));

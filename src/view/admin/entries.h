@@ -1,8 +1,6 @@
 /* Entries as operators see them, public or not. The caller unrefs each result.
  *
- * BRIEF is {id, kind, name, description, repo, repo_url, homepage, domain, state, hidden,
- * hidden_via, public, admitted, added_at, warnings, trust_score, stars, license, claims_sha256,
- * moves}, the last being the states that an operator may move it to. */
+ * BRIEF is EntryBrief in resources/openapi/90-operators.yaml. */
 #pragma once
 
 #include "app/app.h"

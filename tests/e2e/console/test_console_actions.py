@@ -245,7 +245,7 @@ def test_failures_are_shown_and_their_jobs_can_be_run_again(assay, script):
     with Publisher(script.site) as broken:
         assay.set("sources.github_url", broken.url)
         broken.routes["*"] = "not JSON"
-        assay.run("collect", "helper", status=3)
+        assay.run("collect", "helper", "--source", "github", status=3)
     failure = github()["failures"][0]
     page = Person(script.site, new_token(assay)).get("/admin/sources").text
     assert failure["subject"] == "helper" and failure["reason"] in html.unescape(page)
