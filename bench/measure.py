@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Mapping, NamedTuple, Optional, Sequence
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "e2e"))
+BINARY = Path(__file__).resolve().parents[1] / os.environ.get("ASSAY_BUILD", "build") / "assay"
 
 
 class Cost(NamedTuple):

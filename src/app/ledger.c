@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "rules/fold.h"
 #include "rules/identity.h"
+#include "rules/summary.h"
 #include "store/entry_query.h"
 #include "store/entry_store.h"
 #include "store/projection.h"
@@ -15,22 +16,16 @@ static gboolean take_row(App *app, Entry *entry, const Row *row, GError **error)
     return projections_update(app->store, entry, row, events, error);
 }
 
-/* `terms_before` is NULL for an entry that has not been indexed. */
-static gboolean save(App *app, const Entry *entry, const json_t *terms_before, GError **error)
-{
-    g_autoptr(json_t) terms = entry_index_terms(entry);
-    return entry_store_put(app->store, entry, json_same(terms, terms_before) ? NULL : terms, error);
-}
-
 gboolean ledger_append_several(App *app, Entry *entry, Row *rows, size_t count, GError **error)
 {
-    g_autoptr(json_t) terms_before = entry->first_row ? entry_index_terms(entry) : NULL;
+    g_autoptr(StoredEntry) before = entry->first_row ? stored_entry_new(entry) : NULL;
     for (Row *row = rows; row < rows + count; row++) {
         row->at = clock_now();
         if (!record_append(app->store, entry->id, row, error) || !take_row(app, entry, row, error))
             return FALSE;
     }
-    return save(app, entry, terms_before, error);
+    return before ? entry_store_update(app->store, entry, before, error)
+                  : entry_store_add(app->store, entry, error);
 }
 
 gboolean ledger_append(App *app, Entry *entry, Row *row, GError **error)
@@ -45,9 +40,10 @@ gboolean ledger_append_batch(App *app, GPtrArray *entries, Row *row, GError **er
         return FALSE;
     for (guint i = 0; i < entries->len; i++) {
         Entry *entry = entries->pdata[i];
-        g_autoptr(json_t) terms_before = entry_index_terms(entry);
+        g_autoptr(StoredEntry) before = stored_entry_new(entry);
         if (!record_add_member(app->store, row, entry, error) ||
-            !take_row(app, entry, row, error) || !save(app, entry, terms_before, error))
+            !take_row(app, entry, row, error) ||
+            !entry_store_update(app->store, entry, before, error))
             return FALSE;
     }
     return TRUE;
@@ -59,23 +55,33 @@ json_t *ledger_admission(json_t *claims, Admission admitted, State state)
                      "state", state_name(state));
 }
 
-static gboolean derive(App *app, const char *id, GError **error)
+/* The entry that its rows give, with the projections told of each. The caller frees. */
+static Entry *derive(App *app, const char *id, GError **error)
 {
     g_autoptr(GPtrArray) rows = record_rows_of(app->store, id, RECORD_END, error);
     if (!rows)
-        return FALSE;
+        return NULL;
+    gint64 summarised = summary_position(rows);
     g_autoptr(Entry) entry = entry_new(id);
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = rows->pdata[i];
-        if (!row->retracted_by && !take_row(app, entry, row, error))
-            return FALSE;
+        if (row->retracted_by)
+            continue;
+        /* Among rows that retention has thinned, one would seem to cause what others did. */
+        g_autoptr(json_t) events = row->number > summarised ? json_array() : NULL;
+        entry_apply(entry, row, events);
+        if (!projections_update(app->store, entry, row, events, error))
+            return NULL;
     }
-    return save(app, entry, NULL, error);
+    return g_steal_pointer(&entry);
 }
 
 gboolean ledger_replay(App *app, const char *id, GError **error)
 {
-    return projections_clear(app->store, id, error) && derive(app, id, error);
+    g_autoptr(Entry) entry =
+        projections_clear(app->store, id, error) ? derive(app, id, error) : NULL;
+    g_autoptr(json_t) terms = entry ? entry_index_terms(entry) : NULL;
+    return entry && entry_store_put(app->store, entry, terms, error);
 }
 
 typedef struct {
@@ -90,7 +96,8 @@ static gboolean rebuild_one(const char *id, gpointer data, GError **error)
     app_progress(rebuild->app, "Rebuilding", rebuild->done,
                  MAX(rebuild->expected, rebuild->done + 1));
     rebuild->done++;
-    return derive(rebuild->app, id, error);
+    g_autoptr(Entry) entry = derive(rebuild->app, id, error);
+    return entry && entry_store_add(rebuild->app->store, entry, error);
 }
 
 gboolean ledger_rebuild(App *app, gint64 *count, GError **error)

@@ -13,8 +13,13 @@
 
 #define MANIFEST_FORMAT "assay.publication/1"
 
+enum {
+    DOCUMENTS_AT_ONCE = 250
+};
+
 typedef struct {
     App *app;
+    GArray *waiting; /* of EntryDocument */
     gint64 number;
     gint64 to_visit;
     gint64 visited;
@@ -30,6 +35,12 @@ json_t *published_document(const Entry *entry)
     return document;
 }
 
+char *published_text(const Entry *entry)
+{
+    g_autoptr(json_t) document = published_document(entry);
+    return json_write(document, JSON_STYLE_CANONICAL);
+}
+
 json_t *method_versions(void)
 {
     json_t *versions =
@@ -40,18 +51,30 @@ json_t *method_versions(void)
     return versions;
 }
 
+static void entry_document_clear(gpointer data)
+{
+    EntryDocument *waiting = data;
+    g_free(waiting->id);
+    g_free(waiting->document);
+}
+
+static gboolean store_waiting(Publishing *work, GError **error)
+{
+    gboolean stored = publication_set_entries(work->app->store, work->number,
+                                              (const EntryDocument *)work->waiting->data,
+                                              work->waiting->len, &work->changed, error);
+    g_array_set_size(work->waiting, 0);
+    return stored;
+}
+
 static gboolean publish_entry(Entry *entry, gpointer data, GError **error)
 {
     Publishing *work = data;
-    g_autoptr(json_t) json = entry_is_public(entry) ? published_document(entry) : NULL;
-    g_autofree char *document = json ? json_write(json, JSON_STYLE_CANONICAL) : NULL;
-    gboolean changed = FALSE;
-    if (!publication_set_entry(work->app->store, work->number, entry->id, document, &changed,
-                               error))
-        return FALSE;
-    work->changed += changed;
+    EntryDocument document = {g_strdup(entry->id),
+                              entry_is_public(entry) ? published_text(entry) : NULL};
+    g_array_append_val(work->waiting, document);
     app_progress(work->app, "Publishing", ++work->visited, work->to_visit);
-    return TRUE;
+    return work->waiting->len < DOCUMENTS_AT_ONCE || store_waiting(work, error);
 }
 
 const char *published_difference(const json_t *a, const json_t *b)
@@ -89,12 +112,11 @@ static gboolean add_digest(const PublishedEntry *entry, gpointer data, G_GNUC_UN
     return TRUE;
 }
 
-gboolean published_entries_digest(Store *store, gint64 number, Digest *digest, gint64 *count,
-                                  GError **error)
+static gboolean digest_entries(Store *store, Digest *digest, gint64 *count, GError **error)
 {
     g_autoptr(Hasher) digests = hasher_new();
     Tally tally = {digests};
-    if (!publication_each_entry(store, number, FALSE, add_digest, &tally, error))
+    if (!publication_each_latest(store, add_digest, &tally, error))
         return FALSE;
     *digest = hasher_finish(digests);
     *count = tally.count;
@@ -116,7 +138,7 @@ static gboolean publish_entries(Publishing *work, const json_t *previous, json_t
     if (!record_head(store, &position, error) ||
         !entry_query_count(store, &query, &work->to_visit, error) ||
         !entry_query_each(store, &query, publish_entry, work, error) ||
-        !published_entries_digest(store, work->number, &entries, &count, error) ||
+        !store_waiting(work, error) || !digest_entries(store, &entries, &count, error) ||
         !record_digest(store, member_integer(previous, "position", 0), position, &rows, error))
         return FALSE;
     member_set(manifest, "position", json_integer(position));
@@ -154,7 +176,9 @@ static gboolean write_publication(Publishing *work, GError **error)
 
 json_t *publish(App *app, GError **error)
 {
-    Publishing work = {app};
+    g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof(EntryDocument));
+    g_array_set_clear_func(waiting, entry_document_clear);
+    Publishing work = {app, waiting};
     g_autoptr(json_t) publication = NULL;
     g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
     if (!transaction || !write_publication(&work, error) ||

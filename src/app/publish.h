@@ -20,6 +20,7 @@ MUST_CHECK json_t *publish(App *app, GError **error);
 /* What is published of an entry: its state, its scores, and the methods' versions. Its digest is
  * that of its canonical form. The caller unrefs. */
 json_t *published_document(const Entry *entry);
+char *published_text(const Entry *entry); /* that canonical form; the caller frees */
 
 /* The version of each method, by its name. The caller unrefs. */
 json_t *method_versions(void);
@@ -30,5 +31,3 @@ const char *published_difference(const json_t *a, const json_t *b);
 
 /* A manifest's entries_digest covers each entry's digest, on a line of its own, in order of id. */
 void published_digests_add(Hasher *digests, const char *digest);
-MUST_CHECK gboolean published_entries_digest(Store *store, gint64 number, Digest *digest,
-                                             gint64 *count, GError **error);

@@ -4,10 +4,50 @@
 #include <string.h>
 #include <time.h>
 
+enum {
+    DAY_NUMBER_OF_1970 = 719163 /* as GDate counts */
+};
+#define YEAR_10000 ((Instant)253402300800)
+
+/* The form that Assay writes, which is read and written far more often than any other. */
+#define OWN_FORM "0000-00-00T00:00:00Z"
+
+static int read_digits(const char *text, int count)
+{
+    int number = 0;
+    for (int i = 0; i < count; i++)
+        number = number * 10 + (text[i] - '0');
+    return number;
+}
+
+static void write_digits(char *text, int count, gint64 number)
+{
+    for (; count > 0; number /= 10)
+        text[--count] = (char)('0' + number % 10);
+}
+
+static gboolean parse_own_form(const char *text, Instant *instant)
+{
+    for (size_t i = 0; i < sizeof OWN_FORM; i++)
+        if (OWN_FORM[i] == '0' ? !g_ascii_isdigit(text[i]) : text[i] != OWN_FORM[i])
+            return FALSE;
+    Instant midnight =
+        instant_from_date(read_digits(text, 4), read_digits(text + 5, 2), read_digits(text + 8, 2));
+    int hour = read_digits(text + 11, 2);
+    int minute = read_digits(text + 14, 2);
+    int second = read_digits(text + 17, 2);
+    if (midnight == INSTANT_UNKNOWN || hour > 23 || minute > 59 || second > 59)
+        return FALSE;
+    *instant = midnight + hour * HOUR_SECONDS + minute * MINUTE_SECONDS + second;
+    return TRUE;
+}
+
 gboolean instant_parse(const char *text, Instant *instant)
 {
     if (!text)
         return FALSE;
+    if (parse_own_form(text, instant))
+        return TRUE;
     g_autofree char *full = strlen(text) == strlen("2026-05-03")
                                 ? g_strconcat(text, "T00:00:00Z", NULL)
                                 : g_ascii_strup(text, -1);
@@ -21,8 +61,13 @@ gboolean instant_parse(const char *text, Instant *instant)
 
 Instant instant_from_date(int year, int month, int day)
 {
-    g_autoptr(GDateTime) date = g_date_time_new_utc(year, month, day, 0, 0, 0);
-    return date ? g_date_time_to_unix(date) : INSTANT_UNKNOWN;
+    if (year < 1 || year > 9999 || month < 1 || month > 12 || day < 1 ||
+        day > g_date_get_days_in_month((GDateMonth)month, (GDateYear)year))
+        return INSTANT_UNKNOWN;
+    GDate date;
+    g_date_clear(&date, 1);
+    g_date_set_dmy(&date, (GDateDay)day, (GDateMonth)month, (GDateYear)year);
+    return ((gint64)g_date_get_julian(&date) - DAY_NUMBER_OF_1970) * DAY_SECONDS;
 }
 
 static gboolean split(Instant instant, struct tm *parts)
@@ -31,8 +76,25 @@ static gboolean split(Instant instant, struct tm *parts)
     return instant != INSTANT_UNKNOWN && gmtime_r(&seconds, parts);
 }
 
+static ShortText write_own_form(Instant instant)
+{
+    GDate date;
+    g_date_clear(&date, 1);
+    g_date_set_julian(&date, (guint32)(instant / DAY_SECONDS + DAY_NUMBER_OF_1970));
+    ShortText out = {OWN_FORM};
+    write_digits(out.text, 4, g_date_get_year(&date));
+    write_digits(out.text + 5, 2, g_date_get_month(&date));
+    write_digits(out.text + 8, 2, g_date_get_day(&date));
+    write_digits(out.text + 11, 2, instant % DAY_SECONDS / HOUR_SECONDS);
+    write_digits(out.text + 14, 2, instant % HOUR_SECONDS / MINUTE_SECONDS);
+    write_digits(out.text + 17, 2, instant % MINUTE_SECONDS);
+    return out;
+}
+
 ShortText instant_rfc3339(Instant instant)
 {
+    if (instant >= 0 && instant < YEAR_10000)
+        return write_own_form(instant);
     ShortText out = {"unknown"};
     struct tm parts;
     if (split(instant, &parts))

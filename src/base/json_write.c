@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    FEW_MEMBERS = 20
+};
+
 typedef struct {
     const char *key;
     size_t key_length;
@@ -23,6 +27,18 @@ static void append_escape(GString *out, guchar byte)
         g_string_append_printf(out, "\\u%04x", byte);
 }
 
+/* GLib's own append is a general insertion, and most pieces here are a few bytes long. */
+static inline void append_bytes(GString *out, const char *bytes, size_t length)
+{
+    if (out->len + length >= out->allocated_len) {
+        g_string_append_len(out, bytes, (gssize)length);
+        return;
+    }
+    memcpy(out->str + out->len, bytes, length);
+    out->len += length;
+    out->str[out->len] = '\0';
+}
+
 static void append_string(GString *out, const char *text, size_t length)
 {
     g_string_append_c(out, '"');
@@ -35,14 +51,45 @@ static void append_string(GString *out, const char *text, size_t length)
         append_escape(out, byte);
         start = i + 1;
     }
-    g_string_append_len(out, text + start, (gssize)(length - start));
+    append_bytes(out, text + start, length - start);
     g_string_append_c(out, '"');
 }
 
-static void append_integer(GString *out, gint64 value)
+void json_append_text(GString *out, const char *text)
+{
+    if (!text) {
+        g_string_append(out, "null");
+        return;
+    }
+    g_autofree char *mended = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
+    append_string(out, mended ? mended : text, strlen(mended ? mended : text));
+}
+
+void json_append_integer(GString *out, gint64 value)
 {
     char digits[24];
-    g_string_append_len(out, digits, g_snprintf(digits, sizeof digits, "%" G_GINT64_FORMAT, value));
+    size_t start = sizeof digits;
+    guint64 left = value < 0 ? -(guint64)value : (guint64)value;
+    do
+        digits[--start] = (char)('0' + left % 10);
+    while ((left /= 10) > 0);
+    if (value < 0)
+        digits[--start] = '-';
+    append_bytes(out, digits + start, sizeof digits - start);
+}
+
+/* Scores and shares have one or two decimals, and need no search for their digits. */
+static gboolean append_hundredths(GString *out, double value, JsonStyle style)
+{
+    gint64 hundredths = value >= 0 && value < 1e12 ? llround(value * 100) : -1;
+    if (hundredths < 0 || (double)hundredths / 100 != value)
+        return FALSE;
+    json_append_integer(out, hundredths / 100);
+    const char decimals[] = {'.', (char)('0' + hundredths / 10 % 10),
+                             (char)('0' + hundredths % 10)};
+    if (hundredths % 100 != 0 || style != JSON_STYLE_CANONICAL)
+        append_bytes(out, decimals, hundredths % 10 != 0 ? 3 : 2);
+    return TRUE;
 }
 
 /* The fewest digits that read back as the positive `value`; gives the place of the point. */
@@ -69,6 +116,8 @@ static int shortest_digits(double value, char digits[static G_ASCII_DTOSTR_BUF_S
 /* As JavaScript prints numbers. */
 static void append_real(GString *out, double value, JsonStyle style)
 {
+    if (append_hundredths(out, value, style))
+        return;
     if (value < 0)
         g_string_append_c(out, '-');
     char digits[G_ASCII_DTOSTR_BUF_SIZE] = "0";
@@ -108,6 +157,21 @@ static int compare_members(const void *left, const void *right)
     return (a->key_length > b->key_length) - (a->key_length < b->key_length);
 }
 
+static void sort_members(Member *members, size_t count)
+{
+    if (count > FEW_MEMBERS) {
+        qsort(members, count, sizeof *members, compare_members);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        Member moved = members[i];
+        size_t place = i;
+        for (; place > 0 && compare_members(&members[place - 1], &moved) > 0; place--)
+            members[place] = members[place - 1];
+        members[place] = moved;
+    }
+}
+
 static void start_line(GString *out, JsonStyle style, int depth)
 {
     if (style != JSON_STYLE_PRETTY)
@@ -119,13 +183,16 @@ static void start_line(GString *out, JsonStyle style, int depth)
 
 static void append_object(GString *out, json_t *object, JsonStyle style, int depth)
 {
-    g_autofree Member *members = g_new(Member, json_object_size(object) + 1);
+    Member few[FEW_MEMBERS];
+    size_t size = json_object_size(object);
+    g_autofree Member *many = size > FEW_MEMBERS ? g_new(Member, size) : NULL;
+    Member *members = many ? many : few;
     size_t count = 0;
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
         members[count++] = (Member){json_object_iter_key(at), strlen(json_object_iter_key(at)),
                                     json_object_iter_value(at)};
     if (style == JSON_STYLE_CANONICAL)
-        qsort(members, count, sizeof *members, compare_members);
+        sort_members(members, count);
 
     g_string_append_c(out, '{');
     for (size_t i = 0; i < count; i++) {
@@ -133,7 +200,7 @@ static void append_object(GString *out, json_t *object, JsonStyle style, int dep
             g_string_append_c(out, ',');
         start_line(out, style, depth + 1);
         append_string(out, members[i].key, members[i].key_length);
-        g_string_append(out, style == JSON_STYLE_PRETTY ? ": " : ":");
+        append_bytes(out, ": ", style == JSON_STYLE_PRETTY ? 2 : 1);
         append_value(out, members[i].value, style, depth + 1);
     }
     if (count > 0)
@@ -168,7 +235,7 @@ static void append_value(GString *out, const json_t *value, JsonStyle style, int
         append_string(out, json_string_value(value), json_string_length(value));
         break;
     case JSON_INTEGER:
-        append_integer(out, json_integer_value(value));
+        json_append_integer(out, json_integer_value(value));
         break;
     case JSON_REAL:
         append_real(out, json_real_value(value), style);

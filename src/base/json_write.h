@@ -14,3 +14,7 @@ void json_append(GString *out, const json_t *value, JsonStyle style);
 
 /* The caller frees. */
 char *json_write(const json_t *value, JsonStyle style);
+
+/* For text that is written without making values first. NULL is written as null. */
+void json_append_text(GString *out, const char *text);
+void json_append_integer(GString *out, gint64 value);

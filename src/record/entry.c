@@ -99,12 +99,8 @@ static void set_text(json_t *json, const char *key, const char *text)
         member_set_text(json, key, text);
 }
 
-json_t *entry_to_json(const Entry *entry)
+json_t *entry_to_json_without_signals(const Entry *entry)
 {
-    json_t *signals = json_object();
-    for (int id = 0; id < SIGNAL_COUNT; id++)
-        if (entry->signals[id].outcome != OUTCOME_NONE)
-            member_set(signals, signal_definitions[id].name, signal_to_json(&entry->signals[id]));
 
     json_t *json = json_object();
     member_set_text(json, "id", entry->id);
@@ -123,8 +119,23 @@ json_t *entry_to_json(const Entry *entry)
     set_text(json, "hidden_via", entry->hidden_via);
     set_flag(json, "is_submission", entry->is_submission);
     set_flag(json, "link_confirmed", entry->link_confirmed);
-    member_set(json, "signals", signals);
     member_set(json, "axes", json_incref(entry->axes));
+    return json;
+}
+
+json_t *entry_signals_to_json(const Entry *entry)
+{
+    json_t *signals = json_object();
+    for (int id = 0; id < SIGNAL_COUNT; id++)
+        if (entry->signals[id].outcome != OUTCOME_NONE)
+            member_set(signals, signal_definitions[id].name, signal_to_json(&entry->signals[id]));
+    return signals;
+}
+
+json_t *entry_to_json(const Entry *entry)
+{
+    json_t *json = entry_to_json_without_signals(entry);
+    member_set(json, "signals", entry_signals_to_json(entry));
     return json;
 }
 
@@ -150,7 +161,7 @@ Entry *entry_from_json(const json_t *json, GError **error)
     entry->is_submission = member_is_true(json, "is_submission");
     entry->link_confirmed = member_is_true(json, "link_confirmed");
     const json_t *signals = member_get(json, "signals");
-    for (int id = 0; id < SIGNAL_COUNT; id++)
+    for (int id = 0; signals && id < SIGNAL_COUNT; id++)
         signal_from_json(&entry->signals[id], member_get(signals, signal_definitions[id].name));
     json_object_update(entry->axes, member_get(json, "axes"));
     return g_steal_pointer(&entry);

@@ -54,6 +54,8 @@ const char *entry_credit(const Entry *entry);
 /* Borrowed; NULL until the axis has stored something. */
 json_t *entry_axis_state(const Entry *entry, const char *axis);
 
-/* The stored and published form. The caller frees each result. */
+/* The published form, whole and in its two parts. The caller frees each result. */
 json_t *entry_to_json(const Entry *entry);
+json_t *entry_to_json_without_signals(const Entry *entry);
+json_t *entry_signals_to_json(const Entry *entry);
 MUST_CHECK Entry *entry_from_json(const json_t *json, GError **error);

@@ -33,6 +33,10 @@ const Grade grades[] = {{"A", 5, 10}, {"B", 4, 7}, {"C", 3, 4}, {"D", 0, 1}, {0}
 
 double round_to_tenths(double value)
 {
+    /* Printing decides whatever is near a half, where the product's own error could matter. */
+    double tenths = nearbyint(value * 10);
+    if (fabs(tenths) < 1e9 && fabs(value * 10 - tenths) < 0.4999)
+        return tenths / 10;
     return g_ascii_strtod(text_tenths(value).text, NULL);
 }
 

@@ -25,18 +25,33 @@ typedef struct {
     /* Adds its result to `rows`, unless that is NULL. */
     gboolean (*execute)(void *connection, const char *sql, const SqlValue *values, SqlRows *rows,
                         gint64 *changes, GError **error);
+    /* Optional. Queues a statement of a transaction; the next call that waits reports its error. */
+    gboolean (*send)(void *connection, const char *sql, const SqlValue *values, GError **error);
 } Driver;
 
 extern const Driver sqlite_driver;
 extern const Driver postgres_driver;
 
+/* What the one writer knows without asking. It lasts no longer than the transaction. */
+typedef struct {
+    gint64 record_head; /* 0 until it is known */
+    json_t *tallies;    /* entry_tally.c's changes that are not yet written */
+    guint64 *presence;  /* entry_presence.c's filter */
+    gint64 misses;
+    gint64 misses_for_filter;
+} WriterMemory;
+
 struct Store {
+    WriterMemory memory;
     const Driver *driver;
     void *connection;
     int depth; /* of open transactions */
     gboolean is_writing;
     gint64 changes;
 };
+
+/* Begins, commits or rolls back a transaction or a savepoint, keeping WriterMemory true. */
+gboolean sql_control(Store *store, const char *sql, GError **error);
 
 /* For drivers: cells are added row by row, as text or bytes; NULL is SQL's NULL. */
 void sql_rows_set_width(SqlRows *rows, int columns);

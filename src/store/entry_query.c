@@ -1,8 +1,10 @@
 #include "store/entry_query.h"
 
 #include "base/text.h"
-#include "rules/trust.h"
+#include "store/entry_listing.h"
+#include "store/entry_selection.h"
 #include "store/entry_table.h"
+#include "store/entry_tally.h"
 #include "store/search_words.h"
 
 #include <string.h>
@@ -10,133 +12,191 @@
 enum {
     DEFAULT_PAGE = 50,
     WALK_PAGE = 250,
+    DEFAULT_CATEGORIES = 100,
+    ORDERS_PER_MATCH = 10000,
 };
 
-static const char *const sort_names[] = {"trust", "health", "id"};
-static const char *const order_columns[] = {"trust_order", "health_order", "0"};
-
-/* A query's SQL. Its text varies with which filters are set, never with their values. */
-typedef struct {
-    GString *sql;
-    char *words;
-    char *key;
-    gint64 after_order;
-    const char *after_id;
-} Selection;
-
-static void selection_clear(Selection *selection)
-{
-    g_string_free(selection->sql, TRUE);
-    g_free(selection->words);
-    g_free(selection->key);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Selection, selection_clear)
+static const char *const sort_names[] = {"trust", "health", "id", "name", "newest", "match"};
 
 gboolean entry_sort_parse(const char *name, EntrySort *sort, GError **error)
 {
     int position = text_position(name, sort_names, G_N_ELEMENTS(sort_names));
     if (position < 0)
-        return fail(error, ERROR_INPUT, "cannot sort by '%s'; use trust, health or id", name);
+        return fail(error, ERROR_INPUT,
+                    "cannot sort by '%s'; use trust, health, id, name, newest or match", name);
     *sort = (EntrySort)position;
     return TRUE;
 }
 
-/* A cursor is the last entry's order, a dot and its id. */
-static gboolean read_cursor(Selection *selection, const char *cursor, GError **error)
+static gboolean ranks_matches(const EntryQuery *query)
 {
-    char *end = NULL;
-    selection->after_order = g_ascii_strtoll(cursor, &end, 10);
-    selection->after_id = end + 1;
-    return (end > cursor && *end == '.') ||
-           fail(error, ERROR_INPUT, "the cursor is not one that this list gave");
+    return query->sort == SORT_MATCH && query->text;
 }
 
-static void add_search(Selection *selection, const Store *store, const char *text)
+static Match match_of(const char *text, const Entry *entry, const EntryListing *listing)
 {
-    selection->words = search_query(text, store_is_postgres(store));
-    if (!*selection->words)
-        g_string_append(selection->sql, " AND 1 = 0");
-    else if (store_is_postgres(store))
-        g_string_append(
-            selection->sql,
-            " AND first_row IN (SELECT first_row FROM entry_words WHERE words @@ $1::tsquery)");
-    else
-        g_string_append(
-            selection->sql,
-            " AND first_row IN (SELECT rowid FROM entry_words WHERE entry_words MATCH $1)");
+    g_autofree char *exact = listing_name(text);
+    if (text_equal(exact, listing->name) || text_equal(exact, entry->id))
+        return MATCH_EXACT;
+    g_autofree char *words = search_words(NULL, entry_name(entry));
+    g_autofree char *wanted = search_query(text, SEARCH_NAME, SEARCH_PLAIN);
+    return search_words_have(words, wanted) ? MATCH_IN_NAME : MATCH_ELSEWHERE;
 }
 
-static gboolean add_filters(Selection *selection, const Store *store, const EntryQuery *query,
-                            GError **error)
+static gint64 cursor_number(const EntryQuery *query, const Entry *entry,
+                            const EntryListing *listing)
 {
-    GString *sql = selection->sql;
-    g_string_append(sql, query->include_private ? " FROM entries WHERE 1 = 1"
-                                                : " FROM entries WHERE is_public = 1");
-    if (query->text)
-        add_search(selection, store, query->text);
-    if (query->kind)
-        g_string_append(sql, " AND kind = $2");
-    if (query->category)
-        g_string_append(sql, " AND category = $3");
-    selection->key = stored_key(query->key);
-    if (query->key)
-        g_string_append(sql, " AND first_row IN (SELECT first_row FROM entry_keys WHERE key = $4)");
-    if (query->states)
-        g_string_append(sql, " AND ($5 >> CAST(state AS INTEGER)) & 1 = 1");
-    if (query->changed_after_row)
-        g_string_append(sql, " AND last_row > $6");
+    if (ranks_matches(query))
+        return (gint64)match_of(query->text, entry, listing) * ORDERS_PER_MATCH +
+               listing->trust_order;
+    if (query->sort == SORT_ID || query->sort == SORT_NEWEST)
+        return query->sort == SORT_ID ? 0 : entry->first_row;
+    return query->sort == SORT_HEALTH ? listing->health_order : listing->trust_order;
+}
+
+/* A cursor is an entry's number in the order, or its name in base64url, then a dot and its id. */
+char *entry_query_cursor(const EntryQuery *query, const Entry *entry)
+{
+    g_autoptr(EntryListing) listing = entry_listing(entry);
+    if (query->sort != SORT_NAME)
+        return g_strdup_printf("%" G_GINT64_FORMAT ".%s", cursor_number(query, entry, listing),
+                               entry->id);
+    g_autofree char *name = g_base64_encode((const guchar *)listing->name, strlen(listing->name));
+    name[strcspn(name, "=")] = '\0';
+    return g_strconcat(g_strdelimit(g_strdelimit(name, "+", '-'), "/", '_'), ".", entry->id, NULL);
+}
+
+typedef struct {
+    Place place;
+    Match match;
+    char *name;
+} Cursor;
+
+static void cursor_clear(Cursor *cursor)
+{
+    g_free(cursor->name);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Cursor, cursor_clear)
+
+static gboolean read_name(Cursor *cursor, const char *start)
+{
+    g_autofree char *padded = g_strconcat(start, &"==="[(strlen(start) + 3) % 4], NULL);
+    gsize length = 0;
+    g_autofree guchar *bytes =
+        g_base64_decode(g_strdelimit(g_strdelimit(padded, "-", '+'), "_", '/'), &length);
+    cursor->place.name = cursor->name = g_strndup(bytes ? (const char *)bytes : "", length);
+    return g_utf8_validate(cursor->name, (gssize)length, NULL);
+}
+
+static gboolean read_cursor(const EntryQuery *query, Cursor *cursor, GError **error)
+{
+    Match first = query->backwards ? MATCH_ELSEWHERE : MATCH_EXACT;
+    cursor->match = ranks_matches(query) ? first : MATCH_ANY;
     if (!query->cursor)
         return TRUE;
-    if (query->sort == SORT_ID)
-        g_string_append(sql, " AND id > $8");
-    else
-        g_string_append_printf(sql, " AND (%s, id) > ($7, $8)", order_columns[query->sort]);
-    return read_cursor(selection, query->cursor, error);
+    g_autofree char *start = g_strndup(query->cursor, strcspn(query->cursor, "."));
+    gint64 most = ranks_matches(query) ? MATCH_ANY * ORDERS_PER_MATCH - 1 : G_MAXINT64;
+    if (!strchr(query->cursor, '.') ||
+        (query->sort == SORT_NAME
+             ? !read_name(cursor, start)
+             : !g_ascii_string_to_signed(start, 10, 0, most, &cursor->place.number, NULL)))
+        return fail(error, ERROR_INPUT, "the cursor is not one that this list gave");
+    cursor->place.id = strchr(query->cursor, '.') + 1;
+    if (ranks_matches(query)) {
+        cursor->match = (Match)(cursor->place.number / ORDERS_PER_MATCH);
+        cursor->place.number %= ORDERS_PER_MATCH;
+    }
+    return TRUE;
 }
 
-static SqlRows *run_selection(Store *store, const Selection *selection, const EntryQuery *query,
-                              gint64 limit, GError **error)
+/* Moves to the start of the next kind of match in the direction of travel, if there is one. */
+static gboolean next_match(const EntryQuery *query, Cursor *cursor)
 {
-    return sql_query(store, selection->sql->str,
-                     SQL_VALUES(sql_text(selection->words), sql_text(query->kind),
-                                sql_text(query->category), sql_text(selection->key),
-                                sql_integer(query->states), sql_integer(query->changed_after_row),
-                                sql_integer(selection->after_order), sql_text(selection->after_id),
-                                sql_integer(limit)),
-                     error);
+    if (cursor->match == MATCH_ANY ||
+        cursor->match == (query->backwards ? MATCH_EXACT : MATCH_ELSEWHERE))
+        return FALSE;
+    cursor->match = (Match)((int)cursor->match + (query->backwards ? -1 : 1));
+    cursor->place = (Place){0};
+    return TRUE;
+}
+
+static GPtrArray *travel(Store *store, const EntryQuery *query, guint limit, gboolean *has_more,
+                         GError **error)
+{
+    g_auto(Cursor) cursor = {0};
+    if (!read_cursor(query, &cursor, error))
+        return NULL;
+    g_autoptr(GPtrArray) entries = entries_new();
+    do {
+        /* One row more than the page tells whether there is another page. */
+        guint wanted = limit - entries->len;
+        g_autoptr(Selection) selection = selection_new(store, query, cursor.match, cursor.place);
+        g_autoptr(SqlRows) rows = selection_page(selection, (gint64)wanted + 1, error);
+        GPtrArray *found = rows ? entries_from_rows(rows, wanted, error) : NULL;
+        if (!found)
+            return NULL;
+        g_ptr_array_extend_and_steal(entries, found);
+        *has_more = sql_row_count(rows) > wanted;
+    } while (!*has_more && next_match(query, &cursor));
+    return g_steal_pointer(&entries);
 }
 
 GPtrArray *entry_query_page(Store *store, const EntryQuery *query, char **next_cursor,
                             GError **error)
 {
-    const char *order = order_columns[query->sort];
-    g_auto(Selection) selection = {g_string_new(NULL)};
-    g_string_printf(selection.sql, "SELECT data, %s, id", order);
-    if (!add_filters(&selection, store, query, error))
-        return NULL;
-    if (query->sort == SORT_ID)
-        g_string_append(selection.sql, " ORDER BY id LIMIT $9");
-    else
-        g_string_append_printf(selection.sql, " ORDER BY %s, id LIMIT $9", order);
-
-    /* One row more than the page tells whether there is another page. */
-    guint limit = query->limit > 0 ? (guint)query->limit : DEFAULT_PAGE;
-    g_autoptr(SqlRows) rows = run_selection(store, &selection, query, (gint64)limit + 1, error);
-    GPtrArray *entries = rows ? entries_from_rows(rows, limit, error) : NULL;
+    gboolean has_more = FALSE;
+    GPtrArray *entries = travel(store, query, query->limit > 0 ? (guint)query->limit : DEFAULT_PAGE,
+                                &has_more, error);
     if (next_cursor)
-        *next_cursor = NULL;
-    if (next_cursor && entries && entries->len == limit) {
-        g_autofree char *cursor =
-            g_strconcat(sql_get_text(rows, 1), ".", sql_get_text(rows, 2), NULL);
-        if (sql_next(rows))
-            *next_cursor = g_steal_pointer(&cursor);
+        *next_cursor = entries && has_more
+                           ? entry_query_cursor(query, entries->pdata[entries->len - 1])
+                           : NULL;
+    for (guint i = 0; entries && query->backwards && i < entries->len / 2; i++) {
+        gpointer swapped = entries->pdata[i];
+        entries->pdata[i] = entries->pdata[entries->len - 1 - i];
+        entries->pdata[entries->len - 1 - i] = swapped;
     }
     return entries;
+}
+
+static gboolean visit_all(const GPtrArray *entries, EntryVisitor visit, gpointer data,
+                          GError **error)
+{
+    for (guint i = 0; entries && i < entries->len; i++)
+        if (!visit(entries->pdata[i], data, error))
+            return FALSE;
+    return entries != NULL;
+}
+
+/* The index of ids knows nothing else of an entry, so a filtered walk lists its matches first. */
+static gboolean each_listed(Store *store, const EntryQuery *query, EntryVisitor visit,
+                            gpointer data, GError **error)
+{
+    g_autoptr(Selection) selection = selection_new(store, query, MATCH_ANY, (Place){0});
+    g_autoptr(SqlRows) listed = selection_list(selection, error);
+    for (gint64 left = listed ? sql_row_count(listed) : 0; left > 0; left -= WALK_PAGE) {
+        g_autoptr(GString) page = g_string_new("[0");
+        for (int i = 0; i < WALK_PAGE && sql_next(listed); i++)
+            g_string_append(g_string_append_c(page, ','), sql_get_text(listed, 0));
+        g_autoptr(SqlRows) rows =
+            sql_query(store,
+                      SQL_IN_LIST(store, "SELECT data FROM entries WHERE first_row", "BIGINT",
+                                  " ORDER BY id || ''"),
+                      SQL_VALUES(sql_text(g_string_append_c(page, ']')->str)), error);
+        g_autoptr(GPtrArray) entries = rows ? entries_from_rows(rows, WALK_PAGE, error) : NULL;
+        if (!visit_all(entries, visit, data, error))
+            return FALSE;
+    }
+    return listed != NULL;
 }
 
 gboolean entry_query_each(Store *store, const EntryQuery *query, EntryVisitor visit, gpointer data,
                           GError **error)
 {
+    g_assert(!query->backwards);
+    if (query->sort == SORT_ID && !query->cursor &&
+        (query->changed_after_row || query->kind || query->states))
+        return each_listed(store, query, visit, data, error);
     EntryQuery page = *query;
     page.limit = WALK_PAGE;
     g_autofree char *cursor = g_strdup(query->cursor);
@@ -144,44 +204,54 @@ gboolean entry_query_each(Store *store, const EntryQuery *query, EntryVisitor vi
         g_autofree char *this_page = g_steal_pointer(&cursor);
         page.cursor = this_page;
         g_autoptr(GPtrArray) entries = entry_query_page(store, &page, &cursor, error);
-        if (!entries)
+        if (!visit_all(entries, visit, data, error))
             return FALSE;
-        for (guint i = 0; i < entries->len; i++)
-            if (!visit(entries->pdata[i], data, error))
-                return FALSE;
     } while (cursor);
     return TRUE;
 }
 
 gboolean entry_query_count(Store *store, const EntryQuery *query, gint64 *count, GError **error)
 {
-    g_auto(Selection) selection = {g_string_new("SELECT count(*)")};
-    if (!add_filters(&selection, store, query, error))
+    *count = 0;
+    g_auto(Cursor) cursor = {.match = MATCH_ANY};
+    if (query->cursor && !read_cursor(query, &cursor, error))
         return FALSE;
-    g_autoptr(SqlRows) rows = run_selection(store, &selection, query, 0, error);
-    *count = rows && sql_next(rows) ? sql_get_integer(rows, 0) : 0;
-    return rows != NULL;
+    do {
+        gint64 part;
+        g_autoptr(Selection) selection = selection_new(store, query, cursor.match, cursor.place);
+        if (!selection_count(selection, &part, error))
+            return FALSE;
+        *count += part;
+    } while (next_match(query, &cursor));
+    return TRUE;
 }
 
 gboolean entry_query_rank(Store *store, const Entry *entry, gint64 *rank, GError **error)
 {
-    Trust trust = trust_of(entry);
-    return sql_fetch_integer(store,
-                             "SELECT count(*) + 1 FROM entries WHERE is_public = 1 AND kind = $1"
-                             " AND (trust_order, id) < ($2, $3)",
-                             SQL_VALUES(sql_text(entry_kind(entry)),
-                                        sql_integer(score_order(trust.is_scored, trust.score)),
+    g_autoptr(EntryListing) listing = entry_listing(entry);
+    return entry_tally_flush(store, error) &&
+           sql_fetch_integer(store,
+                             "SELECT 1 + (SELECT coalesce(sum(entries), 0) FROM "
+                             "entry_trust_tallies WHERE kind = $1 AND trust_order < $2)"
+                             " + (SELECT count(*) FROM entries WHERE trust_order = $2 AND id < $3 "
+                             "AND is_public = 1 AND kind = $1)",
+                             SQL_VALUES(sql_text(listing->kind), sql_integer(listing->trust_order),
                                         sql_text(entry->id)),
                              rank, error);
 }
 
-json_t *entry_query_categories(Store *store, const char *kind, GError **error)
+json_t *entry_query_category_page(Store *store, const char *kind, gint64 offset, int limit,
+                                  GError **error)
 {
+    if (!entry_tally_flush(store, error))
+        return NULL;
     g_autoptr(SqlRows) rows = sql_query(
         store,
-        "SELECT category, count(*) FROM entries WHERE is_public = 1 AND category IS NOT NULL"
-        " AND ($1 IS NULL OR kind = $1) GROUP BY category ORDER BY 2 DESC, 1 LIMIT 100",
-        SQL_VALUES(sql_text(kind)), error);
+        "SELECT category, sum(entries) FROM entry_tallies WHERE is_by_category = 1 AND category > "
+        "''"
+        " AND is_public = 1 AND entries > 0 AND ($1 IS NULL OR kind = $1) GROUP BY category"
+        " ORDER BY 2 DESC, 1 LIMIT $2 OFFSET $3",
+        SQL_VALUES(sql_text(kind), sql_integer(limit), sql_integer(offset)), error);
     if (!rows)
         return NULL;
     json_t *categories = json_array();
@@ -189,4 +259,9 @@ json_t *entry_query_categories(Store *store, const char *kind, GError **error)
         json_array_append_new(categories, json_pack("{s:s, s:I}", "name", sql_get_text(rows, 0),
                                                     "count", (json_int_t)sql_get_integer(rows, 1)));
     return categories;
+}
+
+json_t *entry_query_categories(Store *store, const char *kind, GError **error)
+{
+    return entry_query_category_page(store, kind, 0, DEFAULT_CATEGORIES, error);
 }

@@ -9,6 +9,9 @@ typedef enum {
     SORT_TRUST,
     SORT_HEALTH,
     SORT_ID,
+    SORT_NAME,
+    SORT_NEWEST,
+    SORT_MATCH, /* the text is its name or id, then is in its name, then elsewhere; each by trust */
 } EntrySort;
 
 MUST_CHECK gboolean entry_sort_parse(const char *name, EntrySort *sort, GError **error);
@@ -21,12 +24,16 @@ typedef struct {
     const char *text;         /* each of its words must begin a word of the entry */
     const char *kind;
     const char *category;
-    const char *key; /* of rules/identity.h, or from an axis's index */
-    unsigned states; /* STATE_BITs */
+    const char *grade;
+    const char *key;       /* of rules/identity.h, or from an axis's index */
+    const char *other_key; /* which it must have too */
+    unsigned states;       /* STATE_BITs */
     gint64 changed_after_row;
     EntrySort sort;
     const char *cursor;
-    int limit; /* of one page; 50 when zero */
+    gboolean backwards; /* the page before the cursor, still in the list's order */
+    int limit;          /* of one page; 50 when zero */
+    int count_limit;    /* where a count by text or key may stop, since it visits each match */
 } EntryQuery;
 
 /* One page of `Entry *`. `*next_cursor`, if asked for, is NULL on the last page. The caller frees
@@ -34,10 +41,14 @@ typedef struct {
 MUST_CHECK GPtrArray *entry_query_page(Store *store, const EntryQuery *query, char **next_cursor,
                                        GError **error);
 
+/* The cursor that stands at an entry. The caller frees. */
+char *entry_query_cursor(const EntryQuery *query, const Entry *entry);
+
 /* `entry` is lent for the call. Returning FALSE ends the walk with that error. */
 typedef gboolean (*EntryVisitor)(Entry *entry, gpointer data, GError **error);
 
-/* Visits every match in bounded memory. With SORT_ID the visitor may change the entry. */
+/* Visits every match, holding a page of them at a time. With SORT_ID the visitor may change the
+ * entry. */
 MUST_CHECK gboolean entry_query_each(Store *store, const EntryQuery *query, EntryVisitor visit,
                                      gpointer data, GError **error);
 
@@ -52,3 +63,5 @@ MUST_CHECK gboolean entry_query_rank(Store *store, const Entry *entry, gint64 *r
 /* [{name, count}] over public entries, of one kind unless that is NULL; the largest hundred.
  * The caller unrefs. */
 MUST_CHECK json_t *entry_query_categories(Store *store, const char *kind, GError **error);
+MUST_CHECK json_t *entry_query_category_page(Store *store, const char *kind, gint64 offset,
+                                             int limit, GError **error);

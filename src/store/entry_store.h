@@ -12,7 +12,20 @@ MUST_CHECK gboolean entry_store_get(Store *store, const char *id, Entry **entry,
 MUST_CHECK GPtrArray *entry_store_find(Store *store, const char *key, const char *kind,
                                        GError **error);
 
-/* `terms`, from entry_index_terms(), may be NULL when they have not changed. */
+/* Writing needs a write transaction. This is for an entry that is not yet stored. */
+MUST_CHECK gboolean entry_store_add(Store *store, const Entry *entry, GError **error);
+
+/* How an entry is stored, noted before it changes so that only what differs is written. */
+typedef struct StoredEntry StoredEntry;
+
+StoredEntry *stored_entry_new(const Entry *entry);
+void stored_entry_free(StoredEntry *stored);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoredEntry, stored_entry_free)
+
+MUST_CHECK gboolean entry_store_update(Store *store, const Entry *entry, const StoredEntry *before,
+                                       GError **error);
+
+/* Replaces whatever is stored of the entry, if anything. `terms` is from entry_index_terms(). */
 MUST_CHECK gboolean entry_store_put(Store *store, const Entry *entry, const json_t *terms,
                                     GError **error);
 

@@ -7,8 +7,5 @@
 /* The entries in column 0 of what is left of `rows`, at most `limit`. The caller unrefs. */
 MUST_CHECK GPtrArray *entries_from_rows(SqlRows *rows, guint limit, GError **error);
 
-/* A score as it is sorted: see the table's migration. */
-gint64 score_order(gboolean is_scored, double score);
-
 /* A key as it is indexed: itself, or its digest when it is very long. The caller frees. */
 char *stored_key(const char *key);

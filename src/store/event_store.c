@@ -14,13 +14,13 @@ static gboolean keep_events(Store *store, const Entry *entry, const Row *row, co
     for (size_t place = 0; place < json_array_size(events); place++) {
         const json_t *event = json_array_get(events, place);
         g_autofree char *body = json_write(event, JSON_STYLE_COMPACT);
-        if (!sql_run(store,
-                     "INSERT INTO events (number, entry, place, kind, at, body) VALUES ($1, $2, "
-                     "$3, $4, $5, $6)",
-                     SQL_VALUES(sql_integer(row->number), sql_text(entry->id),
-                                sql_integer((gint64)place), sql_text(member_text(event, "kind")),
-                                sql_integer(row->at), sql_text(body)),
-                     error))
+        if (!sql_send(store,
+                      "INSERT INTO events (number, entry, place, kind, at, body) VALUES ($1, $2, "
+                      "$3, $4, $5, $6)",
+                      SQL_VALUES(sql_integer(row->number), sql_text(entry->id),
+                                 sql_integer((gint64)place), sql_text(member_text(event, "kind")),
+                                 sql_integer(row->at), sql_text(body)),
+                      error))
             return FALSE;
     }
     return TRUE;

@@ -6,6 +6,7 @@
 enum {
     OLDEST_SERVER_VERSION = 150000,
     MAX_VALUES = 32,
+    MAX_QUEUED = 4096,
     /* From pg_type, whose header belongs to the server's package. */
     TYPE_BYTEA = 17,
     TYPE_INT8 = 20,
@@ -19,6 +20,7 @@ typedef struct {
     PGconn *server;
     GHashTable *statements; /* the name of each, by its SQL and the types of its values */
     gboolean in_transaction;
+    int queued; /* statements in the pipeline, whose results are unread */
 } Connection;
 
 typedef struct {
@@ -68,6 +70,14 @@ static gboolean check_server(const Connection *connection, GError **error)
     return TRUE;
 }
 
+/* A machine that vanishes must not hold the writers' lock until the system gives up on it. */
+static void ask_for_keepalives(const Connection *connection)
+{
+    PQclear(PQexec(connection->server,
+                   "SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 5;"
+                   " SET tcp_keepalives_count = 4; SET jit = off"));
+}
+
 static void *open_connection(const char *url, GError **error)
 {
     /* libpq's complaint about a malformed URL would quote it, password and all. */
@@ -76,9 +86,16 @@ static void *open_connection(const char *url, GError **error)
         return fail_null(error, ERROR_INPUT, "the database URL is malformed");
     PQconninfoFree(parsed);
 
-    const char *const keys[] = {"connect_timeout", "application_name", "dbname", "client_encoding",
+    const char *const keys[] = {"connect_timeout",
+                                "application_name",
+                                "keepalives_idle",
+                                "keepalives_interval",
+                                "keepalives_count",
+                                "tcp_user_timeout",
+                                "dbname",
+                                "client_encoding",
                                 NULL};
-    const char *const values[] = {"10", "assay", url, "UTF8", NULL};
+    const char *const values[] = {"10", "assay", "20", "5", "4", "40000", url, "UTF8", NULL};
     Connection *connection = g_new0(Connection, 1);
     connection->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     connection->server = PQconnectdbParams(keys, values, TRUE);
@@ -87,6 +104,7 @@ static void *open_connection(const char *url, GError **error)
         return NULL;
     }
     PQsetNoticeProcessor(connection->server, ignore_notice, NULL);
+    ask_for_keepalives(connection);
     return connection;
 }
 
@@ -101,15 +119,50 @@ static void reconnect_if_lost(Connection *connection)
     if (connection->in_transaction)
         return;
     /* A closed socket shows only on reading: first the server's farewell, then its end. */
-    if (PQconsumeInput(connection->server) && PQconsumeInput(connection->server))
+    int reads = 0;
+    while (reads < 2 && PQconsumeInput(connection->server))
+        reads++;
+    if (reads == 2)
         return;
     PQreset(connection->server);
+    ask_for_keepalives(connection);
     g_hash_table_remove_all(connection->statements);
+}
+
+/* Waits for the queued statements. Gives the result of the first that failed, or else of the last.
+ */
+static PGresult *drain(Connection *connection)
+{
+    PGresult *kept = NULL;
+    gboolean is_synced = PQpipelineSync(connection->server);
+    for (; connection->queued > 0; connection->queued--)
+        for (PGresult *result; (result = PQgetResult(connection->server));) {
+            gboolean keeps_failure = kept && PQresultStatus(kept) == PGRES_FATAL_ERROR;
+            PQclear(keeps_failure ? result : kept);
+            kept = keeps_failure ? kept : result;
+            if (PQstatus(connection->server) != CONNECTION_OK)
+                break;
+        }
+    if (is_synced)
+        PQclear(PQgetResult(connection->server));
+    PQexitPipelineMode(connection->server);
+    return kept;
+}
+
+static gboolean settle(Connection *connection, GError **error)
+{
+    if (connection->queued == 0)
+        return TRUE;
+    g_autoptr(PGresult) result = drain(connection);
+    return check(connection, result, error);
 }
 
 static gboolean run_script(void *data, const char *sql, GError **error)
 {
     Connection *connection = data;
+    gboolean is_rollback = g_str_has_prefix(sql, "ROLLBACK");
+    if (!settle(connection, is_rollback ? NULL : error) && !is_rollback)
+        return FALSE;
     reconnect_if_lost(connection);
     gboolean is_commit = strcmp(sql, "COMMIT") == 0;
     if (is_commit && PQtransactionStatus(connection->server) == PQTRANS_INERROR)
@@ -159,6 +212,8 @@ static const char *prepare(Connection *connection, const char *sql, const Parame
     if (known)
         return known;
 
+    if (!settle(connection, error))
+        return NULL;
     g_autofree char *name = g_strdup_printf("s%u", g_hash_table_size(connection->statements));
     g_autoptr(PGresult) result =
         PQprepare(connection->server, name, sql, parameters->count, parameters->types);
@@ -183,11 +238,9 @@ static void copy_cell(const PGresult *result, int row, int column, SqlRows *rows
     }
 }
 
-static gboolean execute(void *data, const char *sql, const SqlValue *values, SqlRows *rows,
-                        gint64 *changes, GError **error)
+static gboolean enqueue(Connection *connection, const char *sql, const SqlValue *values,
+                        GError **error)
 {
-    Connection *connection = data;
-    reconnect_if_lost(connection);
     Parameters parameters;
     parameters.count = 0;
     for (; values->type != SQL_END; values++)
@@ -196,9 +249,29 @@ static gboolean execute(void *data, const char *sql, const SqlValue *values, Sql
     if (!name)
         return FALSE;
 
-    g_autoptr(PGresult) result =
-        PQexecPrepared(connection->server, name, parameters.count, parameters.contents,
-                       parameters.lengths, parameters.is_binary, 0);
+    if (!PQenterPipelineMode(connection->server) ||
+        !PQsendQueryPrepared(connection->server, name, parameters.count, parameters.contents,
+                             parameters.lengths, parameters.is_binary, 0))
+        return report(connection, NULL, error);
+    connection->queued++;
+    return TRUE;
+}
+
+static gboolean send_statement(void *data, const char *sql, const SqlValue *values, GError **error)
+{
+    Connection *connection = data;
+    return enqueue(connection, sql, values, error) &&
+           (connection->queued < MAX_QUEUED || settle(connection, error));
+}
+
+static gboolean execute(void *data, const char *sql, const SqlValue *values, SqlRows *rows,
+                        gint64 *changes, GError **error)
+{
+    Connection *connection = data;
+    reconnect_if_lost(connection);
+    if (!enqueue(connection, sql, values, error))
+        return FALSE;
+    g_autoptr(PGresult) result = drain(connection);
     if (!check(connection, result, error))
         return FALSE;
     *changes = g_ascii_strtoll(PQcmdTuples(result), NULL, 10);
@@ -222,8 +295,7 @@ static const DialectWord words[] = {
 /* The lock's number spells "assay". A plan made while a table was small would be kept as one long
  * import grows it, so writers do without sequential scans. */
 #define BEGIN_WRITE                                                                                \
-    "BEGIN; SELECT pg_advisory_xact_lock(418548703609); SET LOCAL enable_seqscan = off; SET "      \
-    "LOCAL jit = off;"
+    "BEGIN; SELECT pg_advisory_xact_lock(418548703609); SET LOCAL enable_seqscan = off;"
 
 const Driver postgres_driver = {
     .name = "postgres",
@@ -237,4 +309,5 @@ const Driver postgres_driver = {
     .adopt = adopt,
     .run_script = run_script,
     .execute = execute,
+    .send = send_statement,
 };

@@ -3,10 +3,6 @@
 #include "base/text.h"
 #include "store/sql.h"
 
-enum {
-    WALK_PAGE = 500
-};
-
 gboolean publication_get(Store *store, gint64 number, json_t **publication, GError **error)
 {
     *publication = NULL;
@@ -33,79 +29,6 @@ gboolean publication_put(Store *store, gint64 number, const char *manifest, cons
     return sql_run(store,
                    "INSERT INTO publications (number, manifest, signature) VALUES ($1, $2, $3)",
                    SQL_VALUES(sql_integer(number), sql_text(manifest), sql_text(signature)), error);
-}
-
-gboolean publication_set_entry(Store *store, gint64 number, const char *entry_id,
-                               const char *document, gboolean *changed, GError **error)
-{
-    g_autofree char *before = NULL;
-    if (!sql_fetch_text(store,
-                        "SELECT digest FROM published_entries WHERE entry = $1 ORDER BY "
-                        "publication DESC LIMIT 1",
-                        SQL_VALUES(sql_text(entry_id)), &before, error))
-        return FALSE;
-    Digest digest = digest_text(document ? document : "");
-    const char *after = document ? digest.hex : NULL;
-    *changed = !text_equal(before, after);
-    return !*changed || sql_run(store,
-                                "INSERT INTO published_entries (entry, publication, digest, "
-                                "document) VALUES ($1, $2, $3, $4)",
-                                SQL_VALUES(sql_text(entry_id), sql_integer(number), sql_text(after),
-                                           sql_text(document)),
-                                error);
-}
-
-gboolean publication_document(Store *store, gint64 number, const char *entry_id, json_t **document,
-                              GError **error)
-{
-    *document = NULL;
-    g_autoptr(SqlRows) rows =
-        sql_query(store,
-                  "SELECT digest, document, publication FROM published_entries"
-                  " WHERE entry = $1 AND publication <= $2 ORDER BY publication DESC LIMIT 1",
-                  SQL_VALUES(sql_text(entry_id), sql_integer(number)), error);
-    if (!rows || !sql_next(rows) || sql_is_null(rows, 0))
-        return rows != NULL;
-    if (sql_is_null(rows, 1) ||
-        !text_equal(digest_text(sql_get_text(rows, 1)).hex, sql_get_text(rows, 0)))
-        return fail(error, ERROR_CONFLICT,
-                    "publication %s, entry '%s': its document does not match its signed digest",
-                    sql_get_text(rows, 2), entry_id);
-    *document = sql_get_json(rows, 1, error);
-    return *document != NULL;
-}
-
-#define SELECT_STANDING(document)                                                                  \
-    "SELECT p.entry, p.digest, " document " FROM published_entries p"                              \
-    " WHERE p.entry > $2 AND p.digest IS NOT NULL AND p.publication ="                             \
-    " (SELECT max(publication) FROM published_entries WHERE entry = p.entry AND publication <= "   \
-    "$1)"                                                                                          \
-    " ORDER BY p.entry LIMIT $3"
-
-gboolean publication_each_entry(Store *store, gint64 number, gboolean with_documents,
-                                PublishedVisitor visit, gpointer data, GError **error)
-{
-    const char *sql =
-        with_documents
-            ? SELECT_STANDING(
-                  "(SELECT p.document FROM entries WHERE id = p.entry AND is_public = 1)")
-            : SELECT_STANDING("NULL");
-    g_autoptr(GString) after = g_string_new(NULL);
-    for (int count = WALK_PAGE; count == WALK_PAGE;) {
-        g_autoptr(SqlRows) rows = sql_query(
-            store, sql,
-            SQL_VALUES(sql_integer(number), sql_text(after->str), sql_integer(WALK_PAGE)), error);
-        if (!rows)
-            return FALSE;
-        for (count = 0; sql_next(rows); count++) {
-            PublishedEntry entry = {sql_get_text(rows, 0), sql_get_text(rows, 1),
-                                    sql_get_text(rows, 2)};
-            if (!visit(&entry, data, error))
-                return FALSE;
-            g_string_assign(after, entry.id);
-        }
-    }
-    return TRUE;
 }
 
 gboolean public_key_remember(Store *store, const SigningKey *key, Instant now, GError **error)

@@ -14,10 +14,16 @@ MUST_CHECK gboolean publication_get(Store *store, gint64 number, json_t **public
 MUST_CHECK gboolean publication_put(Store *store, gint64 number, const char *manifest,
                                     const char *signature, GError **error);
 
-/* Gives an entry its document from this publication on, or takes it out when that is NULL.
- * Nothing is stored, and `*changed` is FALSE, when it already stood so. */
-MUST_CHECK gboolean publication_set_entry(Store *store, gint64 number, const char *entry_id,
-                                          const char *document, gboolean *changed, GError **error);
+typedef struct {
+    char *id;
+    char *document; /* canonical JSON; NULL takes the entry out */
+} EntryDocument;
+
+/* Gives entries, each named once, their documents from this publication on. Nothing is stored for
+ * one that already stood so; the others are added to `*changed`. */
+MUST_CHECK gboolean publication_set_entries(Store *store, gint64 number,
+                                            const EntryDocument *documents, size_t count,
+                                            gint64 *changed, GError **error);
 
 /* An entry's document as it stood in a publication; `*document` is NULL when it was not in it. One
  * that does not match its digest is an ERROR_CONFLICT. The caller unrefs. */
@@ -36,6 +42,18 @@ typedef gboolean (*PublishedVisitor)(const PublishedEntry *entry, gpointer data,
 /* Visits a publication's entries in the order of their ids. */
 MUST_CHECK gboolean publication_each_entry(Store *store, gint64 number, gboolean with_documents,
                                            PublishedVisitor visit, gpointer data, GError **error);
+
+/* The same for the publication being written, without documents, and much sooner. */
+MUST_CHECK gboolean publication_each_latest(Store *store, PublishedVisitor visit, gpointer data,
+                                            GError **error);
+
+/* `digest` is NULL where the entry left. */
+typedef gboolean (*VersionVisitor)(const char *id, gint64 publication, const char *digest,
+                                   gpointer data, GError **error);
+
+/* Visits each change to each entry in any publication, by id and then oldest first. */
+MUST_CHECK gboolean publication_each_version(Store *store, VersionVisitor visit, gpointer data,
+                                             GError **error);
 
 /* Remembering a key twice changes nothing. */
 MUST_CHECK gboolean public_key_remember(Store *store, const SigningKey *key, Instant now,

@@ -2,16 +2,23 @@
 
 #include "base/json_write.h"
 #include "base/text.h"
+#include "rules/summary.h"
 #include "store/driver.h"
 
 #include <string.h>
 
 #define ROW_COLUMNS "r.number, r.type, r.topic, r.actor, r.at, r.body"
 
+enum {
+    MEMBER_PERIOD_DAYS = 16,
+    MEMBER_BASE = 36,
+};
+
 gboolean record_head(Store *store, gint64 *number, GError **error)
 {
-    *number = 0;
-    return sql_fetch_integer(store, "SELECT max(number) FROM record", NULL, number, error);
+    *number = store->memory.record_head;
+    return *number > 0 ||
+           sql_fetch_integer(store, "SELECT max(number) FROM record", NULL, number, error);
 }
 
 gboolean record_position_at(Store *store, Instant time, gint64 *number, GError **error)
@@ -25,21 +32,52 @@ gboolean record_position_at(Store *store, Instant time, gint64 *number, GError *
 gboolean record_append(Store *store, const char *entry_id, Row *row, GError **error)
 {
     g_assert(store->is_writing);
+    gint64 head;
+    if (!record_head(store, &head, error))
+        return FALSE;
     g_autofree char *body = json_write(row->body, JSON_STYLE_COMPACT);
-    return sql_fetch_integer(
-        store,
-        "INSERT INTO record (number, entry, type, topic, actor, at, body)"
-        " VALUES (coalesce((SELECT max(number) FROM record), 0) + 1, $1, $2, $3, $4, $5, $6)"
-        " RETURNING number",
-        SQL_VALUES(sql_text(entry_id), sql_text(row_type_name(row->type)), sql_text(row->topic),
-                   sql_text(row->actor), sql_integer(row->at), sql_text(body)),
-        &row->number, error);
+    if (!sql_send(store,
+                  "INSERT INTO record (number, entry, type, topic, actor, at, body)"
+                  " VALUES ($1, $2, $3, $4, $5, $6, $7)",
+                  SQL_VALUES(sql_integer(head + 1), sql_text(entry_id),
+                             sql_text(row_type_name(row->type)), sql_text(row->topic),
+                             sql_text(row->actor), sql_integer(row->at), sql_text(body)),
+                  error))
+        return FALSE;
+    row->number = store->memory.record_head = head + 1;
+    return TRUE;
+}
+
+/* As record_members holds it. */
+static ShortText member_mark(gint64 number)
+{
+    ShortText mark = {" "};
+    size_t length = 1;
+    for (gint64 left = number; left > 0; left /= MEMBER_BASE)
+        length++;
+    for (; number > 0; number /= MEMBER_BASE)
+        mark.text[--length] = "0123456789abcdefghijklmnopqrstuvwxyz"[number % MEMBER_BASE];
+    return mark;
+}
+
+gint64 record_next_member(const char **numbers)
+{
+    char *end = NULL;
+    gint64 number = g_ascii_strtoll(*numbers, &end, MEMBER_BASE);
+    *numbers = end;
+    return number;
 }
 
 gboolean record_add_member(Store *store, const Row *batch, const Entry *entry, GError **error)
 {
-    return sql_run(store, "INSERT INTO record_members (first_row, number) VALUES ($1, $2)",
-                   SQL_VALUES(sql_integer(entry->first_row), sql_integer(batch->number)), error);
+    return sql_send(
+        store,
+        "INSERT INTO record_members (first_row, period, numbers) VALUES ($1, $2, $3)"
+        " ON CONFLICT (first_row, period) DO UPDATE SET numbers = record_members.numbers || $3",
+        SQL_VALUES(sql_integer(entry->first_row),
+                   sql_integer(batch->at / (MEMBER_PERIOD_DAYS * DAY_SECONDS)),
+                   sql_text(member_mark(batch->number).text)),
+        error);
 }
 
 static GPtrArray *query_rows(Store *store, const char *sql, const SqlValue *values, GError **error)
@@ -79,17 +117,42 @@ static void mark_retracted(GPtrArray *rows, const GPtrArray *others)
     }
 }
 
+/* The numbers of the entry's batch rows up to `position`, as a JSON list. */
+static char *batches_of(Store *store, const char *entry_id, gint64 position, GError **error)
+{
+    g_autoptr(SqlRows) rows =
+        sql_query(store,
+                  "SELECT numbers FROM record_members WHERE first_row ="
+                  " (SELECT number FROM record WHERE entry = $1 ORDER BY entry, number LIMIT 1)",
+                  SQL_VALUES(sql_text(entry_id)), error);
+    if (!rows)
+        return NULL;
+    GString *list = g_string_new("[0");
+    while (sql_next(rows)) {
+        const char *numbers = sql_get_text(rows, 0);
+        for (gint64 number; (number = record_next_member(&numbers)) > 0;)
+            if (number <= position)
+                json_append_integer(g_string_append_c(list, ','), number);
+    }
+    return g_string_free(g_string_append_c(list, ']'), FALSE);
+}
+
 GPtrArray *record_rows_of(Store *store, const char *entry_id, gint64 position, GError **error)
 {
+    g_autofree char *batches = batches_of(store, entry_id, position, error);
+    const char *sql = SQL_IN_LIST(
+        store,
+        "SELECT " ROW_COLUMNS " FROM record r WHERE r.entry = $2 AND r.number <= $3"
+        " UNION ALL SELECT number, 'observation', '" TOPIC_SUMMARY "', 'retention', at, body"
+        " FROM record_summaries WHERE entry = $2 AND number <= $3"
+        " UNION ALL SELECT " ROW_COLUMNS " FROM record r WHERE r.number",
+        "BIGINT", " ORDER BY 1");
     GPtrArray *rows =
-        query_rows(store,
-                   "SELECT " ROW_COLUMNS " FROM record r WHERE r.entry = $1 AND r.number <= $2"
-                   " UNION ALL SELECT " ROW_COLUMNS
-                   " FROM record_members m JOIN record r ON r.number = m.number"
-                   " WHERE m.first_row = (SELECT number FROM record WHERE entry = $1 ORDER BY "
-                   "entry, number LIMIT 1)"
-                   " AND m.number <= $2 ORDER BY 1",
-                   SQL_VALUES(sql_text(entry_id), sql_integer(position)), error);
+        batches
+            ? query_rows(store, sql,
+                         SQL_VALUES(sql_text(batches), sql_text(entry_id), sql_integer(position)),
+                         error)
+            : NULL;
     if (rows)
         mark_retracted(rows, rows);
     return rows;
@@ -146,10 +209,12 @@ GStrv record_owners_of(Store *store, gint64 number, GError **error)
         return fail_null(error, ERROR_NOT_FOUND, "the record has no row %" G_GINT64_FORMAT, number);
     if (!sql_is_null(row, 0))
         return g_strdupv((char *[]){(char *)sql_get_text(row, 0), NULL});
-    return query_ids(store,
-                     "SELECT r.entry FROM record_members m JOIN record r ON r.number = m.first_row"
-                     " WHERE m.number = $1 ORDER BY r.entry",
-                     values, error);
+    g_autofree char *pattern = g_strconcat("%", member_mark(number).text, " %", NULL);
+    return query_ids(
+        store,
+        "SELECT r.entry FROM record_members m CROSS JOIN record r WHERE r.number = m.first_row"
+        " AND m.numbers || ' ' LIKE $1 ORDER BY r.entry",
+        SQL_VALUES(sql_text(pattern)), error);
 }
 
 gboolean record_each_entry_id(Store *store, IdVisitor visit, gpointer data, GError **error)

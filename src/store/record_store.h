@@ -20,6 +20,9 @@ MUST_CHECK gboolean record_append(Store *store, const char *entry_id, Row *row, 
 MUST_CHECK gboolean record_add_member(Store *store, const Row *batch, const Entry *entry,
                                       GError **error);
 
+/* For the store: reads one number from a row of record_members, and moves on; 0 at its end. */
+gint64 record_next_member(const char **numbers);
+
 #define RECORD_END G_MAXINT64
 
 /* An entry's `Row *` up to `position`, oldest first, batch rows included and retracted ones

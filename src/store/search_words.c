@@ -2,6 +2,12 @@
 
 #include "base/text.h"
 
+#include <string.h>
+
+/* A name's words are indexed again after this, which both databases take for a letter and Assay
+ * does not. */
+#define NAME_MARK "§"
+
 enum {
     MAX_WORD_BYTES = 64,
     MAX_QUERY_WORDS = 32,
@@ -12,8 +18,7 @@ static void add_word(json_t *words, const char *start, const char *end)
 {
     while (end - start > MAX_WORD_BYTES)
         end = g_utf8_prev_char(end);
-    g_autofree char *word = g_strndup(start, (gsize)(end - start));
-    json_object_set_new_nocheck(words, word, json_null());
+    json_object_setn_new_nocheck(words, start, (size_t)(end - start), json_null());
 }
 
 static gboolean is_word_character(gunichar character)
@@ -22,8 +27,27 @@ static gboolean is_word_character(gunichar character)
            !text_is_unspaced(character);
 }
 
+static void add_ascii_words(json_t *words, const char *text)
+{
+    while (*text) {
+        char word[MAX_WORD_BYTES];
+        size_t length = 0;
+        for (; g_ascii_isalnum(*text); text++)
+            if (length < sizeof word)
+                word[length++] = g_ascii_tolower(*text);
+        if (length > 0)
+            add_word(words, word, word + length);
+        else
+            text++;
+    }
+}
+
 static void add_words(json_t *words, const char *text)
 {
+    if (g_str_is_ascii(text)) {
+        add_ascii_words(words, text);
+        return;
+    }
     g_autofree char *slug = text_slug(text);
     for (const char *at = slug; *at;) {
         const char *end = g_utf8_next_char(at);
@@ -53,7 +77,22 @@ static void add_camel_case_parts(json_t *words, const char *text)
     }
 }
 
-char *search_words(const json_t *texts)
+static char *join(json_t *words, const char *before_each, const char *after_each,
+                  const char *separator, int most)
+{
+    GString *joined = g_string_sized_new(200);
+    for (void *at = json_object_iter(words); at && most-- > 0;
+         at = json_object_iter_next(words, at)) {
+        if (joined->len > 0)
+            g_string_append(joined, separator);
+        g_string_append(joined, before_each);
+        g_string_append(joined, json_object_iter_key(at));
+        g_string_append(joined, after_each);
+    }
+    return g_string_free(joined, FALSE);
+}
+
+char *search_words(const json_t *texts, const char *name)
 {
     g_autoptr(json_t) words = json_object();
     for (size_t i = 0; i < json_array_size(texts); i++) {
@@ -63,29 +102,48 @@ char *search_words(const json_t *texts)
         add_words(words, text);
         add_camel_case_parts(words, text);
     }
-    GString *joined = g_string_new(NULL);
-    for (void *at = json_object_iter(words); at; at = json_object_iter_next(words, at)) {
-        if (joined->len > 0)
-            g_string_append_c(joined, ' ');
-        g_string_append(joined, json_object_iter_key(at));
-    }
-    return g_string_free(joined, FALSE);
+    g_autoptr(json_t) name_words = json_object();
+    add_words(name_words, name);
+    add_camel_case_parts(name_words, name);
+    g_autofree char *anywhere = join(words, "", "", " ", G_MAXINT);
+    g_autofree char *in_name = join(name_words, " " NAME_MARK, "", "", G_MAXINT);
+    return g_strconcat(anywhere, in_name + (*in_name && !*anywhere), NULL);
 }
 
-char *search_query(const char *text, gboolean for_postgres)
+char *search_query(const char *text, SearchScope scope, SearchDialect dialect)
 {
+    /* A word has only letters and digits, so nothing in it can end its quotes. */
+    static const struct {
+        const char *open, *close, *separator;
+    } dialects[] = {
+        [SEARCH_PLAIN] = {"", "", " "},
+        [SEARCH_FTS5] = {"\"", "\"*", " "},
+        [SEARCH_TSQUERY] = {"'", "':*", " & "},
+    };
     g_autoptr(json_t) words = json_object();
     add_words(words, text);
+    g_autofree char *open =
+        g_strconcat(dialects[dialect].open, scope == SEARCH_NAME ? NAME_MARK : "", NULL);
+    return join(words, open, dialects[dialect].close, dialects[dialect].separator, MAX_QUERY_WORDS);
+}
 
-    /* A word has only letters and digits, so nothing in it can end its quotes. */
-    GString *query = g_string_new(NULL);
-    int count = 0;
-    for (void *at = json_object_iter(words); at && count < MAX_QUERY_WORDS;
-         at = json_object_iter_next(words, at), count++) {
-        if (count > 0)
-            g_string_append(query, for_postgres ? " & " : " ");
-        g_string_append_printf(query, for_postgres ? "'%s':*" : "\"%s\"*",
-                               json_object_iter_key(at));
+static gboolean has_word_beginning(const char *words, const char *start, size_t length)
+{
+    for (const char *word = words; word; word = strchr(word, ' ')) {
+        word += *word == ' ';
+        if (*word == *start && strncmp(word, start, length) == 0)
+            return TRUE;
     }
-    return g_string_free(query, FALSE);
+    return FALSE;
+}
+
+gboolean search_words_have(const char *words, const char *wanted)
+{
+    while (*wanted) {
+        size_t length = strcspn(wanted, " ");
+        if (!has_word_beginning(words, wanted, length))
+            return FALSE;
+        wanted += length + (wanted[length] == ' ');
+    }
+    return TRUE;
 }

@@ -1,4 +1,6 @@
+#include "base/json_read.h"
 #include "store/driver.h"
+#include "store/entry_tally.h"
 
 typedef struct {
     gssize start; /* in `content`; -1 for NULL */
@@ -36,16 +38,44 @@ void sql_rows_free(SqlRows *rows)
     g_free(rows);
 }
 
+/* PostgreSQL refuses such text and SQLite keeps it; both must answer alike. */
+static gboolean check_text(const SqlValue *values, GError **error)
+{
+    for (const SqlValue *value = values; value && value->type != SQL_END; value++)
+        if (value->type == SQL_TEXT && !g_utf8_validate(value->data, -1, NULL))
+            return fail(error, ERROR_INPUT, "some of the text given is not UTF-8");
+    return TRUE;
+}
+
 static gboolean execute(Store *store, const char *sql, const SqlValue *values, SqlRows *rows,
                         GError **error)
 {
     static const SqlValue none[] = {{SQL_END}};
-    /* PostgreSQL refuses such text and SQLite keeps it; both must answer alike. */
-    for (const SqlValue *value = values; value && value->type != SQL_END; value++)
-        if (value->type == SQL_TEXT && !g_utf8_validate(value->data, -1, NULL))
-            return fail(error, ERROR_INPUT, "some of the text given is not UTF-8");
-    return store->driver->execute(store->connection, sql, values ? values : none, rows,
+    return check_text(values, error) &&
+           store->driver->execute(store->connection, sql, values ? values : none, rows,
                                   &store->changes, error);
+}
+
+gboolean sql_send(Store *store, const char *sql, const SqlValue *values, GError **error)
+{
+    if (!store->is_writing || !store->driver->send || !values)
+        return execute(store, sql, values, NULL, error);
+    return check_text(values, error) && store->driver->send(store->connection, sql, values, error);
+}
+
+gboolean sql_control(Store *store, const char *sql, GError **error)
+{
+    WriterMemory *memory = &store->memory;
+    if (g_str_has_prefix(sql, "ROLLBACK"))
+        g_clear_pointer(&memory->tallies, json_decref);
+    if (!entry_tally_flush(store, error))
+        return FALSE;
+    memory->record_head = 0;
+    if (g_str_equal(sql, "COMMIT") || g_str_equal(sql, "ROLLBACK")) {
+        g_free(memory->presence);
+        *memory = (WriterMemory){0};
+    }
+    return store->driver->run_script(store->connection, sql, error);
 }
 
 gboolean sql_run(Store *store, const char *sql, const SqlValue *values, GError **error)
@@ -82,6 +112,11 @@ gboolean sql_fetch_text(Store *store, const char *sql, const SqlValue *values, c
     if (rows && sql_next(rows) && !sql_is_null(rows, 0))
         *result = g_strdup(sql_get_text(rows, 0));
     return rows != NULL;
+}
+
+gint64 sql_row_count(const SqlRows *rows)
+{
+    return rows->width > 0 ? rows->cells->len / rows->width : 0;
 }
 
 gboolean sql_next(SqlRows *rows)
@@ -131,6 +166,6 @@ GBytes *sql_get_bytes(const SqlRows *rows, int column)
 json_t *sql_get_json(const SqlRows *rows, int column, GError **error)
 {
     const char *text = sql_get_text(rows, column);
-    json_t *value = json_loads(text ? text : "null", JSON_DECODE_ANY, NULL);
+    json_t *value = json_read_stored(text ? text : "null");
     return value ? value : fail_null(error, ERROR_UNAVAILABLE, "the database holds damaged JSON");
 }

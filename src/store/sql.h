@@ -48,7 +48,19 @@ static inline SqlValue sql_bytes(const void *bytes, size_t length)
     return (SqlValue){SQL_BYTES, .integer = (gint64)length, .data = length > 0 ? bytes : ""};
 }
 
+/* A statement that tests a column against a JSON list, given as text in $1:
+ *
+ *     SQL_IN_LIST(store, "SELECT data FROM entries WHERE first_row", "BIGINT", " ORDER BY id") */
+#define SQL_IN_LIST(store, before, type, after)                                                    \
+    (store_is_postgres(store) ? before                                                             \
+         " = ANY (ARRAY(SELECT json_array_elements_text($1::json)::" type "))" after               \
+                              : before " IN (SELECT value FROM json_each($1))" after)
+
 MUST_CHECK gboolean sql_run(Store *store, const char *sql, const SqlValue *values, GError **error);
+
+/* As sql_run, but in a write transaction it need not wait for the server: an error may then come
+ * from any later statement or from the commit, and sql_changes() says nothing. */
+MUST_CHECK gboolean sql_send(Store *store, const char *sql, const SqlValue *values, GError **error);
 
 /* How many rows the last sql_run changed. */
 gint64 sql_changes(const Store *store);
@@ -67,6 +79,8 @@ MUST_CHECK SqlRows *sql_query(Store *store, const char *sql, const SqlValue *val
                               GError **error);
 void sql_rows_free(SqlRows *rows);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SqlRows, sql_rows_free)
+
+gint64 sql_row_count(const SqlRows *rows);
 
 /* Moves to the first row, then to each next one. */
 gboolean sql_next(SqlRows *rows);

@@ -1,4 +1,5 @@
 #include "store/driver.h"
+#include "store/search_words.h"
 
 #include <sqlite3.h>
 
@@ -45,12 +46,20 @@ static int wait_for_turn(G_GNUC_UNUSED void *data, int attempts)
     return attempts < BUSY_TIMEOUT_MS;
 }
 
+/* has_words(WORDS, WANTED), to test one row where asking the index would list every match. */
+static void has_words(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_value **values)
+{
+    const char *words = (const char *)sqlite3_value_text(values[0]);
+    const char *wanted = (const char *)sqlite3_value_text(values[1]);
+    sqlite3_result_int(context, words && wanted && search_words_have(words, wanted));
+}
+
 static void *open_connection(const char *path, GError **error)
 {
     Connection *connection = g_new0(Connection, 1);
     connection->statements =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize_statement);
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI;
     if (sqlite3_open_v2(path, &connection->database, flags, NULL) != SQLITE_OK) {
         g_set_error(error, ASSAY_ERROR, ERROR_UNAVAILABLE, "database %s: %s", path,
                     sqlite3_errmsg(connection->database));
@@ -58,12 +67,16 @@ static void *open_connection(const char *path, GError **error)
         return NULL;
     }
     sqlite3_busy_handler(connection->database, wait_for_turn, NULL);
+    sqlite3_create_function(connection->database, "has_words", 2, SQLITE_UTF8, NULL, has_words,
+                            NULL, NULL);
     return connection;
 }
 
 static gboolean adopt(void *data, GError **error)
 {
     Connection *connection = data;
+    /* Only a new file takes this. Entries would leave much of a smaller page empty. */
+    run_script(connection, "PRAGMA page_size = 8192", NULL);
     /* Two processes that both switch a new file to WAL get "busy" without the usual wait. */
     for (int attempt = 0; attempt < 500; attempt++) {
         if (sqlite3_exec(connection->database, "PRAGMA journal_mode = WAL", NULL, NULL, NULL) !=

@@ -4,6 +4,7 @@
 #include "app/attestations/verify.h"
 #include "app/audit/chain.h"
 #include "app/audit/recompute.h"
+#include "app/audit/signed_entries.h"
 #include "app/publish.h"
 #include "base/text.h"
 #include "store/blob_store.h"
@@ -43,6 +44,8 @@ static gboolean check_chain(App *app, const json_t *key_paths, gint64 count, GAr
         const json_t *manifest = member_get(publication, "manifest");
         Milestone milestone = {member_integer(manifest, "position", 0),
                                json_same(member_get(manifest, "methods"), methods)};
+        const char *entries = member_text(manifest, "entries_digest");
+        g_strlcpy(milestone.entries.hex, entries ? entries : "", sizeof milestone.entries.hex);
         g_array_append_val(milestones, milestone);
     }
     return chain_finish(&chain, error);
@@ -55,16 +58,9 @@ static gboolean check_signed_parts(App *app, gint64 number, gint64 after_row, GE
         return FALSE;
     const json_t *manifest = member_get(publication, "manifest");
     gint64 position = member_integer(manifest, "position", 0);
-    Digest entries, rows;
-    gint64 count;
-    if (!published_entries_digest(app->store, number, &entries, &count, error) ||
-        !record_digest(app->store, after_row, position, &rows, error))
+    Digest rows;
+    if (!record_digest(app->store, after_row, position, &rows, error))
         return FALSE;
-    if (!text_equal(entries.hex, member_text(manifest, "entries_digest")))
-        return fail(error, ERROR_CONFLICT,
-                    "publication %" G_GINT64_FORMAT
-                    ": its entries are not the ones that were signed",
-                    number);
     if (!text_equal(rows.hex, member_text(manifest, "rows_digest")))
         return fail(error, ERROR_CONFLICT,
                     "publication %" G_GINT64_FORMAT ": rows %" G_GINT64_FORMAT
@@ -89,7 +85,8 @@ gboolean audit_registry(App *app, const json_t *key_paths, AuditCounts *counts, 
 
     g_autoptr(GArray) milestones = g_array_new(FALSE, FALSE, sizeof(Milestone));
     if ((latest && !check_chain(app, key_paths, counts->publications, milestones, error)) ||
-        !recompute_entries(app, milestones, counts, error))
+        !recompute_entries(app, milestones, counts, error) ||
+        !check_signed_entries(app->store, milestones, 1, error))
         return FALSE;
     gint64 signed_rows = 0;
     for (guint i = 0; i < milestones->len; i++) {

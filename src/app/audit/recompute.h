@@ -2,10 +2,12 @@
 #pragma once
 
 #include "app/audit/audit.h"
+#include "base/digest.h"
 
 typedef struct {
     gint64 position;
     gboolean has_our_methods;
+    Digest entries;
 } Milestone;
 
 /* Compares every entry, at each publication and at present, with what its rows give. `milestones`
