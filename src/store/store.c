@@ -51,7 +51,7 @@ gboolean store_is_postgres(const Store *store)
 
 static gboolean run_script(Store *store, const char *sql, GError **error)
 {
-    return store->driver->run_script(store->connection, sql, error);
+    return sql_control(store, sql, error);
 }
 
 static Transaction *begin(Store *store, const char *outermost, GError **error)
