@@ -129,3 +129,4 @@ CREATE TABLE events (
     PRIMARY KEY (number, entry, place)
 ) {without_rowid};
 CREATE INDEX events_by_entry ON events (entry, number);
+CREATE INDEX events_by_kind ON events (kind, number);

@@ -56,6 +56,3 @@ gboolean sql_control(Store *store, const char *sql, GError **error);
 /* For drivers: cells are added row by row, as text or bytes; NULL is SQL's NULL. */
 void sql_rows_set_width(SqlRows *rows, int columns);
 void sql_rows_add_cell(SqlRows *rows, const void *content, size_t length);
-
-/* Brings the tables up to date. */
-MUST_CHECK gboolean store_migrate(Store *store, GError **error);

@@ -8,7 +8,9 @@
 #include <string.h>
 
 enum {
-    MAX_NAME_BYTES = 60
+    MAX_NAME_BYTES = 60,
+    ORDER_OF_UNMEASURED = 1001,
+    ORDER_OF_UNSCORED,
 };
 
 static gint64 score_order(double score)
@@ -28,6 +30,7 @@ EntryListing *entry_listing(const Entry *entry)
 {
     Trust trust = trust_of(entry);
     gboolean is_measured = trust_is_measured(entry);
+    gint64 last = trust.is_scored ? ORDER_OF_UNMEASURED : ORDER_OF_UNSCORED;
     const char *category = entry_claim(entry, "category");
     EntryListing *listing = g_new(EntryListing, 1);
     *listing = (EntryListing){
@@ -36,8 +39,8 @@ EntryListing *entry_listing(const Entry *entry)
         .state = lifecycle_state(entry),
         .grade = trust.grade->letter,
         .is_public = entry_is_public(entry),
-        .trust_order = is_measured ? score_order(trust.score) : ORDER_OF_UNSCORED,
-        .health_order = is_measured ? score_order(health_of(entry)) : ORDER_OF_UNSCORED,
+        .trust_order = is_measured ? score_order(trust.score) : last,
+        .health_order = is_measured ? score_order(health_of(entry)) : last,
         .name = listing_name(entry_name(entry)),
     };
     return listing;

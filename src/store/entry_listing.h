@@ -14,10 +14,6 @@ typedef struct {
     char *name; /* by listing_name() */
 } EntryListing;
 
-enum {
-    ORDER_OF_UNSCORED = 1001
-};
-
 EntryListing *entry_listing(const Entry *entry);
 void entry_listing_free(EntryListing *listing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EntryListing, entry_listing_free)

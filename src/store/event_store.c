@@ -86,10 +86,12 @@ json_t *event_store_page(Store *store, const EventQuery *query, char **next_curs
     size_t limit = query->limit > 0 ? (size_t)query->limit : DEFAULT_PAGE;
     EventQuery one_more = *query;
     one_more.limit = (int)limit + 1;
-    json_t *events = query_events(store,
-                                  query->entry_id ? SELECT_EVENTS("<", " AND v.entry = $6", "DESC")
-                                                  : SELECT_EVENTS("<", "", "DESC"),
-                                  &one_more, error);
+    json_t *events = query_events(
+        store,
+        query->entry_id ? SELECT_EVENTS("<", " AND v.entry = $6", "DESC")
+        : query->kind   ? SELECT_EVENTS("<", " AND v.kind = $4 AND v.number <= $1", "DESC")
+                        : SELECT_EVENTS("<", "", "DESC"),
+        &one_more, error);
     gboolean has_more = json_array_remove(events, limit) == 0;
     if (next_cursor)
         *next_cursor =

@@ -75,6 +75,7 @@ def test_first_alteration_is_named(copy, edit, named):
 def test_chain_signed_by_another_key_fails(copy):
     (copy.data / "signing.key").unlink()
     assert "--key" in copy.run("audit", status=3).stderr
+    copy.run("attestation", "rotate", "--lost")
     copy.run("publish")
     assert "publication 1: it is not signed by a trusted key" in copy.run("audit", status=1).stdout
 
