@@ -67,7 +67,7 @@ foreach name, layer : layers
     subdir(name)
   endif
 
-  library = static_library(name, sources, generated, dependencies: needs)
+  library = static_library(name, sources, generated, dependencies: needs, c_pch: 'pch/libraries.h')
   all_layers = declare_dependency(link_with: library, dependencies: needs)
   layers_up_to += {name: all_layers}
 endforeach
