@@ -245,12 +245,38 @@ static char *summarise(const Row *row)
     return g_strconcat("Automated checks: ", run_outcome_names[run_outcome(row->body)], NULL);
 }
 
+char *verification_key(const char *status)
+{
+    if (!status || text_equal(status, verification_status_names[VERIFICATION_LISTED]))
+        return NULL;
+    return g_strconcat("verification:", status, NULL);
+}
+
+static void index_terms(const json_t *state, G_GNUC_UNUSED const Entry *entry, json_t *keys,
+                        G_GNUC_UNUSED json_t *texts)
+{
+    const json_t *standing = member_get(state, "standing");
+    const gboolean may_be[VERIFICATION_STATUS_COUNT] = {
+        [VERIFICATION_VERIFIED] =
+            member_get(standing, "passed_at") && has_present_claims(standing, "passed_claims"),
+        [VERIFICATION_FAILED] = text_equal(member_text(standing, "answer"), "fail"),
+        [VERIFICATION_DEAD] = member_get(standing, "streak") != NULL,
+    };
+    for (int status = 0; status < VERIFICATION_STATUS_COUNT; status++) {
+        g_autofree char *key =
+            may_be[status] ? verification_key(verification_status_names[status]) : NULL;
+        if (key)
+            json_array_append_new(keys, json_string(key));
+    }
+}
+
 const Axis verification_axis = {
     .name = "verification",
     .version = BATTERY_VERSION,
     .apply = apply,
     .describe = describe,
     .summarise = summarise,
+    .index = index_terms,
 };
 
 const json_t *verification_standing(const Entry *entry)

@@ -24,6 +24,10 @@ const json_t *verification_standing(const Entry *entry);
 
 VerificationStatus verification_status(const json_t *standing, const RuleContext *context);
 
+/* The key of the entries that may have the status of that name, depending on the time and the
+ * settings; NULL when any entry may. The caller frees. */
+char *verification_key(const char *status);
+
 /* The status of an entry that has had only this run. */
 VerificationStatus verification_first_status(RunOutcome outcome);
 

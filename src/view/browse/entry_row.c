@@ -1,0 +1,142 @@
+#include "view/browse/entry_row.h"
+
+#include "base/text.h"
+#include "base/translatable.h"
+#include "rules/battery/verification.h"
+#include "rules/entry_document.h"
+#include "rules/heat/skill_state.h"
+#include "rules/register/register.h"
+#include "rules/register/tier.h"
+#include "rules/sources/advisories.h"
+#include "rules/trust.h"
+#include "view/browse/sparkline.h"
+
+enum {
+    NAME_CHARACTERS = 80,
+    CATEGORY_CHARACTERS = 40,
+    DESCRIPTION_CHARACTERS = 130,
+};
+
+static json_t *shortened(const char *text, size_t characters)
+{
+    g_autofree char *kept = text ? text_shorten(text, characters) : NULL;
+    return json_text(kept);
+}
+
+json_t *category_label(const char *category)
+{
+    return shortened(category, CATEGORY_CHARACTERS);
+}
+
+json_t *mark_new(const char *label, const char *tone)
+{
+    return json_pack("{s:o, s:s}", "label", json_text(label), "tone", tone);
+}
+
+json_t *verification_mark(const Entry *entry, const RuleContext *rules)
+{
+    switch (verification_status(verification_standing(entry), rules)) {
+    case VERIFICATION_VERIFIED:
+        return mark_new(N_("Checks passed"), "good");
+    case VERIFICATION_FAILED:
+        return mark_new(N_("Checks failed"), "bad");
+    case VERIFICATION_DEAD:
+        return mark_new(N_("Not answering"), "bad");
+    default:
+        return NULL;
+    }
+}
+
+json_t *register_mark(const Entry *entry, const RuleContext *rules)
+{
+    g_autoptr(json_t) rating =
+        register_axis.describe(entry_axis_state(entry, REGISTER_AXIS), entry, rules);
+    const RegisterTerm *tier = register_term(register_tiers, member_text(rating, "tier"));
+    return tier ? mark_new(tier->label, tier->tone) : NULL;
+}
+
+json_t *scan_mark(const Entry *entry)
+{
+    const json_t *scan = skill_scan_state(entry);
+    const char *worst = member_text(scan, "worst_severity");
+    if (!scan)
+        return NULL;
+    if (text_equal(worst, "critical") || text_equal(worst, "high"))
+        return mark_new(N_("Serious findings"), "bad");
+    if (!member_is_true(scan, "complete"))
+        return mark_new(N_("Scanned in part"), "unknown");
+    return worst ? mark_new(N_("Lesser findings"), "warn") : mark_new(N_("No findings"), "good");
+}
+
+static void add_mark(json_t *marks, json_t *mark)
+{
+    if (mark)
+        json_array_append_new(marks, mark);
+}
+
+json_t *standing_marks(const Entry *entry)
+{
+    json_t *marks = json_array();
+    if (entry->decided_state == STATE_VERIFIED)
+        add_mark(marks, mark_new(N_("Identity confirmed"), "good"));
+    if (entry->decided_state == STATE_LEGACY)
+        add_mark(marks, mark_new(N_("Legacy"), "warn"));
+    g_autoptr(json_t) warnings = entry_warnings(entry);
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        add_mark(marks, mark_new(member_text(json_array_get(warnings, i), "title"), "warn"));
+    return marks;
+}
+
+static json_t *all_marks(const Entry *entry, const RuleContext *rules)
+{
+    json_t *marks = standing_marks(entry);
+    add_mark(marks, verification_mark(entry, rules));
+    add_mark(marks, register_mark(entry, rules));
+    add_mark(marks, scan_mark(entry));
+    g_autoptr(json_t) advisories = entry_advisories(entry);
+    if (json_array_size(advisories) > 0)
+        add_mark(marks, mark_new(N_("Known advisories"), "warn"));
+    return marks;
+}
+
+static const char *label_unless_agent(const char *kind)
+{
+    if (text_equal(kind, KIND_MCP))
+        return N_("MCP server");
+    return text_equal(kind, KIND_SKILL) ? N_("Skill") : NULL;
+}
+
+json_t *entry_heading(const Entry *entry)
+{
+    return json_pack("{s:s, s:o, s:s?}", "id", entry->id, "name",
+                     shortened(entry_name(entry), NAME_CHARACTERS), "kind_label",
+                     label_unless_agent(entry_kind(entry)));
+}
+
+json_t *entry_row(App *app, const Entry *entry, json_t *credits, GError **error)
+{
+    gboolean is_measured = trust_is_measured(entry);
+    json_t *trend = is_measured ? sparkline_of(app->store, entry->id, error) : json_null();
+    if (!trend)
+        return NULL;
+    if (entry_credit(entry) && !json_list_has(credits, entry_credit(entry)))
+        json_array_append_new(credits, json_text(entry_credit(entry)));
+
+    RuleContext rules = app_rule_context(app);
+    Trust trust = trust_of(entry);
+    json_t *row = entry_heading(entry);
+    member_set(row, "marks", all_marks(entry, &rules));
+    member_set(row, "trend", trend);
+    member_set(row, "is_scorable", json_boolean(trust.is_scored));
+    member_set_text(row, "grade", trust.grade->letter);
+    member_set(row, "repo", shortened(entry_own_repo(entry), NAME_CHARACTERS));
+    member_set(row, "description",
+               shortened(entry_claim(entry, "description"), DESCRIPTION_CHARACTERS));
+    member_set(row, "category", category_label(entry_claim(entry, "category")));
+    member_set(row, "trust", is_measured ? json_real(trust.score) : NULL);
+    member_set(row, "ceiling",
+               is_measured ? json_real(trust_assuming(entry, unknown_signals(entry)).score) : NULL);
+    member_set(row, "health", is_measured ? json_real(health_of(entry)) : NULL);
+    member_set(row, "observed_at", json_instant(entry_observed_at(entry)));
+    return row;
+}
