@@ -1,4 +1,5 @@
 /* The tools that give verdicts. */
+#include "base/text.h"
 #include "formats/project/mcp_config.h"
 #include "mcp/brief.h"
 #include "mcp/tool_runs.h"
@@ -77,10 +78,16 @@ static json_t *judge_server(App *app, const Policy *policy, const json_t *server
     g_autoptr(json_t) answer =
         target && *target ? lookup_answer(app, policy, &(Question){target, KIND_MCP}, error)
                           : public_ruling(policy, &(PolicySubject){0}, app_now(app));
-    if (!answer)
+    g_autofree char *bridge = mcp_config_bridge(masked);
+    g_autoptr(json_t) of_bridge =
+        answer && bridge ? lookup_answer(app, policy, &(Question){bridge}, error) : NULL;
+    if (!answer || (bridge && !of_bridge))
         return NULL;
-    json_t *item = bare_verdict(answer);
-    member_set_text(item, "matched_by", member_text(answer, "matched_by"));
+    const json_t *deciding =
+        text_equal(member_text(of_bridge, "verdict"), policy_verdict_name(POLICY_DENY)) ? of_bridge
+                                                                                        : answer;
+    json_t *item = bare_verdict(deciding);
+    member_set_text(item, "matched_by", member_text(deciding, "matched_by"));
     return item;
 }
 

@@ -47,8 +47,9 @@ static void requirements_are_normalised(void)
         requirements_read("# c \\\nCrew_AI[tools] == 1.0 \\\r\n --hash=sha256:0 # d\n-r b.txt\n"
                           "--index-url https://x\n./local\n-e git+https://h/r#egg=MCP\n",
                           includes),
-        "[{'ecosystem':'pypi','name':'crew-ai','version':'==1.0'},"
-        "{'ecosystem':'pypi','name':'mcp','version':'-e git+https://h/r#egg=MCP'}]");
+        "[{'ecosystem':'pypi','extras':'tools','index':'--index-url https://x','name':'crew-ai',"
+        "'version':'==1.0'},{'ecosystem':'pypi','index':'--index-url https://x','name':'mcp',"
+        "'version':'-e git+https://h/r#egg=MCP'}]");
     assert_json(json_incref(includes), "['b.txt']");
 }
 

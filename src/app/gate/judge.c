@@ -112,7 +112,7 @@ static Ruling *rule(const Case *this)
                 : this->entry            ? NULL
                                          : KIND_AGENT,
         .names = names,
-        .is_package = member_get(use->pin, "package") != NULL,
+        .is_package = member_get(use->pin, "package") && !use->bridge,
         .is_disowned = this->is_disowned,
         .findings = use->findings,
         .scan_is_incomplete = use->scan_is_incomplete,
@@ -157,6 +157,26 @@ static void add_policy_reasons(const Case *this, const Ruling *ruling, gboolean 
     }
 }
 
+/* A bridge is code that runs here, so what a registry knows against it counts too. */
+static void add_bridge_reasons(const Case *this, gboolean is_approved)
+{
+    const Use *use = this->use;
+    gboolean is_disowned;
+    g_autoptr(json_t) entry =
+        use->bridge ? facts_entry(this->judge->facts, use->bridge, NULL, &is_disowned) : NULL;
+    if (!entry)
+        return;
+    const char *const names[] = {use->key, use->name, use->bridge, NULL};
+    PolicySubject subject = {.entry = entry, .names = names, .is_package = TRUE};
+    g_autoptr(Ruling) ruling =
+        policy_rule(this->judge->policy, &subject, app_now(this->judge->app));
+    for (size_t i = 0; i < json_array_size(ruling->reasons); i++) {
+        json_t *reason = json_array_get(ruling->reasons, i);
+        member_set_printf(reason, "message", "%s: %s", use->bridge, member_text(reason, "message"));
+    }
+    add_policy_reasons(this, ruling, is_approved);
+}
+
 static void add_reasons(Case *this)
 {
     const Use *use = this->use;
@@ -179,8 +199,9 @@ static void add_reasons(Case *this)
     if (use->is_floating)
         add_reason(this->reasons, "version_not_fixed",
                    this->judge->request->exact_versions ? POLICY_DENY : POLICY_ALLOW,
-                   "Its package has no exact version, so its code can change unseen");
+                   "What it fetches has no exact version, so its code can change unseen");
     add_policy_reasons(this, ruling, is_same || this->judge->request->approves);
+    add_bridge_reasons(this, is_same || this->judge->request->approves);
 }
 
 static const char *pin_state(const Case *this)

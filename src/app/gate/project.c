@@ -9,22 +9,13 @@
 
 #define MAX_TEXT_BYTES (32 * MEBIBYTE)
 
-static const char *const configurations[] = {
-    ".mcp.json",
-    ".cursor/mcp.json",
-    ".vscode/mcp.json",
-    "claude_desktop_config.json",
-    ".roo/mcp.json",
-    ".gemini/settings.json",
-    ".kiro/settings/mcp.json",
-};
-
 static void use_free(Use *use)
 {
     g_free(use->name);
     g_free(use->key);
     g_free(use->file);
     g_free(use->target);
+    g_free(use->bridge);
     g_free(use->unread);
     g_free(use->tier);
     json_decref(use->pin);
@@ -40,6 +31,7 @@ void project_free(Project *project)
     g_ptr_array_unref(project->uses);
     g_ptr_array_unref(project->gaps);
     secrets_free(project->secrets);
+    json_decref(project->installed);
     g_free(project);
 }
 
@@ -107,8 +99,9 @@ static gboolean is_there(const Project *project, const char *path, GStatBuf *sta
 static gboolean is_manifest(const char *path, const char *name)
 {
     return text_equal(name, "package.json") || text_equal(name, "pyproject.toml") ||
-           g_pattern_match_simple("requirements*.txt", name) ||
-           g_pattern_match_simple("requirements/*.txt", path);
+           (g_str_has_suffix(name, ".txt") &&
+            g_regex_match_simple("(^|/)requirements([^/]*|/[^/]+)\\.txt$|[-_.]requirements\\.txt$",
+                                 path, G_REGEX_RAW, 0));
 }
 
 /* The search for skills passes over node_modules, so a skill could otherwise be hidden by linking
@@ -128,10 +121,10 @@ static void walk(Project *project, const char *folder, int depth, json_t *skill_
 {
     GStatBuf status;
     /* Asked for by name, since an editor would follow a link to .cursor or .vscode. */
-    for (size_t i = 0; i < G_N_ELEMENTS(configurations); i++) {
-        g_autofree char *path = g_build_filename(folder, configurations[i], NULL);
+    for (const McpConfigFile *kind = mcp_config_files; kind->path; kind++) {
+        g_autofree char *path = g_build_filename(folder, kind->path, NULL);
         if (is_there(project, path, &status) && !project_excludes(project, path))
-            project_read_servers(project, path);
+            project_read_servers(project, path, kind);
     }
     /* The search for skills reports the folders that are unreadable or too deep. */
     g_autofree char *place = g_build_filename(project->root, folder, NULL);
@@ -176,6 +169,7 @@ Project *project_read(const char *folder, const json_t *excluded, const Scanner 
         .gaps = gaps_new(),
         .secrets = secrets_new(),
         .excluded = excluded,
+        .installed = json_object(),
     };
     g_autoptr(json_t) skill_folders = json_pack("[s]", "");
     walk(project, "", 0, skill_folders);

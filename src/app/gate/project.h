@@ -2,7 +2,7 @@
  * or reads a file outside the project's folder. */
 #pragma once
 
-#include "formats/project/secrets.h"
+#include "formats/project/mcp_config.h"
 #include "scan/scanner.h"
 
 #define LOCK_FILE "assay.lock"
@@ -21,13 +21,14 @@ typedef struct {
     char *file; /* where it is declared, relative to the project */
     guint line;
     char *target; /* by which a registry knows it, or NULL */
+    char *bridge; /* likewise the package through which a remote server is reached */
 
     /* {config, package, files, digest, tools, instructions}, as they apply; without secrets. */
     json_t *pin;
     char *unread; /* why the pin lacks a part, or NULL */
 
     json_t *server;       /* as it is configured, secrets included */
-    gboolean is_floating; /* it fetches a package at a version that is not fixed */
+    gboolean is_floating; /* it fetches a package or an image at a version that is not fixed */
     gboolean is_ordinary; /* a package that is not on the list of agent packages */
 
     GPtrArray *findings; /* of Finding; NULL without a scan */
@@ -42,6 +43,7 @@ typedef struct {
     GPtrArray *gaps; /* of Gap: where something may have been missed */
     Secrets *secrets;
     const json_t *excluded; /* borrowed patterns, or NULL */
+    json_t *installed;      /* what package managers' lock files hold, by path */
 } Project;
 
 /* Fails only when `folder` is not one. The caller frees. */
@@ -66,8 +68,12 @@ MUST_CHECK char *project_file(const Project *project, const char *path, GError *
 /* NULL, and a gap, when it cannot be read. The caller frees. */
 char *project_text(Project *project, const char *path);
 
-void project_read_servers(Project *project, const char *path);
+void project_read_servers(Project *project, const char *path, const McpConfigFile *kind);
 void project_read_packages(Project *project, const char *path);
+
+/* The copies of a manifest's package, as formats/project/installed.h gives them. The caller unrefs.
+ */
+json_t *project_installed(Project *project, const char *manifest, const json_t *package);
 
 /* `folders` is a list of paths to search. */
 void project_read_skills(Project *project, const json_t *folders, const Scanner *scanner);

@@ -49,49 +49,45 @@ static json_t *declared_packages(Project *project, const char *path, const char 
     return packages;
 }
 
-/* The package-lock.json beside a package.json says which version of a range is installed. */
-static json_t *npm_lock_beside(Project *project, const char *manifest)
-{
-    g_autofree char *folder = g_path_get_dirname(manifest);
-    g_autofree char *path = g_build_filename(folder, "package-lock.json", NULL);
-    g_autofree char *inner =
-        g_str_has_suffix(manifest, ".json") ? project_resolve(project, path) : NULL;
-    g_autofree char *text = inner ? project_text(project, inner) : NULL;
-    g_autoptr(GError) error = NULL;
-    json_t *lock = text ? json_parse(text, -1, &error) : NULL;
-    if (error)
-        gaps_add(project->gaps, inner, "%s", error->message);
-    return lock;
-}
-
-static void pin_installed(json_t *package, const json_t *npm_lock)
-{
-    g_autofree char *key = g_strconcat("node_modules/", member_text(package, "name"), NULL);
-    const json_t *installed = member_get(member_get(npm_lock, "packages"), key);
-    if (member_text(installed, "version"))
-        member_set_text(package, "installed", member_text(installed, "version"));
-    if (member_text(installed, "integrity"))
-        member_set_text(package, "integrity", member_text(installed, "integrity"));
-}
-
 static int compare_texts(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* A file may ask for a package several times, in any order. */
-static char *all_versions(Project *project, const json_t *declarations)
+/* A file may name a package several times, in any order. Sets nothing when no item has a `key`. */
+static void pin_all(json_t *package, const char *member, const json_t *items, const char *key,
+                    Secrets *secrets)
 {
-    g_autoptr(GPtrArray) versions = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < json_array_size(declarations); i++) {
-        const char *version = member_text(json_array_get(declarations, i), "version");
-        g_autofree char *masked = secrets_mask(project->secrets, *version ? version : "*");
-        if (!g_ptr_array_find_with_equal_func(versions, masked, g_str_equal, NULL))
-            g_ptr_array_add(versions, g_steal_pointer(&masked));
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        const char *value = member_text(json_array_get(items, i), key);
+        if (!value)
+            continue;
+        g_autofree char *masked =
+            secrets ? secrets_mask(secrets, *value ? value : "*") : g_strdup(value);
+        if (!g_ptr_array_find_with_equal_func(values, masked, g_str_equal, NULL))
+            g_ptr_array_add(values, g_steal_pointer(&masked));
     }
-    g_ptr_array_sort(versions, compare_texts);
-    g_ptr_array_add(versions, NULL);
-    return g_strjoinv("; ", (char **)versions->pdata);
+    if (values->len == 0)
+        return;
+    g_ptr_array_sort(values, compare_texts);
+    g_ptr_array_add(values, NULL);
+    g_autofree char *joined = g_strjoinv("; ", (char **)values->pdata);
+    member_set_text(package, member, joined);
+}
+
+static json_t *package_pin(Project *project, const char *path, const json_t *declarations)
+{
+    static const char *const declared[] = {"version", "extras", "index"};
+    json_t *package = json_copy(json_array_get(declarations, 0));
+    for (size_t i = 0; i < G_N_ELEMENTS(declared); i++)
+        pin_all(package, declared[i], declarations, declared[i], project->secrets);
+    /* pip reads no lock file. */
+    g_autoptr(json_t) copies =
+        g_str_has_suffix(path, ".txt") ? NULL : project_installed(project, path, package);
+    pin_all(package, "installed", copies, "version", project->secrets);
+    pin_all(package, "integrity", copies, "integrity", NULL);
+    return package;
 }
 
 static json_t *by_name(const json_t *packages)
@@ -131,15 +127,11 @@ void project_read_packages(Project *project, const char *path)
     if (error)
         gaps_add(project->gaps, path, "%s", error->message);
     g_autoptr(json_t) groups = by_name(packages);
-    g_autoptr(json_t) npm_lock = json_object_size(groups) ? npm_lock_beside(project, path) : NULL;
     g_auto(GStrv) patterns = g_strsplit(resource_get("gate/agent-packages.txt", NULL), "\n", -1);
     const char *name;
     json_t *declarations;
     json_object_foreach(groups, name, declarations) {
-        json_t *package = json_copy(json_array_get(declarations, 0));
-        g_autofree char *versions = all_versions(project, declarations);
-        member_set_text(package, "version", versions);
-        pin_installed(package, npm_lock);
+        json_t *package = package_pin(project, path, declarations);
         Use *use =
             project_add(project, USE_PACKAGE, path, name, json_pack("{so}", "package", package));
         use->line = line_of(text, name);

@@ -2,8 +2,6 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "formats/project/jsonc.h"
-#include "formats/project/manifest.h"
-#include "formats/project/mcp_config.h"
 #include "formats/skill/content.h"
 
 #include <string.h>
@@ -63,18 +61,17 @@ static void describe_local(Project *project, Use *use)
     for (size_t i = 0; i < json_array_size(arguments); i++)
         pin_script(project, use, json_string_value(json_array_get(arguments, i)), FALSE);
 
+    use->is_floating = mcp_config_is_floating(use->server);
     json_t *package = mcp_config_package(member_get(use->pin, "config"));
-    if (!package)
-        return;
-    use->is_floating = !package_exact_version(package);
-    member_set(use->pin, "package", package);
+    if (package)
+        member_set(use->pin, "package", package);
 }
 
-void project_read_servers(Project *project, const char *path)
+void project_read_servers(Project *project, const char *path, const McpConfigFile *kind)
 {
     g_autofree char *text = project_text(project, path);
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) servers = text ? mcp_config_read(text, &error) : NULL;
+    g_autoptr(json_t) servers = text ? kind->read(text, &error) : NULL;
     if (error)
         gaps_add(project->gaps, path, "%s", error->message);
     const char *name;
@@ -88,5 +85,6 @@ void project_read_servers(Project *project, const char *path)
         if (member_text(server, "command"))
             describe_local(project, use);
         use->target = mcp_config_target(config);
+        use->bridge = mcp_config_bridge(config);
     }
 }

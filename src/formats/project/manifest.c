@@ -44,6 +44,19 @@ static char *python_name(const char *text, size_t length)
     return g_string_free(name, FALSE);
 }
 
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static char *python_extras(const char *start, const char *end)
+{
+    g_autofree char *list = g_ascii_strdown(start, end - start);
+    g_auto(GStrv) names = g_regex_split_simple("\\s*,\\s*", g_strstrip(list), G_REGEX_RAW, 0);
+    qsort(names, g_strv_length(names), sizeof *names, compare_texts);
+    return g_strjoinv(",", names);
+}
+
 json_t *python_package_parse(const char *text)
 {
     text += strspn(text, " \t");
@@ -51,14 +64,19 @@ json_t *python_package_parse(const char *text)
     const char *rest = text + length + strspn(text + length, " \t");
     if (!g_ascii_isalnum(*text) || (*rest && !strchr("[(<>=!~@;", *rest)))
         return NULL;
-    if (*rest == '[' && strchr(rest, ']'))
-        rest = strchr(rest, ']') + 1;
+    const char *extras_end = *rest == '[' ? strchr(rest, ']') : NULL;
+    g_autofree char *extras = extras_end ? python_extras(rest + 1, extras_end) : NULL;
+    if (extras_end)
+        rest = extras_end + 1;
     g_autoptr(GString) version = g_string_new(NULL);
     for (; *rest && *rest != ';'; rest++)
         if (!strchr(" \t()", *rest))
             g_string_append_c(version, *rest);
     g_autofree char *name = python_name(text, length);
-    return package_new("pypi", name, version->str + (version->str[0] == '@'));
+    json_t *package = package_new("pypi", name, version->str + (version->str[0] == '@'));
+    if (!text_is_empty(extras))
+        member_set_text(package, "extras", extras);
+    return package;
 }
 
 const char *package_exact_version(const json_t *package)
@@ -94,7 +112,7 @@ json_t *package_json_read(const char *text, GError **error)
     return packages;
 }
 
-static void read_requirement(char *line, json_t *packages, json_t *includes)
+static void read_requirement(char *line, json_t *packages, json_t *includes, json_t *indexes)
 {
     static const char *const including[] = {"--requirement", "--constraint", "-r", "-c"};
     g_strstrip(g_strdelimit(line, "\t", ' '));
@@ -107,6 +125,10 @@ static void read_requirement(char *line, json_t *packages, json_t *includes)
             json_array_append_new(includes, json_text(g_strchomp(file + strspn(file, " ="))));
             return;
         }
+    }
+    if (g_regex_match_simple("^(-[if]|--((extra-)?index-url|find-links))", line, G_REGEX_RAW, 0)) {
+        json_array_append_new(indexes, json_text(g_strchomp(line)));
+        return;
     }
     char *options = strstr(line, " --");
     if (options)
@@ -124,6 +146,7 @@ static void read_requirement(char *line, json_t *packages, json_t *includes)
 json_t *requirements_read(const char *text, json_t *includes)
 {
     json_t *packages = json_array();
+    g_autoptr(json_t) indexes = json_array();
     g_autoptr(GString) joined = g_string_new(NULL);
     g_auto(GStrv) lines = g_regex_split_simple("\\R", text, 0, 0);
     for (char **line = lines; *line; line++) {
@@ -131,9 +154,13 @@ json_t *requirements_read(const char *text, json_t *includes)
         g_string_append_len(joined, *line, (gssize)strlen(*line) - goes_on);
         if (goes_on && line[1])
             continue;
-        read_requirement(joined->str, packages, includes);
+        read_requirement(joined->str, packages, includes, indexes);
         g_string_truncate(joined, 0);
     }
+    /* Another index can give other code under the same name and version. */
+    g_autofree char *index = json_list_join(indexes, " ");
+    for (size_t i = 0; *index && i < json_array_size(packages); i++)
+        member_set_text(json_array_get(packages, i), "index", index);
     return packages;
 }
 

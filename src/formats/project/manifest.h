@@ -3,7 +3,8 @@
  *     {ecosystem: "npm" | "pypi", name, version}
  *
  * where `name` is normalised, and `version` is whatever the file asks for: a range, a URL with its
- * credentials, or "" for any. Each reader gives a list, which the caller unrefs. */
+ * credentials, or "" for any. One of Python's may also have "extras", and the options that choose
+ * its "index". Each reader gives a list, which the caller unrefs. */
 #pragma once
 
 #include "base/json.h"

@@ -3,16 +3,17 @@
 #include "base/json_write.h"
 #include "base/text.h"
 #include "formats/project/jsonc.h"
-#include "formats/project/manifest.h"
+#include "formats/project/toml.h"
 
 #include <string.h>
 
+static const char *const url_keys[] = {"url", "serverUrl", "httpUrl"};
+
 const char *mcp_config_url(const json_t *server)
 {
-    static const char *const keys[] = {"url", "serverUrl", "httpUrl"};
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        if (!text_is_empty(member_text(server, keys[i])))
-            return member_text(server, keys[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(url_keys); i++)
+        if (!text_is_empty(member_text(server, url_keys[i])))
+            return member_text(server, url_keys[i]);
     return NULL;
 }
 
@@ -21,6 +22,13 @@ static gboolean check_server(const char *name, const json_t *server, GError **er
     const json_t *arguments = member_get(server, "args");
     if (!mcp_config_url(server) && text_is_empty(member_text(server, "command")))
         return fail(error, ERROR_INPUT, "server '%s' has neither a command nor a url", name);
+    /* Clients differ in which they take, so the one that was checked might not be the one in use.
+     */
+    for (size_t i = 0; i < G_N_ELEMENTS(url_keys); i++)
+        if (!text_is_empty(member_text(server, url_keys[i])) &&
+            !text_equal(member_text(server, url_keys[i]), mcp_config_url(server)))
+            return fail(error, ERROR_INPUT, "server '%s' has two different addresses; keep one",
+                        name);
     if (arguments && !json_is_array(arguments))
         return fail(error, ERROR_INPUT, "the args of server '%s' must be a list", name);
     static const char *const tables[] = {"env", "headers"};
@@ -72,6 +80,67 @@ json_t *mcp_config_read(const char *text, GError **error)
     return g_steal_pointer(&servers);
 }
 
+/* The file is mostly about other things, so one that never mentions servers need not be valid. */
+static json_t *read_vscode_settings(const char *text, GError **error)
+{
+    g_autoptr(json_t) servers = json_object();
+    if (!g_regex_match_simple("\"mcp(\\.servers)?\"|\\\\u00[67]", text, G_REGEX_RAW, 0))
+        return g_steal_pointer(&servers);
+    g_autoptr(json_t) document = jsonc_parse(text, error);
+    return document &&
+                   add_servers(servers, member_get(member_get(document, "mcp"), "servers"),
+                               error) &&
+                   add_servers(servers, member_get(document, "mcp.servers"), error)
+               ? g_steal_pointer(&servers)
+               : NULL;
+}
+
+/* Codex has three ways to give a header, which become the one that other clients have. */
+static void gather_codex_headers(json_t *server)
+{
+    g_autoptr(json_t) headers = json_object();
+    json_object_update(headers, member_get(server, "http_headers"));
+    const char *name;
+    json_t *variable;
+    json_object_foreach(member_get(server, "env_http_headers"), name, variable)
+        if (json_is_string(variable))
+            member_set_printf(headers, name, "${%s}", json_string_value(variable));
+    if (member_text(server, "bearer_token_env_var"))
+        member_set_printf(headers, "Authorization", "Bearer ${%s}",
+                          member_text(server, "bearer_token_env_var"));
+    json_object_del(server, "http_headers");
+    json_object_del(server, "env_http_headers");
+    json_object_del(server, "bearer_token_env_var");
+    json_object_set(server, "headers", headers);
+}
+
+static json_t *read_codex(const char *text, GError **error)
+{
+    g_autoptr(json_t) document = toml_parse(text, error);
+    g_autoptr(json_t) servers = json_object();
+    if (!document || !add_servers(servers, member_get(document, "mcp_servers"), error))
+        return NULL;
+    const char *name;
+    json_t *server;
+    json_object_foreach(servers, name, server)
+        gather_codex_headers(server);
+    return g_steal_pointer(&servers);
+}
+
+const McpConfigFile mcp_config_files[] = {
+    {".mcp.json", mcp_config_read},
+    {".amazonq/mcp.json", mcp_config_read},
+    {".codex/config.toml", read_codex},
+    {".cursor/mcp.json", mcp_config_read},
+    {".gemini/settings.json", mcp_config_read},
+    {".kiro/settings/mcp.json", mcp_config_read},
+    {".roo/mcp.json", mcp_config_read},
+    {".vscode/mcp.json", mcp_config_read},
+    {".vscode/settings.json", read_vscode_settings},
+    {"claude_desktop_config.json", mcp_config_read},
+    {0},
+};
+
 static char *scalar_text(const json_t *value)
 {
     return json_is_string(value) ? g_strdup(json_string_value(value))
@@ -119,110 +188,4 @@ json_t *mcp_config_masked(const json_t *server, Secrets *secrets)
             member_set(masked, key, secrets_mask_member(secrets, key, value));
     }
     return masked;
-}
-
-typedef struct {
-    const char *program;
-    const char *words[2]; /* that must follow it */
-    gboolean is_python;
-} Launcher;
-
-static const Launcher launchers[] = {
-    {"npx"},
-    {"bunx"},
-    {"pnpx"},
-    {"npm", {"exec"}},
-    {"pnpm", {"dlx"}},
-    {"yarn", {"dlx"}},
-    {"bun", {"x"}},
-    {"uvx", {NULL}, TRUE},
-    {"pipx", {"run"}, TRUE},
-    {"uv", {"tool", "run"}, TRUE},
-};
-
-static gboolean is_program(const char *word, const char *program)
-{
-    g_autofree char *pattern = g_strdup_printf("(^|[/\\\\])%s(\\.cmd|\\.exe)?$", program);
-    return g_regex_match_simple(pattern, word, G_REGEX_CASELESS, 0);
-}
-
-static json_t *launched_package(char **words, gboolean is_python)
-{
-    static const char *const naming[] = {"--package", "--from", "--spec"};
-    static const char *const with_value[] = {"--python",
-                                             "-p",
-                                             "--with",
-                                             "-w",
-                                             "--index",
-                                             "--index-url",
-                                             "--default-index",
-                                             "-i",
-                                             "--cache",
-                                             "--prefix",
-                                             "--registry",
-                                             "-c",
-                                             "--call",
-                                             "--env-file",
-                                             "--extra-index-url",
-                                             "--directory",
-                                             "--loglevel"};
-    const char *text = NULL;
-    for (; *words && !text; words++) {
-        g_autofree char *option = g_strndup(*words, strcspn(*words, "="));
-        const char *joined = strchr(*words, '=');
-        if (**words != '-')
-            text = *words;
-        else if (text_position(option, naming, G_N_ELEMENTS(naming)) >= 0 ||
-                 (!is_python && text_equal(option, "-p")))
-            text = joined ? joined + 1 : words[1];
-        else if (words[1] && text_position(*words, with_value, G_N_ELEMENTS(with_value)) >= 0)
-            words++;
-    }
-    if (!text)
-        return NULL;
-    return is_python ? python_package_parse(text) : npm_package_parse(text);
-}
-
-/* The command and its arguments, with a line for a shell split into its words. */
-static GStrv command_words(const json_t *server)
-{
-    g_autoptr(GString) line = g_string_new(member_text(server, "command"));
-    const json_t *arguments = member_get(server, "args");
-    for (size_t i = 0; i < json_array_size(arguments); i++)
-        if (json_is_string(json_array_get(arguments, i)))
-            g_string_append_printf(line, " %s", json_string_value(json_array_get(arguments, i)));
-    return g_regex_split_simple("[\\s\"']+", g_strstrip(line->str), 0, 0);
-}
-
-json_t *mcp_config_package(const json_t *server)
-{
-    g_auto(GStrv) words = command_words(server);
-    for (char **word = words; *word; word++) {
-        for (size_t i = 0; i < G_N_ELEMENTS(launchers); i++) {
-            const Launcher *launcher = &launchers[i];
-            if (!is_program(*word, launcher->program))
-                continue;
-            size_t matched = 0;
-            while (matched < 2 && launcher->words[matched] &&
-                   text_equal(word[1 + matched], launcher->words[matched]))
-                matched++;
-            if (matched == 2 || !launcher->words[matched])
-                return launched_package(word + 1 + matched, launcher->is_python);
-        }
-    }
-    return NULL;
-}
-
-char *mcp_config_target(const json_t *masked)
-{
-    g_autoptr(json_t) package = mcp_config_package(masked);
-    if (package)
-        return g_strconcat(member_text(package, "ecosystem"), ":", member_text(package, "name"),
-                           NULL);
-    const char *address = mcp_config_url(masked);
-    if (!address)
-        return NULL;
-    g_autoptr(GString) url = g_string_new_len(address, (gssize)strcspn(address, "?#"));
-    g_string_replace(url, SECRET_MASK "@", "", 1);
-    return text_is_web_url(url->str) && !strpbrk(url->str, "<$") ? g_strdup(url->str) : NULL;
 }
