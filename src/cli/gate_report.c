@@ -35,8 +35,11 @@ static char *reason_line(const json_t *reason)
     g_string_printf(line, "%s: %s", member_text(reason, "code"), member_text(reason, "message"));
     const json_t *waiver = member_get(reason, "waiver");
     if (waiver)
-        g_string_append_printf(line, " (waived by %s until %s: %s)", member_text(waiver, "owner"),
-                               member_text(waiver, "expires_at"), member_text(waiver, "reason"));
+        g_string_append_printf(line, " (waived by %s through %s: %s)", member_text(waiver, "owner"),
+                               instant_date(member_instant(waiver, "expires_at") - 1).text,
+                               member_text(waiver, "reason"));
+    else if (member_is_true(reason, "undecided"))
+        g_string_append(line, ", so a requirement of the policy cannot be checked");
     return g_string_free(line, FALSE);
 }
 

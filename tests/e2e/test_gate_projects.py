@@ -92,6 +92,16 @@ def test_a_bridge_and_the_server_behind_it_are_both_judged(assay, project, delis
     assert json.loads(reply.stdout)["result"]["structuredContent"]["verdict"] == "deny"
 
 
+def test_the_report_says_why_an_approved_server_is_undecided_and_until_when_it_is_waived(project):
+    project.servers(notes={"command": "notes"})
+    project.approve()
+    requirement = "[require]\nmax_finding = medium\n"
+    project.write("assay-policy.ini", requirement)
+    assert "a requirement of the policy cannot be checked" in project.text(status=3)
+    project.write("assay-policy.ini", f"{requirement}[waiver notes]\nowner = ada\nreason = ours\nexpires = 2999-03-31\n")
+    assert "waived by ada through 31 March 2999" in project.text(status=0)
+
+
 def test_images_and_repositories_need_a_digest_to_count_as_exact(project):
     floating = ["docker run -i --rm ghcr.io/acme/notes:1.2", "npx github:acme/notes", "uvx --from git+https://h.example/r notes"]
     fixed = [f"docker run -i ghcr.io/acme/notes@sha256:{'a' * 64}", f"npx github:acme/notes#{'1b' * 20}",

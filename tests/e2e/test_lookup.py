@@ -36,7 +36,7 @@ def test_every_way_to_name_an_entry_finds_it(each_database):
             " Rocket\n", "id:rocket", "acme/rocket", "https://github.com/ACME/rocket.git", "github.com/acme/rocket",
             "git@github.com:acme/rocket.git", "https://github.com/acme/rocket/tree/main/docs", "rocket.example",
             "@acme/rocket", "npm:@acme/rocket@^1.2", "pkg:npm/%40acme/rocket@1.2.3?arch=x", "pkg:github/acme/rocket@v1",
-            "acme.rocket", "pypi:acme-rocket[cli]==2", "pkg:pypi/acme-rocket@2.0",
+            "acme.rocket", "pypi:acme-rocket[cli]==2", "pkg:pypi/acme-rocket@2.0", "git+https://github.com/acme/rocket.git@v1",
         ],
         "clock": ["https://user:pw@MCP.clock.example:443/mcp/?key=1", tools_digest, f"sha256:{tools_digest.upper()}"],
         "acme-kit-wrap": [skill_digest, "https://github.com/acme/kit/blob/main/wrap/SKILL.md"],

@@ -67,7 +67,11 @@ static void read_address(LookupTarget *target, const char *text)
     const char *host = strstr(text, "://") ? strstr(text, "://") + strlen("://") : text;
     const char *user_end = g_strrstr_len(host, (gssize)strcspn(host, "/?#"), "@");
     target->values[CLUE_URL] = g_strconcat("https://", user_end ? user_end + 1 : host, NULL);
-    const char *repo = target->values[CLUE_REPO] = repo_parse(text, NULL);
+    /* pip names a revision after the repository. */
+    const char *revision = strstr(text, ".git@");
+    g_autofree char *address =
+        revision ? g_strndup(text, (gsize)(revision - text)) : g_strdup(text);
+    const char *repo = target->values[CLUE_REPO] = repo_parse(address, NULL);
     g_autofree char *folder =
         repo ? captured("/(?:tree|blob)/[^/]+/([^?#]+?)(?:/SKILL\\.md)?/*(?:[?#]|$)", text) : NULL;
     g_autofree char *path = folder ? g_uri_unescape_string(folder, NULL) : NULL;

@@ -1,6 +1,7 @@
 /* A project's files: JSON with comments, TOML, manifests, MCP configurations and their secrets. */
 #include "target.h"
 
+#include "formats/project/installed.h"
 #include "formats/project/jsonc.h"
 #include "formats/project/manifest.h"
 #include "formats/project/mcp_config.h"
@@ -11,10 +12,12 @@ static void read_servers(const char *text)
     g_autoptr(json_t) servers = mcp_config_read(text, NULL);
     const char *name;
     json_t *server;
-    json_object_foreach (servers, name, server) {
+    json_object_foreach(servers, name, server) {
         g_assert_cmpuint(jsonc_line_of(text, name), >=, 1);
         json_t *masked = mcp_config_masked(server, secrets);
         check_text(mcp_config_target(masked));
+        check_text(mcp_config_bridge(masked));
+        mcp_config_is_floating(server);
         check_json(masked);
         check_json(mcp_config_package(server));
         check_json(secrets_scrub(secrets, server));
@@ -27,6 +30,11 @@ static void run(const FuzzInput *input)
     read_servers(input->text);
     check_json(package_json_read(input->text, NULL));
     check_json(pyproject_read(input->text, NULL));
+    for (const McpConfigFile *kind = mcp_config_files; kind->path; kind++)
+        if (kind->read != mcp_config_read)
+            check_json(kind->read(input->text, NULL));
+    for (const InstalledFile *kind = installed_files; kind->name; kind++)
+        check_json(kind->read(input->text, NULL));
     json_t *includes = json_array();
     check_json(requirements_read(input->text, includes));
     check_json(includes);
