@@ -59,7 +59,9 @@ def test_three_workers_and_two_servers_outlast_a_kill_and_a_crash_of_the_databas
         workers = [stack.enter_context(running(assay, "work")) for assay in (signer, keyless, victim)]
 
         wait_until(lambda: len(upstreams.pypistats.requests) >= 20)
-        postgres.restart("immediate")
+        with postgres.crashed():
+            assert [site.get("/readyz").status for site in sites] == [503, 503]
+            assert [site.get("/v1/entries/agent-3").status for site in sites] == [503, 503]
         assert source(operator, "pypistats")["succeeded"] < PACKAGES
 
         def is_finished():
@@ -73,6 +75,8 @@ def test_three_workers_and_two_servers_outlast_a_kill_and_a_crash_of_the_databas
             assert source(operator, name)["turns"]["done"] == count
             rows = postgres.sql(operator.database_url, f"SELECT entry FROM record WHERE actor = '{name}'").split()
             assert Counter(Counter(rows).values()) == {1: count}
+        totals = operator.json("status")["totals"]
+        assert totals["jobs"] == int(postgres.sql(operator.database_url, "SELECT count(*) FROM jobs"))
         assert upstreams.pypistats.quotas_exceeded() == upstreams.hn.quotas_exceeded() == 0
 
         for name, words in (("agent-1", ["hide", "agent-1"]), ("agent-2", ["state", "agent-2", "delisted"])):

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import resource
+import shutil
 import signal
 import subprocess
 
@@ -10,6 +11,7 @@ import pytest
 from workloads import WORKLOADS
 
 from support.program import Assay
+from support.publisher import Publisher, allow_local_proofs
 
 # In KiB. SQLite needs 32 to open the database at all.
 ROOMS = (0, 36, 48, 72, 2000)
@@ -23,6 +25,7 @@ class SmallDisk:
 
     @contextlib.contextmanager
     def leaving(self, kibibytes):
+        """Gives what a new process must call first, if anything."""
         free = os.statvfs(self.folder)
         with open(self.folder / "ballast", "wb") as ballast:
             os.posix_fallocate(ballast.fileno(), 0, free.f_bavail * free.f_frsize - kibibytes * 1024)
@@ -46,7 +49,7 @@ def disk(tmp_path):
     folder = tmp_path / "data"
     folder.mkdir()
     mount = ["mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", folder]
-    if os.environ.get("ASSAY_TEST_NO_MOUNT") or subprocess.run(mount, capture_output=True).returncode != 0:
+    if not shutil.which("mount") or subprocess.run(mount, capture_output=True).returncode != 0:
         yield SizeLimit(folder)
         return
     yield SmallDisk(folder)
@@ -97,3 +100,17 @@ def test_a_full_disk_is_named_and_spares_the_last_backup(disk, tmp_path):
         assert any(cause in cramped.said for cause in ("No space left", "is full", "File too large")), cramped.said
     assay.run("show", "alpha")
     assert set(disk.folder.iterdir()) == before and backup.read_bytes() == whole
+
+
+def test_a_server_reads_on_while_the_disk_is_full_and_writes_again_afterwards(disk, tmp_path):
+    if not isinstance(disk, SmallDisk):
+        pytest.skip("no file system can be mounted")
+    assay = allow_local_proofs(Assay(tmp_path))
+    assay.add({"name": "Alpha"})
+    with assay.serve("--no-jobs") as site, Publisher(site) as publisher:
+        proof = publisher.proof()
+        with disk.leaving(0):
+            assert publisher.submit(proof).status == 503
+            assert site.get("/v1/entries/alpha").status == 200
+        assert publisher.submit(proof).status == 201
+    assay.run("audit")

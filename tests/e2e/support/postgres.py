@@ -1,5 +1,6 @@
 """A PostgreSQL server of the tests' own, on loopback."""
 
+import contextlib
 import itertools
 import os
 import shutil
@@ -47,9 +48,17 @@ class Postgres:
         self._control("stop", "-m", "immediate")
         shutil.rmtree(self._folder)
 
-    def restart(self, mode="fast"):
-        """With "immediate", as after a crash."""
-        self._control("restart", "-m", mode)
+    def restart(self):
+        self._control("restart", "-m", "fast")
+
+    @contextlib.contextmanager
+    def crashed(self):
+        """The server is down within, and recovers afterwards."""
+        self._control("stop", "-m", "immediate")
+        try:
+            yield
+        finally:
+            self._control("start")
 
     def url(self, name="postgres"):
         return f"postgresql://assay@127.0.0.1:{self._port}/{name}"
