@@ -86,6 +86,9 @@ def test_a_newer_data_folder_is_refused_byte_for_byte(has_crashed, tmp_path):
 
     before = {path.name: path.read_bytes() for path in assay.data.iterdir()}
     assert ("assay.db-wal" in before) == has_crashed
-    for words in (["list"], ["publish"], ["serve", "--listen", "127.0.0.1:0"], ["restore", tmp_path / "backup"], ["backup", tmp_path / "other"]):
+    for words in (
+        ["list"], ["publish"], ["serve", "--listen", "127.0.0.1:0"],
+        ["restore", tmp_path / "backup"], ["backup", tmp_path / "other"],
+    ):
         assert "newer version" in assay.run(*words, status=3).stderr
     assert {path.name: path.read_bytes() for path in assay.data.iterdir()} == before

@@ -99,7 +99,9 @@ def test_a_machine_signs_only_with_the_registrys_key(machine, tmp_path):
     assert "made the registry's signing key" in first.run("publish").stderr
     assert "lacks the registry's signing key" in bare.run("publish", status=3).stderr
     assert bare.run("attestation", "key").stdout == first.run("attestation", "key").stdout
+    reviews.publish_review(first)
     with bare.serve("--no-jobs") as site:
+        assert site.get("/data/attestations/notes.json").status == 200
         assert site.get("/v1/entries/alpha/attestation").status == 503
         assert site.get("/v1/attestations/keys").status == 200
         assert "will not publish or sign" in site.log

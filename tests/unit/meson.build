@@ -11,4 +11,9 @@ foreach file : run_command(list_files, '.', 'test_*.c', check: true).stdout().sp
   test(fs.stem(file), program, protocol: 'tap')
   unit_tests += program
 endforeach
-alias_target('unit-tests', unit_tests, replay)
+
+# The tests of crashes preload this into the program.
+killer = shared_module('kill_at_step', '../e2e/nothing_lost/kill_at_step.c',
+  override_options: ['b_sanitize=none'], build_by_default: false)
+
+alias_target('unit-tests', unit_tests, killer, replay)

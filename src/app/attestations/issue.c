@@ -4,6 +4,7 @@
 #include "app/find.h"
 #include "app/ledger.h"
 #include "app/publish.h"
+#include "app/registry_key.h"
 #include "app/reviews/versions.h"
 #include "base/text.h"
 #include "formats/attestation/keyring.h"
@@ -89,12 +90,16 @@ json_t *attest_review(App *app, const Entry *entry, gint64 version, GError **err
                          entry->id);
 
     g_autoptr(json_t) envelope = document_get(app, member_text(review, "attestation"), error);
-    g_autoptr(SigningKey) key = envelope ? app_signing_key(app, error) : NULL;
-    if (!key)
+    g_autofree char *key_id = envelope ? registry_key_id(app, error) : NULL;
+    if (!key_id)
         return NULL;
     const json_t *signature = json_array_get(member_get(envelope, "signatures"), 0);
-    if (!text_equal(member_text(signature, "keyid"), signing_key_id(key).hex))
-        dsse_countersign(envelope, key);
+    if (text_equal(member_text(signature, "keyid"), key_id))
+        return g_steal_pointer(&envelope);
+    g_autoptr(SigningKey) key = app_signing_key(app, error);
+    if (!key)
+        return NULL;
+    dsse_countersign(envelope, key);
     return g_steal_pointer(&envelope);
 }
 

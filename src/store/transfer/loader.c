@@ -92,9 +92,10 @@ static gboolean insert_each(Store *store, GString *sql, const char *types, const
         g_string_append_printf(sql, "%s$%zu", i ? ", " : " VALUES (", i + 1);
     g_string_append_c(sql, ')');
     g_autofree SqlValue *values = g_new0(SqlValue, width + 1);
-    for (size_t i = 0; i < cells->len; i++) {
-        values[i % width] = cell_value(&g_array_index(cells, PageCell, i), types[i % width]);
-        if ((i + 1) % width == 0 && !sql_run(store, sql->str, values, error))
+    for (size_t row = 0; row < cells->len; row += width) {
+        for (size_t i = 0; i < width; i++)
+            values[i] = cell_value(&g_array_index(cells, PageCell, row + i), types[i]);
+        if (!sql_run(store, sql->str, values, error))
             return FALSE;
     }
     return TRUE;

@@ -1,7 +1,6 @@
 /* Preloaded into the program, this kills it at step KILL_AT_STEP of its work, tearing a write to a
  * file in half. A step is a write, a sync, a renaming or a message sent. They are counted from the
  * first write to the database, and each adds a byte to the file KILL_STEP_LOG. */
-#define _GNU_SOURCE
 #include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -13,10 +12,12 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+/* NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): libc passes no context. */
 static long fatal_step;
 static int step_log = -1;
 static atomic_long steps;
 static atomic_bool has_begun;
+/* NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables) */
 
 __attribute__((constructor)) static void read_orders(void)
 {

@@ -6,36 +6,30 @@ import random
 import signal
 import subprocess
 from collections import Counter
-from pathlib import Path
 
 import pytest
 from workloads import WORKLOADS
 
-from support.program import Assay
+from support.program import BUILD, Assay
 
+KILLER_LIBRARY = BUILD / "tests" / "unit" / "libkill_at_step.so"
 KILLS = {"sqlite": 42, "postgres": 8}
 assert sum(KILLS.values()) * len(WORKLOADS) == 200
-
-
-@pytest.fixture(scope="session")
-def killer_library(tmp_path_factory):
-    library = tmp_path_factory.mktemp("killer") / "kill_at_step.so"
-    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, Path(__file__).with_name("kill_at_step.c")], check=True)
-    return library
 
 
 class Killer:
     """Starts commands that die at step `at` of their work, or with 0 at none."""
 
-    def __init__(self, assay, library, at):
-        self.assay, self.library, self.at = assay, library, at
+    def __init__(self, assay, at):
+        self.assay, self.at = assay, at
         self.steps, self.struck = 0, False
 
     @contextlib.contextmanager
     def __call__(self, *words):
+        assert KILLER_LIBRARY.exists(), "build the target unit-tests, as scripts/test does"
         log = self.assay.folder / "steps"
         env = self.assay.environment(
-            {"LD_PRELOAD": str(self.library), "KILL_AT_STEP": str(self.at), "KILL_STEP_LOG": str(log)}
+            {"LD_PRELOAD": str(KILLER_LIBRARY), "KILL_AT_STEP": str(self.at), "KILL_STEP_LOG": str(log)}
         )
         env["ASAN_OPTIONS"] += ":verify_asan_link_order=0"
         with subprocess.Popen(
@@ -57,16 +51,14 @@ class Killer:
 
 @pytest.mark.parametrize("database", KILLS)
 @pytest.mark.parametrize("workload", WORKLOADS)
-def test_a_kill_loses_nothing_acknowledged_and_leaves_nothing_half_written(
-    workload, database, killer_library, tmp_path, request
-):
+def test_a_kill_loses_nothing_acknowledged_and_leaves_nothing_half_written(workload, database, tmp_path, request):
     postgres = request.getfixturevalue("postgres") if database == "postgres" else None
     assay = Assay(tmp_path, postgres and postgres.new_database())
     dice, outcomes = random.Random(f"{workload.__name__} on {database}"), Counter()
     with workload(assay, postgres) as work:
 
         def finish_a_round():
-            unharmed = Killer(assay, killer_library, 0)
+            unharmed = Killer(assay, 0)
             assert work.attempt(unharmed) and work.check(True)
             return unharmed.steps
 
@@ -75,7 +67,7 @@ def test_a_kill_loses_nothing_acknowledged_and_leaves_nothing_half_written(
             # The moments are spread over the work. A round that ends before its moment is tried again.
             moment = (share + dice.random()) / KILLS[database]
             for _ in range(10):
-                killer = Killer(assay, killer_library, 1 + int(moment * steps))
+                killer = Killer(assay, 1 + int(moment * steps))
                 is_there = work.check(work.attempt(killer))
                 if killer.struck:
                     break
@@ -89,14 +81,14 @@ def test_a_kill_loses_nothing_acknowledged_and_leaves_nothing_half_written(
     assert outcomes["there"] > 0 or postgres or workload.__name__ == "Submissions", outcomes
 
 
-def test_a_rotation_that_is_killed_leaves_a_key_that_signs(assay, killer_library):
+def test_a_rotation_that_is_killed_leaves_a_key_that_signs(assay):
     assay.run("publish")
     first = assay.folder / "first.pem"
     first.write_text(assay.run("attestation", "key").stdout)
     left_under_its_second_name = False
     for at in itertools.count(1, 2):
         keys = len(assay.json("attestation", "key")["keys"])
-        struck = Killer(assay, killer_library, at).run("attestation", "rotate")
+        struck = Killer(assay, at).run("attestation", "rotate")
         if len(assay.json("attestation", "key")["keys"]) > keys:
             left_under_its_second_name |= (assay.data / "signing.key.next").exists()
             assay.run("publish")
@@ -107,17 +99,17 @@ def test_a_rotation_that_is_killed_leaves_a_key_that_signs(assay, killer_library
     assay.run("audit", "--key", first)
 
 
-def test_a_restore_that_is_killed_can_be_run_again(assay, killer_library, tmp_path):
+def test_a_restore_that_is_killed_can_be_run_again(assay, tmp_path):
     assay.add({"name": "Alpha"})
     assay.run("publish")
     assay.run("backup", tmp_path / "backup")
     (tmp_path / "whole").mkdir()
-    unharmed = Killer(Assay(tmp_path / "whole"), killer_library, 0)
+    unharmed = Killer(Assay(tmp_path / "whole"), 0)
     unharmed.run("restore", tmp_path / "backup")
     for fifth in range(1, 5):
         again = Assay(tmp_path / str(fifth))
         again.folder.mkdir()
-        assert Killer(again, killer_library, unharmed.steps * fifth // 5).run("restore", tmp_path / "backup")
+        assert Killer(again, unharmed.steps * fifth // 5).run("restore", tmp_path / "backup")
         second = again.run("restore", tmp_path / "backup", status=None)
         assert second.returncode == 0 or "already holds a registry" in second.stderr
         assert again.json("audit") == assay.json("audit")
