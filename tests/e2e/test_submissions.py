@@ -298,6 +298,21 @@ def test_one_site_cannot_be_flooded_through_its_subdomains(assay):
         assert len(target.requests) == 3
 
 
+def test_a_stranger_who_spends_a_sites_proofs_leaves_its_owner_a_reserve(assay):
+    assay.set("server.trusted_proxies", "127.0.0.1")
+    with registry(assay, target_limit=3) as owner:
+        proof = owner.proof()
+
+        def ask_falsely(client):
+            issued = owner.site.get(f"/v1/submissions/nonce?domain={owner.authority}").json()
+            body = {**owner.listing(), **{key: issued[key] for key in proof}}
+            return owner.site.post("/v1/submissions", body, {"X-Forwarded-For": client}).status
+
+        assert [ask_falsely("192.0.2.1") for _ in range(6)] == [403] * 5 + [429]
+        assert owner.submit(proof).status == 201
+        assert ask_falsely("192.0.2.2") == 429
+
+
 def test_many_listings_cannot_aim_the_battery_at_one_site(assay):
     with registry(assay, target_limit=1) as first, Publisher(first.site) as second, HttpServer() as target:
         assert first.submit(endpoint=target.url).status == 201

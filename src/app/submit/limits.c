@@ -8,6 +8,7 @@
 #define CLIENT_WINDOW_SECONDS HOUR_SECONDS
 #define TARGET_WINDOW_SECONDS (10 * MINUTE_SECONDS)
 #define IPV6_NETWORK_BYTES 8
+#define RESERVED_PROOFS_PER_CLIENT 2
 
 Quota limits_client_quota(const Settings *settings)
 {
@@ -99,9 +100,22 @@ static gboolean charge_target(Applicant *applicant, const char *excess, const ch
     return charge(applicant, limits_target_quota(settings), subject, error);
 }
 
+/* Anyone may ask for a site's proofs, so one stranger could spend them all and lock its owner out.
+ * A second quota of the same size therefore gives each client only a few. */
 gboolean limits_charge_proof(Applicant *applicant, const char *domain, GError **error)
 {
-    return charge_target(applicant, "proofs asked of", domain, error);
+    const Settings *settings = applicant->app->settings;
+    g_autoptr(GError) refusal = NULL;
+    if (charge_target(applicant, "proofs asked of", domain, &refusal))
+        return TRUE;
+    if (error_code(refusal) != ERROR_LIMITED || !applicant->client || limits_client_quota(settings).limit == 0) {
+        g_propagate_error(error, g_steal_pointer(&refusal));
+        return FALSE;
+    }
+    g_autofree char *target = target_of(settings, domain);
+    g_autofree char *what = g_strconcat("proofs asked of ", target, NULL);
+    return limits_charge_client_under(applicant, (Quota){RESERVED_PROOFS_PER_CLIENT, TARGET_WINDOW_SECONDS}, what, error) &&
+           charge_target(applicant, "clients have asked for proofs of", domain, error);
 }
 
 /* Each run follows a proof, which has already been charged to the listing's own site. */
