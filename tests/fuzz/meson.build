@@ -13,15 +13,14 @@ replay = executable('replay', 'replay.c', fuzz_sources, dependencies: all_layers
 test('fuzz_inputs', replay, protocol: 'tap', workdir: meson.project_source_root())
 
 if cc.get_id() == 'clang'
-  # All that it needs of the layers above the scanner. The linker drops their other functions.
+  # All that it needs of the layers above the scanner.
   foreach name : [
-    'app/backup/frames', 'net/target', 'view/catalogue', 'view/locale', 'view/message_format', 'view/template',
-    'view/template_filters', 'view/template_parse', 'web/language', 'web/serving/client_address',
-    'web/serving/etag', 'web/serving/gzip',
+    'app/backup/frames', 'app/backup/whole_file', 'net/target', 'view/catalogue', 'view/locale', 'view/message_format',
+    'view/template', 'view/template_filters', 'view/template_parse', 'web/language',
+    'web/serving/client_address', 'web/serving/etag', 'web/serving/gzip',
   ]
     fuzz_sources += files('../../src' / name + '.c')
   endforeach
   executable('fuzzer', 'fuzzer.c', fuzz_sources,
-    dependencies: [layers_up_to['scan'], libs['libcurl']], build_by_default: false,
-    c_args: '-ffunction-sections', link_args: ['-fsanitize=fuzzer', '-Wl,--gc-sections'])
+    dependencies: [layers_up_to['scan'], libs['libcurl']], link_args: '-fsanitize=fuzzer', build_by_default: false)
 endif
