@@ -1,5 +1,6 @@
 #include "store/search_words.h"
 
+#include "base/han.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -48,7 +49,8 @@ static void add_words(json_t *words, const char *text)
         add_ascii_words(words, text);
         return;
     }
-    g_autofree char *slug = text_slug(text);
+    g_autofree char *as_written = text_slug(text);
+    g_autofree char *slug = han_fold(as_written);
     for (const char *at = slug; *at;) {
         const char *end = g_utf8_next_char(at);
         if (text_is_unspaced(g_utf8_get_char(at))) {

@@ -37,7 +37,7 @@ def registry(tmp_path_factory):
             {"id": "clock", "name": "Clock", "kind": "mcp", "endpoint": f"{peer.url}/clock", "category": "Time"},
             {"id": "shell", "name": "Shell", "kind": "mcp", "endpoint": f"{peer.url}/shell"},
             {"id": "invoices", "name": "發票助理", "kind": "mcp", "description": "整理電子發票 beside aider"},
-            {"id": "sundial", "name": "Sundial", "kind": "skill", "description": "比對發票 without a clock"},
+            {"id": "sundial", "name": "Sundial", "kind": "skill", "description": "比对发票 without a clock"},
             {"id": "fresh", "repo": "o/fresh", "description": "A clock"},
             {"id": "odd", "name": HOSTILE, "description": HOSTILE, "category": HOSTILE, "repo": "o/odd",
              "interfaces": [HOSTILE], "stars": 1, "observed_at": days_ago(3)},
@@ -89,7 +89,7 @@ def test_an_unknown_score_has_no_place_number_or_bar(site):
 def test_one_search_covers_every_kind_and_puts_the_name_first(site):
     assert found(site, "q=clock") == ["clock", "fresh", "sundial"]
     assert found(site, "q=" + quote("發票")) == ["invoices", "sundial"]
-    assert found(site, "q=" + quote("電子發票")) == ["invoices"]
+    assert found(site, "q=" + quote("電子發票")) == ["invoices"] == found(site, "q=" + quote("电子"))
     assert found(site, "q=clock&kind=skill") == ["sundial"]
     assert "3 entries" in site.get("/search?q=clock").text
 
