@@ -3,6 +3,22 @@
 #include "rules/lifecycle.h"
 #include "rules/trust.h"
 
+Instant entry_row_date(const Entry *entry)
+{
+    const Signal *push = &entry->signals[SIGNAL_PUSHED_AT];
+    if (push->value)
+        return push->observed_at;
+    Instant oldest = INSTANT_UNKNOWN;
+    for (int id = 0; id < SIGNAL_COUNT; id++) {
+        const Signal *signal = &entry->signals[id];
+        if (signal->value && !signal_definitions[id].is_internal &&
+            !signal_definitions[id].is_detail &&
+            (oldest == INSTANT_UNKNOWN || signal->observed_at < oldest))
+            oldest = signal->observed_at;
+    }
+    return oldest;
+}
+
 json_t *entry_hvtracker_document(const Entry *entry, gint64 rank)
 {
     g_autoptr(json_t) trust = trust_to_json(entry);
@@ -25,7 +41,7 @@ json_t *entry_hvtracker_document(const Entry *entry, gint64 rank)
         if (!signal_definitions[id].is_internal && !signal_definitions[id].is_detail)
             member_set(document, signal_definitions[id].name,
                        json_or_null(entry->signals[id].value));
-    member_set(document, "observed_at", json_instant(entry_observed_at(entry)));
+    member_set(document, "observed_at", json_instant(entry_row_date(entry)));
     member_set_text(document, "credit", entry_credit(entry));
     return document;
 }

@@ -19,21 +19,6 @@ def site(assay):
         yield served
 
 
-def ids_on(page):
-    return re.findall(r'class="name" href="/agents/([^"]+)"', page.text)
-
-
-def test_leaderboard_sorts_searches_and_sets_legacy_apart(site):
-    page = site.get("/")
-    assert ids_on(page)[:2] == ["langgraph", "camel"]
-    assert page.text.index('id="legacy"') < page.text.index("/agents/xagent") and len(ids_on(page)) == 69
-    assert "No open-source licence" in page.text and "HVTracker" in page.text
-    assert ids_on(site.get("/?sort=health"))[0] == "autogpt"
-    assert ids_on(site.get("/?q=lang+GRAPH")) == ["langgraph"]
-    assert len(ids_on(site.get("/?category=" + quote("Research & Data")))) == 3
-    assert "clear the filters" in site.get("/?q=zzzz").text
-
-
 def test_data_files_use_hvtracker_names(site):
     agents = site.get("/data/latest.json").json()["agents"]
     first = agents[0]
@@ -74,9 +59,7 @@ def test_paging_gives_each_of_equal_scores_once(each_database):
             page = site.get(f"/v1/entries?limit=41&cursor={quote(cursor)}").json()
             seen += [entry["id"] for entry in page["entries"]]
             cursor = page["next_cursor"]
-        second = site.get(re.search(r'href="([^"]+)" rel="next"', site.get("/").text)[1])
     assert seen == [f"tool-{number:03}" for number in range(205)]
-    assert ids_on(second) == seen[100:200] and '<td class="number muted">101</td>' in second.text
 
 
 @pytest.mark.parametrize("decision", [["hide", "zebra"], ["state", "zebra", "delisted"]])

@@ -7,26 +7,9 @@
 #include "rules/entry_document.h"
 #include "rules/lifecycle.h"
 #include "rules/trust.h"
+#include "view/entry_json.h"
 
 #include <string.h>
-
-/* A row has one date for all its evidence. That of the last push comes first, since the scores
- * count the days up to it. */
-static Instant evidence_date(const Entry *entry)
-{
-    const Signal *push = &entry->signals[SIGNAL_PUSHED_AT];
-    if (push->value)
-        return push->observed_at;
-    Instant oldest = INSTANT_UNKNOWN;
-    for (int id = 0; id < SIGNAL_COUNT; id++) {
-        const Signal *signal = &entry->signals[id];
-        if (signal->value && !signal_definitions[id].is_internal &&
-            !signal_definitions[id].is_detail &&
-            (oldest == INSTANT_UNKNOWN || signal->observed_at < oldest))
-            oldest = signal->observed_at;
-    }
-    return oldest;
-}
 
 static json_t *warning_ids(const Entry *entry)
 {
@@ -61,7 +44,7 @@ static json_t *row_of(const Entry *entry)
     member_set_text(row, "id", entry->id);
     member_set_text(row, "kind", entry_kind(entry));
     member_set_text(row, "listing_status", state_name(lifecycle_state(entry)));
-    member_set(row, "observed_at", json_instant(evidence_date(entry)));
+    member_set(row, "observed_at", json_instant(entry_row_date(entry)));
     for (int id = 0; id < SIGNAL_COUNT; id++)
         if (!signal_definitions[id].is_internal && !signal_definitions[id].is_detail)
             member_set(row, signal_definitions[id].name, json_or_null(entry->signals[id].value));

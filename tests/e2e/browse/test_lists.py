@@ -250,8 +250,7 @@ def test_no_page_is_wider_than_a_phone(site, browser):
     try:
         for path in PAGES:
             browser.get(site.url + path)
-            parts = "html" if "compare" in path else "html, .scroll"
             assert browser.execute_script(
-                f"return [...document.querySelectorAll('{parts}')].every(e => e.scrollWidth <= e.clientWidth)"), path
+                "return [...document.querySelectorAll('html, .scroll')].every(e => e.scrollWidth <= e.clientWidth)"), path
     finally:
         browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
