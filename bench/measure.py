@@ -29,3 +29,9 @@ def measure(command: Sequence[str], environment: Optional[Mapping[str, str]] = N
         )
         seconds, user, system, kilobytes = map(float, report.read().split())
     return Cost(seconds, user + system, kilobytes / 1024)
+
+
+def judge(work: str, figure: str, target: str, is_met: bool) -> bool:
+    """Prints a figure beside its target, in the form that bench/all.py gathers."""
+    print(f"{'met' if is_met else 'MISSED':<7}{work}: {figure}; target {target}", flush=True)
+    return is_met

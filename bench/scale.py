@@ -1,22 +1,22 @@
-"""Imports and publishes 10,000 and 100,000 generated entries, beside a bare load into SQLite.
+#!/usr/bin/python3
+"""Imports and publishes generated entries at two sizes, beside a bare load into SQLite, and publishes
+again after 1% of them changed. Exits 1 if a target is missed."""
 
-Usage: bench/scale.py [--postgres]. Exits 1 if ten times the entries cost more than 12 times the
-time, or if memory reaches 256 MB.
-"""
-
+import argparse
 import contextlib
-import csv
-import random
+import itertools
+import os
 import sys
 import tempfile
+import time
 from pathlib import Path
-from typing import Optional
+from typing import NamedTuple, Optional
 
-from measure import measure
+from corpus import DAY, generated_rows, write_roster
+from measure import Cost, judge, measure
 from support.postgres import Postgres
 from support.program import Assay
 
-WORDS = "agent code browser memory search workflow data voice graph planner sandbox review".split()
 BARE_LOAD = """
 import csv, sqlite3, sys
 rows = csv.reader(open(sys.argv[1]))
@@ -27,48 +27,69 @@ with sqlite3.connect(sys.argv[2]) as database:
 """
 
 
-def generated_row(dice: random.Random, number: int) -> dict[str, object]:
-    name = f"{dice.choice(WORDS)}-{dice.getrandbits(24):x}-{number}"
-    return {
-        "name": name, "repo": f"owner{dice.randrange(5000)}/{name}", "npm_package": name,
-        "category": dice.choice(WORDS), "description": " ".join(dice.choices(WORDS, k=12)),
-        "observed_at": "2026-05-26", "pushed_at": f"{dice.choice((2025, 2026))}-{dice.randint(1, 5):02}-15",
-        "stars": int(dice.paretovariate(0.6)) % 400000, "forks": dice.randrange(3000),
-        "commits_30d": dice.randrange(200), "license": dice.choice(("MIT", "Apache-2.0", "NONE")),
-        "archived": dice.random() < 0.03, "weekly_downloads": dice.randrange(10**6),
-        "scorecard_score": dice.choice(("", dice.randrange(101) / 10)), "has_provenance": dice.random() < 0.2,
-        "signed_commits_ratio": dice.randrange(101) / 100, "hn_mentions_30d": dice.randrange(30),
-    }
+class Run(NamedTuple):
+    imported: Cost
+    published: Cost
+    republished: Cost
 
 
-def run(count: int, postgres: Optional[Postgres]) -> tuple[float, float]:
-    """The seconds and the peak megabytes of importing and publishing."""
+def server_seconds(postgres: Postgres) -> float:
+    """The processor time of the server's sessions, once those that are ending have."""
+    time.sleep(1)
+    parent = postgres.sql(postgres.url(), "SELECT pg_read_file('postmaster.pid')").split()[0]
+    children = Path(f"/proc/{parent}/stat").read_text().rpartition(")")[2].split()[13:15]
+    return sum(map(int, children)) / os.sysconf("SC_CLK_TCK")
+
+
+def run(count: int, postgres: Optional[Postgres]) -> Run:
     with tempfile.TemporaryDirectory() as folder:
-        roster = Path(folder, "roster.csv")
-        dice = random.Random(1)
-        with roster.open("w", newline="") as file:
-            writer = csv.DictWriter(file, list(generated_row(dice, 0)))
-            writer.writeheader()
-            writer.writerows(generated_row(dice, number) for number in range(count))
-
         assay = Assay(Path(folder), postgres.new_database() if postgres else None)
+
+        def cost(*words: object) -> Cost:
+            before = server_seconds(postgres) if postgres else 0
+            own = measure(assay.command(*words), assay.environment())
+            served = server_seconds(postgres) - before if postgres else 0
+            return own._replace(processor_seconds=own.processor_seconds + served)
+
+        yesterday = time.time() - DAY
+        roster = write_roster(Path(folder, "roster.csv"), generated_rows(count, yesterday - DAY))
+        changes = write_roster(Path(folder, "changes.csv"), (
+            {"repo": row["repo"], "observed_at": row["observed_at"], "stars": 123456}
+            for row in itertools.islice(generated_rows(count, yesterday), 0, None, 100)))
         assay.run("list")
-        imported = measure(assay.command("import", roster), assay.environment())
-        published = measure(assay.command("publish"), assay.environment())
+        imported, published = cost("import", roster), cost("publish")
+        assert assay.json("import", changes)["updated"] == count // 100
+        republished = cost("publish")
         assert assay.json("publish")["manifest"]["entry_count"] == count
         bare = measure([sys.executable, "-c", BARE_LOAD, str(roster), f"{folder}/bare.db"])
-    print(f"{count:>7,} import  {imported}   {imported.seconds / bare.seconds:.0f} times a bare load")
-    print(f"{count:>7,} publish {published}")
-    return imported.seconds + published.seconds, max(imported.megabytes, published.megabytes)
+    print(f"{count:>9,} import            {imported}   {imported.seconds / bare.seconds:.0f} times a bare load")
+    print(f"{count:>9,} publish           {published}")
+    print(f"{count:>9,} publish after 1%  {republished}", flush=True)
+    return Run(imported, published, republished)
 
 
 def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--entries", type=int, default=100_000, help="the larger size; the other is a tenth")
+    parser.add_argument("--postgres", action="store_true", help="processor time then includes its sessions'")
+    options = parser.parse_args()
     with contextlib.ExitStack() as stack:
-        postgres = stack.enter_context(Postgres()) if "--postgres" in sys.argv else None
-        small, _ = run(10_000, postgres)
-        large, peak = run(100_000, postgres)
-    print(f"Ten times the entries: {large / small:.1f} times the time (at most 12), {peak:.0f} MB (under 256)")
-    return int(large / small > 12 or peak >= 256)
+        postgres = stack.enter_context(Postgres()) if options.postgres else None
+        small, large = run(options.entries // 10, postgres), run(options.entries, postgres)
+
+    def ratio(these: tuple[Cost, ...], those: tuple[Cost, ...]) -> tuple[float, str]:
+        by_processor = sum(cost.processor_seconds for cost in these) / sum(cost.processor_seconds for cost in those)
+        by_clock = sum(cost.seconds for cost in these) / sum(cost.seconds for cost in those)
+        return by_clock, f"{by_clock:.2f} ({by_processor:.2f} by processor time)"
+
+    growth, growth_text = ratio(large[:2], small[:2])
+    share, share_text = ratio((large.republished,), (large.published,))
+    peak, most = max(cost.megabytes for cost in large), 256 if options.entries <= 100_000 else 512
+    return int(not all([
+        judge("Ten times the entries, as a multiple of the time", growth_text, "at most 12", growth <= 12),
+        judge("Publishing after 1% changed, over the first time", share_text, "at most 0.2", share <= 0.2),
+        judge("Peak memory", f"{peak:.0f} MB", f"under {most}", peak < most),
+    ]))
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@
 #include "rules/lifecycle.h"
 #include "store/entry_query.h"
 #include "store/entry_store.h"
+#include "store/publication_store.h"
 #include "store/record_store.h"
 
 gboolean find_position(App *app, gint64 *position, GError **error)
@@ -16,9 +17,15 @@ gboolean find_position(App *app, gint64 *position, GError **error)
         return TRUE;
     gint64 head;
     gint64 then;
-    if (!record_head(app->store, &head, error) ||
+    Horizon horizon;
+    if (!record_head(app->store, &head, error) || !horizon_get(app->store, &horizon, error) ||
         !record_position_at(app->store, app->as_of, &then, error))
         return FALSE;
+    if (then < horizon.position)
+        return fail(error, ERROR_INPUT,
+                    "the record is kept whole only from publication %" G_GINT64_FORMAT
+                    " on, and %s is before that",
+                    horizon.record_from, instant_rfc3339(app->as_of).text);
     if (then < head)
         *position = then;
     return TRUE;

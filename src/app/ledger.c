@@ -1,8 +1,10 @@
 #include "app/ledger.h"
 
+#include "app/originals.h"
 #include "base/clock.h"
 #include "rules/fold.h"
 #include "rules/identity.h"
+#include "rules/lifecycle.h"
 #include "rules/summary.h"
 #include "store/entry_query.h"
 #include "store/entry_store.h"
@@ -19,13 +21,16 @@ static gboolean take_row(App *app, Entry *entry, const Row *row, GError **error)
 gboolean ledger_append_several(App *app, Entry *entry, Row *rows, size_t count, GError **error)
 {
     g_autoptr(StoredEntry) before = entry->first_row ? stored_entry_new(entry) : NULL;
+    gboolean was_public = entry_is_public(entry);
     for (Row *row = rows; row < rows + count; row++) {
         row->at = clock_now();
         if (!record_append(app->store, entry->id, row, error) || !take_row(app, entry, row, error))
             return FALSE;
     }
-    return before ? entry_store_update(app->store, entry, before, error)
-                  : entry_store_add(app->store, entry, error);
+    if (!before)
+        return entry_store_add(app->store, entry, error);
+    return entry_store_update(app->store, entry, before, error) &&
+           (was_public == entry_is_public(entry) || originals_follow(app, entry, error));
 }
 
 gboolean ledger_append(App *app, Entry *entry, Row *row, GError **error)
@@ -67,8 +72,8 @@ static Entry *derive(App *app, const char *id, GError **error)
         const Row *row = rows->pdata[i];
         if (row->retracted_by)
             continue;
-        /* Among rows that retention has thinned, one would seem to cause what others did. */
-        g_autoptr(json_t) events = row->number > summarised ? json_array() : NULL;
+
+        g_autoptr(json_t) events = row->number >= summarised ? json_array() : NULL;
         entry_apply(entry, row, events);
         if (!projections_update(app->store, entry, row, events, error))
             return NULL;
@@ -81,7 +86,8 @@ gboolean ledger_replay(App *app, const char *id, GError **error)
     g_autoptr(Entry) entry =
         projections_clear(app->store, id, error) ? derive(app, id, error) : NULL;
     g_autoptr(json_t) terms = entry ? entry_index_terms(entry) : NULL;
-    return entry && entry_store_put(app->store, entry, terms, error);
+    return entry && entry_store_put(app->store, entry, terms, error) &&
+           originals_follow_replay(app, id, error);
 }
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/json_write.h"
 #include "base/text.h"
+#include "record/entry_text.h"
 #include "rules/lifecycle.h"
 #include "rules/trust.h"
 #include "store/entry_query.h"
@@ -19,7 +20,8 @@ enum {
 
 typedef struct {
     App *app;
-    GArray *waiting; /* of EntryDocument */
+    const Horizon *horizon; /* NULL to keep the last one */
+    GArray *waiting;        /* of EntryDocument */
     gint64 number;
     gint64 to_visit;
     gint64 visited;
@@ -35,10 +37,20 @@ json_t *published_document(const Entry *entry)
     return document;
 }
 
+/* The signals are most of a document, so they are written without being made into values. In
+ * canonical order only the state and the trust follow them. */
 char *published_text(const Entry *entry)
 {
-    g_autoptr(json_t) document = published_document(entry);
-    return json_write(document, JSON_STYLE_CANONICAL);
+    GString *out = g_string_sized_new(4000);
+    g_autoptr(json_t) before = entry_to_json_without_signals(entry);
+    member_set(before, "health", health_to_json(entry));
+    json_append(out, before, JSON_STYLE_CANONICAL);
+    g_string_append(g_string_truncate(out, out->len - 1), ",\"signals\":");
+    entry_append_canonical_signals(out, entry);
+    json_append_text(g_string_append(out, ",\"state\":"), state_name(lifecycle_state(entry)));
+    g_autoptr(json_t) trust = trust_to_json(entry);
+    json_append(g_string_append(out, ",\"trust\":"), trust, JSON_STYLE_CANONICAL);
+    return g_string_free(g_string_append_c(out, '}'), FALSE);
 }
 
 json_t *method_versions(void)
@@ -163,6 +175,9 @@ static gboolean write_publication(Publishing *work, GError **error)
                   (json_int_t)work->number, "previous", member_text(previous, "digest"),
                   "published_at", json_instant(now), "key_id", signing_key_id(key).hex, "methods",
                   method_versions(), "parameters", settings_parameters(app->settings));
+    Horizon horizon = work->horizon ? *work->horizon : horizon_in(member_get(previous, "manifest"));
+    if (horizon.entries_from > 0)
+        member_set(manifest, "retained", horizon_to_json(&horizon));
     for (const PublishStep *const *step = publish_steps; *step; step++)
         if (!(*step)->run(app, work->number, now, manifest, error))
             return FALSE;
@@ -176,9 +191,14 @@ static gboolean write_publication(Publishing *work, GError **error)
 
 json_t *publish(App *app, GError **error)
 {
+    return publish_with_horizon(app, NULL, error);
+}
+
+json_t *publish_with_horizon(App *app, const Horizon *horizon, GError **error)
+{
     g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof(EntryDocument));
     g_array_set_clear_func(waiting, entry_document_clear);
-    Publishing work = {app, waiting};
+    Publishing work = {app, horizon, waiting};
     g_autoptr(json_t) publication = NULL;
     g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
     if (!transaction || !write_publication(&work, error) ||

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/app.h"
+#include "store/publication_store.h"
 
 /* A part of a publication beside its entries. It runs in the publication's transaction, before the
  * entries are read, and may add members to `manifest` so that they are signed too. */
@@ -16,6 +17,9 @@ extern const PublishStep *const publish_steps[];
 /* The new publication as publication_get() gives it, with "changed": how many entries differ from
  * the one before. The caller unrefs. */
 MUST_CHECK json_t *publish(App *app, GError **error);
+
+/* The same, saying how far back the registry is now kept. Later publications repeat that. */
+MUST_CHECK json_t *publish_with_horizon(App *app, const Horizon *horizon, GError **error);
 
 /* What is published of an entry: its state, its scores, and the methods' versions. Its digest is
  * that of its canonical form. The caller unrefs. */

@@ -61,8 +61,17 @@ void json_append_text(GString *out, const char *text)
         g_string_append(out, "null");
         return;
     }
-    g_autofree char *mended = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
-    append_string(out, mended ? mended : text, strlen(mended ? mended : text));
+    size_t plain = 0;
+    while ((signed char)text[plain] >= ' ' && text[plain] != '"' && text[plain] != '\\')
+        plain++;
+    if (!text[plain]) {
+        g_string_append_c(out, '"');
+        append_bytes(out, text, plain);
+        g_string_append_c(out, '"');
+        return;
+    }
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    append_string(out, valid, strlen(valid));
 }
 
 void json_append_integer(GString *out, gint64 value)

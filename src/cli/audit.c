@@ -13,6 +13,8 @@ static gboolean audit_own(Invocation *call, json_t *result, GError **error)
     member_set(result, "publications", json_integer(counts.publications));
     member_set(result, "recomputed", json_integer(counts.recomputed));
     member_set(result, "not_recomputed", json_integer(counts.older_method));
+    if (counts.chain_only > 0)
+        member_set(result, "chain_only", json_integer(counts.chain_only));
     member_set(result, "unsigned_rows", json_integer(counts.unsigned_rows));
     return TRUE;
 }
@@ -41,6 +43,7 @@ static void print_result(const json_t *result)
     }
     static const char *const figures[][2] = {
         {"publications", "publications are signed and in order"},
+        {"chain_only", "of them are older than retention keeps, so only that was checked"},
         {"recomputed", "published results were worked out again, and agree"},
         {"not_recomputed",
          "were checked only by digest: withheld, or made by another version of a method"},

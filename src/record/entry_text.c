@@ -3,6 +3,8 @@
 #include "base/json_read.h"
 #include "base/json_write.h"
 
+#include <string.h>
+
 #define READINGS "readings"
 
 /* The places in a signal's array. */
@@ -85,4 +87,43 @@ Entry *entry_from_text(const char *text, GError **error)
         }
     }
     return entry;
+}
+
+static void append_canonical_signal(GString *out, const Signal *signal)
+{
+    g_string_append(out,
+                    signal->imported ? "{\"imported\":true,\"observed_at\":" : "{\"observed_at\":");
+    json_append_text(out, signal->observed_at == INSTANT_UNKNOWN
+                              ? NULL
+                              : instant_rfc3339(signal->observed_at).text);
+    json_append_text(g_string_append(out, ",\"outcome\":"), outcome_name(signal->outcome));
+    if (signal->reason)
+        json_append_text(g_string_append(out, ",\"reason\":"), signal->reason);
+    json_append_text(g_string_append(out, ",\"source\":"), signal->source);
+    json_append(g_string_append(out, ",\"value\":"), signal->value, JSON_STYLE_CANONICAL);
+    g_string_append_c(out, '}');
+}
+
+void entry_append_canonical_signals(GString *out, const Entry *entry)
+{
+    int by_name[SIGNAL_COUNT];
+    int count = 0;
+    for (int id = 0; id < SIGNAL_COUNT; id++) {
+        if (entry->signals[id].outcome == OUTCOME_NONE)
+            continue;
+        int place = count++;
+        for (; place > 0 &&
+               strcmp(signal_definitions[by_name[place - 1]].name, signal_definitions[id].name) > 0;
+             place--)
+            by_name[place] = by_name[place - 1];
+        by_name[place] = id;
+    }
+    g_string_append_c(out, '{');
+    for (int i = 0; i < count; i++) {
+        if (i > 0)
+            g_string_append_c(out, ',');
+        json_append_text(out, signal_definitions[by_name[i]].name);
+        append_canonical_signal(g_string_append_c(out, ':'), &entry->signals[by_name[i]]);
+    }
+    g_string_append_c(out, '}');
 }

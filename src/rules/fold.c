@@ -4,6 +4,7 @@
 #include "rules/lifecycle.h"
 #include "rules/signal_fold.h"
 #include "rules/standing.h"
+#include "rules/summary.h"
 
 static void replace_text(char **held, const char *text)
 {
@@ -141,6 +142,10 @@ static void offer_to_axes(Entry *entry, const Row *row, json_t *events)
 
 void entry_apply(Entry *entry, const Row *row, json_t *events)
 {
+    if (row_is_about(row, TOPIC_SUMMARY)) {
+        summary_apply(entry, row);
+        return;
+    }
     g_autoptr(json_t) unwanted = events ? NULL : json_array();
     if (!events) {
         take_row(entry, row);

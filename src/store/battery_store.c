@@ -1,6 +1,7 @@
 #include "store/battery_store.h"
 
 #include "base/json_write.h"
+#include "rules/summary.h"
 #include "store/entry_query.h"
 #include "store/projection.h"
 #include "store/sql.h"
@@ -11,17 +12,19 @@ enum {
     STANDINGS_IN_A_PAGE = 2000
 };
 
-static gboolean add_to_tally(Store *store, const Entry *entry, const json_t *run, GError **error)
+static gboolean add_to_tally(Store *store, const Entry *entry, const json_t *run, int runs,
+                             GError **error)
 {
     char results[CHECK_COUNT + 1] = "";
     for (CheckId check = 0; check < CHECK_COUNT; check++)
         results[check] = (char)('0' + run_result(run, check));
-    return sql_run(
-        store,
-        "INSERT INTO battery_tallies (entry, outcome, results, runs)"
-        " VALUES ($1, $2, $3, 1) ON CONFLICT (entry, outcome, results)"
-        " DO UPDATE SET runs = battery_tallies.runs + 1",
-        SQL_VALUES(sql_text(entry->id), sql_integer(run_outcome(run)), sql_text(results)), error);
+    return sql_run(store,
+                   "INSERT INTO battery_tallies (entry, outcome, results, runs)"
+                   " VALUES ($1, $2, $3, $4) ON CONFLICT (entry, outcome, results)"
+                   " DO UPDATE SET runs = battery_tallies.runs + $4",
+                   SQL_VALUES(sql_text(entry->id), sql_integer(run_outcome(run)), sql_text(results),
+                              sql_integer(runs)),
+                   error);
 }
 
 static gboolean put_standing(Store *store, const Entry *entry, GError **error)
@@ -37,15 +40,29 @@ static gboolean update(Store *store, const Entry *entry, const Row *row,
                        const json_t *events G_GNUC_UNUSED, GError **error)
 {
     gboolean is_run = row_is_about(row, TOPIC_BATTERY);
-    if (is_run && !add_to_tally(store, entry, row->body, error))
+    if (is_run && !add_to_tally(store, entry, row->body, 1, error))
         return FALSE;
-    gboolean may_have_changed = is_run || row_is_about(row, TOPIC_CLAIMS);
+    gboolean may_have_changed =
+        is_run || row_is_about(row, TOPIC_CLAIMS) || row_is_about(row, TOPIC_SUMMARY);
     return !may_have_changed || !verification_standing(entry) || put_standing(store, entry, error);
+}
+
+static gboolean forget(Store *store, const Entry *entry, const GPtrArray *removed,
+                       G_GNUC_UNUSED const Row *summary, GError **error)
+{
+    for (guint i = 0; i < removed->len; i++) {
+        const Row *row = removed->pdata[i];
+        if (row_is_about(row, TOPIC_BATTERY) && !row->retracted_by &&
+            !add_to_tally(store, entry, row->body, -1, error))
+            return FALSE;
+    }
+    return sql_send(store, "DELETE FROM battery_tallies WHERE entry = $1 AND runs = 0",
+                    SQL_VALUES(sql_text(entry->id)), error);
 }
 
 static const char *const tables[] = {"battery_tallies", "battery_standings", NULL};
 
-const Projection battery_projection = {tables, update};
+const Projection battery_projection = {tables, update, forget};
 
 static gboolean count_runs(Store *store, BatteryCounts *counts, GError **error)
 {

@@ -1,8 +1,15 @@
 #include "store/dismissal_store.h"
 
 #include "base/text.h"
+#include "rules/summary.h"
 #include "store/projection.h"
 #include "store/sql.h"
+
+static gboolean end_dismissal(Store *store, const Entry *entry, const char *warning, GError **error)
+{
+    return sql_send(store, "DELETE FROM dismissals WHERE entry = $1 AND warning = $2",
+                    SQL_VALUES(sql_text(entry->id), sql_text(warning)), error);
+}
 
 static gboolean keep_dismissals(Store *store, const Entry *entry, const Row *row,
                                 const json_t *events, GError **error)
@@ -14,11 +21,13 @@ static gboolean keep_dismissals(Store *store, const Entry *entry, const Row *row
     for (size_t i = 0; i < json_array_size(events); i++) {
         const json_t *event = json_array_get(events, i);
         if (text_equal(member_text(event, "kind"), "warning_cleared") &&
-            !sql_run(store, "DELETE FROM dismissals WHERE entry = $1 AND warning = $2",
-                     SQL_VALUES(sql_text(entry->id), sql_text(member_text(event, "warning"))),
-                     error))
+            !end_dismissal(store, entry, member_text(event, "warning"), error))
             return FALSE;
     }
+    json_t *cleared = row_is_about(row, TOPIC_SUMMARY) ? member_get(row->body, "cleared") : NULL;
+    for (void *at = json_object_iter(cleared); at; at = json_object_iter_next(cleared, at))
+        if (!end_dismissal(store, entry, json_object_iter_key(at), error))
+            return FALSE;
     return TRUE;
 }
 

@@ -29,6 +29,8 @@ typedef struct {
     gboolean (*send)(void *connection, const char *sql, const SqlValue *values, GError **error);
 } Driver;
 
+#define SQLITE_CACHE_KB 16384
+
 extern const Driver sqlite_driver;
 extern const Driver postgres_driver;
 
@@ -39,6 +41,8 @@ typedef struct {
     guint64 *presence;  /* entry_presence.c's filter */
     gint64 misses;
     gint64 misses_for_filter;
+    gint64 added; /* entries, for entry_bulk.c */
+    GString *dropped_indexes;
 } WriterMemory;
 
 struct Store {

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "record/entry_text.h"
 #include "rules/identity.h"
+#include "store/entry_bulk.h"
 #include "store/entry_presence.h"
 #include "store/entry_table.h"
 #include "store/entry_tally.h"
@@ -131,7 +132,7 @@ static gboolean add(Store *store, const Entry *entry, const json_t *terms, GErro
 gboolean entry_store_add(Store *store, const Entry *entry, GError **error)
 {
     g_autoptr(json_t) terms = entry_index_terms(entry);
-    return add(store, entry, terms, error);
+    return add(store, entry, terms, error) && entry_bulk_note_added(store, error);
 }
 
 struct StoredEntry {

@@ -26,9 +26,16 @@ static gboolean keep_events(Store *store, const Entry *entry, const Row *row, co
     return TRUE;
 }
 
+static gboolean forget(Store *store, const Entry *entry, G_GNUC_UNUSED const GPtrArray *removed,
+                       const Row *summary, GError **error)
+{
+    return sql_send(store, "DELETE FROM events WHERE entry = $1 AND number <= $2",
+                    SQL_VALUES(sql_text(entry->id), sql_integer(summary->number)), error);
+}
+
 static const char *const tables[] = {"events", NULL};
 
-const Projection events_projection = {tables, keep_events};
+const Projection events_projection = {tables, keep_events, forget};
 
 #define SELECT_EVENTS(comparison, filter, direction)                                               \
     "SELECT v.number, v.place, v.entry, v.at, v.body FROM events v JOIN entries e ON e.id = "      \

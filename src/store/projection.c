@@ -11,6 +11,15 @@ gboolean projections_update(Store *store, const Entry *entry, const Row *row, co
     return TRUE;
 }
 
+gboolean projections_forget(Store *store, const Entry *entry, const GPtrArray *removed,
+                            const Row *summary, GError **error)
+{
+    for (const Projection *const *projection = projections; *projection; projection++)
+        if ((*projection)->forget && !(*projection)->forget(store, entry, removed, summary, error))
+            return FALSE;
+    return TRUE;
+}
+
 gboolean projections_clear(Store *store, const char *entry_id, GError **error)
 {
     for (const Projection *const *projection = projections; *projection; projection++)

@@ -11,15 +11,22 @@ typedef struct {
     const char *const *tables;
 
     /* Called for every row that is not retracted, once the entry has taken it. `events` is what
-     * that caused. */
+     * that caused, or NULL for a row from before the entry's summary (rules/summary.h). */
     gboolean (*update)(Store *store, const Entry *entry, const Row *row, const json_t *events,
                        GError **error);
+    /* Optional. Retention has put a summary in the place of the `Row *` in `removed`. Leaves the
+     * tables as deriving them again would. `entry` is as it stood at the summary. */
+    gboolean (*forget)(Store *store, const Entry *entry, const GPtrArray *removed,
+                       const Row *summary, GError **error);
 } Projection;
 
 extern const Projection *const projections[];
 
 MUST_CHECK gboolean projections_update(Store *store, const Entry *entry, const Row *row,
                                        const json_t *events, GError **error);
+
+MUST_CHECK gboolean projections_forget(Store *store, const Entry *entry, const GPtrArray *removed,
+                                       const Row *summary, GError **error);
 
 /* For one entry, or for all when `entry_id` is NULL. */
 MUST_CHECK gboolean projections_clear(Store *store, const char *entry_id, GError **error);

@@ -31,6 +31,50 @@ gboolean publication_put(Store *store, gint64 number, const char *manifest, cons
                    SQL_VALUES(sql_integer(number), sql_text(manifest), sql_text(signature)), error);
 }
 
+Horizon horizon_in(const json_t *manifest)
+{
+    const json_t *retained = member_get(manifest, "retained");
+    Horizon horizon = {member_integer(retained, "entries_from", 0),
+                       member_integer(retained, "record_from", 0),
+                       member_integer(retained, "position", 0)};
+    if (member_text(retained, "rows_digest"))
+        g_strlcpy(horizon.rows_digest.hex, member_text(retained, "rows_digest"),
+                  sizeof horizon.rows_digest.hex);
+    return horizon;
+}
+
+json_t *horizon_to_json(const Horizon *horizon)
+{
+    return json_pack("{s:I, s:I, s:I, s:s?}", "entries_from", (json_int_t)horizon->entries_from,
+                     "record_from", (json_int_t)horizon->record_from, "position",
+                     (json_int_t)horizon->position, "rows_digest",
+                     horizon->record_from > 0 ? horizon->rows_digest.hex : NULL);
+}
+
+gboolean horizons_equal(const Horizon *a, const Horizon *b)
+{
+    return a->entries_from == b->entries_from && a->record_from == b->record_from;
+}
+
+gboolean horizon_get(Store *store, Horizon *horizon, GError **error)
+{
+    g_autoptr(json_t) latest = NULL;
+    gboolean found = publication_get(store, PUBLICATION_LATEST, &latest, error);
+    *horizon = horizon_in(member_get(latest, "manifest"));
+    return found;
+}
+
+gboolean publication_check_kept(Store *store, gint64 number, GError **error)
+{
+    Horizon horizon;
+    return horizon_get(store, &horizon, error) &&
+           (number >= horizon.entries_from ||
+            fail(error, ERROR_NOT_FOUND,
+                 "the entries of publication %" G_GINT64_FORMAT
+                 " are no longer kept; those from %" G_GINT64_FORMAT " on are",
+                 number, horizon.entries_from));
+}
+
 gboolean public_key_remember(Store *store, const SigningKey *key, Instant now, GError **error)
 {
     Digest id = signing_key_id(key);

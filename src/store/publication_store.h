@@ -14,6 +14,25 @@ MUST_CHECK gboolean publication_get(Store *store, gint64 number, json_t **public
 MUST_CHECK gboolean publication_put(Store *store, gint64 number, const char *manifest,
                                     const char *signature, GError **error);
 
+/* A manifest's "retained": how far back retention keeps the registry. All zero until it first has.
+ */
+typedef struct {
+    gint64 entries_from; /* the oldest publication whose entries are kept */
+    gint64 record_from;  /* the publication after which every row is kept */
+    gint64 position;     /* that publication's */
+    Digest rows_digest;  /* of the rows up to there that are never removed */
+} Horizon;
+
+Horizon horizon_in(const json_t *manifest);
+json_t *horizon_to_json(const Horizon *horizon); /* the caller unrefs */
+gboolean horizons_equal(const Horizon *a, const Horizon *b);
+
+/* That of the latest publication. */
+MUST_CHECK gboolean horizon_get(Store *store, Horizon *horizon, GError **error);
+
+/* ERROR_NOT_FOUND when retention has removed the publication's entries. */
+MUST_CHECK gboolean publication_check_kept(Store *store, gint64 number, GError **error);
+
 typedef struct {
     char *id;
     char *document; /* canonical JSON; NULL takes the entry out */
@@ -29,6 +48,10 @@ MUST_CHECK gboolean publication_set_entries(Store *store, gint64 number,
  * that does not match its digest is an ERROR_CONFLICT. The caller unrefs. */
 MUST_CHECK gboolean publication_document(Store *store, gint64 number, const char *entry_id,
                                          json_t **document, GError **error);
+
+/* The same, for a publication that is known to be kept. */
+MUST_CHECK gboolean publication_kept_document(Store *store, gint64 number, const char *entry_id,
+                                              json_t **document, GError **error);
 
 /* Borrowed by the visitor. */
 typedef struct {

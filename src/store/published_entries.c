@@ -109,6 +109,14 @@ gboolean publication_document(Store *store, gint64 number, const char *entry_id,
                               GError **error)
 {
     *document = NULL;
+    return publication_check_kept(store, number, error) &&
+           publication_kept_document(store, number, entry_id, document, error);
+}
+
+gboolean publication_kept_document(Store *store, gint64 number, const char *entry_id,
+                                   json_t **document, GError **error)
+{
+    *document = NULL;
     g_autoptr(SqlRows) rows =
         sql_query(store,
                   "SELECT p.digest, p.publication, " DOCUMENT_COLUMNS " FROM published_entries p"
@@ -164,7 +172,8 @@ gboolean publication_each_entry(Store *store, gint64 number, gboolean with_docum
             ? SELECT_STANDING(
                   "(SELECT is_public FROM entries WHERE id = l.entry), " DOCUMENT_COLUMNS)
             : SELECT_STANDING("NULL");
-    return walk(store, sql, DOCUMENT_PAGE, number, visit, data, error);
+    return publication_check_kept(store, number, error) &&
+           walk(store, sql, DOCUMENT_PAGE, number, visit, data, error);
 }
 
 gboolean publication_each_latest(Store *store, PublishedVisitor visit, gpointer data,

@@ -140,13 +140,14 @@ static char *batches_of(Store *store, const char *entry_id, gint64 position, GEr
 GPtrArray *record_rows_of(Store *store, const char *entry_id, gint64 position, GError **error)
 {
     g_autofree char *batches = batches_of(store, entry_id, position, error);
-    const char *sql = SQL_IN_LIST(
-        store,
-        "SELECT " ROW_COLUMNS " FROM record r WHERE r.entry = $2 AND r.number <= $3"
-        " UNION ALL SELECT number, 'observation', '" TOPIC_SUMMARY "', 'retention', at, body"
-        " FROM record_summaries WHERE entry = $2 AND number <= $3"
-        " UNION ALL SELECT " ROW_COLUMNS " FROM record r WHERE r.number",
-        "BIGINT", " ORDER BY 1");
+    const char *sql =
+        SQL_IN_LIST(store,
+                    "SELECT " ROW_COLUMNS " FROM record r WHERE r.entry = $2 AND r.number <= $3"
+                    " UNION ALL SELECT number, 'observation', '" TOPIC_SUMMARY "', '" SUMMARY_ACTOR
+                    "', at, body"
+                    " FROM record_summaries WHERE entry = $2 AND number <= $3"
+                    " UNION ALL SELECT " ROW_COLUMNS " FROM record r WHERE r.number",
+                    "BIGINT", " ORDER BY 1");
     GPtrArray *rows =
         batches
             ? query_rows(store, sql,
@@ -169,11 +170,15 @@ static GPtrArray *query_latest(Store *store, const char *entry_id, const char *t
         error);
 }
 
+GPtrArray *record_retractions_of(Store *store, const char *entry_id, GError **error)
+{
+    return query_latest(store, entry_id, TOPIC_RETRACTION, RECORD_END, G_MAXINT, error);
+}
+
 GPtrArray *record_latest_rows(Store *store, const char *entry_id, const char *topic, gint64 before,
                               int limit, GError **error)
 {
-    g_autoptr(GPtrArray) retractions =
-        query_latest(store, entry_id, TOPIC_RETRACTION, RECORD_END, G_MAXINT, error);
+    g_autoptr(GPtrArray) retractions = record_retractions_of(store, entry_id, error);
     GPtrArray *rows = retractions ? query_latest(store, entry_id, topic, before,
                                                  (gint64)limit + retractions->len, error)
                                   : NULL;
@@ -201,12 +206,21 @@ static GStrv query_ids(Store *store, const char *sql, const SqlValue *values, GE
 GStrv record_owners_of(Store *store, gint64 number, GError **error)
 {
     const SqlValue *values = SQL_VALUES(sql_integer(number));
-    g_autoptr(SqlRows) row =
-        sql_query(store, "SELECT entry FROM record WHERE number = $1", values, error);
+    g_autoptr(SqlRows) row = sql_query(
+        store,
+        "SELECT r.entry, s.number FROM record r LEFT JOIN record_summaries s ON s.entry = r.entry"
+        " AND s.number >= r.number AND r.type <> 'decision' WHERE r.number = $1",
+        values, error);
     if (!row)
         return NULL;
     if (!sql_next(row))
         return fail_null(error, ERROR_NOT_FOUND, "the record has no row %" G_GINT64_FORMAT, number);
+    if (!sql_is_null(row, 1))
+        return fail_null(error, ERROR_CONFLICT,
+                         "row %" G_GINT64_FORMAT
+                         " is older than the history that is kept, and what followed from it has "
+                         "been summed up; record the right facts instead",
+                         number);
     if (!sql_is_null(row, 0))
         return g_strdupv((char *[]){(char *)sql_get_text(row, 0), NULL});
     g_autofree char *pattern = g_strconcat("%", member_mark(number).text, " %", NULL);
@@ -234,19 +248,20 @@ gboolean record_each_entry_id(Store *store, IdVisitor visit, gpointer data, GErr
     }
 }
 
-gboolean record_digest(Store *store, gint64 after, gint64 last, Digest *digest, GError **error)
+#define DIGESTED_PAGE(filter)                                                                      \
+    "SELECT " ROW_COLUMNS ", coalesce(r.entry, '') FROM record r"                                  \
+    " WHERE r.number > $1 AND r.number <= $2" filter " ORDER BY r.number LIMIT 500"
+
+static gboolean digest_rows(Store *store, const char *sql, gint64 after, gint64 last,
+                            Digest *digest, GError **error)
 {
     enum {
-        PAGE_ROWS = 500,
         COLUMNS = 7
     };
     g_autoptr(Hasher) hasher = hasher_new();
-    for (; after < last; after += PAGE_ROWS) {
-        g_autoptr(SqlRows) rows = sql_query(
-            store,
-            "SELECT " ROW_COLUMNS ", coalesce(r.entry, '') FROM record r"
-            " WHERE r.number > $1 AND r.number <= $2 ORDER BY r.number",
-            SQL_VALUES(sql_integer(after), sql_integer(MIN(after + PAGE_ROWS, last))), error);
+    while (after < last) {
+        g_autoptr(SqlRows) rows =
+            sql_query(store, sql, SQL_VALUES(sql_integer(after), sql_integer(last)), error);
         if (!rows)
             return FALSE;
         /* Each cell with its NUL, which no cell holds. */
@@ -254,7 +269,19 @@ gboolean record_digest(Store *store, gint64 after, gint64 last, Digest *digest, 
             for (int column = 0; column < COLUMNS; column++)
                 hasher_add(hasher, sql_get_text(rows, column),
                            strlen(sql_get_text(rows, column)) + 1);
+        after = sql_row_count(rows) > 0 ? sql_get_integer(rows, 0) : last;
     }
     *digest = hasher_finish(hasher);
     return TRUE;
+}
+
+gboolean record_digest(Store *store, gint64 after, gint64 last, Digest *digest, GError **error)
+{
+    return digest_rows(store, DIGESTED_PAGE(""), after, last, digest, error);
+}
+
+gboolean record_lasting_digest(Store *store, gint64 last, Digest *digest, GError **error)
+{
+    return digest_rows(store, DIGESTED_PAGE(" AND r.topic NOT IN " ROUTINE_TOPICS_SQL), 0, last,
+                       digest, error);
 }

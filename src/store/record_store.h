@@ -35,7 +35,11 @@ MUST_CHECK GPtrArray *record_rows_of(Store *store, const char *entry_id, gint64 
 MUST_CHECK GPtrArray *record_latest_rows(Store *store, const char *entry_id, const char *topic,
                                          gint64 before, int limit, GError **error);
 
-/* The ids of the entries that a row belongs to; ERROR_NOT_FOUND when there is no such row.
+/* The entry's retractions, newest first. The caller unrefs. */
+MUST_CHECK GPtrArray *record_retractions_of(Store *store, const char *entry_id, GError **error);
+
+/* The ids of the entries that retracting a row would change. ERROR_NOT_FOUND when there is no such
+ * row, and ERROR_CONFLICT when it is no decision and its entry's summary covers it.
  * The caller frees. */
 MUST_CHECK GStrv record_owners_of(Store *store, gint64 number, GError **error);
 
@@ -48,3 +52,7 @@ MUST_CHECK gboolean record_each_entry_id(Store *store, IdVisitor visit, gpointer
 /* The digest of every column of the rows after `after`, up to and including `last`. */
 MUST_CHECK gboolean record_digest(Store *store, gint64 after, gint64 last, Digest *digest,
                                   GError **error);
+
+/* The same for the rows up to `last` that retention never removes. */
+MUST_CHECK gboolean record_lasting_digest(Store *store, gint64 last, Digest *digest,
+                                          GError **error);

@@ -1,6 +1,7 @@
 #include "store/score_store.h"
 
 #include "rules/standing.h"
+#include "rules/summary.h"
 #include "rules/trust.h"
 #include "store/projection.h"
 #include "store/sql.h"
@@ -67,8 +68,23 @@ static gboolean note_move(Store *store, const char *id, const Point *point, GErr
                    error);
 }
 
+static gboolean insert_point(Store *store, const Entry *entry, const Row *row, Point point,
+                             GError **error)
+{
+    return sql_send(store,
+                    "INSERT INTO score_points (entry, number, at, trust, ceiling, health, known)"
+                    " VALUES ($1, $2, $3, $4, $5, $6, $7)",
+                    SQL_VALUES(sql_text(entry->id), sql_integer(row->number), sql_integer(point.at),
+                               sql_integer(point.trust), sql_integer(point.ceiling),
+                               sql_integer(point.health), sql_integer(point.known)),
+                    error);
+}
+
 static gboolean add_point(Store *store, const Entry *entry, const Row *row, GError **error)
 {
+    /* The row that added an entry brought no evidence, so an import need not ask. */
+    if (row->number == entry->first_row + 1)
+        return insert_point(store, entry, row, point_after(entry, row), error);
     g_autoptr(SqlRows) last = sql_query(store,
                                         "SELECT at, trust, ceiling, health, known FROM score_points"
                                         " WHERE entry = $1 ORDER BY number DESC LIMIT 1",
@@ -83,22 +99,16 @@ static gboolean add_point(Store *store, const Entry *entry, const Row *row, GErr
             return TRUE;
         point.at = MAX(point.at, sql_get_integer(last, 0));
     }
-    return sql_run(store,
-                   "INSERT INTO score_points (entry, number, at, trust, ceiling, health, known)"
-                   " VALUES ($1, $2, $3, $4, $5, $6, $7)",
-                   SQL_VALUES(sql_text(entry->id), sql_integer(row->number), sql_integer(point.at),
-                              sql_integer(point.trust), sql_integer(point.ceiling),
-                              sql_integer(point.health), sql_integer(point.known)),
-                   error) &&
+    return insert_point(store, entry, row, point, error) &&
            (is_first || note_move(store, entry->id, &point, error));
 }
 
-static gboolean update(Store *store, const Entry *entry, const Row *row,
-                       G_GNUC_UNUSED const json_t *events, GError **error)
+static gboolean update(Store *store, const Entry *entry, const Row *row, const json_t *events,
+                       GError **error)
 {
     gboolean is_of_subject = row_is_about(row, TOPIC_CLAIMS) || row_is_about(row, TOPIC_LINK);
-    gboolean is_of_evidence = row_is_about(row, TOPIC_SIGNALS);
-    if (!is_of_subject && !is_of_evidence && !row_is_about(row, TOPIC_STATE))
+    gboolean is_of_evidence = row_is_about(row, TOPIC_SIGNALS) || row_is_about(row, TOPIC_SUMMARY);
+    if (!events || (!is_of_subject && !is_of_evidence && !row_is_about(row, TOPIC_STATE)))
         return TRUE;
     if (trust_is_measured(entry))
         return add_point(store, entry, row, error);
@@ -111,9 +121,19 @@ static gboolean update(Store *store, const Entry *entry, const Row *row,
            forget_move(store, entry->id, error);
 }
 
+static gboolean forget(Store *store, const Entry *entry, G_GNUC_UNUSED const GPtrArray *removed,
+                       const Row *summary, GError **error)
+{
+    if (!sql_run(store, "DELETE FROM score_points WHERE entry = $1 AND number <= $2",
+                 SQL_VALUES(sql_text(entry->id), sql_integer(summary->number)), error))
+        return FALSE;
+    return sql_changes(store) == 0 ||
+           insert_point(store, entry, summary, point_after(entry, summary), error);
+}
+
 static const char *const tables[] = {"score_points", "score_moves", NULL};
 
-const Projection scores_projection = {tables, update};
+const Projection scores_projection = {tables, update, forget};
 
 json_t *score_series(Store *store, const char *entry_id, int limit, GError **error)
 {

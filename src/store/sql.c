@@ -1,6 +1,9 @@
 #include "base/json_read.h"
 #include "store/driver.h"
+#include "store/entry_bulk.h"
 #include "store/entry_tally.h"
+
+#include <string.h>
 
 typedef struct {
     gssize start; /* in `content`; -1 for NULL */
@@ -38,11 +41,21 @@ void sql_rows_free(SqlRows *rows)
     g_free(rows);
 }
 
+/* Most text is ASCII, and this loop is vectorised where GLib's is not. */
+static gboolean is_utf8(const char *text)
+{
+    size_t length = strlen(text);
+    guchar bits = 0;
+    for (size_t i = 0; i < length; i++)
+        bits |= (guchar)text[i];
+    return bits < 0x80 || g_utf8_validate_len(text, length, NULL);
+}
+
 /* PostgreSQL refuses such text and SQLite keeps it; both must answer alike. */
 static gboolean check_text(const SqlValue *values, GError **error)
 {
     for (const SqlValue *value = values; value && value->type != SQL_END; value++)
-        if (value->type == SQL_TEXT && !g_utf8_validate(value->data, -1, NULL))
+        if (value->type == SQL_TEXT && !is_utf8(value->data))
             return fail(error, ERROR_INPUT, "some of the text given is not UTF-8");
     return TRUE;
 }
@@ -72,6 +85,8 @@ gboolean sql_control(Store *store, const char *sql, GError **error)
         return FALSE;
     memory->record_head = 0;
     if (g_str_equal(sql, "COMMIT") || g_str_equal(sql, "ROLLBACK")) {
+        if (!entry_bulk_finish(store, g_str_equal(sql, "COMMIT"), error))
+            return FALSE;
         g_free(memory->presence);
         *memory = (WriterMemory){0};
     }

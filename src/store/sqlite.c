@@ -15,6 +15,11 @@ typedef struct {
 static gboolean report(const Connection *connection, GError **error)
 {
     const char *path = sqlite3_db_filename(connection->database, "main");
+    int code = sqlite3_errcode(connection->database) & 0xff;
+    int cause = sqlite3_system_errno(connection->database);
+    if ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && cause != 0)
+        return fail(error, ERROR_UNAVAILABLE, "database %s: %s (%s)", path ? path : "",
+                    sqlite3_errmsg(connection->database), g_strerror(cause));
     return fail(error, ERROR_UNAVAILABLE, "database %s: %s", path ? path : "",
                 sqlite3_errmsg(connection->database));
 }
@@ -86,7 +91,8 @@ static gboolean adopt(void *data, GError **error)
     }
     return run_script(connection,
                       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                      "PRAGMA cache_size = -16384; PRAGMA journal_size_limit = 67108864",
+                      "PRAGMA cache_size = -" G_STRINGIFY(
+                          SQLITE_CACHE_KB) "; PRAGMA journal_size_limit = 67108864",
                       error);
 }
 

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/translatable.h"
 #include "rules/fold.h"
+#include "rules/summary.h"
 
 static void append_names(GString *text, json_t *object)
 {
@@ -55,6 +56,8 @@ static char *public_summary(const Row *row)
         return summarise_claims(row);
     if (row_is_about(row, TOPIC_SIGNALS))
         return summarise_signals(row);
+    if (row_is_about(row, TOPIC_SUMMARY))
+        return g_strdup(N_("Older observations and runs were summed up here, and removed"));
     if (row_is_about(row, TOPIC_STATE))
         return g_strdup_printf(N_("State set to %s"), member_text(row->body, "to"));
     if (row_is_about(row, TOPIC_LINK))
@@ -107,12 +110,13 @@ json_t *history_of(App *app, const Entry *entry, Audience audience, GError **err
     if (!rows)
         return NULL;
     json_t *history = json_array();
+    gint64 summarised = summary_position(rows);
     g_autoptr(Entry) replayed = entry_new(entry->id);
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = rows->pdata[i];
         g_autoptr(json_t) events = json_array();
         if (!row->retracted_by)
-            entry_apply(replayed, row, events);
+            entry_apply(replayed, row, row->number > summarised ? events : NULL);
         /* The first row's summary says as much. */
         if (text_equal(member_text(json_array_get(events, 0), "kind"), "added"))
             json_array_remove(events, 0);

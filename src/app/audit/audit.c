@@ -6,7 +6,7 @@
 #include "app/audit/recompute.h"
 #include "app/audit/signed_entries.h"
 #include "app/publish.h"
-#include "base/text.h"
+#include "app/retention/horizon.h"
 #include "store/blob_store.h"
 #include "store/publication_store.h"
 #include "store/record_store.h"
@@ -51,23 +51,13 @@ static gboolean check_chain(App *app, const json_t *key_paths, gint64 count, GAr
     return chain_finish(&chain, error);
 }
 
-static gboolean check_signed_parts(App *app, gint64 number, gint64 after_row, GError **error)
+static gboolean check_signed_parts(App *app, gint64 number, GError **error)
 {
     g_autoptr(json_t) publication = NULL;
     if (!publication_get(app->store, number, &publication, error))
         return FALSE;
-    const json_t *manifest = member_get(publication, "manifest");
-    gint64 position = member_integer(manifest, "position", 0);
-    Digest rows;
-    if (!record_digest(app->store, after_row, position, &rows, error))
-        return FALSE;
-    if (!text_equal(rows.hex, member_text(manifest, "rows_digest")))
-        return fail(error, ERROR_CONFLICT,
-                    "publication %" G_GINT64_FORMAT ": rows %" G_GINT64_FORMAT
-                    " to %" G_GINT64_FORMAT " of the record are not the ones that it signed",
-                    number, after_row + 1, position);
     for (const PublishStep *const *step = publish_steps; *step; step++)
-        if ((*step)->audit && !(*step)->audit(app, manifest, error))
+        if ((*step)->audit && !(*step)->audit(app, member_get(publication, "manifest"), error))
             return FALSE;
     return TRUE;
 }
@@ -83,17 +73,19 @@ gboolean audit_registry(App *app, const json_t *key_paths, AuditCounts *counts, 
         return FALSE;
     counts->publications = member_integer(latest, "number", 0);
 
+    Horizon horizon = horizon_in(member_get(latest, "manifest"));
+    gint64 first = MAX(horizon.entries_from, 1);
+    counts->chain_only = first - 1;
+    counts->unsigned_rows = head - member_integer(member_get(latest, "manifest"), "position", 0);
+
     g_autoptr(GArray) milestones = g_array_new(FALSE, FALSE, sizeof(Milestone));
     if ((latest && !check_chain(app, key_paths, counts->publications, milestones, error)) ||
         !recompute_entries(app, milestones, counts, error) ||
-        !check_signed_entries(app->store, milestones, 1, error))
+        !check_signed_entries(app->store, milestones, first, error) ||
+        !horizon_check_record(app->store, &horizon, counts->publications, error))
         return FALSE;
-    gint64 signed_rows = 0;
-    for (guint i = 0; i < milestones->len; i++) {
-        if (!check_signed_parts(app, (gint64)i + 1, signed_rows, error))
+    for (gint64 number = first; number <= counts->publications; number++)
+        if (!check_signed_parts(app, number, error))
             return FALSE;
-        signed_rows = g_array_index(milestones, Milestone, i).position;
-    }
-    counts->unsigned_rows = head - signed_rows;
     return blobs_check(app->store, error);
 }

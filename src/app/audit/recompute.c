@@ -54,7 +54,7 @@ static gboolean check_published(const Recomputation *work, const Entry *entry, g
                                 GError **error)
 {
     g_autoptr(json_t) published = NULL;
-    if (!publication_document(work->app->store, number, entry->id, &published, error))
+    if (!publication_kept_document(work->app->store, number, entry->id, &published, error))
         return FALSE;
     if (!g_array_index(work->milestones, Milestone, number - 1).has_our_methods) {
         work->counts->older_method += published != NULL;
@@ -90,7 +90,7 @@ static gboolean check_entry(const char *id, gpointer data, GError **error)
                              .entry = entry_new(id)};
     if (!replay.rows)
         return FALSE;
-    for (guint i = 0; i < work->milestones->len; i++)
+    for (guint i = (guint)work->counts->chain_only; i < work->milestones->len; i++)
         if (replay_to(&replay, g_array_index(work->milestones, Milestone, i).position) &&
             !check_published(work, replay.entry, (gint64)i + 1, error))
             return FALSE;

@@ -11,6 +11,6 @@ typedef struct {
 } Milestone;
 
 /* Compares every entry, at each publication and at present, with what its rows give. `milestones`
- * has a Milestone for each publication, in order. */
+ * has a Milestone for each publication, in order; the first `chain_only` are passed over. */
 MUST_CHECK gboolean recompute_entries(App *app, const GArray *milestones, AuditCounts *counts,
                                       GError **error);

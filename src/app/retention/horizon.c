@@ -1,0 +1,111 @@
+#include "app/retention/horizon.h"
+
+#include "app/publish.h"
+#include "base/clock.h"
+#include "base/text.h"
+#include "store/record_store.h"
+
+static json_t *manifest_of(Store *store, gint64 number, GError **error)
+{
+    g_autoptr(json_t) publication = NULL;
+    if (!publication_get(store, number, &publication, error))
+        return NULL;
+    if (!publication)
+        return fail_null(error, ERROR_NOT_FOUND, "there is no publication %" G_GINT64_FORMAT,
+                         number);
+    return json_incref(member_get(publication, "manifest"));
+}
+
+/* Raises `*number` to the publication that was in force as many days ago as the setting says. */
+static gboolean advance(App *app, const char *setting, gint64 latest, gint64 *number,
+                        GError **error)
+{
+    double days = settings_number(app->settings, setting);
+    Instant then = clock_now() - (gint64)(days * DAY_SECONDS);
+    for (gint64 highest = days > 0 ? latest : 0; *number < highest;) {
+        gint64 middle = (*number + highest + 1) / 2;
+        g_autoptr(json_t) manifest = manifest_of(app->store, middle, error);
+        if (!manifest)
+            return FALSE;
+        if (member_instant(manifest, "published_at") <= then)
+            *number = middle;
+        else
+            highest = middle - 1;
+    }
+    return TRUE;
+}
+
+gboolean horizon_wanted(App *app, const Horizon *present, gint64 keep_from, Horizon *wanted,
+                        GError **error)
+{
+    *wanted = *present;
+    g_autoptr(json_t) latest = NULL;
+    if (!publication_get(app->store, PUBLICATION_LATEST, &latest, error))
+        return FALSE;
+    gint64 count = member_integer(latest, "number", 0);
+    wanted->record_from = MAX(wanted->record_from, keep_from);
+    if (keep_from == 0 &&
+        (!advance(app, "retention.history_days", count, &wanted->record_from, error) ||
+         !advance(app, "retention.publication_days", count, &wanted->entries_from, error)))
+        return FALSE;
+    wanted->entries_from = MAX(wanted->entries_from, wanted->record_from);
+    if (wanted->record_from == present->record_from)
+        return TRUE;
+    g_autoptr(json_t) manifest = manifest_of(app->store, wanted->record_from, error);
+    wanted->position = member_integer(manifest, "position", 0);
+    wanted->rows_digest = (Digest){""};
+    return manifest != NULL;
+}
+
+gboolean horizon_check_record(Store *store, const Horizon *horizon, gint64 last, GError **error)
+{
+    Digest rows;
+    if (horizon->record_from > 0) {
+        if (!record_lasting_digest(store, horizon->position, &rows, error))
+            return FALSE;
+        if (!text_equal(rows.hex, horizon->rows_digest.hex))
+            return fail(error, ERROR_CONFLICT,
+                        "the claims and decisions up to row %" G_GINT64_FORMAT
+                        ": they are not the ones that retention kept and signed",
+                        horizon->position);
+    }
+    gint64 after = horizon->position;
+    for (gint64 number = horizon->record_from + 1; number <= last; number++) {
+        g_autoptr(json_t) manifest = manifest_of(store, number, error);
+        gint64 position = member_integer(manifest, "position", 0);
+        if (!manifest || !record_digest(store, after, position, &rows, error))
+            return FALSE;
+        if (!text_equal(rows.hex, member_text(manifest, "rows_digest")))
+            return fail(error, ERROR_CONFLICT,
+                        "publication %" G_GINT64_FORMAT ": rows %" G_GINT64_FORMAT
+                        " to %" G_GINT64_FORMAT " of the record are not the ones that it signed",
+                        number, after + 1, position);
+        after = position;
+    }
+    return TRUE;
+}
+
+static gboolean vouch_for_record(App *app, const Horizon *present, Horizon *wanted, GError **error)
+{
+    g_autoptr(Transaction) moment = store_begin_read(app->store, error);
+    return moment && horizon_check_record(app->store, present, wanted->record_from, error) &&
+           record_lasting_digest(app->store, wanted->position, &wanted->rows_digest, error);
+}
+
+gboolean horizon_move(App *app, const Horizon *present, Horizon *wanted, GError **error)
+{
+    if (wanted->record_from != present->record_from &&
+        !vouch_for_record(app, present, wanted, error)) {
+        g_prefix_error(error, "nothing was removed: ");
+        return FALSE;
+    }
+    Horizon now;
+    g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
+    if (!transaction || !horizon_get(app->store, &now, error))
+        return FALSE;
+    if (!horizons_equal(&now, present))
+        return fail(error, ERROR_UNAVAILABLE,
+                    "another process is applying retention; try again later");
+    g_autoptr(json_t) publication = publish_with_horizon(app, wanted, error);
+    return publication && transaction_commit(transaction, error);
+}

@@ -1,0 +1,89 @@
+/* Each quick way of reading, writing or rounding gives exactly what the library's own does. */
+#include "base/json_read.h"
+#include "base/json_write.h"
+#include "base/text.h"
+#include "formats/delta.h"
+#include "rules/trust.h"
+
+#include <string.h>
+
+static void expect_read_as_jansson_does(const char *text)
+{
+    g_autoptr(json_t) ours = json_read_stored(text);
+    g_autoptr(json_t) theirs = json_loads(text, JSON_DECODE_ANY, NULL);
+    if (ours != theirs && !json_equal(ours, theirs))
+        g_error("read differently: %s", text);
+}
+
+static void stored_json_is_read_as_jansson_reads_it(void)
+{
+    const char *whole =
+        "{\"a\":[0,-12,3.25,-0.5,1e21,9007199254740993,0.30000000000000004,true,null],"
+        "\"b\":{\"c\":\"智\\n\\u00e9\\\\\",\"d\":[],\"e\":{}},\"f\":false}";
+    expect_read_as_jansson_does(whole);
+    static const char others[] = "\"\\,:.-0e]} \t\xff";
+    for (size_t place = 0; whole[place]; place++)
+        for (size_t i = 0; i < sizeof others; i++) {
+            g_autofree char *damaged = g_strdup(whole);
+            damaged[place] = others[i];
+            expect_read_as_jansson_does(damaged);
+        }
+}
+
+static void numbers_are_rounded_and_written_as_printf_does(void)
+{
+    for (int thousandths = -1000; thousandths <= 30000; thousandths++) {
+        double value = thousandths / 1000.0;
+        g_assert_cmpfloat(round_to_tenths(value), ==,
+                          g_ascii_strtod(text_tenths(value).text, NULL));
+        g_autoptr(json_t) number = json_real(value);
+        g_autofree char *written = json_write(number, JSON_STYLE_CANONICAL);
+        char printed[G_ASCII_DTOSTR_BUF_SIZE];
+        g_assert_cmpstr(written, ==, g_ascii_formatd(printed, sizeof printed, "%.15g", value));
+    }
+}
+
+static void times_are_read_and_written_as_glib_does(void)
+{
+    for (Instant instant = -400 * DAY_SECONDS; instant < 50000 * DAY_SECONDS;
+         instant += 3 * DAY_SECONDS + 4111) {
+        g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(instant);
+        g_autofree char *text = g_date_time_format_iso8601(time);
+        ShortText written = instant_rfc3339(instant);
+        g_assert_cmpstr(written.text, ==, text);
+        Instant read = 0;
+        g_assert_true(instant_parse(text, &read));
+        g_assert_cmpint(read, ==, instant);
+    }
+    Instant read;
+    g_assert_false(instant_parse("2026-02-29T00:00:00Z", &read));
+    g_assert_false(instant_parse("2026-01-01T00:60:00Z", &read));
+}
+
+static void a_delta_gives_its_text_back(void)
+{
+    g_autoptr(DeltaMaker) maker = delta_maker_new();
+    g_autoptr(GString) base = g_string_new(NULL);
+    for (int line = 0; line < 12000; line++) {
+        g_string_append_printf(base, "%d ", line * 7919 % 10007);
+        if (line % 1000 != 0)
+            continue;
+        g_autofree char *text = g_strconcat("changed ", base->str, NULL);
+        g_assert_null(delta_make(maker, base->str, text, 2));
+        g_autoptr(GBytes) delta = delta_make(maker, base->str, text, 2 * strlen(text));
+        g_autofree char *back = delta_apply(base->str, delta);
+        g_assert_cmpstr(back, ==, text);
+        g_autoptr(GBytes) cut = g_bytes_new_from_bytes(delta, 0, g_bytes_get_size(delta) / 2);
+        g_assert_null(delta_apply(base->str, cut));
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/shortcuts/stored-json", stored_json_is_read_as_jansson_reads_it);
+    g_test_add_func("/shortcuts/numbers", numbers_are_rounded_and_written_as_printf_does);
+    g_test_add_func("/shortcuts/times", times_are_read_and_written_as_glib_does);
+    g_test_add_func("/shortcuts/deltas", a_delta_gives_its_text_back);
+    return g_test_run();
+}
