@@ -3,11 +3,12 @@
 Exits 1 if ten times the servers cost more than 12 times the time, or if memory reaches 128 MB.
 """
 
+import argparse
 import sys
 import tempfile
 from pathlib import Path
 
-from measure import Cost, measure
+from measure import Cost, judge, measure
 from support.program import Assay
 from support.registry import Registry, row
 
@@ -43,10 +44,15 @@ def run(count: int) -> Cost:
 
 
 def main() -> int:
-    small, large = run(3_000), run(30_000)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--servers", type=int, default=30_000, help="the larger size; the other is a tenth")
+    servers = parser.parse_args().servers
+    small, large = run(servers // 10), run(servers)
     ratio = large.seconds / small.seconds
-    print(f"Ten times the servers: {ratio:.1f} times the time (at most 12), {large.megabytes:.0f} MB (under 128)")
-    return int(ratio > 12 or large.megabytes >= 128)
+    return int(not all([
+        judge("Ten times the servers, as a multiple of the time", f"{ratio:.1f}", "at most 12", ratio <= 12),
+        judge("Peak memory", f"{large.megabytes:.0f} MB", "under 128", large.megabytes < 128),
+    ]))
 
 
 if __name__ == "__main__":

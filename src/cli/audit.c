@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/output.h"
+#include "view/export_scores.h"
 
 static gboolean audit_own(Invocation *call, json_t *result, GError **error)
 {
@@ -23,9 +24,12 @@ static gboolean audit_export(Invocation *call, json_t *result, GError **error)
 {
     g_autoptr(SignedExport) export =
         signed_export_open(call->arguments[0], option_list(call, "key"), error);
+    gint64 not_signed = 0;
     if (!export || (g_file_test(call->arguments[0], G_FILE_TEST_IS_DIR) &&
-                    !signed_export_check_ranking(export, call->arguments[0], error)))
+                    (!signed_export_check_ranking(export, call->arguments[0], error) ||
+                     !export_scores_check(export, call->arguments[0], &not_signed, error))))
         return FALSE;
+    member_set(result, "unsigned_scores", json_integer(not_signed));
     member_set(result, "publications", json_integer(export->publications));
     member_set(result, "recomputed", json_integer(export->recomputed));
     member_set(
@@ -47,6 +51,7 @@ static void print_result(const json_t *result)
         {"recomputed", "published results were worked out again, and agree"},
         {"not_recomputed",
          "were checked only by digest: withheld, or made by another version of a method"},
+        {"unsigned_scores", "agents show scores in the data files that no publication signs yet"},
         {"unsigned_rows",
          "rows of the record are newer than the latest publication, so not yet signed"},
     };

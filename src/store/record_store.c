@@ -111,7 +111,8 @@ static void mark_retracted(GPtrArray *rows, const GPtrArray *others)
         gint64 number = member_integer(retraction->body, "row", 0);
         for (guint j = 0; j < rows->len; j++) {
             Row *row = rows->pdata[j];
-            if (row->number == number)
+            /* A summary may have the number of a retracted row that it replaced. */
+            if (row->number == number && !row_is_about(row, TOPIC_SUMMARY))
                 row->retracted_by = retraction->number;
         }
     }

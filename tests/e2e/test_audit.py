@@ -102,6 +102,16 @@ def test_outsider_notices_an_altered_export(original, assay, alter, named):
     assert named in assay.json("audit", path, "--key", original.folder / "first.pem", status=1)["altered"]
 
 
+@pytest.mark.parametrize("name", ["latest.json", "agents/one.json"])
+def test_outsider_notices_an_altered_score_in_the_data_files(original, assay, name):
+    site, key = shutil.copytree(original.folder / "site", assay.folder / "site"), original.folder / "first.pem"
+    path, latest = site / "data" / name, site / "data/latest.json"
+    path.write_text(path.read_text().replace('"trust_score":21.2', '"trust_score":91.2'))
+    assert "entry 'one': its trust_score" in assay.json("audit", site, "--key", key, status=1)["altered"]
+    latest.write_text(latest.read_text().replace('"position":', '"position":9'))
+    assert assay.json("audit", site, "--key", key)["unsigned_scores"] == 1
+
+
 def test_diff_says_which_inputs_moved_the_score(original):
     change = original.json("diff", "one", 1, 2)
     assert (change["from"]["trust"], change["to"]["trust"], change["change"]) == (8.5, 21.2, 12.7)

@@ -139,7 +139,7 @@ def test_a_later_retraction_holds_its_entry_back(aged):
 @pytest.mark.parametrize("edit, named", [
     ("UPDATE record SET body = replace(body, 'A mistake', 'Fraud')", "the claims and decisions"),
     ("UPDATE record_summaries SET body = replace(body, '\"value\":40,', '\"value\":41,')", "entry 'swept'"),
-    ("DELETE FROM record_summaries WHERE entry = 'quill'", "entry 'quill'"),
+    ("DELETE FROM record WHERE topic = 'battery'", "entry 'quill'"),
 ])
 def test_audit_notices_changes_to_what_was_kept(aged, edit, named):
     aged.run("prune", "--keep-from", 2)
