@@ -57,6 +57,16 @@ static gboolean check_agent(json_t *agent, G_GNUC_UNUSED gint64 line, gpointer d
     return TRUE;
 }
 
+/* The file's first line has its other members, and opens the list of agents. */
+static gint64 stated_position(FILE *file)
+{
+    char line[4096];
+    g_autofree char *closed = g_strconcat(fgets(line, sizeof line, file) ? line : "", "]}", NULL);
+    fseek(file, 0, SEEK_SET);
+    g_autoptr(json_t) head = json_parse(closed, -1, NULL);
+    return member_integer(head, "position", 0);
+}
+
 gboolean export_scores_check(const SignedExport *export, const char *folder, gint64 *not_signed,
                              GError **error)
 {
@@ -65,11 +75,12 @@ gboolean export_scores_check(const SignedExport *export, const char *folder, gin
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return TRUE;
     g_autoptr(FILE) file = text_file_open(path, error);
-    g_autoptr(json_t) head = file ? json_stream_first_members(file) : NULL;
+    if (!file)
+        return FALSE;
     gboolean is_newer =
-        member_integer(head, "position", 0) > member_integer(export->manifest, "position", 0) ||
+        stated_position(file) > member_integer(export->manifest, "position", 0) ||
         export->recomputed + export->withheld < member_integer(export->manifest, "entry_count", 0);
     Check check = {export, folder, is_newer, not_signed};
-    return file && json_stream_each(file, (const char *const[]){"agents", NULL}, check_agent,
-                                    &check, error);
+    return json_stream_each(file, (const char *const[]){"agents", NULL}, check_agent, &check,
+                            error);
 }
