@@ -7,7 +7,7 @@ from support.program import ROOT
 
 RUN = """
 const [options, done] = arguments;
-axe.run({...options, resultTypes: ["violations"]})
+axe.run({...options, resultTypes: ["violations"], selectors: false, preload: false})
   .then((results) => done(results.violations), (error) => done(`${error}`));
 """
 
