@@ -16,7 +16,6 @@ enum {
     RECENT_HISTORY_ROWS = 10,
     CHART_POINTS = 400,
     PAGE_DESCRIPTION_CHARACTERS = 220,
-    ROW_DESCRIPTION_CHARACTERS = 110,
 };
 
 static const char *kind_label(const Entry *entry)
@@ -36,21 +35,6 @@ static const char *admission_in_words(Admission admitted)
         [ADMITTED_BY_DOMAIN_PROOF] = N_("by proof of its domain; its eligibility was not reviewed"),
     };
     return words[admitted];
-}
-
-json_t *entry_row_context(const Entry *entry)
-{
-    const char *description = entry_claim(entry, "description");
-    g_autofree char *shortened =
-        description ? text_shorten(description, ROW_DESCRIPTION_CHARACTERS) : NULL;
-    return json_pack("{s:s, s:s, s:s?, s:s?, s:s?, s:s?, s:o, s:o, s:b, s:b, s:o, s:o}", "id",
-                     entry->id, "name", entry_name(entry), "kind_label",
-                     text_equal(entry_kind(entry), KIND_AGENT) ? NULL : kind_label(entry), "repo",
-                     entry_claim(entry, "repo"), "description", shortened, "category",
-                     entry_claim(entry, "category"), "trust", trust_to_json(entry), "health",
-                     health_to_json(entry), "is_measured", trust_is_measured(entry), "is_confirmed",
-                     entry->decided_state == STATE_VERIFIED, "warnings", entry_warnings(entry),
-                     "observed_at", json_instant(entry_observed_at(entry)));
 }
 
 static json_t *listed_claims(const Entry *entry)
