@@ -75,13 +75,13 @@ def test_no_route_is_undescribed_and_nothing_described_is_gone(tour):
 
 
 def test_every_parameter_that_a_route_reads_or_announces_is_described(tour):
-    source = "".join(path.read_text() for path in (ROOT / "src/web").rglob("*.c"))
+    source = "".join(path.read_text() for path in (ROOT / "src").rglob("*.c"))
     described = {name for route in tour.routes for name in tour.query_names(route)}
-    assert set(re.findall(r'request_query\(\w+, "(\w+)"', source)) - described == set()
+    assert set(re.findall(r'(?:request_query|parameter_text)\(\w+, "(\w+)"', source)) - described == set()
     announced = {
         (route["path"], word)
         for route in tour.routes
-        for word in re.findall(r"(?<![=\w])\w+", route["summary"].partition("; takes ")[2])
+        for word in re.findall(r"(?<![=/\w])\w+", route["summary"].partition("; takes ")[2])
         if word in described and word not in tour.query_names(route)
     }
     assert announced == set()
