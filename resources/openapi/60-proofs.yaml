@@ -60,7 +60,7 @@ schemas:
       key_id: $Digest
       methods: $Methods
       parameters: string{} -- The settings that change results
-      retained: {entries_from: $Count, record_from: $Count, position: $Count, rows_digest: $Digest|null}
+      retained?: {entries_from: $Count, record_from: $Count, position: $Count, rows_digest: $Digest|null}
       ranking: {live: boolean, eligible: $Count, required: $Count, digest: $Digest|null, summary: string}
   PublishedEntry:
     digest: $Digest -- Of the document's RFC 8785 form
