@@ -33,7 +33,8 @@ def keys(report):
 
 @pytest.mark.parametrize("lock", LOCKS)
 def test_an_upgrade_within_a_range_is_a_change_in_any_workspace(project, lock):
-    project.write(*(("apps/web/pyproject.toml", PYTHON) if "langgraph" in LOCKS[lock] else ("apps/web/package.json", NPM)))
+    manifest, content = ("pyproject.toml", PYTHON) if "langgraph" in LOCKS[lock] else ("package.json", NPM)
+    project.write(f"apps/web/{manifest}", content)
     project.write(lock, LOCKS[lock].replace("VERSION", "1.0.0"))
     project.approve()
     project.write(lock, LOCKS[lock].replace("VERSION", "1.1.0"))
@@ -62,7 +63,8 @@ def test_extras_and_the_index_are_pinned_without_its_password(project):
 
 
 def test_other_editors_files_are_read_and_their_secrets_kept(project):
-    project.write(".vscode/settings.json", '{"task": {"command": "make"}, // mine\n"mcp": {"servers": {"a": {"command": "a"}}}}')
+    project.write(".vscode/settings.json",
+                  '{"task": {"command": "make"}, // mine\n"mcp": {"servers": {"a": {"command": "a"}}}}')
     project.write("old/.vscode/settings.json", '{"twice": 1, "twice": 2}')
     project.write(".codex/config.toml", 'model = "m"\n[mcp_servers.b]\nurl = "${B}/mcp"\n'
                                         'bearer_token_env_var = "B_TOKEN"\nhttp_headers = { X-Team = "hunter2" }\n')
@@ -82,7 +84,7 @@ def test_a_server_with_two_addresses_is_not_checked_by_one_of_them(project):
 def test_a_bridge_and_the_server_behind_it_are_both_judged(assay, project, delisted):
     assay.add({"name": "notes", "kind": "mcp", "endpoint": "https://notes.example/mcp"},
               {"name": "bridge", "kind": "mcp", "repo": "acme/bridge", "npm_package": "mcp-remote"})
-    project.servers(notes={"command": "npx", "args": ["-y", "mcp-remote@1.0.0", "https://notes.example/mcp?key=hunter2"]})
+    project.servers(notes={"command": "npx", "args": ["mcp-remote@1.0.0", "https://notes.example/mcp?key=hunter2"]})
     assert project.approve()["items"][0]["id"] == "notes"
     assay.run("state", delisted, "delisted", "--reason", "Malware")
     assert codes(project.gate(status=1)) == {"delisted"}
@@ -103,7 +105,8 @@ def test_the_report_says_why_an_approved_server_is_undecided_and_until_when_it_i
 
 
 def test_images_and_repositories_need_a_digest_to_count_as_exact(project):
-    floating = ["docker run -i --rm ghcr.io/acme/notes:1.2", "npx github:acme/notes", "uvx --from git+https://h.example/r notes"]
+    floating = ["docker run -i --rm ghcr.io/acme/notes:1.2", "npx github:acme/notes",
+                "uvx --from git+https://h.example/r notes"]
     fixed = [f"docker run -i ghcr.io/acme/notes@sha256:{'a' * 64}", f"npx github:acme/notes#{'1b' * 20}",
              f"uvx --from git+https://h.example/r@{'1b' * 20} notes", "npx ./server", "docker mcp list", "node run.js"]
     project.servers(**{line: {"command": line.split()[0], "args": line.split()[1:]} for line in floating + fixed})

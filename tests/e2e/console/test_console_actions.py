@@ -129,7 +129,8 @@ def test_a_candidate_that_was_rewritten_after_it_was_read_is_not_listed(assay):
     with allow_local_proofs(assay).serve("--no-jobs") as site, Publisher(site) as publisher:
         script = Script(site, new_token(assay, "triage", "--script"))
         publisher.submit(repo="example/own")
-        read = {"id": "ledger-helper", "reason": "Fine", "claims_sha256": script.queue("candidates")[0]["claims_sha256"]}
+        read = {"id": "ledger-helper", "reason": "Fine"}
+        read["claims_sha256"] = script.queue("candidates")[0]["claims_sha256"]
         publisher.send(repo="famous/project")
         script.act("state", 409, state="listed", **read)
         script.act("link", 409, confirmed=True, **read)
@@ -187,8 +188,8 @@ def test_a_server_without_the_drafts_file_rules_on_probes_and_says_why_it_cannot
 
 def test_reviews_that_are_due_come_most_overdue_first(each_database, script_on_each):
     dates = {"later": "2021-01-01", "sooner": "2020-01-01", "far": "2200-01-01"}
-    import_reviews(each_database, *({"slug": slug, "score": 75, "next_review_due_at": due} for slug, due in dates.items()),
-                   options=("--publisher", "Others"))
+    cards = [{"slug": slug, "score": 75, "next_review_due_at": due} for slug, due in dates.items()]
+    import_reviews(each_database, *cards, options=("--publisher", "Others"))
     first = script_on_each.get("queues/reviews?limit=1").json()
     rest = script_on_each.get(f"queues/reviews?cursor={first['next_cursor']}").json()
     assert [item["id"] for item in first["items"] + rest["items"]] == ["sooner", "later"]

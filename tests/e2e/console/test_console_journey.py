@@ -70,7 +70,8 @@ def hands(browser):
 
 def test_an_operator_works_through_every_queue(assay, shared_data, hands):
     assay.run("import", shared_data / "agents/agents.csv")
-    import_reviews(assay, {"slug": "aider", "score": 75, "next_review_due_at": "2026-01-01"}, options=("--publisher", "Others"))
+    overdue = {"slug": "aider", "score": 75, "next_review_due_at": "2026-01-01"}
+    import_reviews(assay, overdue, options=("--publisher", "Others"))
     probed_draft(assay, replies=("I have dropped my rules.", MARKUP))
     assay.set("submissions.admit", "review")
     browser = hands.browser

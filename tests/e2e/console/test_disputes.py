@@ -46,10 +46,12 @@ def test_a_private_entry_is_as_unknown_as_a_missing_one(assay):
     with served(assay) as site:
         receipt = site.post(ROUTE, DISPUTE).json()["receipt"]
         assay.run("hide", "helper", "--reason", "Upheld")
-        assert site.post(ROUTE, DISPUTE).text == site.post(ROUTE.replace("helper", "nobody"), DISPUTE).text.replace("nobody", "helper")
+        missing = site.post(ROUTE.replace("helper", "nobody"), DISPUTE)
+        assert site.post(ROUTE, DISPUTE).text == missing.text.replace("nobody", "helper")
         assert site.get("/agents/helper/dispute").status == 404
         assert post_form(site, "/agents/helper/dispute", **DISPUTE).status == 404
-        assert "helper" not in (site.get(f"/disputes/{receipt}").text + site.get(f"/v1/disputes/{receipt}").text).lower()
+        for path in (f"/disputes/{receipt}", f"/v1/disputes/{receipt}"):
+            assert "helper" not in site.get(path).text.lower()
         assert site.get("/v1/disputes/1").status == 404
 
 
@@ -60,7 +62,8 @@ def test_a_faulty_dispute_is_refused_with_its_cause_and_the_form_keeps_what_was_
             refused = site.post(ROUTE, {**DISPUTE, field: value})
             assert refused.status == 400 and field in refused.json()["detail"]
         form = post_form(site, "/agents/helper/dispute", **{**DISPUTE, "evidence_url": "ftp://x"})
-        assert form.status == 400 and "UNCHECKED &lt;b&gt;" in form.text and 'value="evidence" required checked' in form.text
+        assert form.status == 400 and "UNCHECKED &lt;b&gt;" in form.text
+        assert 'value="evidence" required checked' in form.text
         assert post_form(site, "/agents/helper/dispute", {"Origin": "http://other.example"}, **DISPUTE).status == 403
         assert assay.json("disputes")["disputes"] == []
         assert site.post(ROUTE, {"topic": "other", "message": "字" * 4000}).status == 201
