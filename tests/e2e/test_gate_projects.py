@@ -100,7 +100,8 @@ def test_the_report_says_why_an_approved_server_is_undecided_and_until_when_it_i
     requirement = "[require]\nmax_finding = medium\n"
     project.write("assay-policy.ini", requirement)
     assert "a requirement of the policy cannot be checked" in project.text(status=3)
-    project.write("assay-policy.ini", f"{requirement}[waiver notes]\nowner = ada\nreason = ours\nexpires = 2999-03-31\n")
+    project.write("assay-policy.ini",
+                  f"{requirement}[waiver notes]\nowner = ada\nreason = ours\nexpires = 2999-03-31\n")
     assert "waived by ada through 31 March 2999" in project.text(status=0)
 
 
