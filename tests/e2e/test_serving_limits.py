@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from support.skill_folders import BROWSER, import_skills
 from support.sockets import Sockets, has_news, reply_on, request
 
 OTHER = "127.0.0.2"
@@ -128,6 +129,15 @@ def test_forwarded_address_is_believed_only_from_a_proxy(assay, proxies, same, d
             time.sleep(3)
         assert [status(lines) for lines in same] == [200, 200, 429]
         assert different is None or status(different) == 200
+
+
+def test_visitors_behind_a_proxy_are_counted_apart(assay):
+    import_skills(assay, "wrap")
+    assay.set("server.trusted_proxies", "127.0.0.1")
+    with assay.serve("--no-jobs") as site:
+        replies = [site.post("/v1/skills/acme-kit-wrap/usage", {"action": "view"}, {**BROWSER, "X-Forwarded-For": hops})
+                   for hops in ("192.0.2.1", "192.0.2.2", "192.0.2.3, 192.0.2.1")]
+    assert [reply.json()["counted"] for reply in replies] == [True, True, False]
 
 
 def test_mistyped_proxy_is_named(assay):
