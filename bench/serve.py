@@ -20,6 +20,7 @@ from typing import Iterator, NamedTuple, Sequence
 
 from corpus import make_registry
 from load import CLIENT_CORE, SERVER_CORE, Run, Target, Wrk, fetch_each, megabytes, nginx, on_core
+from measure import judge
 from support.program import Assay
 from support.upstreams import TOKEN, Upstreams
 
@@ -45,11 +46,6 @@ class Bench(NamedTuple):
         return [read.format(name) for read in READS.values() for name in self.names[:count]]
 
 
-def report(label: str, figure: str, is_met: bool = True) -> bool:
-    print(f"{label:<40}{figure}{'' if is_met else '   MISSED'}", flush=True)
-    return is_met
-
-
 def median(runs: Sequence[Run]) -> Run:
     return sorted(runs, key=lambda run: run.rate)[len(runs) // 2]
 
@@ -61,7 +57,6 @@ def copy_replies(bench: Bench, paths: Sequence[str]) -> list[str]:
     files.mkdir()
     for number, body in enumerate(fetch_each(bench.server.url, paths)):
         (files / str(number)).write_bytes(body)
-    os.sync()
     return [f"/{number}" for number in range(len(paths))]
 
 
@@ -72,8 +67,9 @@ def compare(bench: Bench, label: str, paths: Sequence[str], nginx_options: str, 
                    for side in ((bench.server, paths), (peer, copies))] for _ in range(bench.options.rounds)]
     ours, theirs = map(median, zip(*rounds))
     ratio = statistics.median(first.rate / second.rate for first, second in rounds)
-    return report(label, f"{ratio:.2f} times nginx (at least {least}): {ours.rate:,.0f} and {theirs.rate:,.0f} a second,"
-                         f" {ours.microseconds_each:.1f} and {theirs.microseconds_each:.1f} µs each", ratio >= least)
+    figure = (f"{ratio:.2f} times nginx ({ours.rate:,.0f} and {theirs.rate:,.0f} a second;"
+              f" {ours.microseconds_each:.1f} and {theirs.microseconds_each:.1f} µs of processor each)")
+    return judge(label, figure, f"{least}", ratio >= least)
 
 
 def measure_hot(bench: Bench) -> bool:
@@ -95,19 +91,22 @@ def measure_cold(bench: Bench) -> bool:
     with serving(bench.assay, "--set", "server.cache_megabytes=0") as server:
         for label, read in READS.items():
             run = Wrk(bench.folder, server, [read.format(name) for name in bench.names], bench.options.seconds).finish()
-            report(f"{label}, with no cache", f"{run.rate:,.0f} a second")
+            print(f"       {label}, with no cache: {run.rate:,.0f} a second ({run.microseconds_each:.0f} µs each)")
     return True
 
 
 def measure_memory(bench: Bench) -> bool:
-    """After the other measures, so that the cache is as full as it gets."""
+    """Over every reply of every entry, once each has been made."""
     paths, pid = bench.paths(len(bench.names)), bench.server.pid
+    for _ in fetch_each(bench.server.url, paths):
+        pass
     before, requests = megabytes(pid, "VmRSS"), 0
     while requests < 1_000_000:
         requests += Wrk(bench.folder, bench.server, paths, 10).finish().requests
     after, peak = megabytes(pid, "VmRSS"), megabytes(pid, "VmHWM")
-    return report("Memory", f"{before:.0f} MB, then {after:.0f} after {requests:,} requests; peak {peak:.0f}"
-                            f" (under {MOST_MEGABYTES})", peak < MOST_MEGABYTES and after < before * 1.05)
+    figure = f"{before:.0f} MB, then {after:.0f} after {requests:,} requests; {peak:.0f} at most"
+    return judge("The server's memory", figure, f"under {MOST_MEGABYTES} MB, and flat",
+                 peak < MOST_MEGABYTES and after < before * 1.05)
 
 
 def sweep_and_publish(assay: Assay, seconds: int) -> None:
@@ -139,10 +138,9 @@ def measure_busy(bench: Bench) -> bool:
         swept, = database.execute("SELECT count(*) FROM entries WHERE last_row > ?", (head,)).fetchone()
     assert swept > 0, "the sweep changed nothing"
     ratio = busy.p99_microseconds / idle.p99_microseconds
-    return report("The 99th percentile while busy",
-                  f"{ratio:.1f} times idle (at most 3): {busy.p99_microseconds:,} and {idle.p99_microseconds:,} µs at"
-                  f" {busy.rate:,.0f} a second, while {swept:,} entries were swept and published in"
-                  f" {time.monotonic() - began:.0f} s", ratio <= 3)
+    figure = (f"{ratio:.1f} times idle ({busy.p99_microseconds:,} and {idle.p99_microseconds:,} µs, at"
+              f" {busy.rate:,.0f} a second; {swept:,} entries swept and published in {time.monotonic() - began:.0f} s)")
+    return judge("The 99th percentile during a sweep and a publication", figure, "3", ratio <= 3)
 
 
 MEASURES = {"hot": measure_hot, "leaderboard": measure_leaderboard, "cold": measure_cold, "all": measure_all,
