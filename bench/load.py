@@ -1,7 +1,6 @@
 """Load from wrk, and nginx to compare with. The server has one processor and wrk another."""
 
 import contextlib
-import http.client
 import json
 import os
 import signal
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Iterator, NamedTuple, Sequence
 
 SERVER_CORE, CLIENT_CORE = sorted(os.sched_getaffinity(0))[:2]
+PIPELINED = 100
 
 SCRIPT = """
 local requests = {}
@@ -95,12 +95,16 @@ class Wrk:
 
 
 def fetch_each(url: str, paths: Sequence[str]) -> Iterator[bytes]:
-    with contextlib.closing(http.client.HTTPConnection(url.removeprefix("http://"))) as connection:
-        for path in paths:
-            connection.request("GET", path)
-            reply = connection.getresponse()
-            assert reply.status == 200, f"{path} gave {reply.status}"
-            yield reply.read()
+    """Pipelined, since http.client would take longer than the server."""
+    host, port = url.removeprefix("http://").split(":")
+    with socket.create_connection((host, int(port))) as connection, connection.makefile("rb") as replies:
+        for start in range(0, len(paths), PIPELINED):
+            batch = paths[start:start + PIPELINED]
+            connection.sendall("".join(f"GET {path} HTTP/1.1\r\nHost: {host}\r\n\r\n" for path in batch).encode())
+            for path in batch:
+                status, *headers = iter(lambda: replies.readline().rstrip(), b"")
+                assert b" 200 " in status, f"{path} gave {status!r}"
+                yield replies.read(next(int(line[15:]) for line in headers if line.startswith(b"Content-Length:")))
 
 
 @contextlib.contextmanager

@@ -91,7 +91,7 @@ def measure_cold(bench: Bench) -> bool:
     with serving(bench.assay, "--set", "server.cache_megabytes=0") as server:
         for label, read in READS.items():
             run = Wrk(bench.folder, server, [read.format(name) for name in bench.names], bench.options.seconds).finish()
-            print(f"       {label}, with no cache: {run.rate:,.0f} a second ({run.microseconds_each:.0f} µs each)")
+            print(f"       {label}, with no cache: {run.rate:,.0f} a second ({run.microseconds_each:.0f} µs each)", flush=True)
     return True
 
 

@@ -2,6 +2,7 @@
 
 #include "web/serving/client_address.h"
 #include "web/serving/dispatcher.h"
+#include "web/serving/scheduling.h"
 
 #include <sched.h>
 #include <string.h>
@@ -115,9 +116,11 @@ Server *server_start(const App *app, int listener, GError **error)
         {MHD_OPTION_UNESCAPE_CALLBACK, (intptr_t)keep_encoded},
         {MHD_OPTION_END},
     };
+    thread_take_short_turns();
     server->daemon =
         MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
                          on_request, server, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
+    thread_take_usual_turns();
     if (!server->daemon)
         return fail_null(error, ERROR_UNAVAILABLE, "the HTTP server could not start");
     return g_steal_pointer(&server);

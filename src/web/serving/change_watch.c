@@ -7,6 +7,7 @@
 #include "formats/policy/policy_file.h"
 #include "store/changes.h"
 #include "store/commit_mark.h"
+#include "store/page_cache.h"
 
 #include <fcntl.h>
 #include <stdatomic.h>
@@ -68,7 +69,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lookout, lookout_free)
 static Lookout *lookout_open(const App *app, GError **error)
 {
     g_autoptr(Lookout) lookout = g_new0(Lookout, 1);
-    if (!(lookout->app = app_clone(app, error)) ||
+    if (!(lookout->app = app_clone(app, error)) || !page_cache_shrink(lookout->app->store, error) ||
         (!store_is_postgres(lookout->app->store) &&
          !(lookout->mark = commit_mark_open(app->database, error))))
         return NULL;

@@ -1,6 +1,7 @@
 #include "web/serving/dispatcher.h"
 
 #include "base/clock.h"
+#include "store/page_cache.h"
 #include "web/serving/etag.h"
 #include "web/serving/rate_limit.h"
 #include "web/serving/work_pool.h"
@@ -42,7 +43,8 @@ static Reply *ask_route(Dispatcher *dispatcher, const Exchange *exchange, Ground
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(App) app = g_async_queue_try_pop(dispatcher->idle_apps);
-    if (!app && !(app = app_clone(dispatcher->app, &error))) {
+    if (!app &&
+        (!(app = app_clone(dispatcher->app, &error)) || !page_cache_shrink(app->store, &error))) {
         app_notice(dispatcher->app, "%s", error->message);
         return reply_problem(MHD_HTTP_SERVICE_UNAVAILABLE, "the database is out of reach");
     }

@@ -1,9 +1,7 @@
 #include "web/serving/work_pool.h"
 
 #include "web/serving/client_address.h"
-
-#include <sys/resource.h>
-#include <unistd.h>
+#include "web/serving/scheduling.h"
 
 #define LONGEST_WAIT_US (MINUTE_SECONDS * G_USEC_PER_SEC)
 
@@ -66,8 +64,10 @@ static Task *await_task(WorkPool *pool, gboolean *is_closed)
 static gpointer keep_working(gpointer data)
 {
     WorkPool *pool = data;
-    /* On Linux this is the thread's own. */
-    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + pool->plan.niceness);
+    if (pool->plan.niceness > 0) {
+        thread_take_usual_turns();
+        thread_be_nicer(pool->plan.niceness);
+    }
     for (;;) {
         gboolean is_closed;
         g_autofree Task *task = await_task(pool, &is_closed);

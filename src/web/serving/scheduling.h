@@ -1,0 +1,9 @@
+/* How the calling thread, and those that it goes on to start, share a processor with others. */
+#pragma once
+
+/* Asks for short turns, which Linux 6.12 and later repay by running a thread as soon as it wakes,
+ * ahead of a sweep or a publication. Its share of the processor stays the same. */
+void thread_take_short_turns(void);
+void thread_take_usual_turns(void);
+
+void thread_be_nicer(int steps);
