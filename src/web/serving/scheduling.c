@@ -1,7 +1,7 @@
 #include "web/serving/scheduling.h"
 
-#include <linux/sched.h>
-#include <linux/sched/types.h>
+#include <glib.h>
+#include <sched.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -10,13 +10,22 @@ enum {
     SHORTEST_TURN_NS = 100 * 1000
 };
 
+/* The kernel's struct sched_attr, whose header clashes with glibc's before 2.41. */
+typedef struct {
+    guint32 size, policy;
+    guint64 flags;
+    gint32 niceness;
+    guint32 priority;
+    guint64 turn_ns, deadline_ns, period_ns;
+} Scheduling;
+
 /* Only a wish, so a refusal is no error. */
-static void ask_for_turns(__u64 nanoseconds)
+static void ask_for_turns(guint64 nanoseconds)
 {
-    struct sched_attr wish;
-    if (syscall(SYS_sched_getattr, 0, &wish, sizeof wish, 0) != 0 || wish.sched_policy != SCHED_NORMAL)
+    Scheduling wish;
+    if (syscall(SYS_sched_getattr, 0, &wish, sizeof wish, 0) != 0 || wish.policy != SCHED_OTHER)
         return;
-    wish.sched_runtime = nanoseconds;
+    wish.turn_ns = nanoseconds;
     syscall(SYS_sched_setattr, 0, &wish, 0);
 }
 
