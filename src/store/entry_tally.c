@@ -64,23 +64,37 @@ static SqlValue value_at(const json_t *change, size_t place)
                                  : sql_integer(json_integer_value(value));
 }
 
+static gboolean send_change(Store *store, const char *sql, const json_t *change, GError **error)
+{
+    return sql_send(store, sql,
+                    SQL_VALUES(value_at(change, CHANGE), value_at(change, TALLY),
+                               value_at(change, KIND), value_at(change, CATEGORY),
+                               value_at(change, GRADE), value_at(change, NUMBER),
+                               value_at(change, IS_PUBLIC)),
+                    error);
+}
+
+/* An emptied tally goes, so that abandoned categories do not pile up. */
 static gboolean write_change(Store *store, const json_t *change, GError **error)
 {
-    return sql_send(
-        store,
-        value_at(change, TALLY).integer == BY_TRUST
+    gboolean is_by_trust = value_at(change, TALLY).integer == BY_TRUST;
+    const char *add =
+        is_by_trust
             ? "INSERT INTO entry_trust_tallies (entries, kind, trust_order) VALUES ($1, $3, $6)"
-              " ON CONFLICT (kind, trust_order) DO UPDATE SET entries = "
-              "entry_trust_tallies.entries + $1"
-            : "INSERT INTO entry_tallies (entries, is_by_category, kind, category, grade, state, "
-              "is_public)"
-              " VALUES ($1, $2, $3, $4, $5, $6, $7)"
+              " ON CONFLICT (kind, trust_order)"
+              " DO UPDATE SET entries = entry_trust_tallies.entries + $1"
+            : "INSERT INTO entry_tallies (entries, is_by_category, kind, category, grade, state,"
+              " is_public) VALUES ($1, $2, $3, $4, $5, $6, $7)"
               " ON CONFLICT (is_by_category, category, kind, state, grade, is_public)"
-              " DO UPDATE SET entries = entry_tallies.entries + $1",
-        SQL_VALUES(value_at(change, CHANGE), value_at(change, TALLY), value_at(change, KIND),
-                   value_at(change, CATEGORY), value_at(change, GRADE), value_at(change, NUMBER),
-                   value_at(change, IS_PUBLIC)),
-        error);
+              " DO UPDATE SET entries = entry_tallies.entries + $1";
+    const char *drop_if_empty =
+        is_by_trust
+            ? "DELETE FROM entry_trust_tallies WHERE entries = 0 AND kind = $3 AND trust_order = $6"
+            : "DELETE FROM entry_tallies WHERE entries = 0 AND is_by_category = $2 AND kind = $3"
+              " AND category = $4 AND grade = $5 AND state = $6 AND is_public = $7";
+    return send_change(store, add, change, error) &&
+           (value_at(change, CHANGE).integer > 0 ||
+            send_change(store, drop_if_empty, change, error));
 }
 
 gboolean entry_tally_flush(Store *store, GError **error)

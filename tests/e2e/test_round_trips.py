@@ -21,14 +21,16 @@ def random_row(draw, number, days):
         "homepage": f"https://e{number}.example/a,b?c={days}", "npm_package": f"@acme/kit-{number}",
         "stars": draw.choice([0, 1, 1234, 10 ** 9]), "forks": draw.randint(0, 999), "commits_30d": draw.randint(0, 200),
         "pushed_at": days_ago(days + draw.uniform(0, 400)), "license": draw.choice(["MIT", "NONE", "NOASSERTION"]),
-        "archived": draw.random() < 0.2, "weekly_downloads": draw.randint(0, 10 ** 7), "has_provenance": draw.random() < 0.5,
+        "archived": draw.random() < 0.2, "weekly_downloads": draw.randint(0, 10 ** 7),
+        "has_provenance": draw.random() < 0.5,
         "scorecard_score": draw.randint(0, 100) / 10, "signed_commits_ratio": draw.choice([0, 1, 1e-7, draw.random()]),
         "hn_mentions_30d": draw.randint(0, 9), "listing_status": draw.choice(["listed", "verified", "legacy"]),
     }
     row = {name: value for name, value in optional.items() if draw.random() < 0.5}
     owner = "heir" if draw.random() < 0.05 else "acme"
     source = {"repo": f"{owner}/e{number}"} if number % 8 else {"name": f"Entry {number}"}
-    return {"id": f"e{number}", "kind": "agent" if number % 5 else "mcp", "observed_at": days_ago(days), **row, **source}
+    kind = "agent" if number % 5 else "mcp"
+    return {"id": f"e{number}", "kind": kind, "observed_at": days_ago(days), **row, **source}
 
 
 @pytest.fixture(scope="module", params=[1, 2])

@@ -251,6 +251,7 @@ def test_no_page_is_wider_than_a_phone(site, browser):
         for path in PAGES:
             browser.get(site.url + path)
             assert browser.execute_script(
-                "return [...document.querySelectorAll('html, .scroll')].every(e => e.scrollWidth <= e.clientWidth)"), path
+                "return [...document.querySelectorAll('html, .scroll')].every(e => e.scrollWidth <= e.clientWidth)"
+            ), path
     finally:
         browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})

@@ -39,7 +39,8 @@ def test_movers_and_sparklines_show_real_recent_moves_only(each_database):
         assert "+9.6" in row_of(page, "climber") and "−11.0" in row_of(page, "faller")
 
         assert heights(board, "climber") == [20, 16, 8, 0] and "from 6.0 to 18.0" in row_of(board, "climber")
-        assert heights(board, "faller") == [0, 20] and max(heights(board, "drifter")) - min(heights(board, "drifter")) <= 1
+        assert heights(board, "faller") == [0, 20]
+        assert max(heights(board, "drifter")) - min(heights(board, "drifter")) <= 1
         assert heights(board, "newcomer") is None
 
         assay.run("retract", assay.json("history", "faller")["history"][-1]["row"], "--reason", "misread")
