@@ -73,8 +73,9 @@ def compare(bench: Bench, label: str, paths: Sequence[str], nginx_options: str, 
 
 
 def measure_hot(bench: Bench) -> bool:
-    return all([compare(bench, f"{label}, {HOT_ENTRIES:,} hot", [read.format(name) for name in bench.names[:HOT_ENTRIES]],
-                        KEEP_OPEN, 0.8) for label, read in READS.items()])
+    hot = bench.names[:HOT_ENTRIES]
+    return all([compare(bench, f"{label}, {len(hot):,} hot", [read.format(name) for name in hot], KEEP_OPEN, 0.8)
+                for label, read in READS.items()])
 
 
 def measure_all(bench: Bench) -> bool:
@@ -91,7 +92,7 @@ def measure_cold(bench: Bench) -> bool:
     with serving(bench.assay, "--set", "server.cache_megabytes=0") as server:
         for label, read in READS.items():
             run = Wrk(bench.folder, server, [read.format(name) for name in bench.names], bench.options.seconds).finish()
-            print(f"       {label}, with no cache: {run.rate:,.0f} a second ({run.microseconds_each:.0f} µs each)", flush=True)
+            print(f"       {label}, with no cache: {run.rate:,.0f} a second ({run.microseconds_each:.0f} µs each)")
     return True
 
 

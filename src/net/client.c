@@ -1,8 +1,8 @@
+#include "base/open_files.h"
 #include "net/internal.h"
 
 #include <errno.h>
 #include <sys/eventfd.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 struct NetTimer {
@@ -25,17 +25,11 @@ struct timeval timeval_of(gint64 microseconds)
     return (struct timeval){microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC};
 }
 
-/* Raises the limit on open files as far as it goes. A transfer may try two addresses at once, and
- * the rest of the program needs some too. */
+/* A transfer may try two addresses at once, and the rest of the program needs some too. */
 static guint affordable_transfers(guint wanted)
 {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
-        return wanted;
-    struct rlimit raised = {limit.rlim_max, limit.rlim_max};
-    if (setrlimit(RLIMIT_NOFILE, &raised) == 0)
-        limit = raised;
-    return (guint)CLAMP(limit.rlim_cur / 4, 1, wanted);
+    gint64 limit = open_files_raise_limit();
+    return (guint)CLAMP(limit / 4, 1, wanted);
 }
 
 static struct event_base *loop_new(void)

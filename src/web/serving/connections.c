@@ -1,12 +1,12 @@
 #include "web/serving/connections.h"
 
+#include "base/open_files.h"
 #include "base/wait.h"
 #include "web/reply.h"
 #include "web/serving/client_address.h"
 
 #include <microhttpd.h>
 #include <stdatomic.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 
 enum {
@@ -106,13 +106,8 @@ static gpointer patrol(gpointer data)
 
 static guint affordable(gint64 wanted)
 {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
-        return (guint)wanted;
-    struct rlimit raised = {limit.rlim_max, limit.rlim_max};
-    if (setrlimit(RLIMIT_NOFILE, &raised) == 0)
-        limit = raised;
-    return (guint)MIN((rlim_t)wanted, MIN(limit.rlim_cur, G_MAXINT) * PERCENT_OF_DESCRIPTORS / 100);
+    gint64 limit = open_files_raise_limit();
+    return (guint)MIN(wanted, limit * PERCENT_OF_DESCRIPTORS / 100);
 }
 
 Connections *connections_start(const Settings *settings)
