@@ -36,7 +36,7 @@ def assert_does_its_main_job(prefix, assay):
     installed("import", prefix / "share/assay/starter-roster.csv")
     installed("publish")
     assert "passed" in installed("audit")
-    assert json.loads(installed("--json", "lookup", "pkg:pypi/aider-chat"))["id"] == "aider"
+    assert json.loads(installed("--json", "show", "aider"))["trust"]["score"] > 0
     installed("export", "site")
     assert "Aider" in (assay.folder / "site/index.html").read_text()
 

@@ -5,6 +5,9 @@ import { randomUUID } from "node:crypto";
 import { createServer } from "node:http";
 import process from "node:process";
 
+// Debian 12 has Node 18, which lacks this global.
+globalThis.crypto ??= (await import("node:crypto")).webcrypto;
+
 const TOOLS = [
   {
     name: "echo",

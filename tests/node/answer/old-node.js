@@ -1,5 +1,8 @@
 // The conformance suite imports fs.globSync, which Node 20 lacks and its server scenarios never call.
-//     node --import ./node20.js node_modules/.bin/conformance ...
+// Debian 12 has Node 18, which also lacks two globals.
+//     node --import ./old-node.js node_modules/.bin/conformance ...
+import { File } from "node:buffer";
+import { webcrypto } from "node:crypto";
 import fs from "node:fs";
 import { register } from "node:module";
 
@@ -13,3 +16,5 @@ const hooks = `data:text/javascript,${encodeURIComponent(`
   }`)}`;
 
 if (!fs.globSync) register(hooks);
+globalThis.File ??= File;
+globalThis.crypto ??= webcrypto;
