@@ -59,15 +59,22 @@ static PolicyVerdict verdict_in(const json_t *object)
                                                                           : POLICY_UNKNOWN;
 }
 
+static gboolean is_low_for_unknowns(const json_t *reason, const json_t *entry)
+{
+    return text_equal(member_text(reason, "code"), why_definitions[WHY_TRUST_LOW].code) &&
+           member_number(member_get(entry, "trust"), "ceiling", 0) >= POLICY_REVIEW_BELOW_TRUST;
+}
+
 /* Gives the verdict that the reason should look like. */
-static PolicyVerdict describe_reason(json_t *reason)
+static PolicyVerdict describe_reason(json_t *reason, const json_t *entry)
 {
     size_t place = 0;
     while (!g_str_has_prefix(member_text(reason, "code"), reason_places[place].code))
         place++;
     PolicyVerdict verdict = verdict_in(reason);
     if (verdict == POLICY_REVIEW &&
-        (reason_places[place].is_lack || member_is_true(reason, "undecided")))
+        (reason_places[place].is_lack || member_is_true(reason, "undecided") ||
+         is_low_for_unknowns(reason, entry)))
         verdict = POLICY_UNKNOWN;
     member_set_text(reason, "anchor", reason_places[place].anchor);
     member_set_text(reason, "tone", verdict == POLICY_ALLOW ? "" : looks[verdict].tone);
@@ -92,7 +99,7 @@ json_t *entry_verdict(const App *app, const json_t *entry)
     const json_t *reasons = member_get(ruling, "reasons");
     PolicyVerdict gravest = POLICY_ALLOW;
     for (size_t i = 0; i < json_array_size(reasons); i++) {
-        PolicyVerdict shown = describe_reason(json_array_get(reasons, i));
+        PolicyVerdict shown = describe_reason(json_array_get(reasons, i), entry);
         gravest = MAX(gravest, shown);
     }
     member_set(ruling, "has_reasons", json_boolean(json_array_size(reasons) > 0));

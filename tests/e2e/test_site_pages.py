@@ -31,11 +31,13 @@ def test_the_page_gives_the_look_ups_verdict_and_a_lack_of_evidence_looks_neutra
     assay.add(
         ROCKET, {"name": "Shelved", "repo": "a/shelved", "archived": True}, {"name": "Bare"},
         {"name": "Unread", "kind": "mcp"}, {"name": "Poisoned", "kind": "mcp"}, {"name": "Unscanned", "kind": "skill"},
+        {"name": "Thin", "repo": "a/thin", "stars": 3},
     )
     rate(assay, "poisoned", POISONED)
     expected = {
         "rocket": ("good", "allow"), "shelved": ("warn", "review"), "poisoned": ("bad", "deny"),
         "bare": ("unknown", "review"), "unread": ("unknown", "review"), "unscanned": ("unknown", "review"),
+        "thin": ("unknown", "review"),
     }
     with assay.serve("--no-jobs") as site:
         for entry_id, look in expected.items():
