@@ -97,9 +97,10 @@ def measure_cold(bench: Bench) -> bool:
 
 
 def measure_memory(bench: Bench) -> bool:
-    """Over every reply of every entry, once each has been made."""
+    """Over every reply of every entry, once each has been made and the cache's shelf of hot ones is full."""
     paths, pid = bench.paths(len(bench.names)), bench.server.pid
-    for _ in fetch_each(bench.server.url, paths):
+    repeated = [path for path in paths[:10 * HOT_ENTRIES] for _ in range(2)]
+    for _ in fetch_each(bench.server.url, paths + repeated):
         pass
     before, requests = megabytes(pid, "VmRSS"), 0
     while requests < 1_000_000:
