@@ -215,6 +215,12 @@ gboolean entry_store_put(Store *store, const Entry *entry, const json_t *terms, 
            remove_words(store, entry, error) && add(store, entry, terms, error);
 }
 
+gboolean entry_store_add_words(Store *store, const Entry *entry, GError **error)
+{
+    g_autoptr(json_t) terms = entry_index_terms(entry);
+    return add_words(store, entry, member_get(terms, "texts"), error);
+}
+
 gboolean entry_store_holds(Store *store, const Entry *entry, gboolean *holds, GError **error)
 {
     g_autoptr(EntryListing) listing = entry_listing(entry);

@@ -29,6 +29,9 @@ MUST_CHECK gboolean entry_store_update(Store *store, const Entry *entry, const S
 MUST_CHECK gboolean entry_store_put(Store *store, const Entry *entry, const json_t *terms,
                                     GError **error);
 
+/* For an entry whose rows were copied from another database, which brings no search words. */
+MUST_CHECK gboolean entry_store_add_words(Store *store, const Entry *entry, GError **error);
+
 /* Whether the stored row is what entry_store_put() would write for this entry. */
 MUST_CHECK gboolean entry_store_holds(Store *store, const Entry *entry, gboolean *holds,
                                       GError **error);

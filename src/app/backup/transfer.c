@@ -2,7 +2,6 @@
 
 #include "app/registry_key.h"
 #include "base/text.h"
-#include "rules/identity.h"
 #include "store/entry_query.h"
 #include "store/entry_store.h"
 #include "store/jobs/job_store.h"
@@ -56,9 +55,8 @@ typedef struct {
 static gboolean index_entry(Entry *entry, gpointer data, GError **error)
 {
     Indexing *indexing = data;
-    g_autoptr(json_t) terms = entry_index_terms(entry);
     app_progress(indexing->app, "Indexing", ++indexing->done, indexing->total);
-    return entry_store_put(indexing->app->store, entry, terms, error);
+    return entry_store_add_words(indexing->app->store, entry, error);
 }
 
 static gboolean index_entries(App *app, GError **error)

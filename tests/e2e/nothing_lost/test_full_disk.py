@@ -20,6 +20,8 @@ ROOMS = (0, 36, 48, 72, 2000)
 class SmallDisk:
     """A file system in memory, which a file of ballast fills."""
 
+    causes = ("No space left", "is full")
+
     def __init__(self, folder):
         self.folder = folder
 
@@ -35,6 +37,9 @@ class SmallDisk:
 
 class SizeLimit:
     """For a user who cannot mount one: no file may be written beyond the room."""
+
+    # SQLite keeps no errno when this fails a commit.
+    causes = ("File too large", "disk I/O error")
 
     def __init__(self, folder):
         self.folder = folder
@@ -97,7 +102,7 @@ def test_a_full_disk_is_named_and_spares_the_last_backup(disk, tmp_path):
         cramped = Cramped(assay, disk, room)
         with cramped(*words) as process:
             assert process.wait() == 3
-        assert any(cause in cramped.said for cause in ("No space left", "is full", "File too large")), cramped.said
+        assert any(cause in cramped.said for cause in disk.causes), cramped.said
     assay.run("show", "alpha")
     assert set(disk.folder.iterdir()) == before and backup.read_bytes() == whole
 
