@@ -3,7 +3,7 @@ install_data('completions/assay.bash', rename: 'assay', install_dir: data / 'bas
 install_data('completions/_assay', install_dir: data / 'zsh/vendor-completions')
 install_data('completions/assay.fish', install_dir: data / 'fish/vendor_completions.d')
 install_data('../data/starter-roster.csv', install_dir: data / 'assay')
-install_data('../README.md', install_dir: data / 'doc/assay')
+install_data('../README.md', '../SECURITY.md', install_dir: data / 'doc/assay')
 install_subdir('../docs', install_dir: data / 'doc/assay')
 
 configure_file(

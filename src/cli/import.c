@@ -1,7 +1,7 @@
 #include "app/import.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "cli/output.h"
+#include "cli/import_counts.h"
 
 static gboolean read_options(const Invocation *call, ImportOptions *options, GError **error)
 {
@@ -39,15 +39,7 @@ static ExitStatus run(Invocation *call, GError **error)
     if (!import_finish(import, &counts, error))
         return EXIT_WITH_ERROR;
 
-    g_autoptr(json_t) result =
-        json_pack("{s:I, s:I, s:I}", "added", (json_int_t)counts.added, "updated",
-                  (json_int_t)counts.updated, "unchanged", (json_int_t)counts.unchanged);
-    if (call->json)
-        print_json(result);
-    else
-        print_line("%s added, %s updated, %s unchanged.%s", text_count(counts.added).text,
-                   text_count(counts.updated).text, text_count(counts.unchanged).text,
-                   options.dry_run ? " This was a dry run: nothing was written." : "");
+    print_import_counts(call, &counts);
     return EXIT_DONE;
 }
 

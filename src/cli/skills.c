@@ -5,6 +5,7 @@
 #include "app/skills/repos.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/import_counts.h"
 #include "cli/output.h"
 
 static ExitStatus run_add(Invocation *call, GError **error)
@@ -13,15 +14,7 @@ static ExitStatus run_add(Invocation *call, GError **error)
     gboolean dry_run = option_flag(call, "dry-run");
     if (!skill_repos_import(call->app, call->arguments, dry_run, &counts, error))
         return EXIT_WITH_ERROR;
-    g_autoptr(json_t) result =
-        json_pack("{s:I, s:I, s:I}", "added", (json_int_t)counts.added, "updated",
-                  (json_int_t)counts.updated, "unchanged", (json_int_t)counts.unchanged);
-    if (call->json)
-        print_json(result);
-    else
-        print_line("%s added, %s updated, %s unchanged.%s", text_count(counts.added).text,
-                   text_count(counts.updated).text, text_count(counts.unchanged).text,
-                   dry_run ? " This was a dry run: nothing was written." : "");
+    print_import_counts(call, &counts);
     return EXIT_DONE;
 }
 

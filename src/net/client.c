@@ -152,7 +152,8 @@ NetTimer *net_timer_start(NetClient *client, double seconds, NetCallFunc call, g
     return net_watch(client, -1, FALSE, seconds, call, data);
 }
 
-NetTimer *net_watch(NetClient *client, int descriptor, gboolean or_writable, double seconds, NetCallFunc call, gpointer data)
+NetTimer *net_watch(NetClient *client, int descriptor, gboolean or_writable, double seconds,
+                    NetCallFunc call, gpointer data)
 {
     short events = descriptor < 0 ? 0 : or_writable ? EV_READ | EV_WRITE : EV_READ;
     NetTimer *timer = g_new(NetTimer, 1);
@@ -198,16 +199,6 @@ void net_run(NetClient *client)
 {
     while (net_pending(client) > 0)
         event_base_loop(client->loop, EVLOOP_ONCE);
-}
-
-gboolean net_run_until(NetClient *client, gboolean (*is_met)(gpointer data), gpointer data)
-{
-    while (!is_met(data)) {
-        if (net_pending(client) == 0)
-            return FALSE;
-        event_base_loop(client->loop, EVLOOP_ONCE);
-    }
-    return TRUE;
 }
 
 void net_wait(NetClient *client, double seconds)

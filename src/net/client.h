@@ -1,5 +1,5 @@
 /* The only outbound HTTP client. A client belongs to one thread, and does its work while that
- * thread is in net_run, net_run_until, net_wait or net_fetch. Callbacks run there too. They may
+ * thread is in net_run, net_wait or net_fetch. Callbacks run there too. They may
  * start and cancel any transfer or timer, but must not run the loop or free the client. */
 #pragma once
 
@@ -76,7 +76,8 @@ NetTimer *net_timer_start(NetClient *client, double seconds, NetCallFunc call, g
 void net_timer_cancel(NetTimer *timer);
 
 /* A timer that fires early once the descriptor is ready. Cancel it before closing that. */
-NetTimer *net_watch(NetClient *client, int descriptor, gboolean or_writable, double seconds, NetCallFunc call, gpointer data);
+NetTimer *net_watch(NetClient *client, int descriptor, gboolean or_writable, double seconds,
+                    NetCallFunc call, gpointer data);
 
 /* Has the client's thread call `call`, waking it if need be. Any thread may call this. */
 void net_post(NetClient *client, NetCallFunc call, gpointer data);
@@ -89,9 +90,6 @@ guint net_backlog(const NetClient *client);
 
 /* Runs the loop until nothing is pending. */
 void net_run(NetClient *client);
-
-/* Runs the loop until `is_met` says so (TRUE), or until nothing is pending (FALSE). */
-gboolean net_run_until(NetClient *client, gboolean (*is_met)(gpointer data), gpointer data);
 
 /* One turn of the loop: waits at most `seconds` for something to happen, even if nothing is
  * pending, and handles it. */

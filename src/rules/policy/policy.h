@@ -4,7 +4,6 @@
 #include "record/finding.h"
 #include "record/state.h"
 
-#define POLICY_VERSION "1"
 #define POLICY_REVIEW_BELOW_TRUST 40
 #define POLICY_REVIEW_AFTER_DAYS 30
 

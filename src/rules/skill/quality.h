@@ -3,8 +3,6 @@
 
 #include "record/skill_outline.h"
 
-#define QUALITY_METHOD_VERSION "1.0.0"
-
 typedef struct {
     SkillOutline outline;
     gboolean has_source, has_revision, has_licence, has_author;
