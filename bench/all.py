@@ -29,7 +29,7 @@ BENCHMARKS = {
     "scale-postgres": Benchmark("scale.py --postgres", f"--entries {QUICK_ENTRIES}"),
     "million": Benchmark("scale.py --entries 1000000", only_by_name=True),
     "million-postgres": Benchmark("scale.py --entries 1000000 --postgres", only_by_name=True),
-    "serve": Benchmark(f"serve.py --data {CORPUS}"),
+    "serve": Benchmark(f"serve.py --data {CORPUS}", "--seconds 1 --rounds 1"),
     "search": Benchmark(f"search.py --data {CORPUS}"),
     "quiet-day": Benchmark("quiet_day.py", "--entries 300 --days 8"),
     "quiet-day-postgres": Benchmark("quiet_day.py --postgres", "--entries 300 --days 8"),

@@ -6,8 +6,8 @@
 #include "store/search_words.h"
 
 enum {
-    FEW = 1000,       /* entries that are sooner sorted than looked for */
-    GLANCE_PAGES = 8, /* a word that one entry in eight has fills a page from these */
+    FEW = 1000,        /* entries that are sooner sorted than looked for */
+    GLANCE_PAGES = 16, /* a word that one entry in sixteen has fills a page from these */
 };
 
 /* What yields the entries that are then tested and sorted. */
