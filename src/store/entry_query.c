@@ -12,7 +12,7 @@
 enum {
     DEFAULT_PAGE = 50,
     WALK_PAGE = 250,
-    DEFAULT_CATEGORIES = 100,
+
     ORDERS_PER_MATCH = 10000,
 };
 
@@ -259,9 +259,4 @@ json_t *entry_query_category_page(Store *store, const char *kind, gint64 offset,
         json_array_append_new(categories, json_pack("{s:s, s:I}", "name", sql_get_text(rows, 0),
                                                     "count", (json_int_t)sql_get_integer(rows, 1)));
     return categories;
-}
-
-json_t *entry_query_categories(Store *store, const char *kind, GError **error)
-{
-    return entry_query_category_page(store, kind, 0, DEFAULT_CATEGORIES, error);
 }

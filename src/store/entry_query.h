@@ -60,8 +60,7 @@ MUST_CHECK gboolean entry_query_count(Store *store, const EntryQuery *query, gin
 MUST_CHECK gboolean entry_query_rank(Store *store, const Entry *entry, gint64 *rank,
                                      GError **error);
 
-/* [{name, count}] over public entries, of one kind unless that is NULL; the largest hundred.
+/* [{name, count}] over public entries, of one kind unless that is NULL; the largest first.
  * The caller unrefs. */
-MUST_CHECK json_t *entry_query_categories(Store *store, const char *kind, GError **error);
 MUST_CHECK json_t *entry_query_category_page(Store *store, const char *kind, gint64 offset,
                                              int limit, GError **error);

@@ -71,7 +71,8 @@ def alter(assay, edit):
 
 def standing(assay):
     moment = "2100-01-01T00:00:00Z"
-    return [assay.json("list", "--all", "--as-of", moment), [each["id"] for each in assay.json("proposals")["proposals"]]]
+    proposed = [each["id"] for each in assay.json("proposals")["proposals"]]
+    return [assay.json("list", "--all", "--as-of", moment), proposed]
 
 
 def test_pruning_changes_no_entry_even_after_a_rebuild(each_database):
