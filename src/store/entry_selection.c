@@ -185,7 +185,8 @@ static Order order_of(const Selection *s, gboolean by_index)
 
 static void add_filters(GString *sql, const Selection *s, Order order)
 {
-    g_string_append(sql, IN_GROUP("e"));
+    /* Left bare, PostgreSQL guesses that these pass almost nothing, and sorts the whole table. */
+    g_string_append(sql, "CASE WHEN " IN_GROUP("e") " THEN TRUE ELSE FALSE END");
     if (s->key)
         g_string_append(
             sql,

@@ -249,9 +249,10 @@ gboolean record_each_entry_id(Store *store, IdVisitor visit, gpointer data, GErr
     }
 }
 
+/* Given both ends of a range, PostgreSQL guesses that it is short and sorts all of it each time. */
 #define DIGESTED_PAGE(filter)                                                                      \
     "SELECT " ROW_COLUMNS ", coalesce(r.entry, '') FROM record r"                                  \
-    " WHERE r.number > $1 AND r.number <= $2" filter " ORDER BY r.number LIMIT 500"
+    " WHERE r.number > $1" filter " ORDER BY r.number LIMIT 500"
 
 static gboolean digest_rows(Store *store, const char *sql, gint64 after, gint64 last,
                             Digest *digest, GError **error)
@@ -261,12 +262,11 @@ static gboolean digest_rows(Store *store, const char *sql, gint64 after, gint64 
     };
     g_autoptr(Hasher) hasher = hasher_new();
     while (after < last) {
-        g_autoptr(SqlRows) rows =
-            sql_query(store, sql, SQL_VALUES(sql_integer(after), sql_integer(last)), error);
+        g_autoptr(SqlRows) rows = sql_query(store, sql, SQL_VALUES(sql_integer(after)), error);
         if (!rows)
             return FALSE;
         /* Each cell with its NUL, which no cell holds. */
-        while (sql_next(rows))
+        while (sql_next(rows) && sql_get_integer(rows, 0) <= last)
             for (int column = 0; column < COLUMNS; column++)
                 hasher_add(hasher, sql_get_text(rows, column),
                            strlen(sql_get_text(rows, column)) + 1);
