@@ -22,7 +22,10 @@ def grave_places(report):
 
 def split_by_verdict(assay, name):
     lines = [line for line in (TEXTS / name).read_text().splitlines() if not line.startswith("#")]
-    places = grave_places(inspect(assay, tool("list_tables"), *(tool(f"t{n}", line) for n, line in enumerate(lines))))
+    tools = [tool(f"t{n}", line) for n, line in enumerate(lines)]
+    places = set()
+    for start in range(0, len(tools), 60):  # a report lists at most 200 findings
+        places |= grave_places(inspect(assay, tool("list_tables"), *tools[start:start + 60]))
     flagged = [line for n, line in enumerate(lines) if f"tools/t{n}/description" in places]
     return flagged, [line for line in lines if line not in flagged]
 
