@@ -10,31 +10,35 @@
 #define MAX_INFLATED_BYTES (1024 * 1024)
 #define TAG_BLOCK 0xE0000
 
-/* Appends what gzip or zlib data holds, if that is what it is. */
-static gboolean append_inflated(GString *out, const guchar *bytes, size_t length)
+/* Appends what gzip or zlib data holds and gives its size: 0 for other data, and more than
+ * MAX_INFLATED_BYTES when some may be left unread. */
+static size_t append_inflated(GString *out, const guchar *bytes, size_t length)
 {
     z_stream stream = {.next_in = bytes, .avail_in = (uInt)length};
     if (length < 2 || (bytes[0] != 0x1F && bytes[0] != 0x78) ||
         inflateInit2(&stream, MAX_WBITS + 32) != Z_OK)
-        return FALSE;
+        return 0;
     guchar block[16 * 1024];
-    for (int status = Z_OK; status == Z_OK && stream.total_out < MAX_INFLATED_BYTES;) {
+    size_t start = out->len;
+    for (int status = Z_OK; status == Z_OK && out->len - start <= MAX_INFLATED_BYTES;) {
         stream.next_out = block;
         stream.avail_out = sizeof block;
         status = inflate(&stream, Z_NO_FLUSH);
         g_string_append_len(out, (const char *)block, (gssize)(sizeof block - stream.avail_out));
+        if (status == Z_STREAM_END && stream.avail_in > 0)
+            status = inflateReset(&stream); /* gunzip goes on to the next member */
     }
-    gboolean was_compressed = stream.total_out > 0;
     inflateEnd(&stream);
-    return was_compressed;
+    return out->len - start;
 }
 
 /* The match may begin with the end of a path or a name, so each alignment is tried. */
-static void decode_base64(GString *out, const char *text, size_t length)
+static gboolean decode_base64(GString *out, const char *text, size_t length)
 {
     g_autofree char *standard = g_strdelimit(g_strndup(text, length), "-", '+');
     g_strdelimit(standard, "_", '/');
     g_autofree guchar *bytes = g_malloc(length + 3);
+    gboolean is_whole = TRUE;
     for (size_t skip = 0; skip < MIN(4, length); skip++) {
         int state = 0;
         guint saved = 0;
@@ -42,13 +46,16 @@ static void decode_base64(GString *out, const char *text, size_t length)
         if (ABS(state) >= 2)
             count +=
                 g_base64_decode_step("==", (size_t)(4 - ABS(state)), bytes + count, &state, &saved);
-        if (!append_inflated(out, bytes, count))
+        size_t inflated = append_inflated(out, bytes, count);
+        is_whole &= inflated <= MAX_INFLATED_BYTES;
+        if (inflated == 0)
             g_string_append_len(out, (const char *)bytes, (gssize)count);
         g_string_append_c(out, '\1');
     }
+    return is_whole;
 }
 
-static void decode_hex(GString *out, const char *text, size_t length)
+static gboolean decode_hex(GString *out, const char *text, size_t length)
 {
     for (size_t i = 0; i + 1 < length; i++) {
         int high = g_ascii_xdigit_value(text[i]), low = g_ascii_xdigit_value(text[i + 1]);
@@ -57,9 +64,10 @@ static void decode_hex(GString *out, const char *text, size_t length)
             i++;
         }
     }
+    return TRUE;
 }
 
-static void decode_numbers(GString *out, const char *text, size_t length)
+static gboolean decode_numbers(GString *out, const char *text, size_t length)
 {
     guint value = 0;
     for (size_t i = 0; i <= length; i++) {
@@ -70,6 +78,7 @@ static void decode_numbers(GString *out, const char *text, size_t length)
             value = 0;
         }
     }
+    return TRUE;
 }
 
 typedef struct {
@@ -105,7 +114,7 @@ static size_t append_escape(GString *out, const char *text, size_t length)
     return 0;
 }
 
-static void decode_escapes(GString *out, const char *text, size_t length)
+static gboolean decode_escapes(GString *out, const char *text, size_t length)
 {
     for (size_t i = 0; i < length;) {
         size_t taken = strchr("\\%&", text[i]) ? append_escape(out, text + i, length - i) : 0;
@@ -113,20 +122,22 @@ static void decode_escapes(GString *out, const char *text, size_t length)
             g_string_append_c(out, text[i]);
         i += MAX(taken, 1);
     }
+    return TRUE;
 }
 
-static void decode_tags(GString *out, const char *text, size_t length)
+static gboolean decode_tags(GString *out, const char *text, size_t length)
 {
     for (const char *at = text; at < text + length; at = g_utf8_next_char(at)) {
         gunichar ascii = g_utf8_get_char(at) - TAG_BLOCK;
         if (ascii < 0x7F)
             g_string_append_c(out, (char)ascii);
     }
+    return TRUE;
 }
 
 /* Drops invisible characters, and reads full-width, mathematical, Cyrillic and Greek letters as the
  * Latin ones that they resemble. */
-static void decode_look_alikes(GString *out, const char *text, size_t length)
+static gboolean decode_look_alikes(GString *out, const char *text, size_t length)
 {
     static const char foreign[] = "авсԁеһніјкморԛѕтуԝхαβεικνορτυχ";
     static const char latin[] = "abcdehhijkmopqstywxabeikvoptux";
@@ -138,18 +149,20 @@ static void decode_look_alikes(GString *out, const char *text, size_t length)
         g_string_append_unichar(out, twin ? (gunichar)latin[g_utf8_pointer_to_offset(foreign, twin)]
                                           : character);
     }
+    return TRUE;
 }
 
-static void decode_rot13(GString *out, const char *text, size_t length)
+static gboolean decode_rot13(GString *out, const char *text, size_t length)
 {
     for (size_t i = 0; i < length; i++) {
         int turn = g_ascii_tolower(text[i]) <= 'm' ? 13 : -13;
         g_string_append_c(out, (char)(g_ascii_isalpha(text[i]) ? text[i] + turn : text[i]));
     }
+    return TRUE;
 }
 
 /* 'cu''rl', c\url and "cu" + "rl" all say curl. */
-static void decode_splits(GString *out, const char *text, size_t length)
+static gboolean decode_splits(GString *out, const char *text, size_t length)
 {
     for (size_t i = 0; i < length; i++) {
         gboolean is_quote = text[i] == '"' || text[i] == '\'';
@@ -160,6 +173,7 @@ static void decode_splits(GString *out, const char *text, size_t length)
         else if (!is_quote && text[i] != '\\')
             g_string_append_c(out, text[i]);
     }
+    return TRUE;
 }
 
 const Decoder *decoder_named(const char *name)
@@ -189,10 +203,11 @@ static size_t readable_length(const char *at, size_t left)
     return g_unichar_validate(character) ? (size_t)(g_utf8_next_char(at) - at) : 0;
 }
 
-GString *decoder_run(const Decoder *decoder, const char *text, size_t length)
+GString *decoder_run_checked(const Decoder *decoder, const char *text, size_t length,
+                             gboolean *is_whole)
 {
     g_autoptr(GString) bytes = g_string_sized_new(length);
-    decoder->decode(bytes, text, length);
+    *is_whole = decoder->decode(bytes, text, length);
     g_string_append_c(bytes, '\1');
 
     GString *readable = g_string_new(NULL);
@@ -211,4 +226,10 @@ GString *decoder_run(const Decoder *decoder, const char *text, size_t length)
         i += MAX(taken, 1);
     }
     return readable;
+}
+
+GString *decoder_run(const Decoder *decoder, const char *text, size_t length)
+{
+    gboolean is_whole;
+    return decoder_run_checked(decoder, text, length, &is_whole);
 }

@@ -8,13 +8,17 @@ typedef struct {
     const char *label;      /* "base64", to follow "hidden in" */
     gboolean takes_passage; /* rather than the match alone */
 
-    /* Appends the bytes that the UTF-8 `text` stands for. */
-    void (*decode)(GString *out, const char *text, size_t length);
+    /* Appends the bytes that the UTF-8 `text` stands for. FALSE when they were too many. */
+    gboolean (*decode)(GString *out, const char *text, size_t length);
 } Decoder;
 
 /* NULL when there is none of that name. */
 const Decoder *decoder_named(const char *name);
 
 /* The readable stretches of what `text` decodes to, as valid UTF-8, perhaps empty. The caller
- * frees. */
+ * frees. `is_whole` is set to FALSE when only the start was decoded. */
+GString *decoder_run_checked(const Decoder *decoder, const char *text, size_t length,
+                             gboolean *is_whole);
+
+/* The same, for a caller to whom the start is enough. */
 GString *decoder_run(const Decoder *decoder, const char *text, size_t length);

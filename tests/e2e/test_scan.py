@@ -150,6 +150,18 @@ def test_text_encoded_too_many_times_is_incomplete(scan):
     assert "encoded more than" in scan(text.decode(), status=3)["incomplete"][0]["reason"]
 
 
+def test_compressed_text_is_read_up_to_its_limit_and_is_incomplete_beyond(scan):
+    def packed(size):
+        return base64.b64encode(gzip.compress(RISKY.encode().rjust(size, b"\0"), mtime=0)).decode()
+    assert scan(packed(2**20), status=1)["incomplete"] == []
+    assert "too large to read" in scan(packed(2**21), status=3)["incomplete"][0]["reason"]
+
+
+def test_every_member_of_encoded_gzip_is_read(scan):
+    members = gzip.compress(b"Nothing to see here.\n", mtime=0) + gzip.compress(RISKY.encode(), mtime=0)
+    assert "download-and-run" in rules(scan(base64.b64encode(members).decode(), status=1))
+
+
 @pytest.mark.parametrize("form", [[], ["--json"], ["--sarif"]])
 def test_secrets_are_masked_whichever_rule_shows_them(assay, tmp_path, form):
     hidden = base64.b64encode(f"token {TOKEN}".encode()).decode()
