@@ -42,7 +42,7 @@ endforeach
 
 make_index = find_program('tools/make-index')
 check_layer = find_program('tools/check-layer')
-list_files = find_program('tools/list-files')
+fs = import('fs')
 
 subdir('resources')
 subdir('src')

@@ -30,42 +30,28 @@ layers = {
   'cli': {'tables': [['Command', 'commands', 'cli/command.h']]},
 }
 
-fs = import('fs')
 all_layers = declare_dependency(include_directories: '.', link_with: resources_library)
 layers_up_to = {}
 usable = []
 foreach name, layer : layers
-  sources = []
-  if fs.is_dir(name)
-    foreach file : run_command(list_files, name, '*.c', check: true).stdout().split()
-      sources += files(name / file)
-    endforeach
-  endif
-  if sources.length() == 0
-    continue
-  endif
-
   needs = [all_layers]
   foreach library : layer.get('uses', [])
     needs += libs[library]
   endforeach
 
-  usable += name
-  generated = [custom_target(
-    input: sources, output: name + '.order', capture: true,
-    command: [check_layer, meson.current_source_dir() / name, usable])]
-  foreach table : layer.get('tables', [])
-    if fs.exists(table[2])
-      generated += custom_target(table[1],
-        input: sources, output: table[1] + '.c', capture: true,
-        command: [make_index, table, '@INPUT@'])
-    endif
-  endforeach
+  # The folder lists its `sources`, and may add to `generated` and `needs`.
+  generated = []
+  subdir(name)
 
-  # A folder's own build steps, which may add to `generated` and `needs`.
-  if fs.exists(name / 'meson.build')
-    subdir(name)
-  endif
+  usable += name
+  generated += custom_target(
+    input: sources, output: name + '.order', capture: true,
+    command: [check_layer, meson.current_source_dir() / name, usable])
+  foreach table : layer.get('tables', [])
+    generated += custom_target(table[1],
+      input: sources, output: table[1] + '.c', capture: true,
+      command: [make_index, table, '@INPUT@'])
+  endforeach
 
   library = static_library(name, sources, generated, dependencies: needs, c_pch: 'pch/libraries.h')
   all_layers = declare_dependency(link_with: library, dependencies: needs)

@@ -63,3 +63,11 @@ def test_table_rows_are_defined_where_the_build_gathers_them():
         if name in gathered_in and gathered_in[name] != file.relative_to(SOURCE).parts[0]
     ]
     assert "Route" in gathered_in and strays == []
+
+
+def test_every_source_and_resource_is_listed_for_the_build():
+    kinds = [(SOURCE / layer, "*.c") for layer in LAYERS] + [(ROOT / "resources", "*.*"), (ROOT / "tests/unit", "*.c")]
+    for folder, pattern in kinds:
+        listed = (folder / "meson.build").read_text()
+        files = {str(file.relative_to(folder)) for file in folder.rglob(pattern)} - {"meson.build"}
+        assert [name for name in files if f"'{name}'" not in listed] == []

@@ -1,8 +1,16 @@
+sources = files(
+  'decode.c', 'document.c', 'engine.c', 'excerpt.c', 'pattern.c', 'rule.c', 'scanner.c', 'sections.c',
+  'sieve.c', 'skill_scan.c', 'stance.c', 'waiver.c',
+  'tools/foreign.c', 'tools/poisoning.c', 'tools/structure.c',
+)
+
 # With Vectorscan, the built-in rules are compiled now rather than at every start.
 if libs['libhs'].found() and meson.can_run_host_binaries()
   rule_files = []
-  foreach file : run_command(list_files, '../../resources/scan', '*', check: true).stdout().split()
-    rule_files += files('../../resources/scan' / file)
+  foreach file : resource_files
+    if file.startswith('scan/')
+      rule_files += files('../../resources' / file)
+    endif
   endforeach
 
   compile_sieve = executable('compile_sieve',

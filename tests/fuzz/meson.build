@@ -1,7 +1,8 @@
-target_sources = []
-foreach file : run_command(list_files, 'targets', '*.c', check: true).stdout().split()
-  target_sources += files('targets' / file)
-endforeach
+target_sources = files(
+  'targets/archive.c', 'targets/document.c', 'targets/header.c', 'targets/image.c', 'targets/list.c',
+  'targets/mcp.c', 'targets/page.c', 'targets/project.c', 'targets/scan.c', 'targets/skill.c',
+  'targets/stored.c', 'targets/table.c', 'targets/typed.c', 'targets/value.c',
+)
 fuzz_sources = [
   target_sources, 'target.c', 'scanning.c',
   custom_target('fuzz_targets',

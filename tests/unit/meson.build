@@ -1,11 +1,18 @@
-support = []
-foreach file : run_command(list_files, 'support', '*.c', check: true).stdout().split()
-  support += files('support' / file)
-endforeach
+support = files(
+  'support/expect.c', 'support/stores.c', 'support/wire.c',
+)
 support_library = static_library('test_support', support, dependencies: all_layers, build_by_default: false)
 
 unit_tests = []
-foreach file : run_command(list_files, '.', 'test_*.c', check: true).stdout().split()
+foreach file : [
+  'test_budget.c', 'test_c2pa.c', 'test_chat.c', 'test_entry_query.c', 'test_feed.c', 'test_guard.c',
+  'test_heat.c', 'test_history_properties.c', 'test_jobs.c', 'test_json.c', 'test_language.c',
+  'test_link_list.c', 'test_mcp_wire.c', 'test_net_client.c', 'test_page_rules.c', 'test_page_text.c',
+  'test_policy.c', 'test_probe_judge.c', 'test_project_files.c', 'test_ranking_audit.c', 'test_register.c',
+  'test_runner.c', 'test_sandbox.c', 'test_score_properties.c', 'test_scorecard.c', 'test_server_versions.c',
+  'test_serving.c', 'test_shortcuts.c', 'test_skill_quality.c', 'test_store.c', 'test_submission_rules.c',
+  'test_template.c', 'test_translation.c', 'test_typed_values.c', 'test_upstreams.c', 'test_verification.c',
+]
   program = executable(fs.stem(file), file,
     link_with: support_library, dependencies: all_layers, build_by_default: false)
   test(fs.stem(file), program, protocol: 'tap')

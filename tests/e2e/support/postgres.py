@@ -48,9 +48,6 @@ class Postgres:
         self._control("stop", "-m", "immediate")
         shutil.rmtree(self._folder)
 
-    def restart(self):
-        self._control("restart", "-m", "fast")
-
     @contextlib.contextmanager
     def crashed(self):
         """The server is down within, and recovers afterwards."""

@@ -1,0 +1,18 @@
+sources = files(
+  'form.c', 'language.c', 'listener.c', 'page_reply.c', 'reply.c', 'request.c', 'route.c', 'server.c',
+  'admin/console_forms.c', 'admin/console_pages.c', 'admin/frame.c', 'admin/reads.c', 'admin/script_routes.c',
+  'admin/visit.c',
+  'browse/badge_routes.c', 'browse/list_routes.c',
+  'export/export.c', 'export/site_folder.c', 'export/site_links.c',
+  'openapi/document.c', 'openapi/operation.c', 'openapi/shorthand.c', 'openapi/vocabulary.c',
+  'reviews/attestation_routes.c', 'reviews/review_routes.c',
+  'routes/agent_index.c', 'routes/crawlers.c', 'routes/data.c', 'routes/disputes.c', 'routes/entries.c',
+  'routes/entry_filters.c', 'routes/feeds.c', 'routes/health.c', 'routes/lookup.c', 'routes/mcp.c',
+  'routes/operations.c', 'routes/publications.c', 'routes/register.c', 'routes/registry.c',
+  'routes/site_pages.c', 'routes/skill_actions.c', 'routes/skills.c', 'routes/static_files.c',
+  'routes/submissions.c', 'routes/verification.c',
+  'serving/change_watch.c', 'serving/client_address.c', 'serving/connections.c', 'serving/dispatcher.c',
+  'serving/etag.c', 'serving/exchange.c', 'serving/gzip.c', 'serving/packer.c', 'serving/parcel.c',
+  'serving/rate_limit.c', 'serving/reply_cache.c', 'serving/scheduling.c', 'serving/shelf.c',
+  'serving/work_pool.c',
+)
