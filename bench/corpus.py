@@ -100,8 +100,9 @@ def add_history(database: sqlite3.Connection, began: int, days: int) -> None:
                 yield head, name, at, compact({"observed_at": stamp(at), "signals": seen})
             if unchanged:
                 head += 1
-                counts = {"entries": len(unchanged), "exceptions": len(entries[start:start + BATCH]) - len(unchanged)}
-                yield head, None, at, compact({"observed_at": stamp(at), "unchanged": GITHUB_SIGNALS, **counts})
+                exceptions = len(entries[start:start + BATCH]) - len(unchanged)
+                yield head, None, at, compact({"observed_at": stamp(at), "unchanged": GITHUB_SIGNALS,
+                                               "entries": len(unchanged), "exceptions": exceptions})
                 mark = " " + base36(head)
                 for first_row in unchanged:
                     members[first_row, at // MEMBER_PERIOD] += mark
@@ -125,7 +126,7 @@ def make_registry(folder: Path, entries: int = 100_000, days: int = 30) -> None:
     """Makes `folder` a data folder on SQLite, whose last sweep was a minute ago."""
     def assay(*words: object) -> None:
         subprocess.run([str(BINARY), "--offline", "--data", str(folder), *map(str, words)],
-                       env={}, stdout=subprocess.DEVNULL, check=True)
+                       env=dict[str, str](), stdout=subprocess.DEVNULL, check=True)
 
     folder.mkdir(parents=True, exist_ok=True)
     began = int(time.time()) - 60 - days * DAY

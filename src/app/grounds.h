@@ -8,9 +8,9 @@
 
 typedef struct {
     gboolean are_stated;
-    gboolean is_whole_store;  /* it may change with anything that is stored */
-    json_t *names;            /* a list of entries' ids and of keys, as they are stored */
-    Instant until;            /* the first time at which the clock alone could change it */
+    gboolean is_whole_store; /* it may change with anything that is stored */
+    json_t *names;           /* a list of entries' ids and of keys, as they are stored */
+    Instant until;           /* the first time at which the clock alone could change it */
 } Grounds;
 
 Grounds *grounds_new(void);

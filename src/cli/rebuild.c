@@ -8,7 +8,8 @@
 static ExitStatus run(Invocation *call, GError **error)
 {
     gint64 count;
-    if (!ledger_rebuild(call->app, &count, error) || !changes_note_rebuild(call->app->store, clock_now_ms(), error))
+    if (!ledger_rebuild(call->app, &count, error) ||
+        !changes_note_rebuild(call->app->store, clock_now_ms(), error))
         return EXIT_WITH_ERROR;
     g_autoptr(json_t) result = json_pack("{s:I}", "entries", (json_int_t)count);
     if (call->json)

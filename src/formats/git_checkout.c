@@ -165,8 +165,10 @@ static void add_alternates(GStrvBuilder *folders, const char *git_folder)
 {
     g_autofree char *objects = g_build_filename(git_folder, "objects", NULL);
     g_autofree char *path = g_build_filename(objects, "info", "alternates", NULL);
-    g_autoptr(GBytes) list = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? file_read(path, PATH_MAX, NULL) : NULL;
-    g_auto(GStrv) lines = g_strsplit(list && g_bytes_get_size(list) ? g_bytes_get_data(list, NULL) : "", "\n", -1);
+    g_autoptr(GBytes) list =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? file_read(path, PATH_MAX, NULL) : NULL;
+    g_auto(GStrv) lines =
+        g_strsplit(list && g_bytes_get_size(list) ? g_bytes_get_data(list, NULL) : "", "\n", -1);
     for (char **line = lines; *line; line++) {
         g_autofree char *other = g_canonicalize_filename(*line, objects);
         if (g_str_has_suffix(other, "/objects"))
@@ -182,7 +184,8 @@ GStrv checkout_folders(CheckoutReader *reader, const char *folder)
     if (!root || !g_str_has_prefix(with_slash, root))
         return NULL;
     g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
-    g_strv_builder_add_many(folders, root, git_repository_path(repository), git_repository_commondir(repository), NULL);
+    g_strv_builder_add_many(folders, root, git_repository_path(repository),
+                            git_repository_commondir(repository), NULL);
     add_alternates(folders, git_repository_commondir(repository));
     return g_strv_builder_end(folders);
 }

@@ -16,10 +16,13 @@
 /* What browsers read, and what else a skill or a feed may be saved in. The system's other
  * converters stay out of an input's reach. */
 static const char *const charsets[] = {
-    "big5", "big5-hkscs", "cp874", "cp932", "cp949", "euc-jp", "euc-jp-ms", "euc-kr", "gb18030", "gb2312", "gbk", "ibm866",
-    "iso-2022-jp", "iso-8859-1", "iso-8859-2", "iso-8859-3", "iso-8859-4", "iso-8859-5", "iso-8859-6", "iso-8859-7", "iso-8859-8",
-    "iso-8859-10", "iso-8859-13", "iso-8859-14", "iso-8859-15", "iso-8859-16", "koi8-r", "koi8-u", "macintosh", "shift_jis", "utf-16", "utf-32",
-    "windows-1250", "windows-1251", "windows-1252", "windows-1253", "windows-1254", "windows-1255", "windows-1256", "windows-1257", "windows-1258",
+    "big5",         "big5-hkscs",   "cp874",        "cp932",        "cp949",        "euc-jp",
+    "euc-jp-ms",    "euc-kr",       "gb18030",      "gb2312",       "gbk",          "ibm866",
+    "iso-2022-jp",  "iso-8859-1",   "iso-8859-2",   "iso-8859-3",   "iso-8859-4",   "iso-8859-5",
+    "iso-8859-6",   "iso-8859-7",   "iso-8859-8",   "iso-8859-10",  "iso-8859-13",  "iso-8859-14",
+    "iso-8859-15",  "iso-8859-16",  "koi8-r",       "koi8-u",       "macintosh",    "shift_jis",
+    "utf-16",       "utf-32",       "windows-1250", "windows-1251", "windows-1252", "windows-1253",
+    "windows-1254", "windows-1255", "windows-1256", "windows-1257", "windows-1258",
 };
 
 /* Libraries read these from files on first use, and keep them while a handle is open. */
@@ -57,7 +60,8 @@ static void send_frame(const void *bytes, size_t length)
 
 static void end_after(int timer, double seconds)
 {
-    struct itimerval limit = {.it_value = {(time_t)seconds, (suseconds_t)(fmod(seconds, 1) * G_USEC_PER_SEC)}};
+    struct itimerval limit = {
+        .it_value = {(time_t)seconds, (suseconds_t)(fmod(seconds, 1) * G_USEC_PER_SEC)}};
     setitimer(timer, &limit, NULL);
 }
 
@@ -76,11 +80,12 @@ static void answer_one(const Parser *const *table, ChildMemory *memory)
 
     end_after(ITIMER_REAL, header.seconds + ORPHAN_GRACE_SECONDS);
     if ((*table)->is_rationed)
-        end_after(ITIMER_PROF, RATION_SECONDS + (double)header.length * RATION_SECONDS_PER_MIB / MEBIBYTE);
+        end_after(ITIMER_PROF,
+                  RATION_SECONDS + (double)header.length * RATION_SECONDS_PER_MIB / MEBIBYTE);
     g_autoptr(GVariant) reply = g_variant_ref_sink((*table)->run(request, memory));
     end_after(ITIMER_REAL, 0);
     if ((*table)->is_rationed)
- end_after(ITIMER_PROF, 0);
+        end_after(ITIMER_PROF, 0);
     send_frame(g_variant_get_data(reply), g_variant_get_size(reply));
 }
 

@@ -14,17 +14,40 @@
 #define READING (LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR)
 
 static const int computing_calls[] = {
-    SCMP_SYS(read), SCMP_SYS(write), SCMP_SYS(close), SCMP_SYS(exit), SCMP_SYS(exit_group),
-    SCMP_SYS(brk), SCMP_SYS(mmap), SCMP_SYS(mmap2), SCMP_SYS(munmap), SCMP_SYS(mremap), SCMP_SYS(mprotect), SCMP_SYS(madvise),
-    SCMP_SYS(futex), SCMP_SYS(sched_yield), SCMP_SYS(getpid), SCMP_SYS(gettid), SCMP_SYS(getrandom),
-    SCMP_SYS(clock_gettime), SCMP_SYS(clock_gettime64), SCMP_SYS(gettimeofday), SCMP_SYS(time),  SCMP_SYS(setitimer),
-    SCMP_SYS(rt_sigaction), SCMP_SYS(rt_sigprocmask), SCMP_SYS(rt_sigreturn), SCMP_SYS(sigaltstack), SCMP_SYS(restart_syscall),
+    SCMP_SYS(read),
+    SCMP_SYS(write),
+    SCMP_SYS(close),
+    SCMP_SYS(exit),
+    SCMP_SYS(exit_group),
+    SCMP_SYS(brk),
+    SCMP_SYS(mmap),
+    SCMP_SYS(mmap2),
+    SCMP_SYS(munmap),
+    SCMP_SYS(mremap),
+    SCMP_SYS(mprotect),
+    SCMP_SYS(madvise),
+    SCMP_SYS(futex),
+    SCMP_SYS(sched_yield),
+    SCMP_SYS(getpid),
+    SCMP_SYS(gettid),
+    SCMP_SYS(getrandom),
+    SCMP_SYS(clock_gettime),
+    SCMP_SYS(clock_gettime64),
+    SCMP_SYS(gettimeofday),
+    SCMP_SYS(time),
+    SCMP_SYS(setitimer),
+    SCMP_SYS(rt_sigaction),
+    SCMP_SYS(rt_sigprocmask),
+    SCMP_SYS(rt_sigreturn),
+    SCMP_SYS(sigaltstack),
+    SCMP_SYS(restart_syscall),
 };
 
 static const int reading_calls[] = {
-    SCMP_SYS(stat), SCMP_SYS(lstat), SCMP_SYS(fstat), SCMP_SYS(newfstatat), SCMP_SYS(statx),
-    SCMP_SYS(access), SCMP_SYS(faccessat), SCMP_SYS(faccessat2), SCMP_SYS(readlink), SCMP_SYS(readlinkat), SCMP_SYS(getdents64),
-    SCMP_SYS(lseek), SCMP_SYS(pread64), SCMP_SYS(getcwd), SCMP_SYS(getuid), SCMP_SYS(geteuid),
+    SCMP_SYS(stat),     SCMP_SYS(lstat),      SCMP_SYS(fstat),      SCMP_SYS(newfstatat),
+    SCMP_SYS(statx),    SCMP_SYS(access),     SCMP_SYS(faccessat),  SCMP_SYS(faccessat2),
+    SCMP_SYS(readlink), SCMP_SYS(readlinkat), SCMP_SYS(getdents64), SCMP_SYS(lseek),
+    SCMP_SYS(pread64),  SCMP_SYS(getcwd),     SCMP_SYS(getuid),     SCMP_SYS(geteuid),
 };
 
 static void allow_beneath(int ruleset, const char *path, guint64 access)
@@ -98,9 +121,11 @@ static int allow_calls(scmp_filter_ctx filter, const int *calls, size_t count)
 static gboolean filter_calls(gboolean may_read)
 {
     const struct scmp_arg_cmp is_itself = SCMP_A0(SCMP_CMP_EQ, (scmp_datum_t)getpid());
-    const struct scmp_arg_cmp only_reads = SCMP_A2(SCMP_CMP_MASKED_EQ, O_ACCMODE | O_CREAT | O_TRUNC, O_RDONLY);
+    const struct scmp_arg_cmp only_reads =
+        SCMP_A2(SCMP_CMP_MASKED_EQ, O_ACCMODE | O_CREAT | O_TRUNC, O_RDONLY);
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(EPERM));
-    int status = filter ? allow_calls(filter, computing_calls, G_N_ELEMENTS(computing_calls)) : -ENOMEM;
+    int status =
+        filter ? allow_calls(filter, computing_calls, G_N_ELEMENTS(computing_calls)) : -ENOMEM;
     if (status == 0)
         status = seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(tgkill), 1, is_itself);
     if (status == 0 && may_read)
@@ -121,10 +146,12 @@ gboolean confine(const Confinement *confinement, GError **error)
         !lower_limit(RLIMIT_AS, mapped_bytes() + confinement->memory_bytes) ||
         !lower_limit(RLIMIT_CORE, 0) || !lower_limit(RLIMIT_FSIZE, 0) ||
         (!may_read && !lower_limit(RLIMIT_NOFILE, 0)))
-        return fail(error, ERROR_UNAVAILABLE, "setrlimit or prctl was refused: %s", g_strerror(errno));
+        return fail(error, ERROR_UNAVAILABLE, "setrlimit or prctl was refused: %s",
+                    g_strerror(errno));
     if (may_read && !restrict_files(confinement))
         return fail(error, ERROR_UNAVAILABLE, "Landlock failed: %s", g_strerror(errno));
     if (!filter_calls(may_read))
-        return fail(error, ERROR_UNAVAILABLE, "this system allows no seccomp filter: %s", g_strerror(errno));
+        return fail(error, ERROR_UNAVAILABLE, "this system allows no seccomp filter: %s",
+                    g_strerror(errno));
     return TRUE;
 }

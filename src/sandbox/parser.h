@@ -1,5 +1,6 @@
 /* Work on strangers' bytes that is done in a confined child. Requests and replies are GVariants,
- * whose reader is made for untrusted data. Each file in parsers/ holds both sides of its parsers. */
+ * whose reader is made for untrusted data. Each file in parsers/ holds both sides of its parsers.
+ */
 #pragma once
 
 #include "formats/git_checkout.h"

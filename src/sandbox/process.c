@@ -42,7 +42,8 @@ static int spawn(pid_t *pid, char *const *arguments, int socket)
 
     const char *libraries = g_getenv("LD_LIBRARY_PATH");
     g_autofree char *variable = libraries ? g_strconcat("LD_LIBRARY_PATH=", libraries, NULL) : NULL;
-    int cause = posix_spawn(pid, own_program(), &actions, &attributes, arguments, (char *[]){variable, NULL});
+    int cause = posix_spawn(pid, own_program(), &actions, &attributes, arguments,
+                            (char *[]){variable, NULL});
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return cause;
@@ -56,7 +57,8 @@ static gboolean await_greeting(ChildProcess *child, GError **error)
         FrameHeader header;
         char cause[MAX_GREETING_BYTES + 1];
     } greeting = {0};
-    ssize_t count = TEMP_FAILURE_RETRY(recv(child->socket, &greeting, sizeof(FrameHeader) + MAX_GREETING_BYTES, 0));
+    ssize_t count = TEMP_FAILURE_RETRY(
+        recv(child->socket, &greeting, sizeof(FrameHeader) + MAX_GREETING_BYTES, 0));
     if (count == sizeof(FrameHeader) && greeting.header.length == 0)
         return TRUE;
     ShortText end = wait_status_text(child_process_end(child));

@@ -12,7 +12,8 @@ typedef struct {
 } ChildProcess;
 
 /* Returns once the child is confined. `arguments` are those of sandbox/frame.h. */
-MUST_CHECK gboolean child_process_start(ChildProcess *child, char *const *arguments, GError **error);
+MUST_CHECK gboolean child_process_start(ChildProcess *child, char *const *arguments,
+                                        GError **error);
 
 /* Kills it if need be, and gives its wait status. */
 int child_process_end(ChildProcess *child);

@@ -57,7 +57,8 @@ Sandbox *sandbox_new(const Settings *settings)
     return sandbox;
 }
 
-Sandbox *sandbox_new_reading(const Settings *settings, const char *const *folders, const char *hidden)
+Sandbox *sandbox_new_reading(const Settings *settings, const char *const *folders,
+                             const char *hidden)
 {
     Sandbox *sandbox = sandbox_new(settings);
     GPtrArray *arguments = sandbox->arguments;
@@ -124,7 +125,8 @@ static SandboxCall *oldest_call(Sandbox *sandbox)
 
 static SandboxCall *settle_oldest(Sandbox *sandbox)
 {
-    SandboxCall *call = g_queue_pop_head(sandbox->sent.length > 0 ? &sandbox->sent : &sandbox->unsent);
+    SandboxCall *call =
+        g_queue_pop_head(sandbox->sent.length > 0 ? &sandbox->sent : &sandbox->unsent);
     sandbox->queued_bytes -= frame_bytes(call);
     g_clear_pointer(&call->request, g_variant_unref);
     g_queue_push_tail(&sandbox->settled, call);
@@ -134,7 +136,8 @@ static SandboxCall *settle_oldest(Sandbox *sandbox)
 
 gpointer sandbox_refuse_reply(const Parser *parser, GError **error)
 {
-    g_set_error(error, SANDBOX_ERROR, SANDBOX_FAILED, "the %s parser's reply was malformed or too large", parser->name);
+    g_set_error(error, SANDBOX_ERROR, SANDBOX_FAILED,
+                "the %s parser's reply was malformed or too large", parser->name);
     return NULL;
 }
 
@@ -150,16 +153,22 @@ static void fail_for_crash(Sandbox *sandbox)
     int status = end_child(sandbox);
     SandboxCall *call = settle_oldest(sandbox);
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF)
-        g_set_error(&call->error, SANDBOX_ERROR, SANDBOX_FAILED, "the %s parser took more than the limit of time for an input of this size", call->parser->name);
+        g_set_error(&call->error, SANDBOX_ERROR, SANDBOX_FAILED,
+                    "the %s parser took more than the limit of time for an input of this size",
+                    call->parser->name);
     else
-    g_set_error(&call->error, SANDBOX_ERROR, SANDBOX_FAILED, "the %s parser crashed or ran out of memory (%s)", call->parser->name, wait_status_text(status).text);
+        g_set_error(&call->error, SANDBOX_ERROR, SANDBOX_FAILED,
+                    "the %s parser crashed or ran out of memory (%s)", call->parser->name,
+                    wait_status_text(status).text);
 }
 
 static void fail_for_time(Sandbox *sandbox)
 {
     end_child(sandbox);
     SandboxCall *call = settle_oldest(sandbox);
-    g_set_error(&call->error, SANDBOX_ERROR, SANDBOX_FAILED, "the %s parser took more than the limit of %g seconds", call->parser->name, call->seconds);
+    g_set_error(&call->error, SANDBOX_ERROR, SANDBOX_FAILED,
+                "the %s parser took more than the limit of %g seconds", call->parser->name,
+                call->seconds);
 }
 
 /* A child that died or spoke while it had nothing to do is replaced, and no input is blamed. */
@@ -169,27 +178,33 @@ static gboolean have_child(Sandbox *sandbox)
     if (was_idle && poll(&(struct pollfd){sandbox->child.socket, POLLIN}, 1, 0) > 0)
         end_child(sandbox);
     g_autoptr(GError) cause = NULL;
-    if (sandbox->child.pid || child_process_start(&sandbox->child, (char **)sandbox->arguments->pdata, &cause))
+    if (sandbox->child.pid ||
+        child_process_start(&sandbox->child, (char **)sandbox->arguments->pdata, &cause))
         return TRUE;
     while (oldest_call(sandbox))
-        g_set_error(&settle_oldest(sandbox)->error, SANDBOX_ERROR, SANDBOX_CANNOT_START, "cannot start a confined parser: %s", cause->message);
+        g_set_error(&settle_oldest(sandbox)->error, SANDBOX_ERROR, SANDBOX_CANNOT_START,
+                    "cannot start a confined parser: %s", cause->message);
     return FALSE;
 }
 
 static void start_turn(Sandbox *sandbox)
 {
-    sandbox->deadline = g_get_monotonic_time() + (gint64)(oldest_call(sandbox)->seconds * G_USEC_PER_SEC);
+    sandbox->deadline =
+        g_get_monotonic_time() + (gint64)(oldest_call(sandbox)->seconds * G_USEC_PER_SEC);
 }
 
 /* As much as the socket takes. If the child has gone, receiving will tell. */
 static void send_requests(Sandbox *sandbox)
 {
     for (SandboxCall *call; (call = g_queue_peek_head(&sandbox->unsent));) {
-        FrameHeader header = {.seconds = (guint32)ceil(call->seconds), .length = (guint32)g_variant_get_size(call->request)};
+        FrameHeader header = {.seconds = (guint32)ceil(call->seconds),
+                              .length = (guint32)g_variant_get_size(call->request)};
         g_strlcpy(header.parser, call->parser->name, sizeof header.parser);
-        size_t of_header = MIN(sandbox->sent_bytes, sizeof header), of_body = sandbox->sent_bytes - of_header;
+        size_t of_header = MIN(sandbox->sent_bytes, sizeof header),
+               of_body = sandbox->sent_bytes - of_header;
         char *body = (char *)g_variant_get_data(call->request);
-        struct iovec parts[] = {{(char *)&header + of_header, sizeof header - of_header}, {body ? body + of_body : NULL, header.length - of_body}};
+        struct iovec parts[] = {{(char *)&header + of_header, sizeof header - of_header},
+                                {body ? body + of_body : NULL, header.length - of_body}};
         struct msghdr message = {.msg_iov = parts, .msg_iovlen = G_N_ELEMENTS(parts)};
         ssize_t count = sendmsg(sandbox->child.socket, &message, MSG_DONTWAIT | MSG_NOSIGNAL);
         if (count <= 0)
@@ -206,7 +221,8 @@ static void send_requests(Sandbox *sandbox)
 
 static void take_reply(Sandbox *sandbox)
 {
-    g_autoptr(GBytes) bytes = g_bytes_new_take(g_steal_pointer(&sandbox->body), sandbox->header.length);
+    g_autoptr(GBytes) bytes =
+        g_bytes_new_take(g_steal_pointer(&sandbox->body), sandbox->header.length);
     const GVariantType *type = G_VARIANT_TYPE(oldest_call(sandbox)->parser->reply_type);
     g_autoptr(GVariant) reply = g_variant_ref_sink(g_variant_new_from_bytes(type, bytes, FALSE));
     if (g_variant_is_normal_form(reply))
@@ -230,7 +246,8 @@ static gboolean receive_some(Sandbox *sandbox)
     }
     sandbox->received_bytes += (size_t)count;
     if (sandbox->received_bytes == head) {
-        if (sandbox->sent.length == 0 || sandbox->header.length > oldest_call(sandbox)->parser->max_reply_bytes) {
+        if (sandbox->sent.length == 0 ||
+            sandbox->header.length > oldest_call(sandbox)->parser->max_reply_bytes) {
             fail_for_reply(sandbox);
             return TRUE;
         }
@@ -241,7 +258,8 @@ static gboolean receive_some(Sandbox *sandbox)
     return TRUE;
 }
 
-/* Does all that needs no waiting. Afterwards, if there is a call, there is a child and a deadline. */
+/* Does all that needs no waiting. Afterwards, if there is a call, there is a child and a deadline.
+ */
 static void advance(Sandbox *sandbox)
 {
     while (oldest_call(sandbox) && have_child(sandbox)) {
@@ -265,7 +283,8 @@ static double seconds_left(const Sandbox *sandbox)
 static void block_until_queued(Sandbox *sandbox, size_t most_bytes)
 {
     for (advance(sandbox); sandbox->queued_bytes > most_bytes; advance(sandbox)) {
-        struct pollfd watch = {sandbox->child.socket, sandbox->unsent.length > 0 ? POLLIN | POLLOUT : POLLIN};
+        struct pollfd watch = {sandbox->child.socket,
+                               sandbox->unsent.length > 0 ? POLLIN | POLLOUT : POLLIN};
         poll(&watch, 1, (int)ceil(seconds_left(sandbox) * 1000));
     }
 }
@@ -273,7 +292,8 @@ static void block_until_queued(Sandbox *sandbox, size_t most_bytes)
 static SandboxCall *enqueue(Sandbox *sandbox, SandboxRequest request)
 {
     SandboxCall *call = g_new(SandboxCall, 1);
-    *call = (SandboxCall){sandbox, request.parser, g_variant_ref_sink(request.value), sandbox->seconds + request.extra_seconds};
+    *call = (SandboxCall){sandbox, request.parser, g_variant_ref_sink(request.value),
+                          sandbox->seconds + request.extra_seconds};
     g_assert(g_variant_is_of_type(call->request, G_VARIANT_TYPE(call->parser->request_type)));
     g_queue_push_tail(&sandbox->unsent, call);
     sandbox->queued_bytes += frame_bytes(call);
@@ -302,7 +322,8 @@ static void watch_child(Sandbox *sandbox)
     else if (sandbox->deadline == 0 || sandbox->settled.length > 0)
         sandbox->watch = net_timer_start(sandbox->loop, 0, on_watch, sandbox);
     else
-        sandbox->watch = net_watch(sandbox->loop, sandbox->child.socket, sandbox->unsent.length > 0, seconds_left(sandbox), on_watch, sandbox);
+        sandbox->watch = net_watch(sandbox->loop, sandbox->child.socket, sandbox->unsent.length > 0,
+                                   seconds_left(sandbox), on_watch, sandbox);
 }
 
 static void on_watch(gpointer data)
@@ -319,7 +340,8 @@ static void on_watch(gpointer data)
     watch_child(sandbox);
 }
 
-SandboxCall *sandbox_start(Sandbox *sandbox, NetClient *loop, SandboxRequest request, SandboxDoneFunc on_done, gpointer data)
+SandboxCall *sandbox_start(Sandbox *sandbox, NetClient *loop, SandboxRequest request,
+                           SandboxDoneFunc on_done, gpointer data)
 {
     gboolean will_send = sandbox->watch && sandbox->unsent.length > 0;
     SandboxCall *call = enqueue(sandbox, request);

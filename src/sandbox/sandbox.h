@@ -25,7 +25,8 @@ void sandbox_free(Sandbox *sandbox);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sandbox, sandbox_free)
 
 /* One whose child may read the NULL-ended `folders`, apart from the folder `hidden`. */
-Sandbox *sandbox_new_reading(const Settings *settings, const char *const *folders, const char *hidden);
+Sandbox *sandbox_new_reading(const Settings *settings, const char *const *folders,
+                             const char *hidden);
 
 typedef struct {
     const Parser *parser;
@@ -44,7 +45,8 @@ typedef void (*SandboxDoneFunc)(GVariant *reply, const GError *error, gpointer d
 
 /* Calls are answered in order, and the time limit of each starts with its turn. All that are
  * pending must share one client. */
-SandboxCall *sandbox_start(Sandbox *sandbox, NetClient *loop, SandboxRequest request, SandboxDoneFunc on_done, gpointer data);
+SandboxCall *sandbox_start(Sandbox *sandbox, NetClient *loop, SandboxRequest request,
+                           SandboxDoneFunc on_done, gpointer data);
 
 /* Ends a call that is not yet done, without calling back. */
 void sandbox_cancel(SandboxCall *call);

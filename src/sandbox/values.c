@@ -14,7 +14,9 @@ GVariant *variant_of_gbytes(GBytes *bytes)
 
 GVariant *variant_of_text(const char *text)
 {
-    return g_variant_new_maybe(G_VARIANT_TYPE_STRING, text ? g_variant_new_take_string(g_utf8_make_valid(text, -1)) : NULL);
+    return g_variant_new_maybe(G_VARIANT_TYPE_STRING,
+                               text ? g_variant_new_take_string(g_utf8_make_valid(text, -1))
+                                    : NULL);
 }
 
 GVariant *variant_of_json(const json_t *value)
@@ -25,7 +27,8 @@ GVariant *variant_of_json(const json_t *value)
 GBytes *variant_bytes_at(GVariant *tuple, size_t place)
 {
     g_autoptr(GVariant) bytes = g_variant_get_child_value(tuple, place);
-    return g_variant_get_size(bytes) > 0 ? g_variant_get_data_as_bytes(bytes) : g_bytes_new_static("", 0);
+    return g_variant_get_size(bytes) > 0 ? g_variant_get_data_as_bytes(bytes)
+                                         : g_bytes_new_static("", 0);
 }
 
 char *variant_path_at(GVariant *tuple, size_t place)

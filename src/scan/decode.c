@@ -203,8 +203,7 @@ static size_t readable_length(const char *at, size_t left)
     return g_unichar_validate(character) ? (size_t)(g_utf8_next_char(at) - at) : 0;
 }
 
-GString *decoder_run_checked(const Decoder *decoder, const char *text, size_t length,
-                             gboolean *is_whole)
+GString *decoder_run(const Decoder *decoder, const char *text, size_t length, gboolean *is_whole)
 {
     g_autoptr(GString) bytes = g_string_sized_new(length);
     *is_whole = decoder->decode(bytes, text, length);
@@ -226,10 +225,4 @@ GString *decoder_run_checked(const Decoder *decoder, const char *text, size_t le
         i += MAX(taken, 1);
     }
     return readable;
-}
-
-GString *decoder_run(const Decoder *decoder, const char *text, size_t length)
-{
-    gboolean is_whole;
-    return decoder_run_checked(decoder, text, length, &is_whole);
 }

@@ -17,8 +17,4 @@ const Decoder *decoder_named(const char *name);
 
 /* The readable stretches of what `text` decodes to, as valid UTF-8, perhaps empty. The caller
  * frees. `is_whole` is set to FALSE when only the start was decoded. */
-GString *decoder_run_checked(const Decoder *decoder, const char *text, size_t length,
-                             gboolean *is_whole);
-
-/* The same, for a caller to whom the start is enough. */
-GString *decoder_run(const Decoder *decoder, const char *text, size_t length);
+GString *decoder_run(const Decoder *decoder, const char *text, size_t length, gboolean *is_whole);

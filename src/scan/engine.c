@@ -148,7 +148,7 @@ static void rescan_decoded(Pass *pass, const Rule *rule, const Sighting *sightin
     const char *encoded = pass->document->text + span.start;
     size_t length = span.end - span.start;
     gboolean is_whole;
-    g_autoptr(GString) decoded = decoder_run_checked(decoder, encoded, length, &is_whole);
+    g_autoptr(GString) decoded = decoder_run(decoder, encoded, length, &is_whole);
     if (!is_whole)
         pass->run->fault = "it has encoded, compressed data that is too large to read in full";
     gboolean is_unchanged = decoded->len >= length && memcmp(decoded->str, encoded, length) == 0;

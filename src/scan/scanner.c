@@ -144,7 +144,8 @@ static json_t *read_operator_files(const Settings *settings, const char *key, GE
         g_autofree char *text = text_file_read(*path, MAX_OPERATOR_FILE_BYTES, error);
         if (!text)
             return NULL;
-        json_array_append_new(files, json_pack("{s:o, s:s}", "path", json_text(*path), "text", text));
+        json_array_append_new(files,
+                              json_pack("{s:o, s:s}", "path", json_text(*path), "text", text));
     }
     return g_steal_pointer(&files);
 }
@@ -163,7 +164,8 @@ static gboolean add_operator_files(Scanner *scanner, Hasher *hasher, GError **er
     json_array_foreach(member_get(scanner->recipe, "waivers"), i, file) {
         const char *text = member_text(file, "text");
         hasher_add(hasher, text, strlen(text) + 1);
-        if (!waivers_add(scanner->waivers, text, member_text(file, "path"), scanner->rules, now, error))
+        if (!waivers_add(scanner->waivers, text, member_text(file, "path"), scanner->rules, now,
+                         error))
             return FALSE;
     }
     /* The count falls when a waiver expires. */
@@ -189,7 +191,8 @@ Scanner *scanner_from_recipe(json_t *recipe, GError **error)
         return NULL;
     scanner->built_in_patterns = scanner->rules->pattern_count;
     guint built_in_rules = scanner->rules->rules->len;
-    if (!add_operator_files(scanner, hasher, error) || !check_rules_from(scanner, built_in_rules, error))
+    if (!add_operator_files(scanner, hasher, error) ||
+        !check_rules_from(scanner, built_in_rules, error))
         return NULL;
     scanner->digest = hasher_finish(hasher);
     return g_steal_pointer(&scanner);
@@ -201,8 +204,10 @@ Scanner *scanner_new(const Settings *settings, Instant now, GError **error)
     g_autoptr(json_t) waivers = rules ? read_operator_files(settings, "scan.waivers", error) : NULL;
     if (!waivers)
         return NULL;
-    g_autoptr(json_t) recipe = json_pack("{s:O, s:O, s:I, s:s, s:f}", "rules", rules, "waivers", waivers, "now", (json_int_t)now,
-        "engine", settings_text(settings, "scan.engine"), "seconds", settings_number(settings, "scan.timeout_seconds"));
+    g_autoptr(json_t) recipe =
+        json_pack("{s:O, s:O, s:I, s:s, s:f}", "rules", rules, "waivers", waivers, "now",
+                  (json_int_t)now, "engine", settings_text(settings, "scan.engine"), "seconds",
+                  settings_number(settings, "scan.timeout_seconds"));
     return scanner_from_recipe(recipe, error);
 }
 

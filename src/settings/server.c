@@ -7,7 +7,8 @@ static gboolean check_proxies(const char *value, GError **error)
     AddressRange range;
     for (char **item = items; *item; item++)
         if (*g_strstrip(*item) && !address_range_parse(*item, &range))
-            return fail(error, ERROR_INPUT, "'%s' is not an address or a range such as 10.0.0.0/8", *item);
+            return fail(error, ERROR_INPUT, "'%s' is not an address or a range such as 10.0.0.0/8",
+                        *item);
     return TRUE;
 }
 
@@ -23,8 +24,8 @@ static const Setting settings[] = {
      "The time allowed for a whole request to arrive, and for a connection to stay idle.",
      .minimum = 1, .maximum = 3600},
     {"server.connections", SETTING_INTEGER, "4096",
-     "Connections that may be open at once. Beyond this the longest idle are closed.",
-     .minimum = 8, .maximum = 1e6},
+     "Connections that may be open at once. Beyond this the longest idle are closed.", .minimum = 8,
+     .maximum = 1e6},
     {"server.connections_per_client", SETTING_INTEGER, "1024",
      "The same for one address, unless it is a trusted proxy.", .minimum = 1, .maximum = 1e6},
     {"server.cache_megabytes", SETTING_INTEGER, "96",

@@ -10,8 +10,11 @@
 gboolean changes_place(Store *store, StorePlace *place, GError **error)
 {
     g_autoptr(SqlRows) rows =
-        sql_query(store, "SELECT name, value FROM shared_values UNION ALL"
-                  " SELECT name, CAST(value AS TEXT) FROM job_marks WHERE name = '" MARK_REBUILT "' ORDER BY 1", NULL, error);
+        sql_query(store,
+                  "SELECT name, value FROM shared_values UNION ALL"
+                  " SELECT name, CAST(value AS TEXT) FROM job_marks WHERE name = '" MARK_REBUILT
+                  "' ORDER BY 1",
+                  NULL, error);
     if (!rows)
         return FALSE;
     g_autoptr(Hasher) hasher = hasher_new();
@@ -41,12 +44,12 @@ gboolean changes_each_name(Store *store, gint64 row, gint64 most, NameVisitor vi
     if (*are_too_many)
         return TRUE;
 
-    g_autoptr(SqlRows) rows =
-        sql_query(store,
-                  "SELECT e.id, k.key FROM"
-                  " (SELECT id, first_row FROM entries WHERE last_row > $1 ORDER BY last_row LIMIT $2) e"
-                  " LEFT JOIN entry_keys k ON k.first_row = e.first_row",
-                  SQL_VALUES(sql_integer(row), sql_integer(most)), error);
+    g_autoptr(SqlRows) rows = sql_query(
+        store,
+        "SELECT e.id, k.key FROM"
+        " (SELECT id, first_row FROM entries WHERE last_row > $1 ORDER BY last_row LIMIT $2) e"
+        " LEFT JOIN entry_keys k ON k.first_row = e.first_row",
+        SQL_VALUES(sql_integer(row), sql_integer(most)), error);
     for (const char *id = NULL; rows && sql_next(rows); id = sql_get_text(rows, 0)) {
         if (g_strcmp0(id, sql_get_text(rows, 0)) != 0)
             visit(sql_get_text(rows, 0), data);
@@ -60,5 +63,5 @@ char *changes_snapshot(Store *store, GError **error)
 {
     char *snapshot = NULL;
     return sql_fetch_text(store, "SELECT pg_current_snapshot()", NULL, &snapshot, error) ? snapshot
-                                                                                       : NULL;
+                                                                                         : NULL;
 }

@@ -1,5 +1,6 @@
 /* Every commit rewrites the header of the write-ahead log's index, which all connections map:
- * sqlite.org/walformat.html. PRAGMA data_version reads the same, but takes and drops a file lock. */
+ * sqlite.org/walformat.html. PRAGMA data_version reads the same, but takes and drops a file lock.
+ */
 #include "store/commit_mark.h"
 
 #include <sqlite3.h>

@@ -63,9 +63,9 @@ static Reply *failure(Request *request, unsigned status, const char *detail, gbo
     /* The page's own links must not repeat the address of a hidden entry. */
     Request from_home = *request;
     from_home.path = "/";
-    Reply *page = as_page ? page_reply(&from_home, "error", MHD_get_reason_phrase_for(status),
-                                       context, NULL)
-                          : NULL;
+    Reply *page =
+        as_page ? page_reply(&from_home, "error", MHD_get_reason_phrase_for(status), context, NULL)
+                : NULL;
     if (!page)
         return reply_problem(status, detail);
     page->status = status;
@@ -86,7 +86,8 @@ static Reply *allow_other_origins(void)
 
 static Reply *answer_without_route(Request *request)
 {
-    if (text_equal(request->method, "OPTIONS") && route_is_public_read(route_find("GET", request->path)))
+    if (text_equal(request->method, "OPTIONS") &&
+        route_is_public_read(route_find("GET", request->path)))
         return allow_other_origins();
     g_autoptr(json_t) methods = json_array();
     for (const Route *const *route = routes; *route; route++)

@@ -14,7 +14,7 @@ typedef struct {
     GBytes *body;       /* may be NULL */
     const char *client; /* its address; NULL when the program asks itself */
     json_t *parameters; /* set by the router: the decoded {names} of the pattern */
-    Grounds *grounds; /* for the route to state, so that its reply is kept longer; may be NULL */
+    Grounds *grounds;   /* for the route to state, so that its reply is kept longer; may be NULL */
 } Request;
 
 typedef struct {

@@ -12,6 +12,7 @@ from support.listings import site_routes
 from support.program import BINARY, ROOT, Assay
 from support.publisher import CHALLENGE, allow_local_proofs
 
+COMMAND = re.compile(r"(?:`|^ *|^\$ )assay ([a-z][a-z0-9-]*(?: [a-z][a-z-]*)?)([^`\n|#;]*)", re.M)
 PAGES = {page: page.read_text() for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
 
 
@@ -44,7 +45,7 @@ def test_every_command_and_option_in_the_manual_exists(assay):
     shown = {
         (page.name, " ".join(words.split()), tuple(re.findall(r"(?<!\S)--[a-z-]+", rest.split(" -- ")[0])))
         for page, text in PAGES.items()
-        for words, rest in re.findall(r"(?:`|^ *|^\$ )assay ([a-z][a-z0-9-]*(?: [a-z][a-z-]*)?)([^`\n|#;]*)", text, re.M)
+        for words, rest in COMMAND.findall(text)
     }
     helps = {words: assay.run(*words.split(), "--help", status=None) for words in {each[1] for each in shown}}
     wrong = [

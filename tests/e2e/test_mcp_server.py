@@ -101,8 +101,8 @@ def test_the_official_client_uses_every_tool_in_both_eras_on_both_transports(ser
 ])
 def test_the_conformance_suite_passes(served, node_package, tmp_path, scenario, version, set_aside):
     done = subprocess.run(
-        ["node", "--import", "./old-node.js", "node_modules/.bin/conformance", "server", "--url", f"{served[1].url}/mcp",
-         "--scenario", scenario, "--spec-version", version, "--output-dir", tmp_path],
+        ["node", "--import", "./old-node.js", "node_modules/.bin/conformance", "server",
+         "--url", f"{served[1].url}/mcp", "--scenario", scenario, "--spec-version", version, "--output-dir", tmp_path],
         cwd=node_package("answer"), capture_output=True, text=True, timeout=TIMEOUT,
     )
     checks = [check for path in tmp_path.rglob("checks.json") for check in json.loads(path.read_text())]

@@ -45,7 +45,8 @@ static gboolean can(const char *deed, const char *path)
 static void write_frame(guint32 length, const char *body)
 {
     FrameHeader header = {.length = length};
-    if (write(STDOUT_FILENO, &header, sizeof header) < 0 || write(STDOUT_FILENO, body, strlen(body)) < 0)
+    if (write(STDOUT_FILENO, &header, sizeof header) < 0 ||
+        write(STDOUT_FILENO, body, strlen(body)) < 0)
         abort();
 }
 
@@ -127,7 +128,8 @@ static char *open_file_in(const char *top, const char *folder)
 {
     g_autofree char *place = g_build_filename(top, folder, NULL);
     char *path = g_build_filename(place, "file", NULL);
-    g_assert_true(g_mkdir_with_parents(place, 0777) == 0 && g_file_set_contents(path, "x", -1, NULL));
+    g_assert_true(g_mkdir_with_parents(place, 0777) == 0 &&
+                  g_file_set_contents(path, "x", -1, NULL));
     g_assert_true(chmod(top, 0777) == 0 && chmod(place, 0777) == 0 && chmod(path, 0666) == 0);
     return path;
 }
@@ -170,7 +172,8 @@ static void a_reading_child_sees_only_its_folders(void)
     g_autofree char *checkout = g_path_get_dirname(inside), *data = g_path_get_dirname(key);
 
     g_autoptr(Settings) settings = settings_new();
-    g_autoptr(Sandbox) sandbox = sandbox_new_reading(settings, (const char *[]){checkout, NULL}, data);
+    g_autoptr(Sandbox) sandbox =
+        sandbox_new_reading(settings, (const char *[]){checkout, NULL}, data);
     expect(sandbox, "read", inside, "yes");
     expect(sandbox, "read", outside, "no");
     expect(sandbox, "read", key, "no");
@@ -204,7 +207,8 @@ static void a_child_that_overruns_is_ended(void)
     g_autoptr(Sandbox) sandbox = sandbox_with("sandbox.timeout_seconds = 0.1");
     expect(sandbox, "spin", "", "*more than the limit of 0.1 seconds");
     expect(sandbox, "stall", "", "*more than the limit of 0.1 seconds");
-    g_autofree char *answer = ask(sandbox, (SandboxRequest){&actor, request_to("measure", "ab").value, 60});
+    g_autofree char *answer =
+        ask(sandbox, (SandboxRequest){&actor, request_to("measure", "ab").value, 60});
     g_assert_cmpstr(answer, ==, "2");
 }
 
@@ -220,7 +224,8 @@ static void a_crash_costs_only_its_own_call(void)
     g_autoptr(Sandbox) sandbox = sandbox_new(settings);
     g_autoptr(GString) answers = g_string_new(NULL);
     g_autofree char *large = g_strnfill(40000000, 'x'); /* two are more than may be queued */
-    const char *const calls[][2] = {{"measure", "a"}, {"crash", ""}, {"measure", large}, {"crash", ""}, {"measure", large}, {"measure", "abc"}};
+    const char *const calls[][2] = {{"measure", "a"}, {"crash", ""},      {"measure", large},
+                                    {"crash", ""},    {"measure", large}, {"measure", "abc"}};
     for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
         sandbox_start(sandbox, loop, request_to(calls[i][0], calls[i][1]), note_answer, answers);
         sandbox_cancel(sandbox_start(sandbox, loop, request_to("pid", ""), note_answer, answers));
@@ -230,9 +235,12 @@ static void a_crash_costs_only_its_own_call(void)
     g_assert_cmpstr(answers->str, ==, "1 error 40000000 error 40000000 3 ");
 }
 
-static gboolean believes_archive(Sandbox *sandbox, const char *folder, const char *file, int content)
+static gboolean believes_archive(Sandbox *sandbox, const char *folder, const char *file,
+                                 int content)
 {
-    g_autofree char *text = g_strdup_printf("([b'x'], [(@ay [%s], [(@ay [%s], uint32 %d, false, false)], @a(msms) [])], @a(msms) [])", folder, file, content);
+    g_autofree char *text = g_strdup_printf(
+        "([b'x'], [(@ay [%s], [(@ay [%s], uint32 %d, false, false)], @a(msms) [])], @a(msms) [])",
+        folder, file, content);
     g_autoptr(GBytes) archive = g_bytes_new(text, strlen(text));
     g_autoptr(GError) error = NULL;
     g_autoptr(SkillSearch) search = sandbox_search_archive(sandbox, archive, "kit", &error);
@@ -242,7 +250,8 @@ static gboolean believes_archive(Sandbox *sandbox, const char *folder, const cha
 
 static gboolean believes_report(Sandbox *sandbox, int state, const char *failures)
 {
-    g_autofree char *text = g_strdup_printf("(uint32 %d, false, '{\"failures\": %s, \"not_checked\": []}')", state, failures);
+    g_autofree char *text = g_strdup_printf(
+        "(uint32 %d, false, '{\"failures\": %s, \"not_checked\": []}')", state, failures);
     g_autoptr(GBytes) file = g_bytes_new(text, strlen(text));
     g_autoptr(C2paReport) report = sandbox_verify_credentials(sandbox, file, NULL, NULL, 0, NULL);
     return report != NULL;
@@ -261,7 +270,8 @@ static void a_reply_that_makes_no_sense_is_refused(void)
     g_assert_false(believes_report(sandbox, C2PA_TRUSTED, "[]")); /* with no anchor */
     g_assert_false(believes_report(sandbox, C2PA_INVALID, "[1]"));
 
-    g_autoptr(GVariant) too_many = g_variant_ref_sink(g_variant_new_parsed("([byte 1], @ay [], @ms nothing, false, false)"));
+    g_autoptr(GVariant) too_many =
+        g_variant_ref_sink(g_variant_new_parsed("([byte 1], @ay [], @ms nothing, false, false)"));
     g_assert_null(page_facts_of_reply(too_many, &(PageQuestions){0}, NULL));
 }
 
@@ -275,7 +285,8 @@ static void a_skill_that_crashes_its_parser_is_incomplete(void)
     g_assert_true(skill_manifest_is_unread(skill));
     g_autoptr(SkillScan) scan = sandbox_scan_skill(sandbox, scanner, skill, NULL);
     g_assert_cmpuint(scan->gaps->len, ==, 2);
-    g_assert_true(g_str_has_prefix(((Gap *)scan->gaps->pdata[1])->reason, "error: the skill parser crashed"));
+    g_assert_true(
+        g_str_has_prefix(((Gap *)scan->gaps->pdata[1])->reason, "error: the skill parser crashed"));
 }
 
 int main(int argc, char **argv)

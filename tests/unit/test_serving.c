@@ -127,9 +127,12 @@ static void test_request_in_hand_never_makes_way(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/serving/shelf-drops-the-least-recently-used", test_shelf_drops_the_least_recently_used);
+    g_test_add_func("/serving/shelf-drops-the-least-recently-used",
+                    test_shelf_drops_the_least_recently_used);
     g_test_add_func("/serving/clients-take-turns", test_clients_take_turns);
-    g_test_add_func("/serving/slow-reader-gets-time-by-the-size-of-its-reply", test_slow_reader_gets_time_by_the_size_of_its_reply);
-    g_test_add_func("/serving/request-in-hand-never-makes-way", test_request_in_hand_never_makes_way);
+    g_test_add_func("/serving/slow-reader-gets-time-by-the-size-of-its-reply",
+                    test_slow_reader_gets_time_by_the_size_of_its_reply);
+    g_test_add_func("/serving/request-in-hand-never-makes-way",
+                    test_request_in_hand_never_makes_way);
     return g_test_run();
 }

@@ -58,7 +58,8 @@ static Sweep sweep_begin(App *app, RunListener listener, gpointer data, VerifyTo
 {
     *totals = (VerifyTotals){0};
     return (Sweep){app,
-                   net_client_new(app->settings, app->offline), sandbox_new(app->settings),
+                   net_client_new(app->settings, app->offline),
+                   sandbox_new(app->settings),
                    listener,
                    data,
                    totals,
@@ -102,7 +103,8 @@ static void start_task(Sweep *sweep, const char *id, json_t *claims)
         return;
     }
     Task *task = g_new(Task, 1);
-    *task = (Task){sweep, g_strdup(id), probe_start(sweep->net, sweep->sandbox, claims, on_probe_done, task)};
+    *task = (Task){sweep, g_strdup(id),
+                   probe_start(sweep->net, sweep->sandbox, claims, on_probe_done, task)};
     g_hash_table_add(sweep->probing, task);
     sweep->started++;
 }

@@ -4,11 +4,11 @@
 #include "base/text.h"
 #include "collect/sources/github_api.h"
 #include "formats/feed.h"
-#include "sandbox/parsers/list.h"
 #include "formats/text_file.h"
 #include "record/claims.h"
 #include "record/repo.h"
 #include "rules/heat/skill_state.h"
+#include "sandbox/parsers/list.h"
 
 #define MAX_LIST_BYTES ((size_t)16 << 20)
 
@@ -52,8 +52,8 @@ static char *read_list(Discovery *discovery, Sandbox *sandbox, gboolean *is_html
     gboolean is_repo = g_regex_match_simple("^https?://(www\\.)?github\\.com/[^/]+/[^/]+/?$",
                                             source, G_REGEX_CASELESS | G_REGEX_RAW, 0);
     g_autofree char *repo = is_repo ? repo_parse(source, NULL) : NULL;
-    char *text =
-        repo ? fetch_readme(discovery, repo, error) : fetch_page(discovery, sandbox, is_html, error);
+    char *text = repo ? fetch_readme(discovery, repo, error)
+                      : fetch_page(discovery, sandbox, is_html, error);
     if (!text)
         g_prefix_error(error, "cannot fetch %s: ", source);
     return text;
@@ -98,12 +98,14 @@ static gboolean has_address(const json_t *claims)
 }
 
 /* The skills that the registry knows gain a mention from any list or feed that has an address. */
-static gboolean note_mentions(const Discovery *discovery, Sandbox *sandbox, const char *text, GError **error)
+static gboolean note_mentions(const Discovery *discovery, Sandbox *sandbox, const char *text,
+                              GError **error)
 {
     gint64 count = 0;
     if (discovery->dry_run || text_equal(discovery->source, "-"))
         return TRUE;
-    if (!mentions_take(discovery->app, sandbox, discovery->source, text, strlen(text), &count, error))
+    if (!mentions_take(discovery->app, sandbox, discovery->source, text, strlen(text), &count,
+                       error))
         return FALSE;
     if (count > 0)
         app_notice(discovery->app, "skills that gained a mention: %s", text_count(count).text);

@@ -41,7 +41,10 @@ static Seat *seat_new(const Crew *crew, GError **error)
         return NULL;
     NetClient *net = net_client_new(app->settings, app->offline);
     Seat *seat = g_new(Seat, 1);
-    *seat = (Seat){app, net, sandbox_new(app->settings), {app->store, net, app->settings, crew->halt, json_object()}};
+    *seat = (Seat){app,
+                   net,
+                   sandbox_new(app->settings),
+                   {app->store, net, app->settings, crew->halt, json_object()}};
     return seat;
 }
 
@@ -181,7 +184,8 @@ gboolean crew_begin(Crew *crew, const JobKind *kind, GPtrArray *jobs, GError **e
     if (!seat)
         return FALSE;
     Batch *batch = g_new(Batch, 1);
-    *batch = (Batch){{g_ptr_array_ref(jobs), seat->app, seat->net, seat->sandbox, NULL, crew->halt}, crew, kind};
+    *batch = (Batch){
+        {g_ptr_array_ref(jobs), seat->app, seat->net, seat->sandbox, NULL, crew->halt}, crew, kind};
     if (kind->start) {
         g_async_queue_push(crew->to_start, batch);
         wake_loop(crew);

@@ -226,8 +226,9 @@ static gboolean import_folder(Import *import, const ImportSource *source, GError
     g_autoptr(Scanner) scanner = scanner_new(app->settings, app_now(app), error);
     g_autoptr(Sandbox) sandbox = sandbox_new(app->settings);
     g_autoptr(CheckoutSandbox) checkouts = checkout_sandbox_new(app->settings, app->data_dir);
-    return scanner && import_search(&(FolderImport){import, {scanner, sandbox}, checkouts, top, repo},
-                                    source->path, error);
+    return scanner &&
+           import_search(&(FolderImport){import, {scanner, sandbox}, checkouts, top, repo},
+                         source->path, error);
 }
 
 const Importer skill_importer = {"skills", recognises, import_folder};
@@ -242,7 +243,8 @@ static gboolean wants_rescan(const Entry *entry, const Settings *settings G_GNUC
 static json_t *rescan(const SkillTools *tools, CheckoutSandbox *checkouts, const Entry *entry,
                       const char *folder, GError **error)
 {
-    g_autoptr(SkillSearch) search = folder ? sandbox_search_path(tools->sandbox, folder, NULL) : NULL;
+    g_autoptr(SkillSearch) search =
+        folder ? sandbox_search_path(tools->sandbox, folder, NULL) : NULL;
     const SkillSource *found =
         search && search->sources->len > 0 ? search->sources->pdata[0] : NULL;
     if (!found || *found->relative_path)
@@ -263,7 +265,8 @@ static json_t *rescan(const SkillTools *tools, CheckoutSandbox *checkouts, const
 static gboolean run_rescans(JobBatch *batch, GError **error)
 {
     g_autoptr(Scanner) scanner = scanner_new(batch->app->settings, app_now(batch->app), error);
-    g_autoptr(CheckoutSandbox) checkouts = checkout_sandbox_new(batch->app->settings, batch->app->data_dir);
+    g_autoptr(CheckoutSandbox) checkouts =
+        checkout_sandbox_new(batch->app->settings, batch->app->data_dir);
     for (guint i = 0; scanner && i < batch->jobs->len && !g_cancellable_is_cancelled(batch->stop);
          i++) {
         Job *job = batch->jobs->pdata[i];
@@ -271,7 +274,8 @@ static gboolean run_rescans(JobBatch *batch, GError **error)
         if (!skill_folder(batch->app, job->entry, &folder, error))
             return FALSE;
         g_autoptr(GError) fault = NULL;
-        job->result = rescan(&(SkillTools){scanner, batch->sandbox}, checkouts, job->entry, folder, &fault);
+        job->result =
+            rescan(&(SkillTools){scanner, batch->sandbox}, checkouts, job->entry, folder, &fault);
         if (fault)
             job_fail(job, "%s", fault->message);
         else

@@ -4,12 +4,12 @@
 #include "app/ledger.h"
 #include "base/text.h"
 #include "formats/feed.h"
-#include "sandbox/parsers/list.h"
 #include "formats/text_file.h"
 #include "record/repo.h"
 #include "rules/heat/mention.h"
 #include "rules/heat/skill_state.h"
 #include "rules/identity.h"
+#include "sandbox/parsers/list.h"
 #include "store/entry_query.h"
 #include "store/mention_store.h"
 
@@ -41,7 +41,8 @@ static json_t *links_in(Sandbox *sandbox, const char *text, size_t length, GErro
     }
     g_autoptr(json_t) found = sandbox_read_feed(sandbox, text, length, error);
     for (size_t i = 0; i < json_array_size(found); i++)
-        add_link(links, member_text(json_array_get(found, i), "url"), member_get(json_array_get(found, i), "at"));
+        add_link(links, member_text(json_array_get(found, i), "url"),
+                 member_get(json_array_get(found, i), "at"));
     return found ? g_steal_pointer(&links) : NULL;
 }
 
@@ -125,8 +126,8 @@ static gboolean record_links(App *app, const char *source, json_t *links, gint64
     return transaction_commit(transaction, error);
 }
 
-gboolean mentions_take(App *app, Sandbox *sandbox, const char *source, const char *text, size_t length, gint64 *count,
-                       GError **error)
+gboolean mentions_take(App *app, Sandbox *sandbox, const char *source, const char *text,
+                       size_t length, gint64 *count, GError **error)
 {
     g_autoptr(json_t) links = links_in(sandbox, text, length, error);
     return links && record_links(app, source, links, count, error);
@@ -143,7 +144,8 @@ static json_t *links_in_file(Sandbox *sandbox, const char *path, GError **error)
 }
 
 /* `*is_offline`, if asked for, says that the error is only that. */
-static json_t *links_at(NetClient *net, Sandbox *sandbox, const char *source, gboolean *is_offline, GError **error)
+static json_t *links_at(NetClient *net, Sandbox *sandbox, const char *source, gboolean *is_offline,
+                        GError **error)
 {
     if (!text_is_web_url(source))
         return links_in_file(sandbox, source, error);
@@ -210,8 +212,9 @@ static gboolean run_reading(JobBatch *batch, GError **error G_GNUC_UNUSED)
         job_skip(job);
     else if (fault)
         job_fail(job, "%s",
-                 text_is_web_url(source) || fault->domain == SANDBOX_ERROR ? fault->message
-                                         : "the file could not be read as a list or feed");
+                 text_is_web_url(source) || fault->domain == SANDBOX_ERROR
+                     ? fault->message
+                     : "the file could not be read as a list or feed");
     else
         job_done(job);
     return TRUE;

@@ -2,7 +2,6 @@
 
 #include "app/import/changes.h"
 #include "app/jobs/holder.h"
-#include "app/jobs/holder.h"
 #include "app/skills/folders.h"
 #include "app/skills/own_texts.h"
 #include "base/text.h"
@@ -16,7 +15,6 @@
 #include "sandbox/parsers/skill.h"
 #include "store/blob_store.h"
 #include "store/entry_store.h"
-#include "store/jobs/job_store.h"
 #include "store/jobs/job_store.h"
 
 #include <string.h>

@@ -14,7 +14,8 @@ typedef struct {
  * Unless `known`, which may be NULL, already has this content scanned by these rules, it also has
  * `scan`, and `zip` in base64. `repo_license`, which may be NULL, is the text of the repository's
  * licence: it goes in the zip beside a skill that has none of its own. The caller unrefs. */
-MUST_CHECK json_t *reading_new(const SkillTools *tools, const SkillSource *source, const Entry *known, GBytes *repo_license, GError **error);
+MUST_CHECK json_t *reading_new(const SkillTools *tools, const SkillSource *source,
+                               const Entry *known, GBytes *repo_license, GError **error);
 
 /* For a skill that was looked for and not found. The caller unrefs. */
 json_t *reading_of_missing(const Entry *known);

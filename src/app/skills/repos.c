@@ -44,7 +44,8 @@ static SkillRepo *download(Survey *survey, const char *reference, GError **error
 static json_t *read_skill(Survey *survey, const Scanner *scanner, const SkillRepo *repository,
                           const SkillSource *found, const Entry *known, GError **error)
 {
-    json_t *reading = reading_new(&(SkillTools){scanner, repository->sandbox}, found, known, repository->license_text, error);
+    json_t *reading = reading_new(&(SkillTools){scanner, repository->sandbox}, found, known,
+                                  repository->license_text, error);
     if (!reading)
         return NULL;
     json_t *source = member_get(reading, "source");
@@ -194,7 +195,7 @@ static gboolean is_up_to_date(const Entry *entry, const SkillRepo *repository,
     return text_equal(member_text(skill_source_state(entry), "commit"), repository->commit) &&
            text_equal(member_text(skill_scan_state(entry), "rules"), scanner_digest(scanner).hex) &&
            member_is_true(skill_scan_state(entry), "complete") &&
- !member_is_true(skill_source_state(entry), "is_missing");
+           !member_is_true(skill_source_state(entry), "is_missing");
 }
 
 static void settle_failure(Job *job, const Survey *survey, const GError *fault)

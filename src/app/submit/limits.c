@@ -108,13 +108,16 @@ gboolean limits_charge_proof(Applicant *applicant, const char *domain, GError **
     g_autoptr(GError) refusal = NULL;
     if (charge_target(applicant, "proofs asked of", domain, &refusal))
         return TRUE;
-    if (error_code(refusal) != ERROR_LIMITED || !applicant->client || limits_client_quota(settings).limit == 0) {
+    if (error_code(refusal) != ERROR_LIMITED || !applicant->client ||
+        limits_client_quota(settings).limit == 0) {
         g_propagate_error(error, g_steal_pointer(&refusal));
         return FALSE;
     }
     g_autofree char *target = target_of(settings, domain);
     g_autofree char *what = g_strconcat("proofs asked of ", target, NULL);
-    return limits_charge_client_under(applicant, (Quota){RESERVED_PROOFS_PER_CLIENT, TARGET_WINDOW_SECONDS}, what, error) &&
+    return limits_charge_client_under(applicant,
+                                      (Quota){RESERVED_PROOFS_PER_CLIENT, TARGET_WINDOW_SECONDS},
+                                      what, error) &&
            charge_target(applicant, "clients have asked for proofs of", domain, error);
 }
 

@@ -100,14 +100,16 @@ static void fail_fetch(Scoresheet *sheet, CheckId check, const char *subject,
                status ? "did not load" : "gave no response", response->message);
 }
 
-gboolean scoresheet_asks_of_page(const Scoresheet *sheet, CheckId check, const NetResponse *response, PageQuestions *questions)
+gboolean scoresheet_asks_of_page(const Scoresheet *sheet, CheckId check,
+                                 const NetResponse *response, PageQuestions *questions)
 {
     *questions = (PageQuestions){.wants_price = check == CHECK_PRICING};
     if (check == CHECK_HOMEPAGE && scoresheet_is_open(sheet, CHECK_CAPABILITIES))
         questions->capabilities = member_get(sheet->claims, "capabilities");
     if (check == CHECK_HOMEPAGE && scoresheet_is_open(sheet, CHECK_AUTH))
         questions->auth_methods = sheet->unseen_methods;
-    return has_loaded(response) && (questions->wants_price || questions->capabilities || questions->auth_methods);
+    return has_loaded(response) &&
+           (questions->wants_price || questions->capabilities || questions->auth_methods);
 }
 
 static void judge_capabilities(Scoresheet *sheet, const PageFacts *page)
@@ -147,7 +149,8 @@ static void take_homepage_facts(Scoresheet *sheet, const PageFacts *page)
     if (scoresheet_is_open(sheet, CHECK_CAPABILITIES))
         judge_capabilities(sheet, page);
     for (size_t i = json_array_size(sheet->unseen_methods); i-- > 0;) {
-        if (json_list_has(page->named_methods, json_string_value(json_array_get(sheet->unseen_methods, i)))) {
+        if (json_list_has(page->named_methods,
+                          json_string_value(json_array_get(sheet->unseen_methods, i)))) {
             json_array_remove(sheet->unseen_methods, i);
             sheet->auth_sign = "the homepage's text";
         }
@@ -161,7 +164,7 @@ void judge_homepage(Scoresheet *sheet, const NetResponse *response, const PageFa
         decide(sheet, CHECK_HOMEPAGE, RESULT_PASS, "The homepage answered %d.%s", response->status,
                size_note(response));
         if (page)
- take_homepage_facts(sheet, page);
+            take_homepage_facts(sheet, page);
         return;
     }
     fail_fetch(sheet, CHECK_HOMEPAGE, "homepage", response);

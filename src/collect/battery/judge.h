@@ -2,8 +2,8 @@
  * judged as soon as it comes, so that no run holds one while it waits for another. */
 #pragma once
 
-#include "sandbox/parsers/page.h"
 #include "rules/battery/checks.h"
+#include "sandbox/parsers/page.h"
 
 typedef struct {
     CheckResult result;
@@ -32,7 +32,8 @@ static inline gboolean scoresheet_is_open(const Scoresheet *sheet, CheckId check
 void scoresheet_add_trail(Scoresheet *sheet, CheckId check, const NetResponse *response);
 
 /* Whether the reply for a check is a page that must be read first. `questions` borrows. */
-gboolean scoresheet_asks_of_page(const Scoresheet *sheet, CheckId check, const NetResponse *response, PageQuestions *questions);
+gboolean scoresheet_asks_of_page(const Scoresheet *sheet, CheckId check,
+                                 const NetResponse *response, PageQuestions *questions);
 
 /* `page` is NULL if nothing was asked. The first also judges the capabilities, and looks for the
  * auth methods. */

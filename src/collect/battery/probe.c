@@ -214,7 +214,8 @@ static void on_page_read(GVariant *reply, const GError *failure, gpointer data)
     probe->reading = NULL;
     g_autoptr(NetResponse) response = g_steal_pointer(&probe->response);
     g_autoptr(GError) refusal = NULL;
-    g_autoptr(PageFacts) page = reply ? page_facts_of_reply(reply, &probe->questions, &refusal) : NULL;
+    g_autoptr(PageFacts) page =
+        reply ? page_facts_of_reply(reply, &probe->questions, &refusal) : NULL;
     if (page)
         judge_and_go_on(probe, response, page);
     else
@@ -239,10 +240,15 @@ static void on_reply(NetResponse *response, gpointer data)
     probe->reading = sandbox_start(probe->sandbox, probe->net, request, on_page_read, probe);
 }
 
-Probe *probe_start(NetClient *net, Sandbox *sandbox, json_t *claims, ProbeDoneFunc on_done, gpointer data)
+Probe *probe_start(NetClient *net, Sandbox *sandbox, json_t *claims, ProbeDoneFunc on_done,
+                   gpointer data)
 {
     Probe *probe = g_new(Probe, 1);
-    *probe = (Probe){.net = net, .sandbox = sandbox, .on_done = on_done, .data = data, .started_at = clock_now()};
+    *probe = (Probe){.net = net,
+                     .sandbox = sandbox,
+                     .on_done = on_done,
+                     .data = data,
+                     .started_at = clock_now()};
     scoresheet_init(&probe->sheet, claims);
     fetch(probe);
     return probe;

@@ -16,7 +16,8 @@ typedef struct {
 typedef void (*ProbeDoneFunc)(const ProbeResult *result, gpointer data);
 
 /* `claims` must have a homepage, and must not change meanwhile. */
-Probe *probe_start(NetClient *net, Sandbox *sandbox, json_t *claims, ProbeDoneFunc on_done, gpointer data);
+Probe *probe_start(NetClient *net, Sandbox *sandbox, json_t *claims, ProbeDoneFunc on_done,
+                   gpointer data);
 
 /* Ends a probe that is not yet done, without calling back. */
 void probe_cancel(Probe *probe);

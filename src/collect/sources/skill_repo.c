@@ -41,7 +41,8 @@ SkillRepo *skill_repo_open(Survey *survey, const char *repo, GError **error)
         return NULL;
     }
     SkillRepo *repository = g_new(SkillRepo, 1);
-    *repository = (SkillRepo){g_strdup(repo), g_strdup(commit), date_of_first(commits), sandbox_new(survey->gate->settings)};
+    *repository = (SkillRepo){g_strdup(repo), g_strdup(commit), date_of_first(commits),
+                              sandbox_new(survey->gate->settings)};
     return repository;
 }
 
@@ -81,7 +82,8 @@ gboolean skill_repo_download(Survey *survey, SkillRepo *repository, GError **err
         g_bytes_new_with_free_func(response->body->str, response->body->len,
                                    (GDestroyNotify)net_response_unref, net_response_ref(response));
     g_autoptr(GError) fault = NULL;
-    g_autoptr(SkillSearch) search = sandbox_search_archive(repository->sandbox, tarball, repository->repo, &fault);
+    g_autoptr(SkillSearch) search =
+        sandbox_search_archive(repository->sandbox, tarball, repository->repo, &fault);
     if (!search)
         return survey_fail(error, SURVEY_OUR_FAULT, "%s", fault->message);
     if (search->sources->len == 0 && search->gaps->len > 0)

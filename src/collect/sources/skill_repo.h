@@ -2,8 +2,8 @@
 #pragma once
 
 #include "collect/sources/survey.h"
-#include "sandbox/sandbox.h"
 #include "formats/skill/search.h"
+#include "sandbox/sandbox.h"
 
 typedef struct {
     char *repo;

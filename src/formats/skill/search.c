@@ -11,12 +11,15 @@ static ContentKind kind_of_file(int descriptor, const char *path)
     char head[CONTENT_HEAD_BYTES];
     ssize_t length = pread(descriptor, head, sizeof head, 0);
     g_autofree char *name = g_path_get_basename(path);
-    return content_has_archive_name(name) ? CONTENT_ARCHIVE : content_kind(name, head, (size_t)MAX(length, 0));
+    return content_has_archive_name(name) ? CONTENT_ARCHIVE
+                                          : content_kind(name, head, (size_t)MAX(length, 0));
 }
 
 gboolean skill_path_is_archive(const char *path)
 {
-    int descriptor = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+    int descriptor = g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                         ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)
+                         : -1;
     if (descriptor < 0)
         return FALSE;
     ContentKind kind = kind_of_file(descriptor, path);
@@ -24,7 +27,8 @@ gboolean skill_path_is_archive(const char *path)
     return kind == CONTENT_ARCHIVE;
 }
 
-static void search_file(SkillSearch *search, int descriptor, const char *path, const struct stat *status)
+static void search_file(SkillSearch *search, int descriptor, const char *path,
+                        const struct stat *status)
 {
     g_autofree char *name = g_path_get_basename(path);
     ContentKind kind = kind_of_file(descriptor, path);

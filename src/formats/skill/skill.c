@@ -143,7 +143,8 @@ SkillManifest skill_manifest_read(GBytes *bytes)
 
     FrontMatter front = front_matter_read(text, length);
     SkillManifest manifest = {front.fields};
-    manifest.title = outline_read(&manifest.outline, front.fields, text + front.body_offset, length - front.body_offset);
+    manifest.title = outline_read(&manifest.outline, front.fields, text + front.body_offset,
+                                  length - front.body_offset);
     manifest.outline.front_matter = front.state;
     return manifest;
 }

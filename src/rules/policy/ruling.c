@@ -140,7 +140,8 @@ Ruling *policy_rule(const Policy *policy, const PolicySubject *subject, Instant 
     ruling->observed_at = newest_evidence(subject->entry);
     const char *kind = subject->kind ? subject->kind : member_text(subject->entry, "kind");
     if (ruling->observed_at != INSTANT_UNKNOWN)
-        ruling->holds_until = ruling->observed_at + (whole_days_between(ruling->observed_at, now) + 1) * DAY_SECONDS;
+        ruling->holds_until =
+            ruling->observed_at + (whole_days_between(ruling->observed_at, now) + 1) * DAY_SECONDS;
     hearing_run_checks(&(Hearing){policy, subject, kind, now, ruling});
     return ruling;
 }

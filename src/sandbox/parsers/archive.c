@@ -21,7 +21,8 @@ static guint32 content_number(Contents *contents, GBytes *bytes)
 {
     if (!g_hash_table_contains(contents->numbers, bytes)) {
         g_variant_builder_add_value(&contents->list, variant_of_gbytes(bytes));
-        g_hash_table_insert(contents->numbers, bytes, GUINT_TO_POINTER(g_hash_table_size(contents->numbers) + 1));
+        g_hash_table_insert(contents->numbers, bytes,
+                            GUINT_TO_POINTER(g_hash_table_size(contents->numbers) + 1));
     }
     return GPOINTER_TO_UINT(g_hash_table_lookup(contents->numbers, bytes)) - 1;
 }
@@ -32,9 +33,12 @@ static GVariant *variant_of_source(const SkillSource *source, Contents *contents
     g_variant_builder_init(&members, G_VARIANT_TYPE("a" MEMBER));
     for (guint i = 0; i < source->members->len; i++) {
         const Member *member = source->members->pdata[i];
-        g_variant_builder_add(&members, "(@ayubb)", variant_of_path(member->path), content_number(contents, member->bytes), member->is_link, member->is_executable);
+        g_variant_builder_add(&members, "(@ayubb)", variant_of_path(member->path),
+                              content_number(contents, member->bytes), member->is_link,
+                              member->is_executable);
     }
-    return g_variant_new("(@aya" MEMBER "@" GAPS_TYPE ")", variant_of_path(source->relative_path), &members, variant_of_gaps(source->gaps));
+    return g_variant_new("(@aya" MEMBER "@" GAPS_TYPE ")", variant_of_path(source->relative_path),
+                         &members, variant_of_gaps(source->gaps));
 }
 
 static GVariant *run(GVariant *request, ChildMemory *memory G_GNUC_UNUSED)
@@ -49,11 +53,14 @@ static GVariant *run(GVariant *request, ChildMemory *memory G_GNUC_UNUSED)
     GVariantBuilder sources;
     g_variant_builder_init(&sources, G_VARIANT_TYPE("a" SOURCE));
     for (guint i = 0; i < search->sources->len; i++)
-        g_variant_builder_add_value(&sources, variant_of_source(search->sources->pdata[i], &contents));
-    return g_variant_new("(aaya" SOURCE "@" GAPS_TYPE ")", &contents.list, &sources, variant_of_gaps(search->gaps));
+        g_variant_builder_add_value(&sources,
+                                    variant_of_source(search->sources->pdata[i], &contents));
+    return g_variant_new("(aaya" SOURCE "@" GAPS_TYPE ")", &contents.list, &sources,
+                         variant_of_gaps(search->gaps));
 }
 
-const Parser archive_parser = {"archive", "(ayay)", "(aaya" SOURCE GAPS_TYPE ")", MAX_ARCHIVE_REPLY_BYTES, run};
+const Parser archive_parser = {"archive", "(ayay)", "(aaya" SOURCE GAPS_TYPE ")",
+                               MAX_ARCHIVE_REPLY_BYTES, run};
 
 static gboolean stays_inside(const char *path)
 {
@@ -79,7 +86,8 @@ static gboolean add_member(SkillSource *source, GVariant *given, GVariant *conte
     return TRUE;
 }
 
-static gboolean add_source(SkillSearch *search, const char *name, GVariant *given, GVariant *contents)
+static gboolean add_source(SkillSearch *search, const char *name, GVariant *given,
+                           GVariant *contents)
 {
     g_autofree char *path = variant_path_at(given, 0);
     if (!stays_inside(path) || search->sources->len == ARCHIVE_MAX_SKILLS)
@@ -100,10 +108,13 @@ static gboolean add_source(SkillSearch *search, const char *name, GVariant *give
     return TRUE;
 }
 
-SkillSearch *sandbox_search_archive(Sandbox *sandbox, GBytes *archive, const char *name, GError **error)
+SkillSearch *sandbox_search_archive(Sandbox *sandbox, GBytes *archive, const char *name,
+                                    GError **error)
 {
-    GVariant *request = g_variant_new("(@ay@ay)", variant_of_gbytes(archive), variant_of_path(name));
-    g_autoptr(GVariant) reply = sandbox_ask(sandbox, (SandboxRequest){&archive_parser, request}, error);
+    GVariant *request =
+        g_variant_new("(@ay@ay)", variant_of_gbytes(archive), variant_of_path(name));
+    g_autoptr(GVariant) reply =
+        sandbox_ask(sandbox, (SandboxRequest){&archive_parser, request}, error);
     if (!reply)
         return NULL;
     g_autoptr(SkillSearch) search = skill_search_new();

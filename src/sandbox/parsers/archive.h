@@ -5,7 +5,8 @@
 #include "sandbox/sandbox.h"
 
 /* As skill_search_archive(). The caller frees. */
-MUST_CHECK SkillSearch *sandbox_search_archive(Sandbox *sandbox, GBytes *archive, const char *name, GError **error);
+MUST_CHECK SkillSearch *sandbox_search_archive(Sandbox *sandbox, GBytes *archive, const char *name,
+                                               GError **error);
 
 /* As skill_search_path(). The caller frees. */
 MUST_CHECK SkillSearch *sandbox_search_path(Sandbox *sandbox, const char *path, GError **error);

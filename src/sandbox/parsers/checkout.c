@@ -17,7 +17,8 @@ static GVariant *run(GVariant *request, ChildMemory *memory)
     g_autofree char *folder = variant_path_at(request, 0);
     g_autoptr(CheckoutFacts) facts = checkout_read(memory->checkouts, folder);
     const CheckoutFacts *known = facts ? facts : &(CheckoutFacts){0};
-    return g_variant_new("(b@msmsxx)", facts != NULL, variant_of_text(known->remote), known->commit, known->head_at, known->changed_at);
+    return g_variant_new("(b@msmsxx)", facts != NULL, variant_of_text(known->remote), known->commit,
+                         known->head_at, known->changed_at);
 }
 
 const Parser checkout_parser = {"git", "(ay)", "(bmsmsxx)", MAX_CHECKOUT_REPLY_BYTES, run};
@@ -48,14 +49,16 @@ static Sandbox *sandbox_for(CheckoutSandbox *checkouts, const char *const *folde
     return checkouts->sandbox;
 }
 
-gboolean sandbox_read_checkout(CheckoutSandbox *checkouts, const char *folder, CheckoutFacts **facts, GError **error)
+gboolean sandbox_read_checkout(CheckoutSandbox *checkouts, const char *folder,
+                               CheckoutFacts **facts, GError **error)
 {
     *facts = NULL;
     g_auto(GStrv) folders = checkout_folders(checkouts->finder, folder);
     if (!folders)
         return TRUE;
     SandboxRequest request = {&checkout_parser, g_variant_new("(@ay)", variant_of_path(folder))};
-    g_autoptr(GVariant) reply = sandbox_ask(sandbox_for(checkouts, (const char *const *)folders), request, error);
+    g_autoptr(GVariant) reply =
+        sandbox_ask(sandbox_for(checkouts, (const char *const *)folders), request, error);
     if (!reply)
         return FALSE;
 
@@ -64,7 +67,8 @@ gboolean sandbox_read_checkout(CheckoutSandbox *checkouts, const char *folder, C
     read->root = g_strdup(folders[0]);
     read->path = g_strdup(folder + MIN(strlen(read->root), strlen(folder)));
     gboolean is_committed;
-    g_variant_get(reply, "(bmsmsxx)", &is_committed, &read->remote, &read->commit, &read->head_at, &read->changed_at);
+    g_variant_get(reply, "(bmsmsxx)", &is_committed, &read->remote, &read->commit, &read->head_at,
+                  &read->changed_at);
     if (read->commit && !g_regex_match_simple("\\A[0-9a-f]{40,64}\\z", read->commit, 0, 0))
         return sandbox_refuse_reply(&checkout_parser, error) != NULL;
     *facts = is_committed ? g_steal_pointer(&read) : NULL;

@@ -8,7 +8,8 @@ GVariant *variant_of_gaps(const GPtrArray *gaps)
     g_variant_builder_init(&list, G_VARIANT_TYPE(GAPS_TYPE));
     for (guint i = 0; i < gaps->len; i++) {
         const Gap *gap = gaps->pdata[i];
-        g_variant_builder_add(&list, "(@ms@ms)", variant_of_text(gap->file), variant_of_text(gap->reason));
+        g_variant_builder_add(&list, "(@ms@ms)", variant_of_text(gap->file),
+                              variant_of_text(gap->reason));
     }
     return g_variant_builder_end(&list);
 }

@@ -21,9 +21,11 @@ const Parser image_parser = {"image", "(ayaybmsx)", "(ubs)", MAX_REPORT_BYTES, r
 
 static gboolean has_lists_of_texts(const json_t *details)
 {
-    const json_t *failures = member_get(details, "failures"), *unchecked = member_get(details, "not_checked");
+    const json_t *failures = member_get(details, "failures"),
+                 *unchecked = member_get(details, "not_checked");
     for (size_t i = 0; i < json_array_size(failures); i++)
-        if (!member_text(json_array_get(failures, i), "code") || !member_text(json_array_get(failures, i), "message"))
+        if (!member_text(json_array_get(failures, i), "code") ||
+            !member_text(json_array_get(failures, i), "message"))
             return FALSE;
     for (size_t i = 0; i < json_array_size(unchecked); i++)
         if (!json_is_string(json_array_get(unchecked, i)))
@@ -31,10 +33,15 @@ static gboolean has_lists_of_texts(const json_t *details)
     return json_is_array(failures) && json_is_array(unchecked);
 }
 
-C2paReport *sandbox_verify_credentials(Sandbox *sandbox, GBytes *file, GBytes *sidecar, const char *anchors_pem, Instant now, GError **error)
+C2paReport *sandbox_verify_credentials(Sandbox *sandbox, GBytes *file, GBytes *sidecar,
+                                       const char *anchors_pem, Instant now, GError **error)
 {
-    GVariant *request = g_variant_new("(@ay@ayb@msx)", variant_of_gbytes(file), sidecar ? variant_of_gbytes(sidecar) : variant_of_bytes("", 0), sidecar != NULL, variant_of_text(anchors_pem), now);
-    g_autoptr(GVariant) reply = sandbox_ask(sandbox, (SandboxRequest){&image_parser, request}, error);
+    GVariant *request =
+        g_variant_new("(@ay@ayb@msx)", variant_of_gbytes(file),
+                      sidecar ? variant_of_gbytes(sidecar) : variant_of_bytes("", 0),
+                      sidecar != NULL, variant_of_text(anchors_pem), now);
+    g_autoptr(GVariant) reply =
+        sandbox_ask(sandbox, (SandboxRequest){&image_parser, request}, error);
     if (!reply)
         return NULL;
     guint32 state;

@@ -5,4 +5,6 @@
 #include "sandbox/sandbox.h"
 
 /* As c2pa_verify(). The caller frees. */
-MUST_CHECK C2paReport *sandbox_verify_credentials(Sandbox *sandbox, GBytes *file, GBytes *sidecar, const char *anchors_pem, Instant now, GError **error);
+MUST_CHECK C2paReport *sandbox_verify_credentials(Sandbox *sandbox, GBytes *file, GBytes *sidecar,
+                                                  const char *anchors_pem, Instant now,
+                                                  GError **error);

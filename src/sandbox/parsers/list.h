@@ -8,8 +8,10 @@
 MUST_CHECK char *sandbox_decode_page(Sandbox *sandbox, const NetResponse *response, GError **error);
 
 /* As link_list_read(), for any bytes. The caller frees. */
-MUST_CHECK LinkList *sandbox_read_list(Sandbox *sandbox, const char *text, size_t length, gboolean is_html, GError **error);
+MUST_CHECK LinkList *sandbox_read_list(Sandbox *sandbox, const char *text, size_t length,
+                                       gboolean is_html, GError **error);
 
 /* Each link of a feed with the date of its item, or null: [{url, at}]. Anything but a feed is
  * ERROR_INPUT. The caller unrefs. */
-MUST_CHECK json_t *sandbox_read_feed(Sandbox *sandbox, const char *bytes, size_t length, GError **error);
+MUST_CHECK json_t *sandbox_read_feed(Sandbox *sandbox, const char *bytes, size_t length,
+                                     GError **error);

@@ -7,7 +7,8 @@
 
 #define MAX_FACTS_BYTES 1024
 
-static GVariant *answer_each(GVariant *request, size_t place, Wording *wording, gboolean (*holds)(Wording *, const char *))
+static GVariant *answer_each(GVariant *request, size_t place, Wording *wording,
+                             gboolean (*holds)(Wording *, const char *))
 {
     g_autoptr(GVariant) list = g_variant_get_child_value(request, place);
     size_t count;
@@ -24,12 +25,14 @@ static GVariant *run(GVariant *request, ChildMemory *memory G_GNUC_UNUSED)
     g_autofree char *type = NULL;
     gboolean wants_price;
     g_variant_get(request, "(@aymsb@as@as)", NULL, &type, &wants_price, NULL, NULL);
-    g_autoptr(PageText) page = page_text_read(g_bytes_get_data(body, NULL), g_bytes_get_size(body), type);
+    g_autoptr(PageText) page =
+        page_text_read(g_bytes_get_data(body, NULL), g_bytes_get_size(body), type);
     g_autofree char *price = wants_price ? price_find(page->text) : NULL;
     g_autofree char *text = wants_price ? g_strdup("") : page_text_joined(page);
     g_autoptr(Wording) wording = wording_new(text);
     return g_variant_new("(@ay@aymsbb)", answer_each(request, 3, wording, wording_supports),
-                         answer_each(request, 4, wording, auth_method_is_named), price, page->is_script_shell, page->is_binary);
+                         answer_each(request, 4, wording, auth_method_is_named), price,
+                         page->is_script_shell, page->is_binary);
 }
 
 const Parser page_parser = {"page", "(aymsbasas)", "(ayaymsbb)", MAX_FACTS_BYTES, run};
@@ -47,10 +50,12 @@ static GVariant *variant_of_texts(const json_t *list)
 
 SandboxRequest page_request(const NetResponse *response, const PageQuestions *questions)
 {
-    return (SandboxRequest){&page_parser,
+    return (SandboxRequest){
+        &page_parser,
         g_variant_new("(@aymsb@as@as)", variant_of_bytes(response->body->str, response->body->len),
                       net_response_header(response, "content-type"), questions->wants_price,
-                      variant_of_texts(questions->capabilities), variant_of_texts(questions->auth_methods))};
+                      variant_of_texts(questions->capabilities),
+                      variant_of_texts(questions->auth_methods))};
 }
 
 /* NULL unless there is one answer for each. */
@@ -71,10 +76,13 @@ static json_t *texts_answered(const json_t *asked, GVariant *reply, size_t place
 PageFacts *page_facts_of_reply(GVariant *reply, const PageQuestions *questions, GError **error)
 {
     g_autoptr(PageFacts) facts = g_new0(PageFacts, 1);
-    g_variant_get(reply, "(@ay@aymsbb)", NULL, NULL, &facts->price, &facts->is_script_shell, &facts->is_binary);
+    g_variant_get(reply, "(@ay@aymsbb)", NULL, NULL, &facts->price, &facts->is_script_shell,
+                  &facts->is_binary);
     facts->missing_capabilities = texts_answered(questions->capabilities, reply, 0, FALSE);
     facts->named_methods = texts_answered(questions->auth_methods, reply, 1, TRUE);
-    return facts->missing_capabilities && facts->named_methods ? g_steal_pointer(&facts) : sandbox_refuse_reply(&page_parser, error);
+    return facts->missing_capabilities && facts->named_methods
+               ? g_steal_pointer(&facts)
+               : sandbox_refuse_reply(&page_parser, error);
 }
 
 void page_facts_free(PageFacts *facts)

@@ -22,4 +22,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PageFacts, page_facts_free)
 SandboxRequest page_request(const NetResponse *response, const PageQuestions *questions);
 
 /* The caller frees. */
-MUST_CHECK PageFacts *page_facts_of_reply(GVariant *reply, const PageQuestions *questions, GError **error);
+MUST_CHECK PageFacts *page_facts_of_reply(GVariant *reply, const PageQuestions *questions,
+                                          GError **error);

@@ -29,7 +29,8 @@ static GVariant *read_manifest(GVariant *request, ChildMemory *memory G_GNUC_UNU
     g_autoptr(GBytes) bytes = variant_bytes_at(request, 0);
     SkillManifest manifest = skill_manifest_read(bytes);
     g_autoptr(json_t) outline = skill_outline_json(&manifest.outline);
-    GVariant *reply = g_variant_new("(@s@s@ms)", variant_of_json(manifest.fields), variant_of_json(outline), variant_of_text(manifest.title));
+    GVariant *reply = g_variant_new("(@s@s@ms)", variant_of_json(manifest.fields),
+                                    variant_of_json(outline), variant_of_text(manifest.title));
     json_decref(manifest.fields);
     g_free(manifest.title);
     return reply;
@@ -41,7 +42,8 @@ const Parser manifest_parser = {"YAML", "(ay)", "(ssms)", MAX_SKILL_REPLY_BYTES,
 static SkillManifest ask_for_manifest(Sandbox *sandbox, GBytes *bytes, GError **error)
 {
     GVariant *request = g_variant_new("(@ay)", variant_of_gbytes(bytes));
-    g_autoptr(GVariant) reply = sandbox_ask(sandbox, (SandboxRequest){&manifest_parser, request}, error);
+    g_autoptr(GVariant) reply =
+        sandbox_ask(sandbox, (SandboxRequest){&manifest_parser, request}, error);
     if (!reply)
         return (SkillManifest){0};
     const char *fields_text, *outline_text, *title;
@@ -50,7 +52,8 @@ static SkillManifest ask_for_manifest(Sandbox *sandbox, GBytes *bytes, GError **
     g_autoptr(json_t) outline = json_parse(outline_text, -1, NULL);
     if (!json_is_object(fields) || !outline)
         return (SkillManifest){sandbox_refuse_reply(&manifest_parser, error)};
-    return (SkillManifest){g_steal_pointer(&fields), g_strdup(title), skill_outline_from_json(outline)};
+    return (SkillManifest){g_steal_pointer(&fields), g_strdup(title),
+                           skill_outline_from_json(outline)};
 }
 
 Skill *sandbox_read_skill(Sandbox *sandbox, const SkillSource *source, GError **error)
@@ -111,10 +114,13 @@ static GVariant *scan(GVariant *request, ChildMemory *memory)
     g_variant_get_child(request, 0, "&s", &recipe);
     g_autoptr(Skill) skill = skill_of_request(request);
     g_autoptr(SkillScan) result = scanner_scan_skill(scanner_for(memory, recipe), skill);
-    return g_variant_new("(@s@s@" GAPS_TYPE "@" GAPS_TYPE ")", variant_of_findings(result->findings), variant_of_findings(result->waived), variant_of_gaps(result->gaps), variant_of_gaps(result->not_analysed));
+    return g_variant_new("(@s@s@" GAPS_TYPE "@" GAPS_TYPE ")",
+                         variant_of_findings(result->findings), variant_of_findings(result->waived),
+                         variant_of_gaps(result->gaps), variant_of_gaps(result->not_analysed));
 }
 
-const Parser scan_parser = {"skill", "(sayssa" FILE_TYPE ")", "(ss" GAPS_TYPE GAPS_TYPE ")", MAX_SKILL_REPLY_BYTES, scan};
+const Parser scan_parser = {"skill", "(sayssa" FILE_TYPE ")", "(ss" GAPS_TYPE GAPS_TYPE ")",
+                            MAX_SKILL_REPLY_BYTES, scan};
 
 static SandboxRequest scan_request(const Scanner *scanner, const Skill *skill)
 {
@@ -122,11 +128,14 @@ static SandboxRequest scan_request(const Scanner *scanner, const Skill *skill)
     g_variant_builder_init(&files, G_VARIANT_TYPE("a" FILE_TYPE));
     for (guint i = 0; i < skill->files->len; i++) {
         const SkillFile *file = skill->files->pdata[i];
-        GVariant *bytes = file->kind == CONTENT_TEXT ? variant_of_gbytes(file->bytes) : variant_of_bytes("", 0);
+        GVariant *bytes =
+            file->kind == CONTENT_TEXT ? variant_of_gbytes(file->bytes) : variant_of_bytes("", 0);
         g_variant_builder_add(&files, "(@ay@ayu)", variant_of_path(file->path), bytes, file->kind);
     }
     const json_t *recipe = scanner_recipe(scanner);
-    GVariant *value = g_variant_new("(@s@ayssa" FILE_TYPE ")", variant_of_json(recipe), variant_of_path(skill->path), skill->name, skill->digest.hex, &files);
+    GVariant *value =
+        g_variant_new("(@s@ayssa" FILE_TYPE ")", variant_of_json(recipe),
+                      variant_of_path(skill->path), skill->name, skill->digest.hex, &files);
     return (SandboxRequest){&scan_parser, value, member_number(recipe, "seconds", 0)};
 }
 
@@ -137,14 +146,16 @@ static gboolean add_findings(GPtrArray *findings, GVariant *reply, size_t place)
     g_autoptr(json_t) list = json_parse(text, -1, NULL);
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *each = json_array_get(list, i);
-        if (!member_text(each, "rule") || !member_text(each, "file") || !member_text(each, "message"))
+        if (!member_text(each, "rule") || !member_text(each, "file") ||
+            !member_text(each, "message"))
             return FALSE;
     }
     g_ptr_array_extend_and_steal(findings, findings_from_json(list));
     return json_is_array(list);
 }
 
-SkillScan *sandbox_scan_skill(Sandbox *sandbox, const Scanner *scanner, const Skill *skill, GError **error)
+SkillScan *sandbox_scan_skill(Sandbox *sandbox, const Scanner *scanner, const Skill *skill,
+                              GError **error)
 {
     g_autoptr(SkillScan) result = g_new(SkillScan, 1);
     *result = (SkillScan){findings_new(), findings_new(), gaps_new(), gaps_new()};
@@ -152,7 +163,8 @@ SkillScan *sandbox_scan_skill(Sandbox *sandbox, const Scanner *scanner, const Sk
 
     g_autoptr(GError) fault = NULL;
     g_autoptr(GVariant) reply = sandbox_ask(sandbox, scan_request(scanner, skill), &fault);
-    if (reply && add_findings(result->findings, reply, 0) && add_findings(result->waived, reply, 1)) {
+    if (reply && add_findings(result->findings, reply, 0) &&
+        add_findings(result->waived, reply, 1)) {
         gaps_add_from(result->gaps, reply, 2);
         gaps_add_from(result->not_analysed, reply, 3);
     } else if (reply) {

@@ -9,7 +9,8 @@
 MUST_CHECK Skill *sandbox_read_skill(Sandbox *sandbox, const SkillSource *source, GError **error);
 
 /* As scanner_scan_skill(). The caller frees. */
-MUST_CHECK SkillScan *sandbox_scan_skill(Sandbox *sandbox, const Scanner *scanner, const Skill *skill, GError **error);
+MUST_CHECK SkillScan *sandbox_scan_skill(Sandbox *sandbox, const Scanner *scanner,
+                                         const Skill *skill, GError **error);
 
 /* Whether that happened to sandbox_read_skill(), so that its name is only a guess. */
 gboolean skill_manifest_is_unread(const Skill *skill);

@@ -7,7 +7,7 @@ typedef struct {
     const char *target;
     const char *kind;    /* preferred; may be NULL */
     gboolean with_entry; /* adds `entry` and `disowned`, for a gate to judge by its own policy */
-    Grounds *grounds; /* is told what the answer rests on; may be NULL */
+    Grounds *grounds;    /* is told what the answer rests on; may be NULL */
 } Question;
 
 /* {verdict, reasons, undecided, evidence, id, kind, matched_by, others, url, attestation_url,

@@ -63,7 +63,8 @@ const Route skill_download_route = {"GET",
                                     "/skills/{id}.zip",
                                     "A skill's scanned content, where its licence allows",
                                     download,
- .is_uncached = TRUE, .is_slow = TRUE,
+                                    .is_uncached = TRUE,
+                                    .is_slow = TRUE,
                                     .is_costly = TRUE,
                                     .is_exported = TRUE};
 

@@ -28,7 +28,8 @@ Connection *connections_add(Connections *connections, int socket, Address peer, 
 /* Before the socket is closed. */
 void connections_remove(Connections *connections, Connection *connection);
 
-/* Starts the phase's deadline, which is longer for more `bytes_to_send`. FALSE once it has ended. */
+/* Starts the phase's deadline, which is longer for more `bytes_to_send`. FALSE once it has ended.
+ */
 gboolean connection_enter(Connection *connection, Phase phase, size_t bytes_to_send);
 
 /* Counts the memory of a large body or reply, until it is let go. FALSE when its client, or all

@@ -15,7 +15,8 @@ enum {
 static const WorkPlan quick_plan = {"quick", 0, 1024, 4096};
 static const WorkPlan slow_plan = {"slow", 8, 200, 800};
 static const WorkPlan network_plan = {"network", 48, 200, 800};
-/* For each costly read, so that a crowd at one takes a share of one processor and stalls no other. */
+/* For each costly read, so that a crowd at one takes a share of one processor and stalls no other.
+ */
 static const WorkPlan costly_plan = {"costly", 1, 32, 128, .niceness = 5};
 
 struct Dispatcher {

@@ -1,4 +1,5 @@
-/* Holds items up to a total cost, and drops the least recently used. The caller does the locking. */
+/* Holds items up to a total cost, and drops the least recently used. The caller does the locking.
+ */
 #pragma once
 
 #include "base/keyed_hash.h"

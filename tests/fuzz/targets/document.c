@@ -40,7 +40,8 @@ static void read_review(const FuzzInput *input, json_t *value)
         check_json(task_file_parse(input->bytes, input->length, TRUE, NULL));
     if (member_get(value, "probes"))
         check_json(corpus_parse(input->bytes, input->length, NULL));
-    g_autoptr(json_t) schema = member_get(value, "checklist") ? schema_load(SCORECARD_SCHEMA) : NULL;
+    g_autoptr(json_t) schema =
+        member_get(value, "checklist") ? schema_load(SCORECARD_SCHEMA) : NULL;
     if (schema && scorecard_check(schema, value, NULL)) {
         scorecard_fill(value);
         scorecard_adopt(value, NULL, NULL);

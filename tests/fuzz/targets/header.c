@@ -10,7 +10,8 @@ static void read_forwarded(const char *header)
 {
     AddressRange range;
     Address proxy, stranger;
-    g_assert_true(address_range_parse("10.0.0.0/8", &range) && address_parse("10.0.0.1", &proxy) && address_parse("192.0.2.1", &stranger));
+    g_assert_true(address_range_parse("10.0.0.0/8", &range) && address_parse("10.0.0.1", &proxy) &&
+                  address_parse("192.0.2.1", &stranger));
     g_autoptr(GArray) proxies = g_array_new(FALSE, FALSE, sizeof range);
     g_array_append_val(proxies, range);
 
@@ -24,7 +25,8 @@ static void run(const FuzzInput *input)
 {
     g_autofree char *header = g_strndup(input->bytes, input->length);
     g_assert_cmpint(language_choose(header, header, header), <, LOCALE_COUNT);
-    g_assert_true(!etag_is_named("\"abc\"", header) || strstr(header, "abc") || strchr(header, '*'));
+    g_assert_true(!etag_is_named("\"abc\"", header) || strstr(header, "abc") ||
+                  strchr(header, '*'));
     gzip_is_accepted(header);
     read_forwarded(header);
 }

@@ -33,9 +33,9 @@ static void read_tools(const json_t *survey)
     g_autoptr(json_t) changes = tool_list_difference(earlier, tools);
     size_t i;
     json_t *each;
-    json_array_foreach (changes, i, each)
+    json_array_foreach(changes, i, each)
         check_text(tool_change_describe(each));
-    json_array_foreach (tools, i, each)
+    json_array_foreach(tools, i, each)
         check_json(tool_capabilities(each));
 }
 
@@ -55,7 +55,8 @@ static void run(const FuzzInput *input)
     if (survey)
         read_tools(survey);
 
-    g_autoptr(ChatReply) reply = chat_reply_parse(member_get(message, "error") ? 429 : 200, input->bytes, input->length, NULL);
+    g_autoptr(ChatReply) reply = chat_reply_parse(member_get(message, "error") ? 429 : 200,
+                                                  input->bytes, input->length, NULL);
     check_json(reply ? chat_reply_object(reply) : NULL);
 }
 

@@ -21,7 +21,9 @@ static void run(const FuzzInput *input)
     static const char *const decoders[] = {"base64",  "hex",         "numbers", "tags",
                                            "escapes", "look-alikes", "rot13",   "splits"};
     for (size_t i = 0; i < G_N_ELEMENTS(decoders); i++) {
-        GString *decoded = decoder_run(decoder_named(decoders[i]), input->text, strlen(input->text));
+        gboolean is_whole;
+        GString *decoded =
+            decoder_run(decoder_named(decoders[i]), input->text, strlen(input->text), &is_whole);
         check_text(g_string_free(decoded, FALSE));
     }
     char prose[] = "SKILL.md", script[] = "run.sh";

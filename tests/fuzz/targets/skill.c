@@ -23,7 +23,8 @@ static void run(const FuzzInput *input)
     FrontMatter front = front_matter_read(text, length);
     g_assert_cmpuint(front.body_offset, <=, length);
     SkillOutline outline = {0};
-    check_text(outline_read(&outline, front.fields, text + front.body_offset, length - front.body_offset));
+    check_text(
+        outline_read(&outline, front.fields, text + front.body_offset, length - front.body_offset));
     check_json(front.fields);
 }
 

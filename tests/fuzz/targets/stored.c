@@ -24,7 +24,8 @@ static void read_backup(const FuzzInput *input)
     g_string_append(whole, digest_bytes(input->bytes, input->length).hex);
     g_auto(InputFile) saved = input_file(&(FuzzInput){whole->str, whole->len});
     g_autoptr(FrameReader) reader = frame_reader_open(saved.path, NULL);
-    for (gboolean has_frame = reader != NULL; has_frame; has_frame = frame_reader_next(reader, NULL))
+    for (gboolean has_frame = reader != NULL; has_frame;
+         has_frame = frame_reader_next(reader, NULL))
         check_json(frame_reader_json(reader, NULL));
 }
 

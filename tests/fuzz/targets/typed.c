@@ -1,4 +1,5 @@
-/* What an operator types: settings, policies, scan rules, waivers and templates; and translation. */
+/* What an operator types: settings, policies, scan rules, waivers and templates; and translation.
+ */
 #include "target.h"
 
 #include "formats/policy/policy_file.h"
@@ -20,20 +21,24 @@ static void read_rules(const char *text)
     RuleSet *rules = rule_set_new();
     assert_refusal_has_cause(rule_set_add(rules, text, "rules", TRUE, &error), &error);
     g_autoptr(GPtrArray) waivers = waivers_new();
-    assert_refusal_has_cause(waivers_add(waivers, text, "waivers", rules, FUZZ_NOW, &error), &error);
+    assert_refusal_has_cause(waivers_add(waivers, text, "waivers", rules, FUZZ_NOW, &error),
+                             &error);
     rule_set_free(rules);
 }
 
 static void fill_templates(const char *text)
 {
-    g_autoptr(json_t) values = json_pack("{s:s, s:f, s:s, s:{s:n}, s:[{s:s}]}", "name", "<\1>", "score", 0.5, "at", "2026-05-03T10:35:00Z", "a", "b", "list", "url", "https://example.com/<\1>");
+    g_autoptr(json_t) values =
+        json_pack("{s:s, s:f, s:s, s:{s:n}, s:[{s:s}]}", "name", "<\1>", "score", 0.5, "at",
+                  "2026-05-03T10:35:00Z", "a", "b", "list", "url", "https://example.com/<\1>");
     check_text(placeholders_fill_text(text, values));
     check_text(catalogue_translate(LOCALE_TRADITIONAL_CHINESE, text));
 
     g_autoptr(GTimeZone) zone = g_time_zone_new_utc();
     g_autoptr(GString) page = g_string_new(NULL);
     GError *error = NULL;
-    assert_refusal_has_cause(template_render_text(page, text, values, &(TemplateClock){FUZZ_NOW, zone}, &error), &error);
+    assert_refusal_has_cause(
+        template_render_text(page, text, values, &(TemplateClock){FUZZ_NOW, zone}, &error), &error);
     g_assert_true(strchr(text, '\1') || !strstr(page->str, "<\1"));
 }
 

@@ -23,7 +23,8 @@ static void read_addresses(const char *text)
 {
     g_autoptr(Target) base = target_parse("https://example.com/a/b", NULL, NULL);
     g_autoptr(Target) target = target_parse(text, base, NULL);
-    g_assert_true(!target || g_str_has_prefix(target->url, target->is_tls ? "https://" : "http://"));
+    g_assert_true(!target ||
+                  g_str_has_prefix(target->url, target->is_tls ? "https://" : "http://"));
 
     AddressRange range;
     if (address_range_parse(text, &range))
