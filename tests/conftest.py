@@ -67,6 +67,16 @@ def browser():
     driver.quit()
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks what costs much and reaches little code that other tests do not."""
+    for item in items:
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        if ("browser" in item.fixturenames or parameters.get("each_database") == "postgres"
+                or item.path.name in ("test_kills.py", "test_docs.py", "test_install.py")):
+            item.add_marker("heavy")
+
+
 def pytest_unconfigure(config):
     """Ends the output with one plain line of totals."""
     reporter = config.pluginmanager.get_plugin("terminalreporter")
