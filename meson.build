@@ -47,11 +47,10 @@ fs = import('fs')
 subdir('resources')
 subdir('src')
 
-main_sources = ['src/main.c']
-if get_option('b_sanitize') == 'thread'
-  main_sources += 'tests/tsan/glib_order.c'
-endif
-assay = executable('assay', main_sources, dependencies: all_layers, install: true)
+# Declared in every build, so that the linter knows how to compile it.
+glib_order = static_library('glib_order', 'tests/tsan/glib_order.c', dependencies: libs['gio-2.0'], build_by_default: false)
+assay = executable('assay', 'src/main.c', dependencies: all_layers, install: true,
+  link_whole: get_option('b_sanitize') == 'thread' ? [glib_order] : [])
 
 subdir('packaging')
 subdir('tests/fuzz')

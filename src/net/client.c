@@ -155,7 +155,7 @@ NetTimer *net_timer_start(NetClient *client, double seconds, NetCallFunc call, g
 NetTimer *net_watch(NetClient *client, int descriptor, gboolean or_writable, double seconds,
                     NetCallFunc call, gpointer data)
 {
-    short events = descriptor < 0 ? 0 : or_writable ? EV_READ | EV_WRITE : EV_READ;
+    short events = (short)(descriptor < 0 ? 0 : EV_READ | (or_writable ? EV_WRITE : 0));
     NetTimer *timer = g_new(NetTimer, 1);
     *timer = (NetTimer){
         .client = client,

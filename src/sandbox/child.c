@@ -30,7 +30,7 @@ static void load_lazy_parts(void)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(charsets); i++)
         g_iconv_open("utf-8", charsets[i]);
-    newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    (void)newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     digest_text("");
     json_object_seed(0);
 }

@@ -13,6 +13,9 @@ fuzz_sources = [
 replay = executable('replay', 'replay.c', fuzz_sources, dependencies: all_layers, build_by_default: false)
 test('fuzz_inputs', replay, protocol: 'tap', workdir: meson.project_source_root())
 
+# Declared in every build, so that the linter knows how to compile it.
+fuzzer_entry = static_library('fuzzer_entry', 'fuzzer.c', dependencies: layers_up_to['scan'], build_by_default: false)
+
 if cc.get_id() == 'clang'
   # All that it needs of the layers above the scanner.
   foreach name : [
@@ -22,6 +25,6 @@ if cc.get_id() == 'clang'
   ]
     fuzz_sources += files('../../src' / name + '.c')
   endforeach
-  executable('fuzzer', 'fuzzer.c', fuzz_sources,
+  executable('fuzzer', fuzz_sources, link_whole: fuzzer_entry,
     dependencies: [layers_up_to['scan'], libs['libcurl']], link_args: '-fsanitize=fuzzer', build_by_default: false)
 endif

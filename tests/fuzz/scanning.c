@@ -4,7 +4,7 @@
 
 const Scanner *shared_scanner(void)
 {
-    static Scanner *scanner;
+    static const Scanner *scanner;
     if (!scanner) {
         g_autoptr(Settings) settings = settings_new();
         scanner = scanner_new(settings, FUZZ_NOW, NULL);

@@ -11,10 +11,10 @@ void AnnotateIgnoreWritesEnd(const char *file, int line);
 
 #define REAL(name)                                                                                 \
     ({                                                                                             \
-        static void *found;                                                                        \
+        static const void *found;                                                                  \
         if (!__atomic_load_n(&found, __ATOMIC_RELAXED))                                            \
             __atomic_store_n(&found, dlsym(RTLD_NEXT, #name), __ATOMIC_RELAXED);                   \
-        (__typeof__(&name))__atomic_load_n(&found, __ATOMIC_RELAXED);                              \
+        (__typeof__(&(name)))__atomic_load_n(&found, __ATOMIC_RELAXED);                            \
     })
 
 /* For a call in which GLib touches only memory of its own, under a lock of its own. */

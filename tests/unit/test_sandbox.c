@@ -34,7 +34,7 @@ static gboolean can(const char *deed, const char *path)
     if (text_equal(deed, "environment"))
         return g_getenv("GITHUB_TOKEN") != NULL;
     if (text_equal(deed, "descriptor"))
-        return close(atoi(path)) == 0;
+        return close((int)g_ascii_strtoll(path, NULL, 10)) == 0;
     g_assert_cmpstr(deed, ==, "fork");
     pid_t copy = fork();
     if (copy == 0)
@@ -59,7 +59,8 @@ static GVariant *act(GVariant *request, ChildMemory *memory G_GNUC_UNUSED)
     if (text_equal(deed, "measure"))
         return g_variant_new_printf("%zu", strlen(argument));
     if (text_equal(deed, "allocate"))
-        return g_variant_new_printf("%d", g_malloc((size_t)atoi(argument) * MEBIBYTE) != NULL);
+        return g_variant_new_printf(
+            "%d", g_malloc((size_t)g_ascii_strtoll(argument, NULL, 10) * MEBIBYTE) != NULL);
     if (text_equal(deed, "crash"))
         abort();
     if (text_equal(deed, "flood"))
@@ -198,7 +199,7 @@ static void a_child_stays_until_it_fails(void)
         expect(sandbox, "allocate", "32", "1");
         expect(sandbox, "pid", "", before);
         expect(sandbox, failures[i][0], failures[i][1], failures[i][2]);
-        g_assert_cmpint(kill(atoi(before), 0), ==, -1);
+        g_assert_cmpint(kill((int)g_ascii_strtoll(before, NULL, 10), 0), ==, -1);
     }
 }
 
