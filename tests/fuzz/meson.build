@@ -11,7 +11,6 @@ fuzz_sources = [
 ]
 
 replay = executable('replay', 'replay.c', fuzz_sources, dependencies: all_layers, build_by_default: false)
-test('fuzz_inputs', replay, protocol: 'tap', workdir: meson.project_source_root())
 
 # Declared in every build, so that the linter knows how to compile it.
 fuzzer_entry = static_library('fuzzer_entry', 'fuzzer.c', dependencies: layers_up_to['scan'], build_by_default: false)

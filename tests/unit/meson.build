@@ -15,7 +15,6 @@ foreach file : [
 ]
   program = executable(fs.stem(file), file,
     link_with: support_library, dependencies: all_layers, build_by_default: false)
-  test(fs.stem(file), program, protocol: 'tap')
   unit_tests += program
 endforeach
 
