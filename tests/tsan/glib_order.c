@@ -89,3 +89,10 @@ void(g_once_init_leave)(volatile void *location, gsize result)
     __tsan_release((void *)location);
     UNWATCHED(REAL(g_once_init_leave)(location, result));
 }
+
+/* GLib allocates the lock over its error domains on first use, and publishes it by an atomic that
+ * the sanitizer cannot see. A first use before any thread starts needs no such order. */
+__attribute__((constructor)) static void allocate_lazy_locks(void)
+{
+    g_error_free(g_error_new_literal(G_FILE_ERROR, 0, "unused"));
+}
