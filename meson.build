@@ -35,7 +35,7 @@ libs = {
 foreach name : [
   'gio-2.0', 'jansson', 'libarchive', 'libcbor', 'libcmark-gfm', 'libcrypto', 'libcurl', 'libevent', 'libgit2',
   'libmicrohttpd', 'libpcre2-8', 'libpq', 'libpsl', 'libseccomp', 'libssl', 'libutf8proc', 'libxml-2.0',
-  'libzstd', 'sqlite3', 'yaml-0.1', 'zlib',
+  'libzstd', 'sqlite3', 'tree-sitter', 'yaml-0.1', 'zlib',
 ]
   libs += {name: dependency(name, include_type: 'system')}
 endforeach
@@ -45,6 +45,7 @@ check_layer = find_program('tools/check-layer')
 fs = import('fs')
 
 subdir('tools/on-demand')
+subdir('tools/grammars')
 subdir('resources')
 subdir('src')
 

@@ -6,7 +6,9 @@ layers = {
   'settings': {'tables': [['SettingGroup', 'setting_groups', 'settings/settings.h']]},
   'record': {},
   'rules': {'uses': ['stemmer', 'libpsl'], 'tables': [['Axis', 'axes', 'rules/axis.h']]},
-  'formats': {'uses': ['csv', 'libarchive', 'libcbor', 'libcmark-gfm', 'libgit2', 'libxml-2.0', 'yaml-0.1', 'zlib']},
+  'formats': {'uses': [
+    'csv', 'libarchive', 'libcbor', 'libcmark-gfm', 'libgit2', 'libxml-2.0', 'tree-sitter', 'yaml-0.1', 'zlib',
+  ]},
   'scan': {'uses': ['libpcre2-8', 'libhs']},
   'store': {'uses': ['sqlite3', 'libpq'], 'tables': [['Projection', 'projections', 'store/projection.h']]},
   'net': {'uses': ['libcurl', 'libevent', 'libssl']},

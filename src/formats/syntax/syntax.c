@@ -1,0 +1,155 @@
+#include "formats/syntax/syntax.h"
+
+#include <string.h>
+
+const TSLanguage *tree_sitter_bash(void);
+const TSLanguage *tree_sitter_python(void);
+const TSLanguage *tree_sitter_javascript(void);
+const TSLanguage *tree_sitter_typescript(void);
+const TSLanguage *tree_sitter_tsx(void);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TSParser, ts_parser_delete)
+
+static const TSLanguage *(*const GRAMMARS[])(void) = {
+    [SYNTAX_SHELL] = tree_sitter_bash,
+    [SYNTAX_PYTHON] = tree_sitter_python,
+    [SYNTAX_JAVASCRIPT] = tree_sitter_javascript,
+    [SYNTAX_TYPESCRIPT] = tree_sitter_typescript,
+    [SYNTAX_TSX] = tree_sitter_tsx,
+};
+
+Syntax *syntax_parse(SyntaxLanguage language, const char *text, size_t length, gint64 microseconds,
+                     GError **error)
+{
+    g_assert(language != SYNTAX_NONE);
+    if (length > SYNTAX_MAX_BYTES)
+        return fail_null(error, ERROR_LIMITED, "the code is longer than %zu KiB",
+                         SYNTAX_MAX_BYTES / 1024);
+
+    g_autoptr(TSParser) parser = ts_parser_new();
+    if (!ts_parser_set_language(parser, GRAMMARS[language]()))
+        return fail_null(error, ERROR_UNAVAILABLE,
+                         "this system's tree-sitter library does not take the grammars");
+    /* To the library, no time at all means no limit. */
+    ts_parser_set_timeout_micros(parser, (uint64_t)MAX(microseconds, 1));
+    TSTree *tree = ts_parser_parse_string(parser, NULL, text, (uint32_t)length);
+    if (!tree)
+        return fail_null(error, ERROR_LIMITED, "the code took too long to parse");
+
+    Syntax *syntax = g_new(Syntax, 1);
+    *syntax = (Syntax){language, text, length, ts_tree_root_node(tree), tree};
+    return syntax;
+}
+
+void syntax_free(Syntax *syntax)
+{
+    if (!syntax)
+        return;
+    ts_tree_delete(syntax->tree);
+    g_free(syntax);
+}
+
+gboolean syntax_is(TSNode node, const char *type)
+{
+    return !ts_node_is_null(node) && strcmp(ts_node_type(node), type) == 0;
+}
+
+TSNode syntax_field(TSNode node, const char *field)
+{
+    return ts_node_is_null(node)
+               ? node
+               : ts_node_child_by_field_name(node, field, (uint32_t)strlen(field));
+}
+
+static const char *text_of(const Syntax *syntax, TSNode node, size_t *length)
+{
+    *length = ts_node_is_null(node) ? 0 : ts_node_end_byte(node) - ts_node_start_byte(node);
+    return *length ? syntax->text + ts_node_start_byte(node) : "";
+}
+
+char *syntax_text(const Syntax *syntax, TSNode node)
+{
+    size_t length;
+    const char *start = text_of(syntax, node, &length);
+    return g_strndup(start, length);
+}
+
+gboolean syntax_text_is(const Syntax *syntax, TSNode node, const char *text)
+{
+    size_t length;
+    const char *start = text_of(syntax, node, &length);
+    return length == strlen(text) && memcmp(start, text, length) == 0;
+}
+
+static TSTreeCursor cursor_at(TSNode node)
+{
+    return ts_node_is_null(node) ? (TSTreeCursor){0} : ts_tree_cursor_new(node);
+}
+
+SyntaxWalk syntax_walk(TSNode top)
+{
+    return (SyntaxWalk){.node = top, .cursor = cursor_at(top)};
+}
+
+static gboolean step(TSTreeCursor *cursor, gboolean may_descend)
+{
+    if (may_descend && ts_tree_cursor_goto_first_child(cursor))
+        return TRUE;
+    while (!ts_tree_cursor_goto_next_sibling(cursor))
+        if (!ts_tree_cursor_goto_parent(cursor))
+            return FALSE;
+    return TRUE;
+}
+
+gboolean syntax_walk_next(SyntaxWalk *walk)
+{
+    if (ts_node_is_null(walk->node))
+        return FALSE;
+    if (!walk->started) {
+        walk->started = TRUE;
+        return TRUE;
+    }
+    while (step(&walk->cursor, !walk->skip_children)) {
+        walk->skip_children = FALSE;
+        walk->node = ts_tree_cursor_current_node(&walk->cursor);
+        if (ts_node_is_named(walk->node))
+            return TRUE;
+    }
+    walk->node = (TSNode){0};
+    return FALSE;
+}
+
+void syntax_walk_clear(SyntaxWalk *walk)
+{
+    ts_tree_cursor_delete(&walk->cursor);
+}
+
+SyntaxChildren syntax_children(TSNode parent)
+{
+    return (SyntaxChildren){.node = parent, .cursor = cursor_at(parent)};
+}
+
+gboolean syntax_children_next(SyntaxChildren *children)
+{
+    if (ts_node_is_null(children->node))
+        return FALSE;
+    while (children->started ? ts_tree_cursor_goto_next_sibling(&children->cursor)
+                             : ts_tree_cursor_goto_first_child(&children->cursor)) {
+        children->started = TRUE;
+        children->node = ts_tree_cursor_current_node(&children->cursor);
+        if (ts_node_is_named(children->node) && !syntax_is(children->node, "comment"))
+            return TRUE;
+    }
+    children->node = (TSNode){0};
+    return FALSE;
+}
+
+gboolean syntax_children_at(const SyntaxChildren *children, const char *field)
+{
+    return g_strcmp0(ts_tree_cursor_current_field_name(&children->cursor), field) == 0;
+}
+
+void syntax_children_clear(SyntaxChildren *children)
+{
+    ts_tree_cursor_delete(&children->cursor);
+}
