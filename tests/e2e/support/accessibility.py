@@ -11,6 +11,16 @@ axe.run({...options, resultTypes: ["violations"], selectors: false, preload: fal
   .then((results) => done(results.violations), (error) => done(`${error}`));
 """
 
+# Whether axe takes a link to be in running text depends on the window and the fonts. This does not.
+UNMARKED_LINKS = """
+const words = (element) => element.textContent.trim().length;
+return [...document.querySelectorAll("main a[href]")].filter((link) => {
+  const style = getComputedStyle(link);
+  return !link.closest("nav") && words(link.parentElement) > words(link)
+    && style.textDecorationLine === "none" && style.borderTopStyle === "none";
+}).map((link) => `${location.href}: only colour marks ${link.outerHTML.slice(0, 200)}`);
+"""
+
 
 @functools.cache
 def _source():
@@ -43,6 +53,6 @@ def serious_violations(browser):
     browser.execute_cdp_cmd("Runtime.evaluate", {"expression": _source()})
     browser.set_script_timeout(180)
     with colour_scheme(browser, "light"):
-        found = _run(browser)
+        found = _run(browser) + browser.execute_script(UNMARKED_LINKS)
     with colour_scheme(browser, "dark"):
         return found + [f"(dark) {line}" for line in _run(browser, runOnly=["color-contrast", "link-in-text-block"])]
