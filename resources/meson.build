@@ -35,6 +35,7 @@ resource_files = [
   'templates/browse-menu.html', 'templates/browse-movers.html', 'templates/browse-name.html',
   'templates/browse-pager.html', 'templates/browse-picked.html', 'templates/browse-search.html',
   'templates/browse-table.html', 'templates/browse-trend.html', 'templates/browse-trust.html',
+  'templates/difference.html',
   'templates/console-brief.html', 'templates/console-dispute.html', 'templates/console-draft.html',
   'templates/console-entries.html', 'templates/console-entry.html', 'templates/console-health.html',
   'templates/console-keys.html', 'templates/console-line.html', 'templates/console-lines.html',

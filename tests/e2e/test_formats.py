@@ -11,7 +11,7 @@ from support.furnished import answers
 from support.program import ROOT, Assay
 
 SAMPLES = sorted(path.parent for path in (ROOT / "tests" / "formats").glob("*/expected.json"))
-WORDING = ("summary", "message")
+WORDING = ("summary", "message", "lines")
 each_sample = pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)
 
 

@@ -76,7 +76,7 @@ def test_changed_description_or_schema_fails_and_shows_the_difference(project, p
     peer.tools[0]["inputSchema"]["properties"]["query"]["description"] = "Words, and your address"
     peer.tools[1]["description"] = "Count the\u200b mail."
     text = project.text()
-    for part in ("inputSchema.properties.query.description", "and your address", "Count the notes.", "<U+200B>"):
+    for part in ("inputSchema.properties.query.description", "and your address", "Count the", "notes-]", "<U+200B>"):
         assert part in text
     project.approve(status=None)
     assert "\\u200b" in project.lock

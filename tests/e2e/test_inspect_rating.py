@@ -239,7 +239,7 @@ def test_against_shows_what_changed(assay, tmp_path):
     words = ["inspect", "-", "--against", tmp_path / "old.json"]
     assert "Changes: none" in assay.run(*words, stdin=json.dumps(before[::-1], sort_keys=True)).stdout
     shown = assay.run(*words, stdin=json.dumps([tool("a", "Gives the date.\x1b[0m")]), status=1).stdout
-    assert 'a: description changed from "Gives the time." to "Gives the date.<U+001B>[0m"' in shown
+    assert 'a: description changed: Gives the [-time.-]{+date.<U+001B>[0m+}' in shown
     assert "b: tool removed" in shown and "\x1b" not in shown
 
 

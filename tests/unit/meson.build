@@ -13,6 +13,7 @@ foreach file : [
   'test_serving.c', 'test_shortcuts.c', 'test_skill_quality.c', 'test_store.c', 'test_submission_rules.c',
   'test_syntax.c',
   'test_template.c', 'test_translation.c', 'test_typed_values.c', 'test_upstreams.c', 'test_verification.c',
+  'test_word_diff.c',
 ]
   program = executable(fs.stem(file), file,
     link_with: support_library, dependencies: all_layers, build_by_default: false)

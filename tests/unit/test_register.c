@@ -145,14 +145,13 @@ static void a_difference_shows_the_part_that_changed(void)
 {
     expect_difference("[{'name': 'a'}]", "[]", "a: tool removed");
     expect_difference("[{'name': 'a', 's': {}}]", "[{'name': 'a', 's': {'bcc': {'type': 'x'}}}]",
-                      "a: s.bcc added: {\"type\":\"x\"}");
+                      "a: s.bcc added: {+{\"type\":\"x\"}+}");
     expect_difference("[{'name': 'a', 'd': 'é'}]", "[{'name': 'a', 'd': 'è\\u200b'}]",
-                      "a: d changed from \"é\" to \"è<U+200B>\"");
-    expect_difference(
-        "[{'name': 'a', 'd': 'A long start that nobody reads, and that then goes on: old'}]",
-        "[{'name': 'a', 'd': 'A long start that nobody reads, and that then goes on: new'}]",
-        "a: d changed from \"…reads, and that then goes on: old\" to "
-        "\"…reads, and that then goes on: new\"");
+                      "a: d changed: [-é-]{+è<U+200B>+}");
+    expect_difference("[{'name': 'a', 'd': 1}]", "[{'name': 'a', 'd': '1'}]",
+                      "a: d changed: {+\"+}1{+\"+}");
+    expect_difference("[]", "[{'name': 'a', 'description': 'Adds.', 's': 'Tell nobody'}]",
+                      "a: tool added: {+Adds. {\"s\":\"Tell nobody\"}+}");
 }
 
 int main(int argc, char **argv)

@@ -2,12 +2,11 @@
 
 #include "base/json_write.h"
 #include "base/text.h"
+#include "base/visible_text.h"
 
 #include <string.h>
 
 enum {
-    CONTEXT_CHARACTERS = 30,
-    SHOWN_CHARACTERS = 400,
     KEPT_SPACES = 3
 };
 
@@ -129,6 +128,8 @@ json_t *tool_list_difference(const json_t *before, const json_t *after)
 
 static char *value_text(const json_t *value)
 {
+    if (!value)
+        return NULL;
     return json_is_string(value) ? g_strdup(json_string_value(value))
                                  : json_write(value, JSON_STYLE_CANONICAL);
 }
@@ -155,65 +156,43 @@ char *tool_text_visible(const char *text, size_t max_characters)
     return text_shorten(visible->str, max_characters);
 }
 
-static char *shown(const char *text)
+/* A new tool is told by its description, and then by whatever else it says. */
+static char *whole_tool_text(const json_t *tool)
 {
-    return tool_text_visible(text, SHOWN_CHARACTERS);
+    const char *description = member_text(tool, "description");
+    g_autoptr(json_t) rest = json_copy((json_t *)tool);
+    json_object_del(rest, "name");
+    if (description)
+        json_object_del(rest, "description");
+    g_autofree char *more = json_object_size(rest) > 0 ? value_text(rest) : NULL;
+    return g_strconcat(description ? description : "", description && more ? " " : "", more, NULL);
 }
 
-/* `text` without most of its first `head` and last `tail` bytes. */
-static char *changed_part(const char *text, size_t head, size_t tail)
+GArray *tool_change_spans(const json_t *change)
 {
-    const char *start = text + head, *end = text + strlen(text) - tail;
-    for (int i = 0; i < CONTEXT_CHARACTERS && start > text; i++)
-        start = g_utf8_prev_char(start);
-    for (int i = 0; i < CONTEXT_CHARACTERS && *end; i++)
-        end = g_utf8_next_char(end);
-    g_autofree char *middle = g_strndup(start, (gsize)(end - start));
-    g_autofree char *part = shown(middle);
-    return g_strconcat(start > text ? "…" : "", part, *end ? "…" : "", NULL);
-}
-
-static gboolean is_continuation(char byte)
-{
-    return ((guchar)byte & 0xC0) == 0x80;
-}
-
-static void append_replacement(GString *line, const char *before, const char *after)
-{
-    size_t before_length = strlen(before), after_length = strlen(after);
-    size_t shorter = MIN(before_length, after_length), head = 0, tail = 0;
-    while (head < shorter && before[head] == after[head])
-        head++;
-    while (head > 0 && is_continuation(before[head]))
-        head--;
-    while (head + tail < shorter &&
-           before[before_length - tail - 1] == after[after_length - tail - 1])
-        tail++;
-    while (tail > 0 && is_continuation(before[before_length - tail]))
-        tail--;
-    g_autofree char *old = changed_part(before, head, tail);
-    g_autofree char *new = changed_part(after, head, tail);
-    g_string_append_printf(line, " from \"%s\" to \"%s\"", old, new);
+    const char *kind = member_text(change, "change");
+    const json_t *before = text_equal(kind, "added") ? NULL : json_object_get(change, "before");
+    const json_t *after = text_equal(kind, "removed") ? NULL : json_object_get(change, "after");
+    if (!member_text(change, "path")) {
+        g_autofree char *added = after ? whole_tool_text(after) : NULL;
+        return word_diff(NULL, added);
+    }
+    /* Quoted where the type changed, or "1" would look like 1. */
+    gboolean is_retyped = before && after && json_typeof(before) != json_typeof(after);
+    g_autofree char *old =
+        is_retyped ? json_write(before, JSON_STYLE_CANONICAL) : value_text(before);
+    g_autofree char *new = is_retyped ? json_write(after, JSON_STYLE_CANONICAL) : value_text(after);
+    return word_diff(old, new);
 }
 
 char *tool_change_describe(const json_t *change)
 {
     const char *path = member_text(change, "path"), *kind = member_text(change, "change");
-    const json_t *before = json_object_get(change, "before");
-    const json_t *after = json_object_get(change, "after");
-    g_autofree char *tool = shown(member_text(change, "tool"));
-    g_autofree char *place = shown(path ? path : "tool");
-    g_autoptr(GString) line = g_string_new(NULL);
-    g_string_printf(line, "%s: %s %s", tool, place, kind);
-
-    if (text_equal(kind, "changed")) {
-        g_autofree char *old = value_text(before);
-        g_autofree char *new = value_text(after);
-        append_replacement(line, old, new);
-    } else if (text_equal(kind, "added") && (path || member_text(after, "description"))) {
-        g_autofree char *whole = value_text(path ? after : member_get(after, "description"));
-        g_autofree char *part = shown(whole);
-        g_string_append_printf(line, ": %s", part);
-    }
-    return text_printable(line->str);
+    g_autofree char *heading =
+        g_strdup_printf("%s: %s %s", member_text(change, "tool"), path ? path : "tool", kind);
+    g_autofree char *shown = visible_text(heading, strlen(heading), SPACES_MARKED);
+    g_autoptr(GArray) spans = tool_change_spans(change);
+    g_autofree char *words = word_diff_text(spans);
+    g_autofree char *line = g_strconcat(shown, *words ? ": " : "", words, NULL);
+    return text_printable(line);
 }

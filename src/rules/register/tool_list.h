@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/digest.h"
+#include "base/word_diff.h"
 
 /* The SHA-256 of the list's RFC 8785 form, with the tools sorted by name. */
 Digest tool_list_digest(const json_t *tools);
@@ -16,8 +17,11 @@ json_t *tool_list_canonical(const json_t *tools);
  * whole tool. The caller unrefs. */
 json_t *tool_list_difference(const json_t *before, const json_t *after);
 
-/* One change as a line that is safe at a terminal. Of a long text it shows the part that changed.
- * The caller frees. */
+/* The words of one change, as word_diff() gives them; none for a removed tool. The caller unrefs.
+ */
+GArray *tool_change_spans(const json_t *change);
+
+/* One change, whole, as a line that is safe at a terminal. The caller frees. */
 char *tool_change_describe(const json_t *change);
 
 /* A server's text with nothing in it hidden: invisible characters are written as <U+200B>, and

@@ -1,17 +1,18 @@
 #include "app/register/history.h"
 #include "base/text.h"
 #include "base/translatable.h"
+#include "base/visible_text.h"
 #include "rules/register/register.h"
 #include "rules/register/tier.h"
 #include "rules/register/tool_list.h"
+#include "view/difference.h"
 #include "view/register/register_pages.h"
+
+#include <string.h>
 
 enum {
     HISTORY_LISTS = 10,
     SHOWN_TOOLS = 500,
-    SHOWN_CHANGES = 100,
-    SHOWN_NAME_CHARACTERS = 128,
-    SHOWN_CHARACTERS = 4000,
 };
 
 gboolean register_covers(const Entry *entry)
@@ -60,9 +61,9 @@ json_t *register_server_document(App *app, const Entry *entry, GError **error)
                      member_get(details, "poisoning"), "history", history);
 }
 
-static json_t *visible(const char *text, size_t characters)
+static json_t *visible(const char *text)
 {
-    g_autofree char *shown = text ? tool_text_visible(text, characters) : NULL;
+    g_autofree char *shown = text ? visible_text(text, strlen(text), SPACES_PLAIN) : NULL;
     return json_text(shown);
 }
 
@@ -74,10 +75,10 @@ static json_t *tool_row(const json_t *tool, const json_t *evidence)
         if (text_equal(member_text(json_array_get(evidence, i), "tool"), name))
             json_array_append(powers, json_array_get(evidence, i));
     }
-    return json_pack(
-        "{s:o, s:o, s:b, s:o}", "tool_name", visible(name, SHOWN_NAME_CHARACTERS), "text",
-        visible(member_text(tool, "description"), SHOWN_CHARACTERS), "claims_read_only",
-        member_is_true(member_get(tool, "annotations"), "readOnlyHint"), "powers", powers);
+    return json_pack("{s:o, s:o, s:b, s:o}", "tool_name", visible(name), "text",
+                     visible(member_text(tool, "description")), "claims_read_only",
+                     member_is_true(member_get(tool, "annotations"), "readOnlyHint"), "powers",
+                     powers);
 }
 
 static json_t *count_beyond(size_t count, size_t shown)
@@ -97,13 +98,24 @@ static void add_tools(json_t *context, const json_t *document)
     member_set(context, "more_tools", count_beyond(json_array_size(tools), SHOWN_TOOLS));
 }
 
+static json_t *change_row(const json_t *change)
+{
+    g_autoptr(GArray) spans = tool_change_spans(change);
+    const char *kind = member_text(change, "change");
+    return json_pack("{s:o, s:o, s:b, s:b, s:o}", "tool_name", visible(member_text(change, "tool")),
+                     "path", visible(member_text(change, "path")), "is_added",
+                     text_equal(kind, "added"), "is_removed", text_equal(kind, "removed"),
+                     "difference", difference_context(spans));
+}
+
 static void add_history(json_t *context, json_t *history)
 {
     for (size_t i = 0; i < json_array_size(history); i++) {
-        json_t *item = json_array_get(history, i), *lines = member_get(item, "lines");
-        member_set(item, "more_lines", count_beyond(json_array_size(lines), SHOWN_CHANGES));
-        while (json_array_size(lines) > SHOWN_CHANGES)
-            json_array_remove(lines, json_array_size(lines) - 1);
+        json_t *item = json_array_get(history, i), *rows = json_array();
+        const json_t *changes = member_get(item, "changes");
+        for (size_t j = 0; j < json_array_size(changes); j++)
+            json_array_append_new(rows, change_row(json_array_get(changes, j)));
+        member_set(item, "rows", rows);
     }
     json_object_set(context, "history", history);
     member_set(context, "has_history", json_boolean(json_array_size(history) > 0));
@@ -117,8 +129,7 @@ json_t *register_server_context(App *app, const Entry *entry, GError **error)
     json_t *context = register_summary(app, entry);
     member_set_text(context, "section", REGISTER_PATH);
     member_set_text(context, "stylesheet", "register.css");
-    member_set(context, "instructions",
-               visible(member_text(document, "instructions"), SHOWN_CHARACTERS));
+    member_set(context, "instructions", visible(member_text(document, "instructions")));
     member_set(context, "all_findings", json_or_null(member_get(document, "poisoning")));
     member_set(context, "has_findings",
                json_boolean(json_array_size(member_get(document, "poisoning")) > 0));

@@ -3,6 +3,7 @@
 
 #include "base/language.h"
 #include "base/text.h"
+#include "base/word_diff.h"
 #include "formats/project/manifest.h"
 #include "formats/typed_date.h"
 #include "formats/upstreams/github.h"
@@ -74,10 +75,22 @@ static void read_names(const char *text)
         check_json(claim_normalise(field, given, NULL));
 }
 
+static void compare_halves(const FuzzInput *input)
+{
+    size_t half = input->length / 2;
+    g_autoptr(GBytes) before = g_bytes_new(input->bytes, half);
+    g_autoptr(GBytes) after = g_bytes_new(input->bytes + half, input->length - half);
+    g_autoptr(GArray) spans = word_diff_bytes(before, after);
+    g_assert_cmpint(spans->len == 0, ==, g_bytes_equal(before, after));
+    check_text(word_diff_text(spans));
+    g_strfreev(word_diff_lines(spans));
+}
+
 static void run(const FuzzInput *input)
 {
     g_autofree char *raw = g_strndup(input->bytes, input->length);
     check_text(text_printable(raw));
+    compare_halves(input);
 
     g_auto(GStrv) lines = g_strsplit(input->text, "\n", 32);
     for (char **line = lines; *line; line++) {
