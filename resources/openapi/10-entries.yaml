@@ -50,8 +50,8 @@ schemas:
     entry?: $Entry|$Delisted|null
     disowned?: boolean -- Whether the package that was asked about turned out not to be the entry's
   Delisted:
-    (about): All that is told of a delisted entry.
-    lifecycle: {state: delisted}
+    (about): All that is told of an entry that is delisted, or hidden and denied.
+    lifecycle: {state: delisted|denied}
   Reason:
     code: $ReasonCode
     verdict: $Verdict

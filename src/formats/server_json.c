@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "record/claims.h"
+#include "record/package.h"
 #include "record/repo.h"
 #include "record/state.h"
 
@@ -13,6 +14,8 @@ enum {
     MAX_NAME_BYTES = 200,
     MAX_VERSION_BYTES = 255,
     MAX_TITLE_CHARACTERS = 100,
+    MAX_TARGETS = 200,
+    MAX_TARGET_BYTES = 500,
 };
 
 static gboolean is_server_name(const char *name)
@@ -101,15 +104,66 @@ static void claim_remote(json_t *claims, const json_t *remotes)
     }
 }
 
+/* Rows of the first schemas spell their members with underscores. */
+static const char *package_member(const json_t *package, const char *name, const char *older_name)
+{
+    return member_text(package, member_get(package, name) ? name : older_name);
+}
+
 static void claim_packages(json_t *claims, const json_t *packages)
 {
     for (size_t i = json_array_size(packages); i-- > 0;) {
         const json_t *package = json_array_get(packages, i);
-        const char *type = member_text(
-            package, member_get(package, "registryType") ? "registryType" : "registry_type");
+        const char *type = package_member(package, "registryType", "registry_type");
         if (text_equal(type, "npm") || text_equal(type, "pypi"))
             claims_offer(claims, text_equal(type, "npm") ? "npm_package" : "pypi_package",
                          member_text(package, "identifier"));
+    }
+}
+
+static Package *package_listed(const json_t *listed)
+{
+    const char *type = package_member(listed, "registryType", "registry_type");
+    const char *base = package_member(listed, "registryBaseUrl", "registry_base_url");
+    const char *name = member_text(listed, "identifier");
+    if (!name)
+        return NULL;
+    if (text_equal(type, "npm") || text_equal(type, "pypi"))
+        return package_parse(text_equal(type, "npm") ? PACKAGE_NPM : PACKAGE_PYPI, name);
+    if (!text_equal(type, "oci") && !text_equal(type, "docker"))
+        return NULL;
+    gboolean names_host = strcspn(name, ".:") < strcspn(name, "/") && strchr(name, '/');
+    g_autofree char *whole =
+        text_is_web_url(base) && !names_host
+            ? g_build_path("/", strstr(base, "://") + strlen("://"), name, NULL)
+            : g_strdup(name);
+    return package_parse(PACKAGE_IMAGE, whole);
+}
+
+static void add_target(json_t *targets, const char *target)
+{
+    if (strlen(target) <= MAX_TARGET_BYTES && json_array_size(targets) < MAX_TARGETS &&
+        !json_list_has(targets, target))
+        json_array_append_new(targets, json_text(target));
+}
+
+void server_add_targets(const json_t *server, json_t *targets)
+{
+    json_t *each;
+    size_t i;
+    json_array_foreach(member_get(server, "remotes"), i, each) {
+        const char *url = member_text(each, "url");
+        g_autofree char *bare = url ? g_strndup(url, strcspn(url, "?#")) : NULL;
+        if (bare && text_is_web_url(bare) && !strchr(bare, '{'))
+            add_target(targets, bare);
+    }
+    json_array_foreach(member_get(server, "packages"), i, each) {
+        g_autoptr(Package) package = package_listed(each);
+        if (!package)
+            continue;
+        *package->version = '\0';
+        g_autofree char *purl = package_purl(package);
+        add_target(targets, purl);
     }
 }
 

@@ -11,3 +11,6 @@ MUST_CHECK json_t *server_version_read(json_t *given, GError **error);
 /* The claims of the entry for a server. What the server lacks is JSON null, so that it replaces
  * what an earlier version said. The caller unrefs. */
 json_t *server_claims(const json_t *server);
+
+/* Appends to a list of CLAIM_TARGETS those of the server that it lacks. */
+void server_add_targets(const json_t *server, json_t *targets);

@@ -15,7 +15,7 @@ static LookupMatch *find_public(App *app, const Policy *policy, const json_t *ar
     RuleContext context = app_rule_context(app);
     g_autoptr(LookupMatch) match =
         lookup_find(app->store, member_text(arguments, "target"), NULL, policy, &context, error);
-    if (match && !(match->entry && entry_is_public(match->entry)))
+    if (match && !match->entry)
         return fail_null(error, ERROR_NOT_FOUND, "no public entry matches that target");
     return g_steal_pointer(&match);
 }
@@ -60,7 +60,7 @@ json_t *tool_get_scorecard(App *app, const Policy *policy, const json_t *argumen
     json_t *reviewed = review ? brief_review(app, match->entry, review, error) : json_null();
     if (!reviewed)
         return NULL;
-    g_autoptr(json_t) ruling = public_ruling(policy, &(PolicySubject){.entry = entry}, context.now);
+    g_autoptr(json_t) ruling = public_ruling(policy, entry, context.now);
     json_t *result = brief_entry(entry, ruling);
     const json_t *trust = member_get(entry, "trust");
     member_set(result, "trust_ceiling", json_or_null(member_get(trust, "ceiling")));

@@ -31,8 +31,7 @@ json_t *tool_search(App *app, const Policy *policy, const json_t *arguments, GEr
     json_t *entries = json_array();
     for (guint i = 0; i < found->len; i++) {
         g_autoptr(json_t) entry = entry_document(found->pdata[i], &context);
-        g_autoptr(json_t) ruling =
-            public_ruling(policy, &(PolicySubject){.entry = entry}, context.now);
+        g_autoptr(json_t) ruling = public_ruling(policy, entry, context.now);
         json_array_append_new(entries, brief_entry(entry, ruling));
     }
     return with_notice(json_pack("{s:o, s:s?}", "entries", entries, "next_cursor", next_cursor));
@@ -77,7 +76,7 @@ static json_t *judge_server(App *app, const Policy *policy, const json_t *server
     g_autofree char *target = mcp_config_target(masked);
     g_autoptr(json_t) answer =
         target && *target ? lookup_answer(app, policy, &(Question){target, KIND_MCP}, error)
-                          : public_ruling(policy, &(PolicySubject){0}, app_now(app));
+                          : public_ruling(policy, NULL, app_now(app));
     g_autofree char *bridge = mcp_config_bridge(masked);
     g_autoptr(json_t) of_bridge =
         answer && bridge ? lookup_answer(app, policy, &(Question){bridge}, error) : NULL;

@@ -28,6 +28,10 @@ typedef struct {
  * to an entry, such as "registry_name"; those are stored as they are. */
 extern const ClaimField claim_fields[];
 
+/* Every address, package and image that any version of a registry's server has named, as a list of
+ * URLs and of purls without versions. */
+#define CLAIM_TARGETS "targets"
+
 const ClaimField *claim_field_find(const char *name);
 
 /* The stored form of a value as it was given. A list may be an array, JSON text, or text split at

@@ -1,6 +1,8 @@
 #include "rules/identity.h"
 
 #include "base/text.h"
+#include "record/claims.h"
+#include "record/package.h"
 #include "record/package_name.h"
 #include "rules/axis.h"
 #include "rules/submission/domain.h"
@@ -27,6 +29,11 @@ char *key_for_pypi(const char *package)
 {
     g_autofree char *name = pypi_normal_name(package);
     return g_strconcat("pypi:", name, NULL);
+}
+
+char *key_for_image(const char *name)
+{
+    return lower_case_key("oci:", name);
 }
 
 char *key_for_url(const char *url)
@@ -57,6 +64,17 @@ static void add_key(json_t *keys, char *(*make_key)(const char *), const char *t
         json_array_append_new(keys, json_text(key));
 }
 
+char *key_for_target(const char *target)
+{
+    static char *(*const makers[])(const char *) = {[PACKAGE_NPM] = key_for_npm,
+                                                    [PACKAGE_PYPI] = key_for_pypi,
+                                                    [PACKAGE_IMAGE] = key_for_image};
+    g_autoptr(Package) package = package_from_purl(target);
+    if (!package)
+        return key_for_url(target);
+    return package->registry ? NULL : makers[package->ecosystem](package->name);
+}
+
 json_t *entry_index_terms(const Entry *entry)
 {
     json_t *keys = json_array();
@@ -73,6 +91,9 @@ json_t *entry_index_terms(const Entry *entry)
     if (endpoint &&
         (!entry->is_submission || domain_shares_site(entry_claim(entry, "domain"), endpoint)))
         add_key(keys, key_for_url, endpoint);
+    const json_t *targets = member_get(entry->claims, CLAIM_TARGETS);
+    for (size_t i = 0; entry_links_count(entry) && i < json_array_size(targets); i++)
+        add_key(keys, key_for_target, json_string_value(json_array_get(targets, i)));
     add_key(keys, key_for_identity, entry_claim(entry, "identity"));
 
     static const char *const searched[] = {"name",        "description",  "category", "repo",

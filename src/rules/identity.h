@@ -7,10 +7,13 @@
 char *key_for_repo(const char *repo);
 char *key_for_npm(const char *package);
 char *key_for_pypi(const char *package);
+char *key_for_image(const char *name);
 char *key_for_url(const char *url);
 char *key_for_identity(const char *identity);
+/* Of an item of CLAIM_TARGETS; NULL for a package from a private registry. */
+char *key_for_target(const char *target);
 
 /* {keys, texts}: what the store indexes. The keys are those of its present and former repository
- * and its packages (while its links count), its homepage and endpoint, its "identity" claim, and
- * whatever the axes add. The caller unrefs. */
+ * and its packages (while its links count), its homepage and endpoint, its CLAIM_TARGETS, its
+ * "identity" claim, and whatever the axes add. The caller unrefs. */
 json_t *entry_index_terms(const Entry *entry);

@@ -7,7 +7,7 @@ sources = files(
   'heat/ranking.c', 'heat/series.c', 'heat/skill_state.c', 'heat/usage.c',
   'jobs/backoff.c', 'jobs/budget.c',
   'page/price.c', 'page/wording.c',
-  'policy/checks.c', 'policy/fit.c', 'policy/policy.c', 'policy/reason.c', 'policy/ruling.c',
+  'policy/checks.c', 'policy/evidence.c', 'policy/fit.c', 'policy/policy.c', 'policy/reason.c', 'policy/ruling.c',
   'policy/target.c',
   'register/capability.c', 'register/register.c', 'register/tier.c', 'register/tool_list.c',
   'register/vocabulary.c', 'register/words.c',

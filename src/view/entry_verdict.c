@@ -95,7 +95,7 @@ json_t *entry_verdict(const App *app, const json_t *entry)
     if (!policy)
         return with_look(json_pack("{s:n}", "verdict"), &without_policy);
 
-    json_t *ruling = public_ruling(policy, &(PolicySubject){.entry = entry}, app_now(app));
+    json_t *ruling = public_ruling(policy, entry, app_now(app));
     const json_t *reasons = member_get(ruling, "reasons");
     PolicyVerdict gravest = POLICY_ALLOW;
     for (size_t i = 0; i < json_array_size(reasons); i++) {

@@ -25,8 +25,7 @@ static json_t *our_results(App *app, const Policy *policy, const char *id, GErro
                   "observedAt", member_get(document, "observed_at"));
     g_autofree char *url = app_entry_url(app, "/agents/", id, "");
     member_set_text(results, "url", url);
-    g_autoptr(json_t) ruling =
-        public_ruling(policy, &(PolicySubject){.entry = document}, context.now);
+    g_autoptr(json_t) ruling = public_ruling(policy, document, context.now);
     json_object_set(results, "verdict", member_get(ruling, "verdict"));
     json_object_set(results, "reasons", member_get(ruling, "reasons"));
     return results;

@@ -27,10 +27,10 @@ static void expect_ruling(const char *policy_text, const PolicySubject *subject,
     g_autoptr(Ruling) ruling = policy_rule(policy, subject, instant_from_date(2026, 6, 1));
     g_autoptr(GString) actual = g_string_new(policy_verdict_name(ruling->verdict));
     g_string_append(actual, ruling->is_undecided ? "?" : "");
-    for (size_t i = 0; i < json_array_size(ruling->reasons); i++) {
-        const json_t *reason = json_array_get(ruling->reasons, i);
-        g_string_append_printf(actual, " %s%s", member_get(reason, "waiver") ? "~" : "",
-                               member_text(reason, "code"));
+    for (guint i = 0; i < ruling->reasons->len; i++) {
+        const Reason *reason = &g_array_index(ruling->reasons, Reason, i);
+        g_string_append_printf(actual, " %s%s", reason->waiver ? "~" : "",
+                               why_definitions[reason->why].code);
     }
     g_assert_cmpstr(actual->str, ==, expected);
 }
@@ -41,7 +41,8 @@ static void expect_cases(const Case *cases)
         g_autoptr(json_t) entry = each->changes ? test_json(SOUND_ENTRY) : NULL;
         if (entry)
             json_object_update_new(entry, test_json(each->changes));
-        expect_ruling(each->policy, &(PolicySubject){.entry = entry}, each->expected);
+        g_autoptr(Evidence) evidence = evidence_read(entry);
+        expect_ruling(each->policy, &(PolicySubject){evidence}, each->expected);
     }
 }
 
@@ -148,12 +149,13 @@ static void test_local_evidence_counts_with_or_without_an_entry(void)
     Finding finding = {.rule = rule, .severity = SEVERITY_CRITICAL};
     g_autoptr(GPtrArray) findings = g_ptr_array_new();
     g_ptr_array_add(findings, &finding);
-    g_autoptr(json_t) entry = test_json(SOUND_ENTRY);
+    g_autoptr(json_t) document = test_json(SOUND_ENTRY);
+    g_autoptr(Evidence) entry = evidence_read(document);
     expect_ruling("", &(PolicySubject){.findings = findings}, "deny finding_critical no_entry");
     expect_ruling("", &(PolicySubject){entry, .findings = findings}, "deny finding_critical");
-    expect_ruling("", &(PolicySubject){entry, KIND_MCP, .tier = "dangerous"},
+    expect_ruling("", &(PolicySubject){entry, KIND_MCP, .tier = RISK_DANGEROUS},
                   "deny tier_dangerous");
-    expect_ruling("", &(PolicySubject){entry, KIND_MCP, .tier = "clear"}, "allow");
+    expect_ruling("", &(PolicySubject){entry, KIND_MCP, .tier = RISK_CLEAR}, "allow");
     const char *const names[] = {"Rocket", NULL};
     expect_ruling(WAIVER "expires = 2027-01-01", &(PolicySubject){.names = names},
                   "allow ~no_entry");

@@ -62,7 +62,7 @@ static void launchers_name_their_package(void)
         g_autoptr(json_t) package = mcp_config_package(server);
         g_autofree char *target = mcp_config_target(server);
         g_assert_cmpstr(target, ==, cases[i][1]);
-        g_assert_cmpstr(package ? package_exact_version(package) : NULL, ==, cases[i][2]);
+        g_assert_cmpstr(package ? manifest_exact_version(package) : NULL, ==, cases[i][2]);
     }
 }
 

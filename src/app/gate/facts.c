@@ -88,7 +88,8 @@ static json_t *ask_store(const Facts *facts, const char *target, const char *kin
 {
     g_autoptr(LookupMatch) match =
         lookup_find(facts->store, target, kind, facts->policy, &facts->context, error);
-    return match ? json_pack("{sO? sb}", "entry", match->document, "disowned", match->is_disowned)
+    return match ? json_pack("{sO? sb}", "entry", match->document, "disowned",
+                             match->evidence->presence == PRESENCE_DISOWNED)
                  : NULL;
 }
 

@@ -106,17 +106,18 @@ static Ruling *rule(const Case *this)
     const char *const names[] = {use->key, use->kind == USE_SKILL ? folder : use->name, use->target,
                                  NULL};
     gboolean lacks_tools = use->kind == USE_SERVER && use->unread && !use->tier;
+    g_autoptr(Evidence) evidence =
+        this->is_disowned ? evidence_new(PRESENCE_DISOWNED) : evidence_read(this->entry);
     PolicySubject subject = {
-        .entry = this->entry,
+        .evidence = evidence,
         .kind = use->kind != USE_PACKAGE ? kind_names[use->kind]
                 : this->entry            ? NULL
                                          : KIND_AGENT,
         .names = names,
         .is_package = member_get(use->pin, "package") && !use->bridge,
-        .is_disowned = this->is_disowned,
         .findings = use->findings,
         .scan_is_incomplete = use->scan_is_incomplete,
-        .tier = lacks_tools ? tier_risk_names[RISK_NOT_SCANNED] : use->tier,
+        .tier = lacks_tools ? RISK_NOT_SCANNED : tier_risk_parse(use->tier),
     };
     return policy_rule(this->judge->policy, &subject, app_now(this->judge->app));
 }
@@ -125,10 +126,9 @@ static Ruling *rule(const Case *this)
 static gboolean is_excused(const Case *this, const Ruling *ruling)
 {
     Why why = this->use->kind == USE_SKILL ? WHY_SCAN_INCOMPLETE : WHY_TIER_NOT_SCANNED;
-    for (size_t i = 0; i < json_array_size(ruling->reasons); i++) {
-        const json_t *reason = json_array_get(ruling->reasons, i);
-        if (text_equal(member_text(reason, "code"), why_definitions[why].code) &&
-            member_get(reason, "waiver"))
+    for (guint i = 0; i < ruling->reasons->len; i++) {
+        const Reason *reason = &g_array_index(ruling->reasons, Reason, i);
+        if (reason->why == why && reason->waiver)
             return !member_get(this->pinned, "tools") || json_array_size(this->changes) > 0;
     }
     return FALSE;
@@ -140,8 +140,9 @@ static void add_policy_reasons(const Case *this, const Ruling *ruling, gboolean 
 {
     gboolean was_asked =
         !text_equal(facts_source(this->judge->facts), "lock") && !facts_failure(this->judge->facts);
-    for (size_t i = 0; i < json_array_size(ruling->reasons); i++) {
-        json_t *reason = json_array_get(ruling->reasons, i);
+    g_autoptr(json_t) reasons = reasons_json(ruling->reasons, TRUE);
+    for (size_t i = 0; i < json_array_size(reasons); i++) {
+        json_t *reason = json_array_get(reasons, i);
         const char *verdict = member_text(reason, "verdict");
         gboolean is_open = !text_equal(verdict, "allow") && !text_equal(verdict, "deny");
         if (is_open && member_is_true(reason, "undecided")) {
@@ -167,12 +168,14 @@ static void add_bridge_reasons(const Case *this, gboolean is_approved)
     if (!entry)
         return;
     const char *const names[] = {use->key, use->name, use->bridge, NULL};
-    PolicySubject subject = {.entry = entry, .names = names, .is_package = TRUE};
+    g_autoptr(Evidence) evidence = evidence_read(entry);
+    PolicySubject subject = {evidence, .names = names, .is_package = TRUE};
     g_autoptr(Ruling) ruling =
         policy_rule(this->judge->policy, &subject, app_now(this->judge->app));
-    for (size_t i = 0; i < json_array_size(ruling->reasons); i++) {
-        json_t *reason = json_array_get(ruling->reasons, i);
-        member_set_printf(reason, "message", "%s: %s", use->bridge, member_text(reason, "message"));
+    for (guint i = 0; i < ruling->reasons->len; i++) {
+        Reason *reason = &g_array_index(ruling->reasons, Reason, i);
+        g_autofree char *bare = reason->message;
+        reason->message = g_strconcat(use->bridge, ": ", bare, NULL);
     }
     add_policy_reasons(this, ruling, is_approved);
 }

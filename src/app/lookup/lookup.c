@@ -31,25 +31,39 @@ typedef struct {
     const RuleContext *context;
     Clue clue;
     LookupMatch *match;
+    gboolean is_disowned;         /* a public entry names the package, which is not its own */
     gint64 best_rank[RANK_COUNT]; /* of the match's entry */
 } Search;
 
-static gboolean is_delisted(const Entry *entry)
+static gboolean was_listed(const Entry *entry)
 {
-    return entry->decided_state == STATE_DELISTED;
+    return entry->decided_state >= STATE_LISTED && entry->decided_state <= STATE_DELISTED;
 }
 
-static json_t *document_to_judge(const Entry *entry, const RuleContext *context)
+/* Hiding an entry takes it off the site, and must not lift a denial. */
+static Presence presence_of(const Entry *entry, PolicyVerdict verdict)
 {
-    return is_delisted(entry)
-               ? json_pack("{s:{s:s}}", "lifecycle", "state", state_name(STATE_DELISTED))
-               : entry_document(entry, context);
+    if (entry->decided_state == STATE_DELISTED)
+        return PRESENCE_DELISTED;
+    if (entry_is_public(entry))
+        return PRESENCE_PUBLIC;
+    return verdict == POLICY_DENY ? PRESENCE_HIDDEN_DENIED : PRESENCE_NONE;
 }
 
-static PolicyVerdict verdict_on(const Search *search, const json_t *document)
+Presence lookup_presence(const Entry *entry, const Policy *policy, const RuleContext *context)
+{
+    if (!was_listed(entry))
+        return PRESENCE_NONE;
+    g_autoptr(json_t) document = entry_document(entry, context);
+    g_autoptr(Evidence) evidence = evidence_read(document);
+    g_autoptr(Ruling) ruling = policy_rule(policy, &(PolicySubject){evidence}, context->now);
+    return presence_of(entry, ruling->verdict);
+}
+
+static PolicyVerdict verdict_on(const Search *search, const Evidence *evidence)
 {
     g_autoptr(Ruling) ruling =
-        policy_rule(search->policy, &(PolicySubject){.entry = document}, search->context->now);
+        policy_rule(search->policy, &(PolicySubject){evidence}, search->context->now);
     grounds_end_at(search->match->grounds, ruling->holds_until);
     return ruling->verdict;
 }
@@ -64,16 +78,15 @@ static gboolean ranks_before(const gint64 *rank, const gint64 *other)
 
 static gboolean takes_part(const Search *search, const Entry *entry)
 {
-    gboolean was_listed =
-        entry->decided_state >= STATE_LISTED && entry->decided_state <= STATE_DELISTED;
-    return was_listed && !(search->clue == CLUE_REPO && search->target->is_within_repo &&
-                           text_equal(entry_kind(entry), KIND_SKILL));
+    return was_listed(entry) && !(search->clue == CLUE_REPO && search->target->is_within_repo &&
+                                  text_equal(entry_kind(entry), KIND_SKILL));
 }
 
 static void drop_entry(LookupMatch *match)
 {
     g_clear_pointer(&match->entry, entry_free);
     g_clear_pointer(&match->document, json_decref);
+    g_clear_pointer(&match->evidence, evidence_free);
 }
 
 static gboolean consider(Entry *entry, gpointer data, GError **error G_GNUC_UNUSED)
@@ -84,32 +97,45 @@ static gboolean consider(Entry *entry, gpointer data, GError **error G_GNUC_UNUS
     if (!takes_part(search, entry))
         return TRUE;
     Fit fit = lookup_target_fit(search->target, search->clue, entry);
-    gboolean is_public = entry_is_public(entry), is_hidden = !is_public && !is_delisted(entry);
     if (fit.is_disowned) {
-        match->is_disowned |= is_public;
+        search->is_disowned |= entry_is_public(entry);
         return TRUE;
     }
-    if (is_public && json_array_size(match->others) <= MAX_OTHERS &&
+    if (entry_is_public(entry) && json_array_size(match->others) <= MAX_OTHERS &&
         !json_list_has(match->others, entry->id))
         json_array_append_new(match->others, json_text(entry->id));
 
+    g_autoptr(json_t) document = entry_document(entry, search->context);
+    g_autoptr(Evidence) evidence = evidence_read(document);
+    if (fit.is_uninspected && evidence->tier <= RISK_CAUTION)
+        evidence->tier = RISK_NOT_SCANNED;
+    PolicyVerdict verdict = verdict_on(search, evidence);
+    Presence presence = presence_of(entry, verdict);
+
     /* Between strangers only age counts, or a later one could lend the first its own verdict. */
     gint64 rank[RANK_COUNT] = {[RANK_STRANGER] = fit.is_stranger,
-                               [RANK_HIDDEN] = is_hidden,
+                               [RANK_HIDDEN] = presence == PRESENCE_NONE,
                                [RANK_AGE] = entry->first_row};
-    g_autoptr(json_t) document = document_to_judge(entry, search->context);
-    PolicyVerdict verdict = verdict_on(search, document);
     if (!fit.is_stranger) {
-        rank[RANK_OTHER_KIND] = search->kind && !text_equal(search->kind, entry_kind(entry));
+        /* Things of several kinds can share a repository, but a denied package is the same code. */
+        gboolean is_of_any_kind = verdict == POLICY_DENY && search->clue != CLUE_REPO;
+        rank[RANK_OTHER_KIND] =
+            search->kind && !is_of_any_kind && !text_equal(search->kind, entry_kind(entry));
         rank[RANK_DISTANCE] = fit.distance;
         rank[RANK_VERDICT] = -(gint64)verdict;
     }
-    if (match->entry && !ranks_before(rank, search->best_rank))
+    if (match->evidence && !ranks_before(rank, search->best_rank))
         return TRUE;
+    memcpy(search->best_rank, rank, sizeof rank);
     drop_entry(match);
+    if (presence != PRESENCE_PUBLIC) {
+        match->document = presence == PRESENCE_NONE ? NULL : evidence_withheld_entry(presence);
+        match->evidence = evidence_new(presence);
+        return TRUE;
+    }
     match->entry = entry_take(entry);
     match->document = g_steal_pointer(&document);
-    memcpy(search->best_rank, rank, sizeof rank);
+    match->evidence = g_steal_pointer(&evidence);
     match->matched_by = fit.matched_by;
     return TRUE;
 }
@@ -135,10 +161,11 @@ static gboolean follow_clue(Store *store, Search *search, GError **error)
 static void conclude(const Search *search)
 {
     LookupMatch *match = search->match;
-    if (search->best_rank[RANK_HIDDEN])
+    if (!match->document) {
         drop_entry(match);
-    match->is_disowned &= !match->entry;
-    if (!match->entry || is_delisted(match->entry)) {
+        match->evidence = evidence_new(search->is_disowned ? PRESENCE_DISOWNED : PRESENCE_NONE);
+    }
+    if (!match->entry) {
         match->matched_by = NULL;
         json_array_clear(match->others);
         return;

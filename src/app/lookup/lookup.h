@@ -6,23 +6,27 @@
 #include "rules/policy/ruling.h"
 
 typedef struct {
-    /* NULL when nothing public or delisted matches. Of a delisted one, tell nothing but that. */
-    Entry *entry;
-    json_t *document;       /* its ENTRY, or only {lifecycle: {state}} when it is delisted */
+    Entry *entry;           /* NULL unless a public one answers */
+    json_t *document;       /* its ENTRY, or evidence_withheld_entry(), or NULL */
+    Evidence *evidence;     /* never NULL */
     const char *matched_by; /* such as "id", "endpoint" or "package" */
-    gboolean is_disowned;   /* a package that only entries to which it does not belong name */
     json_t *others;         /* the ids of the first few other public entries that match */
     Grounds *grounds;       /* of the match, and of a ruling on it */
 } LookupMatch;
 
-/* `target` is an id, a registry name, a repository or endpoint URL, a digest, or a package as NAME,
- * npm:NAME, pypi:NAME or a purl; a version is ignored. A stranger's entry answers only when
- * no other matches, and then the oldest does; among other equals, the worst verdict answers.
- * `kind`, unless NULL, is preferred. An empty or overlong target is ERROR_INPUT. The caller frees.
+/* `target` is an id, a registry name, a repository or endpoint URL, a digest, an image, or a
+ * package as NAME, npm:NAME, pypi:NAME or a purl; a version is ignored. A stranger's entry answers
+ * only when no other matches, and then the oldest does; among other equals, the worst verdict
+ * answers. `kind`, unless NULL, is preferred. An empty or overlong target is ERROR_INPUT. The
+ * caller frees.
  */
 MUST_CHECK LookupMatch *lookup_find(Store *store, const char *target, const char *kind,
                                     const Policy *policy, const RuleContext *context,
                                     GError **error);
+
+/* PRESENCE_DELISTED or PRESENCE_HIDDEN_DENIED when a look-up that finds this entry must deny
+ * without showing it; else PRESENCE_PUBLIC, or PRESENCE_NONE for one that it does not show. */
+Presence lookup_presence(const Entry *entry, const Policy *policy, const RuleContext *context);
 
 void lookup_match_free(LookupMatch *match);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LookupMatch, lookup_match_free)

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "formats/server_json.h"
+#include "record/claims.h"
 #include "rules/server_versions.h"
 #include "store/server_version_store.h"
 
@@ -75,14 +76,27 @@ static gboolean follow_deletion(Import *import, Entry *entry, gboolean all_delet
     return import_append(import, entry, &row, error);
 }
 
-static gboolean count_as_unchanged(Import *import, const json_t *body, const char *place,
-                                   GError **error)
+/* What an earlier version named can still be run, so the list only grows. */
+static gboolean claim_targets(Import *import, Entry *entry, const json_t *body, GError **error)
+{
+    json_t *before = member_get(entry->claims, CLAIM_TARGETS);
+    g_autoptr(json_t) targets = before ? json_copy(before) : json_array();
+    server_add_targets(member_get(body, "server"), targets);
+    if (json_array_size(targets) == json_array_size(before))
+        return TRUE;
+    g_autoptr(json_t) claim = json_pack("{s:{s:O}}", "fields", CLAIM_TARGETS, targets);
+    Row row = {ROW_CLAIM, TOPIC_CLAIMS, import_options(import)->actor, claim};
+    return import_append(import, entry, &row, error);
+}
+
+static gboolean take_as_known(Import *import, const json_t *body, gboolean is_repeat,
+                              const char *place, GError **error)
 {
     g_autoptr(json_t) claims = server_claims(member_get(body, "server"));
     g_autoptr(json_t) identity = json_pack("{s:O, s:O}", "id", member_get(claims, "id"), "identity",
                                            member_get(claims, "identity"));
     g_autoptr(Entry) entry = import_add(import, &(Draft){identity, .place = place}, error);
-    return entry != NULL;
+    return entry && (is_repeat || claim_targets(import, entry, body, error));
 }
 
 /* Two makers' files for one version have no dates by which to choose, so the first is kept. */
@@ -106,7 +120,7 @@ gboolean take_server_version(Import *import, json_t *body, const char *place, GE
         app_notice(import_app(import), "%s %s is described twice, and the first is kept",
                    server_member(body, "name"), server_member(body, "version"));
     if (is_repeat || !differs)
-        return count_as_unchanged(import, body, place, error);
+        return take_as_known(import, body, is_repeat, place, error);
 
     g_autoptr(json_t) latest = latest_after(store, body, error);
     if (!latest)
@@ -116,6 +130,7 @@ gboolean take_server_version(Import *import, json_t *body, const char *place, GE
     member_set_text(claims, "registry_status", status);
     g_autoptr(Entry) entry = import_add(import, &(Draft){claims, .place = place}, error);
     Row row = {ROW_CLAIM, TOPIC_SERVER_VERSION, import_options(import)->actor, body};
-    return entry && import_append(import, entry, &row, error) &&
+    return entry && claim_targets(import, entry, body, error) &&
+           import_append(import, entry, &row, error) &&
            follow_deletion(import, entry, text_equal(status, STATUS_DELETED), error);
 }

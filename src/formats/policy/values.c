@@ -94,7 +94,10 @@ static gboolean read_verification(const char *value, double *limit, GError **err
 
 static gboolean read_tier(const char *value, double *limit, GError **error)
 {
-    return read_choice(value, tier_risk_names, G_N_ELEMENTS(tier_risk_names), limit, error);
+    if (!read_choice(value, tier_risk_names + RISK_CLEAR, RISK_DANGEROUS, limit, error))
+        return FALSE;
+    *limit += RISK_CLEAR;
+    return TRUE;
 }
 
 /* 0 for a unit that is not known. */

@@ -68,7 +68,7 @@ json_t *python_package_parse(const char *text)
     return package;
 }
 
-const char *package_exact_version(const json_t *package)
+const char *manifest_exact_version(const json_t *package)
 {
     const char *version = member_text(package, "version");
     version += strspn(version, "=v");

@@ -22,4 +22,4 @@ json_t *npm_package_parse(const char *text);
 json_t *python_package_parse(const char *text);
 
 /* The one version that a package asks for, or NULL when it allows several. Borrowed. */
-const char *package_exact_version(const json_t *package);
+const char *manifest_exact_version(const json_t *package);

@@ -132,7 +132,7 @@ gboolean mcp_config_is_floating(const json_t *server)
     if (!text || is_folder || g_regex_match_simple("[@#][[:xdigit:]]{40}(#|$)", text, 0, 0))
         return FALSE;
     g_autoptr(json_t) package = mcp_config_package(server);
-    return !package || !package_exact_version(package);
+    return !package || !manifest_exact_version(package);
 }
 
 static char *package_target(const json_t *masked)

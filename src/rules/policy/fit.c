@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "record/claims.h"
 #include "record/repo.h"
 #include "rules/identity.h"
 #include "rules/policy/target.h"
@@ -12,7 +13,8 @@ enum {
     DISTANCE_ID,
     DISTANCE_EXACT,
     DISTANCE_PACKAGE,
-    DISTANCE_AGENTS_REPO, /* an agent is its repository; servers and skills may share one */
+    DISTANCE_OTHER_TARGET, /* a server's second address or package, or its image */
+    DISTANCE_AGENTS_REPO,  /* an agent is its repository; servers and skills may share one */
     DISTANCE_REPO,
     DISTANCE_FORMER_REPO,
     DISTANCE_HOMEPAGE,
@@ -29,16 +31,53 @@ static gboolean namespace_owns_url(const char *name, const char *url)
     return url && domain_shares_site(domain->str, url);
 }
 
-static Fit fit_url(const LookupTarget *target, const Entry *entry, const char *name)
+static gboolean claim_has_key(const Entry *entry, const char *field,
+                              char *(*make_key)(const char *), const char *key)
 {
-    const char *endpoint = entry_claim(entry, "endpoint");
-    g_autofree char *own = endpoint ? key_for_url(endpoint) : NULL;
-    g_autofree char *asked = lookup_target_key(target, CLUE_URL);
-    gboolean is_endpoint = text_equal(own, asked);
-    const char *url = is_endpoint ? endpoint : entry_claim(entry, "homepage");
+    g_autofree char *own = entry_claim(entry, field) ? make_key(entry_claim(entry, field)) : NULL;
+    return text_equal(own, key);
+}
+
+/* Borrowed; NULL when the entry's CLAIM_TARGETS have none with that key. */
+static const char *target_with_key(const Entry *entry, const char *key)
+{
+    json_t *each;
+    size_t i;
+    json_array_foreach(member_get(entry->claims, CLAIM_TARGETS), i, each) {
+        g_autofree char *own =
+            json_is_string(each) ? key_for_target(json_string_value(each)) : NULL;
+        if (text_equal(own, key))
+            return json_string_value(each);
+    }
+    return NULL;
+}
+
+static Fit fit_url(const char *key, const Entry *entry, const char *name)
+{
+    gboolean is_main = claim_has_key(entry, "endpoint", key_for_url, key);
+    const char *endpoint = is_main ? entry_claim(entry, "endpoint") : target_with_key(entry, key);
+    const char *url = endpoint ? endpoint : entry_claim(entry, "homepage");
     return (Fit){.is_stranger = name && !namespace_owns_url(name, url),
-                 .distance = is_endpoint ? DISTANCE_EXACT : DISTANCE_HOMEPAGE,
-                 .matched_by = is_endpoint ? "endpoint" : "homepage"};
+                 .is_uninspected = endpoint && !is_main,
+                 .distance = is_main    ? DISTANCE_EXACT
+                             : endpoint ? DISTANCE_OTHER_TARGET
+                                        : DISTANCE_HOMEPAGE,
+                 .matched_by = endpoint ? "endpoint" : "homepage"};
+}
+
+/* GitHub's images are named as its repositories are. */
+static gboolean namespace_owns_image(const char *name, const char *image)
+{
+    return name && g_str_has_prefix(image, "ghcr.io/") &&
+           repo_is_in_namespace(image + strlen("ghcr.io/"), name);
+}
+
+static Fit fit_other_target(const char *matched_by, gboolean is_own)
+{
+    return (Fit){.is_stranger = !is_own,
+                 .is_uninspected = TRUE,
+                 .distance = DISTANCE_OTHER_TARGET,
+                 .matched_by = matched_by};
 }
 
 static Fit fit_package(const Ecosystem *ecosystem, const Entry *entry, const char *name)
@@ -66,6 +105,7 @@ static Fit fit_repo(const LookupTarget *target, const Entry *entry, const char *
 static Fit fit_claims(const LookupTarget *target, Clue clue, const Entry *entry)
 {
     const char *name = entry_claim(entry, "registry_name");
+    g_autofree char *key = clue == CLUE_ID ? NULL : lookup_target_key(target, clue);
     switch (clue) {
     case CLUE_ID:
         return (Fit){.distance = DISTANCE_ID, .matched_by = "id"};
@@ -75,13 +115,19 @@ static Fit fit_claims(const LookupTarget *target, Clue clue, const Entry *entry)
         return (Fit){
             .is_stranger = name != NULL, .distance = DISTANCE_EXACT, .matched_by = "digest"};
     case CLUE_URL:
-        return fit_url(target, entry, name);
+        return fit_url(key, entry, name);
     case CLUE_REPO:
         return fit_repo(target, entry, name);
+    case CLUE_IMAGE:
+        return fit_other_target("image", namespace_owns_image(name, target->values[clue]));
     default:
-        return fit_package(&ecosystems[clue == CLUE_NPM ? ECOSYSTEM_NPM : ECOSYSTEM_PYPI], entry,
-                           name);
+        break;
     }
+    const Ecosystem *ecosystem = &ecosystems[clue == CLUE_NPM ? ECOSYSTEM_NPM : ECOSYSTEM_PYPI];
+    return claim_has_key(entry, ecosystem->claim, clue == CLUE_NPM ? key_for_npm : key_for_pypi,
+                         key)
+               ? fit_package(ecosystem, entry, name)
+               : fit_other_target("package", FALSE);
 }
 
 Fit lookup_target_fit(const LookupTarget *target, Clue clue, const Entry *entry)

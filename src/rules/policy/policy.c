@@ -2,8 +2,14 @@
 
 #include "base/text.h"
 
-const char *const tier_risk_names[RISK_DANGEROUS + 1] = {"clear", "caution", "risky", "not_scanned",
-                                                         "dangerous"};
+const char *const tier_risk_names[RISK_DANGEROUS + 1] = {"",      "clear",       "caution",
+                                                         "risky", "not_scanned", "dangerous"};
+
+TierRisk tier_risk_parse(const char *name)
+{
+    int position = text_position(name, tier_risk_names, G_N_ELEMENTS(tier_risk_names));
+    return position < 0 ? RISK_NONE : (TierRisk)position;
+}
 
 static void waiver_free(gpointer data)
 {

@@ -9,6 +9,7 @@
 
 /* The tiers from best to worst, which is not the order in which the register tries them. */
 typedef enum {
+    RISK_NONE, /* there is no tier */
     RISK_CLEAR,
     RISK_CAUTION,
     RISK_RISKY,
@@ -16,6 +17,7 @@ typedef enum {
     RISK_DANGEROUS,
 } TierRisk;
 extern const char *const tier_risk_names[RISK_DANGEROUS + 1];
+TierRisk tier_risk_parse(const char *name);
 
 /* Below every severity: a limit that accepts no finding at all. */
 #define SEVERITY_NONE (-1)

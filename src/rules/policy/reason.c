@@ -10,6 +10,8 @@ const WhyDefinition why_definitions[WHY_COUNT] = {
     [WHY_PACKAGE_NOT_ITS_OWN] = {"package_not_its_own", POLICY_UNKNOWN,
                                  N_("An entry names this package, but it is not that entry's own")},
     [WHY_DELISTED] = {"delisted", POLICY_DENY, N_("It was delisted")},
+    [WHY_DENIED_WHILE_HIDDEN] = {"denied_while_hidden", POLICY_DENY,
+                                 N_("The registry denies it, and does not show its entry")},
     [WHY_TIER_DANGEROUS] = {"tier_dangerous", POLICY_DENY, N_("Its tool list is rated dangerous")},
     [WHY_FINDING_CRITICAL] = {"finding_critical", POLICY_DENY,
                               N_("A scan made a critical finding")},
@@ -50,6 +52,20 @@ const WhyDefinition why_definitions[WHY_COUNT] = {
     [WHY_ADVISORIES_UNKNOWN] = {"advisories_unknown", POLICY_ALLOW,
                                 N_("Its packages have not been checked for advisories")},
     [WHY_WAIVER_EXPIRED] = {"waiver_expired", POLICY_ALLOW, N_("A waiver for it has expired")},
+    [WHY_NOT_APPROVED] = {"not_approved", POLICY_REVIEW, "It is not in assay.lock"},
+    [WHY_CHANGED] = {"changed", POLICY_REVIEW, "It has changed since it was approved"},
+    [WHY_NOT_ACCEPTED] = {"not_accepted", POLICY_REVIEW,
+                          "Nobody has accepted what speaks against it"},
+    [WHY_NAMESAKE_DENIED] =
+        {"namesake_denied", POLICY_REVIEW,
+         "It comes from elsewhere, but the public package of its name is denied"},
+    [WHY_UNCHECKED] = {"unchecked", POLICY_UNKNOWN, "It could not be checked"},
+    [WHY_UNREADABLE] = {"unreadable", POLICY_UNKNOWN, "It could not be read"},
+    [WHY_REGISTRY_UNAVAILABLE] = {"registry_unavailable", POLICY_UNKNOWN,
+                                  "The registry could not be asked about it"},
+    [WHY_VERSION_NOT_FIXED] =
+        {"version_not_fixed", POLICY_ALLOW,
+         "What it fetches has no exact version, so its code can change unseen"},
 };
 
 const char *policy_verdict_name(PolicyVerdict verdict)
@@ -63,4 +79,91 @@ gboolean policy_verdict_parse(const char *name, PolicyVerdict *verdict)
     if (position >= 0)
         *verdict = (PolicyVerdict)position;
     return position >= 0;
+}
+
+static void reason_clear(gpointer data)
+{
+    Reason *reason = data;
+    g_free(reason->about);
+    g_free(reason->message);
+}
+
+GArray *reasons_new(void)
+{
+    GArray *reasons = g_array_new(FALSE, FALSE, sizeof(Reason));
+    g_array_set_clear_func(reasons, reason_clear);
+    return reasons;
+}
+
+Reason *reasons_add_copy(GArray *reasons, const Reason *reason)
+{
+    Reason copy = *reason;
+    copy.about = g_strdup(reason->about);
+    copy.message = g_strdup(reason->message);
+    g_array_append_val(reasons, copy);
+    return &g_array_index(reasons, Reason, reasons->len - 1);
+}
+
+Reason *reasons_add(GArray *reasons, Why why, PolicyVerdict verdict, const char *message)
+{
+    Reason *reason = reasons_add_copy(reasons, &(Reason){why, verdict});
+    reason->message = g_strdup(message ? message : why_definitions[why].meaning);
+    return reason;
+}
+
+static int compare_gravity(const void *a, const void *b)
+{
+    return (int)((const Reason *)b)->verdict - (int)((const Reason *)a)->verdict;
+}
+
+void reasons_sort(GArray *reasons)
+{
+    g_array_sort(reasons, compare_gravity);
+}
+
+PolicyVerdict reasons_verdict(const GArray *reasons)
+{
+    PolicyVerdict gravest = POLICY_ALLOW;
+    for (guint i = 0; i < reasons->len; i++)
+        gravest = MAX(gravest, g_array_index(reasons, Reason, i).verdict);
+    return gravest;
+}
+
+static json_t *waiver_json(const PolicyWaiver *waiver, gboolean shows_notes)
+{
+    return json_pack("{s:o*, s:o*, s:o}", "owner", shows_notes ? json_text(waiver->owner) : NULL,
+                     "reason", shows_notes ? json_text(waiver->reason) : NULL, "expires_at",
+                     json_instant(waiver->expires_at));
+}
+
+static json_t *acceptance_json(const Acceptance *acceptance)
+{
+    return json_pack("{s:o, s:o}", "by", json_text(acceptance->by), "reason",
+                     json_text(acceptance->reason));
+}
+
+static json_t *true_or_absent(gboolean holds)
+{
+    return holds ? json_true() : NULL;
+}
+
+json_t *reasons_json(const GArray *reasons, gboolean shows_waiver_notes)
+{
+    json_t *list = json_array();
+    for (guint i = 0; i < reasons->len; i++) {
+        const Reason *reason = &g_array_index(reasons, Reason, i);
+        json_array_append_new(
+            list,
+            json_pack("{s:s, s:s, s:o, s:o*, s:o*, s:o*, s:o*, s:o*, s:o*, s:o*}", "code",
+                      why_definitions[reason->why].code, "verdict",
+                      policy_verdict_name(reason->verdict), "message", json_text(reason->message),
+                      "about", reason->about ? json_text(reason->about) : NULL, "required",
+                      true_or_absent(reason->is_required), "undecided",
+                      true_or_absent(reason->is_undecided), "approved",
+                      true_or_absent(reason->is_approved), "operator",
+                      true_or_absent(reason->is_operators), "accepted",
+                      reason->acceptance ? acceptance_json(reason->acceptance) : NULL, "waiver",
+                      reason->waiver ? waiver_json(reason->waiver, shows_waiver_notes) : NULL));
+    }
+    return list;
 }

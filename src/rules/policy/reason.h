@@ -1,7 +1,7 @@
 /* Verdicts, and the codes that explain them. */
 #pragma once
 
-#include "base/error.h"
+#include "rules/policy/policy.h"
 
 /* Of several, the last in this order prevails. */
 typedef enum {
@@ -18,6 +18,7 @@ typedef enum {
     WHY_NO_ENTRY,
     WHY_PACKAGE_NOT_ITS_OWN,
     WHY_DELISTED,
+    WHY_DENIED_WHILE_HIDDEN,
     WHY_TIER_DANGEROUS,
     WHY_FINDING_CRITICAL,
     WHY_ADVISORY_CRITICAL,
@@ -48,8 +49,18 @@ typedef enum {
     WHY_ADVISORY_LOW,
     WHY_ADVISORIES_UNKNOWN,
     WHY_WAIVER_EXPIRED,
+    /* Only the gate gives the rest. */
+    WHY_NOT_APPROVED,
+    WHY_CHANGED,
+    WHY_NOT_ACCEPTED,
+    WHY_NAMESAKE_DENIED,
+    WHY_UNCHECKED,
+    WHY_UNREADABLE,
+    WHY_REGISTRY_UNAVAILABLE,
+    WHY_VERSION_NOT_FIXED,
     WHY_COUNT,
 } Why;
+#define WHY_FIRST_OF_GATE WHY_NOT_APPROVED
 
 typedef struct {
     const char *code;
@@ -58,3 +69,37 @@ typedef struct {
 } WhyDefinition;
 
 extern const WhyDefinition why_definitions[WHY_COUNT];
+
+/* Who took an adverse reason on, and why. */
+typedef struct {
+    char *by, *reason;
+} Acceptance;
+
+typedef struct {
+    Why why;
+    PolicyVerdict verdict; /* POLICY_ALLOW once it is waived, approved or accepted */
+    char *about;           /* a scan rule or an advisory's id, or NULL */
+    char *message;
+    gboolean is_required;       /* by the policy file, as against by default */
+    gboolean is_undecided;      /* a requirement could not be checked */
+    gboolean is_approved;       /* a pin settles it */
+    gboolean is_operators;      /* the registry's own policy gives it, so no project can lift it */
+    const PolicyWaiver *waiver; /* borrowed */
+    const Acceptance *acceptance; /* borrowed */
+} Reason;
+
+/* An empty array of Reason, which owns their texts. The caller unrefs. */
+GArray *reasons_new(void);
+
+/* Its message is `message`, or else the code's meaning. Borrowed until the next is added. */
+Reason *reasons_add(GArray *reasons, Why why, PolicyVerdict verdict, const char *message);
+Reason *reasons_add_copy(GArray *reasons, const Reason *reason);
+
+/* Gravest first, and otherwise in the order in which they were added. */
+void reasons_sort(GArray *reasons);
+PolicyVerdict reasons_verdict(const GArray *reasons);
+
+/* [{code, verdict, message}], with `about`, `required`, `undecided`, `approved`, `operator`,
+ * `accepted` and `waiver` where they apply. A waiver's owner and reason are its author's own notes.
+ * The caller unrefs. */
+json_t *reasons_json(const GArray *reasons, gboolean shows_waiver_notes);

@@ -2,22 +2,21 @@
  * can only make the verdict worse, so no amount of popularity outweighs a finding. */
 #pragma once
 
-#include "rules/policy/policy.h"
+#include "rules/policy/evidence.h"
 #include "rules/policy/reason.h"
 
 /* What is judged. Everything is borrowed, and any member may be left at zero. */
 typedef struct {
-    const json_t *entry;      /* ENTRY; NULL when no entry matches */
+    const Evidence *evidence; /* the registry's; NULL when no entry matches */
     const char *kind;         /* the entry's, when NULL */
     const char *const *names; /* NULL-ended; a waiver may name these as well as the entry's id */
     gboolean is_package;      /* advisories could affect it, though there may be no entry */
-    gboolean is_disowned;     /* there is no entry because the package is not its claimant's own */
+    gboolean is_unlisted;     /* of a kind that no registry lists, so that only its scan counts */
 
     /* What the caller has just seen for itself, which counts beside what the entry says. */
-    const GPtrArray
-        *findings; /* of Finding *; NULL when it made no scan. Waived ones are skipped */
+    const GPtrArray *findings; /* of Finding; NULL when it made no scan. Waived ones are skipped */
     gboolean scan_is_incomplete;
-    const char *tier; /* of the tool list */
+    TierRisk tier; /* of the tool list */
 } PolicySubject;
 
 typedef struct {
@@ -25,18 +24,16 @@ typedef struct {
     /* Something that the policy file requires could not be checked for lack of evidence. The
      * verdict is then never `allow`, and an approval must not settle it; only a waiver does. */
     gboolean is_undecided;
-    /* Gravest first: [{code, verdict, message}], with `about` (a scan rule or an advisory's id),
-     * `required` and `undecided` (true) and `waiver` ({owner, reason, expires_at}) where they
-     * apply. A waived reason has the verdict `allow`. No message holds a publisher's text. */
-    json_t *reasons;
+    GArray *reasons;     /* of Reason, gravest first. No message holds a publisher's text */
     Instant observed_at; /* of the entry's newest evidence, or INSTANT_UNKNOWN */
     Instant holds_until; /* when time alone could first change its JSON; G_MAXINT64 for never */
 } Ruling;
 
-/* The caller frees. */
+/* The ruling borrows the policy's waivers. The caller frees. */
 Ruling *policy_rule(const Policy *policy, const PolicySubject *subject, Instant now);
 void ruling_free(Ruling *ruling);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ruling, ruling_free)
 
-/* {verdict, reasons, undecided, evidence: {observed_at, age_days}}. The caller unrefs. */
+/* {verdict, reasons, undecided, evidence: {observed_at, age_days}}, as the public may see it. The
+ * caller unrefs. */
 json_t *ruling_json(const Ruling *ruling, Instant now);

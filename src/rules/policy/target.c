@@ -1,6 +1,7 @@
 #include "rules/policy/target.h"
 
 #include "base/text.h"
+#include "record/package.h"
 #include "record/repo.h"
 #include "rules/heat/skill_state.h"
 #include "rules/identity.h"
@@ -38,20 +39,24 @@ static char *pypi_name(const char *text)
     return g_strndup(text, strcspn(text, "@[=<>!~; "));
 }
 
-static void read_purl(LookupTarget *target, const char *purl)
+/* Takes `package`. One from a private registry is not its public namesake. */
+static void read_package(LookupTarget *target, Package *package)
 {
+    static const Clue clues[] = {
+        [PACKAGE_NPM] = CLUE_NPM, [PACKAGE_PYPI] = CLUE_PYPI, [PACKAGE_IMAGE] = CLUE_IMAGE};
+    if (package && !package->registry)
+        target->values[clues[package->ecosystem]] = g_strdup(package->name);
+    package_free(package);
+}
+
+static void read_purl(LookupTarget *target, const char *text)
+{
+    read_package(target, package_from_purl(text));
+    const char *purl = after(text, "pkg:");
     purl += strspn(purl, "/");
-    g_autofree char *path = g_uri_unescape_segment(purl, purl + strcspn(purl, "?#"), NULL);
-    if (!path || !g_utf8_validate(path, -1, NULL))
-        return;
-    if (after(path, "npm/")) {
-        target->values[CLUE_NPM] = npm_name(after(path, "npm/"));
-    } else if (after(path, "pypi/")) {
-        target->values[CLUE_PYPI] = pypi_name(after(path, "pypi/"));
-    } else if (after(path, "github/")) {
-        path[strcspn(path, "@")] = '\0';
+    g_autofree char *path = g_uri_unescape_segment(purl, purl + strcspn(purl, "@?#"), NULL);
+    if (path && g_utf8_validate(path, -1, NULL) && after(path, "github/"))
         target->values[CLUE_REPO] = repo_parse(after(path, "github/"), NULL);
-    }
 }
 
 /* The first group of `pattern` in `text`, or NULL. The caller frees. */
@@ -86,10 +91,12 @@ static void read_name(LookupTarget *target, const char *text)
     target->values[CLUE_NPM] = npm_name(text);
     if (*text == '@')
         return;
-    if (strchr(text, '/'))
+    if (strchr(text, '/')) {
         target->values[CLUE_IDENTITY] = g_strconcat("mcp:", text, NULL);
-    else
+        read_package(target, package_parse(PACKAGE_IMAGE, text));
+    } else {
         target->values[CLUE_PYPI] = pypi_name(text);
+    }
     /* owner/name, or an address without its scheme. */
     if (!strchr(text, '/') && !strchr(text, '.'))
         return;
@@ -109,7 +116,10 @@ static void read_target(LookupTarget *target, const char *text)
     else if (after(text, "pypi:"))
         target->values[CLUE_PYPI] = pypi_name(after(text, "pypi:"));
     else if (after(text, "pkg:"))
-        read_purl(target, after(text, "pkg:"));
+        read_purl(target, text);
+    else if (after(text, "oci:") || after(text, "docker:"))
+        read_package(target, package_parse(PACKAGE_IMAGE, strchr(text, ':') + 1 +
+                                                              strspn(strchr(text, ':') + 1, "/")));
     else if (strstr(text, "://") || after(text, "git@") || after(text, "github:") ||
              after(text, "github.com/"))
         read_address(target, text);
@@ -149,6 +159,7 @@ char *lookup_target_key(const LookupTarget *target, Clue clue)
     static char *(*const makers[CLUE_COUNT])(const char *) = {
         [CLUE_IDENTITY] = key_for_identity, [CLUE_DIGEST] = key_for_digest,
         [CLUE_URL] = key_for_url,           [CLUE_NPM] = key_for_npm,
-        [CLUE_PYPI] = key_for_pypi,         [CLUE_REPO] = key_for_repo};
+        [CLUE_PYPI] = key_for_pypi,         [CLUE_IMAGE] = key_for_image,
+        [CLUE_REPO] = key_for_repo};
     return makers[clue](target->values[clue]);
 }

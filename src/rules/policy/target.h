@@ -11,6 +11,7 @@ typedef enum {
     CLUE_URL,
     CLUE_NPM,
     CLUE_PYPI,
+    CLUE_IMAGE,
     CLUE_REPO,
     CLUE_COUNT,
 } Clue;
@@ -29,9 +30,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LookupTarget, lookup_target_free)
 char *lookup_target_key(const LookupTarget *target, Clue clue);
 
 typedef struct {
-    gboolean is_disowned; /* the package is not the entry's own */
-    gboolean is_stranger; /* nothing but the publisher's word ties the entry to the target */
-    int distance;         /* less is more exact */
+    gboolean is_disowned;    /* the package is not the entry's own */
+    gboolean is_stranger;    /* nothing but the publisher's word ties the entry to the target */
+    gboolean is_uninspected; /* the entry's tools were listed at another address */
+    int distance;            /* less is more exact */
     const char *matched_by;
 } Fit;
 

@@ -2,15 +2,16 @@
 
 #include "app/find.h"
 
-json_t *public_ruling(const Policy *policy, const PolicySubject *subject, Instant now)
+static json_t *ruling_on(const Policy *policy, const Evidence *evidence, Instant now)
 {
-    g_autoptr(Ruling) ruling = policy_rule(policy, subject, now);
-    for (size_t i = 0; i < json_array_size(ruling->reasons); i++) {
-        json_t *waiver = member_get(json_array_get(ruling->reasons, i), "waiver");
-        json_object_del(waiver, "owner");
-        json_object_del(waiver, "reason");
-    }
+    g_autoptr(Ruling) ruling = policy_rule(policy, &(PolicySubject){evidence}, now);
     return ruling_json(ruling, now);
+}
+
+json_t *public_ruling(const Policy *policy, const json_t *entry, Instant now)
+{
+    g_autoptr(Evidence) evidence = evidence_read(entry);
+    return ruling_on(policy, evidence, now);
 }
 
 static json_t *link_to(const App *app, const char *prefix, const char *id, const char *suffix)
@@ -48,12 +49,12 @@ json_t *lookup_answer(App *app, const Policy *policy, const Question *question, 
 
     grounds_add_all(question->grounds, match->grounds);
     json_t *entry = match->document;
-    PolicySubject subject = {.entry = entry, .is_disowned = match->is_disowned};
-    json_t *answer = public_ruling(policy, &subject, context.now);
+    json_t *answer = ruling_on(policy, match->evidence, context.now);
     add_match(answer, app, match, entry);
     if (question->with_entry) {
         member_set(answer, "entry", json_or_null(entry));
-        member_set(answer, "disowned", json_boolean(match->is_disowned));
+        member_set(answer, "disowned",
+                   json_boolean(match->evidence->presence == PRESENCE_DISOWNED));
     }
     return answer;
 }

@@ -15,6 +15,5 @@ typedef struct {
 MUST_CHECK json_t *lookup_answer(App *app, const Policy *policy, const Question *question,
                                  GError **error);
 
-/* As ruling_json(), without the owners and reasons of waivers, which are the operator's own notes.
- * The caller unrefs. */
-json_t *public_ruling(const Policy *policy, const PolicySubject *subject, Instant now);
+/* The ruling_json() on an ENTRY, or on NULL for none. The caller unrefs. */
+json_t *public_ruling(const Policy *policy, const json_t *entry, Instant now);

@@ -14,7 +14,8 @@ static gboolean departs_from_defaults(const Policy *policy)
 static json_t *build(App *app)
 {
     json_t *reasons = json_array();
-    for (const WhyDefinition *why = why_definitions; why < why_definitions + WHY_COUNT; why++)
+    for (const WhyDefinition *why = why_definitions; why < why_definitions + WHY_FIRST_OF_GATE;
+         why++)
         json_array_append_new(
             reasons,
             json_pack("{s:s, s:s, s:s}", "code", why->code, "meaning", why->meaning, "verdict",

@@ -41,7 +41,7 @@ void vocabulary_add(json_t *schemas)
     ENUMERATE("Admission", i <= ADMITTED_BY_DOMAIN_PROOF, admission_name((Admission)i));
     ENUMERATE("EventKind", event_kinds[i], event_kinds[i]);
     ENUMERATE("Severity", i < SEVERITY_COUNT, severity_name((Severity)i));
-    ENUMERATE("ReasonCode", i < WHY_COUNT, why_definitions[i].code);
+    ENUMERATE("ReasonCode", i < WHY_FIRST_OF_GATE, why_definitions[i].code);
     ENUMERATE("CheckId", i < CHECK_COUNT, battery_checks[i].id);
     ENUMERATE("CheckResult", i < RESULT_COUNT, check_result_names[i]);
     ENUMERATE("RunOutcome", i < RUN_OUTCOME_COUNT, run_outcome_names[i]);

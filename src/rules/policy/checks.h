@@ -6,10 +6,11 @@
 typedef struct {
     const Policy *policy;
     const PolicySubject *subject;
+    const Evidence *evidence; /* never NULL */
     const char *kind;
     Instant now;
     Ruling *ruling;
-} Hearing;
+} Judging;
 
 typedef enum {
     BASIS_DEFAULT,   /* the code's own verdict */
@@ -18,8 +19,8 @@ typedef enum {
 } Basis;
 
 /* Adds a reason, once. `about` and `detail` may be NULL. */
-void hearing_note(const Hearing *hearing, Why why, Basis basis, const char *about,
+void judging_note(const Judging *judging, Why why, Basis basis, const char *about,
                   const char *detail);
 
 /* Notes all that speaks against the subject. */
-void hearing_run_checks(const Hearing *hearing);
+void judging_run_checks(const Judging *judging);

@@ -1,0 +1,171 @@
+#include "rules/policy/evidence.h"
+
+#include "base/text.h"
+#include "rules/trust.h"
+
+#include <string.h>
+
+#define HIDDEN_DENIED_STATE "denied"
+
+enum {
+    MAX_NAME_BYTES = 64
+};
+
+static void concern_clear(gpointer data)
+{
+    g_free(((Concern *)data)->name);
+}
+
+static GArray *concerns_new(void)
+{
+    GArray *concerns = g_array_new(FALSE, FALSE, sizeof(Concern));
+    g_array_set_clear_func(concerns, concern_clear);
+    return concerns;
+}
+
+Evidence *evidence_new(Presence presence)
+{
+    Evidence *evidence = g_new(Evidence, 1);
+    *evidence = (Evidence){
+        .presence = presence,
+        .state = STATE_LISTED,
+        .observed_at = INSTANT_UNKNOWN,
+        .verification = VERIFICATION_LISTED,
+        .tier = RISK_NONE,
+        .findings = concerns_new(),
+        .advisories = concerns_new(),
+    };
+    return evidence;
+}
+
+void evidence_free(Evidence *evidence)
+{
+    if (!evidence)
+        return;
+    g_free(evidence->id);
+    g_free(evidence->kind);
+    g_free(evidence->tools_digest);
+    g_array_unref(evidence->findings);
+    g_array_unref(evidence->advisories);
+    g_free(evidence);
+}
+
+json_t *evidence_withheld_entry(Presence presence)
+{
+    return json_pack("{s:{s:s}}", "lifecycle", "state",
+                     presence == PRESENCE_DELISTED ? state_name(STATE_DELISTED)
+                                                   : HIDDEN_DENIED_STATE);
+}
+
+/* A name comes from outside, and reasons are read by models. */
+static gboolean is_plain_name(const char *name)
+{
+    return !text_is_empty(name) && strlen(name) <= MAX_NAME_BYTES &&
+           !name[strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "._:-")];
+}
+
+static void add_concern(GArray *concerns, const json_t *item, const char *name)
+{
+    Concern concern = {.name = is_plain_name(name) ? g_strdup(name) : NULL};
+    const char *severity = member_text(item, "severity");
+    concern.is_rated = severity && severity_parse(severity, &concern.severity);
+    g_array_append_val(concerns, concern);
+}
+
+static void add_concerns(GArray *concerns, const json_t *items, const char *naming_member)
+{
+    json_t *item;
+    size_t i;
+    json_array_foreach(items, i, item)
+        add_concern(concerns, item, member_text(item, naming_member));
+}
+
+static void read_scans(Evidence *evidence, const json_t *scan, const json_t *inspected)
+{
+    const json_t *listed = member_get(scan, "findings");
+    size_t count = json_array_size(listed);
+    add_concerns(evidence->findings, listed, "rule");
+    /* ENTRY lists only the gravest, so the others may be as grave as the last of them. */
+    if (count > 0 && member_number(scan, "finding_count", 0) > (double)count)
+        add_concern(evidence->findings, json_array_get(listed, count - 1), NULL);
+    add_concerns(evidence->findings, member_get(inspected, "poisoning"), "rule");
+
+    evidence->tier = tier_risk_parse(member_text(inspected, "tier"));
+    evidence->tool_list_is_old = member_is_true(inspected, "listing_is_old");
+    evidence->tools_digest = g_strdup(member_text(inspected, "digest"));
+    evidence->is_scanned = member_is_true(scan, "complete") ||
+                           (evidence->tier != RISK_NONE && evidence->tier != RISK_NOT_SCANNED);
+}
+
+static void read_trust(Evidence *evidence, const json_t *trust)
+{
+    evidence->is_scored = member_get(trust, "score") != NULL;
+    evidence->trust = member_number(trust, "score", 0);
+    while (grades[evidence->grade + 1].letter &&
+           !text_equal(grades[evidence->grade].letter, member_text(trust, "grade")))
+        evidence->grade++;
+}
+
+static void read_verification(Evidence *evidence, const json_t *verification)
+{
+    int status = text_position(member_text(verification, "status"), verification_status_names,
+                               VERIFICATION_STATUS_COUNT);
+    if (status < 0)
+        return;
+    evidence->verification = (VerificationStatus)status;
+    evidence->has_battery_run =
+        status != VERIFICATION_LISTED || member_get(verification, "last_run");
+}
+
+/* A run that could not be made, or an inspection that read no list, is no evidence. */
+static Instant newest_evidence(const json_t *entry)
+{
+    static const char *const answers[] = {"pass", "partial", "fail"};
+    const json_t *run = member_get(member_get(entry, "verification"), "last_run");
+    const char *outcome = member_text(run, "outcome");
+    gboolean has_answer = outcome && text_position(outcome, answers, G_N_ELEMENTS(answers)) >= 0;
+    const Instant times[] = {
+        member_instant(entry, "observed_at"),
+        member_instant(has_answer ? run : NULL, "finished_at"),
+        member_instant(member_get(entry, "verification"), "passed_at"),
+        member_instant(member_get(entry, "register"), "listed_at"),
+        member_instant(member_get(member_get(entry, "heat"), "scan"), "scanned_at"),
+        member_instant(member_get(entry, "review"), "reviewed_at"),
+    };
+    Instant newest = INSTANT_UNKNOWN;
+    for (size_t i = 0; i < G_N_ELEMENTS(times); i++)
+        newest = MAX(newest, times[i]);
+    return newest;
+}
+
+Evidence *evidence_read(const json_t *entry)
+{
+    const char *state = member_text(member_get(entry, "lifecycle"), "state");
+    if (!entry)
+        return evidence_new(PRESENCE_NONE);
+    if (text_equal(state, state_name(STATE_DELISTED)))
+        return evidence_new(PRESENCE_DELISTED);
+    if (text_equal(state, HIDDEN_DENIED_STATE))
+        return evidence_new(PRESENCE_HIDDEN_DENIED);
+
+    Evidence *evidence = evidence_new(PRESENCE_PUBLIC);
+    if (!state || !state_parse(state, &evidence->state, NULL))
+        evidence->state = STATE_LISTED;
+    evidence->id = g_strdup(member_text(entry, "id"));
+    evidence->kind = g_strdup(member_text(entry, "kind"));
+    evidence->is_lookalike = member_get(entry, "lookalike") != NULL;
+    evidence->is_flatline =
+        text_equal(member_text(member_get(entry, "review"), "tier"), "FLATLINE");
+    evidence->observed_at = newest_evidence(entry);
+    evidence->has_signals = member_get(entry, "observed_at") != NULL;
+    read_trust(evidence, member_get(entry, "trust"));
+    read_verification(evidence, member_get(entry, "verification"));
+    read_scans(evidence, member_get(member_get(entry, "heat"), "scan"),
+               member_get(entry, "register"));
+
+    const json_t *advisories = member_get(entry, "advisories");
+    evidence->has_package = member_get(entry, "npm_package") || member_get(entry, "pypi_package");
+    evidence->advisories_are_known = member_get(advisories, "count") != NULL;
+    add_concerns(evidence->advisories, member_get(advisories, "items"), "id");
+    return evidence;
+}

@@ -1,0 +1,57 @@
+/* What a registry knows of one thing, as far as a policy judges it. */
+#pragma once
+
+#include "rules/battery/verification.h"
+#include "rules/policy/policy.h"
+
+typedef enum {
+    PRESENCE_NONE,
+    PRESENCE_DISOWNED, /* there is no entry because the package is not its claimant's own */
+    PRESENCE_PUBLIC,
+    /* Nothing more is told of these two. */
+    PRESENCE_DELISTED,
+    PRESENCE_HIDDEN_DENIED,
+} Presence;
+
+/* A scan's finding, or an advisory. */
+typedef struct {
+    gboolean is_rated;
+    Severity severity;
+    char *name; /* the scan rule or the advisory's id; NULL when it is not given */
+} Concern;
+
+typedef struct {
+    Presence presence;
+    char *id, *kind;
+    State state;
+    gboolean is_lookalike, is_flatline;
+    Instant observed_at; /* of the newest evidence, or INSTANT_UNKNOWN */
+
+    gboolean has_signals, is_scored;
+    double trust;
+    int grade; /* a position in `grades` */
+
+    gboolean has_battery_run;
+    VerificationStatus verification;
+
+    TierRisk tier;
+    gboolean tool_list_is_old;
+    char *tools_digest;
+
+    gboolean is_scanned;
+    GArray *findings; /* of Concern */
+
+    gboolean has_package, advisories_are_known;
+    GArray *advisories; /* of Concern */
+} Evidence;
+
+/* With nothing known but that. The caller frees this and the next. */
+Evidence *evidence_new(Presence presence);
+
+/* From an ENTRY, from what evidence_withheld_entry() gave, or from NULL for no entry. */
+Evidence *evidence_read(const json_t *entry);
+void evidence_free(Evidence *evidence);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_free)
+
+/* What stands for the ENTRY of something delisted, or hidden and denied. The caller unrefs. */
+json_t *evidence_withheld_entry(Presence presence);
