@@ -1,4 +1,5 @@
 sources = files(
+  'behaviour.c',
   'claims.c', 'entry.c', 'entry_text.c', 'finding.c', 'job.c', 'package.c', 'package_name.c', 'repo.c', 'row.c',
   'signal.c', 'skill_outline.c', 'state.c',
 )

@@ -1,5 +1,6 @@
 sources = files(
   'decode.c', 'document.c', 'engine.c', 'excerpt.c', 'needs.c', 'pattern.c', 'rule.c', 'scanner.c',
+  'loose_files.c',
   'sections.c', 'sieve.c', 'skill_scan.c', 'stance.c', 'waiver.c',
   'tools/foreign.c', 'tools/poisoning.c', 'tools/sentences.c', 'tools/signs.c', 'tools/structure.c',
   'tools/weighing.c',

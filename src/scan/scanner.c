@@ -282,8 +282,7 @@ static void scan_file(const Engine *engine, const SkillFile *file, SkillScan *sc
 
 SkillScan *scanner_scan_skill(const Scanner *scanner, const Skill *skill)
 {
-    SkillScan *scan = g_new(SkillScan, 1);
-    *scan = (SkillScan){findings_new(), findings_new(), gaps_new(), gaps_new()};
+    SkillScan *scan = skill_scan_new();
     gaps_add_all(scan->gaps, skill->gaps);
 
     g_auto(Lease) lease = lease_engine(scanner, scanner->time_allowed);

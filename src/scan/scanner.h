@@ -4,6 +4,7 @@
 
 #include "base/digest.h"
 #include "formats/skill/skill.h"
+#include "record/behaviour.h"
 #include "record/finding.h"
 #include "settings/settings.h"
 
@@ -42,13 +43,24 @@ typedef struct {
     GPtrArray *waived;       /* of Finding */
     GPtrArray *gaps;         /* of Gap, the skill's own included; any makes it incomplete */
     GPtrArray *not_analysed; /* of Gap: images, documents and programs */
+    Behaviour *behaviour;
 } SkillScan;
 
+SkillScan *skill_scan_new(void); /* with nothing in it */
 void skill_scan_free(SkillScan *scan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkillScan, skill_scan_free)
 
 /* The caller frees. */
 SkillScan *scanner_scan_skill(const Scanner *scanner, const Skill *skill);
+
+/* Files that belong together and are not a skill, such as a package's or a hook's scripts. Values
+ * are followed from one to another by their paths. `files` holds SkillFile, and waivers take `name`
+ * for a skill's name and path. The caller frees. */
+SkillScan *scanner_scan_files(const Scanner *scanner, const char *name, const GPtrArray *files);
+
+/* One shell command, which `file` configures at `line`. The caller frees. */
+SkillScan *scanner_scan_command(const Scanner *scanner, const char *command, const char *file,
+                                guint line);
 
 static inline gboolean skill_scan_is_complete(const SkillScan *scan)
 {
@@ -58,8 +70,8 @@ static inline gboolean skill_scan_is_complete(const SkillScan *scan)
 /* [{file, reason}]. The caller unrefs. */
 json_t *gaps_json(const GPtrArray *gaps);
 
-/* {complete, findings, waived, incomplete: [{file, reason}], not_analysed: [{file, reason}]}.
- * The caller unrefs. */
+/* {complete, findings, waived, incomplete: [{file, reason}], not_analysed: [{file, reason}],
+ * behaviour}. The caller unrefs. */
 json_t *skill_scan_json(const SkillScan *scan);
 
 /* Scans one string of a tool list with the rules that target `tool`, and appends to `findings`,

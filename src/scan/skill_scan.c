@@ -1,6 +1,13 @@
 /* The result of scanning one skill. */
 #include "scan/scanner.h"
 
+SkillScan *skill_scan_new(void)
+{
+    SkillScan *scan = g_new(SkillScan, 1);
+    *scan = (SkillScan){findings_new(), findings_new(), gaps_new(), gaps_new(), behaviour_new()};
+    return scan;
+}
+
 void skill_scan_free(SkillScan *scan)
 {
     if (!scan)
@@ -9,6 +16,7 @@ void skill_scan_free(SkillScan *scan)
     g_ptr_array_unref(scan->waived);
     g_ptr_array_unref(scan->gaps);
     g_ptr_array_unref(scan->not_analysed);
+    behaviour_free(scan->behaviour);
     g_free(scan);
 }
 
@@ -25,8 +33,8 @@ json_t *gaps_json(const GPtrArray *gaps)
 
 json_t *skill_scan_json(const SkillScan *scan)
 {
-    return json_pack("{sb so so so so}", "complete", skill_scan_is_complete(scan), "findings",
+    return json_pack("{sb so so so so so}", "complete", skill_scan_is_complete(scan), "findings",
                      findings_json(scan->findings), "waived", findings_json(scan->waived),
                      "incomplete", gaps_json(scan->gaps), "not_analysed",
-                     gaps_json(scan->not_analysed));
+                     gaps_json(scan->not_analysed), "behaviour", behaviour_json(scan->behaviour));
 }

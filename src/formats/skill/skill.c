@@ -58,22 +58,37 @@ static GBytes *read_from_disk(const Member *member, GPtrArray *gaps)
     return NULL;
 }
 
+GPtrArray *skill_files_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)file_free);
+}
+
+static SkillFile *add_of_kind(GPtrArray *files, const char *path, GBytes *bytes, ContentKind kind)
+{
+    SkillFile *file = g_new0(SkillFile, 1);
+    file->path = g_strdup(path);
+    file->kind = kind;
+    file->bytes = kind == CONTENT_TEXT ? content_without_crlf(bytes) : g_bytes_ref(bytes);
+    file->digest = digest_bytes(g_bytes_get_data(file->bytes, NULL), g_bytes_get_size(file->bytes));
+    g_ptr_array_add(files, file);
+    return file;
+}
+
+SkillFile *skill_files_add(GPtrArray *files, const char *path, GBytes *bytes)
+{
+    return add_of_kind(files, path, bytes,
+                       content_kind(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)));
+}
+
 static void add_file(Skill *skill, const Member *member)
 {
     g_autoptr(GBytes) bytes =
         member->bytes ? g_bytes_ref(member->bytes) : read_from_disk(member, skill->gaps);
     if (!bytes)
         return;
-    SkillFile *file = g_new(SkillFile, 1);
-    size_t length;
-    const char *data = g_bytes_get_data(bytes, &length);
-    file->path = g_strdup(member->path);
+    SkillFile *file = member->is_link ? add_of_kind(skill->files, member->path, bytes, CONTENT_LINK)
+                                      : skill_files_add(skill->files, member->path, bytes);
     file->is_executable = member->is_executable;
-    file->kind = member->is_link ? CONTENT_LINK : content_kind(member->path, data, length);
-    file->bytes = file->kind == CONTENT_TEXT ? content_without_crlf(bytes) : g_bytes_ref(bytes);
-    data = g_bytes_get_data(file->bytes, &length);
-    file->digest = digest_bytes(data, length);
-    g_ptr_array_add(skill->files, file);
 }
 
 static int compare_files(const void *a, const void *b)
@@ -170,7 +185,7 @@ void skill_take_manifest(Skill *skill, const SkillSource *source, SkillManifest 
 Skill *skill_new(void)
 {
     Skill *skill = g_new0(Skill, 1);
-    skill->files = g_ptr_array_new_with_free_func((GDestroyNotify)file_free);
+    skill->files = skill_files_new();
     skill->gaps = gaps_new();
     return skill;
 }

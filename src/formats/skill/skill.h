@@ -21,6 +21,12 @@ typedef struct {
     Digest digest;          /* of `bytes` */
 } SkillFile;
 
+/* An empty list that owns its files. The caller unrefs. */
+GPtrArray *skill_files_new(void);
+
+/* Adds a file to such a list, with the kind that its name and bytes show. */
+SkillFile *skill_files_add(GPtrArray *files, const char *path, GBytes *bytes);
+
 /* Text members other than `path` and `name` are NULL when the skill does not give them. */
 typedef struct {
     char *path;  /* as SkillSource's */

@@ -164,8 +164,7 @@ gboolean skill_scan_add_reply(SkillScan *scan, GVariant *reply, GError **error)
 SkillScan *sandbox_scan_skill(Sandbox *sandbox, const Scanner *scanner, const Skill *skill,
                               GError **error)
 {
-    g_autoptr(SkillScan) scan = g_new(SkillScan, 1);
-    *scan = (SkillScan){findings_new(), findings_new(), gaps_new(), gaps_new()};
+    g_autoptr(SkillScan) scan = skill_scan_new();
     gaps_add_all(scan->gaps, skill->gaps);
 
     g_autoptr(GError) fault = NULL;

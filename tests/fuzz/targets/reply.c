@@ -82,8 +82,7 @@ static void read_page(GVariant *reply)
 
 static void read_scan(GVariant *reply)
 {
-    g_autoptr(SkillScan) scan = g_new(SkillScan, 1);
-    *scan = (SkillScan){findings_new(), findings_new(), gaps_new(), gaps_new()};
+    g_autoptr(SkillScan) scan = skill_scan_new();
     if (!skill_scan_add_reply(scan, reply, NULL))
         return;
     findings_sort(scan->findings);
