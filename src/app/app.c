@@ -6,8 +6,6 @@
 #include "base/text.h"
 #include "formats/text_file.h"
 
-#include <errno.h>
-
 enum {
     MAX_SETTINGS_BYTES = 1024 * 1024
 };
@@ -35,42 +33,11 @@ App *app_new(const char *data_dir, const char *database_url, GError **error)
     app->data_dir = data_dir ? g_canonicalize_filename(data_dir, NULL)
                              : g_build_filename(g_get_user_data_dir(), "assay", NULL);
     app->database = database_url ? g_strdup(database_url) : app_path(app, DATABASE_FILE);
+    app->is_named = data_dir || database_url;
     app->settings = settings_new();
     app->operator_name = g_utf8_make_valid(g_get_user_name(), -1);
     app->as_of = INSTANT_UNKNOWN;
     return read_settings(app, error) ? g_steal_pointer(&app) : NULL;
-}
-
-gboolean app_open_store(App *app, GError **error)
-{
-    if (app->store)
-        return TRUE;
-    if (g_mkdir_with_parents(app->data_dir, 0700) != 0)
-        return fail(error, ERROR_INPUT, "cannot use %s as the data folder: %s", app->data_dir,
-                    g_strerror(errno));
-    if (!store_refuse_if_newer(app->database, error) ||
-        !(app->store = store_open(app->database, error)))
-        return FALSE;
-
-    /* Only a hint, so a folder that is mounted read-only does without it. */
-    g_autofree char *path = app_path(app, SETTINGS_FILE);
-    g_autoptr(GError) cause = NULL;
-    if (!g_file_test(path, G_FILE_TEST_EXISTS) &&
-        !file_replace(path, NO_SETTINGS_TEXT, -1, 0600, &cause))
-        g_debug("%s", cause->message);
-    return TRUE;
-}
-
-gboolean app_has_store(const App *app)
-{
-    return store_location_is_url(app->database) || g_file_test(app->database, G_FILE_TEST_EXISTS);
-}
-
-gboolean app_open_existing_store(App *app, GError **error)
-{
-    if (!app_has_store(app))
-        return fail(error, ERROR_NOT_FOUND, "there is no registry in %s", app->data_dir);
-    return app_open_store(app, error);
 }
 
 App *app_clone(const App *app, GError **error)
@@ -83,9 +50,10 @@ App *app_clone(const App *app, GError **error)
         .offline = app->offline,
         .operator_name = g_strdup(app->operator_name),
         .as_of = app->as_of,
+        .encoding = app->encoding,
+        .is_named = app->is_named,
     };
-    clone->store = store_open(clone->database, error);
-    return clone->store ? g_steal_pointer(&clone) : NULL;
+    return app_reconnect(clone, error) ? g_steal_pointer(&clone) : NULL;
 }
 
 void app_free(App *app)

@@ -19,7 +19,9 @@ typedef struct {
     Store *store; /* NULL until app_open_store() */
     gboolean offline;
     char *operator_name;
-    Instant as_of; /* INSTANT_UNKNOWN for the present */
+    Instant as_of;        /* INSTANT_UNKNOWN for the present */
+    const char *encoding; /* --encoding, or NULL; borrowed */
+    gboolean is_named;    /* the folder or the database was chosen, and is not the default */
     Reporter reporter;
 } App;
 
@@ -27,15 +29,30 @@ typedef struct {
  * SQLite within it. */
 MUST_CHECK App *app_new(const char *data_dir, const char *database_url, GError **error);
 
-/* Makes the data folder on first use. */
+/* A folder that has held a registry is never taken for a new one: when its database is missing or
+ * emptied, each of the next three fails with ERROR_UNAVAILABLE. */
+
+/* Makes the data folder and the registry on first use. */
 MUST_CHECK gboolean app_open_store(App *app, GError **error);
+
+/* Makes nothing. No registry is ERROR_NOT_FOUND. */
+MUST_CHECK gboolean app_open_existing_store(App *app, GError **error);
+
+/* For work that can do without a registry, and makes none. Where the default folder has none,
+ * `store` stays NULL. Where a named folder or database has none, that is ERROR_UNAVAILABLE. */
+MUST_CHECK gboolean app_open_store_if_any(App *app, GError **error);
 
 /* Whether there is a database to open, without making one. */
 gboolean app_has_store(const App *app);
-/* For work that a mistyped folder would silently spoil. */
-MUST_CHECK gboolean app_open_existing_store(App *app, GError **error);
 
-/* The same, with a connection of its own and no reporter. */
+/* Opens an unused or lost database, to be filled. app_mark_held() then makes it a registry. */
+MUST_CHECK gboolean app_open_store_to_fill(App *app, GError **error);
+MUST_CHECK gboolean app_mark_held(App *app, GError **error);
+
+/* For an App whose process has opened the registry before. */
+MUST_CHECK gboolean app_reconnect(App *app, GError **error);
+
+/* The same App, with a connection of its own and no reporter. */
 MUST_CHECK App *app_clone(const App *app, GError **error);
 
 void app_free(App *app);

@@ -11,6 +11,7 @@ const Option global_options[] = {
     {"json", NULL, "Print one JSON document, for programs"},
     {"as-of", "TIME", "Answer as at that time; for commands that only read"},
     {"by", "NAME", "Who is deciding (default: the login name)"},
+    {"encoding", "NAME", "The encoding of a file that is not Unicode, such as windows-1252"},
     {"help", NULL, "Show help"},
     {"version", NULL, "Show the version"},
     {0},

@@ -8,7 +8,7 @@
 static gboolean audit_own(Invocation *call, json_t *result, GError **error)
 {
     AuditCounts counts;
-    if (!app_open_store(call->app, error) ||
+    if (!app_open_existing_store(call->app, error) ||
         !audit_registry(call->app, option_list(call, "key"), &counts, error))
         return FALSE;
     member_set(result, "publications", json_integer(counts.publications));

@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "base/encoding.h"
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "cli/console.h"
@@ -42,6 +43,10 @@ static gboolean apply_global_options(const Invocation *call, const Command *comm
         if (!*app->operator_name)
             return fail(error, ERROR_INPUT, "--by needs a name");
     }
+    app->encoding = option_text(call, "encoding");
+    if (app->encoding && !encoding_is_known(app->encoding))
+        return fail(error, ERROR_INPUT,
+                    "--encoding: '%s' is not known; `iconv --list` gives the names", app->encoding);
     const char *as_of = option_text(call, "as-of");
     if (as_of && command->data == DATA_WRITE)
         return fail(error, ERROR_INPUT,
@@ -53,6 +58,23 @@ static gboolean apply_global_options(const Invocation *call, const Command *comm
                     "--as-of: '%s' is not a time such as 2026-05-26 or 2026-05-26T10:35:00Z",
                     as_of);
     return apply_settings(call, error);
+}
+
+static gboolean open_registry(App *app, const Command *command, GError **error)
+{
+    if (command->data == DATA_NONE)
+        return TRUE;
+    if (command->without_registry == MAKES_REGISTRY)
+        return app_open_store(app, error);
+    g_autoptr(GError) cause = NULL;
+    if (app_open_existing_store(app, &cause))
+        return TRUE;
+    if (command->without_registry == REFUSES || error_code(cause) != ERROR_NOT_FOUND) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return FALSE;
+    }
+    app_notice(app, "%s", cause->message);
+    return (app->store = store_open("", error)) != NULL;
 }
 
 static ExitStatus run_command(const CommandLine *line, Console *console, GError **error)
@@ -74,7 +96,7 @@ static ExitStatus run_command(const CommandLine *line, Console *console, GError 
     if (!app || !apply_global_options(&call, line->command, error))
         return EXIT_WITH_ERROR;
     app->reporter = console_reporter(console);
-    if (line->command->data != DATA_NONE && !app_open_store(app, error))
+    if (!open_registry(app, line->command, error))
         return EXIT_WITH_ERROR;
     return line->command->run(&call, error);
 }

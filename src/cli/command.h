@@ -31,6 +31,14 @@ typedef enum {
     DATA_NONE,  /* no data folder is made; the command may call app_open_store() itself */
 } DataUse;
 
+/* What a command does where there has never been a registry. One that checks or copies makes none,
+ * or a mistyped folder would pass for a healthy one. */
+typedef enum {
+    MAKES_REGISTRY,
+    REFUSES,
+    ANSWERS_AS_IF_EMPTY,
+} WithoutRegistry;
+
 typedef struct {
     const char *name;  /* without the dashes */
     const char *value; /* "TEXT"; NULL for a flag */
@@ -53,6 +61,7 @@ typedef struct {
     const char *name; /* "show", or two words: "review import" */
     CommandGroup group;
     DataUse data;
+    WithoutRegistry without_registry;
     const char *usage; /* of its arguments: "ID STATE" */
     int min_arguments;
     int max_arguments;

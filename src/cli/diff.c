@@ -68,6 +68,7 @@ const Command diff_command = {
     .name = "diff",
     .group = GROUP_READ,
     .data = DATA_READ,
+    .without_registry = REFUSES,
     .usage = "ID [FROM [TO]]",
     .min_arguments = 1,
     .max_arguments = 3,

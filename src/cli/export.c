@@ -36,6 +36,7 @@ const Command export_command = {
     .name = "export",
     .group = GROUP_OPERATE,
     .data = DATA_WRITE,
+    .without_registry = REFUSES,
     .usage = "DIR",
     .min_arguments = 1,
     .max_arguments = 1,

@@ -57,7 +57,8 @@ static json_t *survey_target(const Invocation *call, const Entry *entry, GError 
                          entry->id);
     if (!target)
         return fail_null(error, ERROR_INPUT, "give a URL, a file, or --run -- COMMAND");
-    return strstr(target, "://") ? survey_url(call, target, error) : capture_read(target, error);
+    return strstr(target, "://") ? survey_url(call, target, error)
+                                 : capture_read(target, call->app->encoding, error);
 }
 
 static Entry *entry_to_record(const Invocation *call, GError **error)
@@ -103,7 +104,7 @@ static gboolean save_capture(const Invocation *call, const json_t *survey, GErro
 
 static json_t *read_baseline(const char *path, GError **error)
 {
-    g_autoptr(json_t) baseline = capture_read(path, error);
+    g_autoptr(json_t) baseline = capture_read(path, NULL, error);
     if (baseline && !member_is_true(baseline, "complete"))
         return fail_null(error, ERROR_INPUT, "%s: %s", path, member_text(baseline, "cause"));
     return g_steal_pointer(&baseline);

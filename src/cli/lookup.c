@@ -84,6 +84,7 @@ const Command lookup_command = {
     .name = "lookup",
     .group = GROUP_READ,
     .data = DATA_READ,
+    .without_registry = ANSWERS_AS_IF_EMPTY,
     .usage = "TARGET",
     .min_arguments = 1,
     .max_arguments = 1,

@@ -57,6 +57,7 @@ const Command prune_command = {
     .name = "prune",
     .group = GROUP_OPERATE,
     .data = DATA_WRITE,
+    .without_registry = REFUSES,
     .summary = "Remove history that is older than the retention settings keep",
     .details = "No entry or score changes, and claims, decisions and manifests stay. A new\n"
                "publication signs how far back the rest is kept. `serve`, `work` and `refresh` do\n"

@@ -23,6 +23,7 @@ const Command rebuild_command = {
     .name = "rebuild",
     .group = GROUP_OPERATE,
     .data = DATA_WRITE,
+    .without_registry = REFUSES,
     .summary = "Remake the derived tables from the record",
     .details = "The record and the publications are not touched, and a server may keep running\n"
                "meanwhile.",

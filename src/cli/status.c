@@ -181,6 +181,7 @@ const Command status_command = {
     .name = "status",
     .group = GROUP_OPERATE,
     .data = DATA_READ,
+    .without_registry = REFUSES,
     .summary = "Show what each source has done, what failed or is overdue, and the quota left",
     .details =
         "With --json this is /data/build_report.json, with what waits for an operator added.",

@@ -135,7 +135,8 @@ static json_t *start_submission(const Invocation *call, SubmissionAction action,
         return fail_null(
             error, ERROR_INPUT,
             "name the listing's file; --rerun and --withdraw can take --domain instead");
-    g_autoptr(json_t) submission = path ? publisher_read_listing(path, error) : json_object();
+    g_autoptr(json_t) submission =
+        path ? publisher_read_listing(path, call->app->encoding, error) : json_object();
     if (!submission)
         return NULL;
     if (stated) {

@@ -28,11 +28,55 @@ static int peek(Scanner *scanner)
     return ungetc(getc_unlocked(scanner->file), scanner->file);
 }
 
+/* JSON has no comments, but people write them, and none can be taken for anything else. */
+static gboolean finish_comment(Scanner *scanner, int first)
+{
+    int second = peek(scanner);
+    if (first == '/' && second != '/' && second != '*')
+        return FALSE;
+    if (first == '/' && second == '*') {
+        take(scanner);
+        for (int before = 0, byte; (byte = take(scanner)) != EOF; before = byte)
+            if (before == '*' && byte == '/')
+                break;
+    } else {
+        while (peek(scanner) != EOF && peek(scanner) != '\n' && peek(scanner) != '\r')
+            take(scanner);
+    }
+    return TRUE;
+}
+
+static gboolean pass_comment(Scanner *scanner)
+{
+    if (peek(scanner) != '/' && peek(scanner) != '#')
+        return FALSE;
+    if (finish_comment(scanner, take(scanner)))
+        return TRUE;
+    scanner->column--;
+    fseek(scanner->file, -1, SEEK_CUR);
+    return FALSE;
+}
+
 static int peek_past_space(Scanner *scanner)
 {
-    while (peek(scanner) != EOF && g_ascii_isspace(peek(scanner)))
-        take(scanner);
+    do {
+        while (peek(scanner) != EOF && g_ascii_isspace(peek(scanner)))
+            take(scanner);
+    } while (pass_comment(scanner));
     return peek(scanner);
+}
+
+/* Leaves the comment's line breaks in `text`, so that a later fault is placed on its own line. */
+static gboolean blank_comment(Scanner *scanner, int first, GString *text)
+{
+    gint64 line = scanner->line;
+    if (!finish_comment(scanner, first))
+        return FALSE;
+    if (text && text->len <= MAX_ELEMENT_BYTES)
+        g_string_append_c(text, ' ');
+    for (; text && line < scanner->line && text->len <= MAX_ELEMENT_BYTES; line++)
+        g_string_append_c(text, '\n');
+    return TRUE;
 }
 
 static gboolean take_if(Scanner *scanner, int wanted)
@@ -67,6 +111,9 @@ static void pass_value(Scanner *scanner, GString *text)
         int byte = take(scanner);
         if (byte == EOF)
             return;
+        if (!in_string && depth > 0 && (byte == '/' || byte == '#') &&
+            blank_comment(scanner, byte, text))
+            continue;
         if (text && text->len <= MAX_ELEMENT_BYTES)
             g_string_append_c(text, (char)byte);
         if (byte == '"' && !escaped)

@@ -12,6 +12,7 @@
 #define HIDDEN "hidden"
 
 enum {
+    LONGEST_LABEL = 32,
     MAX_LICENCE_CHARACTERS = 200
 };
 
@@ -253,9 +254,47 @@ static gboolean read_cell(Roster *roster, const char *column, const json_t *cell
     return TRUE;
 }
 
+/* "Total", "TOTAL:" or "Total (12)", as spreadsheets label the row that sums the others. */
+static gboolean is_total_label(const char *text)
+{
+    static const char *const labels[] = {
+        "total",          "totals", "grand-total",   "subtotal",      "sub-total", "sum",
+        "average",        "totale", "total-general", "total-général", "totaal",    "gesamt",
+        "gesamtergebnis", "summe",  "итого",         "合計",          "合计",      "總計",
+        "总计",           "総計",   "小計",          "小计",          "平均",      "합계"};
+    if (!text || strlen(text) > LONGEST_LABEL)
+        return FALSE;
+    g_autofree char *slug = text_slug(text);
+    for (size_t end = strlen(slug); end > 0 && strchr("-" G_CSET_DIGITS, slug[end - 1]); end--)
+        slug[end - 1] = '\0';
+    return text_position(slug, labels, G_N_ELEMENTS(labels)) >= 0;
+}
+
+/* An agent may be called Total, but it then has an address or an id. */
+static gboolean is_total_row(const json_t *cells)
+{
+    static const char *const identifying[] = {"id",       "repo",        "homepage",
+                                              "endpoint", "npm_package", "pypi_package"};
+    const char *name = member_text(cells, "name");
+    gboolean is_labelled =
+        name ? is_total_label(name) : is_total_label(member_text(cells, "category"));
+    for (size_t i = 0; i < G_N_ELEMENTS(identifying); i++) {
+        const char *text = member_text(cells, identifying[i]);
+        if (!name && is_total_label(text))
+            is_labelled = TRUE;
+        else if (text && !is_placeholder(text))
+            return FALSE;
+    }
+    return is_labelled;
+}
+
 static gboolean on_row(const TableRow *source, gpointer data, GError **error)
 {
     Roster *roster = data;
+    if (is_total_row(source->cells)) {
+        json_array_append_new(roster->options.total_lines, json_integer(source->line));
+        return TRUE;
+    }
     g_autoptr(json_t) claims = json_object();
     g_autoptr(json_t) signals = json_object();
     RosterRow row = {source, claims, signals};

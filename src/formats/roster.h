@@ -8,6 +8,7 @@ typedef struct {
     Instant now;          /* nothing can have been observed after it */
     DateOrder date_order; /* unless known, the file's other dates may settle it */
     char decimal_mark;    /* likewise; 0 when not known */
+    json_t *total_lines;  /* optional: gains the line of each row of totals, which is passed over */
 } RosterOptions;
 
 /* Borrowed by the visitor. */

@@ -46,10 +46,9 @@ static Lease lease_engine(const Scanner *scanner, gint64 time_allowed)
                    scanner->idle_matchers};
 }
 
-static const char *scan_bytes(const Engine *engine, const char *file, GBytes *bytes,
-                              gboolean is_tool_text, GPtrArray *findings)
+static const char *scan_text(const Engine *engine, const char *file, GBytes *utf8,
+                             gboolean is_tool_text, GPtrArray *findings)
 {
-    g_autoptr(GBytes) utf8 = content_as_utf8(bytes);
     size_t length;
     const char *text = g_bytes_get_data(utf8, &length);
     Place place = content_is_prose(file, text, length) ? PLACE_PROSE : PLACE_SCRIPT;
@@ -254,13 +253,16 @@ json_t *scanner_rules_json(const Scanner *scanner)
     return list;
 }
 
-static void scan_file(const Engine *engine, const SkillFile *file, SkillScan *scan,
-                      GPtrArray *found)
+static void scan_file(const Engine *engine, const SkillFile *file, const char *encoding,
+                      SkillScan *scan, GPtrArray *found)
 {
+    g_autoptr(GBytes) utf8 = NULL;
+    g_autoptr(GError) flaw = NULL;
     const char *fault = NULL;
     switch (file->kind) {
     case CONTENT_TEXT:
-        fault = scan_bytes(engine, file->path, file->bytes, FALSE, found);
+        utf8 = content_as_utf8(file->bytes, encoding, &flaw);
+        fault = scan_text(engine, file->path, utf8, FALSE, found);
         break;
     case CONTENT_ARCHIVE:
         fault = "it is an archive within the skill; scan it by itself";
@@ -276,8 +278,8 @@ static void scan_file(const Engine *engine, const SkillFile *file, SkillScan *sc
         gaps_add(scan->not_analysed, file->path, "it is a link");
         break;
     }
-    if (fault)
-        gaps_add(scan->gaps, file->path, "%s", fault);
+    if (fault || flaw)
+        gaps_add(scan->gaps, file->path, "%s", fault ? fault : flaw->message);
 }
 
 SkillScan *scanner_scan_skill(const Scanner *scanner, const Skill *skill)
@@ -290,7 +292,7 @@ SkillScan *scanner_scan_skill(const Scanner *scanner, const Skill *skill)
     for (guint i = 0; i < skill->files->len; i++) {
         const SkillFile *file = skill->files->pdata[i];
         if (found->len < MAX_FINDINGS_IN_A_SKILL)
-            scan_file(&lease.engine, file, scan, found);
+            scan_file(&lease.engine, file, skill->encoding, scan, found);
         else
             gaps_add(scan->gaps, file->path, "the skill already has the limit of %d findings",
                      MAX_FINDINGS_IN_A_SKILL);
@@ -309,5 +311,6 @@ gboolean scanner_scan_tool_text(const Scanner *scanner, const char *place, const
 {
     g_auto(Lease) lease = lease_engine(scanner, scanner->time_allowed);
     g_autoptr(GBytes) bytes = g_bytes_new_static(text, length);
-    return scan_bytes(&lease.engine, place, bytes, TRUE, findings) == NULL;
+    g_autoptr(GBytes) utf8 = content_as_utf8(bytes, NULL, NULL);
+    return scan_text(&lease.engine, place, utf8, TRUE, findings) == NULL;
 }

@@ -4,6 +4,7 @@
 #include "store/store.h"
 
 #define SHARED_SIGNING_KEY_ID "signing_key_id"
+#define SHARED_IN_USE "in_use" /* tells a registry with no rows yet from an emptied database */
 #define SHARED_POLICY "policy"
 
 /* `*value` is left alone when there is none. The caller frees. */

@@ -1,5 +1,7 @@
 #include "store/driver.h"
 #include "store/migrate.h"
+#include <errno.h>
+#include <glib/gstdio.h>
 
 struct Transaction {
     Store *store;
@@ -26,10 +28,38 @@ Store *store_open(const char *location, GError **error)
     return store && store_migrate(store, error) ? g_steal_pointer(&store) : NULL;
 }
 
+/* SQLite would make a missing file, and delete the log that lies beside an empty one. */
+static gboolean is_missing_or_empty(const char *path)
+{
+    GStatBuf status;
+    return g_stat(path, &status) == 0 ? status.st_size == 0 : errno == ENOENT || errno == ENOTDIR;
+}
+
+gboolean store_open_if_used(const char *location, Store **opened, GError **error)
+{
+    if (!store_location_is_url(location) && is_missing_or_empty(location))
+        return TRUE;
+    g_autoptr(Store) store = store_connect(location, error);
+    gint64 has_tables = FALSE, is_used = FALSE;
+    if (!store ||
+        !sql_fetch_integer(store, store->driver->count_migration_tables, NULL, &has_tables, error))
+        return FALSE;
+    if (has_tables && (!store_migrate(store, error) ||
+                       !sql_fetch_integer(store,
+                                          "SELECT 1 WHERE EXISTS (SELECT 1 FROM shared_values)"
+                                          " OR EXISTS (SELECT 1 FROM record)",
+                                          NULL, &is_used, error)))
+        return FALSE;
+    if (is_used)
+        *opened = g_steal_pointer(&store);
+    return TRUE;
+}
+
 gboolean store_refuse_if_newer(const char *location, GError **error)
 {
     g_autofree char *log = g_strconcat(location, "-wal", NULL);
-    if (store_location_is_url(location) || !g_file_test(log, G_FILE_TEST_EXISTS))
+    if (store_location_is_url(location) || !g_file_test(log, G_FILE_TEST_EXISTS) ||
+        is_missing_or_empty(location))
         return TRUE;
     g_autofree char *path = g_uri_escape_string(location, "/", FALSE);
     g_autofree char *uri = g_strconcat("file:", path, "?mode=ro&readonly_shm=1", NULL);

@@ -10,6 +10,9 @@ typedef struct Store Store;
  * temporary one). Applies the migrations that are due; a database from a newer version is refused
  * untouched. */
 MUST_CHECK Store *store_open(const char *location, GError **error);
+/* The same where the database holds a registry. Otherwise `*store` is left alone, and nothing is
+ * made or changed. */
+MUST_CHECK gboolean store_open_if_used(const char *location, Store **store, GError **error);
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 

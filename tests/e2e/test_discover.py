@@ -92,7 +92,7 @@ def test_a_dry_run_and_a_limit_hold_back(assay):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_saved_page_is_read_in_its_encoding(assay, tmp_path, encoding):
     page = tmp_path / "list.HTML"
-    page.write_bytes('\r\n    <li><a href="https://github.com/a/b">Café</a></li>\r\n'.encode(encoding))
+    page.write_bytes('<meta charset=latin1>\r\n<li><a href="https://github.com/a/b">Café</a></li>\r\n'.encode(encoding))
     assert [entry["name"] for entry in assay.json("discover", page)["entries"]] == ["Café"]
 
 

@@ -78,6 +78,7 @@ def test_every_link_leads_to_a_file_and_hidden_entries_go(assay):
 
 def test_a_folder_with_other_files_is_refused(assay):
     (assay.folder / "index.html").write_text("Mine")
+    assay.run("publish")
     assert "not from an export" in assay.run("export", assay.folder, status=2).stderr
     assert (assay.folder / "index.html").read_text() == "Mine"
 
@@ -126,6 +127,7 @@ def test_an_answer_that_does_not_check_is_not_shown_as_live(assay, browser, spoi
 
 
 def test_an_export_without_a_ranking_is_unavailable(assay, browser):
+    assay.run("list")
     assay.run("export", assay.folder / "site")
     assert look(browser, assay)[::2] == ("unavailable", [])
 

@@ -18,8 +18,7 @@ SAME = {
     "tabs": CLEAN.replace(",", "\t"),
     "byte order mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
-    "utf-16 without a mark": CLEAN.encode("utf-16-be"),
-    "windows-1252": CLEAN.encode("cp1252"),
+    "utf-32": CLEAN.encode("utf-32"),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "no final newline": CLEAN.rstrip(),
@@ -38,6 +37,8 @@ SAME = {
     "repository url": CLEAN.replace("acme/cafe", "git@github.com:acme/cafe.git"),
     "list with commas": CLEAN.replace("chat|search", '"chat, search"'),
     "json": json.dumps([AS_JSON], indent=2),
+    "json after a comment": "// exported on Monday\n" + json.dumps(AS_JSON),
+    "json with comments": "# ours\n[ /* one **/ " + json.dumps(AS_JSON).replace(", ", ', // "{\n', 1) + "]\n// end",
     "json lines": json.dumps(AS_JSON) + "\n\n",
     "json in an object": json.dumps({"updated": "today", "agents": [AS_JSON], "total": 1}).encode("utf-16"),
 }
@@ -64,7 +65,13 @@ REFUSED = {
     "words for a licence": ("name,license\na,ask the vendor\n", "is not a licence"),
     "no header": ("a,b\n1,2\n", "no header was found"),
     "empty": ("", "the file is empty"),
-    "gbk": ("name\n智慧型代理人程式\n".encode("gbk"), "line 2: the text is neither UTF-8"),
+    "gbk": ("name\n智慧型代理人程式\n".encode("gbk"), "line 2 is not valid UTF-8; save it as UTF-8, or name its"),
+    "two characters of big5": ("name\r\na\r\n助手\r\n".encode("big5"), "line 3 is not valid UTF-8"),
+    "windows-1252": (CLEAN.encode("cp1252"), "line 2 is not valid UTF-8"),
+    "cut within a character": ("name\nCafé".encode()[:-1], "line 2 is not valid UTF-8"),
+    "half a pair in utf-16": ("name\na\n".encode("utf-16") + b"\0\xd8a\0", "line 3 is not valid UTF-16LE"),
+    "utf-16 without a mark": ("name\na\n".encode("utf-16-be"), "if it is UTF-16, save it as UTF-8, or name its"),
+    "json broken after a comment": ('/* a\nb */ {"name": /* c\nd */ }', "line 3, column"),
     "workbook": (b"PK\x03\x04\x14\x00\x06\x00", "save it as CSV"),
     "broken json": ('[{"name": "a"},\n {"name": }]', "line 2, column 11: not valid JSON"),
     "json member": ('{"name": "a"}\n{"name": "b", "stars": "many"}', ":2: member stars"),
@@ -219,3 +226,27 @@ def test_servers_may_share_a_repository(assay):
 def test_hvtracker_roster_imports(assay, shared_data):
     assert assay.json("import", shared_data / "agents/hvtracker-roster.json")["added"] == 10
     assert assay.json("show", "aider")["fingerprints"][0]["type"] == "commit_trailer"
+
+
+@pytest.mark.parametrize("name, encoding", [
+    ("助手", "big5"), ("助手", "gbk"), ("Café", "windows-1252"), ("Café", "utf-16be"), ("поиск", "koi8-r"),
+])
+def test_the_named_encoding_is_read(assay, name, encoding):
+    assay.run("import", save(assay, f"id,name\na,{name}\n".encode(encoding)), "--encoding", encoding)
+    assert assay.json("show", "a")["name"] == name
+
+
+def test_a_byte_order_mark_outranks_the_option_and_an_unknown_name_is_refused(assay):
+    path = save(assay, "id,name\na,助手\n".encode("utf-8-sig"))
+    assay.run("import", path, "--encoding", "big5")
+    assert assay.json("show", "a")["name"] == "助手"
+    for name in ("klingon", "utf-8//IGNORE", ""):
+        assert "is not known" in assay.run("import", path, "--encoding", name, status=2).stderr
+
+
+def test_a_row_of_totals_is_named_and_an_agent_may_be_called_total(assay):
+    done = assay.run("import", save(assay, "name,repo,stars\nTotal,a/total,1\nTotal Recall,,2\nTotal,,3\n"
+                                   "TOTAL (2):,-,3\n總計,,3\n,Grand Total,3\n"))
+    assert ":4: a row of totals was passed over" in done.stderr
+    stars = {entry["id"]: entry["signals"]["stars"]["value"] for entry in assay.json("list", "--all")["entries"]}
+    assert stars == {"total": 1, "total-recall": 2}

@@ -107,7 +107,7 @@ def test_a_machine_signs_only_with_the_registrys_key(machine, tmp_path):
         assert "will not publish or sign" in site.log
     reviews.start_draft(bare, "alpha")
     bare.run("review", "attach", "alpha", reviews.write_png(tmp_path / "shot.png"), status=3)
-    assert sorted(path.name for path in bare.data.iterdir()) == ["assay.ini", "drafts"]
+    assert sorted(path.name for path in bare.data.iterdir()) == ["HAS_REGISTRY", "assay.ini", "drafts"]
 
     Assay(stranger.folder).run("publish")
     assert "is not the registry's signing key" in stranger.run("publish", status=3).stderr

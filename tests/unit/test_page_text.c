@@ -81,8 +81,7 @@ static void any_charset_becomes_utf8(void)
         const char *charset, *type, *head, *text;
     } cases[] = {
         {"windows-1252", "text/html; charset=ISO-8859-1", "", "20 € café"},
-        {"windows-1252", "text/html", "", "20 € café"},
-        {"utf-8", "text/html; charset=iso-8859-1", "", "20 € café"},
+        {"utf-8", "text/html", "", "20 € café"},
         {"utf-8", "text/html; charset=nonsense", "", "20 €"},
         {"cp932", "text/html", "<meta charset='Shift_JIS'>", "月額980円"},
         {"euc-jp", "text/html; charset=\"EUC-JP\"", "<meta charset=utf-8>", "月額980円"},
@@ -102,6 +101,13 @@ static void any_charset_becomes_utf8(void)
         g_autoptr(PageText) page = page_text_read(bytes, length, cases[i].type);
         g_assert_cmpstr(page->text, ==, cases[i].text);
     }
+}
+
+static void a_stray_byte_costs_only_its_words(void)
+{
+    static const char html[] = "<p>\xFF\xFF one</p><p>\xA8\x43\xA4\xEB 99</p>";
+    g_autoptr(PageText) page = page_text_read(html, strlen(html), "text/html; charset=big5");
+    g_assert_true(g_str_has_suffix(page->text, " one\n每月 99"));
 }
 
 static void script_shells_and_binaries_are_named(void)
@@ -147,6 +153,7 @@ int main(int argc, char **argv)
     g_test_add_func("/page-text/inline-joins-blocks-part", inline_tags_join_and_blocks_part);
     g_test_add_func("/page-text/character-references", character_references_are_read);
     g_test_add_func("/page-text/title-and-descriptions", title_and_descriptions_are_apart);
+    g_test_add_func("/page-text/stray-byte", a_stray_byte_costs_only_its_words);
     g_test_add_func("/page-text/any-charset", any_charset_becomes_utf8);
     g_test_add_func("/page-text/shells-and-binaries", script_shells_and_binaries_are_named);
     g_test_add_func("/page-text/any-bytes", any_bytes_give_valid_text);

@@ -14,7 +14,16 @@ enum {
 
 static gboolean is_of_database(const char *name)
 {
-    return text_equal(name, DATABASE_FILE) || g_str_has_prefix(name, DATABASE_FILE "-");
+    return text_equal(name, DATABASE_FILE) || g_str_has_prefix(name, DATABASE_FILE "-") ||
+           text_equal(name, HELD_FILE);
+}
+
+/* One of our own files, under the name that it has until it is whole. */
+static gboolean is_being_written(const char *name)
+{
+    return g_regex_match_simple("^(" SIGNING_KEY_FILE "[.a-z]*|" SETTINGS_FILE "|" HELD_FILE
+                                ")\\.[A-Z0-9]{6}$",
+                                name, G_REGEX_RAW, 0);
 }
 
 static gboolean list_below(const App *app, const char *below, GPtrArray *names, GError **error)
@@ -24,7 +33,7 @@ static gboolean list_below(const App *app, const char *below, GPtrArray *names, 
     for (const char *leaf; folder && (leaf = g_dir_read_name(folder));) {
         g_autofree char *name = g_build_filename(below, leaf, NULL);
         g_autofree char *path = app_path(app, name);
-        if (is_of_database(name) || text_equal(name, "lost+found") ||
+        if (is_of_database(name) || is_being_written(name) || text_equal(name, "lost+found") ||
             g_str_has_suffix(name, UNFINISHED_ENDING) || file_is_backup(path))
             continue;
         if (!g_utf8_validate(name, -1, NULL))
@@ -57,7 +66,7 @@ static void mention_files_elsewhere(const App *app)
 json_t *folder_files_list(const App *app, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    if (!list_below(app, "", names, error))
+    if (g_file_test(app->data_dir, G_FILE_TEST_EXISTS) && !list_below(app, "", names, error))
         return NULL;
     mention_files_elsewhere(app);
     g_ptr_array_sort(names, text_compare_items);

@@ -78,12 +78,13 @@ static gboolean release_jobs(Store *store, GError **error)
 
 gboolean transfer_into(App *app, const char *key_id, Filling fill, gpointer data, GError **error)
 {
-    g_autoptr(json_t) tables = app_open_store(app, error) ? present_tables(error) : NULL;
+    g_autoptr(json_t) tables = app_open_store_to_fill(app, error) ? present_tables(error) : NULL;
     g_autoptr(Transaction) transaction = tables ? store_begin_write(app->store, error) : NULL;
     g_autoptr(Loader) loader = transaction ? loader_begin(app->store, tables, error) : NULL;
     return loader && check_no_other_key(app, key_id, error) && fill(app, loader, data, error) &&
            loader_finish(loader, error) && index_entries(app, error) &&
-           release_jobs(app->store, error) && transaction_commit(transaction, error);
+           release_jobs(app->store, error) && transaction_commit(transaction, error) &&
+           app_mark_held(app, error);
 }
 
 gboolean fill_from_store(App *app, Loader *loader, gpointer data, GError **error)

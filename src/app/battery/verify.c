@@ -257,7 +257,7 @@ gboolean verify_file(App *app, const char *path, RunListener listener, gpointer 
                      VerifyTotals *totals, GError **error)
 {
     g_auto(Verifying) work = verifying_begin(app, listener, data, totals);
-    g_autoptr(FILE) file = text_file_open(path, error);
+    g_autoptr(FILE) file = text_file_open_as(path, app->encoding, error);
     if (!file || !start_file(&work, file, path, error))
         return FALSE;
     if (work.started == 0)

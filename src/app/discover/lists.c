@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "collect/sources/github_api.h"
 #include "formats/feed.h"
+#include "formats/html/charset.h"
 #include "formats/text_file.h"
 #include "record/claims.h"
 #include "record/repo.h"
@@ -42,12 +43,21 @@ static char *fetch_page(Discovery *discovery, Sandbox *sandbox, gboolean *is_htm
     return sandbox_decode_page(sandbox, response, error);
 }
 
+static char *read_saved(const App *app, const char *path, gboolean is_html, GError **error)
+{
+    g_autoptr(GBytes) page =
+        is_html && !app->encoding ? file_read(path, MAX_LIST_BYTES, NULL) : NULL;
+    g_autofree char *declared =
+        page ? charset_declared(g_bytes_get_data(page, NULL), g_bytes_get_size(page)) : NULL;
+    return text_file_read_as(path, declared ? declared : app->encoding, MAX_LIST_BYTES, error);
+}
+
 static char *read_list(Discovery *discovery, Sandbox *sandbox, gboolean *is_html, GError **error)
 {
     const char *source = discovery->source;
     if (!text_is_web_url(source)) {
         *is_html = g_regex_match_simple("\\.x?html?$", source, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-        return text_file_read(source, MAX_LIST_BYTES, error);
+        return read_saved(discovery->app, source, *is_html, error);
     }
     gboolean is_repo = g_regex_match_simple("^https?://(www\\.)?github\\.com/[^/]+/[^/]+/?$",
                                             source, G_REGEX_CASELESS | G_REGEX_RAW, 0);

@@ -6,7 +6,7 @@ gboolean import_path(Import *import, const char *path, GError **error)
 {
     gboolean is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
     g_autoptr(GError) not_text = NULL;
-    g_autoptr(FILE) text = text_file_open(path, &not_text);
+    g_autoptr(FILE) text = text_file_open_as(path, import_app(import)->encoding, &not_text);
     g_autoptr(json_t) first_members = text ? json_stream_first_members(text) : NULL;
     ImportSource source = {path, is_folder, text, first_members};
 

@@ -80,7 +80,9 @@ static void report_unknown_columns(const App *app, const char *path, json_t *unk
 gboolean import_roster(Import *import, const ImportSource *source, GError **error)
 {
     const ImportOptions *given = import_options(import);
+    g_autoptr(json_t) total_lines = json_array();
     RosterOptions options = {.now = clock_now(),
+                             .total_lines = total_lines,
                              .decimal_mark =
                                  (char)(given->decimal_mark ? *given->decimal_mark : '\0')};
     if (given->date_order)
@@ -96,6 +98,11 @@ gboolean import_roster(Import *import, const ImportSource *source, GError **erro
         roster_each(source->text, source->path, &options, add_row, &work, unknown, error);
     app_progress(import_app(import), "Importing", work.size, work.size);
     report_unknown_columns(import_app(import), source->path, unknown);
+    for (size_t i = 0; i < json_array_size(total_lines); i++)
+        app_notice(import_app(import),
+                   "%s:%" JSON_INTEGER_FORMAT
+                   ": a row of totals was passed over; if it is an entry, give it an id",
+                   source->path, json_integer_value(json_array_get(total_lines, i)));
     if (read && work.rows == 0)
         app_notice(import_app(import), "warning: %s holds no rows", source->path);
     return read;

@@ -106,7 +106,7 @@ static gint64 scorecards_read(const Reading *reading)
 static gboolean read_file(Reading *reading, const char *path, GError **error)
 {
     static const char *const list_members[] = {"scorecards", NULL};
-    g_autoptr(FILE) file = text_file_open(path, error);
+    g_autoptr(FILE) file = text_file_open_as(path, reading->app->encoding, error);
     if (!file)
         return FALSE;
     reading->path = path;

@@ -179,6 +179,7 @@ static gboolean scan_each(Batch *batch, char **paths, ScanReport *report, GError
                                             : skill_search_path(*path, error);
         if (!search)
             return FALSE;
+        skill_search_set_encoding(search, batch->app->encoding);
         g_ptr_array_add(batch->searches, search);
         gaps_add_all(report->gaps, search->gaps);
         if (search->sources->len == 0 && search->gaps->len == 0)

@@ -224,7 +224,7 @@ static gboolean take_row(const TableRow *given, gpointer data, GError **error)
 
 json_t *enrich_from_table(App *app, const char *path, gboolean dry_run, GError **error)
 {
-    g_autoptr(FILE) file = text_file_open(path, error);
+    g_autoptr(FILE) file = text_file_open_as(path, app->encoding, error);
     g_autoptr(Import) import =
         file ? import_begin(app, &(ImportOptions){.dry_run = dry_run}, error) : NULL;
     if (!import)

@@ -194,6 +194,7 @@ static gboolean import_search(FolderImport *work, const char *path, GError **err
     g_autoptr(SkillSearch) search = sandbox_search_path(work->tools.sandbox, work->top, error);
     if (!search)
         return FALSE;
+    skill_search_set_encoding(search, app->encoding);
     for (guint i = 0; i < search->gaps->len; i++) {
         const Gap *gap = search->gaps->pdata[i];
         app_notice(app, "%s was not searched for skills: %s", gap->file, gap->reason);

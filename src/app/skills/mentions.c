@@ -164,22 +164,23 @@ gboolean mentions_take(App *app, Sandbox *sandbox, const char *source, const cha
     return links && record_links(app, source, links, count, error);
 }
 
-static json_t *links_in_file(Sandbox *sandbox, const char *path, GError **error)
+static json_t *links_in_file(Sandbox *sandbox, const char *path, const char *encoding,
+                             GError **error)
 {
     /* XML names its own encoding, so it must not be converted first. */
     g_autoptr(GBytes) raw = text_equal(path, "-") ? NULL : file_read(path, MAX_SOURCE_BYTES, NULL);
     if (raw && feed_is_likely(g_bytes_get_data(raw, NULL), g_bytes_get_size(raw)))
         return links_in(sandbox, g_bytes_get_data(raw, NULL), g_bytes_get_size(raw), error);
-    g_autofree char *text = text_file_read(path, MAX_SOURCE_BYTES, error);
+    g_autofree char *text = text_file_read_as(path, encoding, MAX_SOURCE_BYTES, error);
     return text ? links_in(sandbox, text, strlen(text), error) : NULL;
 }
 
 /* `*is_offline`, if asked for, says that the error is only that. */
-static json_t *links_at(NetClient *net, Sandbox *sandbox, const char *source, gboolean *is_offline,
-                        GError **error)
+static json_t *links_at(NetClient *net, Sandbox *sandbox, const char *source, const char *encoding,
+                        gboolean *is_offline, GError **error)
 {
     if (!text_is_web_url(source))
-        return links_in_file(sandbox, source, error);
+        return links_in_file(sandbox, source, encoding, error);
     g_autoptr(NetResponse) response =
         net_fetch(net, &(NetRequest){NET_SOURCE, source, .max_bytes = MAX_SOURCE_BYTES});
     if (is_offline)
@@ -200,7 +201,7 @@ gboolean mentions_read(App *app, const char *source, const char *address, gint64
         return fail(error, ERROR_INPUT, "'%s' is not an http or https address", address);
     g_autoptr(NetClient) net = net_client_new(app->settings, app->offline);
     g_autoptr(Sandbox) sandbox = sandbox_new(app->settings);
-    g_autoptr(json_t) links = links_at(net, sandbox, source, NULL, error);
+    g_autoptr(json_t) links = links_at(net, sandbox, source, app->encoding, NULL, error);
     return links && record_links(app, address ? address : source, links, count, error);
 }
 
@@ -239,7 +240,7 @@ static gboolean run_reading(JobBatch *batch, GError **error G_GNUC_UNUSED)
     gboolean is_offline = FALSE;
     g_autoptr(GError) fault = NULL;
     json_t *links =
-        source ? links_at(batch->net, batch->sandbox, source, &is_offline, &fault) : NULL;
+        source ? links_at(batch->net, batch->sandbox, source, NULL, &is_offline, &fault) : NULL;
     gboolean parser_failed = fault && fault->domain == SANDBOX_ERROR;
     if (links)
         job->result = json_pack("{s:o}", "links", links);

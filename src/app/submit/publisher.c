@@ -40,9 +40,9 @@ static json_t *read_claims(const json_t *file, GError **error)
     return g_steal_pointer(&claims);
 }
 
-json_t *publisher_read_listing(const char *path, GError **error)
+json_t *publisher_read_listing(const char *path, const char *encoding, GError **error)
 {
-    g_autofree char *text = text_file_read(path, MAX_LISTING_BYTES, error);
+    g_autofree char *text = text_file_read_as(path, encoding, MAX_LISTING_BYTES, error);
     if (!text)
         return NULL;
     g_autoptr(json_t) file = json_parse(text, -1, error);

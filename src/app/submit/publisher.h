@@ -7,7 +7,7 @@
 /* The claims in a JSON file, which holds a listing or an A2A card, with the "domain" that the file
  * or else its homepage names. The file is the whole listing, so a claim that it lacks is null.
  * The caller unrefs. */
-MUST_CHECK json_t *publisher_read_listing(const char *path, GError **error);
+MUST_CHECK json_t *publisher_read_listing(const char *path, const char *encoding, GError **error);
 
 /* The server's {nonce, token, expires_at, challenge_url}. The caller unrefs. */
 MUST_CHECK json_t *publisher_ask_nonce(const App *app, const char *server, const char *domain,

@@ -1,7 +1,5 @@
 #include "formats/html/entity.h"
 
-#include "formats/html/charset.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +15,17 @@ static const Entity entities[] = {
 #include "formats/entities.inc"
 };
 
+/* HTML reads the numbers 128 to 159 as Windows-1252 does. */
+static gunichar from_windows_1252(guchar byte)
+{
+    static const gunichar2 upper[32] = {
+        0x20AC, 0x0020, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
+        0x2039, 0x0152, 0x0020, 0x017D, 0x0020, 0x0020, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
+        0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0x0020, 0x017E, 0x0178,
+    };
+    return byte >= 0x80 && byte < 0xA0 ? upper[byte - 0x80] : byte;
+}
+
 /* Each reader gives the end of the reference that it appended, or NULL. */
 
 static const char *read_number(GString *out, const char *at, const char *end)
@@ -29,7 +38,7 @@ static const char *read_number(GString *out, const char *at, const char *end)
     if (at == digits)
         return NULL;
 
-    gunichar character = value < 0x100 ? charset_windows_1252((guchar)value) : (gunichar)value;
+    gunichar character = value < 0x100 ? from_windows_1252((guchar)value) : (gunichar)value;
     gboolean is_valid = character && g_unichar_validate(character);
     g_string_append_unichar(out, is_valid ? character : REPLACEMENT_CHARACTER);
     return at < end && *at == ';' ? at + 1 : at;

@@ -1,5 +1,6 @@
 #include "formats/html/page_text.h"
 
+#include "base/encoding.h"
 #include "base/text.h"
 #include "formats/html/charset.h"
 #include "formats/html/entity.h"
@@ -349,7 +350,7 @@ static void read_plain_text(Reader *reader)
 
 static gboolean is_binary(const char *bytes, size_t length, const char *type)
 {
-    if (charset_has_utf16_mark(bytes, length) || strstr(type, "utf-16"))
+    if (encoding_marked(bytes, length) || strstr(type, "utf-16"))
         return FALSE;
     if (g_str_has_prefix(type, "image/") ||
         html_span_starts_with((HtmlSpan){bytes, bytes + length}, "%PDF-"))

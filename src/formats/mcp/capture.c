@@ -1,5 +1,6 @@
 #include "formats/mcp/capture.h"
 
+#include "base/encoding.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "formats/mcp/message.h"
@@ -81,20 +82,7 @@ static GString *read_start(const char *path, GError **error)
     return g_steal_pointer(&text);
 }
 
-/* PowerShell saves UTF-16. No other encoding is guessed, since one stray byte would then turn the
- * rest of the text into something that no rule matches. */
-static void convert_utf16(GString *text)
-{
-    if (!g_str_has_prefix(text->str, "\xFF\xFE") && !g_str_has_prefix(text->str, "\xFE\xFF"))
-        return;
-    gsize length;
-    g_autofree char *utf8 =
-        g_convert(text->str, (gssize)text->len, "UTF-8", "UTF-16", NULL, &length, NULL);
-    if (utf8)
-        g_string_append_len(g_string_truncate(text, 0), utf8, (gssize)length);
-}
-
-json_t *capture_read(const char *path, GError **error)
+json_t *capture_read(const char *path, const char *encoding, GError **error)
 {
     g_autoptr(GString) text = read_start(path, error);
     if (!text)
@@ -107,10 +95,16 @@ json_t *capture_read(const char *path, GError **error)
         return g_steal_pointer(&survey);
     }
 
-    convert_utf16(text);
-    size_t values = 0;
     g_autoptr(GError) problem = NULL;
-    g_autoptr(json_t) value = mcp_json_parse(text->str, text->len, &values, &problem);
+    g_autoptr(GBytes) bytes = g_bytes_new_static(text->str, text->len);
+    g_autoptr(GBytes) utf8 = encoding_decode(bytes, encoding, &problem);
+    if (!utf8) {
+        member_set_printf(survey, "cause", "%s; " ENCODING_ADVICE, problem->message);
+        return g_steal_pointer(&survey);
+    }
+    size_t values = 0;
+    g_autoptr(json_t) value =
+        mcp_json_parse(g_bytes_get_data(utf8, NULL), g_bytes_get_size(utf8), &values, &problem);
     if (!value && error_code(problem) == ERROR_INPUT)
         return fail_null(error, ERROR_INPUT, "%s: %s", path, problem->message);
     if (!value) {

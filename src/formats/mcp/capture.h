@@ -13,7 +13,7 @@ void survey_describe_server(json_t *survey, const json_t *info, const char *prot
 /* Reads {"tools": [...]}, a bare list of tools, or the JSON-RPC reply to tools/list. A file that
  * is none of these is ERROR_INPUT; one that passes a ceiling, is not Unicode or is one page of
  * several, gives an incomplete survey. "-" is standard input. The caller unrefs. */
-MUST_CHECK json_t *capture_read(const char *path, GError **error);
+MUST_CHECK json_t *capture_read(const char *path, const char *encoding, GError **error);
 
 /* What capture_read reads back. The caller unrefs. */
 json_t *capture_of_survey(const json_t *survey);

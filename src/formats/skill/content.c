@@ -1,6 +1,6 @@
 #include "formats/skill/content.h"
 
-#include "base/ascii.h"
+#include "base/encoding.h"
 
 #include <string.h>
 
@@ -60,14 +60,10 @@ static gboolean begins_with(const char *bytes, size_t length, const char *start,
     return length >= count && memcmp(bytes, start, count) == 0;
 }
 
-static const char *marked_encoding(const char *bytes, size_t length)
+static gboolean has_wide_mark(const char *bytes, size_t length)
 {
-    if (begins_with(bytes, length, "\xFF\xFE\0\0", 4) ||
-        begins_with(bytes, length, "\0\0\xFE\xFF", 4))
-        return "UTF-32";
-    if (begins_with(bytes, length, "\xFF\xFE", 2) || begins_with(bytes, length, "\xFE\xFF", 2))
-        return "UTF-16";
-    return NULL;
+    const char *encoding = encoding_marked(bytes, length);
+    return encoding && strcmp(encoding, "UTF-8") != 0;
 }
 
 /* A stray NUL does not stop a shell, so it must not stop the scanner either. */
@@ -94,7 +90,7 @@ ContentKind content_kind(const char *name, const char *bytes, size_t length)
             return CONTENT_OPAQUE;
         return has_suffix_among(name, PROGRAM_SUFFIXES) ? CONTENT_PROGRAM : known->kind;
     }
-    if (marked_encoding(bytes, length) || !looks_binary(bytes, length))
+    if (has_wide_mark(bytes, length) || !looks_binary(bytes, length))
         return CONTENT_TEXT;
     return has_suffix_among(name, PROGRAM_SUFFIXES) || begins_with(bytes, length, "MZ", 2)
                ? CONTENT_PROGRAM
@@ -118,7 +114,7 @@ GBytes *content_without_crlf(GBytes *bytes)
 {
     size_t length;
     const char *text = g_bytes_get_data(bytes, &length);
-    if (length == 0 || !memchr(text, '\r', length) || marked_encoding(text, length))
+    if (length == 0 || !memchr(text, '\r', length) || has_wide_mark(text, length))
         return g_bytes_ref(bytes);
     char *plain = g_malloc(length);
     size_t kept = 0;
@@ -132,97 +128,40 @@ GBytes *content_without_crlf(GBytes *bytes)
     return g_bytes_new_take(plain, kept);
 }
 
-/* Whether three bytes are a character from U+1000 to U+CFFF, as most of Chinese is. */
-static gboolean is_plain_triple(const char *at)
-{
-    return (guchar)at[0] >= 0xE1 && (guchar)at[0] <= 0xEC && (at[1] & 0xC0) == 0x80 &&
-           (at[2] & 0xC0) == 0x80;
-}
-
-/* As g_utf8_validate_len(), which is left only the rare characters. */
-static gboolean is_utf8(const char *text, size_t length)
-{
-    const char *end = text + length;
-    while (end - text >= (ptrdiff_t)sizeof(Lanes)) {
-        guint others = lanes_bits((Lanes)(lanes_at(text) - 1 >= 0x7F));
-        if (!others) {
-            text += sizeof(Lanes);
-            continue;
-        }
-        const char *first = text += __builtin_ctz(others);
-        while (end - text >= 3 && is_plain_triple(text))
-            text += 3;
-        if (text > first)
-            continue;
-        const char *next = MIN(g_utf8_next_char(text), end);
-        if (!g_utf8_validate_len(text, (size_t)(next - text), NULL))
-            return FALSE;
-        text = next;
-    }
-    return g_utf8_validate_len(text, (size_t)(end - text), NULL);
-}
-
-static size_t count_among(const char *text, const char *const *characters)
-{
-    size_t count = 0;
-    for (; text && *characters; characters++)
-        count += strstr(text, *characters) != NULL;
-    return count;
-}
-
-/* Bytes often convert from both Chinese encodings, but give common characters in only one. */
-static char *from_legacy_encoding(const char *text, size_t length)
-{
-    static const char *const common[] = {"的", "，", "。", "用", "不", "在", "要", "所", NULL};
-    g_autofree char *gb = g_convert(text, (gssize)length, "UTF-8", "GB18030", NULL, NULL, NULL);
-    g_autofree char *big5 = g_convert(text, (gssize)length, "UTF-8", "BIG5", NULL, NULL, NULL);
-    size_t in_gb = count_among(gb, common), in_big5 = count_among(big5, common);
-    if (MAX(in_gb, in_big5) >= 2)
-        return in_gb >= in_big5 ? g_steal_pointer(&gb) : g_steal_pointer(&big5);
-    return NULL;
-}
-
-/* Keeps what is valid, so that one bad byte cannot garble the text around it. */
-static char *repair_utf8(const char *text, size_t length)
-{
-    GString *repaired = g_string_sized_new(length);
-    for (const char *end = text + length, *bad; text < end; text = bad + 1) {
-        gboolean is_valid = g_utf8_validate_len(text, (size_t)(end - text), &bad);
-        g_string_append_len(repaired, text, bad - text);
-        if (is_valid)
-            break;
-        if ((guchar)*bad >= 0xA0)
-            g_string_append_unichar(repaired, (guchar)*bad); /* as Latin-1 */
-        else if (*bad)
-            g_string_append_c(repaired, '\''); /* most often a quotation mark of Windows-1252 */
-    }
-    return g_string_free(repaired, FALSE);
-}
-
-GBytes *content_as_utf8(GBytes *bytes)
+/* What a shell would make of the bytes: it passes over a NUL, and a bad byte spoils no other. */
+static GBytes *valid_part(GBytes *bytes)
 {
     size_t length;
     const char *text = g_bytes_get_data(bytes, &length);
-    size_t mark = begins_with(text, length, "\xEF\xBB\xBF", 3) ? 3 : 0;
-    if (length == 0)
-        return g_bytes_new_static("", 0);
-    if (is_utf8(text, length))
-        return g_bytes_new_from_bytes(bytes, mark, length - mark);
+    g_autoptr(GString) kept = g_string_sized_new(length);
+    for (size_t i = 0; i < length; i++)
+        if (text[i])
+            g_string_append_c(kept, text[i]);
+    size_t mark = g_str_has_prefix(kept->str, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    char *valid = g_utf8_make_valid(kept->str + mark, -1);
+    return g_bytes_new_take(valid, strlen(valid));
+}
 
-    const char *encoding = marked_encoding(text, length);
-    size_t wide_length = 0;
-    g_autofree char *wide =
-        encoding ? g_convert(text, (gssize)length, "UTF-8", encoding, NULL, &wide_length, NULL)
-                 : NULL;
+GBytes *content_as_utf8(GBytes *bytes, const char *encoding, GError **flaw)
+{
+    size_t length;
+    const char *start = g_bytes_get_data(bytes, &length);
+    gboolean is_wide = has_wide_mark(start, length);
     /* Real UTF-16 has NULs; without any, the mark is a disguise for one-byte text. */
-    gboolean has_nul = memchr(text, '\0', length) != NULL;
-    char *converted = NULL;
-    if (wide && has_nul)
-        converted = repair_utf8(wide, wide_length);
-    else if (!has_nul && !mark)
-        converted = from_legacy_encoding(text, length);
-    if (!converted)
-        converted = repair_utf8(text + mark, length - mark);
-    g_autoptr(GBytes) decoded = g_bytes_new_take(converted, strlen(converted));
-    return content_without_crlf(decoded);
+    if (is_wide && length > 2 && !memchr(start, '\0', length)) {
+        g_set_error(flaw, ASSAY_ERROR, ERROR_INPUT,
+                    "it has the byte order mark of UTF-16, but not one line of it");
+        return valid_part(bytes);
+    }
+    /* An agent reads a file that is UTF-8 as such, whatever the other files of its skill are. */
+    gboolean is_utf8 = !encoding || g_utf8_validate_len(start, length, NULL);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GBytes) text = encoding_decode(bytes, is_utf8 ? NULL : encoding, &cause);
+    if (!text) {
+        g_set_error(flaw, ASSAY_ERROR, ERROR_INPUT, "%s; " ENCODING_ADVICE, cause->message);
+        return valid_part(bytes);
+    }
+    start = g_bytes_get_data(text, &length);
+    g_autoptr(GBytes) plain = memchr(start, '\0', length) ? valid_part(text) : g_bytes_ref(text);
+    return is_wide ? content_without_crlf(plain) : g_steal_pointer(&plain);
 }

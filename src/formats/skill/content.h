@@ -14,6 +14,7 @@ gboolean content_is_prose(const char *name, const char *text, size_t length);
 /* Both may return `bytes` itself with a new reference. The caller unrefs. */
 GBytes *content_without_crlf(GBytes *bytes);
 
-/* Valid UTF-8 without a byte order mark or a NUL, from UTF-8, UTF-16, UTF-32, GB18030, Big5 or
- * Latin-1. */
-GBytes *content_as_utf8(GBytes *bytes);
+/* Valid UTF-8 without a byte order mark or a NUL. `encoding`, which may be NULL, is for a file that
+ * is not Unicode. Bytes that cannot be decoded set `flaw`, and the rest of the text is still given.
+ * The caller unrefs. */
+GBytes *content_as_utf8(GBytes *bytes, const char *encoding, GError **flaw);

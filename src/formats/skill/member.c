@@ -78,6 +78,12 @@ void skill_search_free(SkillSearch *search)
     g_free(search);
 }
 
+void skill_search_set_encoding(SkillSearch *search, const char *encoding)
+{
+    for (guint i = 0; i < search->sources->len; i++)
+        ((SkillSource *)search->sources->pdata[i])->encoding = encoding;
+}
+
 static int compare_sources(const void *a, const void *b)
 {
     return strcmp((*(const SkillSource *const *)a)->path, (*(const SkillSource *const *)b)->path);

@@ -28,9 +28,10 @@ void gaps_add_all(GPtrArray *gaps, const GPtrArray *more);
 
 /* A skill that was found; skill_read reads it. */
 typedef struct {
-    char *path;          /* to show: the searched path and `relative_path` */
-    char *relative_path; /* of its folder, below what was searched; "" for the top */
-    char *archive;       /* the name of the archive that holds it, or NULL */
+    char *path;           /* to show: the searched path and `relative_path` */
+    char *relative_path;  /* of its folder, below what was searched; "" for the top */
+    char *archive;        /* the name of the archive that holds it, or NULL */
+    const char *encoding; /* of its files that are not Unicode, or NULL; borrowed */
     gboolean is_single_file;
     size_t bytes;       /* that reading it will take */
     GPtrArray *members; /* private to this folder */
@@ -48,6 +49,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkillSearch, skill_search_free)
 /* `path` is a folder, a zip or tar archive, or any text file, which counts as a skill of one file.
  * Fails only when it cannot be opened. The caller frees. */
 MUST_CHECK SkillSearch *skill_search_path(const char *path, GError **error);
+
+/* Gives each source the value of --encoding, which must outlive the search. */
+void skill_search_set_encoding(SkillSearch *search, const char *encoding);
 
 /* Whether skill_search_path() would unpack it. */
 gboolean skill_path_is_archive(const char *path);

@@ -23,6 +23,7 @@ void skill_free(Skill *skill)
     if (!skill)
         return;
     g_free(skill->path);
+    g_free(skill->encoding);
     g_free(skill->name);
     g_free(skill->title);
     g_free(skill->description);
@@ -149,12 +150,31 @@ GBytes *skill_manifest_bytes(const Skill *skill, const SkillSource *source)
     return manifest ? g_bytes_ref(manifest->bytes) : g_bytes_new_static("", 0);
 }
 
-SkillManifest skill_manifest_read(GBytes *bytes)
+/* Word processors and web pages put no-break spaces where the author typed plain ones. */
+static GString *with_plain_spaces(GBytes *utf8)
 {
-    g_autoptr(GBytes) utf8 = content_as_utf8(bytes);
     size_t length;
-    const char *text = g_bytes_get_data(utf8, &length);
-    text = text ? text : "";
+    const char *at = g_bytes_get_data(utf8, &length);
+    GString *plain = g_string_sized_new(length);
+    for (const char *end = at + length, *next; at < end; at = g_utf8_next_char(next)) {
+        for (next = at; next < end; next++)
+            if ((*next == '\xC2' || *next == '\xE2') &&
+                g_unichar_type(g_utf8_get_char(next)) == G_UNICODE_SPACE_SEPARATOR)
+                break;
+        g_string_append_len(plain, at, next - at);
+        if (next == end)
+            break;
+        g_string_append_c(plain, ' ');
+    }
+    return plain;
+}
+
+SkillManifest skill_manifest_read(GBytes *bytes, const char *encoding)
+{
+    g_autoptr(GBytes) utf8 = content_as_utf8(bytes, encoding, NULL);
+    g_autoptr(GString) plain = with_plain_spaces(utf8);
+    const char *text = plain->str;
+    size_t length = plain->len;
 
     FrontMatter front = front_matter_read(text, length);
     SkillManifest manifest = {front.fields};
@@ -194,6 +214,7 @@ Skill *skill_read_files(const SkillSource *source)
 {
     Skill *skill = skill_new();
     skill->path = g_strdup(source->path);
+    skill->encoding = g_strdup(source->encoding);
     gaps_add_all(skill->gaps, source->gaps);
     for (guint i = 0; i < source->members->len; i++)
         add_file(skill, source->members->pdata[i]);
@@ -206,7 +227,7 @@ Skill *skill_read(const SkillSource *source)
 {
     Skill *skill = skill_read_files(source);
     g_autoptr(GBytes) bytes = skill_manifest_bytes(skill, source);
-    skill_take_manifest(skill, source, skill_manifest_read(bytes));
+    skill_take_manifest(skill, source, skill_manifest_read(bytes, skill->encoding));
     return skill;
 }
 

@@ -29,9 +29,10 @@ SkillFile *skill_files_add(GPtrArray *files, const char *path, GBytes *bytes);
 
 /* Text members other than `path` and `name` are NULL when the skill does not give them. */
 typedef struct {
-    char *path;  /* as SkillSource's */
-    char *name;  /* from the front matter, or else the folder's */
-    char *title; /* the first top-level heading */
+    char *path;     /* as SkillSource's */
+    char *encoding; /* as SkillSource's */
+    char *name;     /* from the front matter, or else the folder's */
+    char *title;    /* the first top-level heading */
     char *description, *licence, *author;
     json_t *front_matter; /* an object, perhaps empty; every scalar is text */
     SkillOutline outline;
@@ -56,7 +57,7 @@ typedef struct {
 Skill *skill_new(void); /* with no files */
 Skill *skill_read_files(const SkillSource *source);
 GBytes *skill_manifest_bytes(const Skill *skill, const SkillSource *source); /* the caller unrefs */
-SkillManifest skill_manifest_read(GBytes *bytes);
+SkillManifest skill_manifest_read(GBytes *bytes, const char *encoding);
 void skill_take_manifest(Skill *skill, const SkillSource *source, SkillManifest manifest);
 
 /* [{path, digest, bytes}]. The caller unrefs. */

@@ -27,7 +27,9 @@ static gboolean leave_gap(GPtrArray *gaps, const GError *fault, GError **error)
 static GVariant *read_manifest(GVariant *request, ChildMemory *memory G_GNUC_UNUSED)
 {
     g_autoptr(GBytes) bytes = variant_bytes_at(request, 0);
-    SkillManifest manifest = skill_manifest_read(bytes);
+    const char *encoding;
+    g_variant_get_child(request, 1, "m&s", &encoding);
+    SkillManifest manifest = skill_manifest_read(bytes, encoding);
     g_autoptr(json_t) outline = skill_outline_json(&manifest.outline);
     GVariant *reply = g_variant_new("(@s@s@ms)", variant_of_json(manifest.fields),
                                     variant_of_json(outline), variant_of_text(manifest.title));
@@ -36,7 +38,7 @@ static GVariant *read_manifest(GVariant *request, ChildMemory *memory G_GNUC_UNU
     return reply;
 }
 
-const Parser manifest_parser = {"YAML", "(ay)", "(ssms)", MAX_SKILL_REPLY_BYTES, read_manifest};
+const Parser manifest_parser = {"YAML", "(ayms)", "(ssms)", MAX_SKILL_REPLY_BYTES, read_manifest};
 
 SkillManifest skill_manifest_of_reply(GVariant *reply, GError **error)
 {
@@ -54,7 +56,8 @@ Skill *sandbox_read_skill(Sandbox *sandbox, const SkillSource *source, GError **
 {
     g_autoptr(Skill) skill = skill_read_files(source);
     g_autoptr(GBytes) bytes = skill_manifest_bytes(skill, source);
-    SandboxRequest request = {&manifest_parser, g_variant_new("(@ay)", variant_of_gbytes(bytes))};
+    SandboxRequest request = {&manifest_parser,
+                              g_variant_new("(@ayms)", variant_of_gbytes(bytes), skill->encoding)};
     g_autoptr(GError) fault = NULL;
     g_autoptr(GVariant) reply = sandbox_ask(sandbox, request, &fault);
     SkillManifest manifest = reply ? skill_manifest_of_reply(reply, &fault) : (SkillManifest){0};
@@ -85,7 +88,8 @@ static Skill *skill_of_request(GVariant *request)
     Skill *skill = skill_new();
     const char *digest;
     g_autoptr(GVariant) files = NULL;
-    g_variant_get(request, "(&s@ays&s@a" FILE_TYPE ")", NULL, NULL, &skill->name, &digest, &files);
+    g_variant_get(request, "(&s@ays&s@a" FILE_TYPE "ms)", NULL, NULL, &skill->name, &digest, &files,
+                  &skill->encoding);
     skill->path = variant_path_at(request, 1);
     g_strlcpy(skill->digest.hex, digest, sizeof skill->digest.hex);
     for (size_t i = 0; i < g_variant_n_children(files); i++) {
@@ -115,7 +119,7 @@ static GVariant *run_scan(GVariant *request, ChildMemory *memory)
                          variant_of_gaps(result->gaps), variant_of_gaps(result->not_analysed));
 }
 
-const Parser scan_parser = {"skill", "(sayssa" FILE_TYPE ")", "(ss" GAPS_TYPE GAPS_TYPE ")",
+const Parser scan_parser = {"skill", "(sayssa" FILE_TYPE "ms)", "(ss" GAPS_TYPE GAPS_TYPE ")",
                             MAX_SKILL_REPLY_BYTES, run_scan};
 
 static SandboxRequest scan_request(const Scanner *scanner, const Skill *skill)
@@ -129,9 +133,9 @@ static SandboxRequest scan_request(const Scanner *scanner, const Skill *skill)
         g_variant_builder_add(&files, "(@ay@ayu)", variant_of_path(file->path), bytes, file->kind);
     }
     const json_t *recipe = scanner_recipe(scanner);
-    GVariant *value =
-        g_variant_new("(@s@ayssa" FILE_TYPE ")", variant_of_json(recipe),
-                      variant_of_path(skill->path), skill->name, skill->digest.hex, &files);
+    GVariant *value = g_variant_new("(@s@ayssa" FILE_TYPE "ms)", variant_of_json(recipe),
+                                    variant_of_path(skill->path), skill->name, skill->digest.hex,
+                                    &files, skill->encoding);
     return (SandboxRequest){&scan_parser, value, member_number(recipe, "seconds", 0)};
 }
 

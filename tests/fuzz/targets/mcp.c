@@ -51,7 +51,7 @@ static void run(const FuzzInput *input)
         check_json(rpc_answer(message));
 
     g_auto(InputFile) saved = input_file(input);
-    g_autoptr(json_t) survey = capture_read(saved.path, NULL);
+    g_autoptr(json_t) survey = capture_read(saved.path, NULL, NULL);
     if (survey)
         read_tools(survey);
 

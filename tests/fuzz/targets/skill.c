@@ -14,7 +14,7 @@ static void run(const FuzzInput *input)
 
     g_autoptr(GBytes) bytes = g_bytes_new_static(input->bytes, input->length);
     g_autoptr(GBytes) unix_lines = content_without_crlf(bytes);
-    g_autoptr(GBytes) utf8 = content_as_utf8(unix_lines);
+    g_autoptr(GBytes) utf8 = content_as_utf8(unix_lines, NULL, NULL);
     size_t length = g_bytes_get_size(utf8);
     const char *text = length ? g_bytes_get_data(utf8, NULL) : "";
     g_assert_true(g_utf8_validate_len(text, length, NULL));
