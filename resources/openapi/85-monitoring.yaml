@@ -21,6 +21,7 @@ schemas:
     finished_at: $Time|null
     succeeded_at: $Time|null
     age_seconds: $Count
+    misdated?: boolean
     stale: boolean
   Readiness: {(with): $Freshness, status: ready|stale, detail: string|null}
   JobCounts:

@@ -5,6 +5,7 @@
 #include "rules/fold.h"
 #include "rules/identity.h"
 #include "rules/lifecycle.h"
+#include "rules/signal_fold.h"
 #include "rules/summary.h"
 #include "store/entry_query.h"
 #include "store/entry_store.h"
@@ -18,12 +19,20 @@ static gboolean take_row(App *app, Entry *entry, const Row *row, GError **error)
     return projections_update(app->store, entry, row, events, error);
 }
 
+/* In the row itself, so that folding the record again gives the same. */
+static void note_clock(const Entry *entry, Row *row)
+{
+    if (row_is_about(row, TOPIC_SIGNALS) && signals_are_ahead_of(entry, row))
+        member_set(row->body, CLOCK_SET_BACK, json_true());
+}
+
 gboolean ledger_append_several(App *app, Entry *entry, Row *rows, size_t count, GError **error)
 {
     g_autoptr(StoredEntry) before = entry->first_row ? stored_entry_new(entry) : NULL;
     gboolean was_public = entry_is_public(entry);
     for (Row *row = rows; row < rows + count; row++) {
         row->at = clock_now();
+        note_clock(entry, row);
         if (!record_append(app->store, entry->id, row, error) || !take_row(app, entry, row, error))
             return FALSE;
     }
@@ -41,6 +50,8 @@ gboolean ledger_append(App *app, Entry *entry, Row *row, GError **error)
 gboolean ledger_append_batch(App *app, GPtrArray *entries, Row *row, GError **error)
 {
     row->at = clock_now();
+    for (guint i = 0; i < entries->len; i++)
+        note_clock(entries->pdata[i], row);
     if (!record_append(app->store, NULL, row, error))
         return FALSE;
     for (guint i = 0; i < entries->len; i++) {

@@ -16,7 +16,7 @@ sources = files(
   'gate/facts.c', 'gate/gate.c', 'gate/judge.c', 'gate/lock.c', 'gate/project.c', 'gate/project_installed.c',
   'gate/project_packages.c', 'gate/project_servers.c', 'gate/project_skills.c', 'gate/remote_tools.c',
   'import/changes.c', 'import/match.c', 'import/path.c', 'import/roster_import.c',
-  'jobs/crew.c', 'jobs/freshness.c', 'jobs/holder.c', 'jobs/plan_marks.c', 'jobs/planner.c', 'jobs/refresh.c',
+  'jobs/clock_watch.c', 'jobs/crew.c', 'jobs/freshness.c', 'jobs/holder.c', 'jobs/plan_marks.c', 'jobs/planner.c', 'jobs/refresh.c',
   'jobs/report.c', 'jobs/runner.c', 'jobs/settle.c', 'jobs/sweep.c',
   'lookup/lookup.c', 'lookup/registry_policy.c',
   'register/history.c', 'register/inspection.c', 'register/job.c',

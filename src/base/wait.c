@@ -5,6 +5,11 @@ gint64 clock_now_ms(void)
     return g_get_real_time() / 1000;
 }
 
+gint64 clock_steady_ms(void)
+{
+    return g_get_monotonic_time() / 1000 + 1;
+}
+
 gboolean wait_unless_stopped(gint64 milliseconds, GCancellable *stop)
 {
     GPollFD stopped = {0};

@@ -29,7 +29,10 @@ static void print_overview(const json_t *report, Instant now)
 {
     const json_t *refresh = member_get(report, "refresh");
     g_autofree char *succeeded = relative_time(refresh, "succeeded_at", now);
-    if (member_is_true(refresh, "stale"))
+    if (member_is_true(refresh, "misdated"))
+        print_line(
+            "Stale: the last work is dated in the future. Put the clock right, and refresh.");
+    else if (member_is_true(refresh, "stale"))
         print_line("Stale: no refresh has succeeded for %s.",
                    duration_in_words(member_integer(refresh, "age_seconds", 0)).text);
     else if (succeeded)

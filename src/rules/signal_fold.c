@@ -46,6 +46,27 @@ void signals_settle(Entry *entry)
     packages_lend(entry);
 }
 
+gboolean signal_is_misdated(const Signal *signal, Instant now)
+{
+    return signal->observed_at > now + 2 * DAY_SECONDS;
+}
+
+gboolean signals_are_ahead_of(const Entry *entry, const Row *row)
+{
+    for (int id = 0; id < SIGNAL_COUNT; id++)
+        if (entry->signals[id].observed_at > row->at)
+            return TRUE;
+    return FALSE;
+}
+
+/* The order of the record is surer than any clock: what it already holds is not from the future. */
+static gboolean outranks(const Signal *signal, const Row *row, Instant observed_at)
+{
+    if (signal->observed_at <= row->at || !member_is_true(row->body, CLOCK_SET_BACK))
+        return observed_at < signal->observed_at;
+    return !signal_is_misdated(signal, row->at) && observed_at < row->at - HOUR_SECONDS;
+}
+
 void signals_observe(Entry *entry, const Row *row)
 {
     Instant observed_at = member_instant(row->body, "observed_at");
@@ -58,8 +79,12 @@ void signals_observe(Entry *entry, const Row *row)
     for (int id = 0; id < SIGNAL_COUNT; id++) {
         Signal *signal = &entry->signals[id];
         const char *name = signal_definitions[id].name;
-        if (observed_at < signal->observed_at)
+        if (outranks(signal, row, observed_at))
             continue;
+        /* No row names a total over packages, which gives way only by its date. */
+        if (signal_definitions[id].subject == SUBJECT_PACKAGES && signal->imported &&
+            signal_is_misdated(signal, row->at) && member_is_true(row->body, CLOCK_SET_BACK))
+            signal->observed_at = row->at - HOUR_SECONDS;
         if (member_get(values, name))
             take_answer(signal, row, observed_at, member_get(values, name));
         else if (member_get(outcomes, name))

@@ -3,11 +3,21 @@
  * Besides values and outcomes, the body of a TOPIC_SIGNALS row may have:
  *     outcomes: {NAME: {..., stands: true}}  there is none now, but the last value still describes
  *                                            what there was, as for a deleted repository
- *     unchanged: [NAME]                      the source gave the same answers as last time */
+ *     unchanged: [NAME]                      the source gave the same answers as last time
+ *     clock_set_back: true                   the entry held dates later than the row's own time, so
+ *                                            a clock was wrong and they do not outrank the row */
 #pragma once
 
 #include "record/entry.h"
 #include "record/row.h"
+
+#define CLOCK_SET_BACK "clock_set_back"
+
+/* Whether its date is later than `now` by more than time zones explain. */
+gboolean signal_is_misdated(const Signal *signal, Instant now);
+
+/* Whether a TOPIC_SIGNALS row that is about to be appended needs CLOCK_SET_BACK. */
+gboolean signals_are_ahead_of(const Entry *entry, const Row *row);
 
 /* Takes a TOPIC_SIGNALS row. An answer replaces an older one; a failure keeps the last good value.
  */

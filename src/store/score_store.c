@@ -1,5 +1,6 @@
 #include "store/score_store.h"
 
+#include "rules/signal_fold.h"
 #include "rules/standing.h"
 #include "rules/summary.h"
 #include "rules/trust.h"
@@ -85,6 +86,10 @@ static gboolean add_point(Store *store, const Entry *entry, const Row *row, GErr
     /* The row that added an entry brought no evidence, so an import need not ask. */
     if (row->number == entry->first_row + 1)
         return insert_point(store, entry, row, point_after(entry, row), error);
+    if (member_is_true(row->body, CLOCK_SET_BACK) &&
+        !sql_run(store, "DELETE FROM score_points WHERE entry = $1 AND at > $2",
+                 SQL_VALUES(sql_text(entry->id), sql_integer(row->at + 2 * DAY_SECONDS)), error))
+        return FALSE;
     g_autoptr(SqlRows) last = sql_query(store,
                                         "SELECT at, trust, ceiling, health, known FROM score_points"
                                         " WHERE entry = $1 ORDER BY number DESC LIMIT 1",

@@ -47,13 +47,22 @@ gboolean nonce_store_forget(Store *store, Instant expired_before, GError **error
                    SQL_VALUES(sql_integer(expired_before)), error);
 }
 
+/* A window that ends after this was opened by a clock that ran ahead. */
+static Instant latest_reset(Quota quota, Instant now)
+{
+    return now + quota.seconds + HOUR_SECONDS;
+}
+
 gboolean quota_store_wait(Store *store, const char *subject, Quota quota, Instant now,
                           gint64 *wait_seconds, GError **error)
 {
     Instant spent_until = now;
-    gboolean is_read = sql_fetch_integer(
-        store, "SELECT resets_at FROM submission_quotas WHERE subject = $1 AND spent >= $2",
-        SQL_VALUES(sql_text(subject), sql_integer(quota.limit)), &spent_until, error);
+    gboolean is_read = sql_fetch_integer(store,
+                                         "SELECT resets_at FROM submission_quotas WHERE subject = "
+                                         "$1 AND spent >= $2 AND resets_at <= $3",
+                                         SQL_VALUES(sql_text(subject), sql_integer(quota.limit),
+                                                    sql_integer(latest_reset(quota, now))),
+                                         &spent_until, error);
     *wait_seconds = MAX(spent_until - now, 0);
     return is_read;
 }
@@ -61,8 +70,12 @@ gboolean quota_store_wait(Store *store, const char *subject, Quota quota, Instan
 gboolean quota_store_spend(Store *store, const char *subject, Quota quota, Instant now,
                            gint64 *wait_seconds, GError **error)
 {
-    if (!sql_run(store, "DELETE FROM submission_quotas WHERE resets_at <= $1",
-                 SQL_VALUES(sql_integer(now)), error) ||
+    if (!sql_run(
+            store,
+            "DELETE FROM submission_quotas WHERE resets_at <= $1 OR (subject = $2 AND resets_at > "
+            "$3)",
+            SQL_VALUES(sql_integer(now), sql_text(subject), sql_integer(latest_reset(quota, now))),
+            error) ||
         !quota_store_wait(store, subject, quota, now, wait_seconds, error))
         return FALSE;
     return *wait_seconds > 0 ||

@@ -61,9 +61,21 @@ static gboolean repeats_entry(const Entry *entry, json_t *signals, Instant obser
     return has_its_date;
 }
 
+static gboolean names_misdated(const Entry *entry, const json_t *signals, Instant now)
+{
+    for (int id = 0; id < SIGNAL_COUNT; id++)
+        if (member_get(signals, signal_definitions[id].name) &&
+            signal_is_misdated(&entry->signals[id], now))
+            return TRUE;
+    return FALSE;
+}
+
 gboolean evidence_is_known(App *app, const Entry *entry, json_t *signals, Instant observed_at,
                            gboolean *known, GError **error)
 {
+    *known = FALSE;
+    if (names_misdated(entry, signals, app_now(app)))
+        return TRUE;
     *known = repeats_entry(entry, signals, observed_at);
     if (*known)
         return TRUE;

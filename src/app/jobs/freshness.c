@@ -1,5 +1,6 @@
 #include "app/jobs/freshness.h"
 
+#include "app/jobs/clock_watch.h"
 #include "app/jobs/job_kind.h"
 #include "base/clock.h"
 #include "store/jobs/job_marks.h"
@@ -19,19 +20,27 @@ gboolean freshness_get(App *app, Freshness *freshness, GError **error)
 
     double limit = settings_number(app->settings, "jobs.stale_hours") * HOUR_SECONDS;
     freshness->age_seconds = MAX(0, now - since);
-    freshness->is_stale = limit > 0 && (double)freshness->age_seconds >= limit;
+    Instant seen;
+    if (!clock_latest_seen(app, &seen, error))
+        return FALSE;
+    freshness->is_misdated = app->as_of == INSTANT_UNKNOWN && seen > now + CLOCK_TOLERANCE_SECONDS;
+    freshness->is_stale =
+        freshness->is_misdated || (limit > 0 && (double)freshness->age_seconds >= limit);
     return TRUE;
 }
 
 json_t *freshness_to_json(const Freshness *freshness)
 {
-    return json_pack("{so so sI sb}", "finished_at", json_instant(freshness->finished_at),
+    return json_pack("{so so sI sb so*}", "finished_at", json_instant(freshness->finished_at),
                      "succeeded_at", json_instant(freshness->succeeded_at), "age_seconds",
-                     (json_int_t)freshness->age_seconds, "stale", freshness->is_stale);
+                     (json_int_t)freshness->age_seconds, "stale", freshness->is_stale, "misdated",
+                     freshness->is_misdated ? json_true() : NULL);
 }
 
 char *freshness_complaint(const Freshness *freshness)
 {
+    if (freshness->is_misdated)
+        return g_strdup("The last refresh is dated in the future");
     return g_strdup_printf("No refresh has succeeded for %s",
                            duration_in_words(freshness->age_seconds).text);
 }

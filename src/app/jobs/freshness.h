@@ -7,13 +7,14 @@ typedef struct {
     Instant finished_at;  /* of the last sweep; INSTANT_UNKNOWN when there was none */
     Instant succeeded_at; /* likewise */
     gint64 age_seconds;   /* since that success, or else since the first entry was added */
+    gboolean is_misdated; /* the last work is dated after the present, so its age is unknown */
     gboolean is_stale;
 } Freshness;
 
 /* Cheap enough for every page. */
 MUST_CHECK gboolean freshness_get(App *app, Freshness *freshness, GError **error);
 
-/* {finished_at, succeeded_at, age_seconds, stale}. The caller unrefs. */
+/* {finished_at, succeeded_at, age_seconds, stale}, and misdated when it is. The caller unrefs. */
 json_t *freshness_to_json(const Freshness *freshness);
 
 /* "No refresh has succeeded for 31 hours". The caller frees. */

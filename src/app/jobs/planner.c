@@ -1,5 +1,6 @@
 #include "app/jobs/planner.h"
 
+#include "app/jobs/clock_watch.h"
 #include "app/jobs/plan_marks.h"
 #include "base/clock.h"
 #include "base/text.h"
@@ -98,6 +99,15 @@ static void note_unwanted(JobPlan *plan, const char *kind, const char *subject)
     g_array_append_val(plan->changes, change);
 }
 
+/* A periodic job that would wait longer than its period counts from a date of a wrong clock. */
+static void distrust_far_wish(const JobKind *kind, const Settings *settings, JobWish *wish)
+{
+    gint64 period = wish->due > 0 ? job_kind_period(kind, settings) : 0;
+    if (period > 0 && wish->due < JOB_NEVER &&
+        wish->due > clock_now() + period + CLOCK_TOLERANCE_SECONDS)
+        wish->due = 0;
+}
+
 static gboolean plan_entry(Entry *entry, gpointer data, GError **error)
 {
     JobPlan *plan = data;
@@ -110,7 +120,9 @@ static gboolean plan_entry(Entry *entry, gpointer data, GError **error)
         if (!kind->wants)
             continue;
         JobWish wish = {0};
-        if (kind->wants(entry, app->settings, &wish))
+        gboolean is_wanted = kind->wants(entry, app->settings, &wish);
+        distrust_far_wish(kind, app->settings, &wish);
+        if (is_wanted)
             note_wish(plan, kind->name, entry->id, &wish, member_text(stored, kind->name));
         else if (member_get(stored, kind->name))
             note_unwanted(plan, kind->name, entry->id);

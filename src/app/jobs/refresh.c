@@ -105,11 +105,12 @@ static gboolean take_stock(App *app, const Runner *runner, Stint *stint, GError 
     if (!holders)
         return FALSE;
     gboolean is_over = runner_is_idle(runner) && !holders[0];
-    if (!is_over && now_ms - stint->began_ms < NOTE_SWEEP_MS)
+    if (!is_over && ABS(now_ms - stint->began_ms) < NOTE_SWEEP_MS)
         return TRUE;
 
-    if (runner_ended(runner) > stint->ended_before || now_ms - stint->noted_ms >= NOTE_SWEEP_MS) {
-        if (!freshness_note_sweep(app, stint->began_ms / 1000, error))
+    if (runner_ended(runner) > stint->ended_before ||
+        ABS(now_ms - stint->noted_ms) >= NOTE_SWEEP_MS) {
+        if (!freshness_note_sweep(app, MIN(stint->began_ms, now_ms) / 1000, error))
             return FALSE;
         stint->noted_ms = now_ms;
     }
@@ -137,11 +138,11 @@ static gboolean work_until_stopped(App *app, GCancellable *stop, GError **error)
 void refresh_continuously(App *app, GCancellable *stop)
 {
     for (int failures = 1;; failures++) {
-        gint64 began_ms = clock_now_ms();
+        gint64 began_ms = clock_steady_ms();
         g_autoptr(GError) error = NULL;
         if (work_until_stopped(app, stop, &error))
             return;
-        if (clock_now_ms() - began_ms > LONGEST_RECOVERY_MS)
+        if (clock_steady_ms() - began_ms > LONGEST_RECOVERY_MS)
             failures = 1;
         gint64 wait_ms =
             backoff_ms(failures, FIRST_RECOVERY_MS, LONGEST_RECOVERY_MS, g_random_double());

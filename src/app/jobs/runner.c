@@ -1,5 +1,6 @@
 #include "app/jobs/runner.h"
 
+#include "app/jobs/clock_watch.h"
 #include "app/jobs/crew.h"
 #include "app/jobs/holder.h"
 #include "app/jobs/planner.h"
@@ -41,7 +42,8 @@ struct Runner {
     Planner planner;
     Crew *crew; /* NULL while idle */
     Lane *lanes, *lanes_end;
-    gint64 renew_at_ms, follow_at_ms, ask_at_ms;
+    gint64 renew_at_ms, follow_at_ms, ask_at_ms; /* by the steady clock, as are the lanes' */
+    ClockWatch clock_watch;
     gint64 ended;
 };
 
@@ -124,18 +126,20 @@ static Lease lease_from_now(const Runner *runner)
 /* The new lease runs from when the turn to write comes, which a long publication may delay. */
 static gboolean renew_leases(Runner *runner, GError **error)
 {
-    if (!runner->crew || clock_now_ms() < runner->renew_at_ms)
+    if (!runner->crew || clock_steady_ms() < runner->renew_at_ms)
         return TRUE;
     g_autoptr(Transaction) transaction = store_begin_light_write(runner->app->store, error);
     const Lease lease = lease_from_now(runner);
-    runner->renew_at_ms = lease.now_ms + (lease.until_ms - lease.now_ms) / RENEWALS_IN_LEASE;
+    runner->renew_at_ms = clock_steady_ms() + (lease.until_ms - lease.now_ms) / RENEWALS_IN_LEASE;
     return transaction && job_store_renew(runner->app->store, &lease, error) &&
            transaction_commit(transaction, error);
 }
 
 gboolean runner_plan(Runner *runner, GError **error)
 {
-    gint64 now_ms = clock_now_ms();
+    gint64 now_ms = clock_steady_ms();
+    if (!clock_watch_look(&runner->clock_watch, runner->app, error))
+        return FALSE;
     if (now_ms >= runner->ask_at_ms) {
         runner->ask_at_ms = now_ms + ASK_KINDS_MS;
         if (!planner_ask_kinds(&runner->planner, error))
@@ -184,12 +188,12 @@ static gboolean claim(Runner *runner, Lane *lane, GError **error)
     guint wanted = batch_size(kind) * CLAMP(MOST_IN_CLAIM / batch_size(kind), 1, concurrency(kind));
 
     /* Looking first keeps an idle worker from taking the write lock. */
-    gint64 now_ms = clock_now_ms(), ready = 0;
-    if (!job_store_count_ready(runner->app->store, kind->name, now_ms, 1, &ready, error) ||
+    gint64 ready = 0;
+    if (!job_store_count_ready(runner->app->store, kind->name, clock_now_ms(), 1, &ready, error) ||
         (ready > 0 && !(kind->is_exclusive ? claim_unless_others_hold
                                            : claim_ready)(runner, lane, wanted, error)))
         return FALSE;
-    lane->drained_at_ms = lane->claimed->len < wanted ? now_ms : 0;
+    lane->drained_at_ms = lane->claimed->len < wanted ? clock_steady_ms() : 0;
     return TRUE;
 }
 
@@ -228,7 +232,7 @@ static gboolean may_claim(const Runner *runner, const Lane *lane)
     /* Until a postponement is settled, the queue would offer jobs that must wait too. */
     return lane->claimed->len < batch_size(lane->kind) &&
            (lane->unsettled->len == 0 || lane->settle_at_ms > 0) &&
-           clock_now_ms() >= lane->drained_at_ms + LOOK_AGAIN_MS;
+           clock_steady_ms() >= lane->drained_at_ms + LOOK_AGAIN_MS;
 }
 
 /* Gives each lane one batch in turn, so that they share the threads evenly. */
@@ -257,7 +261,7 @@ static gboolean begin_batches(Runner *runner, GError **error)
 static void take_back(Lane *lane, GPtrArray *jobs)
 {
     if (lane->unsettled->len == 0)
-        lane->settle_at_ms = clock_now_ms() + SETTLE_EVERY_MS;
+        lane->settle_at_ms = clock_steady_ms() + SETTLE_EVERY_MS;
     for (guint i = 0; i < jobs->len; i++) {
         const Job *job = jobs->pdata[i];
         if (job->outcome != JOB_POSTPONED)
@@ -308,7 +312,7 @@ static gboolean settle(Runner *runner, Lane *lane, GError **error)
 /* What a kind has saved may call for other jobs, so planning follows whenever one runs dry. */
 static gboolean settle_and_plan(Runner *runner, GError **error)
 {
-    gint64 now_ms = clock_now_ms();
+    gint64 now_ms = clock_steady_ms();
     gboolean should_plan = now_ms >= runner->follow_at_ms;
     for (Lane *lane = runner->lanes; lane < runner->lanes_end; lane++) {
         gboolean is_dry = has_no_more_to_do(lane);
@@ -339,7 +343,7 @@ static gboolean wind_down(Runner *runner, GError **error)
 
 gboolean runner_work(Runner *runner, gint64 longest_ms, GError **error)
 {
-    gint64 end_ms = clock_now_ms() + longest_ms;
+    gint64 end_ms = clock_steady_ms() + longest_ms;
     do {
         if (g_cancellable_is_cancelled(runner->stop))
             return wind_down(runner, error);
@@ -349,7 +353,7 @@ gboolean runner_work(Runner *runner, gint64 longest_ms, GError **error)
         if (!settle_and_plan(runner, error))
             return FALSE;
     } while (g_cancellable_is_cancelled(runner->stop) ||
-             (!runner_is_idle(runner) && clock_now_ms() < end_ms));
+             (!runner_is_idle(runner) && clock_steady_ms() < end_ms));
     if (runner_is_idle(runner))
         g_clear_pointer(&runner->crew, crew_free);
     return TRUE;

@@ -5,6 +5,10 @@
 #include "base/text.h"
 #include "store/record_store.h"
 
+enum {
+    LONGEST_SILENCE_DAYS = 35
+};
+
 static json_t *manifest_of(Store *store, gint64 number, GError **error)
 {
     g_autoptr(json_t) publication = NULL;
@@ -16,21 +20,55 @@ static json_t *manifest_of(Store *store, gint64 number, GError **error)
     return json_incref(member_get(publication, "manifest"));
 }
 
+/* A publication, or with the number after the latest, the present. */
+typedef struct {
+    gint64 number;
+    Instant at;
+} Moment;
+
+static gboolean moment_of(Store *store, gint64 number, Moment *moment, GError **error)
+{
+    g_autoptr(json_t) manifest = manifest_of(store, number, error);
+    *moment = (Moment){number, member_instant(manifest, "published_at")};
+    return manifest != NULL;
+}
+
+/* Adds the time between two moments that the publications among them bear out. A longer silence
+ * than `longest` cannot be told from a clock that jumped, and counts as one day. */
+static gboolean add_witnessed(Store *store, Moment from, Moment to, gint64 longest, gint64 *seconds,
+                              GError **error)
+{
+    gint64 span = MAX(to.at - from.at, 0);
+    if (span <= longest || to.number - from.number <= 1) {
+        *seconds += span <= longest ? span : DAY_SECONDS;
+        return TRUE;
+    }
+    Moment middle;
+    return moment_of(store, (from.number + to.number) / 2, &middle, error) &&
+           add_witnessed(store, from, middle, longest, seconds, error) &&
+           add_witnessed(store, middle, to, longest, seconds, error);
+}
+
 /* Raises `*number` to the publication that was in force as many days ago as the setting says. */
 static gboolean advance(App *app, const char *setting, gint64 latest, gint64 *number,
                         GError **error)
 {
     double days = settings_number(app->settings, setting);
-    Instant then = clock_now() - (gint64)(days * DAY_SECONDS);
+    gint64 kept = (gint64)(days * DAY_SECONDS);
+    gint64 longest = CLAMP(kept / 3, 2 * DAY_SECONDS, LONGEST_SILENCE_DAYS * DAY_SECONDS);
+    const Moment now = {latest + 1, clock_now()};
     for (gint64 highest = days > 0 ? latest : 0; *number < highest;) {
-        gint64 middle = (*number + highest + 1) / 2;
-        g_autoptr(json_t) manifest = manifest_of(app->store, middle, error);
-        if (!manifest)
+        Moment middle;
+        gint64 age = 0;
+        if (!moment_of(app->store, (*number + highest + 1) / 2, &middle, error))
             return FALSE;
-        if (member_instant(manifest, "published_at") <= then)
-            *number = middle;
+        gboolean seems_old = now.at - middle.at >= kept;
+        if (seems_old && !add_witnessed(app->store, middle, now, longest, &age, error))
+            return FALSE;
+        if (seems_old && age >= kept)
+            *number = middle.number;
         else
-            highest = middle - 1;
+            highest = middle.number - 1;
     }
     return TRUE;
 }

@@ -33,6 +33,13 @@ void series_add(json_t *series, Instant at, double value)
         json_array_remove(series, 0);
 }
 
+void series_cut(json_t *series, Instant now)
+{
+    for (size_t count = json_array_size(series); count > 0 && time_at(series, count - 1) > now;
+         count--)
+        json_array_remove(series, count - 1);
+}
+
 SeriesChange series_change(const json_t *series, int days, Instant now)
 {
     size_t count = json_array_size(series);

@@ -9,6 +9,9 @@
 
 void series_add(json_t *series, Instant at, double value);
 
+/* Drops the observations that are dated after `now`. */
+void series_cut(json_t *series, Instant now);
+
 typedef struct {
     gboolean is_known;
     double change; /* if the observations lie further apart than the window, its share of theirs */

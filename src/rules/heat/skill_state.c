@@ -6,6 +6,7 @@
 #include "record/repo.h"
 #include "rules/heat/series.h"
 #include "rules/heat/usage.h"
+#include "rules/signal_fold.h"
 #include "rules/skill/risk.h"
 
 #include <string.h>
@@ -131,6 +132,8 @@ static void follow_signal(json_t *state, const Row *row, const Entry *entry, Sig
     if (!member_get(all, name))
         member_set(all, name, json_array());
 
+    if (member_is_true(row->body, CLOCK_SET_BACK))
+        series_cut(member_get(all, name), row->at);
     const json_t *given = member_get(member_get(row->body, "signals"), name);
     Instant observed_at = member_instant(row->body, "observed_at");
     if (json_is_number(given) && observed_at != INSTANT_UNKNOWN)

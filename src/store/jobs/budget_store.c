@@ -44,3 +44,8 @@ json_t *budget_store_list(Store *store, GError **error)
     }
     return g_steal_pointer(&budgets);
 }
+
+gboolean budget_store_clear(Store *store, GError **error)
+{
+    return sql_run(store, "DELETE FROM budgets", NULL, error);
+}

@@ -12,3 +12,5 @@ MUST_CHECK gboolean budget_store_put(Store *store, const char *name, const char 
 
 /* [{name, host, source, state}], where `state` is for budget_from_json(). The caller unrefs. */
 MUST_CHECK json_t *budget_store_list(Store *store, GError **error);
+
+MUST_CHECK gboolean budget_store_clear(Store *store, GError **error);

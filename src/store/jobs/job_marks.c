@@ -24,6 +24,12 @@ gboolean job_mark_raise(Store *store, const char *name, GError **error)
                     SQL_VALUES(sql_text(name)), error);
 }
 
+gboolean job_mark_lower(Store *store, const char *name, gint64 value, GError **error)
+{
+    return sql_run(store, "UPDATE job_marks SET value = $2 WHERE name = $1 AND value > $2",
+                   SQL_VALUES(sql_text(name), sql_integer(value)), error);
+}
+
 gboolean job_marks_drop_unlike(Store *store, const char *start, const char *kept_start,
                                GError **error)
 {

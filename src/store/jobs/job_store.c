@@ -247,3 +247,24 @@ gboolean job_store_count_ready(Store *store, const char *kind, gint64 now_ms, gi
         "SELECT count(*) FROM (SELECT 1 FROM jobs WHERE kind = $1 AND ready_ms <= $2 LIMIT $3) r",
         SQL_VALUES(sql_text(kind), sql_integer(now_ms), sql_integer(limit)), count, error);
 }
+
+#define AT_MOST(column, limit)                                                                     \
+    column " = CASE WHEN " column " > " limit " THEN " limit " ELSE " column " END"
+
+gboolean job_store_bring_back(Store *store, Instant now, GError **error)
+{
+    const SqlValue *values = SQL_VALUES(sql_integer(now), sql_integer(JOB_NEVER));
+    return sql_run(store, "UPDATE jobs SET due_at = $1 WHERE due_at > $1 AND due_at < $2", values,
+                   error) &&
+           sql_run(store,
+                   "UPDATE jobs SET ready_ms = $1 * 1000 WHERE ready_ms > $1 * 1000 AND ready_ms < "
+                   "$2 * 1000",
+                   values, error) &&
+           sql_run(
+               store,
+               "UPDATE jobs SET finished_ms = NULL, " AT_MOST("succeeded_at", "$1") ", " AT_MOST(
+                   "failed_at", "$1") " WHERE finished_ms > $1 * 1000",
+               values, error) &&
+           sql_run(store, "UPDATE job_counts SET succeeded_at = $1 WHERE succeeded_at > $1", values,
+                   error);
+}

@@ -77,3 +77,6 @@ MUST_CHECK gboolean job_store_postpone_ready(Store *store, const char *kind, con
 /* Counts no further than `limit`. */
 MUST_CHECK gboolean job_store_count_ready(Store *store, const char *kind, gint64 now_ms,
                                           gint64 limit, gint64 *count, GError **error);
+
+/* Makes every job that is ever to run again due `now`, and leaves no time later than that. */
+MUST_CHECK gboolean job_store_bring_back(Store *store, Instant now, GError **error);
