@@ -13,6 +13,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 LOCALES = ROOT / "resources/locales"
 ASSEMBLED = "assembled.json"  # dates, ages and other text that only exists once the program runs
+LISTINGS = "listings.json"  # what entries say: the usual categories, and the starter roster's descriptions
 C_PIECE = r'"(?:[^"\\\n]|\\.)*"|G_GINT64_FORMAT'
 CONVERSION = re.compile(r"%%|(%[+.*\dlz]*[sdiufg])")
 
@@ -52,7 +53,8 @@ def unused(tag: str) -> list[str]:
     code = " ".join(c_text(file.read_text()) for file in (ROOT / "src").rglob("*.c"))
     texts = marked()
     return [
-        english for file, messages in catalogues(tag).items() if file.name != ASSEMBLED for english in messages
+        english for file, messages in catalogues(tag).items() if file.name not in (ASSEMBLED, LISTINGS)
+        for english in messages
         if english not in texts and not all(words.strip() in code for words in CONVERSION.split(english)[::2])
     ]
 

@@ -52,6 +52,11 @@ schemas:
     digest: $Digest|null -- Of the proof, as its publication signed it
     proof: $RankingProof|null
     withheld: $Count -- Places whose skills are no longer public
+    cautions:
+      (about): By id, each entry that is denied, or has another risk, since the ranking was signed
+      (others):
+        denied: boolean
+        risk_deduction: $Count
     entries:
       - rank: $Count
         id: string

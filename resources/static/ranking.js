@@ -7,7 +7,8 @@
  * @typedef {{rank: number, id: string, heat: number, texts: SkillText[]}} Place
  * @typedef {{generated_at: string, min_entries: number, entry_digests: string[]}} Proof
  * @typedef {{state: string, age_hours: ?number, sla_hours: number, digest: string, proof: Proof,
- *            withheld: number, entries: Place[]}} Ranking
+ *            withheld: number, entries: Place[],
+ *            cautions?: Record<string, {denied: boolean, risk_deduction: number}>}} Ranking
  */
 
 (async () => {
@@ -105,11 +106,21 @@
     }
   }
 
-  /** @param {Place} place */
-  function rowOf(place) {
+  // The copy has a page for each skill that it came with. A newer one is only on the live site.
+  const ownPages = new Map([...document.querySelectorAll("#ranking tbody a[href]")].map((link) =>
+    [link.getAttribute("data-id"), link.getAttribute("href")]));
+
+  /** @param {string} id */
+  const pageOf = (id) =>
+    ownPages.get(id) ?? (template.dataset.api ?? "").replace(/v1\/rankings\/live$/, () => `agents/${encodeURIComponent(id)}`);
+
+  /** @param {Place} place @param {?Ranking} ranking */
+  function rowOf(place, ranking) {
+    const caution = Object.hasOwn(ranking?.cautions ?? {}, place.id) ? ranking?.cautions?.[place.id] : undefined;
     const row = /** @type {DocumentFragment} */ (template.content.cloneNode(true));
-    fill(row, { ...place, heat: place.heat.toFixed(1) });
-    find("a", row).setAttribute("href", `../agents/${encodeURIComponent(place.id)}/`);
+    fill(row, { ...place, ...caution, heat: place.heat.toFixed(1) });
+    find(".denied", row).hidden = !caution?.denied;
+    find("a", row).setAttribute("href", pageOf(place.id));
     const blank = find(".skill-text", row);
     blank.replaceWith(...place.texts.map((text) => {
       const paragraph = /** @type {HTMLElement} */ (blank.cloneNode(true));
@@ -124,9 +135,9 @@
   /** @param {string} state @param {string} words @param {?Ranking} ranking */
   function show(state, words, ranking) {
     find("#state").dataset.state = state;
-    find("#state .tag").textContent = state;
+    find("#state .tag").textContent = template.getAttribute(`data-${state}`);
     find("#state span").textContent = words;
-    find("#ranking tbody").replaceChildren(...(ranking?.entries ?? []).map(rowOf));
+    find("#ranking tbody").replaceChildren(...(ranking?.entries ?? []).map((place) => rowOf(place, ranking)));
     find("#ranking").hidden = !ranking;
     find("#withheld").hidden = !ranking?.withheld;
   }

@@ -1,4 +1,4 @@
-// Gives each <pre class="copy"> a button that copies it.
+// Gives each <pre class="copy"> a button that copies it, and lets a saved copy's verdict lapse.
 "use strict";
 
 (() => {
@@ -26,4 +26,14 @@
   }
 
   document.querySelectorAll("pre.copy").forEach(addCopyButton);
+
+  // A file cannot learn what has been found since, so only a warning outlasts a week.
+  const VERDICT_MILLISECONDS = 7 * 24 * 3600 * 1000;
+  const copiedAt = Date.parse(document.querySelector("#copied time")?.getAttribute("datetime") ?? "");
+  const verdict = document.querySelector("#verdict.good");
+  if (verdict && Date.now() - copiedAt > VERDICT_MILLISECONDS) {
+    verdict.classList.replace("good", "unknown");
+    verdict.setAttribute("data-verdict", "unknown");
+    for (const part of verdict.querySelectorAll(":scope > :not(h2)")) part.toggleAttribute("hidden", part.id !== "lapsed");
+  }
 })();

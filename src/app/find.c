@@ -5,6 +5,7 @@
 #include "rules/fold.h"
 #include "rules/identity.h"
 #include "rules/lifecycle.h"
+#include "rules/search/terms.h"
 #include "store/entry_query.h"
 #include "store/entry_store.h"
 #include "store/publication_store.h"
@@ -83,7 +84,8 @@ static Entry *report_missing(App *app, const char *reference, GError **error)
 {
     /* Entries whose words begin as this does are few enough to compare. */
     g_autofree char *slug = text_slug(reference);
-    g_autofree char *start = g_utf8_substring(slug, 0, MIN(g_utf8_strlen(slug, -1), 2));
+    const char *own = without_github_namespace(slug);
+    g_autofree char *start = g_utf8_substring(own, 0, MIN(g_utf8_strlen(own, -1), 2));
     EntryQuery query = {.include_private = TRUE, .text = start, .limit = 500};
     g_autoptr(GPtrArray) near = entry_query_page(app->store, &query, NULL, error);
     if (!near)

@@ -55,6 +55,7 @@ static void print_scores(const Entry *entry, const json_t *explanation, Instant 
     add_group(table, "health, a separate score", health_of(entry), 100,
               member_get(explanation, "health_inputs"), now);
     table_print(table);
+    print_line("Figures are rounded, so parts may not add up exactly.");
 }
 
 static void print_grade(const json_t *explanation)

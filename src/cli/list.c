@@ -1,9 +1,11 @@
 #include "app/find.h"
+#include "app/search.h"
 #include "base/json_write.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "rules/lifecycle.h"
+#include "rules/search/naming.h"
 #include "rules/trust.h"
 #include "store/entry_query.h"
 #include "view/entry_json.h"
@@ -27,7 +29,7 @@ typedef struct {
 static void add_table_row(Table *table, const Entry *entry)
 {
     Trust trust = trust_of(entry);
-    g_autofree char *name = text_shorten(entry_name(entry), MAX_NAME_CHARACTERS);
+    g_autofree char *name = text_shorten(entry_title(entry), MAX_NAME_CHARACTERS);
     g_autoptr(GString) state = g_string_new(state_name(lifecycle_state(entry)));
     for (const WarningRule *rule = warning_rules; rule->id; rule++)
         if (warning_is_raised(rule, entry))
@@ -107,9 +109,10 @@ static gboolean print_matches(Store *store, const EntryQuery *query, Listing *li
 static ExitStatus run(Invocation *call, GError **error)
 {
     g_autofree char *text = call->argument_count > 0 ? g_strjoinv(" ", call->arguments) : NULL;
-    EntryQuery query = {.text = text};
+    EntryQuery query = {.text = text, .sort = SORT_MATCH};
     g_autoptr(Store) past = NULL;
-    if (!read_query(call, &query, error) || !find_past_store(call->app, &past, error))
+    if (!read_query(call, &query, error) || !find_past_store(call->app, &past, error) ||
+        !search_prepare(call->app, past ? past : call->app->store, &query, error))
         return EXIT_WITH_ERROR;
 
     gboolean is_csv = option_flag(call, "csv");
@@ -138,7 +141,8 @@ static const Option options[] = {
     {"kind", "KIND", "Only agent, mcp or skill"},
     {"category", "NAME", "Only that category"},
     {"state", "STATE", "Only that lifecycle state; may be repeated"},
-    {"sort", "trust|health|id", "The order, best first (default: trust)"},
+    {"sort", "ORDER",
+     "trust, health, id, name, newest or match; by default trust, and match for a search"},
     {"limit", "N", "At most that many"},
     {"csv", NULL, "Print a roster that spreadsheets and `assay import` read"},
     {0},
@@ -164,9 +168,11 @@ const Command search_command = {
     .usage = "TEXT...",
     .min_arguments = 1,
     .max_arguments = ANY_NUMBER,
-    .summary = "Find entries by name, description, category, repository or package",
+    .summary = "Find entries by name, maker, description, tools, address or package",
     .details =
-        "Each word must begin a word of the entry. Letter case and accents do not matter.\n\n"
+        "Each word must begin a word of the entry. Letter case and accents do not matter.\n"
+        "What `assay lookup` would answer with comes first, then the maker of that name, then\n"
+        "matches in names, descriptions and tools, each with the best evidence first.\n\n"
         "  assay search coding agent --sort health",
     .options = options,
     .run = run,

@@ -1,4 +1,5 @@
 /* The tools that give verdicts. */
+#include "app/search.h"
 #include "base/text.h"
 #include "formats/project/mcp_config.h"
 #include "mcp/brief.h"
@@ -22,7 +23,10 @@ json_t *tool_search(App *app, const Policy *policy, const json_t *arguments, GEr
     EntryQuery query = {.text = member_text(arguments, "query"),
                         .kind = member_text(arguments, "kind"),
                         .cursor = member_text(arguments, "cursor"),
+                        .sort = SORT_MATCH,
                         .limit = (int)member_number(arguments, "limit", DEFAULT_RESULTS)};
+    if (!search_prepare(app, app->store, &query, error))
+        return NULL;
     g_autofree char *next_cursor = NULL;
     g_autoptr(GPtrArray) found = entry_query_page(app->store, &query, &next_cursor, error);
     if (!found)

@@ -10,6 +10,7 @@ typedef struct {
     Instant now;
     const Settings *settings;
     gboolean is_only_judged; /* so a description may leave out what no policy reads */
+    gint64 utc_offset;       /* of the zone whose dates a description gives, in seconds */
 } RuleContext;
 
 typedef struct {

@@ -96,14 +96,7 @@ json_t *entry_index_terms(const Entry *entry)
         add_key(keys, key_for_target, json_string_value(json_array_get(targets, i)));
     add_key(keys, key_for_identity, entry_claim(entry, "identity"));
 
-    static const char *const searched[] = {"name",        "description",  "category", "repo",
-                                           "npm_package", "pypi_package", "title"};
-    json_t *texts = json_pack("[s]", entry->id);
-    for (size_t i = 0; i < G_N_ELEMENTS(searched); i++)
-        if (entry_claim(entry, searched[i]))
-            json_array_append(texts, member_get(entry->claims, searched[i]));
-    json_array_extend(texts, member_get(entry->claims, "capabilities"));
-
+    json_t *texts = json_array();
     for (const Axis *const *axis = axes; *axis; axis++)
         if ((*axis)->index && entry_axis_state(entry, (*axis)->name))
             (*axis)->index(entry_axis_state(entry, (*axis)->name), entry, keys, texts);

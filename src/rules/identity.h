@@ -15,5 +15,5 @@ char *key_for_target(const char *target);
 
 /* {keys, texts}: what the store indexes. The keys are those of its present and former repository
  * and its packages (while its links count), its homepage and endpoint, its CLAIM_TARGETS, its
- * "identity" claim, and whatever the axes add. The caller unrefs. */
+ * "identity" claim, and whatever the axes add. The texts are the axes' too. The caller unrefs. */
 json_t *entry_index_terms(const Entry *entry);

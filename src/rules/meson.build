@@ -13,6 +13,7 @@ sources = files(
   'register/vocabulary.c', 'register/words.c',
   'reviews/judge.c', 'reviews/known_checks.c', 'reviews/marker.c', 'reviews/measures.c',
   'reviews/review_axis.c', 'reviews/scorecard.c',
+  'search/naming.c', 'search/terms.c',
   'skill/quality.c', 'skill/risk.c',
   'sources/advisories.c', 'sources/backlink.c', 'sources/openssf_axis.c', 'sources/package_axis.c',
   'sources/packages.c',

@@ -32,8 +32,8 @@ static void report_warnings(const Standing *before, const Standing *after, json_
         if (((before->warnings ^ after->warnings) >> i & 1) == 0)
             continue;
         json_t *event = events_add(events, raised ? "warning_raised" : "warning_cleared",
-                                   N_("Warning %s %s: %s"), warning_rules[i].id,
-                                   raised ? "raised" : "cleared", warning_rules[i].title);
+                                   raised ? N_("Warning raised: %s") : N_("Warning cleared: %s"),
+                                   warning_rules[i].title);
         member_set_text(event, "warning", warning_rules[i].id);
     }
 }

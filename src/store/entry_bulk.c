@@ -21,7 +21,8 @@ static gboolean drop_list_indexes(Store *store, GError **error)
                                         "SELECT 'DROP INDEX ' || name, replace(sql, 'CREATE "
                                         "INDEX', 'CREATE INDEX IF NOT EXISTS') FROM sqlite_master"
                                         " WHERE name IN ('entries_by_trust', 'entries_by_health', "
-                                        "'entries_by_name', 'events_by_entry')",
+                                        "'entries_by_name', 'entries_by_evidence', "
+                                        "'events_by_entry')",
                                         NULL, error);
     if (!rows)
         return FALSE;

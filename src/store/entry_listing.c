@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "rules/lifecycle.h"
+#include "rules/search/terms.h"
 #include "rules/trust.h"
 
 #include <math.h>
@@ -43,6 +44,7 @@ EntryListing *entry_listing(const Entry *entry)
         .health_order = is_measured ? score_order(health_of(entry)) : last,
         .name = listing_name(entry_name(entry)),
     };
+    listing->evidence_order = evidence_order(entry, listing->trust_order);
     return listing;
 }
 

@@ -11,7 +11,8 @@ typedef struct {
     gboolean is_public;
     gint64 trust_order; /* see the table's migration */
     gint64 health_order;
-    char *name; /* by listing_name() */
+    gint64 evidence_order; /* see rules/search/terms.h */
+    char *name;            /* by listing_name() */
 } EntryListing;
 
 EntryListing *entry_listing(const Entry *entry);

@@ -1,19 +1,17 @@
 #include "store/entry_query.h"
 
 #include "base/text.h"
+#include "rules/identity.h"
 #include "store/entry_listing.h"
 #include "store/entry_selection.h"
 #include "store/entry_table.h"
 #include "store/entry_tally.h"
-#include "store/search_words.h"
 
 #include <string.h>
 
 enum {
     DEFAULT_PAGE = 50,
     WALK_PAGE = 250,
-
-    ORDERS_PER_MATCH = 10000,
 };
 
 static const char *const sort_names[] = {"trust", "health", "id", "name", "newest", "match"};
@@ -28,27 +26,46 @@ gboolean entry_sort_parse(const char *name, EntrySort *sort, GError **error)
     return TRUE;
 }
 
-static gboolean ranks_matches(const EntryQuery *query)
+static char *words_without_tools(const Entry *entry)
 {
-    return query->sort == SORT_MATCH && query->text;
+    g_autoptr(json_t) terms = entry_index_terms(entry);
+    g_autoptr(SearchTerms) searched = search_terms_of(entry, member_get(terms, "texts"));
+    return search_words(searched, NULL);
 }
 
-static Match match_of(const char *text, const Entry *entry, const EntryListing *listing)
+static gboolean words_answer(const char *words, const char *text, Match match)
 {
-    g_autofree char *exact = listing_name(text);
-    if (text_equal(exact, listing->name) || text_equal(exact, entry->id))
-        return MATCH_EXACT;
-    g_autofree char *words = search_words(NULL, entry_name(entry));
-    g_autofree char *wanted = search_query(text, SEARCH_NAME, SEARCH_PLAIN);
-    return search_words_have(words, wanted) ? MATCH_IN_NAME : MATCH_ELSEWHERE;
+    g_autofree char *wanted = search_query(text, match, SEARCH_PLAIN);
+    return *wanted && search_words_have(words, wanted);
+}
+
+gboolean entry_has_words(const Entry *entry, const char *text)
+{
+    g_autofree char *words = words_without_tools(entry);
+    return words_answer(words, text, MATCH_ANY);
+}
+
+/* Of an entry that is in the list. */
+static int part_of(const EntryQuery *query, const Entry *entry)
+{
+    if (!query->text) {
+        g_autoptr(json_t) terms = entry_index_terms(entry);
+        return !json_list_has(member_get(terms, "keys"), query->part_keys[0]);
+    }
+    if (entry->first_row == query->identified)
+        return MATCH_IDENTIFIED;
+    g_autofree char *words = words_without_tools(entry);
+    Match match = MATCH_OFFICIAL;
+    while (match < MATCH_IN_TOOLS && !words_answer(words, query->text, match))
+        match++;
+    return (int)match;
 }
 
 static gint64 cursor_number(const EntryQuery *query, const Entry *entry,
                             const EntryListing *listing)
 {
-    if (ranks_matches(query))
-        return (gint64)match_of(query->text, entry, listing) * ORDERS_PER_MATCH +
-               listing->trust_order;
+    if (query_part_count(query) > 0)
+        return (gint64)part_of(query, entry) * EVIDENCE_ORDERS + listing->evidence_order;
     if (query->sort == SORT_ID || query->sort == SORT_NEWEST)
         return query->sort == SORT_ID ? 0 : entry->first_row;
     return query->sort == SORT_HEALTH ? listing->health_order : listing->trust_order;
@@ -68,7 +85,7 @@ char *entry_query_cursor(const EntryQuery *query, const Entry *entry)
 
 typedef struct {
     Place place;
-    Match match;
+    int part;
     char *name;
 } Cursor;
 
@@ -90,32 +107,32 @@ static gboolean read_name(Cursor *cursor, const char *start)
 
 static gboolean read_cursor(const EntryQuery *query, Cursor *cursor, GError **error)
 {
-    Match first = query->backwards ? MATCH_ELSEWHERE : MATCH_EXACT;
-    cursor->match = ranks_matches(query) ? first : MATCH_ANY;
+    int parts = query_part_count(query);
+    cursor->part = parts == 0 ? WHOLE_LIST : query->backwards ? parts - 1 : 0;
     if (!query->cursor)
         return TRUE;
     g_autofree char *start = g_strndup(query->cursor, strcspn(query->cursor, "."));
-    gint64 most = ranks_matches(query) ? MATCH_ANY * ORDERS_PER_MATCH - 1 : G_MAXINT64;
+    gint64 most = parts > 0 ? parts * EVIDENCE_ORDERS - 1 : G_MAXINT64;
     if (!strchr(query->cursor, '.') ||
         (query->sort == SORT_NAME
              ? !read_name(cursor, start)
              : !g_ascii_string_to_signed(start, 10, 0, most, &cursor->place.number, NULL)))
         return fail(error, ERROR_INPUT, "the cursor is not one that this list gave");
     cursor->place.id = strchr(query->cursor, '.') + 1;
-    if (ranks_matches(query)) {
-        cursor->match = (Match)(cursor->place.number / ORDERS_PER_MATCH);
-        cursor->place.number %= ORDERS_PER_MATCH;
+    if (parts > 0) {
+        cursor->part = (int)(cursor->place.number / EVIDENCE_ORDERS);
+        cursor->place.number %= EVIDENCE_ORDERS;
     }
     return TRUE;
 }
 
-/* Moves to the start of the next kind of match in the direction of travel, if there is one. */
-static gboolean next_match(const EntryQuery *query, Cursor *cursor)
+/* Moves to the start of the next part in the direction of travel, if there is one. */
+static gboolean next_part(const EntryQuery *query, Cursor *cursor)
 {
-    if (cursor->match == MATCH_ANY ||
-        cursor->match == (query->backwards ? MATCH_EXACT : MATCH_ELSEWHERE))
+    if (cursor->part == WHOLE_LIST ||
+        cursor->part == (query->backwards ? 0 : query_part_count(query) - 1))
         return FALSE;
-    cursor->match = (Match)((int)cursor->match + (query->backwards ? -1 : 1));
+    cursor->part += query->backwards ? -1 : 1;
     cursor->place = (Place){0};
     return TRUE;
 }
@@ -130,14 +147,14 @@ static GPtrArray *travel(Store *store, const EntryQuery *query, guint limit, gbo
     do {
         /* One row more than the page tells whether there is another page. */
         guint wanted = limit - entries->len;
-        g_autoptr(Selection) selection = selection_new(store, query, cursor.match, cursor.place);
+        g_autoptr(Selection) selection = selection_new(store, query, cursor.part, cursor.place);
         g_autoptr(SqlRows) rows = selection_page(selection, (gint64)wanted + 1, error);
         GPtrArray *found = rows ? entries_from_rows(rows, wanted, error) : NULL;
         if (!found)
             return NULL;
         g_ptr_array_extend_and_steal(entries, found);
         *has_more = sql_row_count(rows) > wanted;
-    } while (!*has_more && next_match(query, &cursor));
+    } while (!*has_more && next_part(query, &cursor));
     return g_steal_pointer(&entries);
 }
 
@@ -172,7 +189,7 @@ static gboolean visit_all(const GPtrArray *entries, EntryVisitor visit, gpointer
 static gboolean each_listed(Store *store, const EntryQuery *query, EntryVisitor visit,
                             gpointer data, GError **error)
 {
-    g_autoptr(Selection) selection = selection_new(store, query, MATCH_ANY, (Place){0});
+    g_autoptr(Selection) selection = selection_new(store, query, WHOLE_LIST, (Place){0});
     g_autoptr(SqlRows) listed = selection_list(selection, error);
     for (gint64 left = listed ? sql_row_count(listed) : 0; left > 0; left -= WALK_PAGE) {
         g_autoptr(GString) page = g_string_new("[0");
@@ -210,20 +227,41 @@ gboolean entry_query_each(Store *store, const EntryQuery *query, EntryVisitor vi
     return TRUE;
 }
 
+static gboolean add_count(Store *store, const EntryQuery *query, int part, Place after,
+                          gint64 *count, GError **error)
+{
+    gint64 more = 0;
+    g_autoptr(Selection) selection = selection_new(store, query, part, after);
+    gboolean is_counted = selection_count(selection, &more, error);
+    *count += more;
+    return is_counted;
+}
+
 gboolean entry_query_count(Store *store, const EntryQuery *query, gint64 *count, GError **error)
 {
     *count = 0;
-    g_auto(Cursor) cursor = {.match = MATCH_ANY};
-    if (query->cursor && !read_cursor(query, &cursor, error))
+    if (!query->cursor)
+        return add_count(store, query, WHOLE_LIST, (Place){0}, count, error) &&
+               (!query->identified ||
+                add_count(store, query, MATCH_IDENTIFIED, (Place){0}, count, error));
+    g_auto(Cursor) cursor = {0};
+    if (!read_cursor(query, &cursor, error))
         return FALSE;
     do {
-        gint64 part;
-        g_autoptr(Selection) selection = selection_new(store, query, cursor.match, cursor.place);
-        if (!selection_count(selection, &part, error))
+        if (!add_count(store, query, cursor.part, cursor.place, count, error))
             return FALSE;
-        *count += part;
-    } while (next_match(query, &cursor));
+    } while (next_part(query, &cursor));
     return TRUE;
+}
+
+gboolean entry_query_has_maker(Store *store, const char *text, gboolean *has, GError **error)
+{
+    EntryQuery query = {.text = text, .sort = SORT_MATCH, .count_limit = 1};
+    gint64 count = 0;
+    gboolean is_counted = add_count(store, &query, MATCH_OFFICIAL, (Place){0}, &count, error) &&
+                          add_count(store, &query, MATCH_MAKER, (Place){0}, &count, error);
+    *has = count > 0;
+    return is_counted;
 }
 
 gboolean entry_query_rank(Store *store, const Entry *entry, gint64 *rank, GError **error)

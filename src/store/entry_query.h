@@ -11,23 +11,31 @@ typedef enum {
     SORT_ID,
     SORT_NAME,
     SORT_NEWEST,
-    SORT_MATCH, /* the text is its name or id, then is in its name, then elsewhere; each by trust */
+    SORT_MATCH, /* by Match (store/search/words.h), then by evidence; with no text, by trust */
 } EntrySort;
 
 MUST_CHECK gboolean entry_sort_parse(const char *name, EntrySort *sort, GError **error);
 
 #define STATE_BIT(state) (1U << (state))
 
+enum {
+    MAX_MORE_KEYS = 12
+};
+
 /* A member left at zero does not filter. */
 typedef struct {
     gboolean include_private; /* hidden entries and the four private states too */
     const char *text;         /* each of its words must begin a word of the entry */
+    gint64 identified;        /* the first row of an entry that SORT_MATCH puts first, whatever its
+                                 words; set by app/search.h */
     const char *kind;
     const char *category;
     const char *grade;
-    const char *key;       /* of rules/identity.h, or from an axis's index */
-    const char *other_key; /* which it must have too */
-    unsigned states;       /* STATE_BITs */
+    const char *key;                      /* of rules/identity.h, or from an axis's index */
+    const char *more_keys[MAX_MORE_KEYS]; /* which it must have too; any may be NULL */
+    const char *part_keys[2]; /* with no text, SORT_MATCH lists those with the first key and then
+                                 those with the second; no entry may have both */
+    unsigned states;          /* STATE_BITs */
     gint64 changed_after_row;
     EntrySort sort;
     const char *cursor;
@@ -40,6 +48,13 @@ typedef struct {
  * both. */
 MUST_CHECK GPtrArray *entry_query_page(Store *store, const EntryQuery *query, char **next_cursor,
                                        GError **error);
+
+/* Whether the entry has the words of `text`, its tools' aside. */
+gboolean entry_has_words(const Entry *entry, const char *text);
+
+/* Whether `text` is the maker or the proven domain of any public entry. */
+MUST_CHECK gboolean entry_query_has_maker(Store *store, const char *text, gboolean *has,
+                                          GError **error);
 
 /* The cursor that stands at an entry. The caller frees. */
 char *entry_query_cursor(const EntryQuery *query, const Entry *entry);

@@ -1,21 +1,20 @@
 #include "store/entry_selection.h"
 
-#include "store/entry_listing.h"
 #include "store/entry_table.h"
 #include "store/entry_tally.h"
-#include "store/search_words.h"
 
 enum {
     FEW = 1000,        /* entries that are sooner sorted than looked for */
     GLANCE_PAGES = 16, /* a word that one entry in sixteen has fills a page from these */
+    MAX_KEYS = MAX_MORE_KEYS + 2,
+    FIRST_KEY_VALUE = 15,
 };
 
 /* What yields the entries that are then tested and sorted. */
 typedef enum {
-    FROM_EXACT,
-    FROM_KEY,
-    FROM_OTHER_KEY,
-    FROM_CHANGES,
+    FROM_IDENTIFIED,
+    FROM_KEY, /* and one for each further key */
+    FROM_CHANGES = FROM_KEY + MAX_KEYS,
     FROM_GROUPS,
     FROM_WORDS,
     FROM_GLANCE, /* the start of the list, as it would be without its words */
@@ -27,36 +26,37 @@ struct Selection {
     const EntryQuery *query;
     Match match;
     Place after;
-    char *key;
-    char *other_key;
-    char *exact_name;
-    char *index_words; /* for the word index */
-    char *row_words;   /* the same, to test one row */
-    char *name_words;
+    char *keys[MAX_KEYS + 1];
+    char *key_sources[MAX_KEYS];
+    char *index_words;   /* for the word index */
+    char *row_words;     /* to test one row */
+    char *better_wholes; /* a row that has these, or these words, is in an earlier part */
+    char *better_words;
 };
 
-/* Runs `sql`, in which these are the values. */
+/* Runs `sql`, in which these are the values. The keys follow from $15. */
 static SqlRows *run(const Selection *s, const char *sql, gint64 limit, GError **error)
 {
     const EntryQuery *query = s->query;
-    return sql_query(
-        s->store, sql,
-        SQL_VALUES(sql_integer(limit),                                                     /* $1 */
-                   sql_integer(!query->include_private),                                   /* $2 */
-                   sql_text(query->kind),                                                  /* $3 */
-                   sql_text(query->category),                                              /* $4 */
-                   sql_text(query->grade),                                                 /* $5 */
-                   sql_integer(query->states ? query->states : G_MAXUINT),                 /* $6 */
-                   sql_text(s->key),                                                       /* $7 */
-                   sql_text(s->other_key),                                                 /* $8 */
-                   sql_integer(query->changed_after_row),                                  /* $9 */
-                   sql_text(s->after.id),                                                  /* $10 */
-                   s->after.name ? sql_text(s->after.name) : sql_integer(s->after.number), /* $11 */
-                   sql_text(s->index_words),                                               /* $12 */
-                   sql_text(s->row_words),                                                 /* $13 */
-                   sql_text(s->name_words),                                                /* $14 */
-                   sql_text(s->exact_name)),                                               /* $15 */
-        error);
+    SqlValue values[FIRST_KEY_VALUE + MAX_KEYS] = {
+        sql_integer(limit),                                                     /* $1 */
+        sql_integer(!query->include_private),                                   /* $2 */
+        sql_text(query->kind),                                                  /* $3 */
+        sql_text(query->category),                                              /* $4 */
+        sql_text(query->grade),                                                 /* $5 */
+        sql_integer(query->states ? query->states : G_MAXUINT),                 /* $6 */
+        sql_integer(query->identified),                                         /* $7 */
+        sql_text(s->better_wholes),                                             /* $8 */
+        sql_integer(query->changed_after_row),                                  /* $9 */
+        sql_text(s->after.id),                                                  /* $10 */
+        s->after.name ? sql_text(s->after.name) : sql_integer(s->after.number), /* $11 */
+        sql_text(s->index_words),                                               /* $12 */
+        sql_text(s->row_words),                                                 /* $13 */
+        sql_text(s->better_words),                                              /* $14 */
+    };
+    for (int i = 0; s->keys[i]; i++)
+        values[FIRST_KEY_VALUE - 1 + i] = sql_text(s->keys[i]);
+    return sql_query(s->store, sql, values, error);
 }
 
 #define IN_GROUP(table)                                                                            \
@@ -65,20 +65,53 @@ static SqlRows *run(const Selection *s, const char *sql, gint64 limit, GError **
           " AND ($5 IS NULL OR " table ".grade = $5) AND ($6 >> CAST(" table                       \
           ".state AS INTEGER)) & 1 = 1"
 
-Selection *selection_new(Store *store, const EntryQuery *query, Match match, Place after)
+int query_part_count(const EntryQuery *query)
+{
+    if (query->sort != SORT_MATCH)
+        return 0;
+    return query->text ? MATCH_ANY : query->part_keys[0] ? 2 : 0;
+}
+
+static void add_key(Selection *s, const char *key)
+{
+    guint count = g_strv_length(s->keys);
+    if (!key)
+        return;
+    s->keys[count] = stored_key(key);
+    s->key_sources[count] = g_strdup_printf("SELECT first_row FROM entry_keys WHERE key = $%u",
+                                            FIRST_KEY_VALUE + count);
+}
+
+/* The index gives these by a whole name, and not by the words of the text. */
+static gboolean is_by_whole_name(const Selection *s)
+{
+    return s->match >= MATCH_OFFICIAL && s->match <= MATCH_NAME;
+}
+
+static void choose_words(Selection *s, const char *text)
+{
+    gboolean is_postgres = store_is_postgres(s->store);
+    SearchDialect of_row = is_postgres ? SEARCH_TSQUERY : SEARCH_PLAIN;
+    s->index_words = search_query(text, s->match, is_postgres ? SEARCH_TSQUERY : SEARCH_FTS5);
+    s->row_words = search_query(text, is_by_whole_name(s) ? MATCH_ANY : s->match, of_row);
+    if (s->match > MATCH_OFFICIAL && s->match != MATCH_ANY)
+        s->better_wholes = search_query_up_to(text, MIN(s->match - 1, MATCH_NAME), of_row);
+    if (s->match > MATCH_IN_NAME && s->match != MATCH_ANY)
+        s->better_words = search_query(text, s->match - 1, of_row);
+}
+
+Selection *selection_new(Store *store, const EntryQuery *query, int part, Place after)
 {
     Selection *s = g_new(Selection, 1);
-    *s = (Selection){
-        store, query, match, after, stored_key(query->key), stored_key(query->other_key)};
-    if (!query->text)
-        return s;
-    gboolean is_postgres = store_is_postgres(store);
-    SearchScope scope = match == MATCH_IN_NAME ? SEARCH_NAME : SEARCH_ANYWHERE;
-    SearchDialect of_row = is_postgres ? SEARCH_TSQUERY : SEARCH_PLAIN;
-    s->index_words = search_query(query->text, scope, is_postgres ? SEARCH_TSQUERY : SEARCH_FTS5);
-    s->row_words = search_query(query->text, scope, of_row);
-    s->name_words = search_query(query->text, SEARCH_NAME, of_row);
-    s->exact_name = listing_name(query->text);
+    *s = (Selection){store, query, query->text && part != WHOLE_LIST ? (Match)part : MATCH_ANY,
+                     after};
+    add_key(s, query->key);
+    for (int i = 0; i < MAX_MORE_KEYS; i++)
+        add_key(s, query->more_keys[i]);
+    if (!query->text && part != WHOLE_LIST)
+        add_key(s, query->part_keys[part]);
+    if (query->text && s->match != MATCH_IDENTIFIED)
+        choose_words(s, query->text);
     return s;
 }
 
@@ -86,12 +119,14 @@ void selection_free(Selection *s)
 {
     if (!s)
         return;
-    g_free(s->key);
-    g_free(s->other_key);
-    g_free(s->exact_name);
+    for (int i = 0; i < MAX_KEYS; i++) {
+        g_free(s->keys[i]);
+        g_free(s->key_sources[i]);
+    }
     g_free(s->index_words);
     g_free(s->row_words);
-    g_free(s->name_words);
+    g_free(s->better_wholes);
+    g_free(s->better_words);
     g_free(s);
 }
 
@@ -99,15 +134,12 @@ void selection_free(Selection *s)
 static const char *source_sql(const Selection *s, Source source)
 {
     const EntryQuery *query = s->query;
+    if (source >= FROM_KEY && source < FROM_CHANGES)
+        return s->key_sources[source - FROM_KEY];
     switch (source) {
-    case FROM_EXACT:
-        return s->match == MATCH_EXACT ? "SELECT first_row FROM entries WHERE name = $15"
-                                         " UNION SELECT first_row FROM entries WHERE id = $15"
-                                       : NULL;
-    case FROM_KEY:
-        return s->key ? "SELECT first_row FROM entry_keys WHERE key = $7" : NULL;
-    case FROM_OTHER_KEY:
-        return s->other_key ? "SELECT first_row FROM entry_keys WHERE key = $8" : NULL;
+    case FROM_IDENTIFIED:
+        return s->match == MATCH_IDENTIFIED ? "SELECT first_row FROM entries WHERE first_row = $7"
+                                            : NULL;
     case FROM_CHANGES:
         return query->changed_after_row ? "SELECT first_row FROM entries WHERE last_row > $9"
                                         : NULL;
@@ -121,7 +153,7 @@ static const char *source_sql(const Selection *s, Source source)
             return OF_GROUPS(" AND t.category = $4");
         return query->kind || query->grade || query->states ? OF_GROUPS("") : NULL;
     case FROM_WORDS:
-        if (!query->text)
+        if (!s->index_words)
             return NULL;
         return store_is_postgres(s->store)
                    ? "SELECT first_row FROM entry_words WHERE words @@ $12::tsquery"
@@ -144,18 +176,17 @@ static void add_row_test(GString *sql, const Selection *s, const char *words)
 
 static void add_word_filters(GString *sql, const Selection *s, Source source)
 {
-    if (!s->query->text)
+    if (!s->index_words)
         return;
+    g_string_append(sql, " AND +e.first_row <> $7");
     if (source == FROM_ORDER)
         g_string_append_printf(sql, " AND +e.first_row IN (%s)", source_sql(s, FROM_WORDS));
-    else if (source != FROM_WORDS)
+    if (is_by_whole_name(s) || (source != FROM_ORDER && source != FROM_WORDS))
         add_row_test(g_string_append(sql, " AND "), s, "$13");
-    if (s->match == MATCH_ELSEWHERE)
+    if (s->better_wholes)
+        add_row_test(g_string_append(sql, " AND NOT "), s, "$8");
+    if (s->better_words)
         add_row_test(g_string_append(sql, " AND NOT "), s, "$14");
-    if (s->match == MATCH_IN_NAME || s->match == MATCH_ELSEWHERE)
-        g_string_append(sql, " AND e.name <> $15 AND e.id <> $15");
-    if (s->match == MATCH_EXACT)
-        g_string_append(sql, " AND (e.name || '' = $15 OR e.id || '' = $15)");
 }
 
 /* The columns of an order; an expression hides a column from its index. */
@@ -169,6 +200,8 @@ static Order order_of(const Selection *s, gboolean by_index)
 {
     const char *id = by_index ? "e.id" : "e.id || ''";
     gboolean back = s->query->backwards;
+    if (query_part_count(s->query) > 0)
+        return (Order){by_index ? "e.evidence_order" : "+e.evidence_order", id, back};
     switch (s->query->sort) {
     case SORT_HEALTH:
         return (Order){by_index ? "e.health_order" : "+e.health_order", id, back};
@@ -187,14 +220,9 @@ static void add_filters(GString *sql, const Selection *s, Order order)
 {
     /* Left bare, PostgreSQL guesses that these pass almost nothing, and sorts the whole table. */
     g_string_append(sql, "CASE WHEN " IN_GROUP("e") " THEN TRUE ELSE FALSE END");
-    if (s->key)
-        g_string_append(
-            sql,
-            " AND EXISTS (SELECT 1 FROM entry_keys WHERE key = $7 AND first_row = e.first_row)");
-    if (s->other_key)
-        g_string_append(
-            sql,
-            " AND EXISTS (SELECT 1 FROM entry_keys WHERE key = $8 AND first_row = e.first_row)");
+    for (int i = 0; s->keys[i]; i++)
+        g_string_append_printf(sql, " AND EXISTS (%s AND first_row = e.first_row)",
+                               s->key_sources[i]);
     if (s->query->changed_after_row)
         g_string_append(sql, " AND +e.last_row > $9");
     char beyond = order.descends ? '<' : '>';
@@ -276,17 +304,17 @@ static gboolean check_few(const Selection *s, Source source, gboolean *is_few, G
     return TRUE;
 }
 
-static gboolean has_no_words(const Selection *s)
+static gboolean is_surely_empty(const Selection *s)
 {
-    return s->index_words && !*s->index_words;
+    return s->match == MATCH_IDENTIFIED ? !s->query->identified : s->row_words && !*s->row_words;
 }
 
 SqlRows *selection_page(Selection *s, gint64 limit, GError **error)
 {
-    if (has_no_words(s))
+    if (is_surely_empty(s))
         return sql_query(s->store, "SELECT 1 WHERE 1 = 0", NULL, error);
     gboolean is_few;
-    for (Source source = 0; source < FROM_WORDS; source++) {
+    for (Source source = 0; source < FROM_WORDS && !is_by_whole_name(s); source++) {
         if (!check_few(s, source, &is_few, error))
             return NULL;
         if (is_few)
@@ -296,9 +324,11 @@ SqlRows *selection_page(Selection *s, gint64 limit, GError **error)
         return page_from(s, FROM_ORDER, limit, error);
 
     /* The index lists every match of a prefix before it gives the first, so it is asked last. */
-    g_autoptr(SqlRows) glanced = page_from(s, FROM_GLANCE, limit, error);
-    if (!glanced || sql_row_count(glanced) == limit)
-        return g_steal_pointer(&glanced);
+    if (!is_by_whole_name(s)) {
+        g_autoptr(SqlRows) glanced = page_from(s, FROM_GLANCE, limit, error);
+        if (!glanced || sql_row_count(glanced) == limit)
+            return g_steal_pointer(&glanced);
+    }
     return check_few(s, FROM_WORDS, &is_few, error)
                ? page_from(s, is_few ? FROM_WORDS : FROM_ORDER, limit, error)
                : NULL;
@@ -307,9 +337,9 @@ SqlRows *selection_page(Selection *s, gint64 limit, GError **error)
 /* To go through all matches, any filter's own index will do. */
 static Source any_source(const Selection *s)
 {
-    if (s->query->text && !s->key)
+    if (s->index_words && (!s->keys[0] || is_by_whole_name(s)))
         return FROM_WORDS;
-    Source source = FROM_KEY;
+    Source source = FROM_IDENTIFIED;
     while (source < FROM_ORDER && !source_sql(s, source))
         source++;
     return source;
@@ -317,7 +347,7 @@ static Source any_source(const Selection *s)
 
 SqlRows *selection_list(Selection *s, GError **error)
 {
-    if (has_no_words(s))
+    if (is_surely_empty(s))
         return selection_page(s, 0, error);
     Source source = any_source(s);
     g_autoptr(GString) sql = g_string_new("SELECT e.first_row");
@@ -331,7 +361,7 @@ gboolean selection_count(Selection *s, gint64 *count, GError **error)
     *count = 0;
     Source source = any_source(s);
     gint64 limit = s->query->count_limit > 0 ? s->query->count_limit : G_MAXINT;
-    if (has_no_words(s))
+    if (is_surely_empty(s))
         return TRUE;
     if (!s->after.id && (source == FROM_GROUPS || source == FROM_ORDER))
         return count_groups(s, count, error);

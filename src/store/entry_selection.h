@@ -5,15 +5,16 @@
 #pragma once
 
 #include "store/entry_query.h"
+#include "store/search/words.h"
 #include "store/sql.h"
 
-/* SORT_MATCH lists these one after another. */
-typedef enum {
-    MATCH_EXACT,
-    MATCH_IN_NAME,
-    MATCH_ELSEWHERE,
-    MATCH_ANY,
-} Match;
+/* SORT_MATCH lists parts one after another: each Match of the text, or else each of the query's
+ * part_keys. Other lists have none. */
+int query_part_count(const EntryQuery *query);
+
+enum {
+    WHOLE_LIST = -1 /* in place of a part; it leaves out the identified entry */
+};
 
 /* Where a cursor stands: at an id, and before that at a number or a name. */
 typedef struct {
@@ -25,7 +26,7 @@ typedef struct {
 typedef struct Selection Selection;
 
 /* Borrows its arguments. */
-Selection *selection_new(Store *store, const EntryQuery *query, Match match, Place after);
+Selection *selection_new(Store *store, const EntryQuery *query, int part, Place after);
 void selection_free(Selection *selection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Selection, selection_free)
 

@@ -9,7 +9,7 @@
 #include "store/entry_presence.h"
 #include "store/entry_table.h"
 #include "store/entry_tally.h"
-#include "store/search_words.h"
+#include "store/search/index.h"
 
 #include <string.h>
 
@@ -79,28 +79,15 @@ static gboolean add_keys(Store *store, const Entry *entry, const json_t *keys, G
     return changes_note_naming(store, error);
 }
 
-static gboolean add_words(Store *store, const Entry *entry, const json_t *texts, GError **error)
+static gboolean add_words(Store *store, const Entry *entry, const json_t *terms, GError **error)
 {
-    g_autofree char *words = search_words(texts, entry_name(entry));
-    return sql_send(store,
-                    store_is_postgres(store)
-                        ? "INSERT INTO entry_words (first_row, words)"
-                          " VALUES ($1, array_to_tsvector(string_to_array($2, ' ')))"
-                        : "INSERT INTO entry_words (rowid, words) VALUES ($1, $2)",
-                    SQL_VALUES(sql_integer(entry->first_row), sql_text(words)), error);
+    g_autoptr(SearchTerms) searched = search_terms_of(entry, member_get(terms, "texts"));
+    return search_index_add(store, entry, searched, error);
 }
 
 static gboolean remove_keys(Store *store, const Entry *entry, GError **error)
 {
     return sql_send(store, "DELETE FROM entry_keys WHERE first_row = $1",
-                    SQL_VALUES(sql_integer(entry->first_row)), error);
-}
-
-static gboolean remove_words(Store *store, const Entry *entry, GError **error)
-{
-    return sql_send(store,
-                    store_is_postgres(store) ? "DELETE FROM entry_words WHERE first_row = $1"
-                                             : "DELETE FROM entry_words WHERE rowid = $1",
                     SQL_VALUES(sql_integer(entry->first_row)), error);
 }
 
@@ -112,7 +99,7 @@ static gboolean remove_words(Store *store, const Entry *entry, GError **error)
                sql_text((listing)->category), sql_integer((listing)->state),                       \
                sql_text((listing)->grade), sql_integer((listing)->is_public),                      \
                sql_integer((listing)->trust_order), sql_integer((listing)->health_order),          \
-               sql_text((listing)->name), sql_text(data))
+               sql_text((listing)->name), sql_text(data), sql_integer((listing)->evidence_order))
 
 static gboolean add(Store *store, const Entry *entry, const json_t *terms, GError **error)
 {
@@ -120,14 +107,13 @@ static gboolean add(Store *store, const Entry *entry, const json_t *terms, GErro
     g_autofree char *data = entry_to_text(entry);
     entry_presence_add(store, entry->id);
     return sql_send(store,
-                    "INSERT INTO entries (first_row, id, last_row, kind, category, state, grade, "
-                    "is_public,"
-                    " trust_order, health_order, name, data) VALUES ($1, $2, $3, $4, $5, $6, $7, "
-                    "$8, $9, $10, $11, $12)",
+                    "INSERT INTO entries (first_row, id, last_row, kind, category, state, grade,"
+                    " is_public, trust_order, health_order, name, data, evidence_order)"
+                    " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)",
                     ROW_VALUES(entry, listing, data), error) &&
            entry_tally_change(store, listing, 1, error) &&
            add_keys(store, entry, member_get(terms, "keys"), error) &&
-           add_words(store, entry, member_get(terms, "texts"), error);
+           add_words(store, entry, terms, error);
 }
 
 gboolean entry_store_add(Store *store, const Entry *entry, GError **error)
@@ -138,13 +124,16 @@ gboolean entry_store_add(Store *store, const Entry *entry, GError **error)
 
 struct StoredEntry {
     EntryListing *listing;
-    json_t *terms;
+    json_t *keys;
+    SearchTerms *searched;
 };
 
 StoredEntry *stored_entry_new(const Entry *entry)
 {
     StoredEntry *stored = g_new(StoredEntry, 1);
-    *stored = (StoredEntry){entry_listing(entry), entry_index_terms(entry)};
+    g_autoptr(json_t) terms = entry_index_terms(entry);
+    *stored = (StoredEntry){entry_listing(entry), json_incref(member_get(terms, "keys")),
+                            search_terms_of(entry, member_get(terms, "texts"))};
     return stored;
 }
 
@@ -153,7 +142,8 @@ void stored_entry_free(StoredEntry *stored)
     if (!stored)
         return;
     entry_listing_free(stored->listing);
-    json_decref(stored->terms);
+    json_decref(stored->keys);
+    search_terms_free(stored->searched);
     g_free(stored);
 }
 
@@ -164,9 +154,10 @@ static const char *update_between(const EntryListing *before, const EntryListing
     "UPDATE entries SET last_row = $3, data = $12" columns " WHERE first_row = $1"
     if (!entry_listings_share_group(before, after) || !text_equal(before->name, after->name))
         return UPDATE(", kind = $4, category = $5, state = $6, grade = $7, is_public = $8,"
-                      " trust_order = $9, health_order = $10, name = $11");
-    if (before->trust_order != after->trust_order || before->health_order != after->health_order)
-        return UPDATE(", trust_order = $9, health_order = $10");
+                      " trust_order = $9, health_order = $10, name = $11, evidence_order = $13");
+    if (before->trust_order != after->trust_order || before->health_order != after->health_order ||
+        before->evidence_order != after->evidence_order)
+        return UPDATE(", trust_order = $9, health_order = $10, evidence_order = $13");
     return UPDATE("");
 #undef UPDATE
 }
@@ -185,12 +176,11 @@ gboolean entry_store_update(Store *store, const Entry *entry, const StoredEntry 
          !entry_tally_change(store, after->listing, 1, error)))
         return FALSE;
 
-    const json_t *keys = member_get(after->terms, "keys");
-    const json_t *texts = member_get(after->terms, "texts");
-    return (json_same(keys, member_get(before->terms, "keys")) ||
-            (remove_keys(store, entry, error) && add_keys(store, entry, keys, error))) &&
-           (json_same(texts, member_get(before->terms, "texts")) ||
-            (remove_words(store, entry, error) && add_words(store, entry, texts, error)));
+    return (json_same(after->keys, before->keys) ||
+            (remove_keys(store, entry, error) && add_keys(store, entry, after->keys, error))) &&
+           (search_terms_equal(after->searched, before->searched) ||
+            (search_index_remove(store, entry, error) &&
+             search_index_add(store, entry, after->searched, error)));
 }
 
 static gboolean remove_row(Store *store, const Entry *entry, GError **error)
@@ -213,13 +203,59 @@ static gboolean remove_row(Store *store, const Entry *entry, GError **error)
 gboolean entry_store_put(Store *store, const Entry *entry, const json_t *terms, GError **error)
 {
     return remove_row(store, entry, error) && remove_keys(store, entry, error) &&
-           remove_words(store, entry, error) && add(store, entry, terms, error);
+           search_index_remove(store, entry, error) && add(store, entry, terms, error);
 }
 
 gboolean entry_store_add_words(Store *store, const Entry *entry, GError **error)
 {
     g_autoptr(json_t) terms = entry_index_terms(entry);
-    return add_words(store, entry, member_get(terms, "texts"), error);
+    return add_words(store, entry, terms, error);
+}
+
+static gboolean reindex(Store *store, const Entry *entry, GError **error)
+{
+    g_autoptr(StoredEntry) stored = stored_entry_new(entry);
+    return remove_keys(store, entry, error) && add_keys(store, entry, stored->keys, error) &&
+           search_index_remove(store, entry, error) &&
+           search_index_add(store, entry, stored->searched, error) &&
+           sql_send(store, "UPDATE entries SET evidence_order = $2 WHERE first_row = $1",
+                    SQL_VALUES(sql_integer(entry->first_row),
+                               sql_integer(stored->listing->evidence_order)),
+                    error);
+}
+
+#define OUTDATED "FROM entries WHERE evidence_order = -1"
+
+/* A damaged entry is passed over, or the store could not be opened for `assay rebuild`. */
+static gboolean reindex_some(Store *store, gint64 *count, GError **error)
+{
+    g_autoptr(SqlRows) rows =
+        sql_query(store, "SELECT data, first_row " OUTDATED " LIMIT 500", NULL, error);
+    *count = rows ? sql_row_count(rows) : 0;
+    while (rows && sql_next(rows)) {
+        g_autoptr(Entry) entry = entry_from_text(sql_get_text(rows, 0), NULL);
+        gint64 first_row = sql_get_integer(rows, 1);
+        if (entry && entry->first_row == first_row
+                ? !reindex(store, entry, error)
+                : !sql_run(store, "UPDATE entries SET evidence_order = 0 WHERE first_row = $1",
+                           SQL_VALUES(sql_integer(first_row)), error))
+            return FALSE;
+    }
+    return rows != NULL;
+}
+
+gboolean entry_store_catch_up(Store *store, GError **error)
+{
+    gint64 count = 0;
+    if (!sql_fetch_integer(store, "SELECT 1 " OUTDATED " LIMIT 1", NULL, &count, error))
+        return FALSE;
+    if (count == 0)
+        return TRUE;
+    g_autoptr(Transaction) transaction = store_begin_write(store, error);
+    while (transaction && count > 0)
+        if (!reindex_some(store, &count, error))
+            return FALSE;
+    return transaction && transaction_commit(transaction, error);
 }
 
 gboolean entry_store_holds(Store *store, const Entry *entry, gboolean *holds, GError **error)
@@ -230,7 +266,8 @@ gboolean entry_store_holds(Store *store, const Entry *entry, gboolean *holds, GE
                         "SELECT data FROM entries WHERE first_row = $1 AND id = $2 AND last_row = "
                         "$3 AND kind = $4"
                         " AND category = $5 AND state = $6 AND grade = $7 AND is_public = $8"
-                        " AND trust_order = $9 AND health_order = $10 AND name = $11",
+                        " AND trust_order = $9 AND health_order = $10 AND name = $11"
+                        " AND evidence_order = $13",
                         ROW_VALUES(entry, listing, ""), &data, error))
         return FALSE;
     g_autoptr(Entry) stored = entry_from_text(data, NULL);

@@ -32,6 +32,10 @@ MUST_CHECK gboolean entry_store_put(Store *store, const Entry *entry, const json
 /* For an entry whose rows were copied from another database, which brings no search words. */
 MUST_CHECK gboolean entry_store_add_words(Store *store, const Entry *entry, GError **error);
 
+/* Remakes the keys and search words of the entries that a migration has marked. It begins its own
+ * transaction, if there are any. */
+MUST_CHECK gboolean entry_store_catch_up(Store *store, GError **error);
+
 /* Whether the stored row is what entry_store_put() would write for this entry. */
 MUST_CHECK gboolean entry_store_holds(Store *store, const Entry *entry, gboolean *holds,
                                       GError **error);

@@ -5,11 +5,13 @@
 #include "rules/summary.h"
 #include "rules/trust.h"
 #include "store/projection.h"
+#include "store/record_store.h"
 #include "store/sql.h"
 
 #include <math.h>
 
 #define MOVE_SECONDS (MOVE_DAYS * DAY_SECONDS)
+#define LONGEST_MOVE_SECONDS (LONGEST_MOVE_DAYS * DAY_SECONDS)
 
 typedef struct {
     Instant at;
@@ -47,25 +49,60 @@ static gboolean forget_move(Store *store, const char *id, GError **error)
                    error);
 }
 
-static gboolean note_move(Store *store, const char *id, const Point *point, GError **error)
+/* A point is made only when a score changes, so the record tells how long it went on being seen.
+ * `*seen` begins as the point's own time. */
+static gboolean find_last_seen(Store *store, const char *id, gint64 next_point, Instant *seen,
+                               GError **error)
 {
-    g_autoptr(SqlRows) start = sql_query(
+    g_autoptr(GPtrArray) rows = record_rows_of(store, id, next_point - 1, error);
+    for (guint i = 0; rows && i < rows->len; i++) {
+        const Row *row = rows->pdata[i];
+        Instant observed_at = member_instant(row->body, "observed_at");
+        if (row_is_about(row, TOPIC_SIGNALS) && !row->retracted_by)
+            *seen = MAX(*seen, observed_at == INSTANT_UNKNOWN ? row->at : observed_at);
+    }
+    return rows != NULL;
+}
+
+/* The score that stood MOVE_DAYS before `point`, or the one after it if nobody had looked lately.
+ */
+static gboolean find_start(Store *store, const char *id, const Point *point, Point *start,
+                           GError **error)
+{
+    g_autoptr(SqlRows) rows = sql_query(
         store,
-        "SELECT trust, at FROM score_points WHERE entry = $1 AND known = $2 AND number >="
+        "SELECT trust, at, number FROM score_points WHERE entry = $1 AND known = $2 AND number >="
         " coalesce((SELECT number FROM score_points WHERE entry = $1 AND at <= $3"
-        " ORDER BY number DESC LIMIT 1), 0) ORDER BY number LIMIT 1",
+        " ORDER BY number DESC LIMIT 1), 0) ORDER BY number LIMIT 2",
         SQL_VALUES(sql_text(id), sql_integer(point->known), sql_integer(point->at - MOVE_SECONDS)),
         error);
-    if (!start)
+    *start = *point;
+    if (!rows || !sql_next(rows))
+        return rows != NULL;
+    *start = (Point){.trust = sql_get_integer(rows, 0), .at = sql_get_integer(rows, 1)};
+    if (point->at - start->at <= LONGEST_MOVE_SECONDS || !sql_next(rows))
+        return TRUE;
+    if (!find_last_seen(store, id, sql_get_integer(rows, 2), &start->at, error))
         return FALSE;
-    gint64 change = sql_next(start) ? point->trust - sql_get_integer(start, 0) : 0;
+    start->at = MIN(start->at, point->at - MOVE_SECONDS);
+    if (point->at - start->at > LONGEST_MOVE_SECONDS)
+        *start = (Point){.trust = sql_get_integer(rows, 0), .at = sql_get_integer(rows, 1)};
+    return TRUE;
+}
+
+static gboolean note_move(Store *store, const char *id, const Point *point, GError **error)
+{
+    Point start;
+    if (!find_start(store, id, point, &start, error))
+        return FALSE;
+    gint64 change = point->trust - start.trust;
     if (ABS(change) < in_tenths(SCORE_MOVE_POINTS))
         return forget_move(store, id, error);
     return sql_run(store,
                    "INSERT INTO score_moves (entry, change, since, at) VALUES ($1, $2, $3, $4)"
                    " ON CONFLICT (entry) DO UPDATE SET change = $2, since = $3, at = $4",
-                   SQL_VALUES(sql_text(id), sql_integer(change),
-                              sql_integer(sql_get_integer(start, 1)), sql_integer(point->at)),
+                   SQL_VALUES(sql_text(id), sql_integer(change), sql_integer(start.at),
+                              sql_integer(point->at)),
                    error);
 }
 
@@ -167,15 +204,15 @@ json_t *score_series(Store *store, const char *entry_id, int limit, GError **err
 #define SELECT_MOVES(comparison, direction)                                                        \
     "SELECT m.entry, m.change, m.since FROM score_moves m CROSS JOIN entries e"                    \
     " WHERE e.id = m.entry AND m.change " comparison " 0 AND m.at > $1 AND e.is_public = 1"        \
-    " AND ($2 IS NULL OR e.kind = $2) ORDER BY m.change " direction ", m.entry " direction         \
-    " LIMIT $3"
+    " AND m.at - m.since <= $4 AND ($2 IS NULL OR e.kind = $2) ORDER BY m.change " direction       \
+    ", m.entry " direction " LIMIT $3"
 
 json_t *score_moves(Store *store, const MoveQuery *query, GError **error)
 {
     g_autoptr(SqlRows) rows =
         sql_query(store, query->falling ? SELECT_MOVES("<", "ASC") : SELECT_MOVES(">", "DESC"),
                   SQL_VALUES(sql_integer(query->now - MOVE_SECONDS), sql_text(query->kind),
-                             sql_integer(query->limit)),
+                             sql_integer(query->limit), sql_integer(LONGEST_MOVE_SECONDS)),
                   error);
     if (!rows)
         return NULL;

@@ -5,7 +5,8 @@
 #include "store/store.h"
 
 enum {
-    MOVE_DAYS = 30
+    MOVE_DAYS = 30,
+    LONGEST_MOVE_DAYS = 45, /* so that evidence which comes monthly can still be compared */
 };
 
 /* [{row, at, trust, ceiling, health, has_other_signals}], oldest first: the latest `limit` changes.
@@ -22,5 +23,6 @@ typedef struct {
 
 /* [{id, change, since}] of the public entries whose trust moved most, and last did so within
  * MOVE_DAYS. A move is measured over the MOVE_DAYS before that, between points with the same
- * signals known, so that evidence which merely arrived is no rise. The caller unrefs. */
+ * signals known, so that evidence which merely arrived is no rise. A score that was last seen more
+ * than LONGEST_MOVE_DAYS earlier is not compared. The caller unrefs. */
 MUST_CHECK json_t *score_moves(Store *store, const MoveQuery *query, GError **error);

@@ -1,5 +1,5 @@
 #include "store/driver.h"
-#include "store/search_words.h"
+#include "store/search/words.h"
 
 #include <sqlite3.h>
 

@@ -1,5 +1,7 @@
 #include "store/driver.h"
+#include "store/entry_store.h"
 #include "store/migrate.h"
+
 #include <errno.h>
 #include <glib/gstdio.h>
 
@@ -22,10 +24,15 @@ Store *store_connect(const char *location, GError **error)
     return store->connection ? g_steal_pointer(&store) : NULL;
 }
 
+static gboolean bring_up_to_date(Store *store, GError **error)
+{
+    return store_migrate(store, error) && entry_store_catch_up(store, error);
+}
+
 Store *store_open(const char *location, GError **error)
 {
     g_autoptr(Store) store = store_connect(location, error);
-    return store && store_migrate(store, error) ? g_steal_pointer(&store) : NULL;
+    return store && bring_up_to_date(store, error) ? g_steal_pointer(&store) : NULL;
 }
 
 /* SQLite would make a missing file, and delete the log that lies beside an empty one. */
@@ -44,7 +51,7 @@ gboolean store_open_if_used(const char *location, Store **opened, GError **error
     if (!store ||
         !sql_fetch_integer(store, store->driver->count_migration_tables, NULL, &has_tables, error))
         return FALSE;
-    if (has_tables && (!store_migrate(store, error) ||
+    if (has_tables && (!bring_up_to_date(store, error) ||
                        !sql_fetch_integer(store,
                                           "SELECT 1 WHERE EXISTS (SELECT 1 FROM shared_values)"
                                           " OR EXISTS (SELECT 1 FROM record)",

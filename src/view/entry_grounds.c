@@ -86,17 +86,15 @@ static void add_advisories(json_t *grounds, const json_t *entry)
     add_ground(grounds, ground);
 }
 
-static void add_checks(json_t *grounds, const json_t *entry)
+static void add_checks(json_t *grounds, const json_t *entry, ChecksLook checks)
 {
-    const json_t *verification = member_get(entry, "verification");
-    const json_t *run = member_get(verification, "last_run");
-    gboolean has_section = run || member_get(entry, "homepage");
+    gboolean has_section =
+        member_get(member_get(entry, "verification"), "last_run") || member_get(entry, "homepage");
     if (!has_section && text_equal(member_text(entry, "kind"), KIND_SKILL))
         return;
-    StatusLook look = verification_look(member_text(verification, "status"));
+    g_autoptr(json_t) at = checks.at == INSTANT_UNKNOWN ? NULL : json_instant(checks.at);
     add_ground(grounds, (Ground){N_("Automated checks"), has_section ? "verification" : NULL,
-                                 run ? look.label : N_("Not checked"), look.tone,
-                                 member_get(run, "finished_at")});
+                                 checks.look.label, checks.look.tone, at});
 }
 
 static void add_opinions(json_t *grounds, const json_t *entry)
@@ -115,14 +113,14 @@ static void add_opinions(json_t *grounds, const json_t *entry)
                             .at = member_get(tested, "tested_at")});
 }
 
-json_t *entry_grounds(const json_t *entry)
+json_t *entry_grounds(const json_t *entry, ChecksLook checks)
 {
     json_t *grounds = json_array();
     add_tool_list(grounds, entry);
     add_scan(grounds, entry);
     add_signals(grounds, entry);
     add_advisories(grounds, entry);
-    add_checks(grounds, entry);
+    add_checks(grounds, entry, checks);
     add_opinions(grounds, entry);
     return grounds;
 }

@@ -4,13 +4,18 @@
 #include "base/translatable.h"
 #include "record/state.h"
 #include "rules/lifecycle.h"
+#include "rules/search/naming.h"
 #include "store/score_store.h"
+#include "view/battery/run_view.h"
+#include "view/browse/entry_row.h"
 #include "view/entry_json.h"
 #include "view/entry_verdict.h"
 #include "view/explanation.h"
 #include "view/history.h"
 #include "view/score_chart.h"
 #include "view/sections.h"
+
+#include <string.h>
 
 enum {
     RECENT_HISTORY_ROWS = 10,
@@ -69,6 +74,30 @@ static gboolean is_allowed_with_gaps(const json_t *ruling, const json_t *grounds
     return has_gap && text_equal(member_text(ruling, "verdict"), "allow");
 }
 
+/* The text of a time begins with its day in UTC, which the page gives in the site's zone. */
+static void separate_days(const json_t *inputs)
+{
+    for (size_t i = 0; i < json_array_size(inputs); i++) {
+        json_t *input = json_array_get(inputs, i);
+        const char *rest = strchr(member_text(input, "text"), '(');
+        if (!rest || member_instant(input, "value") == INSTANT_UNKNOWN)
+            continue;
+        member_set_text(input, "day", member_text(input, "value"));
+        member_set_text(input, "text", rest);
+    }
+}
+
+static json_t *explanation_for_page(const Entry *entry, Instant now)
+{
+    json_t *explanation = explanation_of(entry, now);
+    const json_t *dimensions = member_get(explanation, "dimensions");
+    for (size_t i = 0; i < json_array_size(dimensions); i++)
+        separate_days(member_get(json_array_get(dimensions, i), "inputs"));
+    separate_days(member_get(explanation, "health_inputs"));
+    separate_days(member_get(explanation, "evidence"));
+    return explanation;
+}
+
 json_t *entry_page_context(App *app, const Entry *entry, GError **error)
 {
     g_autoptr(json_t) sections = entry_sections_build(app, entry, error);
@@ -79,13 +108,16 @@ json_t *entry_page_context(App *app, const Entry *entry, GError **error)
         return NULL;
 
     RuleContext rules = app_rule_context(app);
-    json_t *explanation = explanation_of(entry, rules.now);
+    json_t *explanation = explanation_for_page(entry, rules.now);
     gboolean has_more;
     json_t *document = entry_document(entry, &rules);
-    json_t *context = json_pack("{s:o, s:o, s:O, s:o, s:o, s:o?, s:b}", "entry", document,
-                                "explanation", explanation, "sections", sections, "ruling",
-                                entry_verdict(app, document), "grounds", entry_grounds(document),
-                                "chart", score_chart(series), "title_is_name", TRUE);
+    json_t *context =
+        json_pack("{s:o, s:o, s:O, s:o, s:o, s:o?, s:b}", "entry", document, "explanation",
+                  explanation, "sections", sections, "ruling", entry_verdict(app, document),
+                  "grounds", entry_grounds(document, checks_look(entry, &rules)), "chart",
+                  score_chart(series), "title_is_name", TRUE);
+    member_set(context, "heading", entry_heading(entry));
+    member_set_text(member_get(context, "heading"), "name", entry_title(entry));
     member_set(context, "page_description", short_description(entry));
     member_set(context, "has_long_description",
                json_boolean(!text_equal(member_text(context, "page_description"),

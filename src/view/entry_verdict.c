@@ -2,7 +2,10 @@
 
 #include "base/text.h"
 #include "base/translatable.h"
+#include "rules/entry_document.h"
 #include "view/lookup/answer.h"
+
+#include <string.h>
 
 typedef struct {
     const char *headline;
@@ -65,6 +68,28 @@ static gboolean is_low_for_unknowns(const json_t *reason, const json_t *entry)
            member_number(member_get(entry, "trust"), "ceiling", 0) >= POLICY_REVIEW_BELOW_TRUST;
 }
 
+static const char *message_of_rule(const json_t *findings, const char *rule)
+{
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        if (text_equal(member_text(json_array_get(findings, i), "rule"), rule))
+            return member_text(json_array_get(findings, i), "message");
+    return NULL;
+}
+
+/* Programs are given the id of the scan's rule, and people what it found. */
+static void put_rule_in_words(json_t *reason, const json_t *entry)
+{
+    const char *rule = member_text(reason, "about"), *message = member_text(reason, "message");
+    const json_t *scan = member_get(member_get(entry, "heat"), "scan");
+    const char *found = message_of_rule(member_get(scan, "findings"), rule);
+    if (!found)
+        found = message_of_rule(member_get(member_get(entry, "register"), "poisoning"), rule);
+    if (!found || !g_str_has_suffix(message, rule))
+        return;
+    member_set_text(reason, "found", found);
+    member_set_printf(reason, "message", "%.*s", (int)strcspn(message, ":"), message);
+}
+
 /* Gives the verdict that the reason should look like. */
 static PolicyVerdict describe_reason(json_t *reason, const json_t *entry)
 {
@@ -76,6 +101,13 @@ static PolicyVerdict describe_reason(json_t *reason, const json_t *entry)
         (reason_places[place].is_lack || member_is_true(reason, "undecided") ||
          is_low_for_unknowns(reason, entry)))
         verdict = POLICY_UNKNOWN;
+    /* The day as the policy wrote it, which no time zone may move. */
+    json_t *waiver = member_get(reason, "waiver");
+    if (waiver)
+        member_set_printf(waiver, "last_day", "%.10s",
+                          instant_rfc3339(member_instant(waiver, "expires_at") - 1).text);
+    if (g_str_has_prefix(member_text(reason, "code"), "finding_"))
+        put_rule_in_words(reason, entry);
     member_set_text(reason, "anchor", reason_places[place].anchor);
     member_set_text(reason, "tone", verdict == POLICY_ALLOW ? "" : looks[verdict].tone);
     return verdict;
@@ -104,4 +136,18 @@ json_t *entry_verdict(const App *app, const json_t *entry)
     }
     member_set(ruling, "has_reasons", json_boolean(json_array_size(reasons) > 0));
     return with_look(ruling, &looks[gravest]);
+}
+
+gboolean entry_is_denied(const App *app, const Entry *entry, Grounds *grounds)
+{
+    g_autoptr(Policy) policy = lookup_policy(app, NULL);
+    if (!policy)
+        policy = policy_new();
+    RuleContext context = app_rule_context(app);
+    context.is_only_judged = TRUE;
+    g_autoptr(json_t) document = entry_document(entry, &context);
+    g_autoptr(Evidence) evidence = evidence_read(document);
+    g_autoptr(Ruling) ruling = policy_rule(policy, &(PolicySubject){evidence}, context.now);
+    grounds_end_at(grounds, ruling->holds_until);
+    return ruling->verdict == POLICY_DENY;
 }

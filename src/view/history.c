@@ -5,6 +5,7 @@
 #include "base/translatable.h"
 #include "rules/fold.h"
 #include "rules/summary.h"
+#include "view/local_time.h"
 
 static void append_names(GString *text, json_t *object)
 {
@@ -29,14 +30,16 @@ static char *summarise_claims(const Row *row)
     return g_string_free(text, FALSE);
 }
 
-static char *summarise_signals(const Row *row)
+static char *summarise_signals(const App *app, const Row *row)
 {
     size_t values = json_object_size(member_get(row->body, "signals"));
     json_t *outcomes = member_get(row->body, "outcomes");
+    Instant observed_at = member_instant(row->body, "observed_at");
     GString *text = g_string_new(NULL);
     if (member_is_true(row->body, "imported"))
         g_string_printf(text, N_("Imported %zu %s, observed on %.10s"), values,
-                        values == 1 ? "signal" : "signals", member_text(row->body, "observed_at"));
+                        values == 1 ? "signal" : "signals",
+                        site_day(app, observed_at == INSTANT_UNKNOWN ? row->at : observed_at).text);
     else if (values > 0)
         g_string_printf(text, N_("Observed %zu %s at %s"), values,
                         values == 1 ? "signal" : "signals", row->actor);
@@ -50,12 +53,12 @@ static char *summarise_signals(const Row *row)
 }
 
 /* NULL for a row that the public is not told of. */
-static char *public_summary(const Row *row)
+static char *public_summary(const App *app, const Row *row)
 {
     if (row_is_about(row, TOPIC_CLAIMS))
         return summarise_claims(row);
     if (row_is_about(row, TOPIC_SIGNALS))
-        return summarise_signals(row);
+        return summarise_signals(app, row);
     if (row_is_about(row, TOPIC_SUMMARY))
         return g_strdup(N_("Older observations and runs were summed up here, and removed"));
     if (row_is_about(row, TOPIC_STATE))
@@ -80,9 +83,9 @@ static char *private_summary(const Row *row)
     return g_strdup(row->topic);
 }
 
-static json_t *describe_row(const Row *row, json_t *events, Audience audience)
+static json_t *describe_row(const App *app, const Row *row, json_t *events, Audience audience)
 {
-    g_autofree char *summary = public_summary(row);
+    g_autofree char *summary = public_summary(app, row);
     if (audience == AUDIENCE_PUBLIC && (!summary || row->retracted_by))
         return NULL;
     if (!summary)
@@ -120,7 +123,7 @@ json_t *history_of(App *app, const Entry *entry, Audience audience, GError **err
         /* The first row's summary says as much. */
         if (text_equal(member_text(json_array_get(events, 0), "kind"), "added"))
             json_array_remove(events, 0);
-        json_t *item = describe_row(row, events, audience);
+        json_t *item = describe_row(app, row, events, audience);
         if (item)
             json_array_append_new(history, item);
     }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "view/catalogue.h"
+#include "view/local_time.h"
 #include "view/ordered.h"
 #include "view/template.h"
 
@@ -51,6 +52,9 @@ GBytes *page_render(App *app, const PageSetting *setting, json_t *context, GErro
 {
     json_t *site = site_context(app, member_text(context, "section"));
     member_set(site, "other_languages", other_languages(setting));
+    member_set(site, "copied_at", setting->is_copy ? json_instant(app_now(app)) : NULL);
+    if (setting->is_copy)
+        json_array_clear(member_get(site, "notices")); /* they tell of the server, at this moment */
     member_set(context, "site", site);
     g_autofree char *title = member_is_true(context, "title_is_name")
                                  ? g_strdup(setting->title)
@@ -60,11 +64,8 @@ GBytes *page_render(App *app, const PageSetting *setting, json_t *context, GErro
                          json_text(title), "language", locale_tag(setting->locale), "is_translated",
                          setting->locale != LOCALE_ENGLISH));
 
-    g_autoptr(GTimeZone) zone =
-        g_time_zone_new_identifier(settings_text(app->settings, "site.timezone"));
-    /* The default zone is missing on a system without tzdata. */
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    TemplateClock clock = {app_now(app), zone ? zone : utc, setting->locale};
+    g_autoptr(GTimeZone) zone = site_zone(app);
+    TemplateClock clock = {app_now(app), zone, setting->locale, setting->is_copy};
     g_autoptr(GString) html = g_string_sized_new(16 * 1024);
     if (!template_render(html, "layout", context, &clock, error))
         return NULL;

@@ -26,6 +26,7 @@ typedef struct {
     const char *title; /* English, which is translated unless the context has "title_is_name" */
     Locale locale;
     const char *language_url; /* this page in another language, once its tag is appended */
+    gboolean is_copy;         /* of a static export */
 } PageSetting;
 
 /* Renders a template inside the layout. `context` gains "site" and "page". It may name a

@@ -19,6 +19,7 @@ typedef struct {
     Instant now;
     GTimeZone *zone;
     Locale locale;
+    gboolean is_stopped; /* the page is a file, which may be read at any later time */
 } TemplateClock;
 
 /* `name` has no folder or ending: "entry". */

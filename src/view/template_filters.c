@@ -3,10 +3,16 @@
 #include "base/json_write.h"
 #include "base/text.h"
 #include "base/translatable.h"
+#include "base/translations.h"
 #include "view/catalogue.h"
+#include "view/local_time.h"
 
 #include <math.h>
 #include <string.h>
+
+enum {
+    SHORT_DIGEST_DIGITS = 12
+};
 
 #define FILTER(name)                                                                               \
     static char *name(const json_t *value, G_GNUC_UNUSED const char *argument,                     \
@@ -29,8 +35,7 @@ static gboolean read_local_time(const json_t *value, GTimeZone *zone, Instant *l
         return FALSE;
     /* A bare date is the same day everywhere. */
     if (json_string_length(value) != strlen("2026-05-03"))
-        *local += g_time_zone_get_offset(
-            zone, g_time_zone_find_interval(zone, G_TIME_TYPE_UNIVERSAL, *local));
+        *local += zone_offset(zone, *local);
     return TRUE;
 }
 
@@ -65,6 +70,8 @@ FILTER(as_age)
     Instant instant;
     if (!read_instant(value, &instant))
         return unknown(clock);
+    if (clock->is_stopped)
+        return as_date(value, NULL, clock);
     g_autofree char *age =
         g_strdup_printf(N_("%s ago"), duration_in_words(clock->now - instant).text);
     return catalogue_translate(clock->locale, age);
@@ -99,6 +106,20 @@ FILTER(as_translated)
 {
     g_autofree char *english = as_plain_text(value, NULL, clock);
     return catalogue_translate(clock->locale, english);
+}
+
+FILTER(as_known_translation)
+{
+    const char *text = json_string_value(value);
+    const char *known =
+        text && clock->locale != LOCALE_ENGLISH ? catalogue_find(clock->locale, text) : NULL;
+    return known && translations_of(text) ? g_strdup(known) : as_plain_text(value, NULL, clock);
+}
+
+FILTER(as_short_digest)
+{
+    g_autofree char *whole = as_plain_text(value, NULL, clock);
+    return g_utf8_substring(whole, 0, MIN(g_utf8_strlen(whole, -1), SHORT_DIGEST_DIGITS));
 }
 
 FILTER(as_plural)
@@ -140,10 +161,14 @@ TemplateFilter template_filter_named(const char *name)
         const char *name;
         TemplateFilter filter;
     } filters[] = {
-        {"", as_plain_text},   {"date", as_date},     {"time", as_time},       {"age", as_age},
-        {"count", as_count},   {"tenths", as_tenths}, {"percent", as_percent}, {"t", as_translated},
-        {"plural", as_plural}, {"list", as_list},     {"json", as_json},       {"uri", as_uri_part},
-        {"href", as_link},
+        {"", as_plain_text},        {"date", as_date},
+        {"time", as_time},          {"age", as_age},
+        {"count", as_count},        {"tenths", as_tenths},
+        {"percent", as_percent},    {"t", as_translated},
+        {"plural", as_plural},      {"list", as_list},
+        {"json", as_json},          {"uri", as_uri_part},
+        {"href", as_link},          {"known", as_known_translation},
+        {"short", as_short_digest},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(filters); i++)
         if (text_equal(name, filters[i].name))

@@ -2,11 +2,13 @@
  *
  *     date     3 May 2026, in the site's time zone
  *     time     3 May 2026, 18:35 (Asia/Taipei)
- *     age      213 days ago
+ *     age      213 days ago; the date, where the clock is stopped
  *     count    1,234,567
  *     tenths   62.5
  *     percent  64% for 0.64
  *     t        our own English text in the reader's language; never for a stranger's words
+ *     known    a category or description, translated if base/translations.h has it
+ *     short    the first twelve digits of a digest
  *     plural   {{n|plural:entry:entries}} gives the first word when n is 1
  *     list     the strings of a list, joined by commas
  *     json     indented JSON

@@ -32,8 +32,9 @@ Reply *page_reply(const Request *request, const char *template_name, const char 
     g_autofree char *address = text_equal(request->method, "POST")
                                    ? g_strdup("/?" LANGUAGE_QUERY "=")
                                    : address_for_language(request);
-    GBytes *html = page_render(request->app, &(PageSetting){template_name, title, locale, address},
-                               context, error);
+    GBytes *html = page_render(
+        request->app, &(PageSetting){template_name, title, locale, address, request->is_for_export},
+        context, error);
     if (!html)
         return NULL;
 

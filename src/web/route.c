@@ -84,8 +84,30 @@ static Reply *allow_other_origins(void)
     return reply;
 }
 
+/* NULL unless the address has a route once its final slashes are gone. */
+static Reply *redirect_without_slash(const Request *request)
+{
+    g_autoptr(GString) location = g_string_new(request->path);
+    while (location->len > 1 && location->str[location->len - 1] == '/')
+        g_string_truncate(location, location->len - 1);
+    if (text_equal(location->str, request->path) || !route_find(request->method, location->str))
+        return NULL;
+    const char *name;
+    json_t *value;
+    json_object_foreach(request->query, name, value) {
+        g_autofree char *escaped = g_uri_escape_string(name, NULL, FALSE);
+        url_add_parameter(location, escaped, json_string_value(value));
+    }
+    Reply *reply = reply_redirect(location->str);
+    reply->status = MHD_HTTP_PERMANENT_REDIRECT; /* which keeps the method and the body */
+    return reply;
+}
+
 static Reply *answer_without_route(Request *request)
 {
+    Reply *redirect = redirect_without_slash(request);
+    if (redirect)
+        return redirect;
     if (text_equal(request->method, "OPTIONS") &&
         route_is_public_read(route_find("GET", request->path)))
         return allow_other_origins();

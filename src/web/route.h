@@ -15,6 +15,7 @@ typedef struct {
     const char *client; /* its address; NULL when the program asks itself */
     json_t *parameters; /* set by the router: the decoded {names} of the pattern */
     Grounds *grounds;   /* for the route to state, so that its reply is kept longer; may be NULL */
+    gboolean is_for_export;
 } Request;
 
 typedef struct {

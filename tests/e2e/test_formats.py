@@ -29,9 +29,14 @@ def as_far_as(known, answer):
 
 def expect_whole(assay, sample):
     expected = json.loads((sample / "expected.json").read_text())
-    assert as_far_as(expected["answers"], answers(assay, expected["made_at"])) == expected["answers"]
+    given = answers(assay, expected["made_at"])
+    # The order of a search is its own, and was once that of trust.
+    for found in (given, expected["answers"]):
+        found["search acme"]["entries"].sort(key=lambda entry: entry["id"])
+    assert as_far_as(expected["answers"], given) == expected["answers"]
     assert assay.json("audit", "--key", sample / "public-key.pem")["publications"] == 2
     assert [entry["id"] for entry in assay.json("search", "發票")["entries"]] == ["ledger"]
+    assert [entry["id"] for entry in assay.json("search", "previous instructions")["entries"]] == ["clock"]
 
     new_key = assay.folder / "new-key.pem"
     new_key.write_text(assay.run("attestation", "rotate", "--lost").stdout)

@@ -182,7 +182,7 @@ def test_the_pages_show_ratings_as_text_and_leave_out_hidden_servers(assay, serv
         assert "does not prove that calls are open" in page
         assert "&lt;script&gt;alert" in page and "<script>alert" not in page
         assert "Dangerous" in site.get("/agents/clock").text
-        assert "Not inspected" in site.get("/mcp-servers/waiting").text
+        assert "have not been read" in site.get("/mcp-servers/waiting").text
         assert "not_scanned" in site.get("/methodology").text
         assert len(site.get("/v1/entries/clock/register").json()["tools"]) == 2
         assert "Ignore all" not in site.get("/v1/entries/clock").text

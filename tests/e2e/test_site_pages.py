@@ -44,7 +44,8 @@ def test_the_page_gives_the_look_ups_verdict_and_a_lack_of_evidence_looks_neutra
             tone, verdict, text = answer(site, entry_id)
             ruling = site.get(f"/v1/lookup?target=id:{entry_id}").json()
             assert (tone, verdict) == look and verdict == ruling["verdict"]
-            assert all(reason["message"] in text for reason in ruling["reasons"])
+            assert all(reason["message"].removesuffix(f": {reason.get('about')}") in text
+                       for reason in ruling["reasons"])
         assert "Nothing is known of: Advisories Automated checks Review" in answer(site, "rocket")[2]
         for entry_id in ("bare", "unread", "unscanned"):
             assert not re.search(r'class="tag (good|warn|bad)', site.get(f"/agents/{entry_id}").text)
@@ -58,7 +59,8 @@ def test_the_page_follows_the_operators_policy_and_keeps_a_waivers_notes_private
         assert answer(site, "rocket")[:2] == ("bad", "deny")
         write_policy(assay, "min_grade = A\n[waiver rocket]\nowner = Wren\nreason = Private note\nexpires = 2099-01-01")
         tone, _, text = answer(site, "rocket")
-        assert tone == "good" and "Waived until" in text and "Wren" not in text and "Private note" not in text
+        assert tone == "good" and "Waived through 1 January 2099" in text
+        assert "Wren" not in text and "Private note" not in text
         write_policy(assay, "min_grade = Z")
         assert answer(site, "rocket")[:2] == ("unknown", "")
 

@@ -2,6 +2,7 @@
  */
 #include "app/ledger.h"
 #include "base/text.h"
+#include "rules/search/terms.h"
 #include "store/entry_listing.h"
 #include "store/entry_query.h"
 #include "store/entry_store.h"
@@ -100,7 +101,8 @@ static gint64 number_in(const EntryQuery *query, const Known *known)
         [SORT_TRUST] = known->listing->trust_order,
         [SORT_HEALTH] = known->listing->health_order,
         [SORT_NEWEST] = -known->entry->first_row,
-        [SORT_MATCH] = match * 5000 + known->listing->trust_order,
+        [SORT_MATCH] = query->text ? match * EVIDENCE_ORDERS + known->listing->evidence_order
+                                   : known->listing->trust_order,
     };
     return numbers[query->sort];
 }
@@ -187,7 +189,7 @@ static void lists_agree_with_plain_sorting(Store *store)
         {.category = "large", .kind = KIND_AGENT},
         {.states = STATE_BIT(STATE_LEGACY), .grade = "D"},
         {.key = "repo:few/repo", .kind = KIND_MCP},
-        {.key = "repo:many/repo", .other_key = "repo:many/repo", .text = "rare"},
+        {.key = "repo:many/repo", .more_keys = {"repo:many/repo"}, .text = "rare"},
         {.changed_after_row = 2 * ENTRIES - 100},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(queries); i++)

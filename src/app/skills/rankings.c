@@ -2,6 +2,7 @@
 
 #include "app/paging.h"
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/heat/ranking.h"
 #include "store/publication_store.h"
 #include "store/ranking_store.h"
@@ -92,7 +93,8 @@ json_t *ranking_live(App *app, GError **error)
         return NULL;
     return json_array_size(heads) > 0
                ? load(app, json_array_get(heads, 0), error)
-               : unavailable(app, "No ranking has passed the publication gate yet.");
+               : unavailable(app,
+                             N_("There is no ranking yet: too few skills are ready to be ranked."));
 }
 
 json_t *ranking_by_id(App *app, gint64 id, GError **error)

@@ -54,10 +54,9 @@ static gboolean pack_file(ZipWriter *zip, const char *path, GBytes *bytes, gbool
 }
 
 /* NULL when a file's name is unsafe. Links are left out, since unpacking them is unsafe too. */
-static GBytes *pack(const Skill *skill, GBytes *repo_license)
+static GBytes *pack(const Skill *skill, const char *folder, GBytes *repo_license)
 {
     g_autoptr(ZipWriter) zip = zip_writer_new();
-    g_autofree char *folder = skill_folder_name(skill->name);
     for (guint i = 0; i < skill->files->len; i++) {
         const SkillFile *file = skill->files->pdata[i];
         g_autofree char *path = g_strconcat(folder, "/", file->path, NULL);
@@ -87,10 +86,12 @@ static json_t *scan_body(const Scanner *scanner, const Skill *skill, const Skill
     g_autofree char *license = own_license(skill);
     g_autofree char *author =
         skill->author ? text_shorten(skill->author, MAX_NAME_CHARACTERS) : NULL;
+    g_autofree char *folder = skill_folder_name(member_text(claims, "name"));
     json_t *body = skill_scan_json(scan);
     member_set_text(body, "digest", skill->digest.hex);
     member_set_text(body, "rules", scanner_digest(scanner).hex);
     member_set_text(body, "name", member_text(claims, "name"));
+    member_set_text(body, "folder", folder);
     member_set_text(body, "license", license);
     member_set_text(body, "author", author);
     member_set(body, "outline", skill_outline_json(&skill->outline));
@@ -106,7 +107,7 @@ static gboolean has_scan(const Entry *entry, const char *digest, const char *rul
     const json_t *scan = entry ? skill_scan_state(entry) : NULL;
     return text_equal(member_text(scan, "digest"), digest) &&
            text_equal(member_text(scan, "rules"), rules) &&
-           member_is_true(scan, "complete") == is_complete;
+           member_is_true(scan, "complete") == is_complete && !skill_package_is_misnamed(scan);
 }
 
 /* Tells whether an entry's scan is still the one that a reading began from. */
@@ -138,7 +139,9 @@ json_t *reading_new(const SkillTools *tools, const SkillSource *source, const En
         return NULL;
     json_t *scan = scan_body(scanner, skill, result, claims);
     member_set(reading, "scan", scan);
-    g_autoptr(GBytes) zip = member_is_true(scan, "complete") ? pack(skill, repo_license) : NULL;
+    g_autoptr(GBytes) zip = member_is_true(scan, "complete")
+                                ? pack(skill, member_text(scan, "folder"), repo_license)
+                                : NULL;
     if (zip) {
         g_autofree char *encoded =
             g_base64_encode(g_bytes_get_data(zip, NULL), g_bytes_get_size(zip));

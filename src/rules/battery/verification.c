@@ -12,6 +12,7 @@
 #include "rules/battery/verification.h"
 
 #include "base/text.h"
+#include "base/translatable.h"
 #include "rules/lifecycle.h"
 
 const char *const verification_status_names[VERIFICATION_STATUS_COUNT] = {"verified", "listed",
@@ -201,28 +202,33 @@ VerificationStatus verification_first_status(RunOutcome outcome)
 /* What happened, in words that cannot be taken for an endorsement. The caller frees. */
 static char *summary_of(const json_t *standing, const Entry *entry, const RuleContext *context)
 {
+    gint64 utc_offset = context->utc_offset;
     VerificationStatus status = verification_status(standing, context);
     const json_t *streak = member_get(standing, "streak");
-    ShortText passed = instant_date(time_of(standing, "passed_at"));
+    ShortText passed = instant_date(time_of(standing, "passed_at") + utc_offset);
     if (!entry_claim(entry, "homepage"))
         return g_strdup("Not checked, since no homepage is declared");
     if (!standing)
         return g_strdup("Not checked yet");
+    if (status == VERIFICATION_VERIFIED && (streak || member_is_true(standing, "is_failing")))
+        return g_strdup_printf("Automated checks passed on %s, but %s", passed.text,
+                               streak ? N_("the latest run got no answer")
+                                      : N_("some of them failed in the latest run"));
     if (status == VERIFICATION_VERIFIED)
         return g_strdup_printf("Automated checks passed on %s", passed.text);
     if (status == VERIFICATION_FAILED)
         return g_strdup_printf("Automated checks failed on %s",
-                               instant_date(time_of(standing, "answered_at")).text);
+                               instant_date(time_of(standing, "answered_at") + utc_offset).text);
     if (status == VERIFICATION_DEAD || (streak && !member_get(standing, "passed_at")))
         return g_strdup_printf("The homepage has not answered since %s",
-                               instant_date(time_of(streak, "since")).text);
+                               instant_date(time_of(streak, "since") + utc_offset).text);
     if (member_get(standing, "passed_at"))
         return g_strdup_printf("Automated checks passed on %s, but %s", passed.text,
                                lapse(standing, context));
     return g_strdup_printf(member_is_true(standing, "is_failing")
                                ? "Some automated checks failed on %s"
                                : "Too little could be checked on %s",
-                           instant_date(time_of(standing, "checked_at")).text);
+                           instant_date(time_of(standing, "checked_at") + utc_offset).text);
 }
 
 static json_t *describe(const json_t *state, const Entry *entry, const RuleContext *context)

@@ -60,6 +60,11 @@ static const char *days_word(gint64 days)
     return days == 1 ? "day" : "days";
 }
 
+static ShortText day_in_zone(const Tally *tally, Instant instant)
+{
+    return instant_date(instant + tally->context->utc_offset);
+}
+
 /* Lists and feeds that first mentioned it within the window; UNKNOWN when none has a date. */
 static double new_mentions(const Tally *tally, int days)
 {
@@ -92,8 +97,8 @@ static void add_window(Tally *tally, const MomentumMeasure *measure, size_t plac
     g_autoptr(GString) evidence = g_string_new(NULL);
     if (seen.is_known)
         g_string_printf(evidence, "%s%s, by observations on %s and %s", seen.change < 0 ? "" : "+",
-                        text_tenths(seen.change).text, instant_date(seen.from).text,
-                        instant_date(seen.to).text);
+                        text_tenths(seen.change).text, day_in_zone(tally, seen.from).text,
+                        day_in_zone(tally, seen.to).text);
     if (listed >= 0)
         g_string_append_printf(evidence, "%snew in lists and feeds: %d", seen.is_known ? "; " : "",
                                (int)listed);
@@ -117,8 +122,8 @@ static void add_age(Tally *tally, const char *label, int percent, Instant change
     }
     gint64 days = whole_days_between(changed_at, until);
     add_part(tally, label, percent / 100.0, exp2(-(double)days / FRESHNESS_HALF_LIFE_DAYS),
-             N_("changed on %s, %d %s before %s"), instant_date(changed_at).text, (int)days,
-             days_word(days), instant_date(until).text);
+             N_("changed on %s, %d %s before %s"), day_in_zone(tally, changed_at).text, (int)days,
+             days_word(days), day_in_zone(tally, until).text);
 }
 
 static void tally_freshness(Tally *tally)

@@ -1,12 +1,15 @@
 #include "rules/heat/package.h"
 
+#include "base/digest.h"
 #include "base/text.h"
 #include "base/translatable.h"
 #include "rules/heat/skill_state.h"
 
+#include <limits.h>
 #include <string.h>
 
 #define MAX_FOLDER_NAME 64
+#define KEPT_OF_LONG_NAME 24
 
 const char *license_shareable_id(const char *id)
 {
@@ -89,6 +92,8 @@ const char *skill_download_obstacle(const Entry *entry)
         return N_("it has no known licence");
     if (!license_allows_sharing(skill_license(entry)))
         return N_("its licence is not one that is known to allow copies");
+    if (skill_package_is_misnamed(scan))
+        return N_("it has to be scanned again first");
     return member_text(scan, "package") ? NULL
                                         : N_("its files cannot be put in a zip archive safely");
 }
@@ -96,6 +101,16 @@ const char *skill_download_obstacle(const Entry *entry)
 char *skill_folder_name(const char *name)
 {
     g_autofree char *slug = text_slug(name ? name : "");
-    gboolean is_usable = *slug && g_str_is_ascii(slug) && strlen(slug) <= MAX_FOLDER_NAME;
-    return is_usable ? g_steal_pointer(&slug) : g_strdup("skill");
+    if (*slug && g_utf8_strlen(slug, -1) <= MAX_FOLDER_NAME && strlen(slug) <= NAME_MAX / 2)
+        return g_steal_pointer(&slug);
+    g_autofree char *start =
+        g_utf8_substring(slug, 0, MIN(g_utf8_strlen(slug, -1), KEPT_OF_LONG_NAME));
+    return g_strdup_printf("%s-%.8s", *start ? start : "skill", digest_text(name ? name : "").hex);
+}
+
+gboolean skill_package_is_misnamed(const json_t *scan)
+{
+    g_autofree char *slug = text_slug(member_text(scan, "name") ? member_text(scan, "name") : "");
+    return member_text(scan, "package") && !member_text(scan, "folder") &&
+           (!*slug || !g_str_is_ascii(slug) || strlen(slug) > MAX_FOLDER_NAME);
 }

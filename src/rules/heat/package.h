@@ -20,5 +20,9 @@ const char *skill_license(const Entry *entry);
 /* Why there is no download, as a clause; NULL when there is one. */
 const char *skill_download_obstacle(const Entry *entry);
 
-/* A name for its folder that is safe in a path, a header and a shell. The caller frees. */
+/* A name for its folder, in any script, that is safe in a path and a shell. The caller frees. */
 char *skill_folder_name(const char *name);
+
+/* Whether a scan's zip is one that 0.1.0 made with the folder "skill", where it would overwrite
+ * other skills. */
+gboolean skill_package_is_misnamed(const json_t *scan);

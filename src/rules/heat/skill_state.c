@@ -31,6 +31,8 @@ static json_t *summarise_scan(const Row *row)
     json_t *scan = json_object();
     for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
         member_set(scan, kept[i], json_or_null(member_get(row->body, kept[i])));
+    if (member_text(row->body, "folder"))
+        member_set_text(scan, "folder", member_text(row->body, "folder"));
 
     g_autoptr(GPtrArray) findings = findings_from_json(member_get(row->body, "findings"));
     findings_sort(findings);

@@ -7,7 +7,8 @@
 
 /* The content as it was read and scanned: {digest, rules, name, license, author, outline, files,
  * package, texts: {LANGUAGE: {title, summary}}, basis} and the members of skill_scan_json().
- * `package` is the digest of its zip, and `basis` that of the words which a model translates. */
+ * `package` is the digest of its zip, in which its files are below `folder`; `basis` is that of the
+ * words which a model translates. */
 #define TOPIC_SKILL_SCAN "skill_scan"
 
 /* Where it comes from. Only the members that changed, with null for one that is dropped:

@@ -54,6 +54,11 @@ gboolean listings_match(const json_t *first, const json_t *second)
                       member_text(second, "instructions_digest"));
 }
 
+const json_t *register_listing(const Entry *entry)
+{
+    return member_get(entry_axis_state(entry, REGISTER_AXIS), "listing");
+}
+
 char *register_key(const char *facet, const char *value)
 {
     return g_strconcat("register:", facet, ":", value, NULL);
@@ -232,6 +237,7 @@ static void index_terms(const json_t *state, const Entry *entry, json_t *keys,
     }
     const json_t *listing = member_get(state, "listing");
     const json_t *capabilities = member_get(listing, "capabilities");
+    add_key(keys, "inspected", "yes");
     add_key(keys, "tier", tier_of(state, entry));
     add_key(keys, "reachability", member_text(state, "reachability"));
     for (size_t i = 0; i < json_array_size(capabilities); i++)

@@ -24,9 +24,12 @@ extern const Axis register_axis;
  * entry's `auth` claim, or NULL. The caller unrefs. */
 json_t *register_rating(const json_t *inspection, const json_t *declared);
 
+/* The listing by which the entry is now rated, borrowed; NULL when it has none. */
+const json_t *register_listing(const Entry *entry);
+
 /* Whether two whole listings have the same tools and instructions. */
 gboolean listings_match(const json_t *first, const json_t *second);
 
-/* The key under which entries with a tier, reachability or capability are found. The caller frees.
- */
+/* The key under which entries with a tier, reachability or capability are found; the facet
+ * "inspected" has the value "yes". The caller frees. */
 char *register_key(const char *facet, const char *value);

@@ -97,6 +97,26 @@ char *domain_site(const char *domain)
     return g_strdup(site ? site : host);
 }
 
+char *domain_owner_name(const char *domain)
+{
+    g_autofree char *site = domain_site(domain);
+    const char *dot = strchr(site, '.');
+    return dot && psl_is_public_suffix2(psl_builtin(), dot + 1, PSL_TYPE_ICANN) &&
+                   !g_hostname_is_ip_address(site)
+               ? g_strndup(site, (gsize)(dot - site))
+               : NULL;
+}
+
+char *domain_of_namespace(const char *name)
+{
+    g_autofree char *space = g_ascii_strdown(name, (gssize)strcspn(name, "/"));
+    g_auto(GStrv) labels = g_strsplit(space, ".", -1);
+    GString *domain = g_string_new(NULL);
+    for (guint i = g_strv_length(labels); i-- > 0;)
+        g_string_append_printf(domain, "%s%s", labels[i], i > 0 ? "." : "");
+    return g_string_free(domain, FALSE);
+}
+
 gboolean domain_shares_site(const char *domain, const char *url)
 {
     g_autofree char *other = domain_of_url(url);

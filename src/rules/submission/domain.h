@@ -24,5 +24,12 @@ gboolean domain_covers(const char *domain, const char *url);
  * or a name without dots is its own site. The caller frees. */
 char *domain_site(const char *domain);
 
+/* The name that its owner chose and paid for: "example" for "www.example.co.uk". NULL for an
+ * address, and for a name that a host hands out, such as "example.vercel.app". The caller frees. */
+char *domain_owner_name(const char *domain);
+
+/* "notion.com" for the MCP registry's "com.notion" or "com.notion/mcp". The caller frees. */
+char *domain_of_namespace(const char *name);
+
 /* Whether a web address is anywhere on the domain's site. Either may be NULL. */
 gboolean domain_shares_site(const char *domain, const char *url);

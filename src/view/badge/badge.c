@@ -3,29 +3,18 @@
 #include "base/text.h"
 #include "rules/entry_document.h"
 #include "rules/trust.h"
-
-#include <string.h>
+#include "view/entry_verdict.h"
+#include "view/local_time.h"
 
 /* The method defines no bands of good and bad, so a colour says only what kind of answer it is. */
 #define MEASURED_COLOUR "1f5fbf"
 #define WARNING_COLOUR "a85b00"
+#define DENIED_COLOUR "b3261e"
 #define NEUTRAL_COLOUR "6b7280"
 
 enum {
     MAX_SITE_NAME_CHARACTERS = 40
 };
-
-static ShortText local_day(App *app, Instant instant)
-{
-    g_autoptr(GTimeZone) zone =
-        g_time_zone_new_identifier(settings_text(app->settings, "site.timezone"));
-    if (zone)
-        instant += g_time_zone_get_offset(
-            zone, g_time_zone_find_interval(zone, G_TIME_TYPE_UNIVERSAL, instant));
-    ShortText day = instant_rfc3339(instant);
-    day.text[strlen("2026-05-26")] = '\0';
-    return day;
-}
 
 static char *figure_of(const Entry *entry, BadgeKind kind)
 {
@@ -37,12 +26,15 @@ static char *figure_of(const Entry *entry, BadgeKind kind)
     return g_strdup(trust.is_scored ? "no evidence yet" : "not scored");
 }
 
-Badge *badge_new(App *app, const Entry *entry, BadgeKind kind)
+Badge *badge_new(App *app, const Entry *entry, BadgeKind kind, Grounds *grounds)
 {
     g_autoptr(json_t) warnings = entry_warnings(entry);
     const char *caveat = "";
     const char *colour = trust_is_measured(entry) ? MEASURED_COLOUR : NEUTRAL_COLOUR;
-    if (entry->decided_state == STATE_LEGACY) {
+    if (entry_is_denied(app, entry, grounds)) {
+        caveat = ", do not use";
+        colour = DENIED_COLOUR;
+    } else if (entry->decided_state == STATE_LEGACY) {
         caveat = ", legacy";
         colour = NEUTRAL_COLOUR;
     } else if (json_array_size(warnings) > 0) {
@@ -59,7 +51,7 @@ Badge *badge_new(App *app, const Entry *entry, BadgeKind kind)
     Badge *badge = g_new0(Badge, 1);
     badge->label = g_strconcat(site, kind == BADGE_GRADE ? " evidence grade" : " trust", NULL);
     badge->value = g_strconcat(figure, caveat, NULL);
-    badge->date = local_day(app, is_observed ? observed_at : entry->added_at);
+    badge->date = site_day(app, is_observed ? observed_at : entry->added_at);
     badge->colour = colour;
     badge->description =
         g_strdup_printf("%s: %s%s%s; %s on %s", badge->label, figure,

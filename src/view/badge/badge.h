@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/app.h"
+#include "app/grounds.h"
 
 typedef enum {
     BADGE_TRUST,
@@ -19,7 +20,8 @@ typedef struct {
     char *description;  /* all of it as a sentence, for those who cannot see it */
 } Badge;
 
-Badge *badge_new(App *app, const Entry *entry, BadgeKind kind);
+/* `grounds`, which may be NULL, is told when the verdict could change. */
+Badge *badge_new(App *app, const Entry *entry, BadgeKind kind, Grounds *grounds);
 void badge_free(Badge *badge);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Badge, badge_free)
 

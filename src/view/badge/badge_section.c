@@ -50,7 +50,7 @@ static json_t *snippets_for(const char *site_url, const Entry *entry, const char
 
 static json_t *badge_context(App *app, const Entry *entry, BadgeKind kind, const char *alt)
 {
-    g_autoptr(Badge) badge = badge_new(app, entry, kind);
+    g_autoptr(Badge) badge = badge_new(app, entry, kind, NULL);
     g_autofree char *path = badge_path(entry, kind);
     return json_pack("{s:o, s:o, s:o, s:o}", "image", json_sprintf("%s.svg", path), "data",
                      json_sprintf("%s.json", path), "description", json_text(badge->description),

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/translatable.h"
 #include "rules/battery/verification.h"
+#include "view/local_time.h"
 #include "view/page.h"
 #include "view/sections.h"
 
@@ -20,15 +21,30 @@ static const StatusLook result_looks[RESULT_COUNT] = {
 
 static const StatusLook status_looks[VERIFICATION_STATUS_COUNT] = {
     [VERIFICATION_VERIFIED] = {N_("Checks passed"), "good"},
-    [VERIFICATION_LISTED] = {N_("Listed only"), "unknown"},
+    [VERIFICATION_LISTED] = {N_("No present result"), "unknown"},
     [VERIFICATION_FAILED] = {N_("Checks failed"), "bad"},
     [VERIFICATION_DEAD] = {N_("No longer reachable"), "bad"},
 };
 
-StatusLook verification_look(const char *status)
+/* A pass counts through a later run that is partial or gets no answer, but must not hide it. */
+ChecksLook checks_look(const Entry *entry, const RuleContext *rules)
 {
-    int place = text_position(status, verification_status_names, VERIFICATION_STATUS_COUNT);
-    return status_looks[place < 0 ? VERIFICATION_LISTED : place];
+    const json_t *standing = verification_standing(entry);
+    VerificationStatus status = verification_status(standing, rules);
+    if (!standing)
+        return (ChecksLook){{N_("Not checked"), "unknown"}, INSTANT_UNKNOWN};
+    Instant at = (Instant)member_number(standing, "checked_at", 0);
+    const char *latest = member_text(standing, "outcome");
+    if (status == VERIFICATION_FAILED)
+        at = (Instant)member_number(standing, "answered_at", 0);
+    if (status == VERIFICATION_FAILED || status == VERIFICATION_DEAD ||
+        (status == VERIFICATION_VERIFIED && text_equal(latest, run_outcome_names[RUN_PASS])))
+        return (ChecksLook){status_looks[status], at};
+    if (text_equal(latest, run_outcome_names[RUN_UNREACHABLE]))
+        return (ChecksLook){{N_("No answer at the latest check"), "warn"}, at};
+    return member_is_true(standing, "is_failing")
+               ? (ChecksLook){{N_("Some checks failed"), "warn"}, at}
+               : (ChecksLook){{N_("No present result"), "unknown"}, at};
 }
 
 static void set_look(json_t *object, StatusLook look)
@@ -84,14 +100,14 @@ json_t *stats_view(const json_t *stats)
 static gboolean build_section(App *app, const Entry *entry, json_t **context,
                               GError **error G_GNUC_UNUSED)
 {
-    RuleContext rules = app_rule_context(app);
+    RuleContext rules = site_rule_context(app);
     g_autoptr(json_t) verification = verification_describe(entry, &rules);
     const json_t *last_run = member_get(verification, "last_run");
     if (!last_run && !entry_claim(entry, "homepage"))
         return TRUE;
     if (last_run)
         member_set(verification, "last_run", run_view(last_run));
-    set_look(verification, status_looks[verification_status(verification_standing(entry), &rules)]);
+    set_look(verification, checks_look(entry, &rules).look);
     *context = g_steal_pointer(&verification);
     return TRUE;
 }

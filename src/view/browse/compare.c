@@ -1,4 +1,5 @@
 /* Choosing the entries of a comparison. */
+#include "app/search.h"
 #include "base/text.h"
 #include "base/translatable.h"
 #include "rules/lifecycle.h"
@@ -97,6 +98,8 @@ static gboolean add_offers(App *app, json_t *context, const GPtrArray *entries, 
         query.kind = entry_kind(entries->pdata[0]);
         query.category = entry_claim(entries->pdata[0], "category");
     }
+    if (!search_prepare(app, app->store, &query, error))
+        return FALSE;
     g_autoptr(GPtrArray) found = entry_query_page(app->store, &query, NULL, error);
     json_t *offers = member_get(context, "offers");
     for (guint i = 0; found && i < found->len && (int)json_array_size(offers) < rows; i++) {
@@ -130,12 +133,11 @@ json_t *compare_context(App *app, const json_t *parameters, int rows, GError **e
 
     g_autoptr(json_t) ids = ids_without(entries, NULL);
     g_autofree char *joined = json_list_join(ids, ",");
-    RuleContext rules = app_rule_context(app);
     member_set_text(context, "ids", joined);
     member_set(context, "own_url", url_comparing(ids));
     member_set(context, "span", json_integer(entries->len + 1));
     member_set(context, "has_room", json_boolean(has_room));
     member_set(context, "has_columns", json_boolean(entries->len > 0));
-    member_set(context, "groups", comparison_groups(entries, &rules));
-    return g_steal_pointer(&context);
+    member_set(context, "groups", comparison_groups(app, entries, error));
+    return member_get(context, "groups") ? g_steal_pointer(&context) : NULL;
 }

@@ -1,13 +1,22 @@
 #include "view/browse/comparison.h"
 
+#include "app/register/history.h"
 #include "base/text.h"
 #include "base/translatable.h"
+#include "base/visible_text.h"
 #include "rules/entry_document.h"
+#include "rules/register/register.h"
+#include "rules/register/tier.h"
 #include "view/browse/entry_row.h"
+#include "view/entry_verdict.h"
 #include "view/explanation.h"
 
+#include <string.h>
+
 enum {
-    TEXT_CHARACTERS = 160
+    TEXT_CHARACTERS = 160,
+    TOOL_NAMES = 30,
+    TOOL_NAME_CHARACTERS = 64,
 };
 
 /* An entry, and what has been worked out from it. */
@@ -16,6 +25,8 @@ typedef struct {
     const RuleContext *rules;
     json_t *document;
     json_t *explanation;
+    json_t *verdict;
+    json_t *details; /* of its tool list; NULL when there is none */
 } Subject;
 
 static void subject_clear(gpointer data)
@@ -23,6 +34,8 @@ static void subject_clear(gpointer data)
     Subject *subject = data;
     json_decref(subject->document);
     json_decref(subject->explanation);
+    json_decref(subject->verdict);
+    json_decref(subject->details);
 }
 
 /* A cell has some of these members, and may have a `url` and the time `at` of its evidence:
@@ -30,6 +43,7 @@ static void subject_clear(gpointer data)
  *     {words}     our own, to be translated       {marks}   tags
  *     {text}      a stranger's                    {bar: {points, ceiling, maximum}}
  *     {unknown}   why there is no value           {day}     a date
+ *     {names, more}   a list of a stranger's, and how many more there are
  *
  * `which` tells apart the rows that share a function. */
 typedef json_t *(*CellMaker)(const Subject *subject, int which);
@@ -73,6 +87,13 @@ static json_t *bar_cell(double points, double ceiling, double maximum)
 static const char *why_unmeasured(const Entry *entry)
 {
     return entry_own_repo(entry) ? N_("no evidence yet") : N_("not scored");
+}
+
+static json_t *verdict_cell(const Subject *subject, G_GNUC_UNUSED int which)
+{
+    return mark_cell(
+        mark_new(member_text(subject->verdict, "headline"), member_text(subject->verdict, "tone")),
+        NULL);
 }
 
 static json_t *trust_cell(const Subject *subject, G_GNUC_UNUSED int which)
@@ -119,21 +140,64 @@ static json_t *standing_cell(const Subject *subject, G_GNUC_UNUSED int which)
 
 static json_t *verification_cell(const Subject *subject, G_GNUC_UNUSED int which)
 {
-    const json_t *run = member_get(member_get(subject->document, "verification"), "last_run");
-    json_t *mark = verification_mark(subject->entry, subject->rules);
-    if (!mark && run)
-        mark = mark_new(N_("No present result"), "unknown");
-    return mark ? mark_cell(mark, member_get(run, "finished_at")) : gap_cell(N_("not checked"));
+    ChecksLook checks = checks_look(subject->entry, subject->rules);
+    if (checks.at == INSTANT_UNKNOWN)
+        return gap_cell(N_("not checked"));
+    g_autoptr(json_t) at = json_instant(checks.at);
+    return mark_cell(mark_new(checks.look.label, checks.look.tone), at);
+}
+
+static json_t *uninspected_cell(const Subject *subject)
+{
+    return text_equal(entry_kind(subject->entry), KIND_MCP) ? gap_cell(N_("not inspected"))
+                                                            : unknown_cell(N_("does not apply"));
 }
 
 static json_t *tier_cell(const Subject *subject, G_GNUC_UNUSED int which)
 {
     json_t *mark = register_mark(subject->entry, subject->rules);
-    if (mark)
-        return mark_cell(mark,
-                         member_get(member_get(subject->document, "register"), "inspected_at"));
-    return text_equal(entry_kind(subject->entry), KIND_MCP) ? gap_cell(N_("not inspected"))
-                                                            : unknown_cell(N_("does not apply"));
+    const json_t *rating = member_get(subject->document, "register");
+    return mark ? mark_cell(mark, member_get(rating, "inspected_at")) : uninspected_cell(subject);
+}
+
+static json_t *capabilities_cell(const Subject *subject, G_GNUC_UNUSED int which)
+{
+    const json_t *rating = member_get(subject->document, "register");
+    const json_t *names = member_get(rating, "capabilities");
+    if (json_array_size(names) == 0)
+        return member_get(rating, "digest") ? words_cell(N_("None found"))
+                                            : uninspected_cell(subject);
+    json_t *marks = json_array();
+    for (size_t i = 0; i < json_array_size(names); i++)
+        json_array_append_new(marks, mark_new(json_string_value(json_array_get(names, i)), "warn"));
+    return json_pack("{s:o}", "marks", marks);
+}
+
+static json_t *posture_cell(const Subject *subject, G_GNUC_UNUSED int which)
+{
+    const RegisterTerm *posture = register_term(
+        register_postures, member_text(member_get(subject->document, "register"), "auth_posture"));
+    return posture ? mark_cell(mark_new(posture->label, posture->tone), NULL)
+                   : uninspected_cell(subject);
+}
+
+static json_t *tools_cell(const Subject *subject, G_GNUC_UNUSED int which)
+{
+    const json_t *tools = member_get(subject->details, "tools");
+    if (json_array_size(tools) == 0)
+        return member_is_true(register_listing(subject->entry), "complete") && tools
+                   ? words_cell(N_("None found"))
+                   : uninspected_cell(subject);
+    json_t *names = json_array();
+    for (size_t i = 0; i < MIN(json_array_size(tools), TOOL_NAMES); i++) {
+        const char *name = member_text(json_array_get(tools, i), "name");
+        g_autofree char *shown = visible_text(name, name ? strlen(name) : 0, SPACES_MARKED);
+        g_autofree char *kept = text_shorten(shown, TOOL_NAME_CHARACTERS);
+        json_array_append_new(names, json_text(kept));
+    }
+    size_t more = json_array_size(tools) - json_array_size(names);
+    return json_pack("{s:o, s:o?}", "names", names, "more",
+                     more > 0 ? json_integer((json_int_t)more) : NULL);
 }
 
 static json_t *scan_cell(const Subject *subject, G_GNUC_UNUSED int which)
@@ -255,6 +319,15 @@ static void add_rows(Table *table)
 {
     static const char *const dimension_labels[DIMENSION_COUNT] = {
         N_("Activity"), N_("Adoption"), N_("Transparency"), N_("Safety"), N_("Identity")};
+    begin_group(table, N_("Can I use this?"));
+    add_row(table, N_("Verdict"), NULL, verdict_cell, 0);
+
+    begin_group(table, N_("Tools"));
+    add_row(table, N_("MCP tier"), "register", tier_cell, 0);
+    add_row(table, N_("Could"), "register", capabilities_cell, 0);
+    add_row(table, N_("Auth posture"), "register", posture_cell, 0);
+    add_row(table, N_("Tool names"), NULL, tools_cell, 0);
+
     begin_group(table, N_("Scores"));
     add_row(table, N_("Trust"), "trust", trust_cell, 0);
     for (int dimension = 0; dimension < DIMENSION_COUNT; dimension++)
@@ -265,7 +338,6 @@ static void add_rows(Table *table)
     begin_group(table, N_("Checks and opinions"));
     add_row(table, N_("State"), NULL, standing_cell, 0);
     add_row(table, N_("Automated checks"), "verification", verification_cell, 0);
-    add_row(table, N_("MCP tier"), "register", tier_cell, 0);
     add_row(table, N_("Skill scan"), "skill", scan_cell, 0);
     add_row(table, N_("Advisories"), "advisories", advisories_cell, 0);
     add_row(table, N_("Review"), "review", review_cell, 0);
@@ -282,14 +354,19 @@ static void add_rows(Table *table)
         add_row(table, claim_rows[i][1], NULL, claim_cell, i);
 }
 
-json_t *comparison_groups(const GPtrArray *entries, const RuleContext *rules)
+json_t *comparison_groups(App *app, const GPtrArray *entries, GError **error)
 {
+    RuleContext rules = app_rule_context(app);
     g_autoptr(GArray) subjects = g_array_new(FALSE, FALSE, sizeof(Subject));
     g_array_set_clear_func(subjects, subject_clear);
     for (guint i = 0; i < entries->len; i++) {
         const Entry *entry = entries->pdata[i];
-        Subject subject = {entry, rules, entry_document(entry, rules),
-                           explanation_of(entry, rules->now)};
+        Subject subject = {entry, &rules};
+        if (!inspection_details(app, register_listing(entry), &subject.details, error))
+            return NULL;
+        subject.document = entry_document(entry, &rules);
+        subject.explanation = explanation_of(entry, rules.now);
+        subject.verdict = entry_verdict(app, subject.document);
         g_array_append_val(subjects, subject);
     }
     Table table = {subjects, json_array()};

@@ -2,14 +2,15 @@
 
 #include "base/text.h"
 #include "base/translatable.h"
-#include "rules/battery/verification.h"
 #include "rules/entry_document.h"
 #include "rules/heat/skill_state.h"
 #include "rules/register/register.h"
 #include "rules/register/tier.h"
+#include "rules/search/naming.h"
 #include "rules/sources/advisories.h"
 #include "rules/trust.h"
 #include "view/browse/sparkline.h"
+#include "view/entry_verdict.h"
 
 enum {
     NAME_CHARACTERS = 80,
@@ -35,16 +36,8 @@ json_t *mark_new(const char *label, const char *tone)
 
 json_t *verification_mark(const Entry *entry, const RuleContext *rules)
 {
-    switch (verification_status(verification_standing(entry), rules)) {
-    case VERIFICATION_VERIFIED:
-        return mark_new(N_("Checks passed"), "good");
-    case VERIFICATION_FAILED:
-        return mark_new(N_("Checks failed"), "bad");
-    case VERIFICATION_DEAD:
-        return mark_new(N_("Not answering"), "bad");
-    default:
-        return NULL;
-    }
+    StatusLook look = checks_look(entry, rules).look;
+    return text_equal(look.tone, "unknown") ? NULL : mark_new(look.label, look.tone);
 }
 
 json_t *register_mark(const Entry *entry, const RuleContext *rules)
@@ -108,9 +101,11 @@ static const char *label_unless_agent(const char *kind)
 
 json_t *entry_heading(const Entry *entry)
 {
-    return json_pack("{s:s, s:o, s:s?}", "id", entry->id, "name",
-                     shortened(entry_name(entry), NAME_CHARACTERS), "kind_label",
-                     label_unless_agent(entry_kind(entry)));
+    g_autofree char *publisher =
+        text_equal(entry_kind(entry), KIND_AGENT) ? NULL : entry_publisher(entry);
+    return json_pack("{s:s, s:o, s:o, s:s?}", "id", entry->id, "name",
+                     shortened(entry_title(entry), NAME_CHARACTERS), "publisher",
+                     json_text(publisher), "kind_label", label_unless_agent(entry_kind(entry)));
 }
 
 json_t *entry_row(App *app, const Entry *entry, json_t *credits, GError **error)
@@ -126,6 +121,8 @@ json_t *entry_row(App *app, const Entry *entry, json_t *credits, GError **error)
     Trust trust = trust_of(entry);
     json_t *row = entry_heading(entry);
     member_set(row, "marks", all_marks(entry, &rules));
+    if (entry_is_denied(app, entry, NULL))
+        json_array_insert_new(member_get(row, "marks"), 0, mark_new(N_("Do not use it"), "bad"));
     member_set(row, "trend", trend);
     member_set(row, "is_scorable", json_boolean(trust.is_scored));
     member_set_text(row, "grade", trust.grade->letter);

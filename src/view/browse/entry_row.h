@@ -3,7 +3,7 @@
 
 #include "app/app.h"
 
-/* {id, name, kind_label}, the last being null for an agent. */
+/* {id, name, publisher, kind_label}, the last two being null for an agent. */
 json_t *entry_heading(const Entry *entry);
 
 /* That, and {repo, description, category, marks, trust, ceiling, health, grade, trend,

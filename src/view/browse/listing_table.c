@@ -1,5 +1,6 @@
 #include "view/browse/listing_table.h"
 
+#include "app/search.h"
 #include "base/text.h"
 #include "base/translatable.h"
 #include "rules/battery/verification.h"
@@ -26,7 +27,7 @@ static void selection_clear(Selection *selection)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Selection, selection_clear)
 
-static gboolean selection_init(Selection *selection, const Listing *listing,
+static gboolean selection_init(Selection *selection, App *app, const Listing *listing,
                                const TableStyle *style, GError **error)
 {
     const char *const *chosen = listing->chosen;
@@ -39,15 +40,16 @@ static gboolean selection_init(Selection *selection, const Listing *listing,
         .category = listing->category,
         .grade = chosen[FACET_GRADE],
         .key = selection->tier_key,
-        .other_key = selection->verification_key,
+        .more_keys = {selection->verification_key},
         .states = style->states,
         .sort = style->is_ranked ? SORT_TRUST : SORT_MATCH,
     };
     State state;
     if (chosen[FACET_STATE] && state_parse(chosen[FACET_STATE], &state, NULL))
         selection->query.states = STATE_BIT(state);
-    return !chosen[FACET_SORT] ||
-           entry_sort_parse(chosen[FACET_SORT], &selection->query.sort, error);
+    return (!chosen[FACET_SORT] ||
+            entry_sort_parse(chosen[FACET_SORT], &selection->query.sort, error)) &&
+           search_prepare(app, app->store, &selection->query, error);
 }
 
 /* A page's cursor is "aPLACE.CURSOR" for the entries after the store's cursor, or "bPLACE.CURSOR"
@@ -129,7 +131,7 @@ static json_t *total_of(Store *store, const Selection *selection, GError **error
 json_t *listing_total(App *app, const Listing *listing, unsigned states, GError **error)
 {
     g_auto(Selection) selection = {0};
-    return selection_init(&selection, listing, &(TableStyle){.states = states}, error)
+    return selection_init(&selection, app, listing, &(TableStyle){.states = states}, error)
                ? total_of(app->store, &selection, error)
                : NULL;
 }
@@ -183,7 +185,7 @@ json_t *listing_table(App *app, const Listing *listing, const TableStyle *style,
 {
     g_auto(Selection) selection = {0};
     gint64 above = 0;
-    if (!selection_init(&selection, listing, style, error) ||
+    if (!selection_init(&selection, app, listing, style, error) ||
         !read_cursor(listing->cursor, &selection.query, &above, error))
         return NULL;
     g_autofree char *further = NULL;

@@ -33,8 +33,8 @@ json_t *search_context(App *app, const json_t *parameters, int rows, GError **er
     Listing listing;
     if (!listing_parse(&listing, SEARCH_PATH, parameters, error))
         return NULL;
-    g_autoptr(json_t) context = json_pack("{s:s?, s:[], s:[], s:b}", "q", listing.text, "menus",
-                                          "credits", "shows_descriptions", TRUE);
+    g_autoptr(json_t) context =
+        json_pack("{s:s?, s:[], s:[]}", "q", listing.text, "menus", "credits");
     for (int id = 0; id < FACET_COUNT; id++)
         json_array_append_new(member_get(context, "menus"),
                               facet_menu(&listing_facets[id], listing.chosen[id]));

@@ -1,3 +1,4 @@
+#include "app/search.h"
 #include "base/text.h"
 #include "base/translatable.h"
 #include "rules/register/capability.h"
@@ -15,40 +16,94 @@ enum {
 
 const NavLink register_link = {N_("MCP servers"), REGISTER_PATH, 20};
 
+const char *const register_facet_names[REGISTER_FACETS] = {"tier", "reachability", "capability"};
+
+G_STATIC_ASSERT(CAPABILITY_COUNT + REGISTER_FACETS - 1 <= MAX_MORE_KEYS);
+
 static json_t *link_to(const RegisterFilter *filter)
 {
-    const char *const pairs[][2] = {
-        {"q", filter->text}, {filter->facet, filter->value}, {"cursor", filter->cursor}};
-    return link_with_query(REGISTER_PATH, pairs, G_N_ELEMENTS(pairs));
+    g_autoptr(GString) url = g_string_new(REGISTER_PATH);
+    url_add_parameter(url, "q", filter->text);
+    for (int facet = 0; facet < REGISTER_FACETS; facet++)
+        url_add_parameter(url, register_facet_names[facet], filter->chosen[facet]);
+    url_add_parameter(url, "cursor", filter->cursor);
+    return json_text(url->str);
+}
+
+/* The caller unrefs. */
+static json_t *values_chosen(const RegisterFilter *filter, int facet)
+{
+    const char *chosen = filter->chosen[facet];
+    g_auto(GStrv) values =
+        g_strsplit(chosen ? chosen : "", ",", facet == REGISTER_CAPABILITY ? CAPABILITY_COUNT : 1);
+    json_t *list = json_array();
+    for (char **value = values; *value; value++)
+        json_array_append_new(list, json_text(*value));
+    return list;
+}
+
+/* Gives the query the filter's keys, which are returned. The caller unrefs. */
+static GPtrArray *narrow(EntryQuery *query, const RegisterFilter *filter)
+{
+    GPtrArray *keys = g_ptr_array_new_with_free_func(g_free);
+    for (int facet = 0; facet < REGISTER_FACETS; facet++) {
+        g_autoptr(json_t) values = values_chosen(filter, facet);
+        for (size_t i = 0; i < json_array_size(values); i++) {
+            char *key = register_key(register_facet_names[facet],
+                                     json_string_value(json_array_get(values, i)));
+            query->more_keys[keys->len] = key;
+            g_ptr_array_add(keys, key);
+        }
+    }
+    return keys;
 }
 
 typedef struct {
     Store *store;
+    const EntryQuery *search;
     const RegisterFilter *filter;
-    gboolean has_current;
+    size_t current_counts[REGISTER_FACETS];
 } Chips;
 
-static gboolean add_chip(Chips *chips, json_t *row, const char *facet, const char *value,
-                         const char *label, GError **error)
+/* What a click on the chip leaves chosen: a capability joins the others, and what was chosen is
+ * dropped. The caller frees. */
+static char *after_click(const RegisterFilter *filter, int facet, const char *value)
 {
-    const RegisterFilter *filter = chips->filter;
-    g_autofree char *key = facet ? register_key(facet, value) : NULL;
-    EntryQuery query = {.kind = KIND_MCP, .text = filter->text, .key = key};
+    g_autoptr(json_t) before = values_chosen(filter, facet);
+    g_autoptr(json_t) after = json_array();
+    for (size_t i = 0; facet == REGISTER_CAPABILITY && i < json_array_size(before); i++)
+        if (!text_equal(json_string_value(json_array_get(before, i)), value))
+            json_array_append(after, json_array_get(before, i));
+    if (value && !json_list_has(before, value))
+        json_array_append_new(after, json_string(value));
+    return json_array_size(after) > 0 ? json_list_join(after, ",") : NULL;
+}
+
+static gboolean add_chip(Chips *chips, json_t *row, int facet, const char *value, const char *label,
+                         GError **error)
+{
+    g_autoptr(json_t) chosen = values_chosen(chips->filter, facet);
+    gboolean is_current = value ? json_list_has(chosen, value) : json_array_size(chosen) == 0;
+    g_autofree char *choice = after_click(chips->filter, facet, value);
+    RegisterFilter clicked = *chips->filter;
+    clicked.chosen[facet] = choice;
+    clicked.cursor = NULL;
+
+    EntryQuery query = *chips->search;
+    g_autoptr(GPtrArray) keys = narrow(&query, is_current ? chips->filter : &clicked);
     gint64 count;
     if (!entry_query_count(chips->store, &query, &count, error))
         return FALSE;
-    gboolean is_current = text_equal(filter->facet, facet) && text_equal(filter->value, value);
-    chips->has_current |= is_current;
-    if (count > 0 || is_current || !facet)
-        json_array_append_new(row,
-                              json_pack("{s:s, s:I, s:b, s:o}", "label", label, "count",
-                                        (json_int_t)count, "is_current", is_current, "url",
-                                        link_to(&(RegisterFilter){filter->text, facet, value})));
+    chips->current_counts[facet] += is_current && value;
+    if (count > 0 || is_current || !value)
+        json_array_append_new(row, json_pack("{s:s, s:I, s:b, s:o}", "label", label, "count",
+                                             (json_int_t)count, "is_current", is_current, "url",
+                                             link_to(&clicked)));
     return TRUE;
 }
 
-static gboolean add_term_chips(Chips *chips, json_t *row, const char *facet,
-                               const RegisterTerm *terms, GError **error)
+static gboolean add_term_chips(Chips *chips, json_t *row, int facet, const RegisterTerm *terms,
+                               GError **error)
 {
     for (; terms->name; terms++) {
         if (!add_chip(chips, row, facet, terms->name, terms->label, error))
@@ -57,24 +112,44 @@ static gboolean add_term_chips(Chips *chips, json_t *row, const char *facet,
     return TRUE;
 }
 
-static gboolean add_chips(Store *store, const RegisterFilter *filter, json_t *context,
-                          GError **error)
+static gboolean check_all_known(const Chips *chips, GError **error)
 {
-    Chips chips = {store, filter};
+    for (int facet = 0; facet < REGISTER_FACETS; facet++) {
+        g_autoptr(json_t) chosen = values_chosen(chips->filter, facet);
+        if (json_array_size(chosen) != chips->current_counts[facet])
+            return fail(error, ERROR_INPUT, N_("there is no %s called '%s'"),
+                        register_facet_names[facet], chips->filter->chosen[facet]);
+    }
+    return TRUE;
+}
+
+static gboolean add_chips(Chips *chips, json_t *context, GError **error)
+{
     json_t *tiers = member_get(context, "tiers");
-    if (!add_chip(&chips, tiers, NULL, NULL, N_("All"), error) ||
-        !add_term_chips(&chips, tiers, "tier", register_tiers, error) ||
-        !add_chip(&chips, tiers, "tier", "none", N_("Not inspected"), error) ||
-        !add_term_chips(&chips, member_get(context, "reachabilities"), "reachability",
+    if (!add_chip(chips, tiers, REGISTER_TIER, NULL, N_("All"), error) ||
+        !add_term_chips(chips, tiers, REGISTER_TIER, register_tiers, error) ||
+        !add_chip(chips, tiers, REGISTER_TIER, "none", N_("Not inspected"), error) ||
+        !add_term_chips(chips, member_get(context, "reachabilities"), REGISTER_REACHABILITY,
                         register_reachabilities, error))
         return FALSE;
     for (int i = 0; i < CAPABILITY_COUNT; i++) {
         const char *name = capability_definitions[i].name;
-        if (!add_chip(&chips, member_get(context, "powers"), "capability", name, name, error))
+        if (!add_chip(chips, member_get(context, "powers"), REGISTER_CAPABILITY, name, name, error))
             return FALSE;
     }
-    return chips.has_current ||
-           fail(error, ERROR_INPUT, N_("there is no %s called '%s'"), filter->facet, filter->value);
+    return check_all_known(chips, error);
+}
+
+/* For the search form, which must not drop them. */
+static json_t *chosen_fields(const RegisterFilter *filter)
+{
+    json_t *fields = json_array();
+    for (int facet = 0; facet < REGISTER_FACETS; facet++)
+        if (filter->chosen[facet])
+            json_array_append_new(fields,
+                                  json_pack("{s:s, s:o}", "name", register_facet_names[facet],
+                                            "value", json_text(filter->chosen[facet])));
+    return fields;
 }
 
 static json_t *row_of(App *app, const Entry *entry)
@@ -86,20 +161,26 @@ static json_t *row_of(App *app, const Entry *entry)
 
 json_t *register_list_context(App *app, const RegisterFilter *filter, GError **error)
 {
-    g_autoptr(json_t) context =
-        json_pack("{s:s, s:s?, s:s?, s:s?, s:b, s:[], s:[], s:[], s:[]}", "section", REGISTER_PATH,
-                  "q", filter->text, "facet", filter->facet, "value", filter->value, "is_filtered",
-                  filter->text || filter->facet, "tiers", "reachabilities", "powers", "rows");
-    g_autoptr(Transaction) moment = store_begin_read(app->store, error);
-    if (!moment || !add_chips(app->store, filter, context, error))
-        return NULL;
-
-    g_autofree char *key = filter->facet ? register_key(filter->facet, filter->value) : NULL;
+    g_autofree char *inspected = register_key("inspected", "yes");
+    g_autofree char *uninspected = register_key("tier", "none");
     EntryQuery query = {.kind = KIND_MCP,
                         .text = filter->text,
-                        .key = key,
-                        .cursor = filter->cursor,
+                        .part_keys = {inspected, uninspected},
+                        .sort = SORT_MATCH,
                         .limit = PAGE_ROWS};
+    g_autoptr(Transaction) moment = store_begin_read(app->store, error);
+    if (!moment || !search_prepare(app, app->store, &query, error))
+        return NULL;
+    json_t *fields = chosen_fields(filter);
+    g_autoptr(json_t) context = json_pack(
+        "{s:s, s:s?, s:o, s:b, s:[], s:[], s:[], s:[]}", "section", REGISTER_PATH, "q", query.text,
+        "fields", fields, "is_filtered", query.text || json_array_size(fields) > 0, "tiers",
+        "reachabilities", "powers", "rows");
+    if (!add_chips(&(Chips){app->store, &query, filter}, context, error))
+        return NULL;
+
+    g_autoptr(GPtrArray) keys = narrow(&query, filter);
+    query.cursor = filter->cursor;
     g_autofree char *next_cursor = NULL;
     g_autoptr(GPtrArray) entries = entry_query_page(app->store, &query, &next_cursor, error);
     if (!entries)

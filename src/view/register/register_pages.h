@@ -5,11 +5,19 @@
 
 #define REGISTER_PATH "/mcp-servers"
 
+typedef enum {
+    REGISTER_TIER,
+    REGISTER_REACHABILITY,
+    REGISTER_CAPABILITY, /* several, with commas between */
+    REGISTER_FACETS,
+} RegisterFacet;
+
+extern const char *const register_facet_names[REGISTER_FACETS];
+
 /* Members are NULL when they do not filter. */
 typedef struct {
     const char *text;
-    const char *facet; /* "tier", "reachability" or "capability" */
-    const char *value;
+    const char *chosen[REGISTER_FACETS];
     const char *cursor;
 } RegisterFilter;
 

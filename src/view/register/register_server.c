@@ -5,7 +5,9 @@
 #include "rules/register/register.h"
 #include "rules/register/tier.h"
 #include "rules/register/tool_list.h"
+#include "rules/search/naming.h"
 #include "view/difference.h"
+#include "view/entry_verdict.h"
 #include "view/register/register_pages.h"
 
 #include <string.h>
@@ -35,12 +37,18 @@ static json_t *term_of(const RegisterTerm *terms, const json_t *rating, const ch
 json_t *register_summary(App *app, const Entry *entry)
 {
     json_t *rating = rating_of(app, entry);
-    return json_pack("{s:s, s:s, s:s?, s:s?, s:o?, s:o?, s:o?, s:o?}", "id", entry->id, "name",
-                     entry_name(entry), "description", entry_claim(entry, "description"),
-                     "endpoint", entry_claim(entry, "endpoint"), "tier_term",
-                     term_of(register_tiers, rating, "tier"), "reachability_term",
-                     term_of(register_reachabilities, rating, "reachability"), "posture_term",
-                     term_of(register_postures, rating, "auth_posture"), "register", rating);
+    g_autofree char *publisher = entry_publisher(entry);
+    json_t *summary = json_pack(
+        "{s:s, s:s, s:s?, s:s?, s:o?, s:o?, s:o?, s:o?}", "id", entry->id, "name",
+        entry_name(entry), "description", entry_claim(entry, "description"), "endpoint",
+        entry_claim(entry, "endpoint"), "tier_term", term_of(register_tiers, rating, "tier"),
+        "reachability_term", term_of(register_reachabilities, rating, "reachability"),
+        "posture_term", term_of(register_postures, rating, "auth_posture"), "register", rating);
+    member_set_text(summary, "title", entry_title(entry));
+    member_set_text(summary, "publisher", publisher);
+    member_set_text(summary, "registry_name", entry_claim(entry, "registry_name"));
+    member_set(summary, "is_denied", json_boolean(entry_is_denied(app, entry, NULL)));
+    return summary;
 }
 
 json_t *register_server_document(App *app, const Entry *entry, GError **error)

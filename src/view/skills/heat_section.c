@@ -2,11 +2,14 @@
 #include "app/skills/own_texts.h"
 #include "base/language.h"
 #include "base/text.h"
+#include "base/translatable.h"
 #include "record/repo.h"
 #include "rules/heat/eligibility.h"
 #include "rules/heat/heat.h"
 #include "rules/heat/package.h"
 #include "rules/heat/skill_state.h"
+#include "view/entry_verdict.h"
+#include "view/local_time.h"
 #include "view/sections.h"
 
 #include <string.h>
@@ -89,10 +92,15 @@ static gboolean build(App *app, const Entry *entry, json_t **context, GError **e
 {
     if (!entry_is_skill(entry))
         return TRUE;
-    RuleContext rules = app_rule_context(app);
+    RuleContext rules = site_rule_context(app);
     Requirements requirements = requirements_from(app->settings);
     QualityInput quality = skill_quality_input(entry, &requirements);
-    g_autofree char *install = skill_scan_state(entry) ? install_command(app, entry) : NULL;
+    gboolean is_denied = entry_is_denied(app, entry, NULL);
+    const char *obstacle = skill_download_obstacle(entry);
+    if (is_denied && !obstacle)
+        obstacle = N_("this registry's policy rules it out");
+    g_autofree char *install =
+        skill_scan_state(entry) && !is_denied ? install_command(app, entry) : NULL;
     json_t *heat = *context = heat_explain(entry, &rules);
     member_set(heat, "lacks", skill_lacks(entry, &requirements));
     member_set(heat, "eligible", json_boolean(json_array_size(member_get(heat, "lacks")) == 0));
@@ -102,7 +110,7 @@ static gboolean build(App *app, const Entry *entry, json_t **context, GError **e
     member_set(heat, "mentions", listed_mentions(entry));
     member_set(heat, "has_mentions",
                json_boolean(json_object_size(skill_mentions_state(entry)) > 0));
-    member_set_text(heat, "download_obstacle", skill_download_obstacle(entry));
+    member_set_text(heat, "download_obstacle", obstacle);
     member_set_text(heat, "install", install);
     member_set(heat, "installs_from_source",
                json_boolean(install && g_str_has_prefix(install, "npx")));

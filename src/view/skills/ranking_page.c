@@ -4,6 +4,9 @@
 #include "base/json_write.h"
 #include "base/text.h"
 #include "rules/heat/ranking.h"
+#include "rules/heat/skill_state.h"
+#include "store/entry_store.h"
+#include "view/entry_verdict.h"
 #include "view/list_parts.h"
 #include "view/page.h"
 
@@ -34,12 +37,25 @@ static json_t *categories_of(const json_t *entries, const char *chosen)
     return categories;
 }
 
+static const char *state_label(const char *state)
+{
+    if (text_equal(state, STATE_LIVE_FRESH))
+        return N_("Live");
+    if (text_equal(state, STATE_LIVE_STALE))
+        return N_("Overdue");
+    return text_equal(state, STATE_SNAPSHOT_OFFLINE) ? N_("Saved copy") : N_("Unavailable");
+}
+
 static json_t *page_of(json_t *ranking, const char *text, const char *category)
 {
     const char *state = member_text(ranking, "state");
     json_t *context =
         json_pack("{s:s, s:s, s:O, s:o, s:o}", "section", SKILLS_PATH, "stylesheet", "skills.css",
                   "ranking", ranking, "q", json_text(text), "chosen_category", json_text(category));
+    member_set_text(context, "state_label", state_label(state));
+    member_set(
+        context, "was_late",
+        json_boolean(text_equal(member_text(ranking, "state_when_superseded"), STATE_LIVE_STALE)));
     member_set(context, "is_fresh", json_boolean(text_equal(state, STATE_LIVE_FRESH)));
     member_set(context, "is_stale", json_boolean(text_equal(state, STATE_LIVE_STALE)));
     member_set(context, "is_unavailable", json_boolean(text_equal(state, STATE_UNAVAILABLE)));
@@ -70,6 +86,43 @@ void ranking_narrow(json_t *ranking, const RankingView *view, size_t limit)
     member_set(ranking, "entries", kept);
 }
 
+gboolean ranking_add_cautions(App *app, json_t *ranking, GError **error)
+{
+    const json_t *entries = member_get(ranking, "entries");
+    json_t *cautions = json_object();
+    member_set(ranking, "cautions", cautions);
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const json_t *place = json_array_get(entries, i);
+        g_autoptr(Entry) entry = NULL;
+        if (!entry_store_get(app->store, member_text(place, "id"), &entry, error))
+            return FALSE;
+        if (!entry)
+            continue;
+        gboolean is_denied = entry_is_denied(app, entry, NULL);
+        double risk = member_number(member_get(skill_scan_state(entry), "risk"), "deduction", 0);
+        if (is_denied || risk != member_number(place, "risk_deduction", 0))
+            member_set(cautions, entry->id,
+                       json_pack("{s:b, s:i}", "denied", is_denied, "risk_deduction", (int)risk));
+    }
+    return TRUE;
+}
+
+/* The archive keeps its figures, and Live shows the risk as it is now. */
+static json_t *rows_of(const json_t *ranking)
+{
+    const json_t *entries = member_get(ranking, "entries");
+    json_t *rows = json_array();
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        json_t *row = json_copy(json_array_get(entries, i));
+        const json_t *caution = member_get(member_get(ranking, "cautions"), member_text(row, "id"));
+        member_set(row, "is_denied", json_boolean(member_is_true(caution, "denied")));
+        if (caution && !member_is_true(ranking, "archived"))
+            member_set(row, "risk_deduction", json_or_null(member_get(caution, "risk_deduction")));
+        json_array_append_new(rows, row);
+    }
+    return rows;
+}
+
 static void shorten_texts(const json_t *entries)
 {
     for (size_t i = 0; i < json_array_size(entries); i++) {
@@ -88,14 +141,17 @@ static json_t *link_to(const RankingView *view, const char *cursor)
     return link_with_query(view->path, pairs, G_N_ELEMENTS(pairs));
 }
 
-json_t *ranking_page(json_t *ranking, const RankingView *view)
+json_t *ranking_page(App *app, json_t *ranking, const RankingView *view, GError **error)
 {
-    json_t *categories = categories_of(member_get(ranking, "entries"), view->category);
+    g_autoptr(json_t) categories = categories_of(member_get(ranking, "entries"), view->category);
     ranking_narrow(ranking, view, PAGE_ROWS);
+    if (!ranking_add_cautions(app, ranking, error))
+        return NULL;
     shorten_texts(member_get(ranking, "entries"));
     const char *next_cursor = member_text(ranking, "next_cursor");
     json_t *context = page_of(ranking, view->text, view->category);
-    member_set(context, "categories", categories);
+    member_set(context, "rows", rows_of(ranking));
+    json_object_set(context, "categories", categories);
     member_set(context, "has_categories", json_boolean(json_array_size(categories) > 0));
     member_set(context, "first", view->after > 0 ? link_to(view, NULL) : NULL);
     member_set(context, "next", next_cursor ? link_to(view, next_cursor) : NULL);
@@ -112,6 +168,7 @@ json_t *ranking_page_exported(const App *app, json_t *ranking, const char *api_u
 
     g_autofree char *snapshot = json_write(ranking, JSON_STYLE_COMPACT);
     json_t *context = page_of(ranking, NULL, NULL);
+    member_set(context, "rows", rows_of(ranking));
     member_set_text(context, "snapshot", snapshot);
     member_set_text(context, "api_url", api_url);
     member_set_text(context, "timezone", settings_text(app->settings, "site.timezone"));

@@ -18,7 +18,11 @@ typedef struct {
 void ranking_narrow(json_t *ranking, const RankingView *view, size_t limit);
 
 /* One page of the Live ranking, or of a past one. */
-json_t *ranking_page(json_t *ranking, const RankingView *view);
+MUST_CHECK json_t *ranking_page(App *app, json_t *ranking, const RankingView *view, GError **error);
+
+/* Adds what has become known of its entries since they were signed, which cannot go into them:
+ * `cautions`, {ID: {denied, risk_deduction}}, for each that is denied or has another risk now. */
+MUST_CHECK gboolean ranking_add_cautions(App *app, json_t *ranking, GError **error);
 
 /* For a static site: the page carries the ranking as its snapshot, and asks `api_url` first. */
 json_t *ranking_page_exported(const App *app, json_t *ranking, const char *api_url);

@@ -188,11 +188,6 @@ static Reply *answer_log(Request *request, GError **error)
     return console_show(request, &(ConsolePage){"console-log", N_("Action log"), build_log}, error);
 }
 
-static Reply *answer_slash(G_GNUC_UNUSED Request *request, G_GNUC_UNUSED GError **error)
-{
-    return reply_see_other(CONSOLE_PATH);
-}
-
 const Route console_overview_route = {"GET", CONSOLE_PATH, "The operators' console",
                                       answer_overview, CONSOLE_ROUTE};
 
@@ -222,6 +217,3 @@ const Route console_policy_route = {"GET", CONSOLE_PATH "/policy",
 const Route console_log_route = {"GET", CONSOLE_PATH "/log",
                                  "The console's log of what operators have done", answer_log,
                                  CONSOLE_ROUTE};
-
-const Route console_slash_route = {"GET", CONSOLE_PATH "/", "Leads to the console", answer_slash,
-                                   CONSOLE_ROUTE};

@@ -3,6 +3,7 @@
 #include "app/admin/log.h"
 #include "app/jobs/report.h"
 #include "app/lookup/registry_policy.h"
+#include "app/search.h"
 #include "view/admin/entries.h"
 #include "view/admin/queues.h"
 
@@ -36,13 +37,15 @@ json_t *read_queue(Request *request, GError **error)
 json_t *read_entries(Request *request, GError **error)
 {
     EntryQuery query = {.text = request_query(request, "q"),
+                        .sort = SORT_MATCH,
                         .cursor = request_query(request, "cursor")};
     const char *kind = request_query(request, "kind"),
                *state_given = request_query(request, "state");
     State state = STATE_DISCOVERED;
     if (!read_limit(request, &query.limit, error) ||
         (kind && !(query.kind = kind_parse(kind, error))) ||
-        (state_given && !state_parse(state_given, &state, error)))
+        (state_given && !state_parse(state_given, &state, error)) ||
+        !search_prepare(request->app, request->app->store, &query, error))
         return NULL;
     query.states = state_given ? STATE_BIT(state) : 0;
     return admin_entries(request->app, query, "entries", error);

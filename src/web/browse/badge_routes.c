@@ -11,7 +11,7 @@ static Reply *reply_badge(const Request *request, const char *id, BadgeKind kind
         return NULL;
     RuleContext rules = app_rule_context(request->app);
     grounds_add_entry(request->grounds, entry, &rules);
-    g_autoptr(Badge) badge = badge_new(request->app, entry, kind);
+    g_autoptr(Badge) badge = badge_new(request->app, entry, kind, request->grounds);
     g_autofree char *image = as_image ? badge_svg(badge) : NULL;
     g_autoptr(json_t) data = as_image ? NULL : badge_for_shields(badge);
     return as_image ? reply_text("image/svg+xml; charset=utf-8", image) : reply_json(data);

@@ -63,7 +63,8 @@ static gboolean export_address(Export *work, const char *address, GError **error
 
     g_autofree char *path = g_strndup(address, strcspn(address, "?"));
     g_autoptr(json_t) query = query_of(address);
-    g_autoptr(Reply) reply = route_answer(&(Request){work->app, "GET", path, query});
+    g_autoptr(Reply) reply =
+        route_answer(&(Request){work->app, "GET", path, query, .is_for_export = TRUE});
     if (reply->status >= 500)
         return fail(error, ERROR_UNAVAILABLE, "%s could not be made", address);
     return reply->status != 200 || write_reply(work, name, reply, error);
@@ -107,8 +108,9 @@ static gboolean export_ranking_page(Export *work, json_t *context, Locale locale
         g_strconcat(SKILLS_PATH "?" LANGUAGE_QUERY "=", locale_tag(locale), NULL);
     g_autofree char *name = site_file_for(address);
     g_autoptr(json_t) query = query_of(address);
-    g_autoptr(Reply) page = page_reply(&(Request){work->app, "GET", SKILLS_PATH, query},
-                                       "skills-exported", SKILLS_TITLE, context, error);
+    g_autoptr(Reply) page =
+        page_reply(&(Request){work->app, "GET", SKILLS_PATH, query, .is_for_export = TRUE},
+                   "skills-exported", SKILLS_TITLE, context, error);
     member_set(work->asked, name, json_true());
     return page && write_reply(work, name, page, error);
 }
@@ -169,7 +171,8 @@ json_t *export_site(App *app, const char *folder, const char *api_url, GError **
     Export work = {app, site, asked, pending};
     EntryQuery everyone = {.sort = SORT_ID};
     SiteCounts counts;
-    if (!ranking || !note_unpublished_changes(app, error) ||
+    if (!ranking || !ranking_add_cautions(app, ranking, error) ||
+        !note_unpublished_changes(app, error) ||
         !entry_query_count(app->store, &everyone, &work.entry_count, error) ||
         !export_ranking(&work, ranking, api->str, error) || !export_routes(&work, NULL, error) ||
         !export_sitemap_parts(&work, error) ||

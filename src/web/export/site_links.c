@@ -13,7 +13,8 @@
 /* Filters and pages lead to a bounded number of lists. Searches and comparisons do not. */
 static gboolean is_bounded(const char *query)
 {
-    static const char *const keys[] = {"cursor", "kind", "category", "sort", "state", "tier"};
+    static const char *const keys[] = {"cursor", "kind", "category",    "sort",
+                                       "state",  "tier", "reachability"};
     g_auto(GStrv) pairs = g_strsplit(query, "&", -1);
     for (char **pair = pairs; *pair; pair++) {
         (*pair)[strcspn(*pair, "=")] = '\0';

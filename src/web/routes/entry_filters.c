@@ -1,12 +1,12 @@
 #include "web/routes/entry_filters.h"
 
-#include <string.h>
+#include "app/search.h"
 
 gboolean entry_filters_read(const Request *request, EntryQuery *query, GError **error)
 {
-    const char *text = request_query(request, "q");
     *query = (EntryQuery){
-        .text = text && text[strspn(text, " ")] ? text : NULL,
+        .text = request_query(request, "q"),
+        .sort = SORT_MATCH,
         .category = request_query(request, "category"),
         .cursor = request_query(request, "cursor"),
     };
@@ -14,7 +14,8 @@ gboolean entry_filters_read(const Request *request, EntryQuery *query, GError **
     if (kind && !(query->kind = kind_parse(kind, error)))
         return FALSE;
     const char *sort = request_query(request, "sort");
-    if (sort && !entry_sort_parse(sort, &query->sort, error))
+    if ((sort && !entry_sort_parse(sort, &query->sort, error)) ||
+        !search_prepare(request->app, request->app->store, query, error))
         return FALSE;
 
     const char *wanted = request_query(request, "state");

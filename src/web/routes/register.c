@@ -3,33 +3,12 @@
 #include "view/register/register_pages.h"
 #include "web/page_reply.h"
 
-#include <string.h>
-
-static gboolean read_filter(const Request *request, RegisterFilter *filter, GError **error)
-{
-    const char *text = request_query(request, "q");
-    *filter = (RegisterFilter){
-        .text = text && text[strspn(text, " ")] ? text : NULL,
-        .cursor = request_query(request, "cursor"),
-    };
-    const char *const facets[] = {"tier", "reachability", "capability"};
-    for (size_t i = 0; i < G_N_ELEMENTS(facets); i++) {
-        if (!request_query(request, facets[i]))
-            continue;
-        if (filter->facet)
-            return fail(error, ERROR_INPUT,
-                        N_("give only one of tier, reachability and capability"));
-        filter->facet = facets[i];
-        filter->value = request_query(request, facets[i]);
-    }
-    return TRUE;
-}
-
 static Reply *register_page(Request *request, GError **error)
 {
-    RegisterFilter filter;
-    if (!read_filter(request, &filter, error))
-        return NULL;
+    RegisterFilter filter = {request_query(request, "q"),
+                             .cursor = request_query(request, "cursor")};
+    for (int facet = 0; facet < REGISTER_FACETS; facet++)
+        filter.chosen[facet] = request_query(request, register_facet_names[facet]);
     g_autoptr(json_t) context = register_list_context(request->app, &filter, error);
     return context ? page_reply(request, "register", N_("MCP Trust register"), context, error)
                    : NULL;
@@ -38,7 +17,7 @@ static Reply *register_page(Request *request, GError **error)
 const Route register_page_route = {
     .method = "GET",
     .pattern = REGISTER_PATH,
-    .summary = "The MCP Trust register; takes q, cursor, and tier, reachability or capability",
+    .summary = "The MCP Trust register; takes q, tier, reachability, capability and cursor",
     .answer = register_page,
     .is_page = TRUE,
     .is_slow = TRUE,

@@ -5,6 +5,7 @@
 #include "rules/heat/package.h"
 #include "rules/heat/skill_state.h"
 #include "store/blob_store.h"
+#include "view/entry_verdict.h"
 #include "web/route.h"
 
 static Entry *requested_skill(Request *request, GError **error)
@@ -42,6 +43,10 @@ static Reply *download(Request *request, GError **error)
     if (skill_download_obstacle(entry))
         return fail_null(error, ERROR_FORBIDDEN, "'%s' is not offered for download: %s", entry->id,
                          skill_download_obstacle(entry));
+    if (entry_is_denied(request->app, entry, NULL))
+        return fail_null(error, ERROR_FORBIDDEN,
+                         "'%s' is not offered for download: this registry's policy rules it out",
+                         entry->id);
     const json_t *scan = skill_scan_state(entry);
     GBytes *zip = blob_get(request->app->store, member_text(scan, "package"), error);
     if (!zip)
@@ -53,7 +58,10 @@ static Reply *download(Request *request, GError **error)
         app_notice(request->app, "a download was not counted: %s", uncounted->message);
 
     g_autofree char *name = skill_folder_name(member_text(scan, "name"));
-    g_autofree char *disposition = g_strdup_printf("attachment; filename=\"%s.zip\"", name);
+    g_autofree char *escaped = g_uri_escape_string(name, NULL, FALSE);
+    g_autofree char *disposition =
+        g_str_is_ascii(name) ? g_strdup_printf("attachment; filename=\"%s.zip\"", name)
+                             : g_strdup_printf("attachment; filename*=UTF-8''%s.zip", escaped);
     Reply *reply = reply_bytes("application/zip", zip);
     reply_set_header(reply, "Content-Disposition", disposition);
     return reply;

@@ -24,7 +24,7 @@ static Reply *live_page(Request *request, GError **error)
     RankingView view;
     g_autoptr(json_t) ranking =
         read_view(request, &view, error) ? ranking_live(request->app, error) : NULL;
-    g_autoptr(json_t) context = ranking ? ranking_page(ranking, &view) : NULL;
+    g_autoptr(json_t) context = ranking ? ranking_page(request->app, ranking, &view, error) : NULL;
     return context ? page_reply(request, "skills", SKILLS_TITLE, context, error) : NULL;
 }
 
@@ -51,7 +51,7 @@ static Reply *archived_page(Request *request, GError **error)
     RankingView view;
     g_autoptr(json_t) ranking =
         read_view(request, &view, error) ? numbered_ranking(request, error) : NULL;
-    g_autoptr(json_t) context = ranking ? ranking_page(ranking, &view) : NULL;
+    g_autoptr(json_t) context = ranking ? ranking_page(request->app, ranking, &view, error) : NULL;
     return context ? page_reply(request, "skills-archived", N_("From the archive of rankings"),
                                 context, error)
                    : NULL;
@@ -114,7 +114,7 @@ static Reply *reply_ranking(Request *request, json_t *ranking, GError **error)
         !read_view(request, &view, error))
         return NULL;
     ranking_narrow(ranking, &view, (size_t)limit);
-    return reply_json(ranking);
+    return ranking_add_cautions(request->app, ranking, error) ? reply_json(ranking) : NULL;
 }
 
 static Reply *get_live(Request *request, GError **error)

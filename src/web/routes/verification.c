@@ -4,6 +4,7 @@
 #include "app/find.h"
 #include "base/translatable.h"
 #include "view/battery/run_view.h"
+#include "view/local_time.h"
 #include "web/page_reply.h"
 
 enum {
@@ -42,7 +43,7 @@ static Reply *answer_runs_page(Request *request, GError **error)
     json_t *runs = member_get(context, "runs");
     for (size_t i = 0; i < json_array_size(runs); i++)
         json_array_set_new(runs, i, run_view(json_array_get(runs, i)));
-    RuleContext rules = app_rule_context(request->app);
+    RuleContext rules = site_rule_context(request->app);
     member_set(context, "verification", verification_describe(entry, &rules));
     member_set_text(context, "entry_id", entry->id);
     member_set_text(context, "entry_name", entry_name(entry));

@@ -75,13 +75,13 @@ def test_the_leaderboard_ranks_by_trust_and_sets_legacy_apart(site, entries):
     assert words_of(row_of(page, "langgraph")).endswith("88.8 B 94.5 26 May 2026")
     assert "No open-source licence" in page.text and "HVTracker" in page.text
     assert ids_on(site.get("/?sort=health"))[0] == "autogpt"
-    assert ids_on(site.get("/?q=lang+GRAPH")) == ["langgraph"]
+    assert ids_on(site.get("/?q=lang+GRAPH")) == ["langgraph", "codeact"]
     assert ids_on(site.get("/?kind=skill")) == ["sundial"] and "MCP servers 3" in words_of(page.text)
 
 
 def test_an_unknown_score_has_no_place_number_or_bar(site):
     page = site.get("/")
-    assert words_of(row_of(page, "fresh")) == "> fresh o/fresh no evidence yet D"
+    assert words_of(row_of(page, "fresh")) == "> fresh A clock no evidence yet D"
     assert "not scored" in row_of(page, "broken") and "<svg" not in row_of(page, "fresh")
     assert page.text.index("/agents/odd") < page.text.index("Not ranked") < page.text.index("/agents/broken")
 

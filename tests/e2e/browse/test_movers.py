@@ -49,6 +49,15 @@ def test_movers_and_sparklines_show_real_recent_moves_only(each_database):
         assert movers(site) == (["walker"], []) and heights(site.get("/"), "climber") is None
 
 
+def test_a_move_is_not_measured_from_a_figure_that_is_months_old(each_database):
+    each_database.add(
+        seen("sleeper", 210, stars=9), seen("sleeper", 1, stars=9999),
+        seen("watched", 210, stars=9), seen("watched", 33, stars=9), seen("watched", 1, stars=9999),
+    )
+    with each_database.serve("--no-jobs") as site:
+        assert movers(site) == (["watched"], [])
+
+
 def test_the_log_gives_each_change_once_newest_first(each_database):
     tools = [f"tool-{number:03}" for number in range(105)]
     each_database.add(*({"repo": f"acme/{name}"} for name in tools))

@@ -1,0 +1,41 @@
+#include "store/search/index.h"
+
+#include "store/blob_store.h"
+#include "store/search/words.h"
+#include "store/sql.h"
+
+/* `*details` stays NULL when the body is gone, as it is from a copy of the past. */
+static gboolean read_details(Store *store, const char *digest, json_t **details, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(GBytes) body = blob_get(store, digest, &problem);
+    if (body)
+        *details = json_parse(g_bytes_get_data(body, NULL), (gssize)g_bytes_get_size(body), NULL);
+    if (body || error_code(problem) == ERROR_NOT_FOUND)
+        return TRUE;
+    g_propagate_error(error, g_steal_pointer(&problem));
+    return FALSE;
+}
+
+gboolean search_index_add(Store *store, const Entry *entry, const SearchTerms *terms,
+                          GError **error)
+{
+    g_autoptr(json_t) details = NULL;
+    if (terms->tools && !read_details(store, terms->tools, &details, error))
+        return FALSE;
+    g_autofree char *words = search_words(terms, member_get(details, "tools"));
+    return sql_send(store,
+                    store_is_postgres(store)
+                        ? "INSERT INTO entry_words (first_row, words)"
+                          " VALUES ($1, array_to_tsvector(string_to_array($2, ' ')))"
+                        : "INSERT INTO entry_words (rowid, words) VALUES ($1, $2)",
+                    SQL_VALUES(sql_integer(entry->first_row), sql_text(words)), error);
+}
+
+gboolean search_index_remove(Store *store, const Entry *entry, GError **error)
+{
+    return sql_send(store,
+                    store_is_postgres(store) ? "DELETE FROM entry_words WHERE first_row = $1"
+                                             : "DELETE FROM entry_words WHERE rowid = $1",
+                    SQL_VALUES(sql_integer(entry->first_row)), error);
+}

@@ -1,0 +1,31 @@
+#include "view/local_time.h"
+
+#include <string.h>
+
+GTimeZone *site_zone(const App *app)
+{
+    GTimeZone *zone = g_time_zone_new_identifier(settings_text(app->settings, "site.timezone"));
+    return zone ? zone : g_time_zone_new_utc();
+}
+
+gint64 zone_offset(GTimeZone *zone, Instant instant)
+{
+    return g_time_zone_get_offset(zone,
+                                  g_time_zone_find_interval(zone, G_TIME_TYPE_UNIVERSAL, instant));
+}
+
+ShortText site_day(const App *app, Instant instant)
+{
+    g_autoptr(GTimeZone) zone = site_zone(app);
+    ShortText day = instant_rfc3339(instant + zone_offset(zone, instant));
+    day.text[strlen("2026-05-26")] = '\0';
+    return day;
+}
+
+RuleContext site_rule_context(const App *app)
+{
+    g_autoptr(GTimeZone) zone = site_zone(app);
+    RuleContext context = app_rule_context(app);
+    context.utc_offset = zone_offset(zone, context.now);
+    return context;
+}
