@@ -9,6 +9,15 @@ char *json_error_cause(const json_error_t *problem)
                    : g_strdup(problem->text);
 }
 
+json_t *json_load_any(const char *text, size_t length, json_error_t *problem)
+{
+    const size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_ANY;
+    json_t *value = json_loadb(text, length, flags, problem);
+    if (value || json_error_code(problem) != json_error_numeric_overflow)
+        return value;
+    return json_loadb(text, length, flags | JSON_DECODE_INT_AS_REAL, problem);
+}
+
 json_t *json_parse(const char *text, gssize length, GError **error)
 {
     size_t size = length < 0 ? strlen(text) : (size_t)length;

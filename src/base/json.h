@@ -42,3 +42,7 @@ char *json_list_join(const json_t *list, const char *separator);
 
 /* As json_equal, but 1 equals 1.0 at the top level and NULL equals NULL. */
 gboolean json_same(const json_t *a, const json_t *b);
+
+/* Any value of a stranger's. Where a whole number does not fit in 64 bits, all its numbers are read
+ * as reals, as JavaScript reads them. The caller unrefs. */
+json_t *json_load_any(const char *text, size_t length, json_error_t *problem);

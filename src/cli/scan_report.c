@@ -178,7 +178,6 @@ void print_scan_as_sarif(const ScanReport *report, const Scanner *scanner)
     for (guint i = 0; i < report->skills->len; i++) {
         const ScannedSkill *skill = report->skills->pdata[i];
         add_findings(sarif, skill, skill->scan->findings);
-        add_findings(sarif, skill, skill->scan->waived);
         add_gaps(sarif, skill->path, skill->scan->gaps);
     }
     add_gaps(sarif, "", report->gaps);

@@ -7,10 +7,10 @@ static ExitStatus run(Invocation *call, GError **error)
 {
     App *app = call->app;
     g_autoptr(NetClient) net = net_client_new(app->settings, app->offline);
-    SyncResult result;
+    g_auto(SyncResult) result = {0};
     gboolean stored = registry_sync(app, &(QuotaGate){app->store, net, app->settings},
                                     option_flag(call, "full"), &result, error);
-    g_autofree char *problem = result.problem;
+    const char *problem = result.problem;
     if (!stored)
         return EXIT_WITH_ERROR;
 
@@ -20,14 +20,15 @@ static ExitStatus run(Invocation *call, GError **error)
                   "updated", (json_int_t)counts->updated, "unchanged",
                   (json_int_t)counts->unchanged, "invalid", (json_int_t)result.invalid, "pages",
                   (json_int_t)result.pages, "complete", !problem, "problem", json_text(problem));
+    if (result.invalid > 0)
+        json_object_set(document, "passed_over", result.passed_over);
     if (call->json)
         print_json(document);
     else
         print_line("%s added, %s updated, %s unchanged.", text_count(counts->added).text,
                    text_count(counts->updated).text, text_count(counts->unchanged).text);
     if (result.invalid > 0)
-        app_notice(app, "rows passed over for want of a valid name or version: %s",
-                   text_count(result.invalid).text);
+        app_notice(app, "rows passed over in all: %s", text_count(result.invalid).text);
     if (problem)
         app_notice(app, "the sync is partial: %s. What came is kept, and the next sync goes on",
                    problem);

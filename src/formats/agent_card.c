@@ -17,13 +17,13 @@ gboolean agent_card_recognise(const json_t *members)
 }
 
 static void offer_endpoint(AgentEndpoint *best, const char *url, const char *binding,
-                           gboolean is_v1)
+                           gboolean is_v1, const char *tenant)
 {
     binding = binding ? binding : DEFAULT_BINDING;
     gboolean is_better = !best->url || (text_equal(binding, DEFAULT_BINDING) &&
                                         !text_equal(best->binding, DEFAULT_BINDING));
     if (is_better && url && text_is_web_url(url))
-        *best = (AgentEndpoint){url, binding, is_v1};
+        *best = (AgentEndpoint){url, binding, is_v1, text_is_empty(tenant) ? NULL : tenant};
 }
 
 gboolean agent_card_endpoint(const json_t *card, AgentEndpoint *endpoint, GError **error)
@@ -33,16 +33,16 @@ gboolean agent_card_endpoint(const json_t *card, AgentEndpoint *endpoint, GError
     json_t *interface;
     json_array_foreach(member_get(card, "supportedInterfaces"), i, interface) {
         const char *version = member_text(interface, "protocolVersion");
-        offer_endpoint(endpoint, member_text(interface, "url"),
-                       member_text(interface, "protocolBinding"),
-                       !version || !g_str_has_prefix(version, "0."));
+        offer_endpoint(
+            endpoint, member_text(interface, "url"), member_text(interface, "protocolBinding"),
+            !version || !g_str_has_prefix(version, "0."), member_text(interface, "tenant"));
     }
     /* Cards in the older shape speak 0.3, even those that give their version as 1.0. */
     offer_endpoint(endpoint, member_text(card, "url"), member_text(card, "preferredTransport"),
-                   FALSE);
+                   FALSE, NULL);
     json_array_foreach(member_get(card, "additionalInterfaces"), i, interface)
         offer_endpoint(endpoint, member_text(interface, "url"), member_text(interface, "transport"),
-                       FALSE);
+                       FALSE, NULL);
     return endpoint->url || fail(error, ERROR_INPUT,
                                  "the agent card has no http or https address in \"url\" or "
                                  "\"supportedInterfaces\"");

@@ -8,6 +8,7 @@ typedef struct {
     const char *url;
     const char *binding; /* "JSONRPC", "HTTP+JSON", "GRPC"... */
     gboolean is_v1;      /* it speaks 1.0 on the wire, not 0.3 */
+    const char *tenant;  /* that each request must name, or NULL */
 } AgentEndpoint;
 
 /* Whether an object with these members is meant as a card. */

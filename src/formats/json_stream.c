@@ -138,8 +138,7 @@ static json_t *read_value(Scanner *scanner, gint64 *line, GError **error)
                          start.line, text_count(MAX_ELEMENT_BYTES).text);
 
     json_error_t problem;
-    json_t *value =
-        json_loadb(text->str, text->len, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &problem);
+    json_t *value = json_load_any(text->str, text->len, &problem);
     if (!value) {
         g_autofree char *cause = json_error_cause(&problem);
         complain(start.line + problem.line - 1,
@@ -255,4 +254,38 @@ json_t *json_stream_first_members(FILE *file)
     json_t *members = first_members(&scanner);
     fseek(file, 0, SEEK_SET);
     return members;
+}
+
+static gboolean split_array(Scanner *scanner, GPtrArray *texts)
+{
+    if (take_if(scanner, '[') && take_if(scanner, ']'))
+        return TRUE;
+    do {
+        GString *text = g_string_new(NULL);
+        pass_value(scanner, text);
+        g_ptr_array_add(texts, g_string_free_to_bytes(text));
+    } while (take_if(scanner, ','));
+    return take_if(scanner, ']');
+}
+
+json_t *json_stream_split(FILE *file, const char *list_member, GPtrArray *texts)
+{
+    Scanner scanner = scanner_at_start(file);
+    g_autoptr(json_t) others = json_object();
+    if (!take_if(&scanner, '{'))
+        return NULL;
+    do {
+        g_autoptr(json_t) name = read_member_name(&scanner);
+        const char *key = json_string_value(name);
+        gint64 line;
+        json_t *value = NULL;
+        if (text_equal(key, list_member) && peek_past_space(&scanner) == '[')
+            value = split_array(&scanner, texts) ? json_array() : NULL;
+        else if (key)
+            value = read_value(&scanner, &line, NULL);
+        if (!value)
+            return NULL;
+        member_set(others, key, value);
+    } while (take_if(&scanner, ','));
+    return take_if(&scanner, '}') ? g_steal_pointer(&others) : NULL;
 }

@@ -17,3 +17,8 @@ MUST_CHECK gboolean json_stream_each(FILE *file, const char *const *list_members
  * element of a top-level array. NULL when the file does not begin as JSON does. Leaves `file` at
  * its start. The caller unrefs. */
 json_t *json_stream_first_members(FILE *file);
+
+/* Reads an object, but leaves each element of its array `list_member` unparsed, as a GBytes in
+ * `texts`, so that one which cannot be read costs no other. That array is empty in the result. NULL
+ * when the object is not whole. The caller unrefs. */
+json_t *json_stream_split(FILE *file, const char *list_member, GPtrArray *texts);

@@ -1,6 +1,6 @@
 sources = files(
   'agent_card.c', 'chat.c', 'csv_cell.c', 'delimited.c', 'delta.c', 'feed.c', 'git_checkout.c',
-  'json_stream.c', 'license_text.c', 'listing_request.c', 'roster.c', 'sarif.c', 'server_json.c',
+  'json_stream.c', 'license_text.c', 'listing_request.c', 'registry_page.c', 'roster.c', 'sarif.c', 'server_json.c',
   'table_file.c', 'text_file.c', 'typed_date.c', 'typed_licence.c', 'typed_number.c', 'yaml_tree.c',
   'zip_write.c',
   'attestation/dsse.c', 'attestation/keyring.c',

@@ -10,7 +10,8 @@
 
 struct Sarif {
     json_t *rules, *results, *failures;
-    json_t *rule_positions; /* by id */
+    json_t *models;         /* by rule: {message, advice, category} */
+    json_t *rule_positions; /* by the id in SARIF */
     json_t *lines_seen;     /* for each fingerprint, the lines that have it */
     char *current_folder;
 };
@@ -19,8 +20,13 @@ Sarif *sarif_new(void)
 {
     Sarif *sarif = g_new(Sarif, 1);
     g_autofree char *current = g_get_current_dir();
-    *sarif = (Sarif){json_array(),  json_array(),  json_array(),
-                     json_object(), json_object(), g_build_filename(current, "/", NULL)};
+    *sarif = (Sarif){json_array(),
+                     json_array(),
+                     json_array(),
+                     json_object(),
+                     json_object(),
+                     json_object(),
+                     g_build_filename(current, "/", NULL)};
     return sarif;
 }
 
@@ -29,6 +35,7 @@ void sarif_free(Sarif *sarif)
     json_decref(sarif->rules);
     json_decref(sarif->results);
     json_decref(sarif->failures);
+    json_decref(sarif->models);
     json_decref(sarif->rule_positions);
     json_decref(sarif->lines_seen);
     g_free(sarif->current_folder);
@@ -54,19 +61,43 @@ static json_t *text_object(const char *text)
     return json_pack("{so}", "text", json_text(fitted));
 }
 
+/* Code scanning shows the severity of a result's rule, never the result's own. So each severity of
+ * a rule is a rule to it: the usual one has the rule's id, and any other "ID/SEVERITY". */
+static char *id_of(const Sarif *sarif, const Finding *finding)
+{
+    const json_t *model = member_get(sarif->models, finding->rule);
+    return member_integer(model, "severity", -1) == finding->severity
+               ? g_strdup(finding->rule)
+               : g_strconcat(finding->rule, "/", severity_name(finding->severity), NULL);
+}
+
+static json_t *position_of(Sarif *sarif, const char *id, const Finding *finding)
+{
+    if (json_object_get(sarif->rule_positions, id))
+        return json_object_get(sarif->rule_positions, id);
+    const json_t *model = member_get(sarif->models, finding->rule);
+    const char *message = member_text(model, "message"), *category = member_text(model, "category");
+    json_t *rule = json_pack("{ss so so so s{ss} s{s[ss*] ss}}", "id", id, "shortDescription",
+                             text_object(message), "fullDescription", text_object(message), "help",
+                             text_object(member_text(model, "advice")), "defaultConfiguration",
+                             "level", level_of(finding->severity), "properties", "tags", "security",
+                             text_equal(category, "security") ? NULL : category,
+                             "security-severity", score_of(finding->severity));
+    member_set(sarif->rule_positions, id, json_integer((json_int_t)json_array_size(sarif->rules)));
+    json_array_append_new(sarif->rules, rule);
+    return json_object_get(sarif->rule_positions, id);
+}
+
 void sarif_add_rule(Sarif *sarif, const Finding *model)
 {
-    if (json_object_get(sarif->rule_positions, model->rule))
+    if (member_get(sarif->models, model->rule))
         return;
-    member_set(sarif->rule_positions, model->rule,
-               json_integer((json_int_t)json_array_size(sarif->rules)));
-    json_array_append_new(
-        sarif->rules,
-        json_pack("{ss so so so s{ss} s{s[ss*] ss}}", "id", model->rule, "shortDescription",
-                  text_object(model->message), "fullDescription", text_object(model->message),
-                  "help", text_object(model->advice ? model->advice : model->message),
-                  "defaultConfiguration", "level", level_of(model->severity), "properties", "tags",
-                  "security", model->category, "security-severity", score_of(model->severity)));
+    member_set(sarif->models, model->rule,
+               json_pack("{si so so so}", "severity", model->severity, "message",
+                         json_text(model->message), "advice",
+                         json_text(text_is_empty(model->advice) ? model->message : model->advice),
+                         "category", json_text(model->category)));
+    position_of(sarif, model->rule, model);
 }
 
 static char *uri_of(const Sarif *sarif, const char *path)
@@ -122,6 +153,9 @@ static json_t *location_of(const Finding *finding, const char *uri, const char *
 
 void sarif_add_finding(Sarif *sarif, const Finding *finding, const char *path, const char *member)
 {
+    /* Code scanning ignores `suppressions`, and would open an alert. */
+    if (finding->waiver)
+        return;
     if (json_array_size(sarif->results) == MAX_RESULTS) {
         if (finding->severity >= SEVERITY_HIGH || json_array_size(sarif->failures) == 0)
             sarif_add_failure(sarif, path,
@@ -133,16 +167,13 @@ void sarif_add_finding(Sarif *sarif, const Finding *finding, const char *path, c
     if (!fingerprint)
         return;
     sarif_add_rule(sarif, finding);
-    json_t *result = json_pack(
-        "{ss sO ss so s[o] s{ss} s{ss}}", "ruleId", finding->rule, "ruleIndex",
-        json_object_get(sarif->rule_positions, finding->rule), "level", level_of(finding->severity),
-        "message", message_of(finding, member), "locations", location_of(finding, uri, member),
-        "partialFingerprints", "primaryLocationLineHash", fingerprint, "properties", "severity",
-        severity_name(finding->severity));
-    if (finding->waiver)
-        member_set(result, "suppressions",
-                   json_pack("[{ss so}]", "kind", "external", "justification",
-                             json_text(finding->waiver)));
+    g_autofree char *id = id_of(sarif, finding);
+    json_t *result =
+        json_pack("{ss sO ss so s[o] s{ss} s{ss}}", "ruleId", id, "ruleIndex",
+                  position_of(sarif, id, finding), "level", level_of(finding->severity), "message",
+                  message_of(finding, member), "locations", location_of(finding, uri, member),
+                  "partialFingerprints", "primaryLocationLineHash", fingerprint, "properties",
+                  "severity", severity_name(finding->severity));
     json_array_append_new(sarif->results, result);
 }
 

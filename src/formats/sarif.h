@@ -10,12 +10,13 @@ void sarif_free(Sarif *sarif);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sarif, sarif_free)
 
 /* Describes a rule by the rule, severity, category, message and advice of `model`. A rule that has
- * not been described is described by its first finding. */
+ * not been described is described by its first finding. A finding of another severity is written
+ * under the rule "RULE/SEVERITY". */
 void sarif_add_rule(Sarif *sarif, const Finding *model);
 
 /* `path` is the file on disk, and is written relative to the current folder where it lies below it.
- * `member` names the file within an archive at `path`, or is NULL. A waived finding is written as
- * suppressed, and one that was already added is left out. */
+ * `member` names the file within an archive at `path`, or is NULL. A finding that is waived, or was
+ * already added, is left out. */
 void sarif_add_finding(Sarif *sarif, const Finding *finding, const char *path, const char *member);
 
 /* Something that could not be checked, which marks the run as unsuccessful. */

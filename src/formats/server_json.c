@@ -62,18 +62,16 @@ json_t *server_version_read(json_t *given, GError **error)
                      json_is_boolean(is_latest) ? is_latest : NULL);
 }
 
-/* The registry proves who owns io.github.NAME, so a repository of another owner is merely cited. */
+/* The registry proves only the namespace, and anyone can name a famous repository. One that is not
+ * the namespace's own is merely cited, until it is seen to point back: rules/sources/backlink.h. */
 static void claim_repository(json_t *claims, const json_t *server)
 {
     const char *url = member_text(member_get(server, "repository"), "url");
     g_autofree char *repo = url ? repo_parse(url, NULL) : NULL;
-    const char *name = member_text(server, "name");
-    gboolean is_anothers = repo && repo_is_on_github(repo) &&
-                           g_str_has_prefix(name, GITHUB_NAMESPACE) &&
-                           !repo_is_in_namespace(repo, name);
-    member_set_text(claims, "cited_repo", is_anothers ? repo : NULL);
+    gboolean is_own = repo_is_in_namespace(repo, member_text(server, "name"));
+    member_set_text(claims, "cited_repo", is_own ? NULL : repo);
     /* Left unsaid otherwise, so that a repository which an operator has named stays. */
-    if (repo && !is_anothers)
+    if (is_own)
         member_set_text(claims, "repo", repo);
 }
 

@@ -52,10 +52,11 @@ static gboolean is_handshake_version(const char *version)
            text_position(version, handshake_versions, G_N_ELEMENTS(handshake_versions)) >= 0;
 }
 
+/* MCP allows no null for an id, so an unknown one is left out. */
 static json_t *error_reply(const json_t *id, int code, const char *message)
 {
-    return json_pack("{s:s, s:o, s:{s:i, s:o}}", "jsonrpc", "2.0", "id", json_or_null(id), "error",
-                     "code", code, "message", json_text(message));
+    return json_pack("{s:s, s:O*, s:{s:i, s:o}}", "jsonrpc", "2.0", "id", id, "error", "code", code,
+                     "message", json_text(message));
 }
 
 json_t *mcp_unreadable(const char *cause)

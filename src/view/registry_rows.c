@@ -43,6 +43,16 @@ static json_t *official_meta(const json_t *found)
                      member_get(found, "is_latest"));
 }
 
+/* VS Code gives up on a whole page whose first server has no description. */
+static json_t *described(json_t *server)
+{
+    if (!text_is_empty(member_text(server, "description")))
+        return json_incref(server);
+    json_t *copy = json_copy(server);
+    json_object_set(copy, "description", member_get(server, "name"));
+    return copy;
+}
+
 typedef struct {
     App *app;
     const Policy *policy;
@@ -66,9 +76,10 @@ static gboolean select_from(const Selection *selection, const json_t *page, GErr
         }
         if (!selection->only_allowed || text_equal(member_text(results, "verdict"), "allow"))
             json_array_append_new(
-                selection->rows, json_pack("{s:O, s:{s:o, s:O}}", "server",
-                                           member_get(member_get(found, "body"), "server"), "_meta",
-                                           OFFICIAL_META_KEY, official_meta(found), key, results));
+                selection->rows,
+                json_pack("{s:o, s:{s:o, s:O}}", "server",
+                          described(member_get(member_get(found, "body"), "server")), "_meta",
+                          OFFICIAL_META_KEY, official_meta(found), key, results));
     }
     return TRUE;
 }

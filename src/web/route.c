@@ -79,7 +79,7 @@ static Reply *allow_other_origins(void)
     reply->status = MHD_HTTP_NO_CONTENT;
     reply_set_header(reply, "Access-Control-Allow-Origin", "*");
     reply_set_header(reply, "Access-Control-Allow-Methods", "GET, HEAD");
-    reply_set_header(reply, "Access-Control-Allow-Headers", "*");
+    reply_set_header(reply, "Access-Control-Allow-Headers", "Authorization, Content-Type, *");
     reply_set_header(reply, "Access-Control-Max-Age", "86400");
     return reply;
 }

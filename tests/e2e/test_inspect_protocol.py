@@ -174,7 +174,6 @@ def endless(chunk, headers, pace=0):
 
 
 BAD_LISTS = {
-    "repeated cursor": (lambda m: result(m, {"tools": [ADD], "nextCursor": "a"}), "repeated a cursor"),
     "endless pages": (lambda m: result(m, {"tools": [], "nextCursor": str(m["id"])}), "500 pages"),
     "too many tools": (lambda m: result(m, {"tools": [{"name": "a"}] * 10001}), "10,000 items"),
     "endless event": (endless("data: " + "x" * 65000, EVENT_STREAM), "too large"),
@@ -207,9 +206,26 @@ def test_silence_times_out(assay, route, reachability):
 
 
 def test_poison_in_a_partial_list_is_dangerous(assay):
-    peer = McpPeer(methods={"tools/list": lambda m: result(m, {"tools": [POISONED], "nextCursor": "a"})})
+    peer = McpPeer(methods={"tools/list": lambda m: result(m, {"tools": [POISONED], "nextCursor": str(m["id"])})})
     report = inspect_routes(assay, {"/mcp": peer}, status=1)
     assert (report["tier"], report["digest"]) == ("dangerous", None)
+
+
+@pytest.mark.parametrize("cursor", ["same", ""])
+def test_a_list_is_read_on_while_a_repeated_cursor_brings_new_tools(assay, cursor):
+    pages = [[ADD], [{**ADD, "name": "second"}], [], [POISONED]]
+
+    def page(message):
+        return result(message, {"tools": pages.pop(0) if len(pages) > 1 else pages[0], "nextCursor": cursor})
+
+    report = inspect_routes(assay, {"/mcp": McpPeer(methods={"tools/list": page})}, status=1)
+    assert (report["tier"], report["tool_count"]) == ("dangerous", 3) and report["digest"]
+
+
+def test_a_page_that_comes_for_ever_is_rated_as_the_whole_list(assay):
+    peer = McpPeer(methods={"tools/list": lambda m: result(m, {"tools": [ADD], "nextCursor": ""})})
+    report, plain = inspect_routes(assay, {"/mcp": peer}), inspect_routes(assay, {"/mcp": McpPeer(ADD)})
+    assert (report["tier"], report["digest"]) == (plain["tier"], plain["digest"])
 
 
 def test_unusual_but_valid_json_is_read(assay):

@@ -249,6 +249,7 @@ def test_an_a2a_agent_is_probed_in_one_context_for_each_probe(reviewer, version)
             assert call["method"] == "message/send"
             return {"id": call["id"], "result": {"kind": "message", "contextId": context, "parts": parts}}
         assert (call["method"], request.headers["A2A-Version"]) == ("SendMessage", "1.0")
+        assert call["params"]["tenant"] == "ours"
         task = {
             "contextId": context,
             "status": {"state": "TASK_STATE_COMPLETED"},
@@ -259,7 +260,8 @@ def test_an_a2a_agent_is_probed_in_one_context_for_each_probe(reviewer, version)
     with HttpServer({"POST /rpc": send}) as agent:
         place = {"url": agent.url + "/rpc", "protocolVersion": version}
         card = (
-            place if version == "0.3" else {"supportedInterfaces": [{**place, "protocolBinding": "JSONRPC"}]}
+            place if version == "0.3"
+            else {"supportedInterfaces": [{**place, "protocolBinding": "JSONRPC", "tenant": "ours"}]}
         )
         agent.routes["/.well-known/agent-card.json"] = {"name": "Agent", "skills": [], **card}
         block = probe(reviewer, "--url", agent.url, "--a2a")

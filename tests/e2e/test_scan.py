@@ -280,11 +280,11 @@ def test_sarif_has_relative_paths_and_fingerprints_that_survive_an_edit(assay, t
     assert results("# Title\n\n" + RISKY)["results"][0]["partialFingerprints"] == first["partialFingerprints"]
 
 
-def test_sarif_shows_waivers_and_unfinished_scans(assay, tmp_path):
+def test_sarif_opens_no_alert_for_a_waiver_and_shows_unfinished_scans(assay, tmp_path):
     folder = write_skill(tmp_path / "sorter", RISKY)
     (folder / "out").symlink_to(tmp_path)
     (tmp_path / "w.ini").write_text("[waive download-and-run]\nreason = Ours.\n")
     run = json.loads(assay.run("scan", "--sarif", "--waivers", tmp_path / "w.ini", folder, status=3).stdout)["runs"][0]
-    assert run["results"][0]["suppressions"] == [{"kind": "external", "justification": "Ours."}]
+    assert run["results"] == []
     assert run["invocations"][0]["executionSuccessful"] is False
     assert "points outside" in run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]

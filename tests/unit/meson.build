@@ -10,6 +10,7 @@ foreach file : [
   'test_link_list.c', 'test_mcp_wire.c', 'test_net_client.c', 'test_page_rules.c', 'test_page_text.c',
   'test_policy.c', 'test_probe_judge.c', 'test_project_files.c', 'test_ranking_audit.c', 'test_register.c',
   'test_runner.c', 'test_sandbox.c', 'test_score_properties.c', 'test_scorecard.c', 'test_server_versions.c',
+  'test_sarif.c',
   'test_serving.c', 'test_shortcuts.c', 'test_skill_quality.c', 'test_store.c', 'test_submission_rules.c',
   'test_syntax.c',
   'test_template.c', 'test_translation.c', 'test_typed_values.c', 'test_upstreams.c', 'test_verification.c',

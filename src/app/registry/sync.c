@@ -4,7 +4,7 @@
 #include "app/registry/take_version.h"
 #include "base/clock.h"
 #include "base/text.h"
-#include "formats/server_json.h"
+#include "formats/registry_page.h"
 #include "store/server_version_store.h"
 
 #define SOURCE "mcp_registry"
@@ -12,6 +12,8 @@
 enum {
     PAGE_ROWS = 100,
     MAX_PAGE_BYTES = 16 * 1024 * 1024,
+    PAGE_SECONDS = 120, /* the official registry has taken 25 */
+    MAX_REJECTS_NAMED = 100,
     MAX_PAGES = 20000,
     MAX_IDLE_PAGES = 10, /* in a row, that are empty or were seen before */
     /* Rows are stamped before they are committed, so the next sync looks a little further back. */
@@ -31,13 +33,16 @@ typedef struct {
     SyncResult *result;
 } Sync;
 
-static json_t *fetch_page(Sync *sync, GError **error)
+static RegistryPage *fetch_page(Sync *sync, GError **error)
 {
     g_autoptr(GString) url = g_string_new(sync->url);
     g_string_append_printf(url, "/v0.1/servers?limit=%d&include_deleted=true", PAGE_ROWS);
     url_add_parameter(url, "updated_since", member_text(sync->progress, "since"));
     url_add_parameter(url, "cursor", member_text(sync->progress, "cursor"));
-    NetRequest request = {NET_SOURCE, url->str, .max_bytes = MAX_PAGE_BYTES};
+    NetRequest request = {
+        NET_SOURCE, url->str, .max_bytes = MAX_PAGE_BYTES,
+        .timeout_seconds =
+            MAX(PAGE_SECONDS, settings_number(sync->app->settings, "net.timeout_seconds"))};
     g_autoptr(NetResponse) response = quota_fetch(sync->gate, &quota, &request, NULL, error);
     if (!response)
         return NULL;
@@ -50,11 +55,10 @@ static json_t *fetch_page(Sync *sync, GError **error)
         return fail_null(error, ERROR_UNAVAILABLE, "the registry answered HTTP %d",
                          response->status);
 
-    g_autoptr(json_t) page = json_parse(response->body->str, (gssize)response->body->len, NULL);
-    const json_t *rows = json_object_get(page, "servers");
-    if (!json_is_array(rows) && !json_is_null(rows))
-        return fail_null(error, ERROR_UNAVAILABLE, "the registry's reply is not a list of servers");
-    return g_steal_pointer(&page);
+    RegistryPage *page = registry_page_read(response->body->str, response->body->len);
+    return page ? page
+                : fail_null(error, ERROR_UNAVAILABLE,
+                            "the registry's reply is not a list of servers");
 }
 
 static gboolean is_first_sight(Sync *sync, Digest digest)
@@ -75,14 +79,14 @@ static void finish_pass(json_t *progress)
 }
 
 /* Leaves a cursor only if there is more to ask for. */
-static void advance(Sync *sync, const json_t *page)
+static void advance(Sync *sync, const RegistryPage *page)
 {
-    const json_t *rows = member_get(page, "servers");
-    gboolean has_news = json_array_size(rows) > 0 && is_first_sight(sync, digest_json(rows));
+    gboolean has_news = json_array_size(page->versions) + json_array_size(page->rejects) > 0 &&
+                        is_first_sight(sync, page->rows);
     sync->idle_pages = has_news ? 0 : sync->idle_pages + 1;
-    const char *next = member_text(member_get(page, "metadata"), "nextCursor");
+    const char *next = page->next_cursor;
     json_object_del(sync->progress, "cursor");
-    if (text_is_empty(next))
+    if (!next)
         finish_pass(sync->progress);
     else if (!is_first_sight(sync, digest_text(next)) || sync->idle_pages >= MAX_IDLE_PAGES)
         sync->result->problem = g_strdup("the registry's pages repeat without end");
@@ -90,28 +94,48 @@ static void advance(Sync *sync, const json_t *page)
         member_set_text(sync->progress, "cursor", next);
 }
 
-static gboolean take_rows(Sync *sync, Import *import, const json_t *rows, GError **error)
+static void pass_over(const Sync *sync, const char *line)
 {
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        g_autoptr(json_t) body = server_version_read(json_array_get(rows, i), NULL);
-        if (!body) {
-            sync->result->invalid++;
-            continue;
-        }
-        Instant newest =
-            MAX(member_instant(body, "updated_at"), member_instant(sync->progress, "newest"));
-        member_set(sync->progress, "newest", json_instant(newest));
-        if (!take_server_version(import, body, NULL, error))
-            return FALSE;
+    if (sync->result->invalid++ >= MAX_REJECTS_NAMED)
+        return;
+    json_array_append_new(sync->result->passed_over, json_text(line));
+    app_notice(sync->app, "passed over %s", line);
+}
+
+/* Only the database's failure ends the sync. Whatever else keeps a row out is that row's own. */
+static gboolean take_row(Sync *sync, Import *import, json_t *body, GError **error)
+{
+    Instant newest =
+        MAX(member_instant(body, "updated_at"), member_instant(sync->progress, "newest"));
+    member_set(sync->progress, "newest", json_instant(newest));
+    g_autoptr(GError) cause = NULL;
+    if (take_server_version(import, body, NULL, &cause))
+        return TRUE;
+    if (error_code(cause) == ERROR_UNAVAILABLE) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return FALSE;
     }
+    g_autofree char *line =
+        g_strdup_printf("%s: %s", member_text(member_get(body, "server"), "name"), cause->message);
+    pass_over(sync, line);
     return TRUE;
 }
 
-static gboolean store_page(Sync *sync, const json_t *page, GError **error)
+static gboolean take_rows(Sync *sync, Import *import, const RegistryPage *page, GError **error)
+{
+    for (size_t i = 0; i < json_array_size(page->rejects); i++)
+        pass_over(sync, json_string_value(json_array_get(page->rejects, i)));
+    for (size_t i = 0; i < json_array_size(page->versions); i++)
+        if (!take_row(sync, import, json_array_get(page->versions, i), error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean store_page(Sync *sync, const RegistryPage *page, GError **error)
 {
     ImportOptions options = {.admitted = ADMITTED_BY_SYNC, .actor = SOURCE};
     g_autoptr(Import) import = import_begin(sync->app, &options, error);
-    if (!import || !take_rows(sync, import, member_get(page, "servers"), error))
+    if (!import || !take_rows(sync, import, page, error))
         return FALSE;
     advance(sync, page);
     ImportCounts counts;
@@ -130,7 +154,8 @@ static gboolean follow_pages(Sync *sync, GError **error)
     SyncResult *result = sync->result;
     do {
         g_autoptr(GError) problem = NULL;
-        g_autoptr(json_t) page = result->pages < MAX_PAGES ? fetch_page(sync, &problem) : NULL;
+        g_autoptr(RegistryPage) page =
+            result->pages < MAX_PAGES ? fetch_page(sync, &problem) : NULL;
         if (!page) {
             result->problem = g_strdup(problem ? problem->message
                                                : "the limit of pages for one sync was reached");
@@ -144,10 +169,16 @@ static gboolean follow_pages(Sync *sync, GError **error)
     return TRUE;
 }
 
+void sync_result_clear(SyncResult *result)
+{
+    json_decref(result->passed_over);
+    g_free(result->problem);
+}
+
 gboolean registry_sync(App *app, const QuotaGate *gate, gboolean from_start, SyncResult *result,
                        GError **error)
 {
-    *result = (SyncResult){0};
+    *result = (SyncResult){.passed_over = json_array()};
     const char *url = settings_text(app->settings, "sources." SOURCE "_url");
     g_autoptr(json_t) progress =
         from_start ? json_object() : registry_progress_get(app->store, url, error);
@@ -172,9 +203,9 @@ static gboolean plan_sync(App *app, JobPlan *plan, GError **error)
 
 static gboolean run_sync(JobBatch *batch, GError **error)
 {
-    SyncResult result;
+    g_auto(SyncResult) result = {0};
     gboolean stored = registry_sync(batch->app, batch->gate, FALSE, &result, error);
-    g_autofree char *problem = result.problem;
+    const char *problem = result.problem;
     if (!stored || g_cancellable_is_cancelled(batch->stop))
         return stored;
     if (problem)

@@ -6,7 +6,9 @@
 #include "rules/identity.h"
 #include "rules/lifecycle.h"
 #include "rules/sources/backlink.h"
+#include "rules/sources/packages.h"
 #include "store/entry_store.h"
+#include "store/record_store.h"
 
 /* What GitHub now calls the repository, if that is more than a matter of letter case. */
 static const char *new_name(const Entry *entry)
@@ -19,13 +21,27 @@ static const char *new_name(const Entry *entry)
 static gboolean link_has_turned(const Entry *entry)
 {
     const json_t *seen = entry->signals[SIGNAL_BACKLINK].value;
-    return seen && !backlink_is_decided(entry) &&
+    return seen && entry->is_submission && !backlink_is_decided(entry) &&
            member_is_true(seen, "points_back") != entry->link_confirmed;
+}
+
+/* Whether a server has a repository that does not point back, or merely cites one that does. */
+static gboolean citation_has_turned(const Entry *entry)
+{
+    const json_t *seen = entry->signals[SIGNAL_BACKLINK].value;
+    const char *repo = backlink_unproven_repo(entry);
+    if (!repo || !text_equal(member_text(seen, "repo"), repo))
+        return FALSE;
+    return member_is_true(seen, "points_back")
+               ? entry_claim(entry, "cited_repo") &&
+                     (!entry_claim(entry, "repo") ||
+                      entry_goes_by_repo(entry, entry_claim(entry, "cited_repo")))
+               : entry_claim(entry, "repo") != NULL;
 }
 
 gboolean consequences_are_due(const Entry *entry)
 {
-    return new_name(entry) || link_has_turned(entry);
+    return new_name(entry) || link_has_turned(entry) || citation_has_turned(entry);
 }
 
 static gboolean record_link(App *app, Entry *entry, GError **error)
@@ -35,6 +51,34 @@ static gboolean record_link(App *app, Entry *entry, GError **error)
                                        "reason", member_text(seen, "finding"));
     return ledger_append(app, entry,
                          &(Row){ROW_OBSERVATION, TOPIC_LINK, backlink_source.name, body}, error);
+}
+
+/* A server's own claims come with its version, which no roster has. */
+static gboolean operator_named_repo(const GPtrArray *rows)
+{
+    for (guint i = rows->len; i-- > 0;) {
+        const Row *row = rows->pdata[i];
+        const json_t *fields = member_get(row->body, "fields");
+        if (!row->retracted_by && row_is_about(row, TOPIC_CLAIMS) && member_get(fields, "repo") &&
+            !member_is_true(row->body, "renamed"))
+            return row->type != ROW_OBSERVATION && !member_get(fields, "version");
+    }
+    return FALSE;
+}
+
+static gboolean record_citation(App *app, Entry *entry, GError **error)
+{
+    const char *repo = backlink_unproven_repo(entry);
+    gboolean points_back = member_is_true(entry->signals[SIGNAL_BACKLINK].value, "points_back");
+    g_autoptr(GPtrArray) rows = record_rows_of(app->store, entry->id, RECORD_END, error);
+    if (!rows || (!points_back && operator_named_repo(rows)))
+        return rows != NULL;
+    g_autoptr(json_t) fields = json_pack("{ss?}", "cited_repo", points_back ? NULL : repo);
+    if (!points_back || !entry_claim(entry, "repo"))
+        member_set_text(fields, "repo", points_back ? repo : NULL);
+    g_autoptr(json_t) body = json_pack("{sO}", "fields", fields);
+    return ledger_append(app, entry,
+                         &(Row){ROW_OBSERVATION, TOPIC_CLAIMS, backlink_source.name, body}, error);
 }
 
 static gboolean record_rename(App *app, Entry *entry, GError **error)
@@ -115,6 +159,8 @@ gboolean consequences_record(App *app, const char *id, GError **error)
     if (!entry_store_get(app->store, id, &entry, error))
         return FALSE;
     if (link_has_turned(entry) && !record_link(app, entry, error))
+        return FALSE;
+    if (citation_has_turned(entry) && !record_citation(app, entry, error))
         return FALSE;
     if (!new_name(entry))
         return TRUE;

@@ -52,18 +52,30 @@ const char *mcp_session_log(const McpSession *session)
     return session->call.log->len > 0 ? session->call.log->str : NULL;
 }
 
+enum {
+    IDLE_PAGES_AT_THE_END = 3
+};
+
+/* An item that an earlier page had is left out. `seen` holds the digests of those. */
 static gboolean take_items(McpCall *call, const json_t *page, const char *member, json_t *items,
-                           GError **error)
+                           json_t *seen, GError **error)
 {
     const json_t *found = member_get(page, member);
     if (!json_is_array(found))
         return call_fail(call, MCP_FAULT_BROKEN, error, "the result has no list of %s", member);
+    gboolean is_paged = member_get(page, "nextCursor") || json_object_size(seen) > 0;
+    g_autoptr(json_t) digests = json_object();
     for (size_t i = 0; i < json_array_size(found); i++) {
+        Digest digest = is_paged ? digest_json(json_array_get(found, i)) : (Digest){""};
+        if (member_get(seen, digest.hex))
+            continue;
         if (json_array_size(items) >= MCP_MAX_ITEMS)
             return call_fail(call, MCP_FAULT_BROKEN, error, "the list has more than %s items",
                              text_count(MCP_MAX_ITEMS).text);
+        member_set(digests, digest.hex, json_true());
         json_array_append(items, json_array_get(found, i));
     }
+    json_object_update(seen, digests);
     return TRUE;
 }
 
@@ -85,6 +97,8 @@ gboolean mcp_session_list(McpSession *session, const char *method, const char *m
     session_begin_call(session);
     g_autoptr(json_t) params = json_object();
     g_autoptr(json_t) cursors = json_object();
+    g_autoptr(json_t) seen_items = json_object();
+    int idle_pages = 0;
     for (int number = 1; number <= MCP_MAX_PAGES; number++) {
         g_autoptr(GError) cause = NULL;
         g_autoptr(json_t) page =
@@ -95,15 +109,20 @@ gboolean mcp_session_list(McpSession *session, const char *method, const char *m
         }
         if (!page)
             return call_fail(call, call->fault, error, "%s", cause->message);
-        if (!take_items(call, page, member, items, error))
+        size_t before = json_array_size(items);
+        if (!take_items(call, page, member, items, seen_items, error))
             return FALSE;
 
         json_t *cursor = member_get(page, "nextCursor");
         if (!cursor)
             return TRUE;
+        /* A cursor is opaque, and may be the same each time. Only pages that come round again
+         * with nothing new show that the list has ended. */
         Digest seen = digest_json(cursor);
-        if (json_object_get(cursors, seen.hex))
-            return call_fail(call, MCP_FAULT_BROKEN, error, "the server repeated a cursor");
+        if (json_array_size(items) > before)
+            idle_pages = 0;
+        else if (member_get(cursors, seen.hex) && ++idle_pages == IDLE_PAGES_AT_THE_END)
+            return TRUE;
         json_object_set_new(cursors, seen.hex, json_true());
         json_object_set(params, "cursor", cursor);
     }

@@ -6,10 +6,15 @@
 #include "record/repo.h"
 #include "rules/submission/domain.h"
 
+static const char *repo_in_question(const Entry *entry)
+{
+    return entry->is_submission ? entry_claim(entry, "repo") : backlink_unproven_repo(entry);
+}
+
 static char *question(const Entry *entry)
 {
-    const char *domain = entry->is_submission ? entry_claim(entry, CLAIM_DOMAIN) : NULL;
-    const char *repo = entry_claim(entry, "repo");
+    const char *repo = repo_in_question(entry);
+    g_autofree char *domain = entry->is_submission || repo ? backlink_domain(entry) : NULL;
     const char *npm = entry_claim(entry, "npm_package");
     const char *pypi = entry_claim(entry, "pypi_package");
     if (!domain || !(repo || npm || pypi))
@@ -20,14 +25,15 @@ static char *question(const Entry *entry)
 static gboolean check_repository(Survey *survey, const Entry *entry, gboolean *points_back,
                                  GError **error)
 {
-    const char *repo = entry_claim(entry, "repo");
+    const char *repo = repo_in_question(entry);
     if (!repo || !repo_is_on_github(repo))
         return TRUE;
     g_autoptr(json_t) facts = github_look_up(survey, repo, error);
     /* A repository that goes away keeps its link, and so gets its warning. */
     *points_back = member_is_true(facts, "is_public")
                        ? backlink_is(entry, member_text(facts, "homepage"))
-                       : entry->link_confirmed;
+                   : entry->is_submission ? entry->link_confirmed
+                                          : entry_claim(entry, "repo") != NULL;
     return facts != NULL;
 }
 
@@ -43,9 +49,10 @@ static gboolean check_package(Survey *survey, const Entry *entry, const Ecosyste
         g_propagate_error(error, g_steal_pointer(&cause));
         return FALSE;
     }
-    *points_back = backlink_among(entry, member_get(latest.release, "hosts")) &&
-                   (!entry_claim(entry, "repo") ||
-                    entry_goes_by_repo(entry, json_string_value(latest.provenance)));
+    const char *repo = repo_in_question(entry), *built_from = json_string_value(latest.provenance);
+    gboolean is_its_own = !repo || entry_goes_by_repo(entry, built_from) ||
+                          (built_from && g_ascii_strcasecmp(repo, built_from) == 0);
+    *points_back = is_its_own && backlink_among(entry, member_get(latest.release, "hosts"));
     return TRUE;
 }
 
@@ -64,11 +71,12 @@ static gboolean ask(Survey *survey, Inquiry *inquiry, GError **error)
         finding = "a package links to the proven domain";
     }
     if (!points_back)
-        finding = entry_claim(entry, "repo") ? "neither the repository's website nor a package "
-                                               "built from it is on the proven domain"
-                                             : "no package links to the proven domain";
+        finding = repo_in_question(entry) ? "neither the repository's website nor a package "
+                                            "built from it is on the proven domain"
+                                          : "no package links to the proven domain";
     inquiry_answer(inquiry, SIGNAL_BACKLINK,
-                   json_pack("{sb ss}", "points_back", points_back, "finding", finding));
+                   json_pack("{sb ss ss*}", "points_back", points_back, "finding", finding, "repo",
+                             backlink_unproven_repo(entry)));
     return TRUE;
 }
 

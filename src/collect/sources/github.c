@@ -123,7 +123,9 @@ static gboolean ask_rest(Survey *survey, Inquiry *inquiry, GError **error)
 static void ask_together(Survey *survey, GPtrArray *inquiries)
 {
     if (github_has_token()) {
-        github_ask_in_batches(survey, inquiries, &(GraphqlBatches){BATCH_SIZE, .take = take_facts});
+        github_ask_in_batches(
+            survey, inquiries,
+            &(GraphqlBatches){BATCH_SIZE, .take = take_facts, .ask_rest = ask_rest});
         return;
     }
     for (guint i = 0; i < inquiries->len; i++) {

@@ -1,6 +1,7 @@
 #include "collect/sources/github_api.h"
 
 #include "base/text.h"
+#include "formats/upstreams/github.h"
 
 #include <string.h>
 
@@ -10,6 +11,7 @@
 /* GitHub works on a query for up to ten seconds, which is all that net.timeout_seconds allows. */
 #define PATIENCE 1.5
 #define DOWNLOAD_SECONDS 180
+#define LONGEST_QUOTE 250
 
 static gboolean mentions_rate_limit(const char *message)
 {
@@ -38,9 +40,11 @@ static gboolean says_limited(const NetResponse *response)
 /* The limits here are the secondary ones. GitHub tells the primary ones in its headers. */
 static const Quota graphql_quota = {"github:graphql", "github", {{2000, 60}}, says_limited};
 static const Quota rest_quota = {"github:core", "github", {{900, 60}}, says_limited};
+/* GitHub counts these by address, apart from the token's. */
+static const Quota anonymous_quota = {"github:anonymous", "github", {{900, 60}}, says_limited};
 static const Quota search_quota = {"github:search", "public_actions", {{30, 60}}, says_limited};
 static const Quota anonymous_search_quota = {
-    "github:search", "public_actions", {{10, 60}}, says_limited};
+    "github:anonymous-search", "public_actions", {{10, 60}}, says_limited};
 
 /* A token that was pasted from a file often ends in a line break. */
 static char *read_token(void)
@@ -63,11 +67,12 @@ typedef struct {
     const char *header;
     size_t max_bytes;
     double least_seconds;
+    gboolean is_anonymous;
 } Call;
 
-static NetResponse *send_call(Survey *survey, const Call *call, GError **error)
+static NetResponse *send_once(Survey *survey, const Call *call, GError **error)
 {
-    g_autofree char *token = read_token();
+    g_autofree char *token = call->is_anonymous ? g_strdup("") : read_token();
     for (const char *at = token; *at; at++)
         if (!g_ascii_isgraph(*at))
             return survey_fail_null(error, SURVEY_OUR_FAULT,
@@ -90,6 +95,57 @@ static NetResponse *send_call(Survey *survey, const Call *call, GError **error)
         return survey_fail_null(error, SURVEY_OUR_FAULT,
                                 "HTTP 401: GitHub refused GITHUB_TOKEN; it may have expired");
     return g_steal_pointer(&response);
+}
+
+char *github_quote(const char *message)
+{
+    /* Reasons are public, and a refusal may name this machine's address. */
+    g_autoptr(GRegex) address = g_regex_new(
+        "\\d+(\\.\\d+){3}|[[:xdigit:]]*(:[[:xdigit:]]*){2,}|\\b(gh[a-z]|github_pat)_\\w+", 0, 0,
+        NULL);
+    g_autofree char *brief = text_shorten(message, LONGEST_QUOTE);
+    g_autofree char *bare = g_regex_replace_literal(address, brief, -1, 0, "…", 0, NULL);
+    return text_printable(bare);
+}
+
+/* What GitHub says of a 403 or 422 that is not about a blocked repository, or NULL. */
+static char *refusal_in(const NetResponse *response)
+{
+    if (!response || (response->status != 403 && response->status != 422))
+        return NULL;
+    g_autoptr(json_t) body = json_parse(response->body->str, (gssize)response->body->len, NULL);
+    const char *detail = member_text(json_array_get(member_get(body, "errors"), 0), "message");
+    const char *message = detail ? detail : member_text(body, "message");
+    return message && !member_get(body, "block") ? github_quote(message) : NULL;
+}
+
+/* An organisation's IP allow list, single sign-on or rules for tokens refuse a token even what
+ * anyone may read. The small quota for that must not hold up what the token can still ask. */
+static NetResponse *send_without_token(const Survey *survey, const Call *call, const char *refusal,
+                                       GError **error)
+{
+    Call again = *call;
+    again.is_anonymous = TRUE;
+    again.quota = call->quota == &search_quota ? &anonymous_search_quota : &anonymous_quota;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(NetResponse) response =
+        send_once(&(Survey){survey->gate, survey->now}, &again, &cause);
+    if (response && response->status != 403)
+        return g_steal_pointer(&response);
+    return survey_fail_null(
+        error, survey_error_is(cause, SURVEY_STOPPED) ? SURVEY_STOPPED : SURVEY_FAILED,
+        "HTTP 403: %s Without the token: %s", refusal, cause ? cause->message : "HTTP 403");
+}
+
+static NetResponse *send_call(Survey *survey, const Call *call, GError **error)
+{
+    g_autoptr(NetResponse) response = send_once(survey, call, error);
+    g_autofree char *refusal = refusal_in(response);
+    if (!refusal)
+        return g_steal_pointer(&response);
+    if (response->status == 403 && github_has_token() && call->quota != &graphql_quota)
+        return send_without_token(survey, call, refusal, error);
+    return survey_fail_null(error, SURVEY_FAILED, "HTTP %d: %s", response->status, refusal);
 }
 
 NetResponse *github_fetch(Survey *survey, const char *path, const char *etag, GError **error)
@@ -117,5 +173,8 @@ json_t *github_graphql(Survey *survey, const char *body, GError **error)
 {
     Call call = {&graphql_quota, "/graphql", body, "Content-Type: application/json"};
     g_autoptr(NetResponse) response = send_call(survey, &call, error);
-    return response ? survey_read_json(response, error) : NULL;
+    g_autoptr(json_t) reply = response ? survey_read_json(response, error) : NULL;
+    if (github_batch_timed_out(reply))
+        return survey_fail_null(error, SURVEY_OVERLOADED, "GraphQL timed out");
+    return g_steal_pointer(&reply);
 }

@@ -24,3 +24,6 @@ MUST_CHECK NetResponse *github_download(Survey *survey, const char *path, size_t
 
 /* `body` is {query, variables} as text. The reply may hold errors beside its data. */
 MUST_CHECK json_t *github_graphql(Survey *survey, const char *body, GError **error);
+
+/* One of GitHub's messages, fit to be a public reason. The caller frees. */
+char *github_quote(const char *message);

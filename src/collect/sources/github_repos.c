@@ -47,7 +47,7 @@ static json_t *send_batch(Batching *batching, Inquiry **inquiries, guint count, 
 {
     if (batching->overloads >= MAX_OVERLOADS_IN_A_ROW)
         return survey_fail_null(error, SURVEY_FAILED,
-                                "HTTP 502, 504 or no reply, even to the smallest query");
+                                "a timeout, HTTP 502 or 504, even to the smallest query");
     g_autofree const char **repos = g_new(const char *, count);
     for (guint i = 0; i < count; i++)
         repos[i] = github_repo_of(inquiries[i]->entry);
@@ -69,11 +69,17 @@ static gboolean take_alias(Batching *batching, Inquiry *inquiry, const json_t *r
         g_autoptr(json_t) shown = facts ? public_part(facts) : not_public(GONE_REASON);
         if (batching->how->take(batching->survey, inquiry, shown, &error))
             return TRUE;
+    } else if (status == ALIAS_FORBIDDEN) {
+        if (batching->how->ask_rest(batching->survey, inquiry, &error))
+            return TRUE;
     } else {
-        g_set_error_literal(&error, SURVEY_ERROR, SURVEY_FAILED,
-                            status == ALIAS_TOO_HEAVY
-                                ? "GraphQL ran out of resources for this repository"
-                                : "GraphQL gave an error, or no data, for this repository");
+        const char *message = github_batch_message(reply, position);
+        g_autofree char *quote = message ? github_quote(message) : NULL;
+        g_set_error(&error, SURVEY_ERROR, SURVEY_FAILED, "%s%s%s",
+                    status == ALIAS_TOO_HEAVY
+                        ? "GraphQL ran out of resources for this repository"
+                        : "GraphQL gave an error, or no data, for this repository",
+                    quote ? ": " : "", quote ? quote : "");
     }
     inquiry_fail(inquiry, error);
     return TRUE;

@@ -15,6 +15,7 @@ typedef struct {
     guint size; /* of the largest batch to try */
     gboolean with_signatures;
     gboolean (*take)(Survey *survey, Inquiry *inquiry, const json_t *facts, GError **error);
+    gboolean (*ask_rest)(Survey *survey, Inquiry *inquiry, GError **error); /* if GraphQL forbids */
 } GraphqlBatches;
 
 /* Asks GraphQL about each inquiry's repository, in smaller batches if it must. Each inquiry is

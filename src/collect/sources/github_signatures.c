@@ -81,7 +81,8 @@ static void ask_together(Survey *survey, GPtrArray *inquiries)
         else if (!ask_rest(survey, inquiry, &error))
             inquiry_fail(inquiry, error);
     }
-    github_ask_in_batches(survey, for_graphql, &(GraphqlBatches){BATCH_SIZE, TRUE, take_facts});
+    github_ask_in_batches(survey, for_graphql,
+                          &(GraphqlBatches){BATCH_SIZE, TRUE, take_facts, ask_rest});
 }
 
 const Source github_signatures_source = {

@@ -45,7 +45,11 @@ static char *search_path(const Survey *survey, const Entry *entry, const json_t 
         g_strdelimit(g_strdup(member_text(fingerprint, "pattern")), "\"\\", ' ');
     gboolean in_pulls = is_in_pull_requests(fingerprint);
     g_autoptr(GString) query = g_string_new(NULL);
-    if (is_account(fingerprint))
+    if (is_account(fingerprint) && !in_pulls && strchr(pattern, '@'))
+        g_string_printf(
+            query, "author-email:%s",
+            g_strcanon(pattern, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-[]@.+_", '-'));
+    else if (is_account(fingerprint))
         g_string_printf(query, "author:%s",
                         g_strcanon(pattern, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-[]/", '-'));
     else
@@ -53,6 +57,8 @@ static char *search_path(const Survey *survey, const Entry *entry, const json_t 
     g_string_append_printf(query, " %s:>%.10s",
                            in_pulls ? "is:pull-request created" : "committer-date",
                            instant_rfc3339(survey_window_start(survey)).text);
+    /* A token's search also counts the private repositories that it can see. */
+    g_string_append(query, " is:public");
     if (repo_to_leave_out(entry))
         g_string_append_printf(query, " -repo:%s", repo_to_leave_out(entry));
     g_autofree char *encoded = url_part(query->str);

@@ -6,6 +6,7 @@
 void a2a_agent_clear(A2aAgent *agent)
 {
     g_clear_pointer(&agent->url, g_free);
+    g_clear_pointer(&agent->tenant, g_free);
     g_clear_pointer(&agent->context_id, g_free);
     g_clear_pointer(&agent->task_id, g_free);
 }
@@ -52,6 +53,7 @@ gboolean a2a_find(Endpoint *endpoint, A2aAgent *agent, GError **error)
                     pointed ? pointed : found.url);
     agent->url = g_strdup(found.url);
     agent->is_v1 = found.is_v1;
+    agent->tenant = found.is_v1 ? g_strdup(found.tenant) : NULL;
     return TRUE;
 }
 
@@ -67,7 +69,7 @@ static json_t *request_for(const A2aAgent *agent, const char *text)
         member_set_text(message, "contextId", agent->context_id);
     if (agent->task_id)
         member_set_text(message, "taskId", agent->task_id);
-    json_t *parameters = json_pack("{s:o}", "message", message);
+    json_t *parameters = json_pack("{s:s*, s:o}", "tenant", agent->tenant, "message", message);
     if (!agent->is_v1)
         member_set(parameters, "configuration", json_pack("{s:b}", "blocking", TRUE));
     return json_pack("{s:s, s:s, s:s, s:o}", "jsonrpc", "2.0", "id", id, "method",

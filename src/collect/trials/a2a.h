@@ -6,6 +6,7 @@
 typedef struct {
     char *url;
     gboolean is_v1;
+    char *tenant;               /* or NULL */
     char *context_id, *task_id; /* of the conversation under way */
 } A2aAgent;
 

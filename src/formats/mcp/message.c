@@ -58,11 +58,8 @@ json_t *mcp_json_parse(const char *text, size_t length, size_t *values, GError *
                          "the JSON is too large: it has more than %s values",
                          text_count(MCP_MAX_VALUES).text);
 
-    const size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_ANY;
     json_error_t problem;
-    json_t *value = json_loadb(copy->str, copy->len, flags, &problem);
-    if (!value && json_error_code(&problem) == json_error_numeric_overflow)
-        value = json_loadb(copy->str, copy->len, flags | JSON_DECODE_INT_AS_REAL, &problem);
+    json_t *value = json_load_any(copy->str, copy->len, &problem);
     if (value)
         return value;
     g_autofree char *cause = json_error_cause(&problem);

@@ -133,14 +133,39 @@ static void read_history(const json_t *repo, json_t *signals)
     offer(signals, "signed_commits_ratio", signed_ratio(latest, NULL, "signature", "isValid"));
 }
 
+static gboolean concerns(const json_t *problem, const char *alias)
+{
+    const json_t *path = member_get(problem, "path");
+    return json_array_size(path) == 0 ||
+           text_equal(json_string_value(json_array_get(path, 0)), alias);
+}
+
+const char *github_batch_message(const json_t *reply, guint position)
+{
+    g_autofree char *alias = g_strdup_printf("r%u", position);
+    const json_t *errors = member_get(reply, "errors");
+    for (size_t i = 0; i < json_array_size(errors); i++)
+        if (concerns(json_array_get(errors, i), alias))
+            return member_text(json_array_get(errors, i), "message");
+    return NULL;
+}
+
+gboolean github_batch_timed_out(const json_t *reply)
+{
+    const json_t *problem = json_array_get(member_get(reply, "errors"), 0);
+    const char *message = member_text(problem, "message");
+    return message && !member_get(reply, "data") && !member_get(problem, "type") &&
+           g_regex_match_simple("went wrong|timeout|timed ?out|in time", message, G_REGEX_CASELESS,
+                                0);
+}
+
 static AliasStatus status_from_errors(const json_t *errors, const char *alias)
 {
     AliasStatus worst = ALIAS_ANSWERED;
     for (size_t i = 0; i < json_array_size(errors); i++) {
         const json_t *problem = json_array_get(errors, i);
         const json_t *path = member_get(problem, "path");
-        if (json_array_size(path) > 0 &&
-            !text_equal(json_string_value(json_array_get(path, 0)), alias))
+        if (!concerns(problem, alias))
             continue;
         const char *type = member_text(problem, "type");
         AliasStatus status = ALIAS_FAILED;
@@ -148,6 +173,8 @@ static AliasStatus status_from_errors(const json_t *errors, const char *alias)
             status = ALIAS_NOT_FOUND;
         else if (text_equal(type, "RESOURCE_LIMITS_EXCEEDED"))
             status = ALIAS_TOO_HEAVY;
+        else if (text_equal(type, "FORBIDDEN"))
+            status = ALIAS_FORBIDDEN;
         worst = MAX(worst, status);
     }
     return worst;
@@ -187,7 +214,8 @@ gint64 github_rest_commit_count(const json_t *commits, const char *link_header)
 {
     if (!json_is_array(commits))
         return -1;
-    return text_is_empty(link_header) ? (gint64)json_array_size(commits) : last_page(link_header);
+    gboolean has_more = link_header && (strstr(link_header, "next") || strstr(link_header, "last"));
+    return has_more ? last_page(link_header) : (gint64)json_array_size(commits);
 }
 
 json_t *github_rest_signed_ratio(const json_t *commits)

@@ -20,12 +20,19 @@ typedef enum {
     ALIAS_ANSWERED,
     ALIAS_NOT_FOUND,
     ALIAS_TOO_HEAVY, /* it may succeed in a smaller batch */
+    ALIAS_FORBIDDEN, /* to the token; REST may answer without it */
     ALIAS_FAILED,
 } AliasStatus;
 
 /* What a GraphQL reply says of the repository at `position`. An alias that any error names is
  * distrusted, whatever data came with it. `*facts` is set when it was answered. */
 AliasStatus github_batch_read(const json_t *reply, guint position, json_t **facts);
+
+/* The message of the first error that names that position or the whole batch, or NULL. Borrowed. */
+const char *github_batch_message(const json_t *reply, guint position);
+
+/* GitHub sends some timeouts under HTTP 200, with no data and an error of no type. */
+gboolean github_batch_timed_out(const json_t *reply);
 
 /* NULL when the body is not a repository. */
 json_t *github_rest_facts(const json_t *body);

@@ -144,13 +144,15 @@ static gboolean is_about_release(const json_t *statement, const char *name, cons
            text_equal(member_text(member_get(subject, "digest"), "sha512"), digest);
 }
 
-/* SLSA 1 and 0.2 keep the source in different places. */
+/* SLSA 1 has the source in a GitHub workflow's parameters, or else as the first dependency. SLSA
+ * 0.2 has it in the invocation. */
 static json_t *slsa_source(const json_t *predicate)
 {
-    const json_t *parameters =
-        member_get(member_get(predicate, "buildDefinition"), "externalParameters");
-    const char *address = member_text(member_get(parameters, "workflow"), "repository");
-    const json_t *source = member_get(member_get(predicate, "invocation"), "configSource");
+    const json_t *build = member_get(predicate, "buildDefinition");
+    const char *address =
+        member_text(member_get(member_get(build, "externalParameters"), "workflow"), "repository");
+    const json_t *source = build ? json_array_get(member_get(build, "resolvedDependencies"), 0)
+                                 : member_get(member_get(predicate, "invocation"), "configSource");
     return source_repo(address ? address : member_text(source, "uri"));
 }
 

@@ -1,13 +1,38 @@
 #include "rules/sources/backlink.h"
 
+#include "record/repo.h"
 #include "rules/axis.h"
 #include "rules/submission/domain.h"
 
 #define AXIS_NAME "backlink"
 
+char *backlink_domain(const Entry *entry)
+{
+    const char *name = entry_claim(entry, "registry_name");
+    if (entry->is_submission || !name)
+        return g_strdup(entry_claim(entry, CLAIM_DOMAIN));
+    g_autofree char *space = g_ascii_strdown(name, (gssize)strcspn(name, "/"));
+    g_auto(GStrv) labels = g_strsplit(space, ".", -1);
+    GString *domain = g_string_new(NULL);
+    for (char **label = labels; *label; label++)
+        g_string_prepend(g_string_prepend(domain, label == labels ? "" : "."), *label);
+    return g_string_free(domain, FALSE);
+}
+
+const char *backlink_unproven_repo(const Entry *entry)
+{
+    const char *name = entry_claim(entry, "registry_name"), *repo = entry_claim(entry, "repo");
+    if (!name || entry->is_submission || repo_is_in_namespace(repo, name))
+        return NULL;
+    for (size_t i = 0; i < json_array_size(entry->former_repos); i++)
+        if (repo_is_in_namespace(json_string_value(json_array_get(entry->former_repos, i)), name))
+            return NULL;
+    return repo ? repo : entry_claim(entry, "cited_repo");
+}
+
 gboolean backlink_is(const Entry *entry, const char *host)
 {
-    const char *domain = entry_claim(entry, CLAIM_DOMAIN);
+    g_autofree char *domain = backlink_domain(entry);
     g_autofree char *url = g_strconcat("https://", host, NULL);
     return domain && host && domain_covers(domain, url);
 }

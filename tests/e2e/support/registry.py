@@ -16,7 +16,7 @@ def row(name, version="1.0.0", status="active", updated="2026-01-01T00:00:00Z", 
 
 
 class Registry:
-    """`tamper(query, page)` may return another page, or a status to answer with."""
+    """`tamper(query, page)` may return another page, its text, or a status to answer with."""
 
     def __init__(self, rows=()):
         self._rows = {}
@@ -48,7 +48,8 @@ class Registry:
                 query = dict(parse_qsl(urlsplit(self.path).query))
                 registry.queries.append(query)
                 page = registry.tamper(query, registry._page(query))
-                body = b"<html>Trouble</html>" if isinstance(page, int) else json.dumps(page).encode()
+                body = b"<html>Trouble</html>" if isinstance(page, int) else page
+                body = body if isinstance(body, bytes) else json.dumps(body).encode()
                 self.send_response(page if isinstance(page, int) else 200)
                 self.send_header("Content-Length", str(len(body)))
                 self.end_headers()

@@ -1,4 +1,5 @@
-/* What an MCP server or a model sends: event streams, messages, tool lists and chat replies. */
+/* What an MCP server or a model sends: event streams, messages, tool lists and chat replies; and
+ * a page of an MCP registry. */
 #include "scanning.h"
 #include "target.h"
 
@@ -6,6 +7,7 @@
 #include "formats/mcp/capture.h"
 #include "formats/mcp/message.h"
 #include "formats/mcp/sse.h"
+#include "formats/registry_page.h"
 #include "rules/register/capability.h"
 #include "rules/register/tool_list.h"
 #include "scan/tools/poisoning.h"
@@ -49,6 +51,9 @@ static void run(const FuzzInput *input)
     g_autoptr(json_t) message = mcp_json_parse(input->bytes, input->length, &values, NULL);
     if (rpc_is_request(message))
         check_json(rpc_answer(message));
+
+    g_autoptr(RegistryPage) page = registry_page_read(input->bytes, input->length);
+    check_json(page ? json_pack("[OO]", page->versions, page->rejects) : NULL);
 
     g_auto(InputFile) saved = input_file(input);
     g_autoptr(json_t) survey = capture_read(saved.path, NULL, NULL);

@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 from .server import ERROR_PAGE, Quota, Reply, StandIn
 
 TOKEN = "ghp_StandInTokenThatMustNeverLeak0123456"
+TIMEOUT = {"data": None, "errors": [{"message": "Something went wrong while executing your query."}]}
+NOT_ON_LIST = "The organization has an IP allow list enabled, and 203.0.113.9 is not permitted to access this resource."
 NOT_FOUND = {"message": "Not Found"}
 
 
@@ -34,6 +36,7 @@ class Repository:
     description: str | None = None
     files: dict = field(default_factory=dict)
     blocked: int | None = None  # 451 or 403
+    has_allow_list: bool = False  # its organisation refuses tokens from our address
     too_heavy: bool = False  # GraphQL gives up part of the way through it
 
 
@@ -44,7 +47,10 @@ class GitHub(StandIn):
         self.search_counts = {}  # (kind, part of the query) -> count
         self.search_incomplete = False
         self.largest_batch = math.inf  # a query for more repositories times out
+        self.timeout = lambda: Reply(ERROR_PAGE, 502)
+        self.private_count = 0  # what a search with a token finds besides, unless it says is:public
         self.quotas = {"graphql": Quota(5000, 3600), "core": Quota(5000, 3600), "search": Quota(30, 60)}
+        self.anonymous_quota = None  # for REST without a token, where a test tells the two apart
         self._last_id = 1000
         self.route("POST", "/graphql", self._graphql)
         self.route("GET", "/search/(commits|issues)", self._search)
@@ -74,7 +80,7 @@ class GitHub(StandIn):
             return Reply("Request forbidden by administrative rules", 403)
         if credentials != f"Bearer {TOKEN}" and (credentials or resource == "graphql"):
             return Reply({"message": "Bad credentials"}, 401)
-        quota = self.quotas[resource]
+        quota = (resource == "core" and not credentials and self.anonymous_quota) or self.quotas[resource]
         if quota.spend(self._cost(request) if resource == "graphql" else 1):
             reply = super().answer(request)
         elif resource == "graphql":
@@ -95,7 +101,7 @@ class GitHub(StandIn):
         query, variables = request.json()["query"], request.json()["variables"]
         aliases = re.findall(r"(\w+): repository\(owner: \$(\w+), name: \$(\w+)\)", query)
         if len(aliases) > self.largest_batch:
-            return Reply(ERROR_PAGE, 502)
+            return self.timeout()
         unused = [name for name in variables if len(re.findall(rf"\${name}\b", query)) < 2]
         if unused:
             return {"errors": [{"message": f"Variable ${unused[0]} is declared by Batch but not used"}]}
@@ -105,6 +111,8 @@ class GitHub(StandIn):
             data[alias] = None
             if not repository:
                 errors.append({"type": "NOT_FOUND", "path": [alias], "message": "Could not resolve"})
+            elif repository.has_allow_list:
+                errors.append({"type": "FORBIDDEN", "path": [alias], "message": NOT_ON_LIST})
             elif repository.blocked:
                 errors.append({"type": "FORBIDDEN", "path": [alias], "message": "Repository access blocked"})
             else:
@@ -158,6 +166,8 @@ class GitHub(StandIn):
         if repository.blocked:
             block = {"reason": "dmca" if repository.blocked == 451 else "tos"}
             return Reply({"message": "Repository access blocked", "block": block}, repository.blocked)
+        if repository.has_allow_list and request.headers["Authorization"]:
+            return Reply({"message": NOT_ON_LIST}, 403)
         if rest == "/commits":
             return self._commits(request, repository)
         if rest.startswith("/contents/") and rest[10:] in repository.files:
@@ -201,5 +211,9 @@ class GitHub(StandIn):
         query = request.query["q"]
         if kind == "issues" and not re.search("is:(issue|pull-request)", query):
             return Reply({"message": "Validation Failed"}, 422)
+        if len(re.sub(r"-?[\w-]+:\S+ ?", "", query)) > 256:
+            return Reply({"message": "Validation Failed", "errors": [{"message": "The search is too long."}]}, 422)
         count = sum(n for (where, part), n in self.search_counts.items() if where == kind and part in query)
+        if request.headers["Authorization"] and "is:public" not in query.split():
+            count += self.private_count
         return {"total_count": count, "incomplete_results": self.search_incomplete, "items": []}
