@@ -18,6 +18,8 @@ typedef struct {
 
     void *(*open)(const char *location, GError **error);
     void (*close)(void *connection);
+    /* Optional. Whether its last use found no server. */
+    gboolean (*is_lost)(void *connection);
     /* Called once the database is known not to be from a newer version. */
     gboolean (*adopt)(void *connection, GError **error);
     /* Several statements, without values. */

@@ -1,10 +1,9 @@
 #include "store/driver.h"
+#include "store/postgres_link.h"
 
-#include <libpq_on_demand.h>
 #include <string.h>
 
 enum {
-    OLDEST_SERVER_VERSION = 150000,
     MAX_VALUES = 32,
     MAX_QUEUED = 4096,
     /* From pg_type, whose header belongs to the server's package. */
@@ -14,10 +13,8 @@ enum {
     TYPE_FLOAT8 = 701,
 };
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGresult, PQclear)
-
 typedef struct {
-    PGconn *server;
+    PostgresLink link;
     GHashTable *statements; /* the name of each, by its SQL and the types of its values */
     gboolean in_transaction;
     int queued; /* statements in the pipeline, whose results are unread */
@@ -32,81 +29,27 @@ typedef struct {
     char numbers[MAX_VALUES][G_ASCII_DTOSTR_BUF_SIZE];
 } Parameters;
 
-static gboolean report(const Connection *connection, const PGresult *result, GError **error)
-{
-    const char *message = result ? PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY) : NULL;
-    if (!message)
-        message = PQerrorMessage(connection->server);
-    return fail(error, ERROR_UNAVAILABLE, "PostgreSQL: %.*s", (int)strcspn(message, "\n"), message);
-}
-
-static gboolean check(const Connection *connection, const PGresult *result, GError **error)
-{
-    ExecStatusType status = PQresultStatus(result);
-    return status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK || status == PGRES_EMPTY_QUERY ||
-           report(connection, result, error);
-}
-
-static void ignore_notice(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *message)
-{
-}
-
 static void close_connection(void *data)
 {
     Connection *connection = data;
     g_hash_table_unref(connection->statements);
-    PQfinish(connection->server);
+    link_close(&connection->link);
     g_free(connection);
-}
-
-static gboolean check_server(const Connection *connection, GError **error)
-{
-    if (PQstatus(connection->server) != CONNECTION_OK)
-        return report(connection, NULL, error);
-    if (PQserverVersion(connection->server) < OLDEST_SERVER_VERSION)
-        return fail(error, ERROR_UNAVAILABLE,
-                    "PostgreSQL 15 or later is needed, and the server is %s",
-                    PQparameterStatus(connection->server, "server_version"));
-    return TRUE;
-}
-
-/* A machine that vanishes must not hold the writers' lock until the system gives up on it.
- * Statements are short, so compiling them would cost more than it saves. */
-static void set_up_session(const Connection *connection)
-{
-    PQclear(PQexec(connection->server,
-                   "SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 5;"
-                   " SET tcp_keepalives_count = 4; SET jit = off"));
 }
 
 static void *open_connection(const char *url, GError **error)
 {
-    /* libpq's complaint about a malformed URL would quote it, password and all. */
-    PQconninfoOption *parsed = PQconninfoParse(url, NULL);
-    if (!parsed)
-        return fail_null(error, ERROR_INPUT, "the database URL is malformed");
-    PQconninfoFree(parsed);
-
-    const char *const keys[] = {"connect_timeout",
-                                "application_name",
-                                "keepalives_idle",
-                                "keepalives_interval",
-                                "keepalives_count",
-                                "tcp_user_timeout",
-                                "dbname",
-                                "client_encoding",
-                                NULL};
-    const char *const values[] = {"10", "assay", "20", "5", "4", "40000", url, "UTF8", NULL};
     Connection *connection = g_new0(Connection, 1);
     connection->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    connection->server = PQconnectdbParams(keys, values, TRUE);
-    if (!check_server(connection, error)) {
-        close_connection(connection);
-        return NULL;
-    }
-    PQsetNoticeProcessor(connection->server, ignore_notice, NULL);
-    set_up_session(connection);
-    return connection;
+    if (link_open(&connection->link, url, error))
+        return connection;
+    close_connection(connection);
+    return NULL;
+}
+
+static gboolean is_lost(void *data)
+{
+    return PQstatus(((Connection *)data)->link.server) != CONNECTION_OK;
 }
 
 static gboolean adopt(G_GNUC_UNUSED void *connection, G_GNUC_UNUSED GError **error)
@@ -117,17 +60,8 @@ static gboolean adopt(G_GNUC_UNUSED void *connection, G_GNUC_UNUSED GError **err
 /* After the server restarts. Never within a transaction, whose first half would be lost. */
 static void reconnect_if_lost(Connection *connection)
 {
-    if (connection->in_transaction)
-        return;
-    /* A closed socket shows only on reading: first the server's farewell, then its end. */
-    int reads = 0;
-    while (reads < 2 && PQconsumeInput(connection->server))
-        reads++;
-    if (reads == 2)
-        return;
-    PQreset(connection->server);
-    set_up_session(connection);
-    g_hash_table_remove_all(connection->statements);
+    if (!connection->in_transaction && link_reconnect_if_lost(&connection->link))
+        g_hash_table_remove_all(connection->statements);
 }
 
 /* Waits for the queued statements. Gives the result of the first that failed, or else of the last.
@@ -135,18 +69,18 @@ static void reconnect_if_lost(Connection *connection)
 static PGresult *drain(Connection *connection)
 {
     PGresult *kept = NULL;
-    gboolean is_synced = PQpipelineSync(connection->server);
+    gboolean is_synced = PQpipelineSync(connection->link.server);
     for (; connection->queued > 0; connection->queued--)
-        for (PGresult *result; (result = PQgetResult(connection->server));) {
+        for (PGresult *result; (result = link_next_result(&connection->link));) {
             gboolean keeps_failure = kept && PQresultStatus(kept) == PGRES_FATAL_ERROR;
             PQclear(keeps_failure ? result : kept);
             kept = keeps_failure ? kept : result;
-            if (PQstatus(connection->server) != CONNECTION_OK)
+            if (PQstatus(connection->link.server) != CONNECTION_OK)
                 break;
         }
     if (is_synced)
-        PQclear(PQgetResult(connection->server));
-    PQexitPipelineMode(connection->server);
+        PQclear(link_next_result(&connection->link));
+    PQexitPipelineMode(connection->link.server);
     return kept;
 }
 
@@ -155,7 +89,7 @@ static gboolean settle(Connection *connection, GError **error)
     if (connection->queued == 0)
         return TRUE;
     g_autoptr(PGresult) result = drain(connection);
-    return check(connection, result, error);
+    return link_check(&connection->link, result, error);
 }
 
 static gboolean run_script(void *data, const char *sql, GError **error)
@@ -166,15 +100,17 @@ static gboolean run_script(void *data, const char *sql, GError **error)
         return FALSE;
     reconnect_if_lost(connection);
     gboolean is_commit = strcmp(sql, "COMMIT") == 0;
-    if (is_commit && PQtransactionStatus(connection->server) == PQTRANS_INERROR)
+    if (is_commit && PQtransactionStatus(connection->link.server) == PQTRANS_INERROR)
         return fail(error, ERROR_UNAVAILABLE, "PostgreSQL: a statement in the transaction failed");
 
-    g_autoptr(PGresult) result = PQexec(connection->server, sql);
+    g_autoptr(PGresult) result =
+        link_finish(&connection->link, PQsendQuery(connection->link.server, sql));
     if (g_str_has_prefix(sql, "BEGIN"))
         connection->in_transaction = TRUE;
     else if (is_commit || strcmp(sql, "ROLLBACK") == 0)
         connection->in_transaction = FALSE;
-    return check(connection, result, error);
+    link_note_transaction(&connection->link, connection->in_transaction);
+    return link_check(&connection->link, result, error);
 }
 
 static void add_parameter(Parameters *parameters, const SqlValue *value)
@@ -217,8 +153,9 @@ static const char *prepare(Connection *connection, const char *sql, const Parame
         return NULL;
     g_autofree char *name = g_strdup_printf("s%u", g_hash_table_size(connection->statements));
     g_autoptr(PGresult) result =
-        PQprepare(connection->server, name, sql, parameters->count, parameters->types);
-    if (!check(connection, result, error))
+        link_finish(&connection->link, PQsendPrepare(connection->link.server, name, sql,
+                                                     parameters->count, parameters->types));
+    if (!link_check(&connection->link, result, error))
         return NULL;
     g_hash_table_insert(connection->statements, g_strdup(key->str), name);
     return g_steal_pointer(&name);
@@ -250,10 +187,10 @@ static gboolean enqueue(Connection *connection, const char *sql, const SqlValue 
     if (!name)
         return FALSE;
 
-    if (!PQenterPipelineMode(connection->server) ||
-        !PQsendQueryPrepared(connection->server, name, parameters.count, parameters.contents,
+    if (!PQenterPipelineMode(connection->link.server) ||
+        !PQsendQueryPrepared(connection->link.server, name, parameters.count, parameters.contents,
                              parameters.lengths, parameters.is_binary, 0))
-        return report(connection, NULL, error);
+        return link_check(&connection->link, NULL, error);
     connection->queued++;
     return TRUE;
 }
@@ -273,7 +210,7 @@ static gboolean execute(void *data, const char *sql, const SqlValue *values, Sql
     if (!enqueue(connection, sql, values, error))
         return FALSE;
     g_autoptr(PGresult) result = drain(connection);
-    if (!check(connection, result, error))
+    if (!link_check(&connection->link, result, error))
         return FALSE;
     *changes = g_ascii_strtoll(PQcmdTuples(result), NULL, 10);
     if (rows)
@@ -307,6 +244,7 @@ const Driver postgres_driver = {
     .words = words,
     .open = open_connection,
     .close = close_connection,
+    .is_lost = is_lost,
     .adopt = adopt,
     .run_script = run_script,
     .execute = execute,

@@ -86,6 +86,11 @@ gboolean store_is_postgres(const Store *store)
     return store->driver == &postgres_driver;
 }
 
+gboolean store_is_lost(const Store *store)
+{
+    return store->driver->is_lost && store->driver->is_lost(store->connection);
+}
+
 static Transaction *begin(Store *store, const char *outermost, GError **error)
 {
     gboolean to_write = outermost != store->driver->begin_read;

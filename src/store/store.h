@@ -22,6 +22,8 @@ MUST_CHECK gboolean store_refuse_if_newer(const char *location, GError **error);
 
 gboolean store_location_is_url(const char *location);
 gboolean store_is_postgres(const Store *store);
+/* Whether its last use found no server. */
+gboolean store_is_lost(const Store *store);
 
 /* A transaction is rolled back at the end of its scope unless it was committed, and may nest:
  *

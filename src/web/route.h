@@ -31,6 +31,7 @@ typedef struct {
     gboolean is_exported;      /* a static export holds it; with {id}, for each public entry */
     gboolean is_uncached;      /* it has an effect, or must be asked anew even within a second */
     gboolean is_private;       /* for operators: never cached, and closed to other origins */
+    gboolean needs_no_store;   /* it is quick, and is answered while the database is away */
 } Route;
 
 extern const Route *const routes[];

@@ -127,11 +127,13 @@ static void test_slsa_1_without_a_workflow_names_its_source_first(void)
 {
     static const char statement[] =
         "{\"subject\":[{\"name\":\"pkg:npm/x@1\",\"digest\":{\"sha512\":\"abcd\"}}],\"predicate\":{"
-        "\"buildDefinition\":{\"resolvedDependencies\":[{\"uri\":\"git+https://github.com/a/b\"}]}}}";
+        "\"buildDefinition\":{\"resolvedDependencies\":[{\"uri\":\"git+https://github.com/a/"
+        "b\"}]}}}";
     g_autofree char *payload = g_base64_encode((const guchar *)statement, strlen(statement));
     g_autoptr(json_t) manifest = test_json("{'version':'1','dist':{'integrity':'sha512-q80='}}");
-    g_autoptr(json_t) attestations = json_pack("{s[{ss s{s{ss}}}]}", "attestations", "predicateType",
-                     "https://slsa.dev/provenance/v1", "bundle", "dsseEnvelope", "payload", payload);
+    g_autoptr(json_t) attestations =
+        json_pack("{s[{ss s{s{ss}}}]}", "attestations", "predicateType",
+                  "https://slsa.dev/provenance/v1", "bundle", "dsseEnvelope", "payload", payload);
     expect_new_json(npm_provenance(attestations, "x", manifest), "'a/b'");
 }
 
@@ -214,6 +216,7 @@ int main(int argc, char **argv)
                     test_an_alias_can_join_two_known_advisories);
     g_test_add_func("/upstreams/a-host-is-read-from-any-web-address",
                     test_a_host_is_read_from_any_web_address);
-    g_test_add_func("/upstreams/slsa-1-dependency", test_slsa_1_without_a_workflow_names_its_source_first);
+    g_test_add_func("/upstreams/slsa-1-dependency",
+                    test_slsa_1_without_a_workflow_names_its_source_first);
     return g_test_run();
 }

@@ -26,5 +26,5 @@ static Reply *get_file(Request *request, GError **error)
     return fail_null(error, ERROR_NOT_FOUND, "there is no such file");
 }
 
-const Route static_file_route = {"GET", "/static/{name}", "Styles, scripts and the icon", get_file,
-                                 .is_exported = TRUE};
+const Route static_file_route = {"GET",    "/static/{name}",    "Styles, scripts and the icon",
+                                 get_file, .is_exported = TRUE, .needs_no_store = TRUE};

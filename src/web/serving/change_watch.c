@@ -40,6 +40,9 @@ typedef struct {
 
 struct ChangeWatch {
     const App *app;
+    Outage *outage;
+    atomic_bool is_asking; /* the holder of `lock` is waiting for PostgreSQL */
+    gboolean is_remote;
     int data_folder;
     HashKey *key;
     GCancellable *stop;
@@ -122,8 +125,11 @@ static gboolean catch_up(ChangeWatch *watch, GError **error)
         return TRUE;
 
     g_autofree char *before = lookout->snapshot;
-    if (!(lookout->snapshot = changes_snapshot(lookout->app->store, error)) ||
-        (!text_equal(lookout->snapshot, before) && !note_commits(watch, error)))
+    watch->is_asking = TRUE;
+    gboolean is_told = (lookout->snapshot = changes_snapshot(lookout->app->store, error)) &&
+                       (text_equal(lookout->snapshot, before) || note_commits(watch, error));
+    watch->is_asking = FALSE;
+    if (!is_told)
         return FALSE;
     watch->trusted_until_us = g_get_monotonic_time() + POSTGRES_TRUSTED_US;
     return TRUE;
@@ -140,22 +146,53 @@ static FileStamp policy_stamp(const ChangeWatch *watch)
     return (FileStamp){status.st_ino, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
 }
 
+static void note_policy(ChangeWatch *watch, FileStamp policy)
+{
+    if (memcmp(&policy, &watch->policy, sizeof policy) != 0)
+        note_everything(watch);
+    watch->policy = policy;
+}
+
+static Moment moment_at(const ChangeWatch *watch, Instant now)
+{
+    gboolean is_settled = ABS(now - watch->policy.changed_at) > FILE_SETTLES_SECONDS;
+    return (Moment){now, watch->lookout && is_settled ? watch->generation : 0};
+}
+
 Moment change_watch_look(ChangeWatch *watch)
 {
     Instant now = clock_now();
     FileStamp policy = policy_stamp(watch);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&watch->lock);
-    if (memcmp(&policy, &watch->policy, sizeof policy) != 0)
-        note_everything(watch);
-    watch->policy = policy;
+    note_policy(watch, policy);
 
     g_autoptr(GError) error = NULL;
+    gint64 began_ms = watch->is_remote ? clock_steady_ms() : 0;
     if (watch->lookout && !catch_up(watch, &error)) {
         app_notice(watch->app, "the cache is off until the database answers: %s", error->message);
+        if (store_is_lost(watch->lookout->app->store))
+            outage_note_failure(watch->outage, began_ms);
         g_clear_pointer(&watch->lookout, lookout_free);
     }
-    gboolean is_settled = ABS(now - policy.changed_at) > FILE_SETTLES_SECONDS;
-    return (Moment){now, watch->lookout && is_settled ? watch->generation : 0};
+    return moment_at(watch, now);
+}
+
+gboolean change_watch_glance(ChangeWatch *watch, Moment *moment)
+{
+    if (!watch->is_remote) {
+        *moment = change_watch_look(watch);
+        return TRUE;
+    }
+    Instant now = clock_now();
+    FileStamp policy = policy_stamp(watch);
+    for (; !g_mutex_trylock(&watch->lock); g_thread_yield())
+        if (watch->is_asking)
+            return FALSE;
+    note_policy(watch, policy);
+    *moment = moment_at(watch, now);
+    gboolean is_known = !watch->lookout || g_get_monotonic_time() < watch->trusted_until_us;
+    g_mutex_unlock(&watch->lock);
+    return is_known;
 }
 
 void change_watch_expect_change(ChangeWatch *watch)
@@ -170,7 +207,8 @@ static void reconnect_if_lost(ChangeWatch *watch)
     g_mutex_lock(&watch->lock);
     gboolean is_lost = !watch->lookout;
     g_mutex_unlock(&watch->lock);
-    Lookout *lookout = is_lost ? lookout_open(watch->app, NULL) : NULL;
+    Lookout *lookout =
+        is_lost && !outage_is_on(watch->outage) ? lookout_open(watch->app, NULL) : NULL;
     if (!lookout)
         return;
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&watch->lock);
@@ -190,10 +228,12 @@ static gpointer keep_looking(gpointer data)
     return NULL;
 }
 
-ChangeWatch *change_watch_start(const App *app)
+ChangeWatch *change_watch_start(const App *app, Outage *outage)
 {
     ChangeWatch *watch = g_new0(ChangeWatch, 1);
     watch->app = app;
+    watch->outage = outage;
+    watch->is_remote = store_location_is_url(app->database);
     watch->data_folder = open(app->data_dir, O_PATH | O_DIRECTORY | O_CLOEXEC);
     watch->key = hash_key_new();
     watch->stop = g_cancellable_new();

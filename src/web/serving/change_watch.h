@@ -4,6 +4,7 @@
 
 #include "app/app.h"
 #include "app/grounds.h"
+#include "web/serving/outage.h"
 
 typedef struct ChangeWatch ChangeWatch;
 
@@ -25,7 +26,7 @@ typedef struct {
 } Warrant;
 
 /* `app` must outlive it. */
-ChangeWatch *change_watch_start(const App *app);
+ChangeWatch *change_watch_start(const App *app, Outage *outage);
 void change_watch_stop(ChangeWatch *watch);
 
 /* Takes in every commit so far on SQLite, and all but the last 10 ms of them on PostgreSQL. */
@@ -39,3 +40,7 @@ Warrant change_watch_warrant(const ChangeWatch *watch, const Grounds *grounds, M
 
 /* Whether the answer is true for a request that came at that moment. */
 gboolean change_watch_upholds(const ChangeWatch *watch, const Warrant *warrant, Moment asked);
+
+/* As change_watch_look(), for a thread that must not wait: FALSE where PostgreSQL has to be asked.
+ */
+gboolean change_watch_glance(ChangeWatch *watch, Moment *moment);

@@ -1,6 +1,7 @@
 #include "web/serving/dispatcher.h"
 
 #include "base/clock.h"
+#include "base/wait.h"
 #include "store/page_cache.h"
 #include "web/serving/etag.h"
 #include "web/serving/rate_limit.h"
@@ -10,6 +11,8 @@ enum {
     MAX_IDLE_APPS = 12,
     BUSY_WAIT_SECONDS = 5,
 };
+
+#define OUT_OF_REACH "the database is out of reach"
 
 /* Each thread may hold a connection to the store, and PostgreSQL allows 100. */
 static const WorkPlan quick_plan = {"quick", 0, 1024, 4096};
@@ -24,6 +27,7 @@ struct Dispatcher {
     const GArray *proxies;
     GAsyncQueue *idle_apps; /* each with its own connection to the store */
     ClientCounts *rate_limit;
+    Outage *outage;
     ChangeWatch *watch; /* both NULL when the cache is off */
     ReplyCache *cache;
     GPtrArray *pools;
@@ -42,17 +46,23 @@ static void free_pool(gpointer pool)
 
 static Reply *ask_route(Dispatcher *dispatcher, const Exchange *exchange, Grounds *grounds)
 {
+    if (outage_is_on(dispatcher->outage))
+        return reply_problem(MHD_HTTP_SERVICE_UNAVAILABLE, OUT_OF_REACH);
+    gint64 began_ms = clock_steady_ms();
     g_autoptr(GError) error = NULL;
     g_autoptr(App) app = g_async_queue_try_pop(dispatcher->idle_apps);
     if (!app &&
         (!(app = app_clone(dispatcher->app, &error)) || !page_cache_shrink(app->store, &error))) {
         app_notice(dispatcher->app, "%s", error->message);
-        return reply_problem(MHD_HTTP_SERVICE_UNAVAILABLE, "the database is out of reach");
+        outage_note_failure(dispatcher->outage, began_ms);
+        return reply_problem(MHD_HTTP_SERVICE_UNAVAILABLE, OUT_OF_REACH);
     }
     const Reporter *reporter = &dispatcher->app->reporter;
     app->reporter = (Reporter){reporter->notice, NULL, reporter->data};
     Reply *reply = exchange_ask(exchange, app, grounds);
-    if (g_async_queue_length(dispatcher->idle_apps) < MAX_IDLE_APPS)
+    if (store_is_lost(app->store))
+        outage_note_failure(dispatcher->outage, began_ms);
+    else if (g_async_queue_length(dispatcher->idle_apps) < MAX_IDLE_APPS)
         g_async_queue_push_front(dispatcher->idle_apps, g_steal_pointer(&app));
     if (route_is_public_read(exchange->route))
         etag_add(reply);
@@ -78,8 +88,21 @@ static void answer_and_keep(Dispatcher *dispatcher, Exchange *exchange)
         reply_cache_offer(dispatcher->cache, &exchange->key, reply, exchange->parcel, &warrant);
 }
 
+static void look_in_cache(Dispatcher *dispatcher, Exchange *exchange, Moment asked)
+{
+    exchange->has_looked = TRUE;
+    exchange->asked = asked;
+    exchange->key = reply_cache_key(dispatcher->cache, exchange->target, exchange->locale,
+                                    exchange->accepts_gzip);
+    exchange->parcel = reply_cache_get(dispatcher->cache, &exchange->key, exchange->asked);
+}
+
 static void answer(Dispatcher *dispatcher, Exchange *exchange)
 {
+    if (dispatcher->cache && exchange_is_read(exchange) && !exchange->has_looked)
+        look_in_cache(dispatcher, exchange, change_watch_look(dispatcher->watch));
+    if (exchange->parcel)
+        return;
     if (exchange->asked.generation == 0 || !route_is_public_read(exchange->route) ||
         exchange->route->is_uncached) {
         answer_anew(dispatcher, exchange);
@@ -135,6 +158,7 @@ Dispatcher *dispatcher_new(const App *app, const GArray *proxies, guint processo
     *dispatcher = (Dispatcher){
         .app = app,
         .proxies = proxies,
+        .outage = outage_watch_start(app),
         .idle_apps = g_async_queue_new_full(free_app),
         .rate_limit = client_counts_new(settings_integer(app->settings, "server.rate_limit")),
         .pools = g_ptr_array_new_with_free_func(free_pool),
@@ -143,24 +167,28 @@ Dispatcher *dispatcher_new(const App *app, const GArray *proxies, guint processo
     add_pools(dispatcher, processors);
     size_t megabytes = (size_t)settings_integer(app->settings, "server.cache_megabytes");
     if (megabytes > 0) {
-        dispatcher->watch = change_watch_start(app);
+        dispatcher->watch = change_watch_start(app, dispatcher->outage);
         dispatcher->cache = reply_cache_new(dispatcher->watch, megabytes * 1024 * 1024);
     }
     return dispatcher;
 }
 
-static void look_in_cache(Dispatcher *dispatcher, Exchange *exchange)
+/* On the server's own thread, so that it comes even while every other waits for the database. */
+static void answer_without_store(const Dispatcher *dispatcher, Exchange *exchange)
 {
-    exchange->asked = change_watch_look(dispatcher->watch);
-    exchange->key = reply_cache_key(dispatcher->cache, exchange->target, exchange->locale,
-                                    exchange->accepts_gzip);
-    exchange->parcel = reply_cache_get(dispatcher->cache, &exchange->key, exchange->asked);
+    App bare = *dispatcher->app;
+    bare.store = NULL;
+    g_autoptr(Reply) reply = exchange_ask(exchange, &bare, NULL);
+    etag_add(reply);
+    exchange->parcel = parcel_new(reply, exchange->route, exchange->accepts_gzip);
 }
 
 gboolean dispatcher_take(Dispatcher *dispatcher, Exchange *exchange)
 {
-    if (dispatcher->cache && exchange_is_read(exchange))
-        look_in_cache(dispatcher, exchange);
+    Moment asked;
+    if (dispatcher->cache && exchange_is_read(exchange) &&
+        change_watch_glance(dispatcher->watch, &asked))
+        look_in_cache(dispatcher, exchange, asked);
     const Route *route = exchange->route =
         exchange->parcel ? exchange->parcel->route : route_find(exchange->method, exchange->path);
     if (exchange->parcel && !route->is_costly)
@@ -173,6 +201,10 @@ gboolean dispatcher_take(Dispatcher *dispatcher, Exchange *exchange)
     if (wait > 0)
         exchange_refuse(exchange, MHD_HTTP_TOO_MANY_REQUESTS, "too many requests in this minute",
                         wait);
+    else if (route && route->needs_no_store && exchange->asked.generation == 0)
+        answer_without_store(dispatcher, exchange);
+    else if (outage_is_on(dispatcher->outage))
+        exchange_refuse(exchange, MHD_HTTP_SERVICE_UNAVAILABLE, OUT_OF_REACH, BUSY_WAIT_SECONDS);
     if (exchange->parcel || !connection_enter(exchange->connection, PHASE_WORKING, 0))
         return TRUE;
 
@@ -195,6 +227,7 @@ void dispatcher_free(Dispatcher *dispatcher)
         reply_cache_free(dispatcher->cache);
         change_watch_stop(dispatcher->watch);
     }
+    outage_watch_stop(dispatcher->outage);
     g_hash_table_unref(dispatcher->pool_by_route);
     g_ptr_array_unref(dispatcher->pools);
     client_counts_free(dispatcher->rate_limit);

@@ -104,7 +104,7 @@ def test_nothing_else_is_taken_for_a_deletion(assay, up):
         Reply({"message": "Resource not accessible"}, 403),
         Reply({}, 202),
         Reply({"data": {"r0": None}}),
-        Reply({"data": {"r0": None}, "errors": [{"type": "FORBIDDEN", "path": ["r0"]}]}),
+        Reply({"data": {"r0": None}, "errors": [{"type": "INTERNAL", "path": ["r0"]}]}),
         Reply({"data": None, "errors": [{"type": "NOT_FOUND"}]}),
     ]:
         up.github.fail(reply, times=1)

@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
@@ -58,6 +59,20 @@ class Postgres:
             yield
         finally:
             self._control("start")
+
+    @contextlib.contextmanager
+    def frozen(self):
+        """Every process of the server is stopped within, and its sockets stay open."""
+        first = int((self._folder / "cluster/postmaster.pid").read_text().split()[0])
+        os.kill(first, signal.SIGSTOP)
+        others = [int(word) for word in Path(f"/proc/{first}/task/{first}/children").read_text().split()]
+        try:
+            for process in others:
+                os.kill(process, signal.SIGSTOP)
+            yield
+        finally:
+            for process in (*others, first):
+                os.kill(process, signal.SIGCONT)
 
     def url(self, name="postgres"):
         return f"postgresql://assay@127.0.0.1:{self._port}/{name}"
