@@ -40,6 +40,7 @@ BENCHMARKS = {
     "scan": Benchmark("scan.py", "--rounds 1"),
     "backup": Benchmark("backup.py", str(QUICK_ENTRIES)),
     "gate": Benchmark("gate.py"),
+    "guard": Benchmark("guard.py", "500"),
     "reviews": Benchmark("reviews.py"),
 }
 

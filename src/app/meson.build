@@ -15,6 +15,8 @@ sources = files(
   'discover/take.c',
   'gate/facts.c', 'gate/gate.c', 'gate/judge.c', 'gate/lock.c', 'gate/project.c', 'gate/project_installed.c',
   'gate/project_packages.c', 'gate/project_servers.c', 'gate/project_skills.c', 'gate/remote_tools.c',
+  'guard/approval.c', 'guard/guard.c', 'guard/memory.c', 'guard/relay.c', 'guard/review.c', 'guard/screen.c',
+  'guard/session.c', 'guard/suspicion.c',
   'import/changes.c', 'import/match.c', 'import/path.c', 'import/roster_import.c',
   'jobs/clock_watch.c', 'jobs/crew.c', 'jobs/freshness.c', 'jobs/holder.c', 'jobs/plan_marks.c', 'jobs/planner.c', 'jobs/refresh.c',
   'jobs/report.c', 'jobs/runner.c', 'jobs/settle.c', 'jobs/sweep.c',

@@ -7,6 +7,7 @@ sources = files(
   'show.c', 'skills.c', 'status.c', 'stop_signals.c', 'submit.c', 'sweep_report.c', 'sync.c',
   'target_options.c', 'verify.c', 'webhook.c',
   'admin/disputes.c', 'admin/log.c', 'admin/operators.c', 'admin/updates.c',
+  'company/guard.c',
   'reviews/attestation.c', 'reviews/connection.c', 'reviews/print_scorecard.c', 'reviews/probe.c',
   'reviews/read.c', 'reviews/run.c', 'reviews/write.c',
 )

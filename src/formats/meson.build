@@ -8,7 +8,7 @@ sources = files(
   'c2pa/report.c', 'c2pa/sign.c', 'c2pa/verify.c',
   'html/charset.c', 'html/entity.c', 'html/page_text.c', 'html/tokenizer.c',
   'links/blocks.c', 'links/link_list.c',
-  'mcp/capture.c', 'mcp/message.c', 'mcp/sse.c',
+  'mcp/capture.c', 'mcp/message.c', 'mcp/rpc_outline.c', 'mcp/sse.c',
   'policy/policy_file.c', 'policy/values.c',
   'project/installed.c', 'project/jsonc.c', 'project/manifest.c', 'project/mcp_config.c',
   'project/mcp_launch.c', 'project/secrets.c', 'project/toml.c',
