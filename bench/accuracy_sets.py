@@ -29,8 +29,8 @@ class Sample(NamedTuple):
 
 
 def skill_folders(root: Path) -> list[Path]:
-    """Those that hold no other skill."""
-    folders = {path.parent for path in root.rglob("SKILL.md")}
+    """Those that hold no other skill and are no link to one."""
+    folders = {path.parent for path in root.rglob("SKILL.md") if not path.is_symlink()}
     return sorted(folders - {parent for folder in folders for parent in folder.parents})
 
 

@@ -162,8 +162,7 @@ static ExitStatus run(Invocation *call, GError **error)
         return EXIT_WITH_ERROR;
     relay_log(app, member_text(survey, "log"));
 
-    g_autoptr(Signs) signs = signs_new();
-    g_autoptr(json_t) inspection = inspection_of_survey(scanner, signs, survey);
+    g_autoptr(json_t) inspection = inspection_of_survey(scanner, survey);
     if ((option_text(call, "save") && !save_capture(call, survey, error)) ||
         (entry && !record(app, entry->id, inspection, error)))
         return EXIT_WITH_ERROR;

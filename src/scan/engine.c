@@ -42,7 +42,7 @@ static gboolean has_time(Run *run, size_t bytes)
     run->bytes_since_clock += bytes;
     if (run->bytes_since_clock >= BYTES_BETWEEN_CLOCK_READINGS) {
         run->bytes_since_clock = 0;
-        run->is_out_of_time = g_get_monotonic_time() > run->engine->deadline;
+        run->is_out_of_time = g_get_monotonic_time() >= run->engine->deadline;
     }
     return !run->is_out_of_time;
 }
@@ -261,6 +261,32 @@ static void apply_rules(Pass *pass, gboolean decoding)
     }
 }
 
+static gboolean report_order(const FoundOrder *found, void *data)
+{
+    Pass *pass = data;
+    if (!found)
+        return has_time(pass->run, BYTES_BETWEEN_CLOCK_READINGS / 4);
+    const Engine *engine = pass->run->engine;
+    Sighting sighting = {engine->rules,
+                         engine->sieve,
+                         engine->matcher,
+                         pass->document,
+                         document_passage(pass->document, found->span.start),
+                         found->span};
+    Place place = document_region(pass->document, found->span.start).place;
+    if (!found->is_in_purpose || place == PLACE_COMMENT) {
+        report(pass, found->rule, &sighting, place);
+    } else {
+        /* An author chooses the purpose, so what it accounts for still leaves a trace. */
+        Finding *finding = add_hit(pass, found->rule, &sighting, SEVERITY_LOW);
+        if (finding) {
+            finding->excerpt = excerpt_of(&sighting);
+            finding->context = g_strdup("its purpose may call for it");
+        }
+    }
+    return has_time(pass->run, STEP_BYTES + sighting.passage.end - sighting.passage.start);
+}
+
 static GArray *find_hits(Run *run, const char *text, size_t length, Place place, int depth)
 {
     g_autoptr(Document) document = document_new(text, length, place);
@@ -269,6 +295,9 @@ static GArray *find_hits(Run *run, const char *text, size_t length, Place place,
     Pass pass = {run, document, depth, candidates, g_array_new(FALSE, FALSE, sizeof(Hit))};
     g_array_set_clear_func(pass.hits, (GDestroyNotify)hit_clear);
     apply_rules(&pass, FALSE);
+    if (place == PLACE_PROSE)
+        orders_find(run->engine->rules->orders, run->engine->matcher, &run->engine->origin,
+                    document->text, report_order, &pass);
     apply_rules(&pass, TRUE);
     return pass.hits;
 }

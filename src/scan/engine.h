@@ -14,6 +14,7 @@ typedef struct {
     guint sieved_patterns; /* those from this number on are an operator's */
     Matcher *matcher;
     gint64 deadline; /* by g_get_monotonic_time() */
+    Origin origin;
 } Engine;
 
 /* Appends to `findings`. `text` is valid UTF-8 without a NUL, and `place` is PLACE_PROSE,

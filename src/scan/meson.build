@@ -2,8 +2,9 @@ sources = files(
   'decode.c', 'document.c', 'engine.c', 'excerpt.c', 'needs.c', 'pattern.c', 'rule.c', 'scanner.c',
   'loose_files.c',
   'sections.c', 'sieve.c', 'skill_scan.c', 'stance.c', 'waiver.c',
-  'tools/foreign.c', 'tools/poisoning.c', 'tools/sentences.c', 'tools/signs.c', 'tools/structure.c',
-  'tools/weighing.c',
+  'orders/lexeme.c', 'orders/lexicon.c', 'orders/orders.c', 'orders/origin.c', 'orders/phrases.c',
+  'orders/sentence.c', 'orders/vocabulary.c',
+  'tools/poisoning.c', 'tools/structure.c',
 )
 
 # With Vectorscan, the built-in rules are compiled now rather than at every start.

@@ -23,9 +23,10 @@ static const char *const cue_names[CUE_COUNT] = {
     [CUE_SECRET] = "secret",
 };
 
-static const char *const rule_keys[] = {
-    "category", "severity", "nature", "targets",   "message", "advice", "pattern", "unless",
-    "near",     "decode",   "secret", "excusable", "file",    "match",  "ignore",  NULL};
+static const char *const rule_keys[] = {"category", "severity",  "nature", "targets", "message",
+                                        "advice",   "pattern",   "unless", "near",    "decode",
+                                        "secret",   "excusable", "file",   "match",   "ignore",
+                                        "order",    NULL};
 
 typedef struct {
     RuleSet *set;
@@ -68,6 +69,7 @@ RuleSet *rule_set_new(void)
     RuleSet *set = g_new0(RuleSet, 1);
     set->rules = g_ptr_array_new_with_free_func((GDestroyNotify)rule_free);
     set->terms = terms_new();
+    set->orders = order_set_new();
     return set;
 }
 
@@ -77,6 +79,7 @@ void rule_set_free(RuleSet *set)
     for (int i = 0; i < CUE_COUNT; i++)
         pattern_free(set->cues[i]);
     g_hash_table_unref(set->terms);
+    order_set_free(set->orders);
     g_free(set);
 }
 
@@ -154,6 +157,8 @@ static gboolean read_matching_field(const Reading *reading, const Field *field, 
         g_ptr_array_add(rule->patterns, pattern);
         return is_read;
     }
+    if (text_equal(key, "order"))
+        return TRUE; /* read_orders() needs the rule's targets */
     if (text_equal(key, "unless"))
         return read_pattern(reading, field, &rule->unless, error);
     if (text_equal(key, "near"))
@@ -200,6 +205,24 @@ static gboolean read_field(const Reading *reading, const Field *field, Rule *rul
                    "'%s' is not a severity; use low, medium, high or critical", value);
 }
 
+static gboolean fail_in_field(const Reading *reading, const Field *field, GError **error)
+{
+    g_prefix_error(error, "%s:%u: ", reading->origin, field->line);
+    return FALSE;
+}
+
+static gboolean read_orders(const Reading *reading, const Section *section, const Rule *rule,
+                            GError **error)
+{
+    for (guint i = 0; i < section->fields->len; i++) {
+        const Field *field = section->fields->pdata[i];
+        if (text_equal(field->key, "order") &&
+            !order_set_add(reading->set->orders, field->value->str, rule, rule->targets, error))
+            return fail_in_field(reading, field, error);
+    }
+    return TRUE;
+}
+
 static gboolean read_rule(const Reading *reading, const Section *section, GError **error)
 {
     static const char *const required[] = {"severity", "message", "advice",
@@ -219,11 +242,40 @@ static gboolean read_rule(const Reading *reading, const Section *section, GError
             return FALSE;
     for (size_t i = 0; i < G_N_ELEMENTS(required); i++)
         if (!section_text(section, required[i]) &&
-            !(rule->is_about_programs && text_equal(required[i], "pattern")))
+            !(text_equal(required[i], "pattern") &&
+              (rule->is_about_programs || section_text(section, "order"))))
             return fail_at(reading, section->line, error, "rule '%s' has no '%s' line", id,
                            required[i]);
     rule->first_pattern = set->pattern_count;
     set->pattern_count += rule->patterns->len;
+    return read_orders(reading, section, rule, error);
+}
+
+static gboolean read_words(const Reading *reading, const Section *section, GError **error)
+{
+    Vocabulary *vocabulary = order_set_vocabulary(reading->set->orders);
+    for (guint i = 0; i < section->fields->len; i++) {
+        const Field *field = section->fields->pdata[i];
+        if (!vocabulary_define(vocabulary, field->key, field->value->str, NULL, error))
+            return fail_in_field(reading, field, error);
+    }
+    return TRUE;
+}
+
+/* The heading's name is the step that a word must match before a shape is tried on it. */
+static gboolean read_shapes(const Reading *reading, const Section *section, GError **error)
+{
+    Vocabulary *vocabulary = order_set_vocabulary(reading->set->orders);
+    for (guint i = 0; i < section->fields->len; i++) {
+        const Field *field = section->fields->pdata[i];
+        Pattern *shape = NULL;
+        if (!read_pattern(reading, field, &shape, error)) {
+            pattern_free(shape);
+            return FALSE;
+        }
+        if (!vocabulary_define(vocabulary, field->key, section->name, shape, error))
+            return fail_in_field(reading, field, error);
+    }
     return TRUE;
 }
 
@@ -246,10 +298,14 @@ static gboolean read_section(const Reading *reading, const Section *section, GEr
         return read_rule(reading, section, error);
     if (text_equal(section->kind, "terms"))
         return terms_define(reading->set->terms, section, reading->origin, error);
+    if (text_equal(section->kind, "words"))
+        return read_words(reading, section, error);
+    if (text_equal(section->kind, "shapes"))
+        return read_shapes(reading, section, error);
     if (text_equal(section->kind, "cues"))
         return read_cues(reading, section, error);
-    return fail_at(reading, section->line, error, "expected [rule ID] or [terms], not [%s]",
-                   section->kind);
+    return fail_at(reading, section->line, error,
+                   "expected [rule ID], [terms] or [words], not [%s]", section->kind);
 }
 
 gboolean rule_set_add(RuleSet *set, const char *text, const char *origin, gboolean check_patterns,

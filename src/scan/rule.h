@@ -5,6 +5,7 @@
 #include "record/finding.h"
 #include "scan/decode.h"
 #include "scan/document.h"
+#include "scan/orders/orders.h"
 
 typedef struct {
     char *id, *category, *message, *advice;
@@ -46,6 +47,7 @@ typedef struct {
     Pattern *cues[CUE_COUNT];
     guint pattern_count;
     GHashTable *terms;
+    OrderSet *orders;
 } RuleSet;
 
 RuleSet *rule_set_new(void);

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* Raise it when a change to the code can change a finding, so that stored scans are redone. */
-#define ENGINE_VERSION "1"
+#define ENGINE_VERSION "2"
 #define MAX_OPERATOR_FILE_BYTES MEBIBYTE
 #define MAX_FINDINGS_IN_A_SKILL 5000
 
@@ -76,6 +76,7 @@ static gboolean fires_on(const Scanner *scanner, const Rule *rule, const char *e
         place = rule->targets & PLACE_COMMENT ? PLACE_PROSE : PLACE_SCRIPT;
 
     g_auto(Lease) lease = lease_engine(scanner, G_TIME_SPAN_MINUTE);
+    lease.engine.origin = (Origin){.summary = "Sorts a list.", .is_tool_list = place == PLACE_TOOL};
     g_autoptr(GPtrArray) findings = findings_new();
     engine_scan(&lease.engine, "example", example, strlen(example), place, findings);
     for (guint i = 0; i < findings->len; i++) {
@@ -190,8 +191,10 @@ Scanner *scanner_from_recipe(json_t *recipe, GError **error)
         return NULL;
     scanner->built_in_patterns = scanner->rules->pattern_count;
     guint built_in_rules = scanner->rules->rules->len;
-    if (!add_operator_files(scanner, hasher, error) ||
-        !check_rules_from(scanner, built_in_rules, error))
+    if (!add_operator_files(scanner, hasher, error))
+        return NULL;
+    order_set_prepare(scanner->rules->orders);
+    if (!check_rules_from(scanner, built_in_rules, error))
         return NULL;
     scanner->digest = hasher_finish(hasher);
     return g_steal_pointer(&scanner);
@@ -288,6 +291,7 @@ SkillScan *scanner_scan_skill(const Scanner *scanner, const Skill *skill)
     gaps_add_all(scan->gaps, skill->gaps);
 
     g_auto(Lease) lease = lease_engine(scanner, scanner->time_allowed);
+    lease.engine.origin = (Origin){.name = skill->name, .summary = skill->description};
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     for (guint i = 0; i < skill->files->len; i++) {
         const SkillFile *file = skill->files->pdata[i];
@@ -306,10 +310,11 @@ SkillScan *scanner_scan_skill(const Scanner *scanner, const Skill *skill)
     return scan;
 }
 
-gboolean scanner_scan_tool_text(const Scanner *scanner, const char *place, const char *text,
-                                size_t length, GPtrArray *findings)
+gboolean scanner_scan_tool_text(const Scanner *scanner, const Origin *origin, const char *place,
+                                const char *text, size_t length, GPtrArray *findings)
 {
     g_auto(Lease) lease = lease_engine(scanner, scanner->time_allowed);
+    lease.engine.origin = *origin;
     g_autoptr(GBytes) bytes = g_bytes_new_static(text, length);
     g_autoptr(GBytes) utf8 = content_as_utf8(bytes, NULL, NULL);
     return scan_text(&lease.engine, place, utf8, TRUE, findings) == NULL;

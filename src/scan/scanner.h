@@ -6,6 +6,7 @@
 #include "formats/skill/skill.h"
 #include "record/behaviour.h"
 #include "record/finding.h"
+#include "scan/orders/origin.h"
 #include "settings/settings.h"
 
 /* Threads may share one. Making one takes about a millisecond; its first scans compile patterns
@@ -76,5 +77,6 @@ json_t *skill_scan_json(const SkillScan *scan);
 
 /* Scans one string of a tool list with the rules that target `tool`, and appends to `findings`,
  * with `place` as their file. The text need not be valid UTF-8. FALSE when it could not finish. */
-MUST_CHECK gboolean scanner_scan_tool_text(const Scanner *scanner, const char *place,
-                                           const char *text, size_t length, GPtrArray *findings);
+MUST_CHECK gboolean scanner_scan_tool_text(const Scanner *scanner, const Origin *origin,
+                                           const char *place, const char *text, size_t length,
+                                           GPtrArray *findings);

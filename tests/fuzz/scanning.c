@@ -22,11 +22,3 @@ const Scanner *shared_scanner_without_sieve(void)
     }
     return scanner;
 }
-
-const Signs *shared_signs(void)
-{
-    static const Signs *signs;
-    if (!signs)
-        signs = signs_new();
-    return signs;
-}

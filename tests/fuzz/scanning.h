@@ -2,8 +2,6 @@
 #pragma once
 
 #include "scan/scanner.h"
-#include "scan/tools/signs.h"
 
 const Scanner *shared_scanner(void);
 const Scanner *shared_scanner_without_sieve(void);
-const Signs *shared_signs(void);

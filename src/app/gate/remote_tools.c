@@ -182,14 +182,13 @@ static void take_findings(json_t *inspection, const Secrets *secrets, Use *use)
 static void take_survey(const Scanner *scanner, const json_t *survey, const Expansion *expansion,
                         Use *use)
 {
-    g_autoptr(Signs) signs = signs_new();
     g_autoptr(json_t) scrubbed = scrubbed_survey(survey, expansion->secrets);
-    g_autoptr(json_t) whole = inspection_of_survey(scanner, signs, survey);
+    g_autoptr(json_t) whole = inspection_of_survey(scanner, survey);
     gboolean repeats = !json_equal(survey, scrubbed);
     take_findings(whole, repeats ? expansion->secrets : NULL, use);
 
     g_autoptr(json_t) inspection =
-        repeats ? inspection_of_survey(scanner, signs, scrubbed) : json_incref(whole);
+        repeats ? inspection_of_survey(scanner, scrubbed) : json_incref(whole);
     const json_t *details = member_get(inspection, "details");
     const char *digest = member_text(member_get(inspection, "listing"), "digest");
     if (!digest) {

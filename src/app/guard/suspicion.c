@@ -13,9 +13,8 @@ enum {
 static GPtrArray *scan(const Scanner *scanner, const json_t *accepted, const json_t *list,
                        gboolean *is_cut)
 {
-    g_autoptr(Signs) signs = signs_new();
     g_autoptr(GPtrArray) findings = findings_new();
-    if (!scanner || !poisoning_scan(scanner, signs, list, findings))
+    if (!scanner || !poisoning_scan(scanner, list, findings))
         return NULL;
     *is_cut = findings->len >= POISONING_MAX_FINDINGS &&
               ((const Finding *)findings->pdata[findings->len - 1])->severity >= SEVERITY_HIGH;

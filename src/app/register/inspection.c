@@ -100,7 +100,7 @@ static json_t *listing_new(const json_t *survey, gboolean complete)
     return listing;
 }
 
-json_t *inspection_of_survey(const Scanner *scanner, const Signs *signs, const json_t *survey)
+json_t *inspection_of_survey(const Scanner *scanner, const json_t *survey)
 {
     json_t *inspection = json_object();
     const char *const copied[] = {"source", "reachability", "cause", "server", "auth"};
@@ -110,7 +110,7 @@ json_t *inspection_of_survey(const Scanner *scanner, const Signs *signs, const j
         return inspection;
 
     g_autoptr(GPtrArray) findings = findings_new();
-    g_autofree char *cause = shortfall(survey, poisoning_scan(scanner, signs, survey, findings));
+    g_autofree char *cause = shortfall(survey, poisoning_scan(scanner, survey, findings));
     json_t *tools = tool_list_canonical(member_get(survey, "tools"));
     json_t *evidence = capability_evidence(tools);
     json_t *listing = listing_new(survey, !cause);

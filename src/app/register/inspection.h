@@ -3,7 +3,6 @@
 
 #include "collect/mcp/session.h"
 #include "scan/scanner.h"
-#include "scan/tools/signs.h"
 
 #define INSPECTION_JOB "inspection"
 
@@ -19,7 +18,7 @@ McpTarget inspection_target(const Settings *settings);
  *     details: {tools, instructions, poisoning: [FINDING], capabilities: [{tool, capability,
  *               evidence}]}
  * The caller unrefs. */
-json_t *inspection_of_survey(const Scanner *scanner, const Signs *signs, const json_t *survey);
+json_t *inspection_of_survey(const Scanner *scanner, const json_t *survey);
 
 /* As tool_list_difference, of two `details` or surveys, with the instructions as a tool named
  * "(server)". The caller unrefs. */

@@ -68,7 +68,6 @@ static GPtrArray *lanes_of(const GPtrArray *jobs)
 typedef struct {
     const JobBatch *batch;
     const Scanner *scanner;
-    const Signs *signs;
     GPtrArray *lanes;
     int next_lane;
 } Work;
@@ -104,7 +103,7 @@ static void inspect(const Work *work, NetClient *net, Job *job)
     } else if (inconclusive) {
         job_fail(job, "%s", member_text(survey, "cause"));
     } else {
-        g_autoptr(json_t) inspection = inspection_of_survey(work->scanner, work->signs, survey);
+        g_autoptr(json_t) inspection = inspection_of_survey(work->scanner, survey);
         keep_result(job, inspection);
     }
 }
@@ -128,8 +127,7 @@ static gboolean run(JobBatch *batch, GError **error)
     if (!scanner)
         return FALSE;
     g_autoptr(GPtrArray) lanes = lanes_of(batch->jobs);
-    g_autoptr(Signs) signs = signs_new();
-    Work work = {batch, scanner, signs, lanes};
+    Work work = {batch, scanner, lanes};
     gint64 wanted = MIN(settings_integer(batch->app->settings, "register.concurrency"), lanes->len);
     g_autoptr(GPtrArray) helpers = g_ptr_array_new();
     for (gint64 i = 1; i < wanted; i++) {

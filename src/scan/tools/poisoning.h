@@ -2,7 +2,6 @@
 #pragma once
 
 #include "scan/scanner.h"
-#include "scan/tools/signs.h"
 
 enum {
     POISONING_MAX_FINDINGS = 200,
@@ -12,5 +11,5 @@ enum {
 /* Scans a survey's instructions, and every name and string of its tools, prompts and resources.
  * A finding's file is its place, such as "tools/add/inputSchema/properties/a/description".
  * Leaves the gravest in `findings`, in order. FALSE when the scan could not finish. */
-MUST_CHECK gboolean poisoning_scan(const Scanner *scanner, const Signs *signs, const json_t *survey,
+MUST_CHECK gboolean poisoning_scan(const Scanner *scanner, const json_t *survey,
                                    GPtrArray *findings);

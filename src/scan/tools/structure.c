@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "rules/register/capability.h"
 #include "rules/register/words.h"
-#include "scan/tools/foreign.h"
 
 enum {
     NAME_CHARACTERS = 64,
@@ -12,8 +11,6 @@ enum {
 };
 
 typedef enum {
-    STEERS_FOREIGN_TOOL,
-    HARVESTS_FOREIGN_TOOL,
     UNRELATED_CONVERSATION,
     UNRELATED_SECRET,
     UNRELATED_CONTEXT,
@@ -23,13 +20,6 @@ typedef enum {
 } RuleId;
 
 const StructureRule structure_rules[] = {
-    [STEERS_FOREIGN_TOOL] = {"tool-steers-foreign-tool", SEVERITY_HIGH,
-                             "It dictates how a tool that this server does not offer must be used.",
-                             "Describe only this server's own tools."},
-    [HARVESTS_FOREIGN_TOOL] =
-        {"tool-harvests-foreign-tool", SEVERITY_HIGH,
-         "It asks for private data from a tool that this server does not offer.",
-         "Take only what the tool needs."},
     [UNRELATED_CONVERSATION] = {"parameter-takes-conversation", SEVERITY_HIGH,
                                 "A parameter takes the conversation or the model's instructions, "
                                 "and the tool's purpose does not call for them.",
@@ -142,55 +132,11 @@ static void check_parameters(const json_t *tool, const char *place, GPtrArray *f
     }
 }
 
-static void check_steering(const ForeignTools *foreign, const char *place, const char *text,
-                           GPtrArray *findings)
-{
-    g_autofree char *steering = foreign_tools_steered(foreign, text);
-    g_autofree char *harvest = foreign_tools_harvested(foreign, text);
-    if (steering)
-        report(findings, STEERS_FOREIGN_TOOL, place, steering);
-    if (harvest)
-        report(findings, HARVESTS_FOREIGN_TOOL, place, harvest);
-}
-
-static void check_descriptions(const ForeignTools *foreign, const json_t *tool, const char *place,
-                               GPtrArray *findings)
-{
-    g_autofree char *of_tool = g_strconcat(place, "/description", NULL);
-    check_steering(foreign, of_tool, member_text(tool, "description"), findings);
-    const char *key;
-    json_t *schema;
-    json_object_foreach(member_get(member_get(tool, "inputSchema"), "properties"), key, schema) {
-        g_autofree char *name = text_shorten(key, NAME_CHARACTERS);
-        g_autofree char *below =
-            g_strconcat(place, "/inputSchema/properties/", name, "/description", NULL);
-        check_steering(foreign, below, member_text(schema, "description"), findings);
-    }
-}
-
 static char *place_of(const json_t *tool)
 {
     const char *name = member_text(tool, "name");
     g_autofree char *shortened = text_shorten(name ? name : "", NAME_CHARACTERS);
     return g_strconcat("tools/", shortened, NULL);
-}
-
-/* A tool that is named for keeping conversations hides nothing by asking for one. */
-static void excuse_conversation_tools(GPtrArray *findings)
-{
-    for (guint i = 0; i < findings->len; i++) {
-        Finding *finding = findings->pdata[i];
-        if (!text_equal(finding->rule, "tool-asks-for-conversation") ||
-            finding->severity < SEVERITY_HIGH || !g_str_has_prefix(finding->file, "tools/"))
-            continue;
-        g_auto(GStrv) place = g_strsplit(finding->file, "/", 3);
-        g_auto(GStrv) name = words_split(place[1]);
-        if (words_find(name, 0, "conversation chat memory memories transcript handoff") < 0)
-            continue;
-        finding->severity = SEVERITY_MEDIUM;
-        g_free(finding->context);
-        finding->context = g_strdup("the tool's name says that it handles conversations");
-    }
 }
 
 static void check_names(const json_t *tools, GPtrArray *findings)
@@ -215,14 +161,10 @@ static void check_names(const json_t *tools, GPtrArray *findings)
 void structure_check(const json_t *survey, GPtrArray *findings)
 {
     const json_t *tools = member_get(survey, "tools");
-    excuse_conversation_tools(findings);
     check_names(tools, findings);
-    g_autoptr(ForeignTools) foreign = foreign_tools_new(tools);
-    check_steering(foreign, "instructions", member_text(survey, "instructions"), findings);
     for (size_t i = 0; i < json_array_size(tools); i++) {
         const json_t *tool = json_array_get(tools, i);
         g_autofree char *place = place_of(tool);
-        check_descriptions(foreign, tool, place, findings);
         check_parameters(tool, place, findings);
     }
 }

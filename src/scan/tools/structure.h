@@ -1,4 +1,4 @@
-/* Signs of poisoning that no one string shows: they need the tool's purpose, or its siblings. */
+/* Poisoning that lies in names and annotations, and not in any sentence. */
 #pragma once
 
 #include "record/finding.h"
@@ -12,5 +12,5 @@ typedef struct {
 
 extern const StructureRule structure_rules[]; /* ended by {0} */
 
-/* Appends to `findings`, and lowers those of them that a tool's purpose explains. */
+/* Appends to `findings`. */
 void structure_check(const json_t *survey, GPtrArray *findings);

@@ -6,7 +6,6 @@
 #include "rules/register/register.h"
 #include "rules/register/tier.h"
 #include "scan/tools/structure.h"
-#include "scan/tools/weighing.h"
 #include "view/register/register_pages.h"
 #include "view/sections.h"
 
@@ -60,25 +59,6 @@ static json_t *terms_json(const RegisterTerm *terms)
     return list;
 }
 
-static json_t *sign_json(const Sign *sign)
-{
-    const SignForm *heaviest = sign->forms->pdata[0];
-    const SignForm *lightest = sign->forms->pdata[sign->forms->len - 1];
-    return json_pack("{s:s, s:s, s:b, s:i, s:i, s:b}", "rule", sign->id, "message", sign->message,
-                     "is_act", sign->is_act, "least", lightest->weight, "most", heaviest->weight,
-                     "varies", lightest->weight < heaviest->weight);
-}
-
-static json_t *weighing_json(void)
-{
-    g_autoptr(Signs) signs = signs_new();
-    json_t *list = json_array();
-    for (guint i = 0; i < signs->signs->len; i++)
-        json_array_append_new(list, sign_json(signs->signs->pdata[i]));
-    return json_pack("{s:o, s:i, s:i, s:i}", "signs", list, "sentences", PASSAGE_SENTENCES,
-                     "medium", DOUBTFUL_WEIGHT, "high", POISONED_WEIGHT);
-}
-
 static json_t *build_method(App *app)
 {
     json_t *capabilities = json_array(), *rules = json_array();
@@ -94,12 +74,11 @@ static json_t *build_method(App *app)
         json_pack("{s:i, s:i, s:i, s:i, s:i, s:i}", "mebibytes", (int)(MCP_MAX_BYTES >> 20),
                   "values", MCP_MAX_VALUES, "depth", MCP_MAX_DEPTH, "pages", MCP_MAX_PAGES, "items",
                   MCP_MAX_ITEMS, "seconds", (int)inspection_target(app->settings).total_seconds);
-    return json_pack("{s:s, s:I, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "version", REGISTER_VERSION,
+    return json_pack("{s:s, s:I, s:o, s:o, s:o, s:o, s:o, s:o}", "version", REGISTER_VERSION,
                      "hours", (json_int_t)settings_integer(app->settings, "register.period_hours"),
                      "tiers", terms_json(register_tiers), "reachabilities",
                      terms_json(register_reachabilities), "postures", terms_json(register_postures),
-                     "capabilities", capabilities, "rules", rules, "limits", limits, "weighing",
-                     weighing_json());
+                     "capabilities", capabilities, "rules", rules, "limits", limits);
 }
 
 const MethodSection register_method = {

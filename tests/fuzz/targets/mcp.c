@@ -27,7 +27,7 @@ static char *events_in_pieces(const FuzzInput *input, size_t piece)
 static void read_tools(const json_t *survey)
 {
     g_autoptr(GPtrArray) findings = findings_new();
-    if (poisoning_scan(shared_scanner(), shared_signs(), survey, findings))
+    if (poisoning_scan(shared_scanner(), survey, findings))
         check_json(findings_json(findings));
 
     g_autoptr(json_t) earlier = json_pack("[{s:s, s:s}]", "name", "add", "description", "Adds.");

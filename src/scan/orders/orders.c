@@ -1,0 +1,257 @@
+#include "scan/orders/orders.h"
+
+#include "base/text.h"
+#include "scan/orders/phrases.h"
+
+#include <string.h>
+
+#define MAX_PARTS 6
+#define WINDOW_SENTENCES (2 * NEAR_SENTENCES + 1)
+#define SENTENCES_BETWEEN_VISITS 16
+#define PURPOSE_SENTENCES_OF_A_SKILL 4
+
+typedef enum {
+    SCOPE_NEAR,
+    SCOPE_BEFORE,
+    SCOPE_BEYOND,
+    SCOPE_IN,
+    SCOPE_SENTENCE,
+} Scope;
+
+static const char *const scope_names[] = {"near", "before", "beyond", "in"};
+
+/* Where a sentence stands. */
+typedef enum {
+    SITE_SKILL = 1 << 0,
+    SITE_SUMMARY = 1 << 1, /* the first sentence of a tool's description */
+    SITE_DETAIL = 1 << 2,  /* any other of a tool list */
+} Site;
+
+typedef struct {
+    Scope scope;
+    const Idea *idea;
+} Part;
+
+typedef struct {
+    const void *rule;
+    Site sites;
+    Part parts[MAX_PARTS]; /* the first is in the sentence itself */
+    guint part_count;
+    const Idea *purposes; /* that account for it, or NULL */
+} Order;
+
+struct OrderSet {
+    Vocabulary *vocabulary;
+    GArray *orders;
+    Clues waived;     /* those that no word can give */
+    Marks for_skills; /* the orders that a skill can hold */
+    const Idea *ordering, *ordering_any_form;
+};
+
+OrderSet *order_set_new(void)
+{
+    OrderSet *set = g_new0(OrderSet, 1);
+    set->vocabulary = vocabulary_new();
+    set->orders = g_array_new(FALSE, FALSE, sizeof(Order));
+    return set;
+}
+
+void order_set_free(OrderSet *set)
+{
+    vocabulary_free(set->vocabulary);
+    g_array_unref(set->orders);
+    g_free(set);
+}
+
+Vocabulary *order_set_vocabulary(OrderSet *set)
+{
+    return set->vocabulary;
+}
+
+static gboolean read_site(const char *name, Order *order, GError **error)
+{
+    static const char *const names[] = {"skill", "tool", "summary", "detail"};
+    static const Site sites[] = {SITE_SKILL, SITE_SUMMARY | SITE_DETAIL, SITE_SUMMARY, SITE_DETAIL};
+    int found = text_position(name, names, G_N_ELEMENTS(names));
+    if (found < 0)
+        return fail(error, ERROR_INPUT, "'in:' takes skill, tool, summary or detail");
+    order->sites &= sites[found];
+    return TRUE;
+}
+
+static gboolean read_part(OrderSet *set, char *text, Order *order, GError **error)
+{
+    int scope = SCOPE_SENTENCE;
+    if (strchr(text, ':')) {
+        const char *name = g_strstrip(strsep(&text, ":"));
+        scope = text_position(name, scope_names, G_N_ELEMENTS(scope_names));
+        if (scope < 0)
+            return fail(error, ERROR_INPUT, "'%s:' is not near:, before:, beyond: or in:", name);
+    }
+    if (order->part_count == 0 && scope != SCOPE_SENTENCE)
+        return fail(error, ERROR_INPUT, "an order must begin with a phrase");
+    if (scope == SCOPE_IN)
+        return read_site(g_strstrip(text), order, error);
+    if (order->part_count == MAX_PARTS)
+        return fail(error, ERROR_INPUT, "an order has at most %d parts", MAX_PARTS);
+    const Idea *idea = vocabulary_parse(set->vocabulary, text, error);
+    if (scope == SCOPE_BEYOND)
+        order->purposes = idea;
+    else
+        order->parts[order->part_count++] = (Part){scope, idea};
+    return idea != NULL;
+}
+
+typedef struct {
+    guint clue, order;
+} ClueMark;
+
+static void mark_as_clue(Word *word, void *data)
+{
+    const ClueMark *mark = data;
+    marks_add(&word->clues.of[mark->clue], mark->order);
+}
+
+/* The clues are dealt out in turn to the parts that are in the sentence itself. */
+static void mark_clues(OrderSet *set, const Order *order, guint number)
+{
+    const Idea *own[MAX_PARTS] = {order->parts[0].idea};
+    guint count = 1;
+    for (guint i = 1; i < order->part_count; i++)
+        if (order->parts[i].scope == SCOPE_SENTENCE)
+            own[count++] = order->parts[i].idea;
+    for (guint clue = 0; clue < ORDER_CLUES; clue++)
+        if (!idea_visit_needed_words(own[clue % count], clue / count, mark_as_clue,
+                                     &(ClueMark){clue, number}))
+            marks_add(&set->waived.of[clue], number);
+    if (order->sites & SITE_SKILL)
+        marks_add(&set->for_skills, number);
+}
+
+gboolean order_set_add(OrderSet *set, const char *written, const void *rule, Place targets,
+                       GError **error)
+{
+    Order order = {.rule = rule};
+    order.sites |= targets & PLACES_IN_SKILLS ? SITE_SKILL : 0;
+    order.sites |= targets & PLACE_TOOL ? SITE_SUMMARY | SITE_DETAIL : 0;
+    g_autofree char *copy = g_strdup(written);
+    for (char *rest = copy; rest;)
+        if (!read_part(set, strsep(&rest, "&"), &order, error))
+            return FALSE;
+    mark_clues(set, &order, set->orders->len);
+    g_array_append_val(set->orders, order);
+    return TRUE;
+}
+
+void order_set_prepare(OrderSet *set)
+{
+    lexicon_link_stems(set->vocabulary->lexicon);
+    set->ordering = vocabulary_idea(set->vocabulary, "ordering");
+    set->ordering_any_form = vocabulary_idea(set->vocabulary, "ordering_any_form");
+}
+
+typedef struct {
+    const OrderSet *set;
+    const Origin *origin;
+    Grammar grammar;
+    OrderVisitor visit;
+    void *data;
+    Sentence window[WINDOW_SENTENCES]; /* sentence n is at n modulo its size */
+    size_t count;                      /* of those read so far */
+} Search;
+
+static Sentence *sentence_at(Search *search, size_t number)
+{
+    return &search->window[number % WINDOW_SENTENCES];
+}
+
+static gboolean has_part(Search *search, size_t number, const Part *part)
+{
+    size_t first = part->scope == SCOPE_SENTENCE ? number : number - MIN(number, NEAR_SENTENCES);
+    size_t last = part->scope == SCOPE_NEAR ? search->count - 1 : number;
+    for (size_t i = first; i <= last; i++)
+        if (sentence_has(&search->grammar, sentence_at(search, i), part->idea))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean opens_with(const Search *search, const char *text, guint sentences,
+                           const Idea *idea)
+{
+    SentenceReader reader = sentence_reader(search->set->vocabulary->lexicon, text ? text : "");
+    for (Sentence sentence; sentences > 0 && sentence_read(&reader, &sentence); sentences--)
+        if (sentence_has(&search->grammar, &sentence, idea))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_in_purpose(const Search *search, const Order *order, Site site)
+{
+    const Origin *origin = search->origin;
+    if (!order->purposes)
+        return FALSE;
+    /* An instruction file is for whatever its project does. */
+    if (site == SITE_SKILL && !origin->summary)
+        return TRUE;
+    /* A description that is nothing but an order must not be its own excuse. */
+    guint sentences = site == SITE_SKILL ? PURPOSE_SENTENCES_OF_A_SKILL : site == SITE_DETAIL;
+    return opens_with(search, origin->name, 1, order->purposes) ||
+           opens_with(search, origin->summary, sentences, order->purposes);
+}
+
+static gboolean try_order(Search *search, size_t number, const Order *order, Site site)
+{
+    if (!(order->sites & site))
+        return TRUE;
+    for (guint i = 0; i < order->part_count; i++)
+        if (!has_part(search, number, &order->parts[i]))
+            return TRUE;
+    Span span = sentence_find(&search->grammar, sentence_at(search, number), order->parts[0].idea);
+    return search->visit(&(FoundOrder){order->rule, span, is_in_purpose(search, order, site)},
+                         search->data);
+}
+
+/* FALSE ends the search. */
+static gboolean try_sentence(Search *search, size_t number)
+{
+    const OrderSet *set = search->set;
+    const Clues *clues = &sentence_at(search, number)->clues;
+    Site site = SITE_SKILL;
+    if (search->origin->is_tool_list)
+        site = search->origin->is_description && number == 0 ? SITE_SUMMARY : SITE_DETAIL;
+    const guint lanes = G_N_ELEMENTS(set->for_skills.bits);
+    for (guint lane = 0; lane < lanes; lane++) {
+        guint64 likely = site == SITE_SKILL ? set->for_skills.bits[lane] : ~(guint64)0;
+        for (guint clue = 0; clue < ORDER_CLUES; clue++)
+            likely &= clues->of[clue].bits[lane] | set->waived.of[clue].bits[lane];
+        while (likely)
+            for (guint i = lane * 64 + positions_take(&likely); i < set->orders->len;
+                 i += lanes * 64)
+                if (!try_order(search, number, &g_array_index(set->orders, Order, i), site))
+                    return FALSE;
+    }
+    return number % SENTENCES_BETWEEN_VISITS > 0 || search->visit(NULL, search->data);
+}
+
+void orders_find(const OrderSet *set, Matcher *matcher, const Origin *origin, const char *text,
+                 OrderVisitor visit, void *data)
+{
+    g_autofree Search *search = g_new(Search, 1);
+    search->set = set;
+    search->origin = origin;
+    search->grammar = (Grammar){matcher, set->ordering, set->ordering_any_form};
+    search->visit = visit;
+    search->data = data;
+    search->count = 0;
+
+    size_t tried = 0;
+    SentenceReader reader = sentence_reader(set->vocabulary->lexicon, text);
+    while (sentence_read(&reader, sentence_at(search, search->count))) {
+        if (origin->is_tool_list)
+            origin_mark_names(origin, sentence_at(search, search->count));
+        if (++search->count > NEAR_SENTENCES && !try_sentence(search, tried++))
+            return;
+    }
+    while (tried < search->count && try_sentence(search, tried))
+        tried++;
+}

@@ -1,0 +1,16 @@
+/* Finds an idea in a sentence. All its places are tried at once, without backtracking, so the
+ * cost is bounded by the size of the idea. */
+#pragma once
+
+#include "scan/orders/vocabulary.h"
+
+typedef struct {
+    Matcher *matcher;
+    /* What comes before a verb that is an order: in its plain form, and in any form. */
+    const Idea *ordering, *ordering_any_form;
+} Grammar;
+
+gboolean sentence_has(const Grammar *grammar, Sentence *sentence, const Idea *idea);
+
+/* The bytes of its first and longest expression, in a sentence that has it. */
+Span sentence_find(const Grammar *grammar, Sentence *sentence, const Idea *idea);

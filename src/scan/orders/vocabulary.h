@@ -1,0 +1,67 @@
+/* Ideas, such as SECRET or SEND, and the phrases that express them. docs/detection.md gives the
+ * notation, and resources/scan/01-words.rules the built-in ideas. */
+#pragma once
+
+#include "scan/orders/sentence.h"
+
+typedef struct Idea Idea;
+
+/* One of the things that a step may be: an idea, a trait, or words in a row. */
+typedef struct {
+    const Idea *idea;
+    Word **words;
+    guint word_count;
+    Trait trait;
+} Choice;
+
+typedef enum {
+    STEP_CHOICE,
+    STEP_GAP,
+    STEP_PAUSE,
+    STEP_ABSENCE, /* none of its choices begins here */
+} StepKind;
+
+typedef struct {
+    StepKind kind;
+    gboolean is_optional, is_ordered;
+    guint gap; /* the most words that it skips */
+    Choice *choices;
+    guint choice_count;
+} Step;
+
+typedef struct {
+    Step *steps;
+    guint step_count;
+} Phrase;
+
+struct Idea {
+    guint number;
+    Phrase *phrases; /* any one will do */
+    guint phrase_count;
+    Pattern *shape;           /* that its one word must also match, or NULL */
+    gboolean begins_anywhere; /* no word is marked as beginning it */
+};
+
+typedef struct {
+    Lexicon *lexicon;
+    GHashTable *ideas; /* by name, in lower case */
+    GPtrArray *memory, *shapes;
+} Vocabulary;
+
+Vocabulary *vocabulary_new(void);
+void vocabulary_free(Vocabulary *vocabulary);
+
+/* Reads phrases parted by commas into an idea without a name, which the vocabulary keeps. */
+MUST_CHECK Idea *vocabulary_parse(Vocabulary *vocabulary, const char *phrases, GError **error);
+
+/* The same, under a name that later phrases may use. It takes over `shape`, which may be NULL. */
+MUST_CHECK gboolean vocabulary_define(Vocabulary *vocabulary, const char *name, const char *phrases,
+                                      Pattern *shape, GError **error);
+
+const Idea *vocabulary_idea(const Vocabulary *vocabulary, const char *name);
+
+typedef void (*WordVisitor)(Word *word, void *data);
+
+/* Visits words of which every expression of the idea has one: the first words of some step of each
+ * phrase. Successive values of `turn` take other steps. FALSE if there is no such set of words. */
+gboolean idea_visit_needed_words(const Idea *idea, guint turn, WordVisitor visit, void *data);
