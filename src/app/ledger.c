@@ -7,6 +7,7 @@
 #include "rules/lifecycle.h"
 #include "rules/signal_fold.h"
 #include "rules/summary.h"
+#include "store/damage.h"
 #include "store/entry_query.h"
 #include "store/entry_store.h"
 #include "store/projection.h"
@@ -72,7 +73,7 @@ json_t *ledger_admission(json_t *claims, Admission admitted, State state)
 }
 
 /* The entry that its rows give, with the projections told of each. The caller frees. */
-static Entry *derive(App *app, const char *id, GError **error)
+static Entry *derive(App *app, Store *into, const char *id, GError **error)
 {
     g_autoptr(GPtrArray) rows = record_rows_of(app->store, id, RECORD_END, error);
     if (!rows)
@@ -86,7 +87,7 @@ static Entry *derive(App *app, const char *id, GError **error)
 
         g_autoptr(json_t) events = row->number >= summarised ? json_array() : NULL;
         entry_apply(entry, row, events);
-        if (!projections_update(app->store, entry, row, events, error))
+        if (!projections_update(into, entry, row, events, error))
             return NULL;
     }
     return g_steal_pointer(&entry);
@@ -95,7 +96,7 @@ static Entry *derive(App *app, const char *id, GError **error)
 gboolean ledger_replay(App *app, const char *id, GError **error)
 {
     g_autoptr(Entry) entry =
-        projections_clear(app->store, id, error) ? derive(app, id, error) : NULL;
+        projections_clear(app->store, id, error) ? derive(app, app->store, id, error) : NULL;
     g_autoptr(json_t) terms = entry ? entry_index_terms(entry) : NULL;
     return entry && entry_store_put(app->store, entry, terms, error) &&
            originals_follow_replay(app, id, error);
@@ -103,31 +104,69 @@ gboolean ledger_replay(App *app, const char *id, GError **error)
 
 typedef struct {
     App *app;
+    Store *into;
     gint64 done;
     gint64 expected;
 } Rebuild;
 
+static const char *task_of(const Rebuild *rebuild)
+{
+    return rebuild->into == rebuild->app->store ? "Rebuilding" : "Deriving";
+}
+
 static gboolean rebuild_one(const char *id, gpointer data, GError **error)
 {
     Rebuild *rebuild = data;
-    app_progress(rebuild->app, "Rebuilding", rebuild->done,
+    app_progress(rebuild->app, task_of(rebuild), rebuild->done,
                  MAX(rebuild->expected, rebuild->done + 1));
     rebuild->done++;
-    g_autoptr(Entry) entry = derive(rebuild->app, id, error);
-    return entry && entry_store_add(rebuild->app->store, entry, error);
+    g_autoptr(Entry) entry = derive(rebuild->app, rebuild->into, id, error);
+    return entry && entry_store_add(rebuild->into, entry, error);
+}
+
+gboolean ledger_derive_into(App *app, Store *into, gint64 *count, GError **error)
+{
+    Rebuild rebuild = {app, into};
+    g_autoptr(Transaction) transaction = store_begin_write(into, error);
+    if (!transaction ||
+        !entry_query_count(app->store, &(EntryQuery){.include_private = TRUE}, &rebuild.expected,
+                           error) ||
+        !entry_store_clear(into, error) || !projections_clear(into, NULL, error) ||
+        !record_each_entry_id(app->store, rebuild_one, &rebuild, error))
+        return FALSE;
+    app_progress(app, task_of(&rebuild), rebuild.done, rebuild.done);
+    *count = rebuild.done;
+    return transaction_commit(transaction, error);
+}
+
+static gboolean repair(App *app, gint64 *count, GError **error)
+{
+    g_autoptr(json_t) tables = store_tables_to_renew(app->store);
+    g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
+    return transaction && store_renew_pages(app->store, tables, error) &&
+           ledger_derive_into(app, app->store, count, error) &&
+           transaction_commit(transaction, error) && store_reclaim_pages(app->store, error) &&
+           store_check_pages(app->store, error);
 }
 
 gboolean ledger_rebuild(App *app, gint64 *count, GError **error)
 {
-    Rebuild rebuild = {app};
-    g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
-    if (!transaction ||
-        !entry_query_count(app->store, &(EntryQuery){.include_private = TRUE}, &rebuild.expected,
-                           error) ||
-        !entry_store_clear(app->store, error) || !projections_clear(app->store, NULL, error) ||
-        !record_each_entry_id(app->store, rebuild_one, &rebuild, error))
+    g_autoptr(GError) fault = NULL;
+    if (!store_check_record_numbers(app->store, error))
         return FALSE;
-    app_progress(app, "Rebuilding", rebuild.done, rebuild.done);
-    *count = rebuild.done;
-    return transaction_commit(transaction, error);
+    if (store_check_pages(app->store, &fault) && ledger_derive_into(app, app->store, count, &fault))
+        return TRUE;
+    if (error_is_damage(fault)) {
+        app_notice(
+            app, "the database has damaged pages, so its derived tables and indexes are made anew");
+        g_clear_error(&fault);
+        if (repair(app, count, &fault))
+            return TRUE;
+    }
+    if (error_is_damage(fault))
+        return fail(
+            error, ERROR_UNAVAILABLE,
+            "the damage reaches a table that is not derived from the record; restore a backup");
+    g_propagate_error(error, g_steal_pointer(&fault));
+    return FALSE;
 }

@@ -54,7 +54,8 @@ const Command backup_command = {
     .summary = "Save the database and the data folder's files in one file",
     .details =
         "Servers and workers may keep running. FILE holds the signing key, so only its owner can\n"
-        "read it. An earlier backup of that name is replaced once the new one is whole.",
+        "read it. An earlier backup of that name is replaced once the new one is whole, unless it\n"
+        "holds history that the registry lacks.",
     .run = run_backup,
 };
 

@@ -7,8 +7,9 @@
 static ExitStatus run(Invocation *call, GError **error)
 {
     app_yield_processor(call->app);
-    g_autoptr(json_t) publication = publish(call->app, error);
-    if (!publication || !command_log(call, error))
+    g_autoptr(Transaction) transaction = store_begin_write(call->app->store, error);
+    g_autoptr(json_t) publication = transaction ? publish(call->app, error) : NULL;
+    if (!publication || !command_commit(call, transaction, error))
         return EXIT_WITH_ERROR;
     if (call->json) {
         print_json(publication);

@@ -26,6 +26,6 @@ const Command rebuild_command = {
     .without_registry = REFUSES,
     .summary = "Remake the derived tables from the record",
     .details = "The record and the publications are not touched, and a server may keep running\n"
-               "meanwhile.",
+               "meanwhile. It also repairs damaged pages of those tables, and of any index.",
     .run = run,
 };

@@ -36,7 +36,7 @@ static gboolean forget(Store *store, const Entry *entry, G_GNUC_UNUSED const GPt
 
 static const char *const tables[] = {"events", NULL};
 
-const Projection events_projection = {tables, keep_events, forget};
+const Projection events_projection = {tables, keep_events, forget, .tells_history = TRUE};
 
 #define SELECT_EVENTS(comparison, filter, direction)                                               \
     "SELECT v.number, v.place, v.entry, v.at, v.body FROM events v JOIN entries e ON e.id = "      \

@@ -1,6 +1,8 @@
 #include "store/postgres_link.h"
 
+#include "base/text.h"
 #include "base/wait.h"
+#include "store/damage.h"
 
 #include <poll.h>
 #include <string.h>
@@ -15,6 +17,9 @@ enum {
     /* What is being wound up after a silence must not wait through another at each statement. */
     RECONNECT_PAUSE_MS = 1000,
 };
+
+#define DATA_CORRUPTED "XX001"
+#define INDEX_CORRUPTED "XX002"
 
 /* The URL overrides what stands before it. */
 static const char *const keys[] = {"connect_timeout",
@@ -84,6 +89,12 @@ gboolean link_check(const PostgresLink *link, const PGresult *result, GError **e
     if (!message)
         message =
             link->fell_silent ? "the server has stopped answering" : PQerrorMessage(link->server);
+    const char *state = result ? PQresultErrorField(result, PG_DIAG_SQLSTATE) : NULL;
+    if (text_equal(state, DATA_CORRUPTED) || text_equal(state, INDEX_CORRUPTED)) {
+        g_set_error(error, STORE_DAMAGE, 0, "the database is damaged (%s); " DAMAGE_ADVICE,
+                    message);
+        return FALSE;
+    }
     return fail(error, ERROR_UNAVAILABLE, "PostgreSQL: %.*s", (int)strcspn(message, "\n"), message);
 }
 

@@ -18,6 +18,9 @@ typedef struct {
      * tables as deriving them again would. `entry` is as it stood at the summary. */
     gboolean (*forget)(Store *store, const Entry *entry, const GPtrArray *removed,
                        const Row *summary, GError **error);
+    /* Its rows tell the past in the words and scores of the version that wrote them, so the audit
+     * does not expect to derive the same ones. */
+    gboolean tells_history;
 } Projection;
 
 extern const Projection *const projections[];

@@ -175,7 +175,7 @@ static gboolean forget(Store *store, const Entry *entry, G_GNUC_UNUSED const GPt
 
 static const char *const tables[] = {"score_points", "score_moves", NULL};
 
-const Projection scores_projection = {tables, update, forget};
+const Projection scores_projection = {tables, update, forget, .tells_history = TRUE};
 
 json_t *score_series(Store *store, const char *entry_id, int limit, GError **error)
 {

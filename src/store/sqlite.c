@@ -1,3 +1,4 @@
+#include "store/damage.h"
 #include "store/driver.h"
 #include "store/search/words.h"
 
@@ -17,6 +18,11 @@ static gboolean report(const Connection *connection, GError **error)
     const char *path = sqlite3_db_filename(connection->database, "main");
     int code = sqlite3_errcode(connection->database) & 0xff;
     int cause = sqlite3_system_errno(connection->database);
+    if (code == SQLITE_CORRUPT) {
+        g_set_error(error, STORE_DAMAGE, 0, "the database %s is damaged; " DAMAGE_ADVICE,
+                    path ? path : "");
+        return FALSE;
+    }
     if ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && cause != 0)
         return fail(error, ERROR_UNAVAILABLE, "database %s: %s (%s)", path ? path : "",
                     sqlite3_errmsg(connection->database), g_strerror(cause));

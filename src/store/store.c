@@ -1,3 +1,4 @@
+#include "store/damage.h"
 #include "store/driver.h"
 #include "store/entry_store.h"
 #include "store/migrate.h"
@@ -26,7 +27,14 @@ Store *store_connect(const char *location, GError **error)
 
 static gboolean bring_up_to_date(Store *store, GError **error)
 {
-    return store_migrate(store, error) && entry_store_catch_up(store, error);
+    if (!store_migrate(store, error))
+        return FALSE;
+    /* A database with damaged entries must still open, to be audited and rebuilt. */
+    g_autoptr(GError) fault = NULL;
+    if (entry_store_catch_up(store, &fault) || error_is_damage(fault))
+        return TRUE;
+    g_propagate_error(error, g_steal_pointer(&fault));
+    return FALSE;
 }
 
 Store *store_open(const char *location, GError **error)
@@ -51,13 +59,20 @@ gboolean store_open_if_used(const char *location, Store **opened, GError **error
     if (!store ||
         !sql_fetch_integer(store, store->driver->count_migration_tables, NULL, &has_tables, error))
         return FALSE;
-    if (has_tables && (!bring_up_to_date(store, error) ||
-                       !sql_fetch_integer(store,
-                                          "SELECT 1 WHERE EXISTS (SELECT 1 FROM shared_values)"
-                                          " OR EXISTS (SELECT 1 FROM record)",
-                                          NULL, &is_used, error)))
+    if (!has_tables)
+        return TRUE;
+    if (!bring_up_to_date(store, error))
         return FALSE;
-    if (is_used)
+    g_autoptr(GError) fault = NULL;
+    if (!sql_fetch_integer(
+            store,
+            "SELECT 1 WHERE EXISTS (SELECT 1 FROM shared_values) OR EXISTS (SELECT 1 FROM record)",
+            NULL, &is_used, &fault) &&
+        !error_is_damage(fault)) {
+        g_propagate_error(error, g_steal_pointer(&fault));
+        return FALSE;
+    }
+    if (is_used || fault)
         *opened = g_steal_pointer(&store);
     return TRUE;
 }

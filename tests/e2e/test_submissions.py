@@ -298,25 +298,30 @@ def test_one_site_cannot_be_flooded_through_its_subdomains(assay):
         assert len(target.requests) == 3
 
 
-def test_a_stranger_who_spends_a_sites_proofs_leaves_its_owner_a_reserve(assay):
+def test_no_number_of_strangers_spends_the_owners_reserve_of_proofs(assay):
     assay.set("server.trusted_proxies", "127.0.0.1")
     with registry(assay, target_limit=3) as owner:
         proof = owner.proof()
 
         def ask_falsely(client):
-            issued = owner.site.get(f"/v1/submissions/nonce?domain={owner.authority}").json()
+            path = f"/v1/submissions/nonce?domain={owner.authority}"
+            issued = owner.site.get(path, {"X-Forwarded-For": client}).json()
             body = {**owner.listing(), **{key: issued[key] for key in proof}}
             return owner.site.post("/v1/submissions", body, {"X-Forwarded-For": client})
 
         assert [ask_falsely("192.0.2.1").status for _ in range(5)] == [403] * 5
         expect_refusal(ask_falsely("192.0.2.1"), 429, " from 192.0.2.1;")
+        for client in range(2, 30):
+            assert [ask_falsely(f"192.0.2.{client}").status for _ in range(3)] == [403, 403, 429]
+        assert [ask_falsely(f"2001:db8:0:{net}::1").status for net in range(3)] == [403, 403, 429]
         assert owner.submit(proof).status == 201
-        assert ask_falsely("192.0.2.2").status == 429
 
 
 def test_many_listings_cannot_aim_the_battery_at_one_site(assay):
     with registry(assay, target_limit=1) as first, Publisher(first.site) as second, HttpServer() as target:
         assert first.submit(endpoint=target.url).status == 201
+        # Past the target's quota, the site of both has only its own reserve.
+        assert [second.submit(name="Second", pricing_url=f"{target.url}/{n}").status for n in range(2)] == [201, 200]
         expect_refusal(second.submit(name="Second", pricing_url=target.url), 429, target.authority)
 
 

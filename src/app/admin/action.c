@@ -100,12 +100,11 @@ json_t *action_perform(App *app, const Actor *actor, const Action *action, const
         return NULL;
     if (action->signs && !registry_key_check(app, error))
         return NULL;
-    g_autoptr(Transaction) transaction = NULL;
-    if (!action->commits_itself && !(transaction = store_begin_write(app->store, error)))
-        return NULL;
-    g_autoptr(json_t) result = run_as(app, actor, action, input, error);
+    g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
+    g_autoptr(json_t) result = transaction ? run_as(app, actor, action, input, error) : NULL;
     if (!result || !log_action(app, actor, action, input, result, log_number, error) ||
-        (transaction && !transaction_commit(transaction, error)))
+        !transaction_commit(transaction, error) ||
+        (action->finish && !action->finish(app, result, error)))
         return NULL;
     return g_steal_pointer(&result);
 }

@@ -13,7 +13,8 @@ typedef struct {
     json_t *(*run)(App *app, const json_t *input, GError **error);
     /* Optional. Refuses a script, with ERROR_FORBIDDEN, what is kept for people. */
     gboolean (*check_script)(App *app, const json_t *input, GError **error);
-    gboolean commits_itself; /* it changes files too, or is long, so it is logged afterwards */
+    /* Optional. Brings the data folder into line once the action is committed. */
+    gboolean (*finish)(App *app, const json_t *result, GError **error);
     gboolean signs;
 } Action;
 

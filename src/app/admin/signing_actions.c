@@ -21,6 +21,13 @@ static json_t *run_review_publish(App *app, const json_t *input, GError **error)
     return draft_publish(app, member_text(input, "id"), FALSE, error);
 }
 
+static gboolean finish_review_publish(App *app, const json_t *scorecard,
+                                      G_GNUC_UNUSED GError **error)
+{
+    draft_remove_file(app, scorecard);
+    return TRUE;
+}
+
 static json_t *named_attestation(App *app, const json_t *input, GError **error)
 {
     json_t *envelope = member_get(input, "envelope");
@@ -57,6 +64,11 @@ static json_t *run_rotate(App *app, const json_t *input, GError **error)
     return keys_rotate(app, error) ? keys_document(app, error) : NULL;
 }
 
+static gboolean finish_rotate(App *app, G_GNUC_UNUSED const json_t *result, GError **error)
+{
+    return keys_finish_rotation(app, error);
+}
+
 static json_t *run_revoke_key(App *app, const json_t *input, GError **error)
 {
     return keys_revoke(app, member_text(input, "key"), member_text(input, "reason"), error)
@@ -76,12 +88,12 @@ static const Field revoke_fields[] = {
 static const Field key_fields[] = {{"key", .is_required = TRUE}, REASON_FIELD, {0}};
 
 const Action signing_actions[] = {
-    {"publish", N_("Publish"), no_fields, run_publish, .commits_itself = TRUE, .signs = TRUE},
+    {"publish", N_("Publish"), no_fields, run_publish, .signs = TRUE},
     {"review-publish", N_("Publish a review"), review_fields, run_review_publish,
-     .commits_itself = TRUE, .signs = TRUE},
+     .finish = finish_review_publish, .signs = TRUE},
     {"attestation-revoke", N_("Revoke an attestation"), revoke_fields, run_revoke},
     {"attestation-rotate", N_("Replace the signing key"), key_fields, run_rotate,
-     .commits_itself = TRUE, .signs = TRUE},
+     .finish = finish_rotate, .signs = TRUE},
     {"attestation-revoke-key", N_("Revoke a former key"), key_fields, run_revoke_key},
     {0},
 };

@@ -39,8 +39,7 @@ GPtrArray *keys_of_registry(App *app, GError **error)
     return keyring_new(pems, NULL, NULL);
 }
 
-/* Gives the next key the usual name, if the database has made it the registry's. */
-static gboolean finish_rotation(App *app, GError **error)
+gboolean keys_finish_rotation(App *app, GError **error)
 {
     g_autofree char *path = app_path(app, SIGNING_KEY_FILE);
     g_autofree char *next_path = app_path(app, NEXT_SIGNING_KEY_FILE);
@@ -70,9 +69,9 @@ gboolean keys_rotate(App *app, GError **error)
 {
     g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
     g_autoptr(SigningKey) previous =
-        transaction && finish_rotation(app, error) ? app_signing_key(app, error) : NULL;
+        transaction && keys_finish_rotation(app, error) ? app_signing_key(app, error) : NULL;
     return previous && begin_rotation(app, previous, error) &&
-           transaction_commit(transaction, error) && finish_rotation(app, error);
+           transaction_commit(transaction, error);
 }
 
 gboolean keys_replace_lost(App *app, GError **error)
@@ -86,8 +85,7 @@ gboolean keys_replace_lost(App *app, GError **error)
     if (other)
         return fail(error, ERROR_CONFLICT,
                     "the data folder has some other " SIGNING_KEY_FILE "; move it away first");
-    return begin_rotation(app, NULL, error) && transaction_commit(transaction, error) &&
-           finish_rotation(app, error);
+    return begin_rotation(app, NULL, error) && transaction_commit(transaction, error);
 }
 
 gboolean keys_revoke(App *app, const char *key_id, const char *reason, GError **error)

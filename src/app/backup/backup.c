@@ -2,6 +2,7 @@
 
 #include "app/backup/folder_files.h"
 #include "app/backup/frames.h"
+#include "app/backup/history.h"
 #include "app/backup/transfer.h"
 #include "app/registry_key.h"
 #include "base/text.h"
@@ -23,11 +24,12 @@ static gboolean check_destination(const char *path, GError **error)
 static gboolean write_header(App *app, FrameWriter *writer, json_t *tables, GError **error)
 {
     g_autoptr(SigningKey) key = NULL;
-    if (!folder_key_read(app, &key, error))
+    g_autoptr(json_t) history = backup_history(app, error);
+    if (!history || !folder_key_read(app, &key, error))
         return FALSE;
-    g_autoptr(json_t) header =
-        json_pack("{ss so so sO}", "version", ASSAY_VERSION, "made_at", json_instant(app_now(app)),
-                  "migrations", migration_names(), "tables", tables);
+    g_autoptr(json_t) header = json_pack("{ss so so sO sO}", "version", ASSAY_VERSION, "made_at",
+                                         json_instant(app_now(app)), "migrations",
+                                         migration_names(), "tables", tables, "history", history);
     if (key)
         member_set_text(header, "key_id", signing_key_id(key).hex);
     return frame_write_json(writer, FRAME_HEADER, header, error);
@@ -76,7 +78,8 @@ static gboolean write_tables(App *app, FrameWriter *writer, const json_t *tables
 
 json_t *backup_write(App *app, const char *path, GError **error)
 {
-    if (!check_destination(path, error) || !app_open_existing_store(app, error))
+    if (!check_destination(path, error) || !app_open_existing_store(app, error) ||
+        !backup_check_replaceable(app, path, error))
         return NULL;
     g_autoptr(json_t) tables = present_tables(error);
     g_autoptr(json_t) files = tables ? folder_files_list(app, error) : NULL;

@@ -7,7 +7,7 @@
 #include "base/json.h"
 
 typedef enum {
-    FRAME_HEADER = 'H', /* the first: {version, made_at, migrations, tables, key_id} */
+    FRAME_HEADER = 'H', /* the first: {version, made_at, migrations, tables, history, key_id} */
     FRAME_FILE = 'F',   /* {name}, within the data folder */
     FRAME_BYTES = 'B',  /* more of that file */
     FRAME_TABLE = 'T',  /* {name} */

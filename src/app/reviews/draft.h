@@ -25,3 +25,6 @@ MUST_CHECK json_t *draft_scorecard(App *app, const Entry *entry, GError **error)
 /* Publishes the draft with its attestation, and removes it. A draft that lacks something is
  * ERROR_CONFLICT, with all that it lacks. Gives the scorecard. */
 MUST_CHECK json_t *draft_publish(App *app, const char *reference, gboolean dry_run, GError **error);
+
+/* For when the publishing of this scorecard is committed. */
+void draft_remove_file(const App *app, const json_t *scorecard);

@@ -276,7 +276,11 @@ json_t *draft_publish(App *app, const char *reference, gboolean dry_run, GError 
         !draft_store_put(app->store, entry->id, NULL, error) ||
         !transaction_commit(transaction, error))
         return NULL;
-    g_autofree char *path = draft_path(app, entry->id);
-    g_unlink(path);
     return g_steal_pointer(&scorecard);
+}
+
+void draft_remove_file(const App *app, const json_t *scorecard)
+{
+    g_autofree char *path = draft_path(app, member_text(scorecard, "slug"));
+    g_unlink(path);
 }

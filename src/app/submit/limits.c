@@ -8,7 +8,8 @@
 #define CLIENT_WINDOW_SECONDS HOUR_SECONDS
 #define TARGET_WINDOW_SECONDS (10 * MINUTE_SECONDS)
 #define IPV6_NETWORK_BYTES 8
-#define RESERVED_PROOFS_PER_CLIENT 2
+#define IPV6_SITE_BYTES 6
+#define RESERVED_TURNS 2
 
 Quota limits_client_quota(const Settings *settings)
 {
@@ -37,15 +38,15 @@ static gboolean charge(Applicant *applicant, Quota quota, const char *subject, G
            refuse_if_spent(applicant, subject, error);
 }
 
-/* One IPv6 subscriber has a whole /64 to choose from. */
-static char *client_network(const char *client)
+/* One IPv6 subscriber has a whole /64 to choose from, and some have a /48. */
+static char *client_network(const char *client, size_t bytes)
 {
     struct in6_addr address;
     if (inet_pton(AF_INET6, client, &address) != 1 || IN6_IS_ADDR_V4MAPPED(&address))
         return g_strdup(client);
-    memset(address.s6_addr + IPV6_NETWORK_BYTES, 0, sizeof address - IPV6_NETWORK_BYTES);
+    memset(address.s6_addr + bytes, 0, sizeof address - bytes);
     char text[INET6_ADDRSTRLEN];
-    return g_strconcat(inet_ntop(AF_INET6, &address, text, sizeof text), "/64", NULL);
+    return g_strdup_printf("%s/%zu", inet_ntop(AF_INET6, &address, text, sizeof text), 8 * bytes);
 }
 
 /* NULL when the client is under no limit. */
@@ -53,7 +54,7 @@ static char *client_subject(const Applicant *applicant, Quota quota, const char 
 {
     if (!applicant->client || quota.limit == 0)
         return NULL;
-    g_autofree char *network = client_network(applicant->client);
+    g_autofree char *network = client_network(applicant->client, IPV6_NETWORK_BYTES);
     return g_strconcat(what, " ", network, NULL);
 }
 
@@ -100,25 +101,30 @@ static gboolean charge_target(Applicant *applicant, const char *excess, const ch
     return charge(applicant, limits_target_quota(settings), subject, error);
 }
 
-/* Anyone may ask for a site's proofs, so one stranger could spend them all and lock its owner out.
- * A second quota of the same size therefore gives each client only a few. */
-gboolean limits_charge_proof(Applicant *applicant, const char *domain, GError **error)
+/* Anyone may spend a site's quota, so past it each `asker` has a few turns that no other can spend.
+ * A stranger then needs an address or a domain for every few requests that reach the site. */
+static gboolean charge_target_or_reserve(Applicant *applicant, const char *excess,
+                                         const char *domain, const char *asker, GError **error)
 {
-    const Settings *settings = applicant->app->settings;
     g_autoptr(GError) refusal = NULL;
-    if (charge_target(applicant, "proofs asked of", domain, &refusal))
+    if (charge_target(applicant, excess, domain, &refusal))
         return TRUE;
-    if (error_code(refusal) != ERROR_LIMITED || !applicant->client ||
-        limits_client_quota(settings).limit == 0) {
+    if (error_code(refusal) != ERROR_LIMITED || !asker) {
         g_propagate_error(error, g_steal_pointer(&refusal));
         return FALSE;
     }
-    g_autofree char *target = target_of(settings, domain);
-    g_autofree char *what = g_strconcat("proofs asked of ", target, " from", NULL);
-    return limits_charge_client_under(applicant,
-                                      (Quota){RESERVED_PROOFS_PER_CLIENT, TARGET_WINDOW_SECONDS},
-                                      what, error) &&
-           charge_target(applicant, "clients have asked for proofs of", domain, error);
+    g_autofree char *target = target_of(applicant->app->settings, domain);
+    g_autofree char *subject = g_strconcat(excess, " ", target, " from ", asker, NULL);
+    return charge(applicant, (Quota){RESERVED_TURNS, TARGET_WINDOW_SECONDS}, subject, error);
+}
+
+gboolean limits_charge_proof(Applicant *applicant, const char *domain, GError **error)
+{
+    gboolean tells_clients_apart =
+        applicant->client && limits_client_quota(applicant->app->settings).limit > 0;
+    g_autofree char *asker =
+        tells_clients_apart ? client_network(applicant->client, IPV6_SITE_BYTES) : NULL;
+    return charge_target_or_reserve(applicant, "proofs asked of", domain, asker, error);
 }
 
 /* Each run follows a proof, which has already been charged to the listing's own site. */
@@ -132,7 +138,9 @@ gboolean limits_charge_run(Applicant *applicant, const json_t *claims, GError **
         g_autofree char *domain = domain_of_url(url);
         if (!domain)
             return fail(error, ERROR_INPUT, "\"%s\" has no valid host", fetched[i]);
-        if (!charge_target(applicant, "submissions name addresses on", domain, error))
+        g_autofree char *asker = domain_site(member_text(claims, CLAIM_DOMAIN));
+        if (!charge_target_or_reserve(applicant, "submissions name addresses on", domain, asker,
+                                      error))
             return FALSE;
     }
     return TRUE;

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "cli/output.h"
 
-gboolean command_log(const Invocation *call, GError **error)
+static gboolean command_log(const Invocation *call, GError **error)
 {
     g_autofree char *action = g_strdelimit(g_strdup(call->name), " ", '-');
     g_autofree char *rest = call->argument_count > 1 ? g_strjoinv(", ", call->arguments + 1) : NULL;

@@ -6,8 +6,6 @@
 /* Logs the decision that the command has made in `transaction`, and commits both. */
 MUST_CHECK gboolean command_commit(const Invocation *call, Transaction *transaction,
                                    GError **error);
-/* Logs one that changes files too, or is long, and so has committed by itself. */
-MUST_CHECK gboolean command_log(const Invocation *call, GError **error);
 
 /* Performs an action with `input`, which it takes, and the --reason. The caller unrefs. */
 MUST_CHECK json_t *command_perform(const Invocation *call, const char *action_name, json_t *input,

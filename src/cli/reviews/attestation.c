@@ -178,9 +178,12 @@ const Command attestation_key_command = {
 
 static ExitStatus run_rotate(Invocation *call, GError **error)
 {
-    gboolean done = option_flag(call, "lost") ? keys_replace_lost(call->app, error)
-                                              : keys_rotate(call->app, error);
-    return done && command_log(call, error) ? run_key(call, error) : EXIT_WITH_ERROR;
+    App *app = call->app;
+    g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
+    gboolean done = transaction &&
+                    (option_flag(call, "lost") ? keys_replace_lost : keys_rotate)(app, error) &&
+                    command_commit(call, transaction, error) && keys_finish_rotation(app, error);
+    return done ? run_key(call, error) : EXIT_WITH_ERROR;
 }
 
 static const Option rotate_options[] = {

@@ -146,9 +146,13 @@ const Command review_detach_command = {
 static ExitStatus run_publish(Invocation *call, GError **error)
 {
     gboolean dry_run = option_flag(call, "dry-run");
-    g_autoptr(json_t) scorecard = draft_publish(call->app, call->arguments[0], dry_run, error);
-    if (!scorecard || (!dry_run && !command_log(call, error)))
+    g_autoptr(Transaction) transaction = store_begin_write(call->app->store, error);
+    g_autoptr(json_t) scorecard =
+        transaction ? draft_publish(call->app, call->arguments[0], dry_run, error) : NULL;
+    if (!scorecard || (!dry_run && !command_commit(call, transaction, error)))
         return EXIT_WITH_ERROR;
+    if (!dry_run)
+        draft_remove_file(call->app, scorecard);
     if (call->json)
         print_json(scorecard);
     else

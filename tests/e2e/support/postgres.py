@@ -10,6 +10,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+PAGE_BYTES = 8192
+
 
 def _programs():
     installed = Path("/usr/lib/postgresql").glob("*/bin/initdb")
@@ -73,6 +75,15 @@ class Postgres:
         finally:
             for process in (*others, first):
                 os.kill(process, signal.SIGCONT)
+
+    def zero_page(self, url, relation, page):
+        """Overwrites one page of a table or an index on the disk."""
+        path = self._folder / "cluster" / self.sql(url, f"SELECT pg_relation_filepath('{relation}')").strip()
+        self._control("stop")
+        with open(path, "r+b") as file:
+            file.seek(page * PAGE_BYTES)
+            file.write(bytes(PAGE_BYTES))
+        self._control("start")
 
     def url(self, name="postgres"):
         return f"postgresql://assay@127.0.0.1:{self._port}/{name}"

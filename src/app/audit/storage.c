@@ -1,0 +1,31 @@
+#include "app/audit/storage.h"
+
+#include "app/ledger.h"
+#include "store/damage.h"
+#include "store/derived.h"
+
+gboolean audit_pages(App *app, GError **error)
+{
+    g_autoptr(GError) fault = NULL;
+    if (store_check_pages(app->store, &fault))
+        return TRUE;
+    if (error_is_damage(fault))
+        return fail(error, ERROR_CONFLICT, "its storage: %s", fault->message);
+    g_propagate_error(error, g_steal_pointer(&fault));
+    return FALSE;
+}
+
+gboolean audit_derived_tables(App *app, GError **error)
+{
+    g_autoptr(Store) expected = store_open("", error);
+    g_autoptr(Transaction) moment = expected ? store_begin_read(app->store, error) : NULL;
+    gint64 count;
+    g_autofree char *differing = NULL;
+    if (!moment || !ledger_derive_into(app, expected, &count, error) ||
+        !derived_tables_compare(app->store, expected, &differing, error))
+        return FALSE;
+    return !differing ||
+           fail(error, ERROR_CONFLICT,
+                "the table %s: it is not what the record gives; `assay rebuild` remakes it",
+                differing);
+}
