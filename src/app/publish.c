@@ -30,10 +30,18 @@ typedef struct {
 
 json_t *published_document(const Entry *entry)
 {
+    return published_document_by(&(Methods){&lifecycle_method, &trust_method}, entry);
+}
+
+json_t *published_document_by(const Methods *methods, const Entry *entry)
+{
     json_t *document = entry_to_json(entry);
-    member_set_text(document, "state", state_name(lifecycle_state(entry)));
-    member_set(document, "trust", trust_to_json(entry));
-    member_set(document, "health", health_to_json(entry));
+    if (methods->lifecycle)
+        member_set_text(document, "state", state_name(methods->lifecycle->state_of(entry)));
+    if (methods->trust) {
+        member_set(document, "trust", trust_json_by(methods->trust, entry));
+        member_set(document, "health", health_json_by(methods->trust, entry));
+    }
     return document;
 }
 
@@ -51,16 +59,6 @@ static char *published_text(const Entry *entry)
     g_autoptr(json_t) trust = trust_to_json(entry);
     json_append(g_string_append(out, ",\"trust\":"), trust, JSON_STYLE_CANONICAL);
     return g_string_free(g_string_append_c(out, '}'), FALSE);
-}
-
-json_t *method_versions(void)
-{
-    json_t *versions =
-        json_pack("{s:s, s:s}", "lifecycle", LIFECYCLE_VERSION, "trust", TRUST_VERSION);
-    for (const Axis *const *axis = axes; *axis; axis++)
-        if ((*axis)->version)
-            member_set_text(versions, (*axis)->name, (*axis)->version);
-    return versions;
 }
 
 static void entry_document_clear(gpointer data)
@@ -103,6 +101,14 @@ const char *published_difference(const json_t *a, const json_t *b)
                         digest_json(member_get(b, parts[i][0])).hex))
             return parts[i][1];
     return "document";
+}
+
+const char *published_fault(const Methods *methods, const json_t *document, const Entry *entry)
+{
+    g_autoptr(json_t) recomputed = published_document_by(methods, entry);
+    g_autoptr(json_t) ours = methods_checkable_part(methods, recomputed);
+    g_autoptr(json_t) theirs = methods_checkable_part(methods, document);
+    return published_difference(theirs, ours);
 }
 
 void published_digests_add(Hasher *digests, const char *digest)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/app.h"
+#include "rules/method.h"
 #include "store/publication_store.h"
 
 /* A part of a publication beside its entries. It runs in the publication's transaction, before the
@@ -24,13 +25,15 @@ MUST_CHECK json_t *publish_with_horizon(App *app, const Horizon *horizon, GError
 /* What is published of an entry: its state, its scores, and the methods' versions. Its digest is
  * that of its canonical form. The caller unrefs. */
 json_t *published_document(const Entry *entry);
-
-/* The version of each method, by its name. The caller unrefs. */
-json_t *method_versions(void);
+json_t *published_document_by(const Methods *methods, const Entry *entry);
 
 /* What first differs between two such documents, in words such as "trust score"; NULL for nothing.
  */
 const char *published_difference(const json_t *a, const json_t *b);
+
+/* The same between a document and what those methods make of its entry, as far as this program has
+ * them. */
+const char *published_fault(const Methods *methods, const json_t *document, const Entry *entry);
 
 /* A manifest's entries_digest covers each entry's digest, on a line of its own, in order of id. */
 void published_digests_add(Hasher *digests, const char *digest);

@@ -52,7 +52,7 @@ static void print_result(const json_t *result)
         {"chain_only", "of them are older than retention keeps, so only that was checked"},
         {"recomputed", "published results were worked out again, and agree"},
         {"not_recomputed",
-         "were checked only by digest: withheld, or made by another version of a method"},
+         "were not wholly worked out again: withheld, or made by a method that this program lacks"},
         {"unsigned_scores", "agents show scores in the data files that no publication signs yet"},
         {"unsigned_rows",
          "rows of the record are newer than the latest publication, so not yet signed"},

@@ -17,7 +17,8 @@ sources = files(
   'skill/archive.c', 'skill/content.c', 'skill/folder.c', 'skill/front_matter.c', 'skill/member.c',
   'skill/outline.c', 'skill/search.c', 'skill/skill.c',
   'syntax/language.c', 'syntax/syntax.c',
-  'upstreams/github.c', 'upstreams/openssf.c', 'upstreams/osv.c', 'upstreams/release.c', 'upstreams/values.c',
+  'upstreams/cvss.c', 'upstreams/github.c',
+  'upstreams/openssf.c', 'upstreams/osv.c', 'upstreams/release.c', 'upstreams/values.c',
 )
 
 generated += custom_target('entities',

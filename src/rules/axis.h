@@ -13,7 +13,7 @@ typedef struct {
     gint64 utc_offset;       /* of the zone whose dates a description gives, in seconds */
 } RuleContext;
 
-typedef struct {
+typedef struct Axis {
     const char *name;    /* its member of ENTRY */
     const char *version; /* of its method; publications record it */
 
@@ -34,6 +34,10 @@ typedef struct {
     /* Optional. Appends to two arrays of strings: `keys` such as "digest:HEX", by which
      * entry_store_find() finds the entry, and `texts` that search should cover. */
     void (*index)(const json_t *state, const Entry *entry, json_t *keys, json_t *texts);
+
+    /* When `apply` comes to store something else for the same rows, the axis gets a new version,
+     * and the old one stays here, as a static Axis, to audit what it published. */
+    const struct Axis *previous;
 } Axis;
 
 extern const Axis *const axes[];

@@ -125,9 +125,9 @@ static void take_row(Entry *entry, const Row *row)
         replace_text(&entry->credit, member_text(row->body, "credit"));
 }
 
-static void offer_to_axes(Entry *entry, const Row *row, json_t *events)
+static void offer_to_axes(const Axis *const *chosen, Entry *entry, const Row *row, json_t *events)
 {
-    for (const Axis *const *axis = axes; *axis; axis++) {
+    for (const Axis *const *axis = chosen; *axis; axis++) {
         if (!(*axis)->apply)
             continue;
         json_t *held = entry_axis_state(entry, (*axis)->name);
@@ -140,16 +140,21 @@ static void offer_to_axes(Entry *entry, const Row *row, json_t *events)
     }
 }
 
-void entry_apply(Entry *entry, const Row *row, json_t *events)
+void entry_apply_by(const Axis *const *chosen, Entry *entry, const Row *row)
 {
     if (row_is_about(row, TOPIC_SUMMARY)) {
         summary_apply(entry, row);
         return;
     }
-    g_autoptr(json_t) unwanted = events ? NULL : json_array();
-    if (!events) {
-        take_row(entry, row);
-        offer_to_axes(entry, row, unwanted);
+    g_autoptr(json_t) unwanted = json_array();
+    take_row(entry, row);
+    offer_to_axes(chosen, entry, row, unwanted);
+}
+
+void entry_apply(Entry *entry, const Row *row, json_t *events)
+{
+    if (!events || row_is_about(row, TOPIC_SUMMARY)) {
+        entry_apply_by(axes, entry, row);
         return;
     }
     Standing before = standing_of(entry);
@@ -159,7 +164,7 @@ void entry_apply(Entry *entry, const Row *row, json_t *events)
     if (row_is_about(row, TOPIC_RETRACTION))
         events_add(events, "corrected", "A row of its record was withdrawn, and its state is %s",
                    state_name(lifecycle_state(entry)));
-    offer_to_axes(entry, row, events);
+    offer_to_axes(axes, entry, row, events);
 }
 
 Entry *entry_fold(const char *id, const GPtrArray *rows)

@@ -7,5 +7,8 @@
  * is NULL. */
 void entry_apply(Entry *entry, const Row *row, json_t *events);
 
+/* The same for the NULL-ended axes of a publication, and without events. */
+void entry_apply_by(const Axis *const *chosen, Entry *entry, const Row *row);
+
 /* The entry that `rows` add up to, leaving out the retracted ones. The caller frees. */
 Entry *entry_fold(const char *id, const GPtrArray *rows);

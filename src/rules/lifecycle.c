@@ -83,6 +83,8 @@ State lifecycle_state(const Entry *entry)
     return entry->decided_state;
 }
 
+const LifecycleMethod lifecycle_method = {LIFECYCLE_VERSION, lifecycle_state};
+
 const char *state_meaning(State state)
 {
     static const char *const meanings[STATE_COUNT] = {

@@ -33,6 +33,15 @@ gboolean warning_is_raised(const WarningRule *rule, const Entry *entry);
 /* [{id, title, remedy, observed_at, source}]. The caller unrefs. */
 json_t *lifecycle_warnings(const Entry *entry);
 
+/* One version of the rules that give an entry's state; see rules/method.h. */
+typedef struct LifecycleMethod {
+    const char *version;
+    State (*state_of)(const Entry *entry);
+    const struct LifecycleMethod *previous;
+} LifecycleMethod;
+
+extern const LifecycleMethod lifecycle_method; /* the present one */
+
 State lifecycle_state(const Entry *entry);
 const char *state_meaning(State state);
 gboolean state_is_public(State state);

@@ -1,4 +1,5 @@
 sources = files(
+  'method.c',
   'axis.c', 'entry_document.c', 'fold.c', 'identity.c', 'lapse.c', 'lifecycle.c', 'proposal.c',
   'server_versions.c', 'signal_fold.c', 'standing.c', 'summary.c', 'tested.c', 'trust.c',
   'battery/auth_method.c', 'battery/checks.c', 'battery/verification.c',

@@ -31,6 +31,8 @@ const Term health_terms[] = {
 
 const Grade grades[] = {{"A", 5, 10}, {"B", 4, 7}, {"C", 3, 4}, {"D", 0, 1}, {0}};
 
+const TrustMethod trust_method = {TRUST_VERSION, trust_terms, health_terms, grades};
+
 double round_to_tenths(double value)
 {
     /* Printing decides whatever is near a half, where the product's own error could matter. */
@@ -94,7 +96,7 @@ static gboolean is_known(const Entry *entry, SignalId id, SignalSet at_best)
     return value_of(entry, id) || (at_best & SIGNAL_BIT(id));
 }
 
-static void grade_evidence(Trust *trust, const Entry *entry, SignalSet at_best)
+static void grade_evidence(const TrustMethod *method, Trust *trust, const Entry *entry, SignalSet at_best)
 {
     gboolean *has = trust->has_evidence;
     has[EVIDENCE_REPOSITORY] = trust->is_scored;
@@ -108,19 +110,19 @@ static void grade_evidence(Trust *trust, const Entry *entry, SignalSet at_best)
     int count = 0;
     for (int type = 0; type < EVIDENCE_TYPE_COUNT; type++)
         count += has[type];
-    trust->grade = grades;
+    trust->grade = method->grades;
     while (count < trust->grade->signal_types)
         trust->grade++;
 }
 
-Trust trust_assuming(const Entry *entry, SignalSet at_best)
+Trust trust_by(const TrustMethod *method, const Entry *entry, SignalSet at_best)
 {
     Trust trust = {.is_scored = entry_own_repo(entry) != NULL};
-    grade_evidence(&trust, entry, at_best);
+    grade_evidence(method, &trust, entry, at_best);
     if (!trust.is_scored)
         return trust;
 
-    for (const Term *term = trust_terms; term->maximum > 0; term++)
+    for (const Term *term = method->terms; term->maximum > 0; term++)
         trust.dimensions[term->dimension] +=
             at_best & SIGNAL_BIT(term->signal) ? term->maximum : term_points(term, entry);
     trust.dimensions[DIMENSION_IDENTITY] = trust.grade->points + state_points(entry->decided_state);
@@ -131,6 +133,11 @@ Trust trust_assuming(const Entry *entry, SignalSet at_best)
     }
     trust.score = round_to_tenths(trust.score);
     return trust;
+}
+
+Trust trust_assuming(const Entry *entry, SignalSet at_best)
+{
+    return trust_by(&trust_method, entry, at_best);
 }
 
 Trust trust_of(const Entry *entry)
@@ -155,12 +162,17 @@ SignalSet unknown_signals(const Entry *entry)
     return unknown;
 }
 
-double health_of(const Entry *entry)
+static double health_by(const TrustMethod *method, const Entry *entry)
 {
     double health = 0;
-    for (const Term *term = health_terms; term->maximum > 0; term++)
+    for (const Term *term = method->health_terms; term->maximum > 0; term++)
         health += round_to_tenths(term_points(term, entry));
     return round_to_tenths(health);
+}
+
+double health_of(const Entry *entry)
+{
+    return health_by(&trust_method, entry);
 }
 
 static json_t *score_or_null(gboolean is_scored, double score)
@@ -168,33 +180,43 @@ static json_t *score_or_null(gboolean is_scored, double score)
     return is_scored ? json_real(score) : json_null();
 }
 
-json_t *trust_to_json(const Entry *entry)
+json_t *trust_json_by(const TrustMethod *method, const Entry *entry)
 {
-    Trust trust = trust_of(entry);
+    Trust trust = trust_by(method, entry, 0);
     json_t *breakdown = json_object();
     for (int dimension = 0; dimension < DIMENSION_COUNT; dimension++)
         member_set(breakdown, dimension_name((Dimension)dimension),
                    score_or_null(trust.is_scored, trust.dimensions[dimension]));
 
-    double ceiling = trust_assuming(entry, unknown_signals(entry)).score;
+    double ceiling = trust_by(method, entry, unknown_signals(entry)).score;
     return json_pack("{s:o, s:o, s:s, s:o, s:s}", "score",
                      score_or_null(trust.is_scored, trust.score), "ceiling",
                      score_or_null(trust.is_scored, ceiling), "grade", trust.grade->letter,
-                     "breakdown", breakdown, "version", TRUST_VERSION);
+                     "breakdown", breakdown, "version", method->version);
+}
+
+json_t *health_json_by(const TrustMethod *method, const Entry *entry)
+{
+    return json_pack("{s:o}", "score",
+                     score_or_null(entry_own_repo(entry) != NULL, health_by(method, entry)));
+}
+
+json_t *trust_to_json(const Entry *entry)
+{
+    return trust_json_by(&trust_method, entry);
 }
 
 json_t *health_to_json(const Entry *entry)
 {
-    return json_pack("{s:o}", "score",
-                     score_or_null(entry_own_repo(entry) != NULL, health_of(entry)));
+    return health_json_by(&trust_method, entry);
 }
 
-double dimension_maximum(Dimension dimension)
+double dimension_maximum(const TrustMethod *method, Dimension dimension)
 {
     if (dimension == DIMENSION_IDENTITY)
-        return grades[0].points + state_points(STATE_LISTED);
+        return method->grades[0].points + state_points(STATE_LISTED);
     double maximum = 0;
-    for (const Term *term = trust_terms; term->maximum > 0; term++)
+    for (const Term *term = method->terms; term->maximum > 0; term++)
         maximum += term->dimension == dimension ? term->maximum : 0;
     return maximum;
 }

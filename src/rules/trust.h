@@ -44,6 +44,16 @@ typedef struct {
 
 extern const Grade grades[]; /* best first; ended by {0} */
 
+/* One version of the scores; see rules/method.h. Functions that take none use the present one. */
+typedef struct TrustMethod {
+    const char *version;
+    const Term *terms, *health_terms;
+    const Grade *grades;
+    const struct TrustMethod *previous;
+} TrustMethod;
+
+extern const TrustMethod trust_method;
+
 typedef enum {
     EVIDENCE_REPOSITORY,
     EVIDENCE_DOWNLOADS,
@@ -74,6 +84,7 @@ gboolean trust_is_measured(const Entry *entry);
 
 /* As if those signals came in at their best. */
 Trust trust_assuming(const Entry *entry, SignalSet at_best);
+Trust trust_by(const TrustMethod *method, const Entry *entry, SignalSet at_best);
 
 /* The signals without a value, apart from those that cannot have one. */
 SignalSet unknown_signals(const Entry *entry);
@@ -84,11 +95,13 @@ double health_of(const Entry *entry);
 /* {score, ceiling, grade, breakdown, version} and {score}. The caller unrefs. */
 json_t *trust_to_json(const Entry *entry);
 json_t *health_to_json(const Entry *entry);
+json_t *trust_json_by(const TrustMethod *method, const Entry *entry);
+json_t *health_json_by(const TrustMethod *method, const Entry *entry);
 
 /* The parts, for explanations. */
 double term_points(const Term *term, const Entry *entry); /* not rounded */
 double state_points(State state);
-double dimension_maximum(Dimension dimension);
+double dimension_maximum(const TrustMethod *method, Dimension dimension);
 const char *dimension_name(Dimension dimension);
 const char *evidence_type_label(EvidenceType type);
 gboolean licence_counts(const json_t *licence);

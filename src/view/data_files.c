@@ -4,6 +4,7 @@
 #include "app/originals.h"
 #include "app/publish.h"
 #include "base/json_write.h"
+#include "rules/method.h"
 #include "store/entry_query.h"
 #include "store/publication_store.h"
 #include "store/record_store.h"

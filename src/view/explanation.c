@@ -86,18 +86,18 @@ static json_t *identity_input(const char *label, const char *text, double points
                      "age_days", "rule", "points", points, "maximum", maximum);
 }
 
-static json_t *inputs_of_dimension(const Entry *entry, const Trust *trust, Dimension dimension,
+static json_t *inputs_of_dimension(const TrustMethod *method, const Entry *entry, const Trust *trust, Dimension dimension,
                                    Instant now)
 {
     State state = lifecycle_state(entry);
     if (dimension == DIMENSION_IDENTITY)
         return json_pack("[o, o]",
                          identity_input(N_("Evidence grade"), trust->grade->letter,
-                                        trust->grade->points, grades[0].points),
+                                        trust->grade->points, method->grades[0].points),
                          identity_input(N_("Lifecycle state"), state_name(state),
                                         state_points(state), state_points(STATE_LISTED)));
     json_t *inputs = json_array();
-    for (const Term *term = trust_terms; term->maximum > 0; term++)
+    for (const Term *term = method->terms; term->maximum > 0; term++)
         if (term->dimension == dimension)
             json_array_append_new(inputs, input_of_term(entry, term, now));
     return inputs;
@@ -126,14 +126,14 @@ static const Advice advice[SIGNAL_COUNT] = {
         "Give a fingerprint of the agent's public actions, which adds a type of evidence")},
 };
 
-static json_t *improvements_of(const Entry *entry, double score)
+static json_t *improvements_of(const TrustMethod *method, const Entry *entry, double score)
 {
     json_t *improvements = json_array();
     for (int id = 0; id < SIGNAL_COUNT; id++) {
         gboolean is_known = entry->signals[id].value != NULL;
         const char *words = is_known ? advice[id].when_known : advice[id].when_unknown;
         double gain =
-            words ? round_to_tenths(trust_assuming(entry, SIGNAL_BIT(id)).score - score) : 0;
+            words ? round_to_tenths(trust_by(method, entry, SIGNAL_BIT(id)).score - score) : 0;
         if (gain <= 0)
             continue;
         size_t place = 0;
@@ -147,31 +147,36 @@ static json_t *improvements_of(const Entry *entry, double score)
     return improvements;
 }
 
-static void explain_scores(json_t *explanation, const Entry *entry, const Trust *trust, Instant now)
+static void explain_scores(json_t *explanation, const TrustMethod *method, const Entry *entry, const Trust *trust, Instant now)
 {
-    Trust ceiling = trust_assuming(entry, unknown_signals(entry));
+    Trust ceiling = trust_by(method, entry, unknown_signals(entry));
     for (int i = 0; i < DIMENSION_COUNT; i++) {
         Dimension dimension = (Dimension)i;
         json_array_append_new(member_get(explanation, "dimensions"),
                               json_pack("{s:s, s:f, s:f, s:f, s:o}", "name",
                                         dimension_name(dimension), "points", trust->dimensions[i],
                                         "ceiling", ceiling.dimensions[i], "maximum",
-                                        dimension_maximum(dimension), "inputs",
-                                        inputs_of_dimension(entry, trust, dimension, now)));
+                                        dimension_maximum(method, dimension), "inputs",
+                                        inputs_of_dimension(method, entry, trust, dimension, now)));
     }
-    for (const Term *term = health_terms; term->maximum > 0; term++)
+    for (const Term *term = method->health_terms; term->maximum > 0; term++)
         json_array_append_new(member_get(explanation, "health_inputs"),
                               input_of_term(entry, term, now));
-    member_set(explanation, "improvements", improvements_of(entry, trust->score));
+    member_set(explanation, "improvements", improvements_of(method, entry, trust->score));
 }
 
 json_t *explanation_of(const Entry *entry, Instant now)
 {
+    return explanation_by(&trust_method, entry, now);
+}
+
+json_t *explanation_by(const TrustMethod *method, const Entry *entry, Instant now)
+{
     json_t *explanation = json_pack("{s:[], s:[], s:[], s:[], s:[]}", "dimensions", "health_inputs",
                                     "improvements", "evidence_types", "evidence");
-    Trust trust = trust_of(entry);
+    Trust trust = trust_by(method, entry, 0);
     if (trust.is_scored)
-        explain_scores(explanation, entry, &trust, now);
+        explain_scores(explanation, method, entry, &trust, now);
     for (int type = 0; type < EVIDENCE_TYPE_COUNT; type++)
         json_array_append_new(member_get(explanation, "evidence_types"),
                               json_pack("{s:s, s:b}", "label",

@@ -16,7 +16,7 @@ static json_t *describe_dimensions(void)
     for (int i = 0; i < DIMENSION_COUNT; i++)
         json_array_append_new(dimensions, json_pack("{s:s, s:f, s:[], s:b}", "name",
                                                     dimension_name((Dimension)i), "total",
-                                                    dimension_maximum((Dimension)i), "terms",
+                                                    dimension_maximum(&trust_method, (Dimension)i), "terms",
                                                     "is_identity", i == DIMENSION_IDENTITY));
     for (const Term *term = trust_terms; term->maximum > 0; term++)
         json_array_append_new(member_get(json_array_get(dimensions, term->dimension), "terms"),

@@ -1,5 +1,6 @@
 #include "view/score_change.h"
 
+#include "rules/method.h"
 #include "store/publication_store.h"
 #include "view/explanation.h"
 #include "view/history.h"
@@ -34,8 +35,9 @@ static gboolean load_end(Store *store, const char *id, gint64 number, End *end, 
     if (!publication_document(store, number, id, &end->document, error))
         return FALSE;
     g_autoptr(Entry) entry = end->document ? entry_from_json(end->document, NULL) : NULL;
-    end->explanation =
-        entry ? explanation_of(entry, member_instant(end->manifest, "published_at")) : NULL;
+    const TrustMethod *method = methods_named(member_get(end->manifest, "methods")).trust;
+    if (entry && method)
+        end->explanation = explanation_by(method, entry, member_instant(end->manifest, "published_at"));
     return TRUE;
 }
 

@@ -34,7 +34,8 @@ def expect_whole(assay, sample):
     for found in (given, expected["answers"]):
         found["search acme"]["entries"].sort(key=lambda entry: entry["id"])
     assert as_far_as(expected["answers"], given) == expected["answers"]
-    assert assay.json("audit", "--key", sample / "public-key.pem")["publications"] == 2
+    audit = assay.json("audit", "--key", sample / "public-key.pem")
+    assert (audit["publications"], audit["not_recomputed"]) == (2, 0) and audit["recomputed"] >= 8
     assert [entry["id"] for entry in assay.json("search", "發票")["entries"]] == ["ledger"]
     assert [entry["id"] for entry in assay.json("search", "previous instructions")["entries"]] == ["clock"]
 
@@ -42,7 +43,8 @@ def expect_whole(assay, sample):
     new_key.write_text(assay.run("attestation", "rotate", "--lost").stdout)
     assay.add({"name": "Newcomer"})
     assay.run("publish")
-    assert assay.json("audit", "--key", sample / "public-key.pem", "--key", new_key)["publications"] == 3
+    later = assay.json("audit", "--key", sample / "public-key.pem", "--key", new_key)
+    assert (later["publications"], later["not_recomputed"]) == (3, 0) and later["recomputed"] > audit["recomputed"]
 
 
 def test_the_samples_hold_no_private_key():

@@ -1,5 +1,6 @@
 #include "formats/upstreams/github.h"
 #include "formats/upstreams/openssf.h"
+#include "formats/upstreams/cvss.h"
 #include "formats/upstreams/osv.h"
 #include "formats/upstreams/release.h"
 #include "formats/upstreams/values.h"
@@ -164,7 +165,7 @@ static void test_cvss_gives_the_published_scores(void)
         {"CVSS:4.0/AV:N", -1},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        g_assert_cmpfloat_with_epsilon(cvss3_base_score(cases[i].vector), cases[i].score, 1e-9);
+        g_assert_cmpfloat_with_epsilon(cvss_base_score(cases[i].vector), cases[i].score, 1e-9);
 }
 
 static void test_an_alias_can_join_two_known_advisories(void)

@@ -35,7 +35,6 @@ static gboolean check_chain(App *app, const json_t *key_paths, gint64 count, GAr
         return FALSE;
     g_auto(Chain) chain;
     chain_init(&chain, pinned, member_get(keys, "rotations"), member_get(keys, "revoked_keys"));
-    g_autoptr(json_t) methods = method_versions();
     for (gint64 number = 1; number <= count; number++) {
         g_autoptr(json_t) publication = NULL;
         if (!publication_get(app->store, number, &publication, error) ||
@@ -43,7 +42,7 @@ static gboolean check_chain(App *app, const json_t *key_paths, gint64 count, GAr
             return FALSE;
         const json_t *manifest = member_get(publication, "manifest");
         Milestone milestone = {member_integer(manifest, "position", 0),
-                               json_same(member_get(manifest, "methods"), methods)};
+                               methods_named(member_get(manifest, "methods"))};
         const char *entries = member_text(manifest, "entries_digest");
         g_strlcpy(milestone.entries.hex, entries ? entries : "", sizeof milestone.entries.hex);
         g_array_append_val(milestones, milestone);

@@ -8,7 +8,7 @@ typedef struct {
     gint64 chain_only; /* the first publications, whose entries retention has removed */
     gint64 entries;
     gint64 recomputed;    /* published documents that were worked out again */
-    gint64 older_method;  /* documents checked only by digest, since another version made them */
+    gint64 older_method;  /* documents made in part by a method that this program lacks */
     gint64 unsigned_rows; /* written since the latest publication */
 } AuditCounts;
 

@@ -12,6 +12,7 @@ typedef struct {
     App *app;
     const GArray *milestones;
     AuditCounts *counts;
+    Methods present;
     gint64 expected;
 } Recomputation;
 
@@ -20,6 +21,7 @@ typedef struct {
     GPtrArray *rows;
     guint taken;
     Entry *entry;
+    const Methods *methods; /* by which it has come so far */
 } Replay;
 
 static void replay_clear(Replay *replay)
@@ -29,15 +31,16 @@ static void replay_clear(Replay *replay)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Replay, replay_clear)
 
-/* Whether there were rows to take. A retraction among them sends it back to the start. */
-static gboolean replay_to(Replay *replay, gint64 position)
+/* Whether there were rows to take. A retraction among them, or a change of methods, sends it back to the start. */
+static gboolean replay_to(Replay *replay, gint64 position, const Methods *methods)
 {
     Row *const *rows = (Row *const *)replay->rows->pdata;
     guint end = replay->taken;
-    gboolean restarts = FALSE;
+    gboolean restarts = replay->taken > 0 && !methods_equal(replay->methods, methods);
+    replay->methods = methods;
     for (; end < replay->rows->len && rows[end]->number <= position; end++)
         restarts |= row_is_about(rows[end], TOPIC_RETRACTION);
-    if (end == replay->taken)
+    if (end == replay->taken && !restarts)
         return FALSE;
     if (restarts) {
         g_autoptr(Entry) old = replay->entry;
@@ -46,7 +49,7 @@ static gboolean replay_to(Replay *replay, gint64 position)
     }
     for (; replay->taken < end; replay->taken++)
         if (!rows[replay->taken]->retracted_by || rows[replay->taken]->retracted_by > position)
-            entry_apply(replay->entry, rows[replay->taken], NULL);
+            entry_apply_by(methods->axes, replay->entry, rows[replay->taken]);
     return TRUE;
 }
 
@@ -56,19 +59,16 @@ static gboolean check_published(const Recomputation *work, const Entry *entry, g
     g_autoptr(json_t) published = NULL;
     if (!publication_kept_document(work->app->store, number, entry->id, &published, error))
         return FALSE;
-    if (!g_array_index(work->milestones, Milestone, number - 1).has_our_methods) {
-        work->counts->older_method += published != NULL;
-        return TRUE;
-    }
-    g_autoptr(json_t) recomputed = entry_is_public(entry) ? published_document(entry) : NULL;
-    const char *difference =
-        !published != !recomputed ? "presence" : published_difference(published, recomputed);
+    const Methods *methods = &g_array_index(work->milestones, Milestone, number - 1).methods;
+    const char *difference = published ? published_fault(methods, published, entry) : NULL;
+    if (methods->lifecycle && !published != !entry_is_public(entry))
+        difference = "presence";
     if (difference)
         return fail(error, ERROR_CONFLICT,
                     "publication %" G_GINT64_FORMAT
                     ", entry '%s': its %s is not what the record gives",
                     number, entry->id, difference);
-    work->counts->recomputed += published != NULL;
+    *(methods->is_whole ? &work->counts->recomputed : &work->counts->older_method) += published != NULL;
     return TRUE;
 }
 
@@ -90,18 +90,20 @@ static gboolean check_entry(const char *id, gpointer data, GError **error)
                              .entry = entry_new(id)};
     if (!replay.rows)
         return FALSE;
-    for (guint i = (guint)work->counts->chain_only; i < work->milestones->len; i++)
-        if (replay_to(&replay, g_array_index(work->milestones, Milestone, i).position) &&
+    for (guint i = (guint)work->counts->chain_only; i < work->milestones->len; i++) {
+        const Milestone *milestone = &g_array_index(work->milestones, Milestone, i);
+        if (replay_to(&replay, milestone->position, &milestone->methods) &&
             !check_published(work, replay.entry, (gint64)i + 1, error))
             return FALSE;
-    replay_to(&replay, RECORD_END);
+    }
+    replay_to(&replay, RECORD_END, &work->present);
     app_progress(work->app, "Auditing", ++work->counts->entries, work->expected);
     return check_present(work->app->store, replay.entry, error);
 }
 
 gboolean recompute_entries(App *app, const GArray *milestones, AuditCounts *counts, GError **error)
 {
-    Recomputation work = {app, milestones, counts};
+    Recomputation work = {app, milestones, counts, methods_present()};
     if (!entry_query_count(app->store, &(EntryQuery){.include_private = TRUE}, &work.expected,
                            error) ||
         !record_each_entry_id(app->store, check_entry, &work, error))

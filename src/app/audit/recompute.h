@@ -3,10 +3,11 @@
 
 #include "app/audit/audit.h"
 #include "base/digest.h"
+#include "rules/method.h"
 
 typedef struct {
     gint64 position;
-    gboolean has_our_methods;
+    Methods methods;
     Digest entries;
 } Milestone;
 

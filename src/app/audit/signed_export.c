@@ -74,14 +74,12 @@ static gboolean take_document(SignedExport *export, const json_t *document, cons
         return fail(error, ERROR_CONFLICT,
                     "entry '%s': its document does not match its signed digest", id ? id : "");
 
-    if (text_equal(member_text(member_get(document, "trust"), "version"), TRUST_VERSION)) {
-        g_autoptr(json_t) recomputed = published_document(entry);
-        const char *difference = published_difference(document, recomputed);
-        if (difference)
-            return fail(error, ERROR_CONFLICT, "entry '%s': its %s is not what its evidence gives",
-                        id, difference);
-        export->recomputed++;
-    }
+    Methods methods = methods_named(member_get(export->manifest, "methods"));
+    const char *difference = published_fault(&methods, document, entry);
+    if (difference)
+        return fail(error, ERROR_CONFLICT, "entry '%s': its %s is not what its evidence gives", id,
+                    difference);
+    export->recomputed += methods.lifecycle && methods.trust;
     g_autoptr(json_t) terms = entry_index_terms(entry);
     return entry_store_put(export->store, entry, terms, error);
 }

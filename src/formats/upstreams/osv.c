@@ -1,43 +1,12 @@
 #include "formats/upstreams/osv.h"
 
 #include "base/text.h"
+#include "formats/upstreams/cvss.h"
 #include "formats/upstreams/values.h"
 #include "rules/sources/advisories.h"
 
 #include <math.h>
 #include <string.h>
-
-/* The weight of the letter that a vector gives a metric, or NAN. */
-static double weight(const char *vector, const char *metric, const char *letters,
-                     const double *weights)
-{
-    const char *at = strstr(vector, metric);
-    const char *value = at ? at + strlen(metric) : "";
-    const char *letter = *value ? strchr(letters, *value) : NULL;
-    return letter ? weights[letter - letters] : NAN;
-}
-
-/* The weights and equations are those of FIRST's CVSS 3.1 specification, section 7. */
-double cvss3_base_score(const char *vector)
-{
-    if (!vector || !g_str_has_prefix(vector, "CVSS:3."))
-        return -1;
-    gboolean changed = strstr(vector, "/S:C") != NULL;
-    const double loss[] = {0.56, 0.22, 0};
-    const double privileges[] = {0.85, changed ? 0.68 : 0.62, changed ? 0.5 : 0.27};
-    double harm = 1 - (1 - weight(vector, "/C:", "HLN", loss)) *
-                          (1 - weight(vector, "/I:", "HLN", loss)) *
-                          (1 - weight(vector, "/A:", "HLN", loss));
-    double impact = changed ? 7.52 * (harm - 0.029) - 3.25 * pow(harm - 0.02, 15) : 6.42 * harm;
-    double ease = 8.22 * weight(vector, "/AV:", "NALP", (const double[]){0.85, 0.62, 0.55, 0.2}) *
-                  weight(vector, "/AC:", "LH", (const double[]){0.77, 0.44}) *
-                  weight(vector, "/PR:", "NLH", privileges) *
-                  weight(vector, "/UI:", "NR", (const double[]){0.85, 0.62});
-    if (isnan(impact + ease))
-        return -1;
-    double score = impact > 0 ? MIN((changed ? 1.08 : 1) * (impact + ease), 10) : 0;
-    return ceil(round(score * 100000) / 10000) / 10;
-}
 
 static const char *stated_severity(const json_t *record)
 {
@@ -58,7 +27,7 @@ static const char *read_severity(const json_t *record)
     const json_t *vectors = member_get(record, "severity");
     double score = -1;
     for (size_t i = 0; i < json_array_size(vectors); i++)
-        score = fmax(score, cvss3_base_score(member_text(json_array_get(vectors, i), "score")));
+        score = fmax(score, cvss_base_score(member_text(json_array_get(vectors, i), "score")));
     if (score < 0)
         return NULL;
     return score >= 9 ? "critical" : score >= 7 ? "high" : score >= 4 ? "medium" : "low";

@@ -16,6 +16,3 @@ void osv_merge(json_t *advisories, const json_t *advisory);
 
 /* Borrowed: the advisory that has this id or alias, or NULL. */
 json_t *osv_find(const json_t *advisories, const char *id);
-
-/* The base score of a CVSS 3 vector, or -1 when the text is not one. */
-double cvss3_base_score(const char *vector);

@@ -7,6 +7,7 @@
 #include "formats/project/manifest.h"
 #include "formats/typed_date.h"
 #include "formats/upstreams/github.h"
+#include "formats/upstreams/cvss.h"
 #include "formats/upstreams/osv.h"
 #include "formats/upstreams/values.h"
 #include "net/target.h"
@@ -54,7 +55,7 @@ static void read_numbers(const char *text)
     double number;
     if (typed_decimal(text, &number) == READING_SURE)
         g_assert_true(isfinite(number));
-    g_assert_cmpfloat(cvss3_base_score(text), <=, 10);
+    g_assert_cmpfloat(cvss_base_score(text), <=, 10);
     g_autoptr(json_t) commits = json_pack("[{}]");
     g_assert_cmpint(github_rest_commit_count(commits, text), >=, -1);
 }
