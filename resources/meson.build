@@ -7,6 +7,7 @@ resource_files = [
   'locales/zh-Hant/methodology.json', 'locales/zh-Hant/publishers.json', 'locales/zh-Hant/register.json',
   'locales/zh-Hant/retention.json', 'locales/zh-Hant/reviews.json', 'locales/zh-Hant/skills.json',
   'locales/zh-Hant/listings.json',
+  'locales/zh-Hant/releases.json',
   'mcp/tools.json',
   'migrations/0001-record.sql', 'migrations/0002-search.postgres.sql', 'migrations/0002-search.sqlite.sql',
   'migrations/0003-only-grows.postgres.sql', 'migrations/0003-only-grows.sqlite.sql',
@@ -21,6 +22,7 @@ resource_files = [
   'openapi/00-common.yaml', 'openapi/10-entries.yaml', 'openapi/20-verification.yaml', 'openapi/30-mcp.yaml',
   'openapi/40-skills.yaml', 'openapi/50-reviews.yaml', 'openapi/60-proofs.yaml', 'openapi/70-publishers.yaml',
   'openapi/80-data.yaml', 'openapi/85-monitoring.yaml', 'openapi/90-operators.yaml', 'openapi/99-pages.yaml',
+  'releases/popular-packages.txt',
   'reviews/corpus.json',
   'reviews/tasks/memory.json',
   # In the order of their names, by which the sieve numbers their patterns.

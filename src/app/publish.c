@@ -30,7 +30,7 @@ typedef struct {
 
 json_t *published_document(const Entry *entry)
 {
-    return published_document_by(&(Methods){&lifecycle_method, &trust_method}, entry);
+    return published_document_by(&(Methods){&present_lifecycle, &present_trust}, entry);
 }
 
 json_t *published_document_by(const Methods *methods, const Entry *entry)

@@ -9,6 +9,7 @@ sources = files(
   'html/charset.c', 'html/entity.c', 'html/page_text.c', 'html/tokenizer.c',
   'links/blocks.c', 'links/link_list.c',
   'mcp/capture.c', 'mcp/message.c', 'mcp/rpc_outline.c', 'mcp/sse.c',
+  'outline/outline.c', 'outline/read_python.c', 'outline/read_script.c', 'outline/reading.c', 'outline/value.c', 'package/declared_tools.c', 'package/files.c', 'package/imports.c', 'package/manifest.c', 'package/tool_schema.c',
   'policy/policy_file.c', 'policy/values.c',
   'project/installed.c', 'project/jsonc.c', 'project/manifest.c', 'project/mcp_config.c',
   'project/mcp_launch.c', 'project/secrets.c', 'project/toml.c',

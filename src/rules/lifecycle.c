@@ -83,7 +83,7 @@ State lifecycle_state(const Entry *entry)
     return entry->decided_state;
 }
 
-const LifecycleMethod lifecycle_method = {LIFECYCLE_VERSION, lifecycle_state};
+const LifecycleMethod present_lifecycle = {LIFECYCLE_VERSION, lifecycle_state};
 
 const char *state_meaning(State state)
 {

@@ -40,7 +40,7 @@ typedef struct LifecycleMethod {
     const struct LifecycleMethod *previous;
 } LifecycleMethod;
 
-extern const LifecycleMethod lifecycle_method; /* the present one */
+extern const LifecycleMethod present_lifecycle;
 
 State lifecycle_state(const Entry *entry);
 const char *state_meaning(State state);

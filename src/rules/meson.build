@@ -12,6 +12,7 @@ sources = files(
   'policy/target.c',
   'register/capability.c', 'register/register.c', 'register/tier.c', 'register/tool_list.c',
   'register/vocabulary.c', 'register/words.c',
+  'releases/findings.c',
   'reviews/judge.c', 'reviews/known_checks.c', 'reviews/marker.c', 'reviews/measures.c',
   'reviews/review_axis.c', 'reviews/scorecard.c',
   'search/naming.c', 'search/terms.c',

@@ -6,8 +6,8 @@
 
 json_t *method_versions(void)
 {
-    json_t *versions = json_pack("{s:s, s:s}", "lifecycle", lifecycle_method.version, "trust",
-                                 trust_method.version);
+    json_t *versions = json_pack("{s:s, s:s}", "lifecycle", present_lifecycle.version, "trust",
+                                 present_trust.version);
     for (const Axis *const *axis = axes; *axis; axis++)
         if ((*axis)->version)
             member_set_text(versions, (*axis)->name, (*axis)->version);
@@ -27,7 +27,7 @@ Methods methods_named(const json_t *versions)
 
 Methods methods_named_among(const json_t *versions, const Axis *const *newest)
 {
-    Methods methods = {&lifecycle_method, &trust_method};
+    Methods methods = {&present_lifecycle, &present_trust};
     while (methods.lifecycle &&
            !text_equal(methods.lifecycle->version, member_text(versions, "lifecycle")))
         methods.lifecycle = methods.lifecycle->previous;

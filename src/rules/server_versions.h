@@ -5,7 +5,7 @@
 
 /* By the precedence of Semantic Versioning, a leading "v" aside. A version that is not semantic
  * comes before any that is, and two such are equal. */
-int version_compare(const char *a, const char *b);
+int server_version_compare(const char *a, const char *b);
 
 /* From a list of {version, status, published_at, is_latest}: the highest that is not deleted, or
  * the last published among equals. One that its registry said was not the latest is chosen only

@@ -31,7 +31,7 @@ const Term health_terms[] = {
 
 const Grade grades[] = {{"A", 5, 10}, {"B", 4, 7}, {"C", 3, 4}, {"D", 0, 1}, {0}};
 
-const TrustMethod trust_method = {TRUST_VERSION, trust_terms, health_terms, grades};
+const TrustMethod present_trust = {TRUST_VERSION, trust_terms, health_terms, grades};
 
 double round_to_tenths(double value)
 {
@@ -96,7 +96,8 @@ static gboolean is_known(const Entry *entry, SignalId id, SignalSet at_best)
     return value_of(entry, id) || (at_best & SIGNAL_BIT(id));
 }
 
-static void grade_evidence(const TrustMethod *method, Trust *trust, const Entry *entry, SignalSet at_best)
+static void grade_evidence(const TrustMethod *method, Trust *trust, const Entry *entry,
+                           SignalSet at_best)
 {
     gboolean *has = trust->has_evidence;
     has[EVIDENCE_REPOSITORY] = trust->is_scored;
@@ -137,7 +138,7 @@ Trust trust_by(const TrustMethod *method, const Entry *entry, SignalSet at_best)
 
 Trust trust_assuming(const Entry *entry, SignalSet at_best)
 {
-    return trust_by(&trust_method, entry, at_best);
+    return trust_by(&present_trust, entry, at_best);
 }
 
 Trust trust_of(const Entry *entry)
@@ -172,7 +173,7 @@ static double health_by(const TrustMethod *method, const Entry *entry)
 
 double health_of(const Entry *entry)
 {
-    return health_by(&trust_method, entry);
+    return health_by(&present_trust, entry);
 }
 
 static json_t *score_or_null(gboolean is_scored, double score)
@@ -203,12 +204,12 @@ json_t *health_json_by(const TrustMethod *method, const Entry *entry)
 
 json_t *trust_to_json(const Entry *entry)
 {
-    return trust_json_by(&trust_method, entry);
+    return trust_json_by(&present_trust, entry);
 }
 
 json_t *health_to_json(const Entry *entry)
 {
-    return health_json_by(&trust_method, entry);
+    return health_json_by(&present_trust, entry);
 }
 
 double dimension_maximum(const TrustMethod *method, Dimension dimension)

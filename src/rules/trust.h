@@ -52,7 +52,7 @@ typedef struct TrustMethod {
     const struct TrustMethod *previous;
 } TrustMethod;
 
-extern const TrustMethod trust_method;
+extern const TrustMethod present_trust;
 
 typedef enum {
     EVIDENCE_REPOSITORY,

@@ -1,5 +1,6 @@
 sources = files(
   'child.c', 'confine.c', 'process.c', 'sandbox.c', 'values.c',
   'parsers/archive.c', 'parsers/checkout.c', 'parsers/gaps.c', 'parsers/image.c', 'parsers/list.c',
+  'parsers/package.c',
   'parsers/page.c', 'parsers/skill.c',
 )

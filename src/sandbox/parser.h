@@ -16,6 +16,9 @@ typedef struct {
     CheckoutReader *checkouts;
 } ChildMemory;
 
+/* The scanner of that recipe, which is kept for the next request. */
+const Scanner *child_scanner(ChildMemory *memory, const char *recipe);
+
 typedef struct {
     const char *name; /* a short noun, as in "the page parser crashed" */
     const char *request_type, *reply_type;

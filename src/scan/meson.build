@@ -5,6 +5,7 @@ sources = files(
   'orders/lexeme.c', 'orders/lexicon.c', 'orders/orders.c', 'orders/origin.c', 'orders/phrases.c',
   'orders/sentence.c', 'orders/vocabulary.c',
   'tools/poisoning.c', 'tools/structure.c',
+  'package/addresses.c', 'package/package_scan.c',
 )
 
 # With Vectorscan, the built-in rules are compiled now rather than at every start.

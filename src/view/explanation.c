@@ -86,8 +86,8 @@ static json_t *identity_input(const char *label, const char *text, double points
                      "age_days", "rule", "points", points, "maximum", maximum);
 }
 
-static json_t *inputs_of_dimension(const TrustMethod *method, const Entry *entry, const Trust *trust, Dimension dimension,
-                                   Instant now)
+static json_t *inputs_of_dimension(const TrustMethod *method, const Entry *entry,
+                                   const Trust *trust, Dimension dimension, Instant now)
 {
     State state = lifecycle_state(entry);
     if (dimension == DIMENSION_IDENTITY)
@@ -147,7 +147,8 @@ static json_t *improvements_of(const TrustMethod *method, const Entry *entry, do
     return improvements;
 }
 
-static void explain_scores(json_t *explanation, const TrustMethod *method, const Entry *entry, const Trust *trust, Instant now)
+static void explain_scores(json_t *explanation, const TrustMethod *method, const Entry *entry,
+                           const Trust *trust, Instant now)
 {
     Trust ceiling = trust_by(method, entry, unknown_signals(entry));
     for (int i = 0; i < DIMENSION_COUNT; i++) {
@@ -167,7 +168,7 @@ static void explain_scores(json_t *explanation, const TrustMethod *method, const
 
 json_t *explanation_of(const Entry *entry, Instant now)
 {
-    return explanation_by(&trust_method, entry, now);
+    return explanation_by(&present_trust, entry, now);
 }
 
 json_t *explanation_by(const TrustMethod *method, const Entry *entry, Instant now)

@@ -14,10 +14,10 @@ static json_t *describe_dimensions(void)
 {
     json_t *dimensions = json_array();
     for (int i = 0; i < DIMENSION_COUNT; i++)
-        json_array_append_new(dimensions, json_pack("{s:s, s:f, s:[], s:b}", "name",
-                                                    dimension_name((Dimension)i), "total",
-                                                    dimension_maximum(&trust_method, (Dimension)i), "terms",
-                                                    "is_identity", i == DIMENSION_IDENTITY));
+        json_array_append_new(
+            dimensions, json_pack("{s:s, s:f, s:[], s:b}", "name", dimension_name((Dimension)i),
+                                  "total", dimension_maximum(&present_trust, (Dimension)i), "terms",
+                                  "is_identity", i == DIMENSION_IDENTITY));
     for (const Term *term = trust_terms; term->maximum > 0; term++)
         json_array_append_new(member_get(json_array_get(dimensions, term->dimension), "terms"),
                               describe_term(term));

@@ -37,7 +37,8 @@ static gboolean load_end(Store *store, const char *id, gint64 number, End *end, 
     g_autoptr(Entry) entry = end->document ? entry_from_json(end->document, NULL) : NULL;
     const TrustMethod *method = methods_named(member_get(end->manifest, "methods")).trust;
     if (entry && method)
-        end->explanation = explanation_by(method, entry, member_instant(end->manifest, "published_at"));
+        end->explanation =
+            explanation_by(method, entry, member_instant(end->manifest, "published_at"));
     return TRUE;
 }
 

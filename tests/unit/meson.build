@@ -26,4 +26,6 @@ endforeach
 killer = shared_module('kill_at_step', '../e2e/nothing_lost/kill_at_step.c',
   override_options: ['b_sanitize=none'], build_by_default: false)
 
-alias_target('unit-tests', unit_tests, killer, replay)
+ask_versions = executable('ask-versions', 'ask_versions.c', dependencies: all_layers, build_by_default: false)
+
+alias_target('unit-tests', unit_tests, ask_versions, killer, replay)

@@ -2,14 +2,14 @@
 #include "rules/fold.h"
 #include "support/expect.h"
 
-static void count_by_one(json_t *state, G_GNUC_UNUSED const Row *row, G_GNUC_UNUSED const Entry *entry,
-                         G_GNUC_UNUSED json_t *events)
+static void count_by_one(json_t *state, G_GNUC_UNUSED const Row *row,
+                         G_GNUC_UNUSED const Entry *entry, G_GNUC_UNUSED json_t *events)
 {
     member_set(state, "rows", json_integer(member_integer(state, "rows", 0) + 1));
 }
 
-static void count_by_ten(json_t *state, G_GNUC_UNUSED const Row *row, G_GNUC_UNUSED const Entry *entry,
-                         G_GNUC_UNUSED json_t *events)
+static void count_by_ten(json_t *state, G_GNUC_UNUSED const Row *row,
+                         G_GNUC_UNUSED const Entry *entry, G_GNUC_UNUSED json_t *events)
 {
     member_set(state, "rows", json_integer(member_integer(state, "rows", 0) + 10));
 }

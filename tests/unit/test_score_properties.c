@@ -109,7 +109,7 @@ static void scores_stay_in_range_and_add_up(void)
         for (int dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
             g_assert_cmpfloat(trust.dimensions[dimension], >=, 0);
             g_assert_cmpfloat(trust.dimensions[dimension], <=,
-                              dimension_maximum(&trust_method, (Dimension)dimension));
+                              dimension_maximum(&present_trust, (Dimension)dimension));
             sum += trust.dimensions[dimension];
         }
         g_assert_cmpfloat_with_epsilon(trust.score, sum, 1e-9);

@@ -31,7 +31,8 @@ static void replay_clear(Replay *replay)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Replay, replay_clear)
 
-/* Whether there were rows to take. A retraction among them, or a change of methods, sends it back to the start. */
+/* Whether there were rows to take. A retraction among them, or a change of methods, sends it back
+ * to the start. */
 static gboolean replay_to(Replay *replay, gint64 position, const Methods *methods)
 {
     Row *const *rows = (Row *const *)replay->rows->pdata;
@@ -68,7 +69,8 @@ static gboolean check_published(const Recomputation *work, const Entry *entry, g
                     "publication %" G_GINT64_FORMAT
                     ", entry '%s': its %s is not what the record gives",
                     number, entry->id, difference);
-    *(methods->is_whole ? &work->counts->recomputed : &work->counts->older_method) += published != NULL;
+    *(methods->is_whole ? &work->counts->recomputed : &work->counts->older_method) +=
+        published != NULL;
     return TRUE;
 }
 

@@ -68,7 +68,8 @@ NetResponse *survey_fetch(Survey *survey, const Quota *quota, const NetRequest *
     Instant closed_until = 0;
     g_autoptr(GError) cause = NULL;
     g_autoptr(NetResponse) response =
-        quota_fetch(survey->gate, quota, &sent, &closed_until, &cause);
+        survey->gate->store ? quota_fetch(survey->gate, quota, &sent, &closed_until, &cause)
+                            : net_fetch(survey->gate->net, &sent);
     survey->closed_until = MAX(survey->closed_until, closed_until);
     if (!response)
         return survey_fail_null(error, (int)code_of_unsent(survey, cause), "%s", cause->message);

@@ -23,7 +23,8 @@ typedef enum {
 #define survey_fail_null(error, code, ...)                                                         \
     (g_set_error((error), SURVEY_ERROR, (code), __VA_ARGS__), NULL)
 
-/* One thread's round of questions. Start it as {gate, now}. */
+/* One thread's round of questions. Start it as {gate, now}. A gate without a store keeps no budget.
+ */
 typedef struct {
     const QuotaGate *gate;
     Instant now;

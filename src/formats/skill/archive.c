@@ -21,6 +21,7 @@ typedef struct {
     const char *name;
     GBytes *bytes; /* or else: */
     int descriptor;
+    gboolean is_package;
 
     SkillSearch *search;
     GTree *skills;   /* folder to SkillSource */
@@ -143,7 +144,7 @@ static char *entry_path(Unpacking *unpacking, ArchiveEntry *entry)
         return NULL;
     g_autoptr(GString) path = g_string_new(NULL);
     for (char **part = parts; *part; part++) {
-        if (is_housekeeping_name(*part))
+        if (unpacking->is_package ? !part[1] && is_inert_name(*part) : is_housekeeping_name(*part))
             return NULL;
         if (**part && !text_equal(*part, "."))
             g_string_append_printf(path, "%s%s", path->len ? "/" : "", *part);
@@ -244,8 +245,9 @@ static gboolean keep_member(Unpacking *unpacking, Reader *reader, ArchiveEntry *
     const char *fault = read_member(unpacking, reader, entry, &member);
     g_autoptr(GBytes) bytes = member.bytes;
     if (unpacking->kept > SKILL_MAX_BYTES) {
-        gaps_add(unpacking->gaps, unpacking->name,
-                 "its skills unpack to more than the limit of %zu MiB", SKILL_MAX_BYTES / MEBIBYTE);
+        gaps_add(unpacking->gaps, unpacking->name, "%s to more than the limit of %zu MiB",
+                 unpacking->is_package ? "it unpacks" : "its skills unpack",
+                 SKILL_MAX_BYTES / MEBIBYTE);
         return FALSE;
     }
     for (guint i = 0; i < sources->len; i++) {
@@ -277,7 +279,13 @@ static void search_archive(Unpacking unpacking)
     /* libarchive gives names in the thread's character set, and drops those that it lacks. */
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     locale_t before = uselocale(utf8);
-    run_pass(&unpacking, note_skill);
+    if (unpacking.is_package) {
+        SkillSource *whole = skill_search_add(unpacking.search, unpacking.name, "");
+        whole->is_package = TRUE;
+        g_tree_insert(skills, whole->relative_path, whole);
+    } else {
+        run_pass(&unpacking, note_skill);
+    }
     GPtrArray *sources = unpacking.search->sources;
     if (sources->len)
         run_pass(&unpacking, keep_member);
@@ -302,5 +310,13 @@ SkillSearch *skill_search_archive(GBytes *archive, const char *name)
     SkillSearch *search = skill_search_new();
     search_archive((Unpacking){.name = name, .bytes = archive, .search = search});
     skill_search_sort(search);
+    return search;
+}
+
+SkillSearch *package_search_archive(GBytes *archive, const char *name)
+{
+    SkillSearch *search = skill_search_new();
+    search_archive(
+        (Unpacking){.name = name, .bytes = archive, .is_package = TRUE, .search = search});
     return search;
 }

@@ -16,6 +16,7 @@ typedef struct {
     SkillSearch *search;
     const char *root;
     GPtrArray *enclosing; /* the skills whose folders hold the present one */
+    gboolean is_package;
 } Walk;
 
 static void walk_folder(Walk *walk, int parent, const char *name, const char *path, int depth);
@@ -69,9 +70,18 @@ static void visit_link(Walk *walk, int folder, const char *name, const char *pat
     }
 }
 
+static gboolean is_outside_package(const char *name)
+{
+    static const char *const installed[] = {"node_modules", ".venv", "venv",
+                                            "__pycache__",  ".tox",  ".mypy_cache"};
+    return is_inert_name(name) || text_position(name, installed, G_N_ELEMENTS(installed)) >= 0;
+}
+
 static void visit(Walk *walk, int folder, const char *name, const char *path, int depth)
 {
     struct stat status;
+    if (walk->is_package && is_outside_package(name))
+        return;
     if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) != 0) {
         add_unreadable(walk, path);
     } else if (S_ISDIR(status.st_mode)) {
@@ -128,6 +138,7 @@ static void walk_folder(Walk *walk, int parent, const char *name, const char *pa
 
     gboolean is_skill = FALSE;
     g_autoptr(GPtrArray) names = list_names(folder, &is_skill);
+    is_skill &= !walk->is_package;
     if (is_skill)
         g_ptr_array_add(walk->enclosing, skill_search_add(walk->search, walk->root, path));
     for (guint i = 0; i < names->len; i++) {
@@ -145,4 +156,18 @@ void search_folder(SkillSearch *search, int descriptor, const char *path)
         root[end - 1] = '\0';
     g_autoptr(GPtrArray) enclosing = g_ptr_array_new();
     walk_folder(&(Walk){search, root, enclosing}, descriptor, ".", "", 0);
+}
+
+SkillSearch *package_search_folder(const char *path, GError **error)
+{
+    g_autoptr(DIR) folder = opendir(path);
+    if (!folder)
+        return fail_null(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+    SkillSearch *search = skill_search_new();
+    SkillSource *whole = skill_search_add(search, path, "");
+    whole->is_package = TRUE;
+    g_autoptr(GPtrArray) enclosing = g_ptr_array_new();
+    g_ptr_array_add(enclosing, whole);
+    walk_folder(&(Walk){search, path, enclosing, TRUE}, dirfd(folder), ".", "", 0);
+    return search;
 }

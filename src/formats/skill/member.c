@@ -116,6 +116,16 @@ gboolean is_housekeeping_name(const char *name)
            text_equal(name, ".DS_Store");
 }
 
+gboolean is_inert_name(const char *name)
+{
+    static const char *const endings[] = {".js.map",  ".mjs.map", ".cjs.map", ".ts.map", ".mts.map",
+                                          ".cts.map", ".css.map", ".d.ts",    ".d.mts",  ".d.cts"};
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
+        if (g_str_has_suffix(name, endings[i]))
+            return TRUE;
+    return FALSE;
+}
+
 gboolean link_leaves(const char *path, const char *target)
 {
     if (*target == '/')
@@ -143,18 +153,20 @@ const char *source_inner_path(const SkillSource *source, const char *path)
 
 static gboolean admit(SkillSource *source, const Member *member)
 {
+    const char *whole = source->is_package ? "package" : "skill";
+    guint most_files = source->is_package ? PACKAGE_MAX_FILES : SKILL_MAX_FILES;
     if (member->is_link) {
         g_autofree char *target = g_strndup(g_bytes_get_data(member->bytes, NULL), member->size);
         if (!target || link_leaves(member->path, target))
-            gaps_add(source->gaps, member->path, "it is a link that points outside the skill");
+            gaps_add(source->gaps, member->path, "it is a link that points outside the %s", whole);
     }
     if (member->size > SKILL_MAX_FILE_BYTES)
         gaps_add_too_large(source->gaps, member->path);
-    else if (source->members->len >= SKILL_MAX_FILES)
-        gaps_add(source->gaps, member->path, "the skill has more than the limit of %d files",
-                 SKILL_MAX_FILES);
+    else if (source->members->len >= most_files)
+        gaps_add(source->gaps, member->path, "the %s has more than the limit of %u files", whole,
+                 most_files);
     else if (source->bytes + member->size > SKILL_MAX_BYTES)
-        gaps_add(source->gaps, member->path, "the skill is larger than the limit of %zu MiB",
+        gaps_add(source->gaps, member->path, "the %s is larger than the limit of %zu MiB", whole,
                  SKILL_MAX_BYTES / MEBIBYTE);
     else
         return TRUE;

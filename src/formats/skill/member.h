@@ -23,6 +23,9 @@ gboolean is_manifest_name(const char *name);
 /* Version control's and the Finder's own files, which are no part of a skill. */
 gboolean is_housekeeping_name(const char *name);
 
+/* Source maps and type declarations, which are large and which nothing runs. */
+gboolean is_inert_name(const char *name);
+
 /* Whether a link at `path` could lead out of the folder to which `path` is relative. */
 gboolean link_leaves(const char *path, const char *target);
 

@@ -10,6 +10,7 @@
 #define SKILL_MAX_FILE_BYTES (8 * MEBIBYTE)
 #define SKILL_MAX_BYTES (48 * MEBIBYTE) /* of one skill, and of all the skills in one archive */
 #define SKILL_MAX_FILES 5000
+#define PACKAGE_MAX_FILES 20000
 #define SEARCH_MAX_DEPTH 32
 #define ARCHIVE_MAX_ENTRIES 100000
 #define ARCHIVE_MAX_SKILLS 5000
@@ -33,6 +34,7 @@ typedef struct {
     char *archive;        /* the name of the archive that holds it, or NULL */
     const char *encoding; /* of its files that are not Unicode, or NULL; borrowed */
     gboolean is_single_file;
+    gboolean is_package;
     size_t bytes;       /* that reading it will take */
     GPtrArray *members; /* private to this folder */
     GPtrArray *gaps;
@@ -60,3 +62,8 @@ gboolean skill_path_is_archive(const char *path);
  * leaves a gap. A repository's tarball keeps its top folder in `relative_path`. The caller frees.
  */
 SkillSearch *skill_search_archive(GBytes *archive, const char *name);
+
+/* Each gives one source that holds a whole package, skill or not, less its source maps and type
+ * declarations. What was installed into a folder is left out too. The caller frees. */
+SkillSearch *package_search_archive(GBytes *archive, const char *name);
+MUST_CHECK SkillSearch *package_search_folder(const char *path, GError **error);

@@ -34,11 +34,18 @@ static double score_by_version_3(const char *vector)
     return ceil(round(score * 100000) / 10000) / 10;
 }
 
-
 /* Version 4 sorts a vector into six classes, looks their score up, and takes off a share of the way
  * to the next lower score. The figures are FIRST's, from section 8 of its specification and the
  * tables of its calculator. */
-enum { REACH, COMPLEXITY, HARM, LATER_HARM, MATURITY, NEED, CLASS_COUNT };
+enum {
+    REACH,
+    COMPLEXITY,
+    HARM,
+    LATER_HARM,
+    MATURITY,
+    NEED,
+    CLASS_COUNT
+};
 
 static const int class_sizes[CLASS_COUNT] = {3, 2, 3, 3, 3, 2};
 
@@ -80,13 +87,27 @@ static double class_score(const int *classes, unsigned lowered)
 }
 
 /* Each metric as its distance from its gravest value. */
-enum { AV, PR, UI, AC, AT, VC, VI, VA, SC, SI, SA, METRIC_COUNT };
+enum {
+    AV,
+    PR,
+    UI,
+    AC,
+    AT,
+    VC,
+    VI,
+    VA,
+    SC,
+    SI,
+    SA,
+    METRIC_COUNT
+};
 
 static gboolean read_metrics(const char *vector, int *levels)
 {
     static const char *const metrics[METRIC_COUNT][2] = {
-        {"/AV:", "NALP"}, {"/PR:", "NLH"}, {"/UI:", "NPA"}, {"/AC:", "LH"},  {"/AT:", "NP"}, {"/VC:", "HLN"},
-        {"/VI:", "HLN"},  {"/VA:", "HLN"}, {"/SC:", "HLN"}, {"/SI:", "HLN"}, {"/SA:", "HLN"}};
+        {"/AV:", "NALP"}, {"/PR:", "NLH"}, {"/UI:", "NPA"}, {"/AC:", "LH"},
+        {"/AT:", "NP"},   {"/VC:", "HLN"}, {"/VI:", "HLN"}, {"/VA:", "HLN"},
+        {"/SC:", "HLN"},  {"/SI:", "HLN"}, {"/SA:", "HLN"}};
     for (int i = 0; i < METRIC_COUNT; i++) {
         double level = weight(vector, metrics[i][0], metrics[i][1], (const double[]){0, 1, 2, 3});
         if (isnan(level))
@@ -120,7 +141,8 @@ static double score_by_version_4(const char *vector)
 
     /* How far each group lies below the gravest vector of its class, over the class's depth. */
     const double shares[] = {
-        (is[AV] + is[PR] + is[UI] - (const int[]){0, 1, 3}[classes[REACH]]) / (const double[]){1, 4, 5}[classes[REACH]],
+        (is[AV] + is[PR] + is[UI] - (const int[]){0, 1, 3}[classes[REACH]]) /
+            (const double[]){1, 4, 5}[classes[REACH]],
         (is[AC] + is[AT] - classes[COMPLEXITY]) / 2.0,
         (harm - (const int[]){0, 1, 3}[classes[HARM]]) / (const double[]){7, 8, 10}[classes[HARM]],
         classes[LATER_HARM] == 1 ? later_harm / 5.0 : (later_harm - 3) / 4.0,

@@ -70,7 +70,7 @@ Skill *sandbox_read_skill(Sandbox *sandbox, const SkillSource *source, GError **
 }
 
 /* Compiling its patterns takes longer than most scans, so it is kept. */
-static const Scanner *scanner_for(ChildMemory *memory, const char *recipe)
+const Scanner *child_scanner(ChildMemory *memory, const char *recipe)
 {
     if (!text_equal(memory->scanner_recipe, recipe)) {
         g_autoptr(json_t) parsed = json_parse(recipe, -1, NULL);
@@ -113,7 +113,7 @@ static GVariant *run_scan(GVariant *request, ChildMemory *memory)
     const char *recipe;
     g_variant_get_child(request, 0, "&s", &recipe);
     g_autoptr(Skill) skill = skill_of_request(request);
-    g_autoptr(SkillScan) result = scanner_scan_skill(scanner_for(memory, recipe), skill);
+    g_autoptr(SkillScan) result = scanner_scan_skill(child_scanner(memory, recipe), skill);
     return g_variant_new("(@s@s@" GAPS_TYPE "@" GAPS_TYPE ")",
                          variant_of_findings(result->findings), variant_of_findings(result->waived),
                          variant_of_gaps(result->gaps), variant_of_gaps(result->not_analysed));
