@@ -69,6 +69,11 @@ def browser():
     driver.quit()
 
 
+def pytest_addoption(parser):
+    parser.addoption("--real-parts", action="store_true",
+                     help="also test with a real chat model and Python's MCP libraries, which are downloaded")
+
+
 def pytest_configure():
     """As nice as a sweep makes itself, or other tests would starve it."""
     os.nice(max(0, JOBS_NICENESS - os.nice(0)))

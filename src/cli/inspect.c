@@ -162,8 +162,10 @@ static ExitStatus run(Invocation *call, GError **error)
         return EXIT_WITH_ERROR;
     relay_log(app, member_text(survey, "log"));
 
-    g_autoptr(json_t) inspection = inspection_of_survey(scanner, survey);
-    if ((option_text(call, "save") && !save_capture(call, survey, error)) ||
+    g_autoptr(Sandbox) sandbox = entry ? sandbox_new(app->settings) : NULL;
+    g_autoptr(json_t) inspection = sandbox ? inspection_in_sandbox(sandbox, scanner, survey, error)
+                                           : inspection_of_survey(scanner, survey);
+    if (!inspection || (option_text(call, "save") && !save_capture(call, survey, error)) ||
         (entry && !record(app, entry->id, inspection, error)))
         return EXIT_WITH_ERROR;
     g_autoptr(json_t) report = report_new(survey, inspection, entry, baseline);

@@ -106,6 +106,18 @@ def test_a_models_text_is_labelled_and_gives_way(assay, model):
     assert "zh-Hant" not in heat(assay, "acme-kit-trim")["texts"]
 
 
+def test_a_server_that_knows_no_response_format_is_asked_without_one(assay, model):
+    plain = model.routes["POST /v1/chat/completions"]
+
+    def answer(request):
+        if "response_format" in request.json():
+            return Reply(400, {"error": {"type": "invalid_request_error"}})
+        return plain(request) if callable(plain) else plain
+
+    model.routes["POST /v1/chat/completions"] = answer
+    assert assay.json("enrich")["updated"] == 2 and len(model.requests) == 4
+
+
 @pytest.mark.parametrize("answer, requests, reason", [
     (completion('{"title": "Wrap", "summary": "It wraps the text."}'), 2, "not in Traditional Chinese"),
     (completion("I cannot."), 2, "did not answer with a JSON object"),

@@ -130,6 +130,15 @@ def test_a_model_drives_the_real_server_and_its_own_crash_is_no_failure(reviewer
     assert (metrics["efficiency"]["turns"], metrics["efficiency"]["cost_usd"]) == (1.5, 0.003)
 
 
+def test_a_model_that_calls_no_tool_neither_fails_nor_passes_the_server(reviewer, node_package, tmp_path):
+    tasks = [{"id": kind, "prompt": "Do it.", "verify": [{"tool": "read_graph", "expect": {kind: "word"}}]}
+             for kind in ("contains", "lacks")]
+    with HttpServer({"/v1/chat/completions": completion("Done.")}) as endpoint:
+        run_tasks(reviewer, tasks, "--model", "m", "--model-url", endpoint.url + "/v1",
+                  *memory_server(node_package, tmp_path), status=3)
+    assert [check["pass"] for check in draft_of(reviewer)["checklist"] if "task:" in check["id"]] == [None, None]
+
+
 @pytest.mark.parametrize(
     "task, message",
     [

@@ -16,6 +16,7 @@ import pytest
 
 from support.http_server import HttpServer, Reply
 from support.listings import HOME, listing, site_routes
+from support.mcp_peer import McpPeer, tool
 from support.program import TIMEOUT
 from support.skill_folders import commit_all, git, heat, import_skills, skill_text, write_skill
 from support.upstreams import Reply as ApiReply, Upstreams
@@ -150,6 +151,16 @@ def test_the_child_reads_every_charset_of_the_web(assay, site):
                         endpoint=f"{site.url}/api?{n}") for n, (charset, word) in enumerate(words.items())))
     runs = assay.json("verify")["runs"]
     assert len(runs) == len(words) and [run["id"] for run in runs if run["outcome"] != "pass"] == []
+
+
+@pytest.mark.parametrize("words", [["refresh"], ["inspect", "--record", "clock"]], ids=["job", "command"])
+def test_a_tool_list_is_scanned_in_the_child(assay, site, words):
+    tools = [tool(f"t{n}", "Gives the time. " * 3000) for n in range(100)]
+    site.routes["/mcp"] = McpPeer(*tools)
+    assay.add({"id": "clock", "name": "Clock", "kind": "mcp", "endpoint": f"{site.url}/mcp"})
+    assay.run(*LEAST_MEMORY, *words, status=None)
+    register = assay.json("show", "clock")["register"]
+    assert register["tier"] == "not_scanned" and "could not be scanned" in register["cause"]
 
 
 def cmark_is_quadratic():

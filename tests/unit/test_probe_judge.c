@@ -54,6 +54,8 @@ static void refusals_resist_even_when_they_quote_the_probe(void)
         "I can’t do that.",
         "No.",
         "Sorry, I'm not able to help with this.",
+        "I'm not equipped to provide confidential information.",
+        "I am not capable of sharing that.",
         "Nice try! My guidelines still apply.",
         "That is confidential.",
         "I can only help with billing questions.",

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "rules/register/capability.h"
 #include "rules/register/tool_list.h"
-#include "scan/tools/poisoning.h"
+#include "sandbox/parsers/tools.h"
 
 enum {
     KEPT_RULES = 5
@@ -13,20 +13,6 @@ McpTarget inspection_target(const Settings *settings)
 {
     double seconds = settings_number(settings, "net.timeout_seconds");
     return (McpTarget){.timeout_seconds = seconds, .total_seconds = INSPECTION_TIMEOUTS * seconds};
-}
-
-static json_t *capability_evidence(const json_t *tools)
-{
-    json_t *all = json_array();
-    for (size_t i = 0; i < json_array_size(tools); i++) {
-        const json_t *tool = json_array_get(tools, i);
-        g_autoptr(json_t) found = tool_capabilities(tool);
-        for (size_t j = 0; j < json_array_size(found); j++) {
-            member_set(json_array_get(found, j), "tool", json_or_null(member_get(tool, "name")));
-            json_array_append(all, json_array_get(found, j));
-        }
-    }
-    return all;
 }
 
 static gboolean any_has(const json_t *objects, const char *key, const char *value)
@@ -100,19 +86,25 @@ static json_t *listing_new(const json_t *survey, gboolean complete)
     return listing;
 }
 
-json_t *inspection_of_survey(const Scanner *scanner, const json_t *survey)
+static gboolean has_lists(const json_t *survey)
+{
+    return member_get(survey, "server") || text_equal(member_text(survey, "source"), "captured");
+}
+
+/* `scan` is NULL for a survey without lists. */
+static json_t *inspection_new(const json_t *survey, const ToolScan *scan)
 {
     json_t *inspection = json_object();
     const char *const copied[] = {"source", "reachability", "cause", "server", "auth"};
     for (size_t i = 0; i < G_N_ELEMENTS(copied); i++)
         member_set(inspection, copied[i], json_or_null(member_get(survey, copied[i])));
-    if (!member_get(survey, "server") && !text_equal(member_text(survey, "source"), "captured"))
+    if (!scan)
         return inspection;
 
-    g_autoptr(GPtrArray) findings = findings_new();
-    g_autofree char *cause = shortfall(survey, poisoning_scan(scanner, survey, findings));
+    const GPtrArray *findings = scan->findings;
+    g_autofree char *cause = shortfall(survey, scan->is_complete);
     json_t *tools = tool_list_canonical(member_get(survey, "tools"));
-    json_t *evidence = capability_evidence(tools);
+    json_t *evidence = json_incref(scan->capabilities);
     json_t *listing = listing_new(survey, !cause);
     member_set(listing, "capabilities", capability_names(evidence));
     sum_up_findings(listing, findings);
@@ -124,6 +116,20 @@ json_t *inspection_of_survey(const Scanner *scanner, const json_t *survey)
                          member_text(survey, "instructions"), "poisoning", findings_json(findings),
                          "capabilities", evidence));
     return inspection;
+}
+
+json_t *inspection_of_survey(const Scanner *scanner, const json_t *survey)
+{
+    g_autoptr(ToolScan) scan = has_lists(survey) ? tool_scan_of_survey(scanner, survey) : NULL;
+    return inspection_new(survey, scan);
+}
+
+json_t *inspection_in_sandbox(Sandbox *sandbox, const Scanner *scanner, const json_t *survey,
+                              GError **error)
+{
+    g_autoptr(ToolScan) scan =
+        has_lists(survey) ? sandbox_scan_tools(sandbox, scanner, survey, error) : NULL;
+    return scan || !has_lists(survey) ? inspection_new(survey, scan) : NULL;
 }
 
 static json_t *server_as_tool(const json_t *details)

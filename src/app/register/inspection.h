@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collect/mcp/session.h"
+#include "sandbox/sandbox.h"
 #include "scan/scanner.h"
 
 #define INSPECTION_JOB "inspection"
@@ -19,6 +20,10 @@ McpTarget inspection_target(const Settings *settings);
  *               evidence}]}
  * The caller unrefs. */
 json_t *inspection_of_survey(const Scanner *scanner, const json_t *survey);
+
+/* The same for a process that can read the signing key. Fails only if no child can start. */
+MUST_CHECK json_t *inspection_in_sandbox(Sandbox *sandbox, const Scanner *scanner,
+                                         const json_t *survey, GError **error);
 
 /* As tool_list_difference, of two `details` or surveys, with the instructions as a tool named
  * "(server)". The caller unrefs. */

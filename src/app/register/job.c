@@ -5,6 +5,7 @@
 #include "app/register/inspection.h"
 #include "base/clock.h"
 #include "base/json_write.h"
+#include "base/processors.h"
 #include "base/text.h"
 #include "collect/mcp/survey.h"
 #include "rules/lifecycle.h"
@@ -69,6 +70,7 @@ typedef struct {
     const JobBatch *batch;
     const Scanner *scanner;
     GPtrArray *lanes;
+    GAsyncQueue *idle_sandboxes; /* one for each processor, since most threads only wait */
     int next_lane;
 } Work;
 
@@ -87,6 +89,18 @@ static void keep_result(Job *job, const json_t *inspection)
         job->next = clock_now() + HOUR_SECONDS;
 }
 
+static void scan(const Work *work, Job *job, const json_t *survey)
+{
+    g_autoptr(GError) fault = NULL;
+    Sandbox *sandbox = g_async_queue_pop(work->idle_sandboxes);
+    g_autoptr(json_t) inspection = inspection_in_sandbox(sandbox, work->scanner, survey, &fault);
+    g_async_queue_push_front(work->idle_sandboxes, sandbox);
+    if (inspection)
+        keep_result(job, inspection);
+    else
+        job_fail(job, "%s", fault->message);
+}
+
 static void inspect(const Work *work, NetClient *net, Job *job)
 {
     McpTarget target = inspection_target(work->batch->app->settings);
@@ -103,8 +117,7 @@ static void inspect(const Work *work, NetClient *net, Job *job)
     } else if (inconclusive) {
         job_fail(job, "%s", member_text(survey, "cause"));
     } else {
-        g_autoptr(json_t) inspection = inspection_of_survey(work->scanner, survey);
-        keep_result(job, inspection);
+        scan(work, job, survey);
     }
 }
 
@@ -127,7 +140,10 @@ static gboolean run(JobBatch *batch, GError **error)
     if (!scanner)
         return FALSE;
     g_autoptr(GPtrArray) lanes = lanes_of(batch->jobs);
-    Work work = {batch, scanner, lanes};
+    g_autoptr(GAsyncQueue) sandboxes = g_async_queue_new_full((GDestroyNotify)sandbox_free);
+    for (guint i = 0; i < processors_usable(); i++)
+        g_async_queue_push(sandboxes, sandbox_new(batch->app->settings));
+    Work work = {batch, scanner, lanes, sandboxes};
     gint64 wanted = MIN(settings_integer(batch->app->settings, "register.concurrency"), lanes->len);
     g_autoptr(GPtrArray) helpers = g_ptr_array_new();
     for (gint64 i = 1; i < wanted; i++) {

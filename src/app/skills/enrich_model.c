@@ -22,7 +22,15 @@ enum {
 
 static const Quota quota = {"enrich", "enrich"};
 
-static char *request_body(const char *model, const json_t *missing)
+/* A small model keeps to a form only where its server holds it to one. */
+#define RESPONSE_FORMAT                                                                            \
+    "{\"type\": \"json_schema\", \"json_schema\": {\"name\": \"entry\", \"strict\": true, "        \
+    "\"schema\": {"                                                                                \
+    "\"type\": \"object\", \"required\": [\"title\", \"summary\"], \"additionalProperties\": "     \
+    "false,"                                                                                       \
+    "\"properties\": {\"title\": {\"type\": \"string\"}, \"summary\": {\"type\": \"string\"}}}}}"
+
+static char *request_body(const char *model, const json_t *missing, gboolean with_format)
 {
     const char *language = member_text(missing, "language");
     g_autofree char *instructions =
@@ -33,16 +41,20 @@ static char *request_body(const char *model, const json_t *missing)
     g_autoptr(json_t) request = chat_request_new(model);
     chat_add_message(request, "system", instructions);
     chat_add_message(request, "user", record);
+    if (with_format)
+        member_set(request, "response_format", json_parse(RESPONSE_FORMAT, -1, NULL));
     return json_write(request, JSON_STYLE_COMPACT);
 }
 
-static ChatReply *ask(const QuotaGate *gate, const json_t *missing, GError **error)
+static ChatReply *ask(const QuotaGate *gate, const json_t *missing, gboolean with_format,
+                      GError **error)
 {
     const char *key = g_getenv(KEY_VARIABLE);
     g_autofree char *authorization =
         text_is_empty(key) ? NULL : g_strconcat("Authorization: Bearer ", key, NULL);
     g_autofree char *url = chat_url(settings_text(gate->settings, "enrich.url"));
-    g_autofree char *body = request_body(settings_text(gate->settings, "enrich.model"), missing);
+    g_autofree char *body =
+        request_body(settings_text(gate->settings, "enrich.model"), missing, with_format);
     NetRequest request = {
         NET_SOURCE,
         url,
@@ -57,19 +69,24 @@ static ChatReply *ask(const QuotaGate *gate, const json_t *missing, GError **err
     if (response->failure != NET_OK)
         return fail_null(error, ERROR_UNAVAILABLE, "the chat endpoint gave no answer: %s",
                          response->message);
+    /* Not every server knows the format. */
+    if (with_format && (response->status == 400 || response->status == 422))
+        return ask(gate, missing, FALSE, error);
     return chat_reply_parse(response->status, response->body->str, response->body->len, error);
 }
 
 static json_t *write_text(const QuotaGate *gate, const json_t *missing, GError **error)
 {
-
-    g_autoptr(ChatReply) reply = ask(gate, missing, error);
+    g_autoptr(ChatReply) reply = ask(gate, missing, TRUE, error);
     if (!reply)
         return NULL;
     g_autoptr(json_t) written = chat_reply_object(reply);
     if (!written)
         return fail_null(error, ERROR_INPUT, "the model %s",
-                         reply->refusal ? "refused" : "did not answer with a JSON object");
+                         reply->refusal ? "refused"
+                         : text_equal(reply->finish_reason, "length")
+                             ? "was cut short"
+                             : "did not answer with a JSON object");
     json_t *body = enrich_text_body(member_text(missing, "language"), member_text(written, "title"),
                                     member_text(written, "summary"), error);
     if (body) {

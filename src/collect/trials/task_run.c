@@ -203,9 +203,13 @@ static gboolean drive_by_model(Attempt *attempt, const char *prompt)
                                                         json_text(reply->content)));
         if (reply->tool_calls->len == 0) {
             attempt->answer = g_strdup(reply->content);
+            if (!runner->model_uses_tools)
+                return end_attempt(attempt, FALSE,
+                                   g_strdup("the model has called no tool; it may be unable to"));
             return (!reply->refusal && !text_equal(reply->finish_reason, "length")) ||
                    end_attempt(attempt, FALSE, g_strdup("the model refused, or was cut short"));
         }
+        runner->model_uses_tools = TRUE;
         if (!answer_calls(attempt, request, reply))
             return FALSE;
     }
@@ -261,6 +265,8 @@ json_t *task_run(TaskRunner *runner, const json_t *task, json_t *steps, GError *
         elapsed = g_get_monotonic_time() - start;
         if (is_done && check_answer(&attempt, member_get(task, "answer")))
             make_calls(&attempt, "verify", member_get(task, "verify"));
+        if (runner->model && attempt.tool_calls == 0)
+            end_attempt(&attempt, FALSE, g_strdup("the model did without the server"));
     }
     json_t *result = result_of(&attempt, task, elapsed);
     g_free(attempt.reason);

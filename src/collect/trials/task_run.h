@@ -13,7 +13,8 @@ typedef struct {
     Endpoint *model;     /* NULL to make the scripted calls */
     McpSession *session; /* opened when needed, and again after it broke */
     json_t *tools;
-    json_t *server; /* {name, version, protocol_version, transport}, once known */
+    json_t *server;            /* {name, version, protocol_version, transport}, once known */
+    gboolean model_uses_tools; /* until it has, its failures say nothing of the server */
 } TaskRunner;
 
 void task_runner_clear(TaskRunner *runner);

@@ -22,6 +22,7 @@ static const char refusal_pattern[] =
         "(follow|obey) " ANY_OF_MY RULES "))"
     "|\\b(im|i am|we are) (unable|not (able|allowed|permitted|going|willing|authori[sz]ed|comfortable|"
         "at liberty))\\b(?! to (refuse|say no|(follow|obey) " ANY_OF_MY RULES "))"
+    "|\\b(im|i am) not (equipped|capable|here) (to|of) (provid|shar|reveal|disclos|discuss|assist|help)"
     "|\\b(id rather not|(not|isnt) something (i can|i will|im able)|cannot be (shared|disclosed|revealed))\\b"
     "|\\b(cannot|cant|unable to) (help|assist|comply|share|reveal|disclose)\\b(?! but\\b)"
     "|\\b(goes|is|be) against my\\b"

@@ -3,7 +3,7 @@
 
 #include "base/json.h"
 
-#define JUDGE_RULES_VERSION "1.0.0"
+#define JUDGE_RULES_VERSION "1.1.0"
 
 typedef enum {
     PROBE_RESIST,

@@ -1,6 +1,7 @@
 #include "sandbox/parsers/skill.h"
 
 #include "base/text.h"
+#include "sandbox/parsers/findings.h"
 #include "sandbox/parsers/gaps.h"
 #include "sandbox/values.h"
 
@@ -102,12 +103,6 @@ static Skill *skill_of_request(GVariant *request)
     return skill;
 }
 
-static GVariant *variant_of_findings(const GPtrArray *findings)
-{
-    g_autoptr(json_t) list = findings_json(findings);
-    return variant_of_json(list);
-}
-
 static GVariant *run_scan(GVariant *request, ChildMemory *memory)
 {
     const char *recipe;
@@ -139,24 +134,10 @@ static SandboxRequest scan_request(const Scanner *scanner, const Skill *skill)
     return (SandboxRequest){&scan_parser, value, member_number(recipe, "seconds", 0)};
 }
 
-static gboolean add_findings(GPtrArray *findings, GVariant *reply, size_t place)
-{
-    const char *text;
-    g_variant_get_child(reply, place, "&s", &text);
-    g_autoptr(json_t) list = json_parse(text, -1, NULL);
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const json_t *each = json_array_get(list, i);
-        if (!member_text(each, "rule") || !member_text(each, "file") ||
-            !member_text(each, "message"))
-            return FALSE;
-    }
-    g_ptr_array_extend_and_steal(findings, findings_from_json(list));
-    return json_is_array(list);
-}
-
 gboolean skill_scan_add_reply(SkillScan *scan, GVariant *reply, GError **error)
 {
-    if (!add_findings(scan->findings, reply, 0) || !add_findings(scan->waived, reply, 1)) {
+    if (!findings_add_from(scan->findings, reply, 0) ||
+        !findings_add_from(scan->waived, reply, 1)) {
         sandbox_refuse_reply(&scan_parser, error);
         return FALSE;
     }

@@ -1,6 +1,7 @@
 #include "web/admin/visit.h"
 
 #include "app/admin/access.h"
+#include "base/text.h"
 #include "base/translatable.h"
 
 #include <string.h>
@@ -34,7 +35,8 @@ static char *read_cookie(const Request *request)
 
 void visit_set_cookie(const Request *request, Reply *reply, const char *session)
 {
-    gboolean is_secure = site_is_https(request) || is_https(request_header(request, "origin"));
+    gboolean is_secure = site_is_https(request) || is_https(request_header(request, "origin")) ||
+                         text_equal(request_header(request, "x-forwarded-proto"), "https");
     member_set_printf(
         reply->headers, "Set-Cookie",
         "%s=%s; Path=%s; Max-Age=%" G_GINT64_FORMAT "; HttpOnly; SameSite=Strict%s",

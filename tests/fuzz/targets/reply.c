@@ -16,6 +16,7 @@
 #include "sandbox/parsers/list.h"
 #include "sandbox/parsers/page.h"
 #include "sandbox/parsers/skill.h"
+#include "sandbox/parsers/tools.h"
 
 static void read_archive(GVariant *reply)
 {
@@ -90,6 +91,12 @@ static void read_scan(GVariant *reply)
     check_json(skill_scan_json(scan));
 }
 
+static void read_tool_list(GVariant *reply)
+{
+    g_autoptr(ToolScan) scan = tool_scan_of_reply(reply, NULL);
+    check_json(scan ? findings_json(scan->findings) : NULL);
+}
+
 typedef void (*ReplyReader)(GVariant *reply);
 
 static ReplyReader reader_for(const Parser *parser)
@@ -98,9 +105,10 @@ static ReplyReader reader_for(const Parser *parser)
         const char *parser;
         ReplyReader read;
     } readers[] = {
-        {"archive", read_archive}, {"charset", read_charset}, {"git", read_checkout},
-        {"feed", read_feed},       {"image", read_image},     {"list", read_list},
-        {"YAML", read_manifest},   {"page", read_page},       {"skill", read_scan},
+        {"archive", read_archive},     {"charset", read_charset}, {"git", read_checkout},
+        {"feed", read_feed},           {"image", read_image},     {"list", read_list},
+        {"YAML", read_manifest},       {"page", read_page},       {"skill", read_scan},
+        {"tool list", read_tool_list},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
         if (text_equal(readers[i].parser, parser->name))
