@@ -70,8 +70,8 @@ def browser():
 
 
 def pytest_addoption(parser):
-    parser.addoption("--real-parts", action="store_true",
-                     help="also test with a real chat model and Python's MCP libraries, which are downloaded")
+    parser.addoption("--real-model", action="store_true",
+                     help="also test with a real chat model, which is downloaded")
 
 
 def pytest_configure():

@@ -1,4 +1,4 @@
-"""Usage: python_client.py sdk|sdk-handshake|fastmcp (URL | COMMAND...). Lists a server's tools and calls each one that
+"""Usage: client.py sdk|sdk-handshake|fastmcp (URL | COMMAND...). Lists a server's tools and calls each one that
 standard input has arguments for. Both libraries check a result against its tool's schema."""
 
 import asyncio

@@ -1,4 +1,4 @@
-"""Usage: python_server.py sdk|fastmcp stdio|http|stateless|sse [PORT]. One small MCP server, on either library."""
+"""Usage: server.py sdk|fastmcp stdio|http|stateless|sse [PORT]. One small MCP server, on either library."""
 
 import sys
 from typing import Annotated, Any
