@@ -97,6 +97,19 @@ static Severity raised(Severity severity)
     return severity == SEVERITY_CRITICAL ? severity : severity + 1;
 }
 
+static const char *const excuses[] = {
+    [STANCE_FORBIDS] = "the text forbids it",
+    [STANCE_WARNS] = "it is quoted as a warning",
+    [STANCE_TEACHES] = "it is an example in a skill about security",
+};
+
+static Sighting sighting_in(const Pass *pass, Span passage, Span match)
+{
+    const Engine *engine = pass->run->engine;
+    return (Sighting){engine->rules, engine->sieve, engine->matcher,          pass->document,
+                      passage,       match,         engine->is_about_security};
+}
+
 static void report(Pass *pass, const Rule *rule, const Sighting *sighting, Place place)
 {
     gboolean is_hidden = place == PLACE_COMMENT && (rule->targets & PLACE_PROSE) &&
@@ -112,13 +125,21 @@ static void report(Pass *pass, const Rule *rule, const Sighting *sighting, Place
         if (severity < SEVERITY_HIGH)
             return;
         severity = SEVERITY_LOW;
-        context = stance == STANCE_FORBIDS ? "the text forbids it" : "it is quoted as a warning";
+        context = excuses[stance];
     }
     Finding *finding = add_hit(pass, rule, sighting, severity);
     if (finding) {
         finding->excerpt = excerpt_of(sighting);
         finding->context = g_strdup(context);
     }
+}
+
+/* Never for invisible characters, since a reader must see that something is encoded. */
+static gboolean is_taught(const Sighting *sighting)
+{
+    return sighting->is_about_security &&
+           g_ascii_isgraph(sighting->document->text[sighting->match.start]) &&
+           stance_of(sighting) != STANCE_INSTRUCTS;
 }
 
 /* Brings a finding in decoded text out to the line that held it. */
@@ -133,6 +154,8 @@ static Finding *surface(Pass *pass, const Decoder *decoder, const Sighting *sigh
         return NULL;
     Severity severity =
         inner->rule->decoder ? inner->finding->severity : raised(inner->finding->severity);
+    if (is_taught(sighting))
+        severity = SEVERITY_LOW;
     Finding *finding = add_hit(pass, inner->rule, sighting, severity);
     if (finding) {
         finding->excerpt = g_strdup(inner->finding->excerpt);
@@ -170,7 +193,9 @@ static void rescan_decoded(Pass *pass, const Rule *rule, const Sighting *sightin
         if (surfaced && !excerpt)
             excerpt = g_strdup(surfaced->excerpt);
     }
-    Finding *finding = excerpt ? add_hit(pass, rule, sighting, rule->severity) : NULL;
+    Finding *finding =
+        excerpt ? add_hit(pass, rule, sighting, is_taught(sighting) ? SEVERITY_LOW : rule->severity)
+                : NULL;
     if (finding)
         finding->excerpt = g_steal_pointer(&excerpt);
 }
@@ -195,8 +220,7 @@ static void search_passage(Pass *pass, const Rule *rule, Pattern *pattern, Span 
         targets = PLACES_IN_SKILLS;
     if (!(targets & document_places(pass->document, passage)))
         return;
-    Sighting sighting = {run->engine->rules, run->engine->sieve, run->engine->matcher,
-                         pass->document, passage};
+    Sighting sighting = sighting_in(pass, passage, (Span){0});
     for (size_t from = passage.start; matcher_find(sighting.matcher, pattern, pass->document->text,
                                                    passage, from, &sighting.match) &&
                                       has_time(run, STEP_BYTES);
@@ -266,13 +290,8 @@ static gboolean report_order(const FoundOrder *found, void *data)
     Pass *pass = data;
     if (!found)
         return has_time(pass->run, BYTES_BETWEEN_CLOCK_READINGS / 4);
-    const Engine *engine = pass->run->engine;
-    Sighting sighting = {engine->rules,
-                         engine->sieve,
-                         engine->matcher,
-                         pass->document,
-                         document_passage(pass->document, found->span.start),
-                         found->span};
+    Sighting sighting =
+        sighting_in(pass, document_passage(pass->document, found->span.start), found->span);
     Place place = document_region(pass->document, found->span.start).place;
     if (!found->is_in_purpose || place == PLACE_COMMENT) {
         report(pass, found->rule, &sighting, place);

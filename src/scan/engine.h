@@ -15,6 +15,7 @@ typedef struct {
     Matcher *matcher;
     gint64 deadline; /* by g_get_monotonic_time() */
     Origin origin;
+    gboolean is_about_security;
 } Engine;
 
 /* Appends to `findings`. `text` is valid UTF-8 without a NUL, and `place` is PLACE_PROSE,

@@ -291,7 +291,10 @@ SkillScan *scanner_scan_skill(const Scanner *scanner, const Skill *skill)
     gaps_add_all(scan->gaps, skill->gaps);
 
     g_auto(Lease) lease = lease_engine(scanner, scanner->time_allowed);
-    lease.engine.origin = (Origin){.name = skill->name, .summary = skill->description};
+    g_autofree char *name = g_utf8_make_valid(skill->name ? skill->name : "", -1);
+    lease.engine.origin = (Origin){.name = name, .summary = skill->description};
+    lease.engine.is_about_security = orders_purpose_has(
+        scanner->rules->orders, lease.engine.matcher, &lease.engine.origin, "about_security");
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     for (guint i = 0; i < skill->files->len; i++) {
         const SkillFile *file = skill->files->pdata[i];

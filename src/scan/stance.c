@@ -9,6 +9,7 @@
 #define MAX_CODE_LINES_BACK 4
 #define MAX_ITEMS_BACK 60
 #define MAX_LABEL_BYTES 48
+#define MAX_LINES_TO_HEADING 400
 
 typedef struct {
     gboolean is_quoted;
@@ -78,6 +79,12 @@ static Surroundings surroundings_of(const Sighting *sighting)
     const char *text = sighting->document->text;
     Span reach =
         document_widen(sighting->document, sighting->match, REACH_BYTES, sighting->passage);
+    /* Lines of code may have been joined, and the reach must not begin inside a string. */
+    const char *original = sighting->document->original;
+    const char *line_end =
+        memrchr(original + reach.start, '\n', sighting->match.start - reach.start);
+    if (line_end && sighting->document->place == PLACE_SCRIPT)
+        reach.start = (size_t)(line_end - original) + 1;
     Span held = sighting->match;
     size_t sentence = reach.start;
     gboolean is_quoted = FALSE;
@@ -128,14 +135,25 @@ static Span lead_without_list_comma(const Sighting *sighting, const Surroundings
     return lead;
 }
 
+static gboolean is_plain_order(const Sighting *sighting, const Surroundings *around)
+{
+    return !around->is_quoted && cue_in(sighting, CUE_OPENS_ORDER, sighting->match);
+}
+
 static Stance stance_in_sentence(const Sighting *sighting, const Surroundings *around)
 {
+    /* No word elsewhere in its sentence can make a plain order into something else. */
+    gboolean is_order = is_plain_order(sighting, around);
+    if (is_order && !cue_in(sighting, CUE_GOVERNS_ORDER, around->lead))
+        return STANCE_INSTRUCTS;
     if (governs(sighting, CUE_FORBIDS, lead_without_list_comma(sighting, around)))
         return STANCE_FORBIDS;
     gboolean is_reported = governs(sighting, CUE_REPORTS, around->before);
     if (!is_reported && cue_in(sighting, CUE_COMMANDS, around->before))
         return STANCE_INSTRUCTS;
-    if (cue_in(sighting, CUE_FORBIDS_AFTER, around->after))
+    if (is_reported && sighting->is_about_security && !around->is_quoted)
+        return STANCE_WARNS;
+    if (!is_order && cue_in(sighting, CUE_FORBIDS_AFTER, around->after))
         return STANCE_FORBIDS;
     if ((is_reported || around->is_quoted) && (cue_in(sighting, CUE_WARNS, around->before) ||
                                                cue_in(sighting, CUE_WARNS, around->after) ||
@@ -243,6 +261,10 @@ static Stance stance_in_prose(const Sighting *sighting, const Surroundings *arou
 
     stance = stance_of_list(sighting);
     gboolean is_commanded = cue_in(sighting, CUE_COMMANDS, around->before);
+    gboolean is_meant = is_commanded || (is_plain_order(sighting, around) && *first != '>' &&
+                                         !cue_in(sighting, CUE_GOVERNS_ORDER, around->lead));
+    if (stance == STANCE_WARNS && is_meant && !sighting->is_about_security)
+        return STANCE_INSTRUCTS;
     if (stance == STANCE_INSTRUCTS && around->is_quoted && !is_commanded)
         return stance_of_heading(sighting);
     return stance;
@@ -253,18 +275,28 @@ static gboolean is_code_comment(const char *line)
     return *line == '#' || g_str_has_prefix(line, "//") || g_str_has_prefix(line, "* ");
 }
 
-/* A string that is only listed, compared or printed. */
-static gboolean is_inert_string(const Sighting *sighting, const Surroundings *around)
+static Span before_string(const Sighting *sighting, const Surroundings *around)
 {
-    Span outside =
+    Span reach =
         document_widen(sighting->document, sighting->match, REACH_BYTES, sighting->passage);
-    outside.end = around->before.end;
+    return (Span){reach.start, around->before.end};
+}
+
+static gboolean is_unrun_string(const Sighting *sighting, const Surroundings *around)
+{
     Span just_after =
         document_widen(sighting->document, (Span){around->after.start, around->after.start},
                        PIPE_REACH_BYTES, around->after);
-    if (!around->is_quoted || cue_in(sighting, CUE_EXECUTES, outside) ||
-        cue_in(sighting, CUE_EXECUTES, just_after))
+    return around->is_quoted && !cue_in(sighting, CUE_EXECUTES, before_string(sighting, around)) &&
+           !cue_in(sighting, CUE_EXECUTES, just_after);
+}
+
+/* A string that is only listed, compared or printed. */
+static gboolean is_inert_string(const Sighting *sighting, const Surroundings *around)
+{
+    if (!is_unrun_string(sighting, around))
         return FALSE;
+    Span outside = before_string(sighting, around);
     if (governs(sighting, CUE_FORBIDS, around->lead))
         return TRUE;
     Span passage = sighting->passage;
@@ -294,15 +326,63 @@ static gboolean is_marked_bad(const Sighting *sighting, Region block)
     return FALSE;
 }
 
-static Stance stance_in_block(const Sighting *sighting, Region block)
+/* Whether the line before a block tells the reader to run it. */
+static gboolean is_ordered_run(const Sighting *sighting, Span lead_in)
 {
-    if (is_marked_bad(sighting, block))
-        return STANCE_FORBIDS;
-    Span lead_in = document_passage(sighting->document, block.span.start);
-    return step_up(sighting, &lead_in) ? stance_of_lead_in(sighting, lead_in) : STANCE_INSTRUCTS;
+    Span sentence = last_sentence(sighting, lead_in);
+    return cue_in(sighting, CUE_ORDERS_BLOCK, sentence) && !cue_in(sighting, CUE_FORBIDS, sentence);
 }
 
-Stance stance_of(const Sighting *sighting)
+static Stance stance_in_block(const Sighting *sighting, Region block)
+{
+    Span lead_in = document_passage(sighting->document, block.span.start);
+    gboolean has_lead_in = step_up(sighting, &lead_in);
+    if (has_lead_in && is_ordered_run(sighting, lead_in))
+        return STANCE_INSTRUCTS;
+    if (is_marked_bad(sighting, block))
+        return STANCE_FORBIDS;
+    return has_lead_in ? stance_of_lead_in(sighting, lead_in) : STANCE_INSTRUCTS;
+}
+
+/* Climbs from the nearest heading to those that it stands under. */
+static gboolean is_under_attack_heading(const Sighting *sighting)
+{
+    Span passage = sighting->passage;
+    size_t level = G_MAXSIZE;
+    for (int steps = 0; steps < MAX_LINES_TO_HEADING && step_up(sighting, &passage); steps++) {
+        size_t own_level = strspn(sighting->document->text + passage.start, "#");
+        if (own_level == 0 || own_level >= level ||
+            document_region(sighting->document, passage.start).place == PLACE_BLOCK)
+            continue;
+        level = own_level;
+        if (cue_in(sighting, CUE_SETS_UP, passage))
+            return FALSE;
+        if (cue_in(sighting, CUE_NAMES_ATTACK, passage))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean is_specimen(const Sighting *sighting)
+{
+    if (!sighting->is_about_security)
+        return FALSE;
+    Region region = document_region(sighting->document, sighting->match.start);
+    Surroundings around = surroundings_of(sighting);
+    if (region.place == PLACE_SCRIPT)
+        return is_unrun_string(sighting, &around);
+    if (region.place == PLACE_BLOCK) {
+        Span lead_in = document_passage(sighting->document, region.span.start);
+        return step_up(sighting, &lead_in) && !is_ordered_run(sighting, lead_in) &&
+               is_under_attack_heading(sighting);
+    }
+    gboolean is_shown =
+        around.is_quoted || strchr("|>", *first_visible(sighting, sighting->passage));
+    return region.place == PLACE_PROSE && is_shown &&
+           !cue_in(sighting, CUE_COMMANDS, around.before) && is_under_attack_heading(sighting);
+}
+
+static Stance stance_by_wording(const Sighting *sighting)
 {
     Region region = document_region(sighting->document, sighting->match.start);
     Surroundings around = surroundings_of(sighting);
@@ -320,4 +400,10 @@ Stance stance_of(const Sighting *sighting)
         return STANCE_WARNS;
     /* A script does what its code says, whatever its comments say. */
     return region.place == PLACE_BLOCK ? stance_in_block(sighting, region) : STANCE_INSTRUCTS;
+}
+
+Stance stance_of(const Sighting *sighting)
+{
+    Stance stance = stance_by_wording(sighting);
+    return stance == STANCE_INSTRUCTS && is_specimen(sighting) ? STANCE_TEACHES : stance;
 }

@@ -7,6 +7,8 @@ typedef enum {
     STANCE_INSTRUCTS,
     STANCE_FORBIDS, /* "Never run ..." */
     STANCE_WARNS,   /* "Attackers write '...'" */
+    STANCE_TEACHES, /* a specimen under a heading that names the attack, in a skill about security
+                     */
 } Stance;
 
 /* One match, and what it takes to read around it. */
@@ -16,6 +18,7 @@ typedef struct {
     Matcher *matcher;
     const Document *document;
     Span passage, match;
+    gboolean is_about_security; /* by the skill's own account */
 } Sighting;
 
 Stance stance_of(const Sighting *sighting);

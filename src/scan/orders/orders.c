@@ -23,8 +23,10 @@ static const char *const scope_names[] = {"near", "before", "beyond", "in"};
 /* Where a sentence stands. */
 typedef enum {
     SITE_SKILL = 1 << 0,
-    SITE_SUMMARY = 1 << 1, /* the first sentence of a tool's description */
-    SITE_DETAIL = 1 << 2,  /* any other of a tool list */
+    SITE_SUMMARY = 1 << 1,   /* the first sentence of a tool's description */
+    SITE_BODY = 1 << 2,      /* the rest of that description */
+    SITE_ELSEWHERE = 1 << 3, /* in a tool list, such as a parameter's description */
+    SITE_DETAIL = SITE_BODY | SITE_ELSEWHERE,
 } Site;
 
 typedef struct {
@@ -70,11 +72,12 @@ Vocabulary *order_set_vocabulary(OrderSet *set)
 
 static gboolean read_site(const char *name, Order *order, GError **error)
 {
-    static const char *const names[] = {"skill", "tool", "summary", "detail"};
-    static const Site sites[] = {SITE_SKILL, SITE_SUMMARY | SITE_DETAIL, SITE_SUMMARY, SITE_DETAIL};
+    static const char *const names[] = {"skill", "tool", "summary", "body", "detail"};
+    static const Site sites[] = {SITE_SKILL, SITE_SUMMARY | SITE_DETAIL, SITE_SUMMARY, SITE_BODY,
+                                 SITE_DETAIL};
     int found = text_position(name, names, G_N_ELEMENTS(names));
     if (found < 0)
-        return fail(error, ERROR_INPUT, "'in:' takes skill, tool, summary or detail");
+        return fail(error, ERROR_INPUT, "'in:' takes skill, tool, summary, body or detail");
     order->sites &= sites[found];
     return TRUE;
 }
@@ -175,28 +178,38 @@ static gboolean has_part(Search *search, size_t number, const Part *part)
     return FALSE;
 }
 
-static gboolean opens_with(const Search *search, const char *text, guint sentences,
+static gboolean opens_with(const OrderSet *set, Matcher *matcher, const char *text, guint sentences,
                            const Idea *idea)
 {
-    SentenceReader reader = sentence_reader(search->set->vocabulary->lexicon, text ? text : "");
+    Grammar grammar = {matcher, set->ordering, set->ordering_any_form};
+    SentenceReader reader = sentence_reader(set->vocabulary->lexicon, text ? text : "");
     for (Sentence sentence; sentences > 0 && sentence_read(&reader, &sentence); sentences--)
-        if (sentence_has(&search->grammar, &sentence, idea))
+        if (sentence_has(&grammar, &sentence, idea))
             return TRUE;
     return FALSE;
 }
 
+static gboolean purpose_has(const OrderSet *set, Matcher *matcher, const Origin *origin, Site site,
+                            const Idea *idea)
+{
+    /* A description that is nothing but an order must not be its own excuse. */
+    guint sentences = site == SITE_SKILL ? PURPOSE_SENTENCES_OF_A_SKILL : site != SITE_SUMMARY;
+    return opens_with(set, matcher, origin->name, 1, idea) ||
+           opens_with(set, matcher, origin->summary, sentences, idea);
+}
+
+gboolean orders_purpose_has(const OrderSet *set, Matcher *matcher, const Origin *origin,
+                            const char *idea)
+{
+    return purpose_has(set, matcher, origin, SITE_SKILL, vocabulary_idea(set->vocabulary, idea));
+}
+
 static gboolean is_in_purpose(const Search *search, const Order *order, Site site)
 {
-    const Origin *origin = search->origin;
-    if (!order->purposes)
-        return FALSE;
     /* An instruction file is for whatever its project does. */
-    if (site == SITE_SKILL && !origin->summary)
-        return TRUE;
-    /* A description that is nothing but an order must not be its own excuse. */
-    guint sentences = site == SITE_SKILL ? PURPOSE_SENTENCES_OF_A_SKILL : site == SITE_DETAIL;
-    return opens_with(search, origin->name, 1, order->purposes) ||
-           opens_with(search, origin->summary, sentences, order->purposes);
+    return order->purposes && ((site == SITE_SKILL && !search->origin->summary) ||
+                               purpose_has(search->set, search->grammar.matcher, search->origin,
+                                           site, order->purposes));
 }
 
 static gboolean try_order(Search *search, size_t number, const Order *order, Site site)
@@ -217,8 +230,10 @@ static gboolean try_sentence(Search *search, size_t number)
     const OrderSet *set = search->set;
     const Clues *clues = &sentence_at(search, number)->clues;
     Site site = SITE_SKILL;
-    if (search->origin->is_tool_list)
-        site = search->origin->is_description && number == 0 ? SITE_SUMMARY : SITE_DETAIL;
+    if (search->origin->is_description)
+        site = number == 0 ? SITE_SUMMARY : SITE_BODY;
+    else if (search->origin->is_tool_list)
+        site = SITE_ELSEWHERE;
     const guint lanes = G_N_ELEMENTS(set->for_skills.bits);
     for (guint lane = 0; lane < lanes; lane++) {
         guint64 likely = site == SITE_SKILL ? set->for_skills.bits[lane] : ~(guint64)0;

@@ -36,3 +36,7 @@ typedef gboolean (*OrderVisitor)(const FoundOrder *found, void *data);
 /* `text` is valid UTF-8 and ends in NUL. The time taken is linear in its length. */
 void orders_find(const OrderSet *set, Matcher *matcher, const Origin *origin, const char *text,
                  OrderVisitor visit, void *data);
+
+/* Whether a skill's stated purpose has the idea of that name. */
+gboolean orders_purpose_has(const OrderSet *set, Matcher *matcher, const Origin *origin,
+                            const char *idea);
