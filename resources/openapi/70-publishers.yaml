@@ -16,9 +16,9 @@ operations:
     name: submit
     about: First serve the nonce at its challenge_url. A refusal says what to mend, and leaves the nonce usable.
     body: $Submission
-    200: $Entry
-    201: $Entry
-    202: {(about): The changes wait for an operator, (with): $Entry, update_held: boolean}
+    200: $OwnEntry
+    201: $OwnEntry
+    202: $OwnEntry -- The changes wait for an operator
     problems: 403 404 409
   GET /badge/{id}.svg: {name: getTrustBadge, 200 image/svg+xml: string}
   GET /badge/{id}-grade.svg: {name: getGradeBadge, 200 image/svg+xml: string}
@@ -34,12 +34,16 @@ schemas:
     token: string -- Secret; the submission repeats it
     expires_at: $Time
     challenge_url: $WebUrl
+  OwnEntry:
+    (with): $Entry
+    update_held?: boolean -- Changes wait for an operator
+    update_declined?: {declined_at: $Time, reason: string}
   Submission:
     (about): A new listing needs a name and a homepage. In an update, what is left out is kept and null drops it.
     domain: string
     nonce: string
     token: string
-    action?: submit|rerun|withdraw
+    action?: submit|rerun|withdraw|status
     id?: string
     kind?: agent|mcp
     name?: string

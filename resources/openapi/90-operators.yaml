@@ -71,7 +71,12 @@ operations:
     200: $BuildReport
   GET /v1/admin/policy:
     name: getPolicy
-    200: {source: database|file|defaults, text: string|null, sha256: $Digest}
+    200:
+      source: database|file|defaults
+      text: string|null
+      sha256: $Digest
+      fault?: string -- With one, no policy is in force and look-ups fail
+      doubts?: string[] -- Why a waiver does nothing
   GET /v1/admin/log:
     name: getActionLog
     query: {operator: string, (with): paging}
@@ -133,6 +138,7 @@ schemas:
     admitted: string
     added_at: $Time
     warnings: $Warning[]
+    failed_checks: [{title: string, reason: string|null}]
     trust_score: $Score|null
     stars: integer|null
     license: string|null

@@ -1,4 +1,4 @@
-// Gives each <pre class="copy"> a button that copies it, and lets a saved copy's verdict lapse.
+// Gives each <pre class="copy"> a button that copies it, sends a form once, and lets a saved copy's verdict lapse.
 "use strict";
 
 (() => {
@@ -26,6 +26,15 @@
   }
 
   document.querySelectorAll("pre.copy").forEach(addCopyButton);
+
+  // The second click of a double click would send the form again.
+  const DOUBLE_CLICK_MILLISECONDS = 1500;
+  let sentAt = -Infinity;
+  document.addEventListener("submit", (event) => {
+    if (!(event.target instanceof HTMLFormElement) || event.target.getAttribute("method") !== "post") return;
+    if (event.timeStamp - sentAt < DOUBLE_CLICK_MILLISECONDS) event.preventDefault();
+    else sentAt = event.timeStamp;
+  });
 
   // A file cannot learn what has been found since, so only a warning outlasts a week.
   const VERDICT_MILLISECONDS = 7 * 24 * 3600 * 1000;

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "record/claims.h"
+#include "app/vouch.h"
 
 #define EVIDENCE_SOURCE "import"
 #define SEEN_IN_A_BLOCK 512
@@ -125,10 +126,15 @@ static Seen *seen_of(Import *import, const Entry *entry)
     return seen;
 }
 
-gboolean import_append(Import *import, Entry *entry, Row *row, GError **error)
+static void note_updated(Import *import, const Entry *entry)
 {
     Seen *seen = seen_of(import, entry);
     seen->touch = MAX(seen->touch, TOUCH_UPDATED);
+}
+
+gboolean import_append(Import *import, Entry *entry, Row *row, GError **error)
+{
+    note_updated(import, entry);
     return ledger_append(import->app, entry, row, error);
 }
 
@@ -260,6 +266,14 @@ static gboolean update_evidence(Import *import, Entry *entry, const Draft *draft
     return import_append(import, entry, &row, error);
 }
 
+/* A roster is the operator's own word, and a server.json its publisher's. */
+static gboolean take_claims(Import *import, Entry *entry, const Draft *draft, Row *row, GError **error)
+{
+    note_updated(import, entry);
+    return member_get(draft->claims, "registry_name") ? vouch_take_claims(import->app, entry, row, error)
+                                                      : ledger_append(import->app, entry, row, error);
+}
+
 static gboolean update(Import *import, Entry *entry, const Draft *draft, GError **error)
 {
     g_autoptr(json_t) changes = changed_claims(entry, draft->claims);
@@ -267,7 +281,7 @@ static gboolean update(Import *import, Entry *entry, const Draft *draft, GError 
         return FALSE;
     g_autoptr(json_t) body = json_pack("{s:O}", "fields", changes);
     Row row = {ROW_CLAIM, TOPIC_CLAIMS, import->options.actor, body};
-    return (json_object_size(changes) == 0 || import_append(import, entry, &row, error)) &&
+    return (json_object_size(changes) == 0 || take_claims(import, entry, draft, &row, error)) &&
            update_state(import, entry, draft, member_get(changes, "listing_status") != NULL,
                         error) &&
            update_evidence(import, entry, draft, error);

@@ -22,7 +22,7 @@ sources = files(
   'import/changes.c', 'import/match.c', 'import/path.c', 'import/roster_import.c',
   'jobs/clock_watch.c', 'jobs/crew.c', 'jobs/freshness.c', 'jobs/holder.c', 'jobs/plan_marks.c', 'jobs/planner.c', 'jobs/refresh.c',
   'jobs/report.c', 'jobs/runner.c', 'jobs/settle.c', 'jobs/sweep.c',
-  'lookup/lookup.c', 'lookup/registry_policy.c',
+  'lookup/lookup.c', 'lookup/registry_policy.c', 'lookup/waivers.c',
   'register/history.c', 'register/inspection.c', 'register/job.c',
   'registry/importer.c', 'registry/sync.c', 'registry/take_version.c',
   'retention/horizon.c', 'retention/prune.c', 'retention/thinning.c',

@@ -45,7 +45,6 @@ json_t *proposals_list(App *app, GError **error)
     g_autoptr(json_t) proposals = json_array();
     Gathering gathering = {past ? past : app->store, proposals};
     const EntryQuery query = {
-        .include_private = TRUE,
         .states = STATE_BIT(STATE_WARNING) | STATE_BIT(STATE_LEGACY),
         .sort = SORT_ID,
     };

@@ -1,5 +1,5 @@
 #include "app/lookup/registry_policy.h"
-#include "cli/admin/log.h"
+#include "app/admin/log.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "formats/policy/policy_file.h"
@@ -11,6 +11,11 @@ static ExitStatus run_show(Invocation *call, GError **error)
     if (!policy)
         return EXIT_WITH_ERROR;
     registry_policy_mention_file(call->app);
+    if (member_text(policy, "fault"))
+        app_notice(call->app, "no policy is in force, so look-ups fail: %s", member_text(policy, "fault"));
+    const json_t *doubts = member_get(policy, "doubts");
+    for (size_t i = 0; i < json_array_size(doubts); i++)
+        app_notice(call->app, "%s", json_string_value(json_array_get(doubts, i)));
     json_object_del(policy, "sha256"); /* only the console's form needs it */
     if (call->json) {
         print_json(policy);
@@ -41,12 +46,15 @@ static ExitStatus run_set(Invocation *call, GError **error)
         text || !path ? store_begin_write(call->app->store, error) : NULL;
     if (!transaction)
         return EXIT_WITH_ERROR;
-    if (!registry_policy_share(call->app, text, error)) {
+    g_autofree char *difference = registry_policy_share(call->app, text, error);
+    if (!difference) {
         if (path)
             g_prefix_error(error, "%s, ", path);
         return EXIT_WITH_ERROR;
     }
-    return command_commit(call, transaction, error) ? run_show(call, error) : EXIT_WITH_ERROR;
+    LogLine line = {path ? "policy-set" : "policy-clear", path, *difference ? difference : NULL};
+    Actor actor = {call->app->operator_name, VIA_COMMAND};
+    return log_add(call->app, &actor, line, NULL, error) && transaction_commit(transaction, error) ? run_show(call, error) : EXIT_WITH_ERROR;
 }
 
 const Command policy_set_command = {

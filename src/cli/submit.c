@@ -14,6 +14,16 @@ typedef struct {
     json_t *submission;
 } Walk;
 
+static void print_status(const json_t *entry)
+{
+    const json_t *lifecycle = member_get(entry, "lifecycle");
+    print_line("%s is %s. %s.", member_text(entry, "id"),
+               member_is_true(lifecycle, "hidden") ? "withdrawn" : member_text(lifecycle, "state"),
+               member_text(member_get(entry, "verification"), "summary"));
+    if (member_is_true(entry, "update_held"))
+        print_line("Your changes wait for the operator.");
+}
+
 static void print_outcome(const Walk *walk, const json_t *entry, gboolean is_new)
 {
     const char *id = member_text(entry, "id");
@@ -22,7 +32,13 @@ static void print_outcome(const Walk *walk, const json_t *entry, gboolean is_new
         print_line("Withdrew %s. Submit it again to restore it.", id);
         return;
     }
-    if (text_equal(state, state_name(STATE_CANDIDATE))) {
+    const json_t *refusal = member_get(entry, "update_declined");
+    if (refusal)
+        print_line("The operator declined your changes on %s: %s",
+                   instant_date(member_instant(refusal, "declined_at")).text, member_text(refusal, "reason"));
+    if (walk->action == ACTION_STATUS) {
+        print_status(entry);
+    } else if (text_equal(state, state_name(STATE_CANDIDATE))) {
         print_line("Submitted %s. It will be public once the operator has reviewed it.", id);
     } else if (member_is_true(entry, "update_held")) {
         print_line("Submitted changes to %s. They will show once the operator has reviewed them.",
@@ -134,7 +150,7 @@ static json_t *start_submission(const Invocation *call, SubmissionAction action,
     if (!path && (action == ACTION_SUBMIT || !stated))
         return fail_null(
             error, ERROR_INPUT,
-            "name the listing's file; --rerun and --withdraw can take --domain instead");
+            "name the listing's file; --rerun, --withdraw and --status can take --domain instead");
     g_autoptr(json_t) submission =
         path ? publisher_read_listing(path, call->app->encoding, error) : json_object();
     if (!submission)
@@ -151,10 +167,14 @@ static json_t *start_submission(const Invocation *call, SubmissionAction action,
 
 static gboolean read_action(const Invocation *call, SubmissionAction *action, GError **error)
 {
-    gboolean reruns = option_flag(call, "rerun"), withdraws = option_flag(call, "withdraw");
-    *action = withdraws ? ACTION_WITHDRAW : reruns ? ACTION_RERUN : ACTION_SUBMIT;
-    if (reruns && withdraws)
-        return fail(error, ERROR_INPUT, "give --rerun or --withdraw, not both");
+    *action = ACTION_SUBMIT;
+    for (int each = ACTION_RERUN; each < ACTION_COUNT; each++) {
+        if (!option_flag(call, submission_action_name((SubmissionAction)each)))
+            continue;
+        if (*action != ACTION_SUBMIT)
+            return fail(error, ERROR_INPUT, "give only one of --rerun, --withdraw and --status");
+        *action = (SubmissionAction)each;
+    }
     return !option_text(call, "nonce") == !option_text(call, "token") ||
            fail(error, ERROR_INPUT, "--nonce and --token go together");
 }
@@ -199,6 +219,7 @@ const Command submit_command = {
             {"domain", "HOST", "The domain to prove; by default the homepage's"},
             {"rerun", NULL, "Only ask for the automated checks again"},
             {"withdraw", NULL, "Take the listing off the registry"},
+            {"status", NULL, "Only ask how it stands, and why changes were declined"},
             {"nonce", "TEXT", "Finish with a nonce that is already being served"},
             {"token", "TEXT", "The token that came with it"},
             {0},

@@ -13,6 +13,9 @@ char *key_for_identity(const char *identity);
 /* Of an item of CLAIM_TARGETS; NULL for a package from a private registry. */
 char *key_for_target(const char *target);
 
+/* Of each discovered entry and candidate that is neither hidden nor withdrawn. */
+#define KEY_AWAITS_LISTING "awaits:listing"
+
 /* {keys, texts}: what the store indexes. The keys are those of its present and former repository
  * and its packages (while its links count), its homepage and endpoint, its CLAIM_TARGETS, its
  * "identity" claim, and whatever the axes add. The texts are the axes' too. The caller unrefs. */

@@ -19,5 +19,5 @@ sources = files(
   'skill/quality.c', 'skill/risk.c',
   'sources/advisories.c', 'sources/backlink.c', 'sources/openssf_axis.c', 'sources/package_axis.c',
   'sources/packages.c',
-  'submission/domain.c', 'submission/listing.c', 'submission/lookalike.c',
+  'submission/domain.c', 'submission/listing.c', 'submission/lookalike.c', 'submission/rewrite.c',
 )

@@ -34,14 +34,23 @@ static const TestedVerdict *verdict_of(const Row *row)
     return counts ? tested_verdict_parse(name, NULL) : NULL;
 }
 
+static gboolean is_lapse(const Row *row)
+{
+    return row_is_about(row, TOPIC_TESTED) && member_is_true(row->body, "lapsed");
+}
+
 static char *summarise(const Row *row)
 {
+    if (is_lapse(row))
+        return g_strdup(N_("The operator's verdict ended, since the listing was rewritten"));
     const TestedVerdict *verdict = verdict_of(row);
     return verdict ? g_strdup_printf(N_("Tested by %s: %s"), row->actor, verdict->label) : NULL;
 }
 
 static void apply(json_t *state, const Row *row, G_GNUC_UNUSED const Entry *entry, json_t *events)
 {
+    if (is_lapse(row))
+        json_object_clear(state);
     const TestedVerdict *verdict = verdict_of(row);
     if (!verdict)
         return;

@@ -4,7 +4,8 @@
 #include "base/error.h"
 
 #define TESTED_AXIS "operator_tested"
-#define TOPIC_TESTED "tested" /* a decision: {verdict, reason}, the reason being public notes */
+/* A decision: {verdict, reason}, the reason being public notes. An observation {lapsed} ends it. */
+#define TOPIC_TESTED "tested"
 
 typedef struct {
     const char *name, *label, *meaning;

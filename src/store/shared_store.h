@@ -1,4 +1,4 @@
-/* What all machines of a registry must agree on. None of it is secret. */
+/* What all machines of a registry must agree on. None of it is a credential. */
 #pragma once
 
 #include "store/store.h"
@@ -6,6 +6,7 @@
 #define SHARED_SIGNING_KEY_ID "signing_key_id"
 #define SHARED_IN_USE "in_use" /* tells a registry with no rows yet from an emptied database */
 #define SHARED_POLICY "policy"
+#define SHARED_DISPUTE_SALT "dispute_salt"
 
 /* `*value` is left alone when there is none. The caller frees. */
 MUST_CHECK gboolean shared_value_get(Store *store, const char *name, char **value, GError **error);

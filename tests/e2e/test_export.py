@@ -12,6 +12,7 @@ import pytest
 
 from support.http_server import HttpServer, Reply
 from support.skill_folders import BROWSER, enrich, go_live, heat
+from support.verdicts import ROCKET, rate
 
 MARKUP = '<img src=x onerror="document.title=1"> is the "title"'
 
@@ -145,3 +146,42 @@ def test_a_skills_page_reports_a_view_and_a_copy(assay, browser):
             browser.execute_cdp_cmd("Network.setUserAgentOverride", {"userAgent": ""})
     assay.run("publish")
     assert heat(assay, "acme-kit-wrap")["breakdown"]["usage"] == 2.8
+
+
+def test_a_copy_gives_its_date_and_a_verdict_in_favour_lapses(assay, browser):
+    assay.add(ROCKET)
+    assay.run("export", assay.folder / "site")
+    for page in (assay.folder / "site").rglob("*.html"):
+        assert 'id="copied"' in page.read_text() and not re.search(r"\w ago\b(?!\.\")", page.read_text()), page
+    with hosted(assay.folder) as url:
+        for hours, headline in ((24, "Nothing on record stands in the way"), (8 * 24, "too old to say")):
+            with clock_ahead(browser, hours):
+                browser.get(f"{url}/site/agents/rocket/")
+                said = browser.find_element("id", "verdict").text
+            assert headline in said and ("too old" in said) != ("Nothing on record" in said)
+
+
+def test_a_copy_shows_no_control_that_does_nothing(assay, browser):
+    go_live(assay, "wrap", "trim")
+    assay.add({**ROCKET, "kind": "mcp"})
+    rate(assay, "rocket", [{"name": "run_command", "description": "Runs a shell command."}])
+    assay.run("export", assay.folder / "site")
+    shown = """return [...document.querySelectorAll("a:not([href]), form, input, select, :not(pre) > button")]
+        .filter((control) => control.checkVisibility() && getComputedStyle(control).visibility === "visible")
+        .filter((control) => !control.matches(":is(p, li) > a:not(:only-child, .button)"))
+        .map((control) => control.outerHTML)"""
+    with hosted(assay.folder) as url:
+        for path in ("", "skills/", "skills/archive/", "mcp-servers/", "mcp-servers/rocket/", "changes/",
+                     "agents/rocket/", "agents/acme-kit-wrap/"):
+            browser.get(f"{url}/site/{path}")
+            assert browser.execute_script(shown) == [], path
+
+
+def test_a_skill_that_is_newer_than_the_copy_leads_to_the_live_site(assay, browser):
+    go_live(assay, "wrap")
+    with assay.serve("--no-jobs") as live:
+        assay.run("export", assay.folder / "site", "--api", live.url)
+        go_live(assay, "wrap", "trim")
+        assert sorted(look(browser, assay)[2]) == ["trim", "wrap"]
+        links = {link.text: link.get_attribute("href") for link in browser.find_elements("css selector", ".name")}
+    assert links["trim"] == f"{live.url}/agents/acme-kit-trim" and links["wrap"].endswith("/site/agents/acme-kit-wrap/")

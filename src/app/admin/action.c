@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "base/translatable.h"
 
+#define RESENDING_SECONDS MINUTE_SECONDS
+
 static const Action *const groups[] = {entry_actions, queue_actions, policy_actions,
                                        signing_actions, NULL};
 
@@ -32,6 +34,23 @@ gboolean action_check_unchanged(const char *seen, const char *present, GError **
 {
     return !seen || text_equal(seen, present) ||
            fail(error, ERROR_CONFLICT, N_("it has changed since you read it; look at it again"));
+}
+
+static Digest form_digest(const Action *action, const json_t *input)
+{
+    g_autoptr(json_t) form = json_pack("[s, O]", action->name, input);
+    return digest_json(form);
+}
+
+gboolean action_was_just_done(App *app, const Actor *actor, const Action *action,
+                              const json_t *given, gint64 *log_number)
+{
+    g_autoptr(json_t) input = fields_read(action->fields, given, NULL);
+    *log_number = 0;
+    return input &&
+           log_store_find_form(app->store, actor->token, form_digest(action, input).hex,
+                               app_now(app) - RESENDING_SECONDS, log_number, NULL) &&
+           *log_number > 0;
 }
 
 static char *detail_of(const Field *fields, const json_t *input)
@@ -75,9 +94,12 @@ static gboolean log_action(App *app, const Actor *actor, const Action *action, c
     json_object_del(rest, reason_key);
     g_autofree char *named = take_subject(action, result, rest);
     g_autofree char *detail = detail_of(action->fields, rest);
-    return log_add(app, actor,
-                   (LogLine){action->name, named, detail, member_text(input, reason_key)}, number,
-                   error);
+    const char *difference = member_text(result, ACTION_DIFFERENCE);
+    Digest form = form_digest(action, input);
+    LogLine line = {action->name, named, text_is_empty(difference) ? detail : difference,
+                    member_text(input, reason_key),
+                    .form_digest = actor->via == VIA_CONSOLE ? form.hex : NULL};
+    return log_add(app, actor, line, number, error);
 }
 
 /* A server's App is used again for other requests, so it has the operator's name only meanwhile. */

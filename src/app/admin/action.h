@@ -18,6 +18,9 @@ typedef struct {
     gboolean signs;
 } Action;
 
+/* A text in an action's result, which is logged in place of its fields. */
+#define ACTION_DIFFERENCE "difference"
+
 #define ID_FIELD                                                                                   \
     {                                                                                              \
         "id", .is_required = TRUE                                                                  \
@@ -41,6 +44,10 @@ json_t *actions_describe(void);
 /* `*log_number` is that of its line in the log. The caller unrefs. */
 MUST_CHECK json_t *action_perform(App *app, const Actor *actor, const Action *action,
                                   const json_t *given, gint64 *log_number, GError **error);
+
+/* Whether this very form is the actor's last action, of a moment ago, as after a double click. */
+gboolean action_was_just_done(App *app, const Actor *actor, const Action *action,
+                              const json_t *given, gint64 *log_number);
 
 /* A form repeats what its page showed of the thing to decide on. When `seen` is not NULL and
  * differs from what is there now, this is ERROR_CONFLICT. */

@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "rules/lifecycle.h"
+#include "store/shared_store.h"
 
 const char *const dispute_topics[] = {"details",   "evidence", "finding", "review",
                                       "ownership", "removal",  "other",   NULL};
@@ -45,8 +46,36 @@ static gboolean check_room(App *app, const char *entry_id, GError **error)
                  "too many disputes are waiting for the operator; try again in a day"));
 }
 
+/* A form that is sent twice gets one receipt, until its dispute is settled. The salt keeps
+ * that from being worked out by someone who can guess the words. */
+static gboolean receipt_of_form(const Applicant *applicant, const char *entry_id,
+                                const json_t *input, Digest *receipt, json_t **waiting, GError **error)
+{
+    App *app = applicant->app;
+    g_autofree char *salt = NULL;
+    if (!shared_value_get(app->store, SHARED_DISPUTE_SALT, &salt, error))
+        return FALSE;
+    if (!salt) {
+        salt = g_strdup(secret_new().hex);
+        if (!shared_value_set(app->store, SHARED_DISPUTE_SALT, salt, error))
+            return FALSE;
+    }
+    for (int round = 0;; round++) {
+        g_autoptr(json_t) seed = json_pack("[s, s?, s, O, i]", salt, applicant->client, entry_id, input, round);
+        *receipt = digest_json(seed);
+        Digest digest = digest_text(receipt->hex);
+        g_autoptr(json_t) earlier = NULL;
+        if (!dispute_store_find(app->store, &digest, &earlier, error))
+            return FALSE;
+        if (!earlier || text_equal(member_text(earlier, "status"), DISPUTE_OPEN)) {
+            *waiting = g_steal_pointer(&earlier);
+            return TRUE;
+        }
+    }
+}
+
 json_t *dispute_open(Applicant *applicant, const char *entry_id, const json_t *given,
-                     GError **error)
+                     gboolean is_form, GError **error)
 {
     App *app = applicant->app;
     g_autoptr(Entry) entry = find_public_entry(app, entry_id, error);
@@ -56,12 +85,15 @@ json_t *dispute_open(Applicant *applicant, const char *entry_id, const json_t *g
         return NULL;
 
     Quota quota = {settings_integer(app->settings, "disputes.client_limit"), HOUR_SECONDS};
-    Secret receipt = secret_new();
+    Digest receipt = digest_text(secret_new().hex);
+    g_autoptr(json_t) waiting = NULL;
+    if (is_form && !receipt_of_form(applicant, entry->id, input, &receipt, &waiting, error))
+        return NULL;
     Digest digest = digest_text(receipt.hex);
     applicant->wait_seconds = DAY_SECONDS; /* if there is no room */
-    if (!check_room(app, entry->id, error) ||
+    if (!waiting && (!check_room(app, entry->id, error) ||
         !limits_charge_client_under(applicant, quota, "disputes from", error) ||
-        !dispute_store_add(app->store, entry->id, input, &digest, app_now(app), error))
+        !dispute_store_add(app->store, entry->id, input, &digest, app_now(app), error)))
         return NULL;
     g_autoptr(json_t) opened = dispute_by_receipt(app, receipt.hex, error);
     if (!opened || !transaction_commit(transaction, error))

@@ -9,10 +9,14 @@ static json_t *replace_policy(App *app, const json_t *input, const char *text, G
 {
     const char *seen = member_text(input, "replaces_sha256");
     g_autoptr(json_t) before = seen ? registry_policy_document(app, error) : json_object();
-    return before && action_check_unchanged(seen, member_text(before, "sha256"), error) &&
-                   registry_policy_share(app, text, error)
-               ? registry_policy_document(app, error)
-               : NULL;
+    g_autofree char *difference =
+        before && action_check_unchanged(seen, member_text(before, "sha256"), error)
+            ? registry_policy_share(app, text, error)
+            : NULL;
+    json_t *after = difference ? registry_policy_document(app, error) : NULL;
+    if (after)
+        member_set_text(after, ACTION_DIFFERENCE, difference);
+    return after;
 }
 
 static json_t *run_set(App *app, const json_t *input, GError **error)

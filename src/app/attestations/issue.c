@@ -54,14 +54,23 @@ json_t *attest_new_review(App *app, const Entry *entry, const json_t *scorecard,
     return seal(app, statement, error);
 }
 
-/* `*reason` stays NULL when the content was not revoked. The caller frees. */
+/* Any row, and so the revocation's own, moves `last_row` without changing the result. */
+static Digest result_essence(const json_t *result)
+{
+    g_autoptr(json_t) essence = json_copy((json_t *)result);
+    json_object_del(essence, "last_row");
+    return digest_json(essence);
+}
+
+/* `sha256` is that of the content, or a result's essence. `*reason` stays NULL when the content was not revoked. The caller frees. */
 static gboolean find_revocation(App *app, const Entry *entry, const char *sha256, char **reason,
                                 GError **error)
 {
     g_autoptr(GPtrArray) rows = find_rows(app, entry, error);
     for (guint i = 0; rows && !*reason && i < rows->len; i++) {
         const Row *row = rows->pdata[i];
-        if (!text_equal(member_text(row->body, "sha256"), sha256))
+        if (!text_equal(member_text(row->body, "sha256"), sha256) &&
+            !text_equal(member_text(row->body, "essence"), sha256))
             continue;
         if (row_is_about(row, TOPIC_REVOCATION) && !row->retracted_by)
             *reason = g_strdup(member_text(row->body, "reason"));
@@ -127,7 +136,7 @@ json_t *attest_result(App *app, const Entry *entry, GError **error)
                          entry->id);
     g_autoptr(json_t) result = published_document(entry);
     Digest digest = digest_json(result);
-    if (!check_not_revoked(app, entry, digest.hex, error))
+    if (!check_not_revoked(app, entry, result_essence(result).hex, error))
         return NULL;
 
     gint64 days = settings_integer(app->settings, "attestations.valid_days");
@@ -206,6 +215,9 @@ json_t *attestation_revoke(App *app, const json_t *envelope, const char *reason,
     g_autoptr(json_t) body =
         json_pack("{s:s, s:o}", "sha256", statement_subject_digest(statement, 0), "reason",
                   json_text(reason));
+    const json_t *result = member_get(member_get(statement, "predicate"), "result");
+    if (result)
+        member_set_text(body, "essence", result_essence(result).hex);
     Row row = {ROW_DECISION, TOPIC_REVOCATION, app->operator_name, body};
     g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
     g_autoptr(Entry) entry = transaction ? find_entry(app, id, error) : NULL;

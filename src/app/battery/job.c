@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "collect/battery/probe.h"
 #include "rules/battery/verification.h"
+#include "app/jobs/planner.h"
 
 #define KIND "battery"
 
@@ -79,5 +80,9 @@ const JobKind battery_job = {
 
 gboolean battery_request_run(App *app, const char *id, GError **error)
 {
-    return sweep_request(app, KIND, id, error);
+    /* An entry that has just come back has no job yet, and the planner would date one from its
+     * last run. */
+    Planner planner = {app, (const JobKind *const[]){&battery_job, NULL}};
+    return planner_plan_entries(&planner, (const char *const[]){id, NULL}, error) &&
+           sweep_request(app, KIND, id, error);
 }

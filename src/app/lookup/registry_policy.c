@@ -5,6 +5,8 @@
 #include "formats/policy/policy_file.h"
 #include "formats/text_file.h"
 #include "store/shared_store.h"
+#include "app/lookup/waivers.h"
+#include "base/word_diff.h"
 
 Policy *lookup_policy(const App *app, GError **error)
 {
@@ -32,21 +34,52 @@ gboolean registry_policy_text(const App *app, char **text, gboolean *is_shared, 
     return *is_shared || read_own_file(app, text, error);
 }
 
-json_t *registry_policy_document(const App *app, GError **error)
+json_t *registry_policy_document(App *app, GError **error)
 {
     g_autofree char *text = NULL;
-    gboolean is_shared = FALSE;
-    if (!registry_policy_text(app, &text, &is_shared, error))
+    if (!shared_value_get(app->store, SHARED_POLICY, &text, error))
         return NULL;
-    const char *own_source = text ? "file" : "defaults";
-    return json_pack("{s:s, s:o, s:s}", "source", is_shared ? "database" : own_source, "text",
-                     json_text(text), "sha256", digest_text(text ? text : "").hex);
+    g_autoptr(GError) fault = NULL;
+    g_autoptr(Policy) policy = lookup_policy(app, &fault);
+    g_autoptr(json_t) doubts = policy ? waivers_doubts(app, policy, error) : json_array();
+    if (!doubts)
+        return NULL;
+    const char *source = text ? "database" : "file";
+    if (!text && read_own_file(app, &text, NULL) && !text && policy)
+        source = "defaults";
+    return json_pack("{s:s, s:o, s:s, s:o*, s:O*}", "source", source, "text", json_text(text),
+                     "sha256", digest_text(text ? text : "").hex, "fault",
+                     fault ? json_text(fault->message) : NULL, "doubts", json_array_size(doubts) > 0 ? doubts : NULL);
 }
 
-gboolean registry_policy_share(App *app, const char *text, GError **error)
+static gboolean check_text(App *app, const char *text, GError **error)
 {
-    g_autoptr(Policy) policy = text ? policy_parse(text, error) : NULL;
-    return (policy || !text) && shared_value_set(app->store, SHARED_POLICY, text, error);
+    g_autoptr(Policy) policy = policy_parse(text, error);
+    return policy && policy_check_covers(policy, error) && waivers_check(app, policy, error);
+}
+
+/* A form's line ends are not its author's. The caller frees. */
+static char *text_in_force(const App *app)
+{
+    g_autofree char *text = NULL;
+    gboolean is_shared;
+    if (!registry_policy_text(app, &text, &is_shared, NULL) || !text)
+        return NULL;
+    GString *plain = g_string_new(g_strchomp(text));
+    g_string_replace(plain, "\r\n", "\n", 0);
+    return g_string_free(g_string_append_c(plain, '\n'), FALSE);
+}
+
+char *registry_policy_share(App *app, const char *text, GError **error)
+{
+    g_autofree char *before = text_in_force(app);
+    if ((text && !check_text(app, text, error)) ||
+        !shared_value_set(app->store, SHARED_POLICY, text, error))
+        return NULL;
+    g_autofree char *after = text_in_force(app);
+    g_autoptr(GArray) spans = word_diff(before, after);
+    g_auto(GStrv) lines = word_diff_lines(spans);
+    return g_strjoinv("\n", lines);
 }
 
 void registry_policy_mention_file(const App *app)

@@ -124,6 +124,22 @@ static gboolean read_source(const TableRow *row, Instant now, json_t *source, GE
     return TRUE;
 }
 
+/* What was read from a checkout of another repository than the stated one is not of this skill. */
+static void disown_checkout(const Entry *entry, const char *stated_repo, json_t *source)
+{
+    static const char *const read_from_it[] = {"commit", "changed_at", "source_changed_at", "repo_license"};
+    if (!member_get(source, "commit") && !member_get(source, "path") && !member_get(source, "changed_at"))
+        return;
+    const json_t *held = skill_source_state(entry);
+    const char *remote = member_text(held, "remote_key");
+    gboolean is_foreign = remote && !member_is_true(held, "is_stated") && stated_repo &&
+                          !text_equal(remote, skill_remote_key(stated_repo).hex);
+    for (size_t i = 0; is_foreign && i < G_N_ELEMENTS(read_from_it); i++)
+        if (!member_get(source, read_from_it[i]))
+            member_set(source, read_from_it[i], NULL);
+    member_set(source, "is_stated", json_true());
+}
+
 /* A skill has a row for each language, and those may disagree. The first to give a value wins, so
  * that the same table changes nothing the second time. */
 static void drop_what_was_said(Enrichment *work, const TableRow *row, const char *id,
@@ -218,6 +234,7 @@ static gboolean take_row(const TableRow *given, gpointer data, GError **error)
         return table_row_blame(&row, NULL, error);
     drop_what_was_said(work, &row, entry->id, claims);
     drop_what_was_said(work, &row, entry->id, source);
+    disown_checkout(entry, member_text(claims, "repo"), source);
     return reading_record(work->import, entry, reading, error) &&
            take_text(work, &row, entry, error);
 }

@@ -56,18 +56,31 @@ static char *repo_of_checkout(const CheckoutFacts *checkout)
                : NULL;
 }
 
-/* A digest, since an operator may publish another repository than the one that was cloned. */
 static Digest remote_key(const CheckoutFacts *checkout)
 {
     g_autofree char *repo = repo_of_checkout(checkout);
-    g_autofree char *lower = repo ? g_ascii_strdown(repo, -1) : NULL;
-    return lower ? digest_text(lower) : (Digest){""};
+    return skill_remote_key(repo);
 }
 
 static gboolean has_same_remote(const Entry *entry, const CheckoutFacts *checkout)
 {
     return text_equal(member_text(skill_source_state(entry), "remote_key"),
                       remote_key(checkout).hex);
+}
+
+/* A skill may be committed in a repository that it did not come from. Once an operator has said
+ * where it did, that checkout's revision, path and dates are not the skill's. */
+static gboolean merely_holds(const CheckoutFacts *checkout, const Entry *known)
+{
+    if (!checkout || !known)
+        return FALSE;
+    const json_t *source = skill_source_state(known);
+    const char *repo = entry_claim(known, "repo"), *path = member_text(source, "path");
+    if (repo && text_equal(skill_remote_key(repo).hex, remote_key(checkout).hex))
+        return FALSE;
+    return member_is_true(source, "is_stated") ||
+           (repo && path && !member_is_true(source, "is_path_assumed") &&
+            has_same_remote(known, checkout) && !text_equal(path, checkout->path));
 }
 
 static json_t *read_folder(const SkillTools *tools, const SkillSource *found, const char *folder,
@@ -138,8 +151,10 @@ static void apply_options(const FolderImport *work, json_t *source, const char *
         member_set_text(source, "path", path);
         member_set(source, "is_path_assumed", json_true());
     }
-    if (options->commit)
+    if (options->commit) {
         member_set_text(source, "commit", options->commit);
+        member_set(source, "is_stated", json_true());
+    }
     if (options->license) {
         g_autofree char *license = license_from_words(options->license);
         member_set_text(source, "repo_license", license);
@@ -162,7 +177,7 @@ static gboolean import_one(const FolderImport *work, const SkillSource *found, G
     g_autoptr(Entry) known = NULL;
     if (!find_known(import_app(work->import), folder, checkout, repo, path, &known, error))
         return FALSE;
-    g_autoptr(json_t) reading = read_folder(&work->tools, found, folder, checkout, known, error);
+    g_autoptr(json_t) reading = read_folder(&work->tools, found, folder, merely_holds(checkout, known) ? NULL : checkout, known, error);
     if (!reading)
         return FALSE;
     gboolean keeps_its_repo = !work->repo && known && has_same_remote(known, checkout);
@@ -255,6 +270,8 @@ static json_t *rescan(const SkillTools *tools, CheckoutSandbox *checkouts, const
     g_autoptr(CheckoutFacts) checkout = NULL;
     if (!sandbox_read_checkout(checkouts, folder, &checkout, error))
         return NULL;
+    if (merely_holds(checkout, entry))
+        g_clear_pointer(&checkout, checkout_facts_free);
     g_autofree char *repo = repo_of_checkout(checkout);
     const char *known_repo = entry_claim(entry, "repo");
     if (repo && known_repo && g_ascii_strcasecmp(repo, known_repo) != 0 &&

@@ -12,6 +12,7 @@
 #include "rules/submission/listing.h"
 #include "store/admin/update_store.h"
 #include "store/entry_store.h"
+#include "app/vouch.h"
 
 #define VIA_WITHDRAWAL "withdrawal"
 #define LONGEST_ID_PART 60
@@ -147,7 +148,7 @@ static gboolean check_existing(const Submission *submission, GError **error)
         return TRUE;
     if (!text_equal(entry->hidden_via, VIA_WITHDRAWAL))
         return fail(error, ERROR_FORBIDDEN, "the operator has hidden this listing");
-    return submission->action == ACTION_SUBMIT ||
+    return submission->action != ACTION_RERUN ||
            fail(error, ERROR_CONFLICT, "the listing was withdrawn; submit it again to restore it");
 }
 
@@ -298,10 +299,13 @@ static gboolean take_changes(Submission *submission, GError **error)
         return update_hold(submission->app, submission->entry, submission->given,
                            &submission->awaits_review, error);
     }
+    App *app = submission->app;
+    g_autoptr(json_t) body = json_pack("{s:O}", "fields", submission->changes);
+    Row row = {ROW_CLAIM, TOPIC_CLAIMS, submission->domain, body};
     return drop_held_update(submission, error) &&
            (json_object_size(submission->changes) == 0 ||
-            append(submission, TOPIC_CLAIMS, json_pack("{s:O}", "fields", submission->changes),
-                   error));
+            (update_store_put_refusal(app->store, submission->entry->id, NULL, app_now(app), error) &&
+             vouch_take_claims(app, submission->entry, &row, error)));
 }
 
 static gboolean update_listing(Submission *submission, GError **error)
@@ -324,6 +328,8 @@ static gboolean update_listing(Submission *submission, GError **error)
 static gboolean act(Submission *submission, GError **error)
 {
     App *app = submission->app;
+    if (submission->action == ACTION_STATUS)
+        return TRUE;
     if (submission->action == ACTION_WITHDRAW)
         return drop_held_update(submission, error) && set_withdrawn(submission, TRUE, error);
     if (!limits_charge_run(submission->applicant, submission->claims, error))

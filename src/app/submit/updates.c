@@ -2,7 +2,7 @@
 
 #include "app/battery/runs.h"
 #include "app/find.h"
-#include "app/ledger.h"
+#include "app/vouch.h"
 #include "app/submit/resemblance.h"
 #include "rules/submission/domain.h"
 #include "store/admin/update_store.h"
@@ -75,12 +75,12 @@ static gboolean apply(App *app, Entry *entry, json_t *changes, GError **error)
     g_autofree char *domain = g_strdup(entry_claim(entry, CLAIM_DOMAIN));
     g_autoptr(json_t) body =
         json_pack("{s:O, s:s}", "fields", changes, "accepted_by", app->operator_name);
-    return ledger_append(app, entry, &(Row){ROW_CLAIM, TOPIC_CLAIMS, domain, body}, error) &&
+    return vouch_take_claims(app, entry, &(Row){ROW_CLAIM, TOPIC_CLAIMS, domain, body}, error) &&
            (!resemblance_may_change(changes) || flag_lookalikes(app, entry, error)) &&
            battery_request_run(app, entry->id, error);
 }
 
-json_t *update_settle(App *app, gint64 number, gboolean is_accepted, GError **error)
+json_t *update_settle(App *app, gint64 number, const char *refusal, GError **error)
 {
     g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
     g_autoptr(json_t) stored = NULL;
@@ -95,9 +95,24 @@ json_t *update_settle(App *app, gint64 number, gboolean is_accepted, GError **er
     if (!entry)
         return NULL;
     g_autoptr(json_t) update = describe(stored, entry);
-    if ((is_accepted && !apply(app, entry, member_get(stored, "changes"), error)) ||
+    if ((!refusal && !apply(app, entry, member_get(stored, "changes"), error)) ||
+        !update_store_put_refusal(app->store, entry->id, refusal, app_now(app), error) ||
         !update_store_put(app->store, entry->id, NULL, INSTANT_UNKNOWN, error) ||
         !transaction_commit(transaction, error))
         return NULL;
     return g_steal_pointer(&update);
+}
+
+gboolean update_tell_publisher(App *app, const Entry *entry, json_t *answer, GError **error)
+{
+    g_autoptr(json_t) held = NULL;
+    g_autoptr(json_t) refusal = NULL;
+    if (!update_store_of_entry(app->store, entry->id, &held, error) ||
+        !update_store_get_refusal(app->store, entry->id, &refusal, error))
+        return FALSE;
+    if (held)
+        member_set(answer, "update_held", json_true());
+    if (refusal)
+        json_object_set(answer, "update_declined", refusal);
+    return TRUE;
 }

@@ -12,4 +12,9 @@ MUST_CHECK gboolean update_hold(App *app, const Entry *entry, json_t *given, gbo
  * the oldest above `after`. `*update` is NULL when the entry has none. The caller unrefs. */
 MUST_CHECK json_t *updates_list(App *app, gint64 after, int limit, GError **error);
 MUST_CHECK gboolean update_of_entry(App *app, const Entry *entry, json_t **update, GError **error);
-MUST_CHECK json_t *update_settle(App *app, gint64 number, gboolean is_accepted, GError **error);
+/* Accepts it, unless there is a `refusal` for its publisher to read. */
+MUST_CHECK json_t *update_settle(App *app, gint64 number, const char *refusal, GError **error);
+
+/* Adds what only its publisher is told: `update_held` while changes wait, and `update_declined`,
+ * {declined_at, reason}, until later ones are taken. */
+MUST_CHECK gboolean update_tell_publisher(App *app, const Entry *entry, json_t *answer, GError **error);

@@ -97,6 +97,6 @@ const Command updates_decline_command = {
     .summary = "Discard a publisher's changes, and keep the listing as it is",
     .options =
         (const Option[]){
-            {"reason", "TEXT", "Why; it is logged with your name", .is_required = TRUE}, {0}},
+            {"reason", "TEXT", "Why; its publisher can read this", .is_required = TRUE}, {0}},
     .run = run_decline,
 };

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "formats/policy/values.h"
 #include "formats/text_file.h"
+#include "rules/policy/reason.h"
 
 #include <errno.h>
 #include <string.h>
@@ -183,10 +184,39 @@ Policy *policy_parse(const char *text, GError **error)
     return NULL;
 }
 
+/* The ids of scan rules and advisories have hyphens, and codes have none. */
+static gboolean check_cover(const char *cover, GError **error)
+{
+    const char *codes[WHY_COUNT + 1] = {0};
+    for (int why = 0; why < WHY_COUNT; why++)
+        codes[why] = why_definitions[why].code;
+    g_autofree char *lower = g_ascii_strdown(cover, -1);
+    g_autofree char *as_code = g_strdelimit(g_strdup(lower), "-", '_');
+    return g_strv_contains(codes, lower) ||
+           (strchr(cover, '-') && !g_strv_contains(codes, as_code)) ||
+           refuse_name("reason", lower, codes, error);
+}
+
+gboolean policy_check_covers(const Policy *policy, GError **error)
+{
+    for (guint i = 0; i < policy->waivers->len; i++) {
+        const PolicyWaiver *waiver = policy->waivers->pdata[i];
+        for (char **cover = waiver->covers; cover && *cover; cover++) {
+            if (check_cover(*cover, error))
+                continue;
+            g_prefix_error(error, "covers in [waiver %s]: ", waiver->target);
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
 Policy *policy_read(const char *path, GError **error)
 {
     g_autofree char *text = text_file_read(path, MAX_POLICY_BYTES, error);
     Policy *policy = text ? policy_parse(text, error) : NULL;
+    if (policy && !policy_check_covers(policy, error))
+        g_clear_pointer(&policy, policy_free);
     if (text && !policy)
         g_prefix_error(error, "%s, ", path);
     return policy;

@@ -15,3 +15,7 @@ MUST_CHECK Policy *policy_read(const char *path, GError **error);
 
 /* POLICY_FILE in `folder`, or the defaults when there is none. The caller frees. */
 MUST_CHECK Policy *policy_read_in(const char *folder, GError **error);
+
+/* Refuses a waiver that covers a code which there is not. Files are always checked so, and the
+ * database's policy only when it is set, so that one which is stored goes on working. */
+MUST_CHECK gboolean policy_check_covers(const Policy *policy, GError **error);

@@ -263,6 +263,12 @@ char *skill_identity_in_folder(const char *absolute_folder)
     return g_strconcat("skill:folder:", digest_text(absolute_folder).hex, NULL);
 }
 
+Digest skill_remote_key(const char *repo)
+{
+    g_autofree char *lower = repo ? g_ascii_strdown(repo, -1) : NULL;
+    return lower ? digest_text(lower) : (Digest){""};
+}
+
 char *skill_wished_id(const char *repo, const char *path)
 {
     const char *telling = g_str_has_prefix(path, USUAL_FOLDER) ? path + strlen(USUAL_FOLDER) : path;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rules/axis.h"
+#include "base/digest.h"
 
 #define HEAT_AXIS "heat"
 
@@ -17,6 +18,7 @@
  *   path, commit       within its repository
  *   remote_key         the digest of the repository that its checkout was cloned from
  *   is_path_assumed    that path is only the one below the folder which was imported
+ *   is_stated          an operator has given its path, revision or date
  *   changed_at         the last change to its own files
  *   source_changed_at  the date of `commit`
  *   license            as an operator states it for this skill
@@ -84,6 +86,10 @@ const char *skill_category(const Entry *entry); /* never NULL */
 /* The values of the "identity" claim, by which a skill is found again. The caller frees. */
 char *skill_identity_in_repo(const char *repo, const char *path);
 char *skill_identity_in_folder(const char *absolute_folder);
+
+/* The source's `remote_key` for a repository; empty for NULL. A digest, since an operator may
+ * publish another repository than the one that was cloned. */
+Digest skill_remote_key(const char *repo);
 
 /* The id for a new skill, from its repository, which may be NULL, and its path. The caller frees.
  */

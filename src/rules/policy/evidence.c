@@ -44,6 +44,7 @@ void evidence_free(Evidence *evidence)
         return;
     g_free(evidence->id);
     g_free(evidence->kind);
+    g_free(evidence->registry_name);
     g_free(evidence->tools_digest);
     g_array_unref(evidence->findings);
     g_array_unref(evidence->advisories);
@@ -153,6 +154,7 @@ Evidence *evidence_read(const json_t *entry)
         evidence->state = STATE_LISTED;
     evidence->id = g_strdup(member_text(entry, "id"));
     evidence->kind = g_strdup(member_text(entry, "kind"));
+    evidence->registry_name = g_strdup(member_text(entry, "registry_name"));
     evidence->is_lookalike = member_get(entry, "lookalike") != NULL;
     evidence->is_flatline =
         text_equal(member_text(member_get(entry, "review"), "tier"), "FLATLINE");

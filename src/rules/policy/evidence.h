@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     Presence presence;
     char *id, *kind;
+    char *registry_name; /* may be NULL */
     State state;
     gboolean is_lookalike, is_flatline;
     Instant observed_at; /* of the newest evidence, or INSTANT_UNKNOWN */

@@ -9,7 +9,7 @@
 
 #define LONGEST_SHOWN 60
 
-static const char *const action_names[ACTION_COUNT] = {"submit", "rerun", "withdraw"};
+static const char *const action_names[ACTION_COUNT] = {"submit", "rerun", "withdraw", "status"};
 static const char *const proof_members[] = {"domain", "nonce", "token", "action"};
 
 const char *submission_action_name(SubmissionAction action)
@@ -22,7 +22,7 @@ gboolean submission_action_parse(const json_t *given, SubmissionAction *action, 
     int position =
         given ? text_position(json_string_value(given), action_names, ACTION_COUNT) : ACTION_SUBMIT;
     if (position < 0)
-        return fail(error, ERROR_INPUT, "\"action\" must be submit, rerun or withdraw");
+        return fail(error, ERROR_INPUT, "\"action\" must be submit, rerun, withdraw or status");
     *action = (SubmissionAction)position;
     return TRUE;
 }

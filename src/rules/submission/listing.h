@@ -9,10 +9,11 @@ typedef enum {
     ACTION_SUBMIT, /* make the domain's listing, or update it */
     ACTION_RERUN,
     ACTION_WITHDRAW,
+    ACTION_STATUS, /* changes nothing */
 } SubmissionAction;
 
 enum {
-    ACTION_COUNT = ACTION_WITHDRAW + 1
+    ACTION_COUNT = ACTION_STATUS + 1
 };
 
 const char *submission_action_name(SubmissionAction action);

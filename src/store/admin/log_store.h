@@ -12,6 +12,7 @@ typedef struct {
     const char *via;
     gint64 token; /* 0 for none */
     Instant at;
+    const char *form_digest; /* NULL unless it came from a form of the console */
 } LogLine;
 
 /* Needs a write transaction. */
@@ -22,3 +23,8 @@ MUST_CHECK gboolean log_store_add(Store *store, const LogLine *line, gint64 *num
  * `before`, newest first; of one operator unless that is NULL. The caller unrefs. */
 MUST_CHECK json_t *log_store_page(Store *store, const char *operator_name, gint64 before, int limit,
                                   GError **error);
+
+/* The number of the token's latest line, if that came from this form at `since` or later; else
+ * `*number` is left alone. */
+MUST_CHECK gboolean log_store_find_form(Store *store, gint64 token, const char *form_digest,
+                                        Instant since, gint64 *number, GError **error);

@@ -12,6 +12,7 @@
 #include "store/admin/dispute_store.h"
 #include "view/history.h"
 #include "view/reviews/review_list.h"
+#include "rules/battery/verification.h"
 
 enum {
     DISPUTES_SHOWN = 20
@@ -24,6 +25,18 @@ static json_t *moves_from(State from)
         if (lifecycle_moves[i].from == from && !lifecycle_moves[i].is_automatic)
             json_array_append_new(moves, json_string(state_name(lifecycle_moves[i].to)));
     return moves;
+}
+
+static json_t *failed_checks(const Entry *entry)
+{
+    const json_t *run = member_get(entry_axis_state(entry, verification_axis.name), "last_run");
+    const json_t *checks = member_get(run, "checks");
+    json_t *failed = json_array();
+    for (CheckId id = 0; id < MIN(CHECK_COUNT, json_array_size(checks)); id++)
+        if (run_result(run, id) == RESULT_FAIL)
+            json_array_append_new(failed, json_pack("{s:s, s:s?}", "title", battery_checks[id].title, "reason",
+                                                    member_text(json_array_get(checks, id), "reason")));
+    return failed;
 }
 
 static json_t *brief_of(const Entry *entry)
@@ -44,6 +57,7 @@ static json_t *brief_of(const Entry *entry)
     member_set_text(brief, "admitted", admission_name(entry->admitted));
     member_set(brief, "added_at", json_instant(entry->added_at));
     member_set(brief, "warnings", entry_warnings(entry));
+    member_set(brief, "failed_checks", failed_checks(entry));
     gboolean is_measured = entry_observed_at(entry) != INSTANT_UNKNOWN;
     member_set(brief, "trust_score", is_measured ? json_or_null(member_get(trust, "score")) : NULL);
     member_set(brief, "stars", json_or_null(entry->signals[SIGNAL_STARS].value));
@@ -55,7 +69,6 @@ static json_t *brief_of(const Entry *entry)
 
 json_t *admin_entries(App *app, EntryQuery query, const char *name, GError **error)
 {
-    query.include_private = TRUE;
     g_autofree char *next = NULL;
     g_autoptr(GPtrArray) entries = entry_query_page(app->store, &query, &next, error);
     if (!entries)

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/translatable.h"
 #include "rules/tested.h"
+#include "view/difference.h"
 
 static const char *label_of(const char *name)
 {
@@ -100,6 +101,8 @@ void forms_dress_item(json_t *item)
     json_array_foreach(member_get(item, "changes"), i, change) {
         replace_with_text(change, "from");
         replace_with_text(change, "to");
+        g_autoptr(GArray) spans = word_diff(member_text(change, "from"), member_text(change, "to"));
+        member_set(change, "difference", difference_context(spans));
     }
 }
 

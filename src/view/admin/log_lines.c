@@ -34,6 +34,7 @@ gboolean log_lines_explain(App *app, json_t *lines, GError **error)
             return FALSE;
         member_set_text(line, "label", action ? action->summary : wording_of(name));
         member_set_text(line, "way", wording_of(member_text(line, "via")));
+        member_set(line, "is_difference", json_boolean(g_str_has_prefix(name, "policy-")));
         member_set(line, "is_entry", json_boolean(entry != NULL));
     }
     return TRUE;

@@ -10,19 +10,31 @@
 #include "view/admin/entries.h"
 #include "view/admin/reviews.h"
 #include "view/reviews/review_list.h"
+#include "rules/identity.h"
+#include "rules/lifecycle.h"
 
 #include <string.h>
 
+/* What is hidden or withdrawn waits for nobody. */
+static EntryQuery entries_waiting(const Queue *queue)
+{
+    gboolean is_private = !state_is_public(queue->state);
+    return (EntryQuery){.include_private = is_private, .key = is_private ? KEY_AWAITS_LISTING : NULL,
+                        .states = STATE_BIT(queue->state)};
+}
+
 static gboolean count_entries(App *app, const Queue *queue, gint64 *count, GError **error)
 {
-    EntryQuery query = {.include_private = TRUE, .states = STATE_BIT(queue->state)};
+    EntryQuery query = entries_waiting(queue);
     return entry_query_count(app->store, &query, count, error);
 }
 
 static json_t *page_entries(App *app, const Queue *queue, const char *cursor, int limit,
                             GError **error)
 {
-    EntryQuery query = {.states = STATE_BIT(queue->state), .cursor = cursor, .limit = limit};
+    EntryQuery query = entries_waiting(queue);
+    query.cursor = cursor;
+    query.limit = limit;
     return admin_entries(app, query, "items", error);
 }
 
@@ -136,7 +148,7 @@ static json_t *page_reviews(App *app, G_GNUC_UNUSED const Queue *queue, const ch
 static gboolean count_drafts(App *app, G_GNUC_UNUSED const Queue *queue, gint64 *count,
                              GError **error)
 {
-    return count_list(draft_store_list(app->store, error), count);
+    return count_list(admin_drafted_ids(app, error), count);
 }
 
 static json_t *page_drafts(App *app, G_GNUC_UNUSED const Queue *queue, const char *cursor,

@@ -8,13 +8,18 @@
 
 typedef gboolean (*DraftVisitor)(App *app, const Entry *entry, json_t *list, GError **error);
 
+static gboolean is_gone(const Entry *entry)
+{
+    return entry->decided_state == STATE_DELISTED || entry->decided_state == STATE_REJECTED || entry->hidden_via;
+}
+
 static json_t *gather_from_drafts(App *app, DraftVisitor visit, GError **error)
 {
     g_autoptr(json_t) ids = draft_store_list(app->store, error);
     g_autoptr(json_t) list = ids ? json_array() : NULL;
     for (size_t i = 0; i < json_array_size(ids); i++) {
         g_autoptr(Entry) entry = find_entry(app, json_string_value(json_array_get(ids, i)), error);
-        if (!entry || !visit(app, entry, list, error))
+        if (!entry || (!is_gone(entry) && !visit(app, entry, list, error)))
             return NULL;
     }
     return g_steal_pointer(&list);
@@ -75,4 +80,15 @@ static gboolean add_draft(App *app, const Entry *entry, json_t *list, GError **e
 json_t *admin_drafts(App *app, GError **error)
 {
     return gather_from_drafts(app, add_draft, error);
+}
+
+static gboolean add_id(G_GNUC_UNUSED App *app, const Entry *entry, json_t *list, G_GNUC_UNUSED GError **error)
+{
+    json_array_append_new(list, json_string(entry->id));
+    return TRUE;
+}
+
+json_t *admin_drafted_ids(App *app, GError **error)
+{
+    return gather_from_drafts(app, add_id, error);
 }

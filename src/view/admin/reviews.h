@@ -10,3 +10,6 @@ MUST_CHECK json_t *admin_unsettled_probes(App *app, GError **error);
 /* [{id, name, score, tier, opinion, gaps, ready}] by id. A draft that cannot be read has the cause
  * as its one gap. */
 MUST_CHECK json_t *admin_drafts(App *app, GError **error);
+
+/* The ids of those, which leave out what is delisted, rejected or withdrawn. */
+MUST_CHECK json_t *admin_drafted_ids(App *app, GError **error);

@@ -21,9 +21,9 @@ static json_t *build(App *app)
             json_pack("{s:s, s:s, s:s}", "code", why->code, "meaning", why->meaning, "verdict",
                       why->verdict == POLICY_ALLOW ? "none" : policy_verdict_name(why->verdict)));
     g_autoptr(Policy) policy = lookup_policy(app, NULL);
-    return json_pack("{s:o, s:i, s:i, s:b}", "reasons", reasons, "least_trust",
+    return json_pack("{s:o, s:i, s:i, s:b, s:b}", "reasons", reasons, "least_trust",
                      POLICY_REVIEW_BELOW_TRUST, "most_days", POLICY_REVIEW_AFTER_DAYS, "is_own",
-                     !policy || departs_from_defaults(policy));
+                     policy && departs_from_defaults(policy), "is_faulty", !policy);
 }
 
 const MethodSection policy_method = {"policy", N_("Allow, review or deny"), 90, "method-policy",

@@ -11,6 +11,7 @@
 #include "web/admin/frame.h"
 #include "web/admin/reads.h"
 #include "web/form.h"
+#include "app/lookup/lookup.h"
 
 enum {
     RECENT_LINES = 6
@@ -44,6 +45,9 @@ static json_t *build_overview(Request *request, GError **error)
         note_positive(queue, "has_items", queue, "count");
     }
     json_object_update(context, report);
+    g_autoptr(GError) fault = NULL;
+    g_autoptr(Policy) policy = lookup_policy(app, &fault);
+    member_set_text(context, "policy_fault", policy ? NULL : fault->message);
     member_set(context, "lines", json_incref(lines));
     return g_steal_pointer(&context);
 }

@@ -12,16 +12,17 @@
 
 #define FORM_TITLE N_("Dispute an entry")
 
+/* An entry may go while its form is being filled in, and what was typed must not go with it. */
 static json_t *form_context(const Request *request, json_t *sent, GError **error)
 {
-    g_autoptr(Entry) entry =
-        find_public_entry(request->app, request_parameter(request, "id"), error);
-    if (!entry)
+    const char *id = request_parameter(request, "id");
+    g_autoptr(Entry) entry = find_public_entry(request->app, id, sent ? NULL : error);
+    if (!entry && !sent)
         return NULL;
     return json_pack(
         "{s:s, s:s, s:s, s:b, s:b, s:O?, s:o, s:{s:i, s:i, s:i}}", "stylesheet", CONSOLE_STYLESHEET,
-        "id", entry->id, "name", entry_name(entry), "is_submission", entry->is_submission,
-        "is_open", settings_integer(request->app->settings, "disputes.open_limit") > 0, "sent",
+        "id", id, "name", entry ? entry_name(entry) : id, "is_submission", entry && entry->is_submission,
+        "is_open", sent || settings_integer(request->app->settings, "disputes.open_limit") > 0, "sent",
         sent, "topics", forms_topic_options(member_text(sent, "topic")), "longest", "message",
         LONGEST_FIELD_TEXT, "url", LONGEST_DISPUTE_URL, "contact", LONGEST_DISPUTE_CONTACT);
 }
@@ -40,7 +41,7 @@ static Reply *answer_sent_form(Request *request, GError **error)
         return NULL;
     Applicant applicant = {request->app, request->client};
     g_autoptr(GError) cause = NULL;
-    g_autoptr(json_t) opened = dispute_open(&applicant, member_text(context, "id"), form, &cause);
+    g_autoptr(json_t) opened = dispute_open(&applicant, member_text(context, "id"), form, TRUE, &cause);
     if (!opened)
         return reply_with_wait(form_refuse(request, "dispute", FORM_TITLE, context, cause, error),
                                &applicant);
@@ -56,7 +57,7 @@ static Reply *answer_open(Request *request, GError **error)
     Applicant applicant = {request->app, request->client};
     g_autoptr(GError) cause = NULL;
     g_autoptr(json_t) opened =
-        dispute_open(&applicant, request_parameter(request, "id"), body, &cause);
+        dispute_open(&applicant, request_parameter(request, "id"), body, FALSE, &cause);
     if (!opened)
         return refuse_applicant(&applicant, cause, error);
     Reply *reply = reply_json(opened);

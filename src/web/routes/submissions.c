@@ -6,6 +6,7 @@
 #include "view/submit/instructions.h"
 #include "web/form.h"
 #include "web/page_reply.h"
+#include "app/submit/updates.h"
 
 static Reply *answer_nonce(Request *request, GError **error)
 {
@@ -39,8 +40,8 @@ static Reply *answer_submission(Request *request, GError **error)
 
     RuleContext context = app_rule_context(request->app);
     g_autoptr(json_t) document = entry_document(entry, &context);
-    if (outcome == SUBMISSION_HELD)
-        member_set(document, "update_held", json_true());
+    if (!update_tell_publisher(request->app, entry, document, error))
+        return NULL;
     Reply *reply = reply_json(document);
     if (outcome == SUBMISSION_HELD)
         reply->status = 202;
@@ -86,7 +87,7 @@ const Route nonce_post_route = {
 const Route submission_route = {
     .method = "POST",
     .pattern = SUBMISSIONS_ROUTE,
-    .summary = "Lists, updates, re-runs or withdraws a domain's entry, given proof of the domain",
+    .summary = "Lists, updates, re-runs, withdraws or tells of a domain's entry, given proof of the domain",
     .answer = answer_submission,
     .waits_on_network = TRUE,
     .is_costly = TRUE,
