@@ -1,5 +1,6 @@
 """Every language has every marked text, with the same values and markup as the English."""
 
+import csv
 import runpy
 
 import pytest
@@ -42,3 +43,10 @@ def test_a_text_has_one_translation(tag):
 @each_language
 def test_no_translation_outlives_its_text(tag):
     assert messages["unused"](tag) == []
+
+
+@each_language
+def test_the_starter_roster_is_translated(tag):
+    rows = csv.DictReader(line for line in (ROOT / "data/starter-roster.csv").open() if not line.startswith("#"))
+    said = {row[column] for row in rows for column in ("category", "description")} - {""}
+    assert said - set(messages["catalogues"](tag)[messages["LOCALES"] / tag / messages["LISTINGS"]]) == set()

@@ -20,7 +20,7 @@ sources = files(
   'guard/approval.c', 'guard/guard.c', 'guard/memory.c', 'guard/relay.c', 'guard/review.c', 'guard/screen.c',
   'guard/session.c', 'guard/suspicion.c',
   'import/changes.c', 'import/match.c', 'import/path.c', 'import/roster_import.c',
-  'jobs/clock_watch.c', 'jobs/crew.c', 'jobs/freshness.c', 'jobs/holder.c', 'jobs/plan_marks.c', 'jobs/planner.c', 'jobs/refresh.c',
+  'jobs/clock_watch.c', 'jobs/crew.c', 'jobs/first_fill.c', 'jobs/freshness.c', 'jobs/holder.c', 'jobs/plan_marks.c', 'jobs/planner.c', 'jobs/refresh.c',
   'jobs/report.c', 'jobs/runner.c', 'jobs/settle.c', 'jobs/sweep.c',
   'lookup/lookup.c', 'lookup/registry_policy.c', 'lookup/waivers.c',
   'register/history.c', 'register/inspection.c', 'register/job.c',

@@ -76,10 +76,20 @@ static const GArray *find_locally(Resolver *resolver, const char *name)
     return local_names_find(resolver->local, name);
 }
 
+/* libevent would write of each failing name server to standard error. A request reports its own. */
+static void ignore_log(int is_warning G_GNUC_UNUSED, const char *message G_GNUC_UNUSED)
+{
+}
+
 static gboolean open_dns(Resolver *resolver)
 {
     if (resolver->dns)
         return TRUE;
+    static gsize is_silenced;
+    if (g_once_init_enter(&is_silenced)) {
+        evdns_set_log_fn(ignore_log);
+        g_once_init_leave(&is_silenced, TRUE);
+    }
     struct evdns_base *dns = evdns_base_new(resolver->loop, 0);
     if (!dns)
         return FALSE;

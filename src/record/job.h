@@ -16,6 +16,7 @@ typedef struct {
     Entry *entry; /* while it runs, for a kind that is planned by entry; else NULL */
     int failures; /* in a row, before this turn */
     char *plan;   /* the queue's own: a digest of the wish that this turn serves */
+    gint64 place; /* the queue's own too */
 
     json_t *result; /* for the kind's `save`; the job owns it */
     JobOutcome outcome;

@@ -137,6 +137,18 @@ def github(assay):
         yield service
 
 
+def test_a_row_named_as_its_repository_brings_in_all_its_skills(assay, github):
+    def listed():
+        assay.run("skills", "rescan")
+        return sorted(entry["id"] for entry in assay.json("list")["entries"])
+
+    assay.add({"kind": "skill", "name": "acme/kit", "repo": "acme/kit"})
+    assert listed() == ["acme-kit-trim", "acme-kit-wrap"] and heat(assay, "acme-kit-wrap")["downloadable"]
+    assert listed() == ["acme-kit-trim", "acme-kit-wrap"] and len(github.asked("/packed")) == 1
+    github.files["skills/fold/SKILL.md"] = skill_text("fold")
+    assert listed() == ["acme-kit-fold", "acme-kit-trim", "acme-kit-wrap"]
+
+
 def test_a_repository_is_downloaded_again_only_when_it_changes(assay, github):
     assert assay.json("skills", "add", "https://github.com/acme/kit")["added"] == 2
     found = heat(assay, "acme-kit-wrap")

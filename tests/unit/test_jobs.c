@@ -11,7 +11,7 @@
 static void put(Store *store, const char *subject, const char *plan, Instant due)
 {
     gint64 growth = 0;
-    g_assert_true(job_store_put(store, "kind", subject, plan, due, &growth, NULL));
+    g_assert_true(job_store_put(store, "kind", subject, plan, due, 0, &growth, NULL));
     g_assert_true(job_count_add(store, "kind", growth, NULL));
 }
 

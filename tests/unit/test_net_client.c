@@ -2,7 +2,9 @@
 #include "support/wire.h"
 
 #include <gio/gio.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #define HOME "127.0.0.1"
 
@@ -226,7 +228,7 @@ SCENARIO(timers_and_posts_run_on_the_loop)
     g_assert_cmpstr(f->log->str, ==, "called called ");
 }
 
-/* Says that "here" is at 127.0.0.1, ignores "mute", and knows no other name. A one-byte datagram
+/* Says that "here" is at 127.0.0.1, ignores "mute", refuses "shut", and knows no other name. A one-byte datagram
  * ends it. */
 static gpointer serve_dns(gpointer socket)
 {
@@ -239,7 +241,7 @@ static gpointer serve_dns(gpointer socket)
             return NULL;
         gboolean is_known = memmem(packet, (size_t)length, "here", 4) != NULL;
         packet[2] = (char)0x81;
-        packet[3] = (char)(is_known ? 0x80 : 0x83);
+        packet[3] = (char)(is_known ? 0x80 : memmem(packet, (size_t)length, "shut", 4) ? 0x85 : 0x83);
         if (is_known && packet[length - 3] == 1) {
             packet[7] = 1;
             memcpy(packet + length, record, sizeof record);
@@ -265,6 +267,16 @@ SCENARIO(names_are_found_in_dns_and_then_guarded)
     EXPECT(NET_NO_SUCH_HOST, .url = wire_url(f->wire, "gone.test", "/"));
     configure(f, "net.allow", "", FALSE);
     EXPECT(NET_GUARDED, .url = wire_url(f->wire, "here.test", "/"));
+
+    /* A failing name server is the request's to report, and not the library's. */
+    FILE *log = tmpfile();
+    int usual = dup(STDERR_FILENO);
+    dup2(fileno(log), STDERR_FILENO);
+    EXPECT(NET_DNS_FAILED, .url = wire_url(f->wire, "shut.test", "/"), .timeout_seconds = 0.5);
+    dup2(usual, STDERR_FILENO);
+    g_assert_cmpint(lseek(fileno(log), 0, SEEK_END), ==, 0);
+    close(usual);
+    fclose(log);
 
     g_socket_send_to(dns, bound, "", 1, NULL, NULL);
     g_thread_join(thread);

@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "rules/identity.h"
 #include "store/entry_store.h"
+#include "rules/submission/domain.h"
+#include "record/repo.h"
 
 #include <string.h>
 
@@ -61,14 +63,34 @@ static Entry *new_entry_near(App *app, const char *wished_id, const char *distin
                      suffixed);
 }
 
-static Entry *match_identity(App *app, const char *identity, const char *wished_id, GError **error)
+/* A roster may list a server before the registry does. Many names give one id, so the namespace
+ * must also own the roster's repository or endpoint. */
+static gboolean is_same_server(const Entry *holder, const char *registry_name)
 {
+    if (!holder || holder->is_submission || entry_claim(holder, "identity") ||
+        !text_equal(entry_kind(holder), KIND_MCP))
+        return FALSE;
+    g_autofree char *domain = domain_of_namespace(registry_name);
+    const char *endpoint = entry_claim(holder, "endpoint");
+    return repo_is_in_namespace(entry_claim(holder, "repo"), registry_name) ||
+           (endpoint && domain_shares_site(domain, endpoint));
+}
+
+static Entry *match_identity(App *app, const json_t *claims, const char *wished_id, GError **error)
+{
+    const char *identity = member_text(claims, "identity");
+    const char *registry_name = member_text(claims, "registry_name");
     g_autofree char *key = key_for_identity(identity);
     g_autoptr(GPtrArray) found = entry_store_find(app->store, key, NULL, error);
     if (!found)
         return NULL;
-    return found->len > 0 ? g_ptr_array_steal_index(found, 0)
-                          : new_entry_near(app, wished_id, identity, error);
+    if (found->len > 0)
+        return g_ptr_array_steal_index(found, 0);
+    g_autoptr(Entry) holder = NULL;
+    if (registry_name && !entry_store_get(app->store, wished_id, &holder, error))
+        return NULL;
+    return is_same_server(holder, registry_name) ? g_steal_pointer(&holder)
+                                                 : new_entry_near(app, wished_id, identity, error);
 }
 
 /* "C++ Agent" and "C# Agent" differ in what a slug leaves out; "My bot" and "my-bot" do not. */
@@ -125,7 +147,7 @@ Entry *match_entry(App *app, const json_t *claims, Admission admitted, GError **
         return fail_null(error, ERROR_INPUT,
                          "no id can be made from a name without letters or digits; give an id");
     if (member_text(claims, "identity"))
-        return match_identity(app, member_text(claims, "identity"), id, error);
+        return match_identity(app, claims, id, error);
 
     g_autoptr(Entry) by_id = NULL;
     if (!entry_store_get(app->store, id, &by_id, error))

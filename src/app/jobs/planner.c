@@ -21,6 +21,7 @@ typedef struct {
     char *subject;
     char *plan; /* NULL drops the job */
     Instant due;
+    gint64 place;
 } Change;
 
 /* Changes are gathered first, so that a pass which finds none never holds up a writer. */
@@ -29,6 +30,8 @@ struct JobPlan {
     GArray *changes; /* of Change */
     const char *kind;
     json_t *unclaimed; /* the plans of that kind's jobs which `plan` has not named yet */
+    const Entry *entry; /* the one being planned, if any */
+    Instant now; /* one for the whole pass, so that only their places order its jobs */
 };
 
 static void change_clear(gpointer data)
@@ -50,7 +53,7 @@ static gboolean write_change(Store *store, const Change *change, json_t *growths
     gint64 growth = member_integer(growths, change->kind, 0);
     gboolean written = change->plan
                            ? job_store_put(store, change->kind, change->subject, change->plan,
-                                           change->due, &growth, error)
+                                           change->due, change->place, &growth, error)
                            : job_store_drop(store, change->kind, change->subject, &growth, error);
     member_set(growths, change->kind, json_integer(growth));
     return written;
@@ -78,6 +81,17 @@ static gboolean write_changes(const JobPlan *plan, GError **error)
     return transaction_commit(transaction, error);
 }
 
+/* What an operator's roster named and nothing is known of comes first, in the roster's order, and
+ * then the rest by stars. A quota may leave hours between the first and the last. */
+static gint64 place_in_queue(const Entry *entry)
+{
+    const json_t *stars = entry->signals[SIGNAL_STARS].value;
+    if (stars)
+        return -MIN((gint64)json_integer_value(stars), G_MAXINT32);
+    gboolean is_chosen = entry->admitted == ADMITTED_BY_IMPORT && !entry_claim(entry, "identity");
+    return is_chosen ? G_MININT64 / 2 + entry->first_row : 0;
+}
+
 static void note_wish(JobPlan *plan, const char *kind, const char *subject, const JobWish *wish,
                       const char *stored_plan)
 {
@@ -87,9 +101,9 @@ static void note_wish(JobPlan *plan, const char *kind, const char *subject, cons
     digest.hex[PLAN_DIGITS] = '\0';
     if (text_equal(stored_plan, digest.hex))
         return;
-    Instant now = clock_now();
+    plan->now = plan->now ? plan->now : clock_now();
     Change change = {kind, g_strdup(subject), g_strdup(digest.hex),
-                     CLAMP(wish->due, now, JOB_NEVER)};
+                     CLAMP(wish->due, plan->now, JOB_NEVER), plan->entry ? place_in_queue(plan->entry) : 0};
     g_array_append_val(plan->changes, change);
 }
 
@@ -115,6 +129,7 @@ static gboolean plan_entry(Entry *entry, gpointer data, GError **error)
     g_autoptr(json_t) stored = job_store_plans_of_subject(app->store, entry->id, error);
     if (!stored)
         return FALSE;
+    plan->entry = entry;
     for (const JobKind *const *each = plan->planner->kinds; *each; each++) {
         const JobKind *kind = *each;
         if (!kind->wants)

@@ -9,9 +9,12 @@
 #include "record/repo.h"
 #include "rules/heat/skill_state.h"
 #include "sandbox/parsers/skill.h"
+#include "app/find.h"
 
 /* Where a discovered skill lies in its repository, until its content has been read. */
 #define CLAIM_SKILL_PATH "repo_folder"
+
+#define VIA_COLLECTION "collection"
 
 /* Each look for a skill that is not there costs a download. */
 #define ABSENT_RETRY_SECONDS (3 * DAY_SECONDS)
@@ -72,12 +75,9 @@ static gboolean find_known(App *app, const char *identity, Entry **known, GError
 }
 
 /* Appends readings, each with its `identity` and `id`. */
-static gboolean read_repository(App *app, Survey *survey, const Scanner *scanner,
-                                const char *reference, json_t *readings, GError **error)
+static gboolean read_every_skill(App *app, Survey *survey, const Scanner *scanner,
+                                 const SkillRepo *repository, json_t *readings, GError **error)
 {
-    g_autoptr(SkillRepo) repository = download(survey, reference, error);
-    if (!repository)
-        return FALSE;
     if (repository->search->gaps->len > 0)
         app_notice(app, "%s was not searched in full: %s", repository->repo,
                    ((const Gap *)repository->search->gaps->pdata[0])->reason);
@@ -100,6 +100,19 @@ static gboolean read_repository(App *app, Survey *survey, const Scanner *scanner
     return TRUE;
 }
 
+static gboolean import_readings(Import *import, const json_t *readings, GError **error)
+{
+    for (size_t i = 0; i < json_array_size(readings); i++) {
+        const json_t *reading = json_array_get(readings, i);
+        const char *identity = member_text(reading, "identity");
+        g_autoptr(Entry) known = NULL;
+        if (!find_known(import_app(import), identity, &known, error) ||
+            !reading_import(import, known, reading, identity, member_text(reading, "id"), error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 gboolean skill_repos_import(App *app, char **references, gboolean dry_run, ImportCounts *counts,
                             GError **error)
 {
@@ -109,21 +122,14 @@ gboolean skill_repos_import(App *app, char **references, gboolean dry_run, Impor
     g_autoptr(NetClient) net = net_client_new(app->settings, app->offline);
     Survey survey = {&(QuotaGate){app->store, net, app->settings}, app_now(app)};
     g_autoptr(json_t) readings = json_array();
-    for (char **reference = references; *reference; reference++)
-        if (!read_repository(app, &survey, scanner, *reference, readings, error))
-            return FALSE;
-
-    g_autoptr(Import) import =
-        import_begin(app, &(ImportOptions){dry_run, ADMITTED_BY_IMPORT}, error);
-    for (size_t i = 0; import && i < json_array_size(readings); i++) {
-        const json_t *reading = json_array_get(readings, i);
-        const char *identity = member_text(reading, "identity");
-        g_autoptr(Entry) known = NULL;
-        if (!find_known(app, identity, &known, error) ||
-            !reading_import(import, known, reading, identity, member_text(reading, "id"), error))
+    for (char **reference = references; *reference; reference++) {
+        g_autoptr(SkillRepo) repository = download(&survey, *reference, error);
+        if (!repository || !read_every_skill(app, &survey, scanner, repository, readings, error))
             return FALSE;
     }
-    return import && import_finish(import, counts, error);
+    g_autoptr(Import) import =
+        import_begin(app, &(ImportOptions){dry_run, ADMITTED_BY_IMPORT}, error);
+    return import && import_readings(import, readings, error) && import_finish(import, counts, error);
 }
 
 static gboolean discover(Discovery *discovery, const char *argument, GError **error)
@@ -188,15 +194,24 @@ static const SkillSource *source_of(const SkillRepo *repository, const Entry *en
     return matches == 1 ? match : NULL;
 }
 
+/* A roster's row that is named as its repository stands for all the skills there. */
+static gboolean is_collection(const Entry *entry)
+{
+    return entry->admitted == ADMITTED_BY_IMPORT && !entry_claim(entry, "identity") &&
+           !skill_scan_state(entry) && text_equal(entry_name(entry), entry_claim(entry, "repo")) &&
+           (!entry->hidden || text_equal(entry->hidden_via, VIA_COLLECTION));
+}
+
 /* An incomplete scan is tried again, since a time limit or a crash may not recur. */
 static gboolean is_up_to_date(const Entry *entry, const SkillRepo *repository,
                               const Scanner *scanner)
 {
-    return text_equal(member_text(skill_source_state(entry), "commit"), repository->commit) &&
-           text_equal(member_text(skill_scan_state(entry), "rules"), scanner_digest(scanner).hex) &&
+    if (!text_equal(member_text(skill_source_state(entry), "commit"), repository->commit))
+        return FALSE;
+    return is_collection(entry) || (text_equal(member_text(skill_scan_state(entry), "rules"), scanner_digest(scanner).hex) &&
            member_is_true(skill_scan_state(entry), "complete") &&
            !member_is_true(skill_source_state(entry), "is_missing") &&
-           !member_get(skill_source_state(entry), "failure");
+           !member_get(skill_source_state(entry), "failure"));
 }
 
 static void settle_failure(Job *job, const Survey *survey, const GError *fault)
@@ -231,6 +246,19 @@ static void rescan(Job *job, Survey *survey, const Scanner *scanner, const Skill
         job->next = survey->now + ABSENT_RETRY_SECONDS;
 }
 
+static void open_collection(App *app, Job *job, Survey *survey, const Scanner *scanner,
+                            const SkillRepo *repository)
+{
+    g_autoptr(json_t) readings = json_array();
+    g_autoptr(GError) fault = NULL;
+    if (!read_every_skill(app, survey, scanner, repository, readings, &fault)) {
+        job_fail(job, "%s", fault->message);
+        return;
+    }
+    job->result = json_pack("{s:O, s:{s:s}}", "skills", readings, "source", "commit", repository->commit);
+    job_done(job);
+}
+
 /* Does the job at `first`, and every later one of the same repository. */
 static void fetch_for(const JobBatch *batch, guint first, Survey *survey, const Scanner *scanner)
 {
@@ -243,10 +271,12 @@ static void fetch_for(const JobBatch *batch, guint first, Survey *survey, const 
             continue;
         if (repository && is_up_to_date(job->entry, repository, scanner))
             job_done(job);
-        else if (!fault && skill_repo_download(survey, repository, &fault))
-            rescan(job, survey, scanner, repository);
-        else
+        else if (fault || !skill_repo_download(survey, repository, &fault))
             settle_failure(job, survey, fault);
+        else if (is_collection(job->entry))
+            open_collection(batch->app, job, survey, scanner, repository);
+        else
+            rescan(job, survey, scanner, repository);
     }
 }
 
@@ -261,12 +291,41 @@ static gboolean run_fetches(JobBatch *batch, GError **error)
     return scanner != NULL;
 }
 
+/* Its skills take its place in public. It stays, hidden, so that later ones are added too. */
+static gboolean save_collection(App *app, const Job *job, GError **error)
+{
+    const json_t *skills = member_get(job->result, "skills");
+    g_autoptr(Import) import = import_begin(app, &(ImportOptions){.admitted = ADMITTED_BY_IMPORT}, error);
+    g_autoptr(Entry) entry = import ? find_entry(app, job->subject, error) : NULL;
+    if (!entry || !import_readings(import, skills, error) || !reading_record(import, entry, job->result, error))
+        return FALSE;
+    g_autoptr(json_t) body = json_pack("{s:b, s:s, s:s}", "hidden", TRUE, "via", VIA_COLLECTION, "reason",
+                                       "Its skills are listed one by one");
+    Row row = {ROW_OBSERVATION, TOPIC_HIDING, import_options(import)->actor, body};
+    ImportCounts counts;
+    return (entry->hidden || json_array_size(skills) == 0 || import_append(import, entry, &row, error)) &&
+           import_finish(import, &counts, error);
+}
+
+static gboolean save_fetches(App *app, GPtrArray *jobs, GError **error)
+{
+    g_autoptr(GPtrArray) of_one_skill = g_ptr_array_new();
+    for (guint i = 0; i < jobs->len; i++) {
+        Job *job = jobs->pdata[i];
+        if (!member_get(job->result, "skills"))
+            g_ptr_array_add(of_one_skill, job);
+        else if (!save_collection(app, job, error))
+            return FALSE;
+    }
+    return readings_save(app, of_one_skill, error);
+}
+
 const JobKind skill_repos_job = {
     JOB_SKILL_REPOS,
     "Changes in skills' repositories",
     .wants = wants_fetch,
     .period_setting = "ranking.rescan_hours",
     .run = run_fetches,
-    .save = readings_save,
+    .save = save_fetches,
     .batch_size = SKILLS_PER_BATCH,
 };

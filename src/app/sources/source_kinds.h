@@ -4,3 +4,5 @@
 #include "app/jobs/job_kind.h"
 
 extern const JobKind *const source_kinds[]; /* NULL-ended */
+
+extern const JobKind github_job;

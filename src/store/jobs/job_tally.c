@@ -153,3 +153,16 @@ gboolean job_tally_record_began(Store *store, Instant *began, GError **error)
     return sql_fetch_integer(store, "SELECT at FROM record ORDER BY number LIMIT 1", NULL, began,
                              error);
 }
+
+gboolean job_tally_first_turns(Store *store, const char *kind, FirstTurns *turns, GError **error)
+{
+    g_autoptr(SqlRows) rows = sql_query(
+        store,
+        "SELECT (SELECT jobs FROM job_counts WHERE kind = $1), count(*), max(failures) FROM jobs"
+        " WHERE kind = $1 AND succeeded_at IS NULL",
+        SQL_VALUES(sql_text(kind)), error);
+    *turns = (FirstTurns){0};
+    if (rows && sql_next(rows))
+        *turns = (FirstTurns){sql_get_integer(rows, 0), sql_get_integer(rows, 1), sql_get_integer(rows, 2) > 0};
+    return rows != NULL;
+}

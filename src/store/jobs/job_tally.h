@@ -12,6 +12,13 @@
  * It reads only the jobs that are due, held or in trouble. The caller unrefs. */
 MUST_CHECK json_t *job_tally(Store *store, Instant now, GError **error);
 
+typedef struct {
+    gint64 jobs, unfinished; /* the second have never succeeded */
+    gboolean has_failed;     /* one of those */
+} FirstTurns;
+
+MUST_CHECK gboolean job_tally_first_turns(Store *store, const char *kind, FirstTurns *turns, GError **error);
+
 /* What job_tally() relies on for the rest. */
 MUST_CHECK gboolean job_count_add(Store *store, const char *kind, gint64 growth, GError **error);
 MUST_CHECK gboolean job_count_note_success(Store *store, const char *kind, Instant at,

@@ -1,5 +1,7 @@
 """The leaderboard, search, categories and comparison."""
 
+import csv
+import json
 import re
 from urllib.parse import quote
 
@@ -23,7 +25,9 @@ def registry(tmp_path_factory):
     assay.set("net.allow", "127.0.0.0/8")
     assay.set("battery.dead_after_runs", 1)
     assay.set("battery.dead_after_hours", 0)
-    assay.run("import", ROOT / "data/starter-roster.csv", "--credit", "HVTracker")
+    starter = csv.DictReader(line for line in (ROOT / "data/starter-roster.csv").open() if line[0] != "#")
+    agents = [{**row, "description": ""} for row in starter if row["kind"] == "agent"]
+    assay.run("import", "-", "--credit", "HVTracker", stdin=json.dumps(agents))
     assay.run("state", "xagent", "legacy", "--reason", "quiet")
     routes = {**site_routes(), "/gone": Reply(404), "/mute": HANG_UP,
               "/clock": McpPeer(tool("get_time", "Gives the time.")),

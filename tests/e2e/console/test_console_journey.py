@@ -1,6 +1,7 @@
 """An operator's day in Chromium, on real data."""
 
 import pytest
+from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.expected_conditions import staleness_of
 from selenium.webdriver.support.ui import Select, WebDriverWait
@@ -36,7 +37,8 @@ class Hands:
 
     def leave_by(self, element):
         element.click()
-        WebDriverWait(self.browser, TIMEOUT, 0.02).until(staleness_of(element))
+        # While a page is being replaced, the driver may give an error of no particular kind.
+        WebDriverWait(self.browser, TIMEOUT, 0.02, [WebDriverException]).until(staleness_of(element))
 
     def follow(self, label):
         self.leave_by(self.find(f'//main//a[contains(., "{label}")]'))
