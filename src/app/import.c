@@ -3,10 +3,10 @@
 #include "app/import/changes.h"
 #include "app/import/match.h"
 #include "app/ledger.h"
+#include "app/vouch.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "record/claims.h"
-#include "app/vouch.h"
 
 #define EVIDENCE_SOURCE "import"
 #define SEEN_IN_A_BLOCK 512
@@ -267,11 +267,13 @@ static gboolean update_evidence(Import *import, Entry *entry, const Draft *draft
 }
 
 /* A roster is the operator's own word, and a server.json its publisher's. */
-static gboolean take_claims(Import *import, Entry *entry, const Draft *draft, Row *row, GError **error)
+static gboolean take_claims(Import *import, Entry *entry, const Draft *draft, Row *row,
+                            GError **error)
 {
     note_updated(import, entry);
-    return member_get(draft->claims, "registry_name") ? vouch_take_claims(import->app, entry, row, error)
-                                                      : ledger_append(import->app, entry, row, error);
+    return member_get(draft->claims, "registry_name")
+               ? vouch_take_claims(import->app, entry, row, error)
+               : ledger_append(import->app, entry, row, error);
 }
 
 static gboolean update(Import *import, Entry *entry, const Draft *draft, GError **error)

@@ -4,8 +4,8 @@
 #include "app/find.h"
 #include "app/ledger.h"
 #include "base/text.h"
-#include "rules/tested.h"
 #include "rules/submission/rewrite.h"
+#include "rules/tested.h"
 
 Entry *vouch_tested(App *app, const char *reference, const char *verdict_given, const char *notes,
                     GError **error)
@@ -55,7 +55,8 @@ Entry *vouch_link(App *app, const char *reference, gboolean confirmed, const cha
 static gboolean end_vouching(App *app, Entry *entry, const char *actor, GError **error)
 {
     static const char reason[] = "Its publisher rewrote the listing";
-    g_autoptr(json_t) move = json_pack("{s:s, s:s, s:s}", "to", state_name(STATE_LISTED), "via", "rewrite", "reason", reason);
+    g_autoptr(json_t) move = json_pack("{s:s, s:s, s:s}", "to", state_name(STATE_LISTED), "via",
+                                       "rewrite", "reason", reason);
     g_autoptr(json_t) lapse = json_pack("{s:b, s:s}", "lapsed", TRUE, "reason", reason);
     return (entry->decided_state != STATE_VERIFIED ||
             ledger_append(app, entry, &(Row){ROW_OBSERVATION, TOPIC_STATE, actor, move}, error)) &&

@@ -1,5 +1,5 @@
-#include "app/lookup/registry_policy.h"
 #include "app/admin/log.h"
+#include "app/lookup/registry_policy.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "formats/policy/policy_file.h"
@@ -12,7 +12,8 @@ static ExitStatus run_show(Invocation *call, GError **error)
         return EXIT_WITH_ERROR;
     registry_policy_mention_file(call->app);
     if (member_text(policy, "fault"))
-        app_notice(call->app, "no policy is in force, so look-ups fail: %s", member_text(policy, "fault"));
+        app_notice(call->app, "no policy is in force, so look-ups fail: %s",
+                   member_text(policy, "fault"));
     const json_t *doubts = member_get(policy, "doubts");
     for (size_t i = 0; i < json_array_size(doubts); i++)
         app_notice(call->app, "%s", json_string_value(json_array_get(doubts, i)));
@@ -54,7 +55,9 @@ static ExitStatus run_set(Invocation *call, GError **error)
     }
     LogLine line = {path ? "policy-set" : "policy-clear", path, *difference ? difference : NULL};
     Actor actor = {call->app->operator_name, VIA_COMMAND};
-    return log_add(call->app, &actor, line, NULL, error) && transaction_commit(transaction, error) ? run_show(call, error) : EXIT_WITH_ERROR;
+    return log_add(call->app, &actor, line, NULL, error) && transaction_commit(transaction, error)
+               ? run_show(call, error)
+               : EXIT_WITH_ERROR;
 }
 
 const Command policy_set_command = {

@@ -35,7 +35,8 @@ static void print_outcome(const Walk *walk, const json_t *entry, gboolean is_new
     const json_t *refusal = member_get(entry, "update_declined");
     if (refusal)
         print_line("The operator declined your changes on %s: %s",
-                   instant_date(member_instant(refusal, "declined_at")).text, member_text(refusal, "reason"));
+                   instant_date(member_instant(refusal, "declined_at")).text,
+                   member_text(refusal, "reason"));
     if (walk->action == ACTION_STATUS) {
         print_status(entry);
     } else if (text_equal(state, state_name(STATE_CANDIDATE))) {

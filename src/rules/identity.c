@@ -95,7 +95,8 @@ json_t *entry_index_terms(const Entry *entry)
     for (size_t i = 0; entry_links_count(entry) && i < json_array_size(targets); i++)
         add_key(keys, key_for_target, json_string_value(json_array_get(targets, i)));
     add_key(keys, key_for_identity, entry_claim(entry, "identity"));
-    if (!entry->hidden && (entry->decided_state == STATE_DISCOVERED || entry->decided_state == STATE_CANDIDATE))
+    if (!entry->hidden &&
+        (entry->decided_state == STATE_DISCOVERED || entry->decided_state == STATE_CANDIDATE))
         json_array_append_new(keys, json_string(KEY_AWAITS_LISTING));
 
     json_t *texts = json_array();

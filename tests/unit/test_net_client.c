@@ -228,8 +228,8 @@ SCENARIO(timers_and_posts_run_on_the_loop)
     g_assert_cmpstr(f->log->str, ==, "called called ");
 }
 
-/* Says that "here" is at 127.0.0.1, ignores "mute", refuses "shut", and knows no other name. A one-byte datagram
- * ends it. */
+/* Says that "here" is at 127.0.0.1, ignores "mute", refuses "shut", and knows no other name. A
+ * one-byte datagram ends it. */
 static gpointer serve_dns(gpointer socket)
 {
     static const char record[] = "\xc0\x0c\0\1\0\1\0\0\0\x3c\0\4\x7f\0\0\1";
@@ -241,7 +241,9 @@ static gpointer serve_dns(gpointer socket)
             return NULL;
         gboolean is_known = memmem(packet, (size_t)length, "here", 4) != NULL;
         packet[2] = (char)0x81;
-        packet[3] = (char)(is_known ? 0x80 : memmem(packet, (size_t)length, "shut", 4) ? 0x85 : 0x83);
+        packet[3] = (char)(is_known                                    ? 0x80
+                           : memmem(packet, (size_t)length, "shut", 4) ? 0x85
+                                                                       : 0x83);
         if (is_known && packet[length - 3] == 1) {
             packet[7] = 1;
             memcpy(packet + length, record, sizeof record);

@@ -49,7 +49,8 @@ static gboolean check_room(App *app, const char *entry_id, GError **error)
 /* A form that is sent twice gets one receipt, until its dispute is settled. The salt keeps
  * that from being worked out by someone who can guess the words. */
 static gboolean receipt_of_form(const Applicant *applicant, const char *entry_id,
-                                const json_t *input, Digest *receipt, json_t **waiting, GError **error)
+                                const json_t *input, Digest *receipt, json_t **waiting,
+                                GError **error)
 {
     App *app = applicant->app;
     g_autofree char *salt = NULL;
@@ -61,7 +62,8 @@ static gboolean receipt_of_form(const Applicant *applicant, const char *entry_id
             return FALSE;
     }
     for (int round = 0;; round++) {
-        g_autoptr(json_t) seed = json_pack("[s, s?, s, O, i]", salt, applicant->client, entry_id, input, round);
+        g_autoptr(json_t) seed =
+            json_pack("[s, s?, s, O, i]", salt, applicant->client, entry_id, input, round);
         *receipt = digest_json(seed);
         Digest digest = digest_text(receipt->hex);
         g_autoptr(json_t) earlier = NULL;
@@ -91,9 +93,10 @@ json_t *dispute_open(Applicant *applicant, const char *entry_id, const json_t *g
         return NULL;
     Digest digest = digest_text(receipt.hex);
     applicant->wait_seconds = DAY_SECONDS; /* if there is no room */
-    if (!waiting && (!check_room(app, entry->id, error) ||
-        !limits_charge_client_under(applicant, quota, "disputes from", error) ||
-        !dispute_store_add(app->store, entry->id, input, &digest, app_now(app), error)))
+    if (!waiting &&
+        (!check_room(app, entry->id, error) ||
+         !limits_charge_client_under(applicant, quota, "disputes from", error) ||
+         !dispute_store_add(app->store, entry->id, input, &digest, app_now(app), error)))
         return NULL;
     g_autoptr(json_t) opened = dispute_by_receipt(app, receipt.hex, error);
     if (!opened || !transaction_commit(transaction, error))

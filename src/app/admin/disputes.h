@@ -16,8 +16,8 @@ extern const char *const dispute_topics[]; /* NULL-ended */
 
 /* `given` is {topic, message, evidence_url, contact}. Gives what dispute_by_receipt() would, with
  * the secret "receipt". A form that comes again from the same client opens no second one. */
-MUST_CHECK json_t *dispute_open(Applicant *applicant, const char *entry_id, const json_t *given, gboolean is_form,
-                                GError **error);
+MUST_CHECK json_t *dispute_open(Applicant *applicant, const char *entry_id, const json_t *given,
+                                gboolean is_form, GError **error);
 
 /* {number, id, topic, status, opened_at, settled_at, answer}. It repeats nothing that the sender
  * wrote, so a receipt cannot be used to host text, and `id` is null once the entry is not public.

@@ -67,7 +67,8 @@ static json_t *run_updates_accept(App *app, const json_t *input, GError **error)
 
 static json_t *run_updates_decline(App *app, const json_t *input, GError **error)
 {
-    return update_settle(app, member_integer(input, "number", 0), member_text(input, "reason"), error);
+    return update_settle(app, member_integer(input, "number", 0), member_text(input, "reason"),
+                         error);
 }
 
 static json_t *run_review_rule(App *app, const json_t *input, GError **error)

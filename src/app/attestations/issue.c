@@ -62,7 +62,8 @@ static Digest result_essence(const json_t *result)
     return digest_json(essence);
 }
 
-/* `sha256` is that of the content, or a result's essence. `*reason` stays NULL when the content was not revoked. The caller frees. */
+/* `sha256` is that of the content, or a result's essence. `*reason` stays NULL when the content was
+ * not revoked. The caller frees. */
 static gboolean find_revocation(App *app, const Entry *entry, const char *sha256, char **reason,
                                 GError **error)
 {

@@ -1,11 +1,11 @@
 /* The battery on a schedule. */
 #include "app/battery/runs.h"
 #include "app/jobs/job_kind.h"
+#include "app/jobs/planner.h"
 #include "app/jobs/sweep.h"
 #include "base/clock.h"
 #include "collect/battery/probe.h"
 #include "rules/battery/verification.h"
-#include "app/jobs/planner.h"
 
 #define KIND "battery"
 

@@ -3,10 +3,10 @@
 #include "app/find.h"
 #include "app/import/changes.h"
 #include "base/text.h"
-#include "rules/identity.h"
-#include "store/entry_store.h"
-#include "rules/submission/domain.h"
 #include "record/repo.h"
+#include "rules/identity.h"
+#include "rules/submission/domain.h"
+#include "store/entry_store.h"
 
 #include <string.h>
 

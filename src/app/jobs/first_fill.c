@@ -22,7 +22,8 @@ gboolean first_fill_get(App *app, FirstFill *fill, GError **error)
     *fill = (FirstFill){FILL_OVER, turns.jobs - turns.unfinished, turns.jobs, !github_has_token()};
     if (turns.unfinished * UNFINISHED_ONE_IN <= turns.jobs)
         return TRUE;
-    gboolean is_cut_off = !job_kind_can_run(&github_job, app) || (fill->done == 0 && turns.has_failed);
+    gboolean is_cut_off =
+        !job_kind_can_run(&github_job, app) || (fill->done == 0 && turns.has_failed);
     fill->state = is_cut_off ? FILL_CUT_OFF : FILL_UNDER_WAY;
     return TRUE;
 }

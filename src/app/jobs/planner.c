@@ -29,9 +29,9 @@ struct JobPlan {
     const Planner *planner;
     GArray *changes; /* of Change */
     const char *kind;
-    json_t *unclaimed; /* the plans of that kind's jobs which `plan` has not named yet */
+    json_t *unclaimed;  /* the plans of that kind's jobs which `plan` has not named yet */
     const Entry *entry; /* the one being planned, if any */
-    Instant now; /* one for the whole pass, so that only their places order its jobs */
+    Instant now;        /* one for the whole pass, so that only their places order its jobs */
 };
 
 static void change_clear(gpointer data)
@@ -103,7 +103,8 @@ static void note_wish(JobPlan *plan, const char *kind, const char *subject, cons
         return;
     plan->now = plan->now ? plan->now : clock_now();
     Change change = {kind, g_strdup(subject), g_strdup(digest.hex),
-                     CLAMP(wish->due, plan->now, JOB_NEVER), plan->entry ? place_in_queue(plan->entry) : 0};
+                     CLAMP(wish->due, plan->now, JOB_NEVER),
+                     plan->entry ? place_in_queue(plan->entry) : 0};
     g_array_append_val(plan->changes, change);
 }
 

@@ -1,12 +1,12 @@
 #include "app/lookup/registry_policy.h"
 
 #include "app/lookup/lookup.h"
+#include "app/lookup/waivers.h"
 #include "base/text.h"
+#include "base/word_diff.h"
 #include "formats/policy/policy_file.h"
 #include "formats/text_file.h"
 #include "store/shared_store.h"
-#include "app/lookup/waivers.h"
-#include "base/word_diff.h"
 
 Policy *lookup_policy(const App *app, GError **error)
 {
@@ -49,7 +49,8 @@ json_t *registry_policy_document(App *app, GError **error)
         source = "defaults";
     return json_pack("{s:s, s:o, s:s, s:o*, s:O*}", "source", source, "text", json_text(text),
                      "sha256", digest_text(text ? text : "").hex, "fault",
-                     fault ? json_text(fault->message) : NULL, "doubts", json_array_size(doubts) > 0 ? doubts : NULL);
+                     fault ? json_text(fault->message) : NULL, "doubts",
+                     json_array_size(doubts) > 0 ? doubts : NULL);
 }
 
 static gboolean check_text(App *app, const char *text, GError **error)

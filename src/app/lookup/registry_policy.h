@@ -12,9 +12,9 @@ MUST_CHECK gboolean registry_policy_text(const App *app, char **text, gboolean *
  * this changes, as word_diff_lines() writes them, which the caller frees. */
 MUST_CHECK char *registry_policy_share(App *app, const char *text, GError **error);
 
-/* {source, text, sha256}, and `fault` and `doubts` if there are any. The source is "database", "file" or "defaults". With a
- * `fault` no policy is in force, and look-ups fail. `doubts` is from waivers_doubts(). The caller
- * unrefs. */
+/* {source, text, sha256}, and `fault` and `doubts` if there are any. The source is "database",
+ * "file" or "defaults". With a `fault` no policy is in force, and look-ups fail. `doubts` is from
+ * waivers_doubts(). The caller unrefs. */
 MUST_CHECK json_t *registry_policy_document(App *app, GError **error);
 
 /* Gives notice if the data folder's file is not in force, or not on the other machines. */

@@ -84,7 +84,8 @@ static const char **coverable_names(const Review *review, const Entry *entry)
 
 static gboolean is_advisory_id(const char *text)
 {
-    return g_regex_match_simple("^(GHSA(-\\w{4}){3}|[A-Z]+-\\d[\\w-]+)$", text, G_REGEX_CASELESS, 0);
+    return g_regex_match_simple("^(GHSA(-\\w{4}){3}|[A-Z]+-\\d[\\w-]+)$", text, G_REGEX_CASELESS,
+                                0);
 }
 
 static void review_cover(Review *review, const char *target, const char *cover,

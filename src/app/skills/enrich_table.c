@@ -127,8 +127,10 @@ static gboolean read_source(const TableRow *row, Instant now, json_t *source, GE
 /* What was read from a checkout of another repository than the stated one is not of this skill. */
 static void disown_checkout(const Entry *entry, const char *stated_repo, json_t *source)
 {
-    static const char *const read_from_it[] = {"commit", "changed_at", "source_changed_at", "repo_license"};
-    if (!member_get(source, "commit") && !member_get(source, "path") && !member_get(source, "changed_at"))
+    static const char *const read_from_it[] = {"commit", "changed_at", "source_changed_at",
+                                               "repo_license"};
+    if (!member_get(source, "commit") && !member_get(source, "path") &&
+        !member_get(source, "changed_at"))
         return;
     const json_t *held = skill_source_state(entry);
     const char *remote = member_text(held, "remote_key");

@@ -177,7 +177,8 @@ static gboolean import_one(const FolderImport *work, const SkillSource *found, G
     g_autoptr(Entry) known = NULL;
     if (!find_known(import_app(work->import), folder, checkout, repo, path, &known, error))
         return FALSE;
-    g_autoptr(json_t) reading = read_folder(&work->tools, found, folder, merely_holds(checkout, known) ? NULL : checkout, known, error);
+    g_autoptr(json_t) reading = read_folder(
+        &work->tools, found, folder, merely_holds(checkout, known) ? NULL : checkout, known, error);
     if (!reading)
         return FALSE;
     gboolean keeps_its_repo = !work->repo && known && has_same_remote(known, checkout);

@@ -1,6 +1,7 @@
 #include "app/skills/repos.h"
 
 #include "app/discover/discoverer.h"
+#include "app/find.h"
 #include "app/jobs/job_kind.h"
 #include "app/skills/reading.h"
 #include "base/text.h"
@@ -9,7 +10,6 @@
 #include "record/repo.h"
 #include "rules/heat/skill_state.h"
 #include "sandbox/parsers/skill.h"
-#include "app/find.h"
 
 /* Where a discovered skill lies in its repository, until its content has been read. */
 #define CLAIM_SKILL_PATH "repo_folder"
@@ -129,7 +129,8 @@ gboolean skill_repos_import(App *app, char **references, gboolean dry_run, Impor
     }
     g_autoptr(Import) import =
         import_begin(app, &(ImportOptions){dry_run, ADMITTED_BY_IMPORT}, error);
-    return import && import_readings(import, readings, error) && import_finish(import, counts, error);
+    return import && import_readings(import, readings, error) &&
+           import_finish(import, counts, error);
 }
 
 static gboolean discover(Discovery *discovery, const char *argument, GError **error)
@@ -208,10 +209,11 @@ static gboolean is_up_to_date(const Entry *entry, const SkillRepo *repository,
 {
     if (!text_equal(member_text(skill_source_state(entry), "commit"), repository->commit))
         return FALSE;
-    return is_collection(entry) || (text_equal(member_text(skill_scan_state(entry), "rules"), scanner_digest(scanner).hex) &&
-           member_is_true(skill_scan_state(entry), "complete") &&
-           !member_is_true(skill_source_state(entry), "is_missing") &&
-           !member_get(skill_source_state(entry), "failure"));
+    return is_collection(entry) || (text_equal(member_text(skill_scan_state(entry), "rules"),
+                                               scanner_digest(scanner).hex) &&
+                                    member_is_true(skill_scan_state(entry), "complete") &&
+                                    !member_is_true(skill_source_state(entry), "is_missing") &&
+                                    !member_get(skill_source_state(entry), "failure"));
 }
 
 static void settle_failure(Job *job, const Survey *survey, const GError *fault)
@@ -255,7 +257,8 @@ static void open_collection(App *app, Job *job, Survey *survey, const Scanner *s
         job_fail(job, "%s", fault->message);
         return;
     }
-    job->result = json_pack("{s:O, s:{s:s}}", "skills", readings, "source", "commit", repository->commit);
+    job->result =
+        json_pack("{s:O, s:{s:s}}", "skills", readings, "source", "commit", repository->commit);
     job_done(job);
 }
 
@@ -295,15 +298,18 @@ static gboolean run_fetches(JobBatch *batch, GError **error)
 static gboolean save_collection(App *app, const Job *job, GError **error)
 {
     const json_t *skills = member_get(job->result, "skills");
-    g_autoptr(Import) import = import_begin(app, &(ImportOptions){.admitted = ADMITTED_BY_IMPORT}, error);
+    g_autoptr(Import) import =
+        import_begin(app, &(ImportOptions){.admitted = ADMITTED_BY_IMPORT}, error);
     g_autoptr(Entry) entry = import ? find_entry(app, job->subject, error) : NULL;
-    if (!entry || !import_readings(import, skills, error) || !reading_record(import, entry, job->result, error))
+    if (!entry || !import_readings(import, skills, error) ||
+        !reading_record(import, entry, job->result, error))
         return FALSE;
-    g_autoptr(json_t) body = json_pack("{s:b, s:s, s:s}", "hidden", TRUE, "via", VIA_COLLECTION, "reason",
-                                       "Its skills are listed one by one");
+    g_autoptr(json_t) body = json_pack("{s:b, s:s, s:s}", "hidden", TRUE, "via", VIA_COLLECTION,
+                                       "reason", "Its skills are listed one by one");
     Row row = {ROW_OBSERVATION, TOPIC_HIDING, import_options(import)->actor, body};
     ImportCounts counts;
-    return (entry->hidden || json_array_size(skills) == 0 || import_append(import, entry, &row, error)) &&
+    return (entry->hidden || json_array_size(skills) == 0 ||
+            import_append(import, entry, &row, error)) &&
            import_finish(import, &counts, error);
 }
 

@@ -5,6 +5,7 @@
 #include "app/submit/proof.h"
 #include "app/submit/resemblance.h"
 #include "app/submit/updates.h"
+#include "app/vouch.h"
 #include "base/text.h"
 #include "record/claims.h"
 #include "rules/identity.h"
@@ -12,7 +13,6 @@
 #include "rules/submission/listing.h"
 #include "store/admin/update_store.h"
 #include "store/entry_store.h"
-#include "app/vouch.h"
 
 #define VIA_WITHDRAWAL "withdrawal"
 #define LONGEST_ID_PART 60
@@ -304,7 +304,8 @@ static gboolean take_changes(Submission *submission, GError **error)
     Row row = {ROW_CLAIM, TOPIC_CLAIMS, submission->domain, body};
     return drop_held_update(submission, error) &&
            (json_object_size(submission->changes) == 0 ||
-            (update_store_put_refusal(app->store, submission->entry->id, NULL, app_now(app), error) &&
+            (update_store_put_refusal(app->store, submission->entry->id, NULL, app_now(app),
+                                      error) &&
              vouch_take_claims(app, submission->entry, &row, error)));
 }
 

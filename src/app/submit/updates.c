@@ -2,8 +2,8 @@
 
 #include "app/battery/runs.h"
 #include "app/find.h"
-#include "app/vouch.h"
 #include "app/submit/resemblance.h"
+#include "app/vouch.h"
 #include "rules/submission/domain.h"
 #include "store/admin/update_store.h"
 

@@ -17,4 +17,5 @@ MUST_CHECK json_t *update_settle(App *app, gint64 number, const char *refusal, G
 
 /* Adds what only its publisher is told: `update_held` while changes wait, and `update_declined`,
  * {declined_at, reason}, until later ones are taken. */
-MUST_CHECK gboolean update_tell_publisher(App *app, const Entry *entry, json_t *answer, GError **error);
+MUST_CHECK gboolean update_tell_publisher(App *app, const Entry *entry, json_t *answer,
+                                          GError **error);

@@ -1,8 +1,8 @@
 /* What the record says of a skill: its rows, and the state of the heat axis that they fold into. */
 #pragma once
 
-#include "rules/axis.h"
 #include "base/digest.h"
+#include "rules/axis.h"
 
 #define HEAT_AXIS "heat"
 

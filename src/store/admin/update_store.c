@@ -37,13 +37,15 @@ gboolean update_store_of_entry(Store *store, const char *entry_id, json_t **upda
 
 json_t *update_store_page(Store *store, gint64 after, int limit, GError **error)
 {
-    return select_objects(store, SELECT_UPDATES " WHERE number > $1 AND " OF_PUBLIC_ENTRY " ORDER BY number LIMIT $2",
-                          SQL_VALUES(sql_integer(after), sql_integer(limit)), columns, error);
+    return select_objects(
+        store, SELECT_UPDATES " WHERE number > $1 AND " OF_PUBLIC_ENTRY " ORDER BY number LIMIT $2",
+        SQL_VALUES(sql_integer(after), sql_integer(limit)), columns, error);
 }
 
 gboolean update_store_count(Store *store, gint64 *count, GError **error)
 {
-    return sql_fetch_integer(store, "SELECT count(*) FROM held_updates WHERE " OF_PUBLIC_ENTRY, NULL, count, error);
+    return sql_fetch_integer(store, "SELECT count(*) FROM held_updates WHERE " OF_PUBLIC_ENTRY,
+                             NULL, count, error);
 }
 
 gboolean update_store_put_refusal(Store *store, const char *entry_id, const char *reason,
@@ -52,11 +54,13 @@ gboolean update_store_put_refusal(Store *store, const char *entry_id, const char
     return sql_run(store, "DELETE FROM declined_updates WHERE entry = $1",
                    SQL_VALUES(sql_text(entry_id)), error) &&
            (!reason ||
-            sql_run(store, "INSERT INTO declined_updates (entry, declined_at, reason) VALUES ($1, $2, $3)",
+            sql_run(store,
+                    "INSERT INTO declined_updates (entry, declined_at, reason) VALUES ($1, $2, $3)",
                     SQL_VALUES(sql_text(entry_id), sql_integer(now), sql_text(reason)), error));
 }
 
-gboolean update_store_get_refusal(Store *store, const char *entry_id, json_t **refusal, GError **error)
+gboolean update_store_get_refusal(Store *store, const char *entry_id, json_t **refusal,
+                                  GError **error)
 {
     static const Column told[] = {{"declined_at", COLUMN_TIME}, {"reason"}, {0}};
     return select_object(store, "SELECT declined_at, reason FROM declined_updates WHERE entry = $1",

@@ -26,8 +26,8 @@ json_t *job_store_plans_of_kind(Store *store, const char *kind, GError **error)
 gboolean job_store_put(Store *store, const char *kind, const char *subject, const char *plan,
                        Instant due, gint64 place, gint64 *growth, GError **error)
 {
-    const SqlValue *values =
-        SQL_VALUES(sql_text(kind), sql_text(subject), sql_text(plan), sql_integer(due), sql_integer(place));
+    const SqlValue *values = SQL_VALUES(sql_text(kind), sql_text(subject), sql_text(plan),
+                                        sql_integer(due), sql_integer(place));
     if (!sql_run(store,
                  "INSERT INTO jobs (kind, subject, plan, due_at, ready_ms, place)"
                  " VALUES ($1, $2, $3, $4, $4 * 1000, $5) ON CONFLICT DO NOTHING",
@@ -66,7 +66,7 @@ gboolean job_store_set_home(Store *store, const char *kind, const char *subject,
     "WITH chosen AS MATERIALIZED (SELECT subject FROM jobs WHERE kind = $1 AND ready_ms <= $2"     \
     " AND holder IS NULL" filter " AND NOT EXISTS (SELECT 1 FROM job_homes h"                      \
     " WHERE h.subject = jobs.subject AND h.kind = $1 AND h.machine <> $7)"                         \
-    " ORDER BY ready_ms, place, subject LIMIT $5" locking                                                 \
+    " ORDER BY ready_ms, place, subject LIMIT $5" locking                                          \
     ") UPDATE jobs SET holder = $3, ready_ms = $4 WHERE kind = $1"                                 \
     " AND subject IN (SELECT subject FROM chosen) RETURNING subject, plan, failures, place"
 

@@ -14,7 +14,8 @@ MUST_CHECK json_t *job_store_plans_of_kind(Store *store, const char *kind, GErro
  * together, the least `place` goes first. These two add to
  * `*growth` what they did to the number of jobs, for job_count_add() in the same transaction. */
 MUST_CHECK gboolean job_store_put(Store *store, const char *kind, const char *subject,
-                                  const char *plan, Instant due, gint64 place, gint64 *growth, GError **error);
+                                  const char *plan, Instant due, gint64 place, gint64 *growth,
+                                  GError **error);
 MUST_CHECK gboolean job_store_drop(Store *store, const char *kind, const char *subject,
                                    gint64 *growth, GError **error);
 

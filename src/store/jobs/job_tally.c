@@ -163,6 +163,7 @@ gboolean job_tally_first_turns(Store *store, const char *kind, FirstTurns *turns
         SQL_VALUES(sql_text(kind)), error);
     *turns = (FirstTurns){0};
     if (rows && sql_next(rows))
-        *turns = (FirstTurns){sql_get_integer(rows, 0), sql_get_integer(rows, 1), sql_get_integer(rows, 2) > 0};
+        *turns = (FirstTurns){sql_get_integer(rows, 0), sql_get_integer(rows, 1),
+                              sql_get_integer(rows, 2) > 0};
     return rows != NULL;
 }

@@ -17,7 +17,8 @@ typedef struct {
     gboolean has_failed;     /* one of those */
 } FirstTurns;
 
-MUST_CHECK gboolean job_tally_first_turns(Store *store, const char *kind, FirstTurns *turns, GError **error);
+MUST_CHECK gboolean job_tally_first_turns(Store *store, const char *kind, FirstTurns *turns,
+                                          GError **error);
 
 /* What job_tally() relies on for the rest. */
 MUST_CHECK gboolean job_count_add(Store *store, const char *kind, gint64 growth, GError **error);

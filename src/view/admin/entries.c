@@ -5,6 +5,7 @@
 #include "app/reviews/versions.h"
 #include "app/submit/updates.h"
 #include "app/vouch.h"
+#include "rules/battery/verification.h"
 #include "rules/entry_document.h"
 #include "rules/lifecycle.h"
 #include "rules/submission/domain.h"
@@ -12,7 +13,6 @@
 #include "store/admin/dispute_store.h"
 #include "view/history.h"
 #include "view/reviews/review_list.h"
-#include "rules/battery/verification.h"
 
 enum {
     DISPUTES_SHOWN = 20
@@ -34,8 +34,9 @@ static json_t *failed_checks(const Entry *entry)
     json_t *failed = json_array();
     for (CheckId id = 0; id < MIN(CHECK_COUNT, json_array_size(checks)); id++)
         if (run_result(run, id) == RESULT_FAIL)
-            json_array_append_new(failed, json_pack("{s:s, s:s?}", "title", battery_checks[id].title, "reason",
-                                                    member_text(json_array_get(checks, id), "reason")));
+            json_array_append_new(
+                failed, json_pack("{s:s, s:s?}", "title", battery_checks[id].title, "reason",
+                                  member_text(json_array_get(checks, id), "reason")));
     return failed;
 }
 

@@ -6,12 +6,12 @@
 #include "app/submit/updates.h"
 #include "base/text.h"
 #include "base/translatable.h"
+#include "rules/identity.h"
+#include "rules/lifecycle.h"
 #include "store/admin/update_store.h"
 #include "view/admin/entries.h"
 #include "view/admin/reviews.h"
 #include "view/reviews/review_list.h"
-#include "rules/identity.h"
-#include "rules/lifecycle.h"
 
 #include <string.h>
 
@@ -19,7 +19,8 @@
 static EntryQuery entries_waiting(const Queue *queue)
 {
     gboolean is_private = !state_is_public(queue->state);
-    return (EntryQuery){.include_private = is_private, .key = is_private ? KEY_AWAITS_LISTING : NULL,
+    return (EntryQuery){.include_private = is_private,
+                        .key = is_private ? KEY_AWAITS_LISTING : NULL,
                         .states = STATE_BIT(queue->state)};
 }
 

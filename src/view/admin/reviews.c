@@ -10,7 +10,8 @@ typedef gboolean (*DraftVisitor)(App *app, const Entry *entry, json_t *list, GEr
 
 static gboolean is_gone(const Entry *entry)
 {
-    return entry->decided_state == STATE_DELISTED || entry->decided_state == STATE_REJECTED || entry->hidden_via;
+    return entry->decided_state == STATE_DELISTED || entry->decided_state == STATE_REJECTED ||
+           entry->hidden_via;
 }
 
 static json_t *gather_from_drafts(App *app, DraftVisitor visit, GError **error)
@@ -82,7 +83,8 @@ json_t *admin_drafts(App *app, GError **error)
     return gather_from_drafts(app, add_draft, error);
 }
 
-static gboolean add_id(G_GNUC_UNUSED App *app, const Entry *entry, json_t *list, G_GNUC_UNUSED GError **error)
+static gboolean add_id(G_GNUC_UNUSED App *app, const Entry *entry, json_t *list,
+                       G_GNUC_UNUSED GError **error)
 {
     json_array_append_new(list, json_string(entry->id));
     return TRUE;

@@ -1,13 +1,13 @@
 /* The forms of the console: signing in and out, and actions. */
 #include "app/admin/access.h"
 #include "app/admin/action.h"
+#include "app/lookup/registry_policy.h"
 #include "base/text.h"
 #include "base/translatable.h"
+#include "view/difference.h"
 #include "web/admin/frame.h"
 #include "web/form.h"
 #include "web/page_reply.h"
-#include "app/lookup/registry_policy.h"
-#include "view/difference.h"
 
 #include <string.h>
 
@@ -21,7 +21,8 @@ static json_t *sign_in_context(const char *back)
 static const struct {
     const char *name, *label;
     int rows;
-} typed_fields[] = {{"text", N_("Text"), 14}, {"notes", N_("Notes"), 4}, {"reason", N_("Reason"), 4}};
+} typed_fields[] = {
+    {"text", N_("Text"), 14}, {"notes", N_("Notes"), 4}, {"reason", N_("Reason"), 4}};
 
 static gboolean is_typed(const char *name)
 {
@@ -36,9 +37,10 @@ static void keep_typed(json_t *context, const json_t *form)
     json_t *texts = json_array();
     for (size_t i = 0; i < G_N_ELEMENTS(typed_fields); i++)
         if (member_text(form, typed_fields[i].name))
-            json_array_append_new(texts, json_pack("{s:s, s:s, s:i, s:s}", "name", typed_fields[i].name,
-                                                   "label", typed_fields[i].label, "rows", typed_fields[i].rows,
-                                                   "value", member_text(form, typed_fields[i].name)));
+            json_array_append_new(
+                texts, json_pack("{s:s, s:s, s:i, s:s}", "name", typed_fields[i].name, "label",
+                                 typed_fields[i].label, "rows", typed_fields[i].rows, "value",
+                                 member_text(form, typed_fields[i].name)));
     member_set(context, "has_typed", json_boolean(json_array_size(texts) > 0));
     member_set(context, "typed", texts);
 }
@@ -49,9 +51,11 @@ static json_t *hidden_fields(json_t *form)
     json_t *fields = json_array(), *given;
     const char *name;
     json_object_foreach(form, name, given) {
-        g_autoptr(json_t) values = json_is_array(given) ? json_incref(given) : json_pack("[O]", given);
+        g_autoptr(json_t) values =
+            json_is_array(given) ? json_incref(given) : json_pack("[O]", given);
         for (size_t i = 0; !is_typed(name) && i < json_array_size(values); i++)
-            json_array_append_new(fields, json_pack("{s:s, s:O}", "name", name, "value", json_array_get(values, i)));
+            json_array_append_new(
+                fields, json_pack("{s:s, s:O}", "name", name, "value", json_array_get(values, i)));
     }
     return fields;
 }
@@ -113,7 +117,8 @@ static Reply *answer_sign_out(Request *request, GError **error)
     return reply;
 }
 
-/* `action` is NULL when the form is not known to be the console's own, and so is not offered again. */
+/* `action` is NULL when the form is not known to be the console's own, and so is not offered again.
+ */
 static Reply *refuse_action(const Request *request, const Visit *visit, const Action *action,
                             json_t *form, const char *back, const GError *cause, GError **error)
 {
@@ -122,8 +127,9 @@ static Reply *refuse_action(const Request *request, const Visit *visit, const Ac
     keep_typed(context, form);
     if (action) {
         show_rival_policy(request->app, form, context);
-        member_set(context, "again", json_pack("{s:s, s:s, s:o}", "action", action->name, "summary",
-                                               action->summary, "fields", hidden_fields(form)));
+        member_set(context, "again",
+                   json_pack("{s:s, s:s, s:o}", "action", action->name, "summary", action->summary,
+                             "fields", hidden_fields(form)));
     }
     console_frame(request, visit, context);
     return form_refuse(request, "console", N_("Nothing was changed"), context, cause, error);

@@ -1,6 +1,7 @@
 #include "app/admin/log.h"
 #include "app/attestations/keys.h"
 #include "app/jobs/report.h"
+#include "app/lookup/lookup.h"
 #include "app/registry_key.h"
 #include "base/text.h"
 #include "base/translatable.h"
@@ -11,7 +12,6 @@
 #include "web/admin/frame.h"
 #include "web/admin/reads.h"
 #include "web/form.h"
-#include "app/lookup/lookup.h"
 
 enum {
     RECENT_LINES = 6

@@ -36,7 +36,8 @@ json_t *read_queue(Request *request, GError **error)
 
 json_t *read_entries(Request *request, GError **error)
 {
-    EntryQuery query = {.include_private = TRUE, .text = request_query(request, "q"),
+    EntryQuery query = {.include_private = TRUE,
+                        .text = request_query(request, "q"),
                         .sort = SORT_MATCH,
                         .cursor = request_query(request, "cursor")};
     const char *kind = request_query(request, "kind"),

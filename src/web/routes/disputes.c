@@ -19,12 +19,13 @@ static json_t *form_context(const Request *request, json_t *sent, GError **error
     g_autoptr(Entry) entry = find_public_entry(request->app, id, sent ? NULL : error);
     if (!entry && !sent)
         return NULL;
-    return json_pack(
-        "{s:s, s:s, s:s, s:b, s:b, s:O?, s:o, s:{s:i, s:i, s:i}}", "stylesheet", CONSOLE_STYLESHEET,
-        "id", id, "name", entry ? entry_name(entry) : id, "is_submission", entry && entry->is_submission,
-        "is_open", sent || settings_integer(request->app->settings, "disputes.open_limit") > 0, "sent",
-        sent, "topics", forms_topic_options(member_text(sent, "topic")), "longest", "message",
-        LONGEST_FIELD_TEXT, "url", LONGEST_DISPUTE_URL, "contact", LONGEST_DISPUTE_CONTACT);
+    return json_pack("{s:s, s:s, s:s, s:b, s:b, s:O?, s:o, s:{s:i, s:i, s:i}}", "stylesheet",
+                     CONSOLE_STYLESHEET, "id", id, "name", entry ? entry_name(entry) : id,
+                     "is_submission", entry && entry->is_submission, "is_open",
+                     sent || settings_integer(request->app->settings, "disputes.open_limit") > 0,
+                     "sent", sent, "topics", forms_topic_options(member_text(sent, "topic")),
+                     "longest", "message", LONGEST_FIELD_TEXT, "url", LONGEST_DISPUTE_URL,
+                     "contact", LONGEST_DISPUTE_CONTACT);
 }
 
 static Reply *answer_form(Request *request, GError **error)
@@ -41,7 +42,8 @@ static Reply *answer_sent_form(Request *request, GError **error)
         return NULL;
     Applicant applicant = {request->app, request->client};
     g_autoptr(GError) cause = NULL;
-    g_autoptr(json_t) opened = dispute_open(&applicant, member_text(context, "id"), form, TRUE, &cause);
+    g_autoptr(json_t) opened =
+        dispute_open(&applicant, member_text(context, "id"), form, TRUE, &cause);
     if (!opened)
         return reply_with_wait(form_refuse(request, "dispute", FORM_TITLE, context, cause, error),
                                &applicant);

@@ -1,12 +1,12 @@
 #include "app/submit/proof.h"
 #include "app/submit/submit.h"
+#include "app/submit/updates.h"
 #include "base/text.h"
 #include "base/translatable.h"
 #include "view/entry_json.h"
 #include "view/submit/instructions.h"
 #include "web/form.h"
 #include "web/page_reply.h"
-#include "app/submit/updates.h"
 
 static Reply *answer_nonce(Request *request, GError **error)
 {
@@ -87,7 +87,8 @@ const Route nonce_post_route = {
 const Route submission_route = {
     .method = "POST",
     .pattern = SUBMISSIONS_ROUTE,
-    .summary = "Lists, updates, re-runs, withdraws or tells of a domain's entry, given proof of the domain",
+    .summary = "Lists, updates, re-runs, withdraws or tells of a domain's entry, given proof of "
+               "the domain",
     .answer = answer_submission,
     .waits_on_network = TRUE,
     .is_costly = TRUE,
