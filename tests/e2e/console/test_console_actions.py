@@ -230,8 +230,8 @@ def test_a_policy_takes_effect_at_once_unless_it_is_faulty_or_overtaken(script):
     script.act("policy-clear", 409, reason="x", replaces_sha256=default)
     assert verdict() == "deny"
     assert script.act("policy-clear", reason="Too strict")["source"] == "defaults" and verdict() == "review"
-    assert said(script.log()[1]) == ("nightly", "script", "policy-set", None, "1: {+[require]↵+}\n2: {+min_grade = A↵+}",
-                                     "Stricter")
+    change = "1: {+[require]↵+}\n2: {+min_grade = A↵+}"
+    assert said(script.log()[1]) == ("nightly", "script", "policy-set", None, change, "Stricter")
 
 
 def test_a_server_without_the_signing_key_says_so(assay, script):
