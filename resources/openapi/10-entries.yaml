@@ -6,7 +6,7 @@ queries:
     kind: $Kind
     category: string
     state: $State -- Only public states match anything
-    sort: trust|health|id|name|newest|match -- Best first, unknown last, and equal scores by id; trust by default
+    sort: trust|health|id|name|newest|match -- Best first, unknown last, and equal scores by id; match by default with q, and otherwise trust
 
 operations:
   GET /v1/lookup:

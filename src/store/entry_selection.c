@@ -289,19 +289,21 @@ static gboolean count_groups(const Selection *s, gint64 *count, GError **error)
                        0, count, error);
 }
 
-static gboolean check_few(const Selection *s, Source source, gboolean *is_few, GError **error)
+/* Counts no further than FEW, which a source that is not set has too. */
+static gboolean count_few(const Selection *s, Source source, gint64 *count, GError **error)
 {
-    *is_few = FALSE;
+    *count = FEW;
     if (!source_sql(s, source))
         return TRUE;
-    gint64 count = 0;
     g_autofree char *sql =
         g_strdup_printf("SELECT count(*) FROM (%s LIMIT $1) s", source_sql(s, source));
-    if (source == FROM_GROUPS ? !count_groups(s, &count, error)
-                              : !fetch_count(s, sql, FEW, &count, error))
-        return FALSE;
-    *is_few = count < FEW;
-    return TRUE;
+    return source == FROM_GROUPS ? count_groups(s, count, error)
+                                 : fetch_count(s, sql, FEW, count, error);
+}
+
+static SqlRows *no_rows(const Selection *s, GError **error)
+{
+    return sql_query(s->store, "SELECT 1 WHERE 1 = 0", NULL, error);
 }
 
 static gboolean is_surely_empty(const Selection *s)
@@ -312,12 +314,12 @@ static gboolean is_surely_empty(const Selection *s)
 SqlRows *selection_page(Selection *s, gint64 limit, GError **error)
 {
     if (is_surely_empty(s))
-        return sql_query(s->store, "SELECT 1 WHERE 1 = 0", NULL, error);
-    gboolean is_few;
+        return no_rows(s, error);
+    gint64 count;
     for (Source source = 0; source < FROM_WORDS && !is_by_whole_name(s); source++) {
-        if (!check_few(s, source, &is_few, error))
+        if (!count_few(s, source, &count, error))
             return NULL;
-        if (is_few)
+        if (count < FEW)
             return page_from(s, source, limit, error);
     }
     if (!s->query->text)
@@ -329,9 +331,10 @@ SqlRows *selection_page(Selection *s, gint64 limit, GError **error)
         if (!glanced || sql_row_count(glanced) == limit)
             return g_steal_pointer(&glanced);
     }
-    return check_few(s, FROM_WORDS, &is_few, error)
-               ? page_from(s, is_few ? FROM_WORDS : FROM_ORDER, limit, error)
-               : NULL;
+    if (!count_few(s, FROM_WORDS, &count, error))
+        return NULL;
+    return count == 0 ? no_rows(s, error)
+                      : page_from(s, count < FEW ? FROM_WORDS : FROM_ORDER, limit, error);
 }
 
 /* To go through all matches, any filter's own index will do. */

@@ -101,7 +101,7 @@ static json_t *explanation_for_page(const Entry *entry, Instant now)
 json_t *entry_page_context(App *app, const Entry *entry, GError **error)
 {
     g_autoptr(json_t) sections = entry_sections_build(app, entry, error);
-    g_autoptr(json_t) history = sections ? history_of(app, entry, AUDIENCE_PUBLIC, error) : NULL;
+    g_autoptr(json_t) history = sections ? history_of(app, entry, AUDIENCE_READER, error) : NULL;
     g_autoptr(json_t) series =
         history ? score_series(app->store, entry->id, CHART_POINTS, error) : NULL;
     if (!series)

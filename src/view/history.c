@@ -3,9 +3,12 @@
 #include "app/find.h"
 #include "base/text.h"
 #include "base/translatable.h"
+#include "rules/battery/verification.h"
 #include "rules/fold.h"
+#include "rules/register/register.h"
 #include "rules/summary.h"
 #include "view/local_time.h"
+#include "view/plain_words.h"
 
 static void append_names(GString *text, json_t *object)
 {
@@ -73,6 +76,51 @@ static char *public_summary(const App *app, const Row *row)
     return summary;
 }
 
+static char *plain_claims(const Row *row)
+{
+    if (member_text(row->body, "admitted"))
+        return g_strdup(N_("It was added"));
+    if (member_get(row->body, "former_repos") || member_is_true(row->body, "renamed"))
+        return g_strdup(N_("Its repository was found to have been renamed"));
+    g_autofree char *fields = fields_in_words(member_get(row->body, "fields"));
+    return g_strdup_printf(N_("Its listing changed: %s"), fields);
+}
+
+static char *plain_signals(const Row *row)
+{
+    json_t *lacking = member_get(row->body, "outcomes");
+    g_autofree char *fields = fields_in_words(lacking);
+    const char *source = source_in_words(row->actor);
+    return json_object_size(lacking) > 0
+               ? g_strdup_printf(N_("Evidence was sought from %s, which gave none on: %s"), source,
+                                 fields)
+               : g_strdup_printf(N_("Evidence was collected from %s"), source);
+}
+
+static char *plain_inspection(const json_t *listing)
+{
+    return member_is_true(listing, "complete")
+               ? g_strdup_printf(N_("Its tools were read: %d in all"),
+                                 (int)member_number(listing, "tool_count", 0))
+               : g_strdup(N_("Its tools could not all be read"));
+}
+
+/* NULL where the public summary is plain enough. */
+static char *plain_summary(const Row *row)
+{
+    if (row_is_about(row, TOPIC_CLAIMS))
+        return plain_claims(row);
+    if (row_is_about(row, TOPIC_SIGNALS) && !member_is_true(row->body, "imported"))
+        return plain_signals(row);
+    if (row_is_about(row, TOPIC_STATE))
+        return g_strdup(state_in_words(member_text(row->body, "to")));
+    if (row_is_about(row, TOPIC_BATTERY))
+        return g_strdup_printf(N_("The automated checks ran. %s"),
+                               member_text(row->body, "reason"));
+    return row_is_about(row, TOPIC_INSPECTION) ? plain_inspection(member_get(row->body, "listing"))
+                                               : NULL;
+}
+
 static char *private_summary(const Row *row)
 {
     if (row_is_about(row, TOPIC_HIDING))
@@ -85,8 +133,12 @@ static char *private_summary(const Row *row)
 
 static json_t *describe_row(const App *app, const Row *row, json_t *events, Audience audience)
 {
-    g_autofree char *summary = public_summary(app, row);
-    if (audience == AUDIENCE_PUBLIC && (!summary || row->retracted_by))
+    g_autofree char *summary = audience == AUDIENCE_READER ? plain_summary(row) : NULL;
+    if (!summary)
+        summary = public_summary(app, row);
+    for (size_t i = 0; audience == AUDIENCE_READER && i < json_array_size(events); i++)
+        event_put_plainly(json_array_get(events, i));
+    if (audience != AUDIENCE_OPERATOR && (!summary || row->retracted_by))
         return NULL;
     if (!summary)
         summary = private_summary(row);

@@ -7,6 +7,7 @@ typedef enum {
     AUDIENCE_OPERATOR,
     /* Without operators' names and reasons, rows' bodies, hiding, or what was retracted. */
     AUDIENCE_PUBLIC,
+    AUDIENCE_READER, /* the same, in the plain words of a page */
 } Audience;
 
 /* [{row, at, type, topic, summary, events}], oldest first; for the operator, each also has

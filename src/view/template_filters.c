@@ -6,6 +6,7 @@
 #include "base/translations.h"
 #include "view/catalogue.h"
 #include "view/local_time.h"
+#include "view/plain_words.h"
 
 #include <math.h>
 #include <string.h>
@@ -116,6 +117,12 @@ FILTER(as_known_translation)
     return known && translations_of(text) ? g_strdup(known) : as_plain_text(value, NULL, clock);
 }
 
+FILTER(as_source)
+{
+    g_autofree char *name = as_plain_text(value, NULL, clock);
+    return catalogue_translate(clock->locale, source_in_words(name));
+}
+
 FILTER(as_short_digest)
 {
     g_autofree char *whole = as_plain_text(value, NULL, clock);
@@ -168,7 +175,7 @@ TemplateFilter template_filter_named(const char *name)
         {"plural", as_plural},      {"list", as_list},
         {"json", as_json},          {"uri", as_uri_part},
         {"href", as_link},          {"known", as_known_translation},
-        {"short", as_short_digest},
+        {"short", as_short_digest}, {"source", as_source},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(filters); i++)
         if (text_equal(name, filters[i].name))

@@ -8,6 +8,7 @@
  *     percent  64% for 0.64
  *     t        our own English text in the reader's language; never for a stranger's words
  *     known    a category or description, translated if base/translations.h has it
+ *     source   where evidence came from, by its usual name
  *     short    the first twelve digits of a digest
  *     plural   {{n|plural:entry:entries}} gives the first word when n is 1
  *     list     the strings of a list, joined by commas

@@ -8,6 +8,7 @@
 #include "view/browse/facet.h"
 #include "view/list_parts.h"
 #include "view/page.h"
+#include "view/plain_words.h"
 
 const NavLink changes_link = {N_("Changes"), CHANGES_PATH, 3, .in_footer = TRUE};
 
@@ -54,6 +55,7 @@ static gboolean name_entries(App *app, json_t *events, GError **error)
         g_autoptr(Entry) entry = find_public_entry(app, member_text(event, "entry"), error);
         if (!entry)
             return FALSE;
+        event_put_plainly(event);
         json_object_update_new(event, entry_heading(entry));
     }
     return TRUE;

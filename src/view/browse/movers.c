@@ -37,6 +37,7 @@ json_t *movers_context(App *app, const json_t *parameters, int rows, GError **er
     g_autoptr(json_t) context =
         json_pack("{s:o, s:i, s:f, s:[], s:[]}", "kinds", listing_kind_links(&listing), "days",
                   MOVE_DAYS, "least_points", SCORE_MOVE_POINTS, "tables", "credits");
+    member_set(context, "longest_days", json_integer(LONGEST_MOVE_DAYS));
     for (int falling = FALSE; falling <= TRUE; falling++) {
         MoveQuery query = {falling, listing.chosen[FACET_KIND], app_now(app), rows};
         json_t *table = movers_table(app, &query, member_get(context, "credits"), error);

@@ -137,6 +137,8 @@ static gboolean add_chips(Chips *chips, json_t *context, GError **error)
         if (!add_chip(chips, member_get(context, "powers"), REGISTER_CAPABILITY, name, name, error))
             return FALSE;
     }
+    member_set(context, "has_powers",
+               json_boolean(json_array_size(member_get(context, "powers")) > 0));
     return check_all_known(chips, error);
 }
 

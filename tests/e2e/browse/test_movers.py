@@ -65,7 +65,7 @@ def test_the_log_gives_each_change_once_newest_first(each_database):
     with each_database.serve("--no-jobs") as site:
         pages = list(pages_from(site, "/changes"))
         assert [entry for page in pages for entry in ids_on(page)] == ["tool-007", *reversed(tools)]
-        assert words_of(row_of(pages[0], "tool-007")).endswith("Moved from listed to legacy")
+        assert words_of(row_of(pages[0], "tool-007")).endswith("It was marked as no longer maintained")
         assert "confidential" not in pages[0].text
         assert ids_on(site.get("/changes?event=state_changed")) == ["tool-007"]
         assert sum(len(ids_on(page)) for page in pages_from(site, "/changes?event=added")) == len(tools)
