@@ -48,6 +48,7 @@ schemas:
     attestation_url: string|null
     review_attestation_url: string|null
     entry?: $Entry|$Delisted|null
+    policy?: string|null -- The requirements of the registry, and the waivers that bear on this answer
     disowned?: boolean -- Whether the package that was asked about turned out not to be the entry's
   Delisted:
     (about): All that is told of an entry that is delisted, or hidden and denied.
@@ -82,6 +83,7 @@ schemas:
     title?: string
     version?: string
     registry_name?: string
+    targets?: string[] -- Every address, package and image that any of its versions has named
     registry_status?: string
     cited_repo?: string -- A repository that it names, and that is another owner's
     repo_folder?: string

@@ -12,7 +12,7 @@ operations:
     problems: 400
   GET /data/publications.json:
     name: getSignedExport
-    200: {signers: '$KeyHistory[]', publications: '$Publication[]', entries: '$PublishedEntry[]'}
+    200: {signers: '$KeyHistory[]', denials: '$SignedDenials[]', publications: '$Publication[]', entries: '$PublishedEntry[]'}
   GET /v1/entries/{id}/attestation:
     name: attestEntry
     200: $Envelope
@@ -44,6 +44,11 @@ schemas:
     keys: $PublicKey[]
     rotations: $Envelope[]
     revoked_keys: $KeyRevocation{} -- By the key's id
+  SignedDenials:
+    (about): For a gate, the registry's policy and the hashes of the names that it denies without showing them.
+    statement: {format: string, publication: string, policy: string|null, keys: object}
+    key_id: string
+    signature: string
   Publication:
     number: $Count
     digest: $Digest
@@ -57,6 +62,7 @@ schemas:
       rows_digest: $Digest
       entry_count: $Count
       entries_digest: $Digest
+      denials?: string -- The format of the list of denials that its exports have
       key_id: $Digest
       methods: $Methods
       parameters: string{} -- The settings that change results

@@ -1,7 +1,9 @@
 /* The tools that give verdicts. */
 #include "app/search.h"
 #include "base/text.h"
-#include "formats/project/mcp_config.h"
+#include "formats/project/configured.h"
+#include "formats/project/declarations.h"
+#include "formats/project/server.h"
 #include "mcp/brief.h"
 #include "mcp/tool_runs.h"
 #include "rules/entry_document.h"
@@ -72,31 +74,63 @@ json_t *tool_compare(App *app, const Policy *policy, const json_t *arguments, GE
     return with_notice(json_pack("{s:O}", "entries", entries));
 }
 
+/* By what a registry would know a server: its own first, then all else that it runs or names. The
+ * caller unrefs. */
+static GPtrArray *targets_of(const json_t *server)
+{
+    const Whereabouts nowhere = {MARK_OUTSIDE, MARK_OUTSIDE, MARK_OUTSIDE};
+    g_autoptr(Configured) configured = configured_read(server, TRUE, &nowhere);
+    const Launch *launch = configured->launch;
+    GPtrArray *targets = g_ptr_array_new_with_free_func(g_free);
+    char *address = address_target(server_url(server) ? server_url(server) : launch->bridged);
+    g_ptr_array_add(targets, address || !launch->main ? address : package_purl(launch->main));
+    for (guint i = 0; i < launch->packages->len && i < MAX_SERVERS; i++)
+        g_ptr_array_add(targets, package_purl(launch->packages->pdata[i]));
+    for (guint i = 0; i < launch->addresses->len && i < MAX_SERVERS; i++)
+        g_ptr_array_add(targets, address_target(launch->addresses->pdata[i]));
+    return targets;
+}
+
 /* It repeats nothing of the server, whose URL and arguments may hold secrets. */
 static json_t *judge_server(App *app, const Policy *policy, const json_t *server, GError **error)
 {
-    g_autoptr(Secrets) secrets = secrets_new();
-    g_autoptr(json_t) masked = mcp_config_masked(server, secrets);
-    g_autofree char *target = mcp_config_target(masked);
-    g_autoptr(json_t) answer =
-        target && *target ? lookup_answer(app, policy, &(Question){target, KIND_MCP}, error)
-                          : public_ruling(policy, NULL, app_now(app));
-    g_autofree char *bridge = mcp_config_bridge(masked);
-    g_autoptr(json_t) of_bridge =
-        answer && bridge ? lookup_answer(app, policy, &(Question){bridge}, error) : NULL;
-    if (!answer || (bridge && !of_bridge))
-        return NULL;
-    const json_t *deciding =
-        text_equal(member_text(of_bridge, "verdict"), policy_verdict_name(POLICY_DENY)) ? of_bridge
-                                                                                        : answer;
+    g_autoptr(GPtrArray) targets = targets_of(server);
+    g_autoptr(json_t) deciding = NULL;
+    for (guint i = 0; i < targets->len; i++) {
+        const char *target = targets->pdata[i];
+        g_autoptr(json_t) answer =
+            target
+                ? lookup_answer(app, policy, &(Question){target, i == 0 ? KIND_MCP : NULL}, error)
+                : public_ruling(policy, NULL, app_now(app));
+        if (!answer)
+            return NULL;
+        if (i > 0 && !text_equal(member_text(answer, "verdict"), policy_verdict_name(POLICY_DENY)))
+            continue;
+        json_decref(deciding);
+        deciding = g_steal_pointer(&answer);
+    }
     json_t *item = bare_verdict(deciding);
     member_set_text(item, "matched_by", member_text(deciding, "matched_by"));
     return item;
 }
 
+/* An object from names to servers, of any client's JSON. The caller unrefs. */
+static json_t *servers_in(const char *config, GError **error)
+{
+    static const ClientFile any_client = {"", HOLDS_SERVERS, .is_common = TRUE};
+    g_autoptr(Declarations) all = declarations_read(&any_client, "mcp.json", config, error);
+    json_t *servers = all ? json_object() : NULL;
+    for (guint i = 0; all && i < all->items->len; i++) {
+        const Declaration *declaration = all->items->pdata[i];
+        if (declaration->kind == ITEM_SERVER)
+            json_object_set(servers, declaration->label, declaration->config);
+    }
+    return servers;
+}
+
 json_t *tool_check_config(App *app, const Policy *policy, const json_t *arguments, GError **error)
 {
-    g_autoptr(json_t) servers = mcp_config_read(member_text(arguments, "config"), error);
+    g_autoptr(json_t) servers = servers_in(member_text(arguments, "config"), error);
     if (!servers)
         return NULL;
     if (json_object_size(servers) == 0 || json_object_size(servers) > MAX_SERVERS)

@@ -32,6 +32,16 @@ void finding_free(Finding *finding)
     g_free(finding);
 }
 
+Finding *finding_copy(const Finding *finding)
+{
+    Finding *copy = g_memdup2(finding, sizeof *finding);
+    char **const texts[] = {&copy->rule,    &copy->category, &copy->file,    &copy->excerpt,
+                            &copy->message, &copy->advice,   &copy->context, &copy->waiver};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        *texts[i] = g_strdup(*texts[i]);
+    return copy;
+}
+
 GPtrArray *findings_new(void)
 {
     return g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);

@@ -30,6 +30,7 @@ typedef struct {
     char *waiver;  /* the operator's reason for accepting it, or NULL */
 } Finding;
 
+Finding *finding_copy(const Finding *finding);
 void finding_free(Finding *finding);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Finding, finding_free)
 

@@ -58,7 +58,7 @@ static const char *npm_name_end(const char *text)
     const char *end = text;
     if (*end == '@') {
         end += 1 + strspn(end + 1, NAME_CHARACTERS);
-        if (*end++ != '/')
+        if (end == text + 1 || *end++ != '/')
             return NULL;
     }
     size_t length = strspn(end, NAME_CHARACTERS);

@@ -1,6 +1,7 @@
 #include "view/data_files.h"
 
 #include "app/attestations/keys.h"
+#include "app/audit/exported_denials.h"
 #include "app/originals.h"
 #include "app/publish.h"
 #include "base/json_write.h"
@@ -95,6 +96,14 @@ gboolean write_signed_export(App *app, FILE *out, GError **error)
     if (!keys)
         return FALSE;
     g_autoptr(json_t) head = json_pack("{s:[o]}", "signers", keys);
+    g_autoptr(json_t) latest = NULL;
+    if (!publication_get(app->store, PUBLICATION_LATEST, &latest, error))
+        return FALSE;
+    json_t *denials =
+        latest ? exported_denials_sign(app, member_text(latest, "digest"), error) : NULL;
+    if (latest && !denials)
+        return FALSE;
+    member_set(head, EXPORTED_DENIALS, json_pack("[o*]", denials));
     open_list(out, head, "publications");
     ListWriter publications = {out};
     for (;;) {

@@ -68,9 +68,9 @@ def test_an_earlier_backup_is_restored_whole(sample, postgres, tmp_path):
 @each_sample
 def test_an_earlier_lock_and_attestation_still_hold(sample, assay):
     project = shutil.copytree(sample / "project", assay.folder / "project")
-    assert [item["verdict"] for item in assay.json("gate", project)["items"]] == ["allow"]
+    assert [item["verdict"] for item in assay.json("gate", project, "--lock-only")["items"]] == ["allow"]
     (project / "skills" / "tidy" / "more.md").write_text("Something new")
-    assay.run("gate", project, status=1)
+    assay.run("gate", project, "--lock-only", status=1)
 
     made_at = json.loads((sample / "expected.json").read_text())["made_at"]
     words = ("attestation", "verify", sample / "review.dsse.json", "--key", sample / "public-key.pem")

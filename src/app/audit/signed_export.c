@@ -24,6 +24,7 @@ void signed_export_free(SignedExport *export)
         return;
     json_decref(export->manifest);
     json_decref(export->ranked_manifest);
+    exported_denials_free(export->denials);
     store_close(export->store);
     g_free(export);
 }
@@ -47,6 +48,19 @@ static gboolean take_publication(json_t *publication, G_GNUC_UNUSED gint64 line,
     return chain_take(chain, publication, error);
 }
 
+static gboolean check_denials(FILE *file, const Chain *chain, SignedExport *export, GError **error)
+{
+    g_autoptr(json_t) members = json_stream_first_members(file), denials = json_object();
+    if (!member_get(members, EXPORTED_DENIALS) && !member_get(export->manifest, EXPORTED_DENIALS))
+        return TRUE;
+    if (member_get(members, EXPORTED_DENIALS) &&
+        !each_of(file, EXPORTED_DENIALS, take_keys, denials, error))
+        return FALSE;
+    export->denials = exported_denials_read(denials, chain->unrevoked_keys,
+                                            member_text(chain->last, "digest"), error);
+    return export->denials != NULL;
+}
+
 static gboolean check_chain(FILE *file, const json_t *pinned, SignedExport *export, GError **error)
 {
     g_autoptr(json_t) keys = json_object();
@@ -60,9 +74,10 @@ static gboolean check_chain(FILE *file, const json_t *pinned, SignedExport *expo
     export->manifest = json_incref(member_get(chain.last, "manifest"));
     export->ranked_manifest = json_incref(chain.last_ranked);
     export->publications = member_integer(chain.last, "number", 0);
-    return chain.last ||
-           fail(error, ERROR_INPUT,
-                "the export holds no publication; run `assay publish` before exporting");
+    return chain.last
+               ? check_denials(file, &chain, export, error)
+               : fail(error, ERROR_INPUT,
+                      "the export holds no publication; run `assay publish` before exporting");
 }
 
 static gboolean take_document(SignedExport *export, const json_t *document, const char *digest,

@@ -1,7 +1,7 @@
 /* The signed part of an export, as a stranger reads it: with nothing but a pinned public key. */
 #pragma once
 
-#include "app/app.h"
+#include "app/audit/exported_denials.h"
 
 #define SIGNED_EXPORT_FILE "data/publications.json"
 
@@ -9,9 +9,10 @@ typedef struct {
     json_t *manifest;        /* of the latest publication */
     json_t *ranked_manifest; /* of the last one with a Live ranking, or NULL */
     gint64 publications;
-    gint64 recomputed; /* entries whose scores were worked out again from their signals */
-    gint64 withheld;   /* entries given as a digest alone, of which nothing is known */
-    Store *store;      /* temporary; it holds the entries, and none of the record */
+    gint64 recomputed;        /* entries whose scores were worked out again from their signals */
+    gint64 withheld;          /* entries given as a digest alone, of which nothing is known */
+    ExportedDenials *denials; /* NULL in an export from before there were any */
+    Store *store;             /* temporary; it holds the entries, and none of the record */
 } SignedExport;
 
 void signed_export_free(SignedExport *export);

@@ -1,133 +1,253 @@
 #include "app/gate/gate.h"
 
+#include "app/gate/clients.h"
+#include "app/gate/contents.h"
 #include "app/gate/judge.h"
-#include "app/gate/lock.h"
+#include "app/gate/own_files.h"
+#include "app/gate/packages.h"
 #include "app/gate/remote_tools.h"
+#include "app/gate/rulings.h"
 #include "base/text.h"
-#include "formats/policy/policy_file.h"
+#include "formats/project/declarations.h"
 
-/* Sets `*path` to NULL when the project has no such file. */
-static gboolean own_file(const Project *project, const char *name, char **path, GError **error)
+#include <string.h>
+
+/* The lock that an approval leaves, and what goes into it. */
+typedef struct {
+    GTree *pins[ITEM_PINNED_KINDS]; /* borrowed, by key */
+    GPtrArray *approved;            /* of Use */
+} NextLock;
+
+static void next_lock_clear(NextLock *next)
 {
-    g_autofree char *place = g_build_filename(project->folder, name, NULL);
-    if (!g_file_test(place, G_FILE_TEST_EXISTS) && !g_file_test(place, G_FILE_TEST_IS_SYMLINK))
-        return TRUE;
-    *path = project_file(project, name, error);
-    if (!*path)
-        g_prefix_error(error, "%s: ", place);
-    return *path != NULL;
+    for (int kind = 0; kind < ITEM_PINNED_KINDS; kind++)
+        g_tree_unref(next->pins[kind]);
+    g_ptr_array_unref(next->approved);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(NextLock, next_lock_clear)
+
+void gate_free(Gate *gate)
+{
+    if (!gate)
+        return;
+    report_free(gate->report);
+    g_tree_unref(gate->listings);
+    facts_free(gate->facts);
+    lock_free(gate->lock);
+    policy_free(gate->policy);
+    project_free(gate->project);
+    g_clear_pointer(&gate->scanner, scanner_free);
+    json_decref(gate->grants);
+    g_free(gate);
 }
 
-static Policy *read_policy(const GateRequest *request, const Project *project, GError **error)
+static int compare_uses(const void *a, const void *b)
 {
-    g_autofree char *path = g_strdup(request->policy_path);
-    if (!path && !own_file(project, POLICY_FILE, &path, error))
-        return NULL;
-    return path ? policy_read(path, error) : policy_new();
+    const Use *first = *(const Use *const *)a, *second = *(const Use *const *)b;
+    return first->kind != second->kind ? (int)first->kind - (int)second->kind
+                                       : strcmp(first->key, second->key);
 }
 
-static json_t *read_lock(const GateRequest *request, const Project *project, GError **error)
+static void read_project(const Gate *gate)
 {
-    g_autofree char *path = g_strdup(request->lock_path);
-    if (!path && !own_file(project, LOCK_FILE, &path, error))
-        return NULL;
-    gboolean is_first = !path || (request->approves && !g_file_test(path, G_FILE_TEST_EXISTS));
-    return is_first ? lock_new() : lock_read(path, error);
+    Project *project = gate->project;
+    const json_t *excluded = gate->request->excluded;
+    for (size_t i = 0; i < json_array_size(excluded); i++)
+        project_exclude(project, json_string_value(json_array_get(excluded, i)));
+    for (guint i = 0; i < gate->policy->excluded->len; i++)
+        project_exclude(project, gate->policy->excluded->pdata[i]);
+    gaps_add_all(project->gaps, project->tree->gaps);
+    project_read_clients(project);
+    project_read_dependencies(project, gate->lock, facts_source(gate->facts) != FACTS_FROM_LOCK);
+    const Policy *operators = facts_policy(gate->facts);
+    project_read_contents(project, gate->scanner,
+                          gate->policy->pins_prose || (operators && operators->pins_prose));
+    g_ptr_array_sort(project->uses, compare_uses);
+    if (secrets_overflowed(project->secrets))
+        gaps_add(project->gaps, ".", "it has more than %d values that may be secrets",
+                 SECRETS_MAX_FINGERPRINTS);
+    for (guint i = 0; i < project->uses->len; i++) {
+        const Use *use = project->uses->pdata[i];
+        for (guint j = 0; j < use->targets->len; j++)
+            facts_expect(gate->facts, ((const Target *)use->targets->pdata[j])->text,
+                         target_kind(use, use->targets->pdata[j]));
+    }
 }
 
-static gboolean check_only(const GateRequest *request, const Project *project, GError **error)
+static char *identity_of(const Use *use)
 {
-    for (size_t i = 0; i < json_array_size(request->only); i++) {
-        const char *name = json_string_value(json_array_get(request->only, i));
+    return use->identity ? g_strdup(use->identity)
+                         : g_strjoin(" ", item_kinds[use->kind].name, use->key, NULL);
+}
+
+/* The identities of the uses that `names` select, as a set. To name one place is to name them all.
+ */
+static GTree *selected_by(const Project *project, const json_t *names, GError **error)
+{
+    g_autoptr(GTree) selected = path_map_new(NULL);
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
         gboolean is_used = FALSE;
         for (guint j = 0; j < project->uses->len; j++) {
             const Use *use = project->uses->pdata[j];
-            is_used |= text_equal(name, use->name) || text_equal(name, use->key);
+            if (!text_equal(name, use->name) && !text_equal(name, use->key) &&
+                !text_equal(name, use->file) &&
+                !(use->kind == ITEM_SKILL && text_equal(name, path_name(use->key))))
+                continue;
+            g_tree_insert(selected, identity_of(use), NULL);
+            is_used = TRUE;
         }
         if (!is_used)
-            return fail(error, ERROR_NOT_FOUND, "the project uses nothing called '%s'", name);
+            return fail_null(error, ERROR_NOT_FOUND, "the project uses nothing called '%s'", name);
     }
-    return TRUE;
+    return g_steal_pointer(&selected);
 }
 
-/* Moves each pin that is in use from `before` to `after`, as it is or as it is now approved. */
-static json_t *judge_all(const Judge *judge, json_t *before, json_t *after)
+/* What is only scanned is in the lock just for what was accepted of it. */
+static void keep_pin(NextLock *next, Use *use, const Item *item, Pin *pinned)
 {
-    const GateRequest *request = judge->request;
-    json_t *items = json_array();
-    for (guint i = 0; i < judge->project->uses->len; i++) {
-        Use *use = judge->project->uses->pdata[i];
-        json_t *pinned = member_get(lock_section(before, use->kind), use->key);
-        gboolean is_chosen = !request->only || json_list_has(request->only, use->name) ||
-                             json_list_has(request->only, use->key);
-        if (!is_chosen)
+    gboolean is_unpinned = item->state == PIN_SCANNED;
+    if (item->is_approved && use->is_ignored && is_unpinned) {
+        Pin *whole = use->pin;
+        use->pin = pin_new();
+        g_ptr_array_extend_and_steal(use->pin->accepted, g_steal_pointer(&whole->accepted));
+        whole->accepted = g_ptr_array_new();
+        pin_free(whole);
+    }
+    if (item->is_approved && !is_unpinned)
+        g_ptr_array_add(next->approved, use);
+    Pin *pin = !item->is_approved                            ? pinned
+               : !is_unpinned || use->pin->accepted->len > 0 ? use->pin
+                                                             : NULL;
+    g_tree_insert(next->pins[use->kind], g_strdup(use->key), pin);
+}
+
+static gboolean judge_uses(const Gate *gate, NextLock *next, GError **error)
+{
+    g_autoptr(GTree) chosen = selected_by(gate->project, gate->request->only, error);
+    g_autoptr(GTree) accepted =
+        chosen ? selected_by(gate->project, gate->request->accepted, error) : NULL;
+    g_autoptr(GTree) items = path_map_new(NULL);
+    for (guint i = 0; accepted && i < gate->project->uses->len; i++) {
+        Use *use = gate->project->uses->pdata[i];
+        g_autofree char *identity = identity_of(use);
+        gboolean accepts = g_tree_lookup_node(accepted, identity) != NULL;
+        if ((gate->request->only && !accepts && !g_tree_lookup_node(chosen, identity)) ||
+            (use->is_ordinary && !use_is_known(gate, use)))
             continue;
-        gboolean approves = request->approves;
-        json_t *item = judge_use(judge, use, pinned, &approves);
-        if (item && (approves || pinned))
-            json_object_set(lock_section(after, use->kind), use->key, approves ? use->pin : pinned);
-        if (item && request->approves)
-            member_set(item, "approved", json_boolean(approves));
-        json_array_append_new(items, item);
+        Pin *pinned = g_tree_lookup(gate->lock->pins[use->kind], use->key);
+        Item *item = judge_use(gate, use, pinned, accepts), *first = g_tree_lookup(items, identity);
+        keep_pin(next, use, item, pinned);
+        if (first) {
+            item_merge(first, item);
+            continue;
+        }
+        g_ptr_array_add(gate->report->items, item);
+        g_tree_insert(items, g_steal_pointer(&identity), item);
     }
-    for (guint i = 0; i < judge->project->gaps->len; i++) {
-        const Gap *gap = judge->project->gaps->pdata[i];
-        json_array_append_new(items, unchecked_item("file", gap->file, "unreadable", gap->reason));
+    return accepted != NULL;
+}
+
+static int compare_gaps(const void *a, const void *b)
+{
+    return strcmp((*(const Gap *const *)a)->file, (*(const Gap *const *)b)->file);
+}
+
+/* Gives whether there are any files among them. */
+static gboolean report_gaps(const Gate *gate)
+{
+    GPtrArray *gaps = gate->project->gaps, *items = gate->report->items;
+    guint before = items->len;
+    g_ptr_array_sort(gaps, compare_gaps);
+    for (guint i = 0; i < gaps->len; i++) {
+        const Gap *gap = gaps->pdata[i];
+        if (project_excludes(gate->project, gap->file) ||
+            (i > 0 && compare_gaps(&gaps->pdata[i - 1], &gap) == 0))
+            continue;
+        Item *item =
+            item_new(ITEM_FILE, gap->file, &(Place){gap->file, gap->file, 1, PIN_UNCHECKED});
+        item->can_be_left_out = !text_equal(gap->file, ".");
+        reasons_add(item->reasons, WHY_UNREADABLE, POLICY_UNKNOWN, gap->reason);
+        g_ptr_array_add(items, item);
     }
-    if (facts_failure(judge->facts))
-        json_array_append_new(items,
-                              unchecked_item("registry", facts_source(judge->facts),
-                                             "registry_unavailable", facts_failure(judge->facts)));
-    return items;
+    gboolean has_files = items->len > before;
+    if (facts_failure(gate->facts)) {
+        Item *item = item_new(ITEM_REGISTRY, gate->report->facts,
+                              &(Place){(char *)gate->report->facts, NULL, 1, PIN_UNCHECKED});
+        reasons_add(item->reasons, WHY_REGISTRY_UNAVAILABLE, POLICY_UNKNOWN,
+                    facts_failure(gate->facts));
+        g_ptr_array_add(items, item);
+    }
+    return has_files;
+}
+
+/* A setting, or a hook that can refuse, may be all that held the agent back. */
+static Item *item_for_removal(const Gate *gate, ItemKind kind, const char *key, const Pin *pin)
+{
+    const char *label = strchr(key, '#');
+    g_autofree char *file = g_strndup(key, strcspn(key, "#"));
+    g_autofree char *name = label ? g_strndup(label + 1, strcspn(label + 1, "(#")) : NULL;
+    if (!label || pin_is_empty(pin) || project_excludes(gate->project, file) ||
+        !(kind == ITEM_SETTING || (kind == ITEM_HOOK && hook_can_refuse(path_name(name)))))
+        return NULL;
+    Item *item = item_new(kind, name, &(Place){(char *)key, file, 1, PIN_CHANGED});
+    reasons_add(item->reasons, WHY_CHANGED, POLICY_REVIEW,
+                "It was removed, which may permit more than was approved");
+    g_autoptr(Pin) nothing = pin_new();
+    pin_difference(pin, nothing, item->changes);
+    return item;
 }
 
 /* When the whole project was not looked at, a pin that was not met may still be in use. */
-static json_t *unused_pins(const Judge *judge, const json_t *before, json_t *after)
+static void settle_unmet_pins(const Gate *gate, NextLock *next, gboolean saw_all)
 {
-    gboolean saw_all = !judge->request->only && judge->project->gaps->len == 0;
-    json_t *removed = json_array(), *pin;
-    for (int kind = 0; kind < USE_KIND_COUNT; kind++) {
-        json_t *kept = lock_section(after, (UseKind)kind);
-        const char *key;
-        json_object_foreach(lock_section(before, (UseKind)kind), key, pin) {
-            if (json_object_get(kept, key))
+    for (int kind = 0; kind < ITEM_PINNED_KINDS; kind++) {
+        for (GTreeNode *node = g_tree_node_first(gate->lock->pins[kind]); node;
+             node = g_tree_node_next(node)) {
+            const char *key = g_tree_node_key(node);
+            if (g_tree_lookup_node(next->pins[kind], key))
                 continue;
-            if (saw_all)
-                json_array_append_new(removed, json_text(key));
+            Item *item = saw_all && !gate->request->approves
+                             ? item_for_removal(gate, (ItemKind)kind, key, g_tree_node_value(node))
+                             : NULL;
+            if (item)
+                g_ptr_array_add(gate->report->items, item);
+            else if (saw_all)
+                g_ptr_array_add(gate->report->removed, g_strdup(key));
             else
-                json_object_set(kept, key, pin);
+                g_tree_insert(next->pins[kind], g_strdup(key), g_tree_node_value(node));
         }
     }
-    return removed;
 }
 
-static json_t *judge_project(const Judge *judge, json_t *before, GError **error)
+static gboolean judge_project(Gate *gate, GError **error)
 {
-    const GateRequest *request = judge->request;
-    g_autoptr(json_t) after = lock_new();
-    g_autoptr(json_t) items = judge_all(judge, before, after);
-    g_autoptr(json_t) removed = unused_pins(judge, before, after);
-    g_autofree char *own_path = g_build_filename(request->folder, LOCK_FILE, NULL);
-    if (request->approves &&
-        !lock_write(after, request->lock_path ? request->lock_path : own_path, error))
-        return NULL;
-    return json_pack("{ss ss sO sO}", "verdict", gravest_verdict(items), "facts",
-                     facts_source(judge->facts), "items", items, "removed", removed);
+    g_auto(NextLock) next = {.approved = g_ptr_array_new()};
+    for (int kind = 0; kind < ITEM_PINNED_KINDS; kind++)
+        next.pins[kind] = path_map_new(NULL);
+    gate->report = report_new(facts_source_name(facts_source(gate->facts)));
+    gate->report->left_out = gate->project->excluded->len;
+    if (!judge_uses(gate, &next, error))
+        return FALSE;
+    gboolean has_gaps = report_gaps(gate);
+    settle_unmet_pins(gate, &next, !gate->request->only && !has_gaps);
+    return !gate->request->approves || gate_write_lock(gate, next.approved, next.pins, error);
 }
 
-json_t *gate_run(App *app, const GateRequest *request, GError **error)
+Gate *gate_run(App *app, const GateRequest *request, GError **error)
 {
-    g_autoptr(json_t) grants = grants_parse(request->sent, error);
-    g_autoptr(Scanner) scanner = grants ? scanner_new(app->settings, app_now(app), error) : NULL;
-    g_autoptr(Project) project =
-        scanner ? project_read(request->folder, request->excluded, scanner, error) : NULL;
-    if (!project || !check_only(request, project, error))
+    g_autoptr(Gate) gate = g_new(Gate, 1);
+    *gate = (Gate){app, request, .listings = path_map_new((GDestroyNotify)tool_listing_free)};
+    Tree *tree = NULL;
+    if (!(gate->grants = grants_parse(request->sent, error)) ||
+        !(gate->scanner = scanner_new(app->settings, app_now(app), error)) ||
+        !(tree = tree_read(request->folder, error)))
         return NULL;
-    g_autoptr(Policy) policy = read_policy(request, project, error);
-    g_autoptr(json_t) lock = policy ? read_lock(request, project, error) : NULL;
-    g_autoptr(Facts) facts = lock ? facts_open(app, &request->facts, policy, error) : NULL;
-    if (!facts)
+    gate->project = project_new(app, tree);
+    if (!(gate->lock = gate_read_lock(gate, error)) ||
+        !(gate->facts = facts_open(app, &request->facts, error)) ||
+        !gate_write_exclusions(gate, error) || !(gate->policy = gate_read_policy(gate, error)))
         return NULL;
-    return judge_project(&(Judge){app, request, policy, scanner, grants, facts, project}, lock,
-                         error);
+    read_project(gate);
+    return judge_project(gate, error) ? g_steal_pointer(&gate) : NULL;
 }

@@ -2,7 +2,11 @@
 #pragma once
 
 #include "app/gate/facts.h"
+#include "app/gate/project.h"
+#include "app/gate/report.h"
+#include "formats/project/lock_file.h"
 
+/* Each list is of texts, and may be NULL. */
 typedef struct {
     const char *folder;
     const char *lock_path, *policy_path; /* NULL for those in the folder */
@@ -13,12 +17,27 @@ typedef struct {
     gboolean exact_versions;
 
     gboolean approves;
-    const json_t *only; /* the names or keys to approve; NULL for all */
+    const json_t *only;     /* the names, keys or files to approve; NULL for all */
+    const json_t *accepted; /* likewise those to pin in spite of what speaks against them */
+    const char *reason;
+    const json_t *left_out; /* paths to add to the policy's exclusions */
 } GateRequest;
 
-/* {verdict, facts, items: [{name, kind, key, file, line, id, pin, verdict, reasons, changes,
- *  findings}], removed: [KEY]}
- *
- * `pin` is "new", "changed", "unchanged" or "unchecked", as against the lock before any approval.
- * A reason is {code, verdict, message}, as in a Ruling. The caller unrefs. */
-MUST_CHECK json_t *gate_run(App *app, const GateRequest *request, GError **error);
+/* One run. Its report borrows from the rest. */
+typedef struct {
+    App *app;
+    const GateRequest *request;
+    json_t *grants;
+    Scanner *scanner;
+    Project *project;
+    Policy *policy;
+    Lock *lock;
+    Facts *facts;
+    GTree *listings; /* of ToolListing, by the digest of what the server is sent */
+    Report *report;
+} Gate;
+
+/* The caller frees. */
+MUST_CHECK Gate *gate_run(App *app, const GateRequest *request, GError **error);
+void gate_free(Gate *gate);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gate, gate_free)

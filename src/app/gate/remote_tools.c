@@ -3,12 +3,12 @@
 #include "app/register/inspection.h"
 #include "base/text.h"
 #include "collect/mcp/survey.h"
-#include "formats/project/mcp_config.h"
+#include "formats/project/server.h"
 #include "rules/register/register.h"
 
 #include <string.h>
 
-#define REFERENCE_PATTERN "\\$\\{(?:env:|input:)?([^}:]+)(?::-([^}]*))?\\}"
+#define REFERENCE_PATTERN "(?:\\$\\{(?:env:|input:)?|\\{env:)([^}:]+)(?::-([^}]*))?\\}"
 
 /* NULL unless it is a web address. */
 static char *origin_of(const char *url)
@@ -146,7 +146,7 @@ static char *why_unread(const char *cause, const Expansion *expansion)
     if (!name)
         return g_strdup_printf("its tools could not be listed: %s", cause);
     return g_strdup_printf("its tools could not be listed: %s; to give it %s, set that variable "
-                           "and add --send %s=%s",
+                           "and add --send %s=%s here and to `assay gate`",
                            cause, name, name, expansion->origin ? expansion->origin : "ORIGIN");
 }
 
@@ -163,7 +163,7 @@ static json_t *scrubbed_survey(const json_t *survey, const Secrets *secrets)
 }
 
 /* `secrets` is NULL unless the server repeats one, of which an excerpt could then show a part. */
-static void take_findings(json_t *inspection, const Secrets *secrets, Use *use)
+static void take_findings(json_t *inspection, const Secrets *secrets, ToolListing *listing)
 {
     const json_t *found = member_get(member_get(inspection, "details"), "poisoning");
     if (!found)
@@ -174,18 +174,18 @@ static void take_findings(json_t *inspection, const Secrets *secrets, Use *use)
         member_set(finding, "file", secrets_scrub(secrets, member_get(finding, "file")));
         member_set_text(finding, "excerpt", SECRET_MASK);
     }
-    use->findings = findings_from_json(found);
-    use->tier = g_strdup(member_text(rating, "tier"));
+    listing->findings = findings_from_json(found);
+    listing->tier = tier_risk_parse(member_text(rating, "tier"));
 }
 
 /* What is judged is the text as it came, or calling a phrase a secret would hide it. */
 static void take_survey(const Scanner *scanner, const json_t *survey, const Expansion *expansion,
-                        Use *use)
+                        ToolListing *listing)
 {
     g_autoptr(json_t) scrubbed = scrubbed_survey(survey, expansion->secrets);
     g_autoptr(json_t) whole = inspection_of_survey(scanner, survey);
     gboolean repeats = !json_equal(survey, scrubbed);
-    take_findings(whole, repeats ? expansion->secrets : NULL, use);
+    take_findings(whole, repeats ? expansion->secrets : NULL, listing);
 
     g_autoptr(json_t) inspection =
         repeats ? inspection_of_survey(scanner, scrubbed) : json_incref(whole);
@@ -193,45 +193,51 @@ static void take_survey(const Scanner *scanner, const json_t *survey, const Expa
     const char *digest = member_text(member_get(inspection, "listing"), "digest");
     if (!digest) {
         const char *cause = member_text(inspection, "cause");
-        g_free(use->unread);
-        use->unread = why_unread(cause ? cause : "it gave no list", expansion);
+        listing->unread = why_unread(cause ? cause : "it gave no list", expansion);
         return;
     }
-    member_set_text(use->pin, "digest", digest);
-    json_object_set(use->pin, "tools", member_get(details, "tools"));
+    listing->digest = g_strdup(digest);
+    listing->tools = json_incref(member_get(details, "tools"));
     if (!text_is_empty(member_text(details, "instructions")))
-        json_object_set(use->pin, "instructions", member_get(details, "instructions"));
+        listing->instructions = g_strdup(member_text(details, "instructions"));
 }
 
 /* Only what this server is sent, so that its pin does not depend on its neighbours. */
 static Secrets *secrets_of(const json_t *server)
 {
     Secrets *secrets = secrets_new();
-    g_free(secrets_mask(secrets, mcp_config_url(server)));
-    const char *name;
-    json_t *value;
-    json_object_foreach(member_get(server, "headers"), name, value)
-        if (json_is_string(value) &&
-            !g_regex_match_simple("^(accept|content-type|user-agent)$", name, G_REGEX_CASELESS, 0))
-            g_free(secrets_conceal(secrets, json_string_value(value)));
+    g_autoptr(json_t) sent =
+        json_pack("{ss sO*}", "url", server_url(server), "headers", member_get(server, "headers"));
+    json_decref(secrets_mask_config(secrets, "", "", sent));
     return secrets;
 }
 
-void remote_tools_read(const App *app, const Scanner *scanner, const json_t *grants, Use *use)
+void tool_listing_free(ToolListing *listing)
 {
-    g_autoptr(Secrets) secrets = secrets_of(use->server);
+    json_decref(listing->tools);
+    g_free(listing->instructions);
+    g_free(listing->digest);
+    g_clear_pointer(&listing->findings, g_ptr_array_unref);
+    g_free(listing->unread);
+    g_free(listing);
+}
+
+ToolListing *remote_tools_read(const App *app, const Scanner *scanner, const json_t *grants,
+                               const json_t *server)
+{
+    ToolListing *listing = g_new0(ToolListing, 1);
+    g_autoptr(Secrets) secrets = secrets_of(server);
     g_autoptr(json_t) withheld = json_array();
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     Expansion expansion = {grants, NULL, secrets, withheld};
-    g_autofree char *url = address_of(&expansion, mcp_config_url(use->server), builder);
+    g_autofree char *url = address_of(&expansion, server_url(server), builder);
     if (!url) {
-        g_free(use->unread);
-        use->unread = why_unread("its url is not a whole http or https address", &expansion);
-        return;
+        listing->unread = why_unread("its url is not a whole http or https address", &expansion);
+        return listing;
     }
     g_autofree char *origin = origin_of(url);
     expansion.origin = origin;
-    add_headers(&expansion, member_get(use->server, "headers"), builder);
+    add_headers(&expansion, member_get(server, "headers"), builder);
     g_auto(GStrv) headers = g_strv_builder_end(builder);
 
     g_autoptr(NetClient) net = net_client_new(app->settings, app->offline);
@@ -240,5 +246,6 @@ void remote_tools_read(const App *app, const Scanner *scanner, const json_t *gra
     target.net = net;
     target.headers = (const char *const *)headers;
     g_autoptr(json_t) survey = mcp_survey(&target, NULL);
-    take_survey(scanner, survey, &expansion, use);
+    take_survey(scanner, survey, &expansion, listing);
+    return listing;
 }

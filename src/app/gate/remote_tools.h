@@ -11,5 +11,15 @@
  * unrefs. */
 MUST_CHECK json_t *grants_parse(const json_t *given, GError **error);
 
-/* Adds the tools to the pin, with their findings and tier; or else sets `unread`. */
-void remote_tools_read(const App *app, const Scanner *scanner, const json_t *grants, Use *use);
+typedef struct {
+    json_t *tools; /* NULL when they could not be listed */
+    char *instructions, *digest;
+    GPtrArray *findings; /* of Finding, or NULL */
+    TierRisk tier;
+    char *unread; /* why there are no tools */
+} ToolListing;
+
+/* `server` is as it is configured. The caller frees. */
+ToolListing *remote_tools_read(const App *app, const Scanner *scanner, const json_t *grants,
+                               const json_t *server);
+void tool_listing_free(ToolListing *listing);

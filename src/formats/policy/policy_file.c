@@ -16,6 +16,8 @@ typedef struct {
     Policy *policy;
     PolicyScope scope;
     PolicyWaiver *waiver; /* the one being read, which the policy owns; else NULL */
+    gboolean is_in_gate;
+    const char *kind; /* of the [require] section, or NULL */
     guint waiver_line;
     guint line;
 } Parser;
@@ -62,7 +64,25 @@ static gboolean take_demand(const Parser *parser, const char *key, const char *v
     demand->is_set = demand_keys[id].read(bare, &demand->limit, error);
     if (!demand->is_set)
         g_prefix_error(error, "%s ", key);
+    g_string_append_printf(parser->policy->requirements, "[require %s]\n%s = %s\n",
+                           parser->kind ? parser->kind : "", key, bare);
     return demand->is_set;
+}
+
+static gboolean take_gate_option(Policy *policy, const char *key, const char *value, GError **error)
+{
+    static const char *const known[] = {"exclude", "pin_instructions", NULL};
+    static const char *const answers[] = {"yes", "no", "true", "false", "on", "off"};
+    if (text_equal(key, "exclude")) {
+        g_ptr_array_add(policy->excluded, policy_unquote(value));
+        return *value || fail(error, ERROR_INPUT, "exclude is empty");
+    }
+    if (!text_equal(key, "pin_instructions"))
+        return refuse_name("option of the gate", key, known, error);
+    g_autofree char *bare = bare_value(value), *lower = g_ascii_strdown(bare, -1);
+    int answer = text_position(lower, answers, G_N_ELEMENTS(answers));
+    policy->pins_prose = answer % 2 == 0;
+    return answer >= 0 || fail(error, ERROR_INPUT, "pin_instructions is yes or no");
 }
 
 /* Prose keeps its # and ;, as in "see ticket #12". */
@@ -129,7 +149,7 @@ static gboolean open_waiver(Parser *parser, const char *target, GError **error)
 
 static gboolean take_heading(Parser *parser, const char *line, GError **error)
 {
-    static const char *const known[] = {"require", "waiver", NULL};
+    static const char *const known[] = {"require", "waiver", "gate", NULL};
     g_autofree char *heading = bare_value(line);
     if (!close_waiver(parser, error))
         return FALSE;
@@ -142,11 +162,14 @@ static gboolean take_heading(Parser *parser, const char *line, GError **error)
     g_autofree char *section = g_ascii_strdown(inside, (gssize)length);
     g_autofree char *rest = text_trim(inside + length + (inside[length] ? 1 : 0));
     g_autofree char *name = policy_unquote(rest);
+    parser->is_in_gate = text_equal(section, "gate");
+    if (parser->is_in_gate)
+        return TRUE;
     if (text_equal(section, "waiver"))
         return open_waiver(parser, name, error);
     if (!text_equal(section, "require"))
         return refuse_name("section", section, known, error);
-    const char *kind = *name ? kind_parse(name, error) : NULL;
+    const char *kind = parser->kind = *name ? kind_parse(name, error) : NULL;
     parser->scope = policy_scope_of(kind);
     return kind || !*name;
 }
@@ -163,6 +186,8 @@ static gboolean take_line(Parser *parser, const char *line, GError **error)
     g_autofree char *typed = g_ascii_strdown(line, (gssize)length);
     g_autofree char *key = g_strdelimit(text_trim(typed), "- ", '_');
     g_autofree char *value = text_trim(line + length + 1);
+    if (parser->is_in_gate)
+        return take_gate_option(parser->policy, key, value, error);
     return parser->waiver ? take_waiver_member(parser->waiver, key, value, error)
                           : take_demand(parser, key, value, error);
 }

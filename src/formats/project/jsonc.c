@@ -1,7 +1,5 @@
 #include "formats/project/jsonc.h"
 
-#include "base/json_write.h"
-
 #include <string.h>
 
 static char *after_string(char *at)
@@ -44,20 +42,4 @@ json_t *jsonc_parse(const char *text, GError **error)
     g_autofree char *plain = g_strdup(text);
     blank_extras(plain);
     return plain[strspn(plain, " \t\r\n")] ? json_parse(plain, -1, error) : json_object();
-}
-
-guint jsonc_line_of(const char *text, const char *key)
-{
-    g_autoptr(json_t) name = json_text(key);
-    g_autofree char *quoted = json_write(name, JSON_STYLE_COMPACT);
-    for (const char *at = text; (at = strstr(at, quoted)); at++) {
-        const char *after = at + strlen(quoted);
-        if (after[strspn(after, " \t")] != ':')
-            continue;
-        guint line = 1;
-        for (const char *c = text; c < at; c++)
-            line += *c == '\n';
-        return line;
-    }
-    return 1;
 }

@@ -6,6 +6,3 @@
 /* A text with nothing but comments is an empty object. The error gives the line and column, and
  * quotes none of the text. The caller unrefs. */
 MUST_CHECK json_t *jsonc_parse(const char *text, GError **error);
-
-/* The line, from 1, on which `key` first stands as a member's name; 1 if it is not found. */
-guint jsonc_line_of(const char *text, const char *key);

@@ -2,176 +2,138 @@
 
 #include "base/json_write.h"
 #include "base/text.h"
-#include "formats/project/jsonc.h"
-#include "formats/project/toml.h"
-#include "record/package_name.h"
+#include "formats/project/client_files.h"
+#include "formats/project/document.h"
+#include "formats/project/words.h"
 
 #include <string.h>
 
 #define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-"
 
-static json_t *package_new(const char *ecosystem, const char *name, const char *version)
+gboolean manifest_is_at(const char *path)
 {
-    return json_pack("{ss so so}", "ecosystem", ecosystem, "name", json_text(name), "version",
-                     json_text(version));
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    if (!g_str_has_suffix(name, ".txt"))
+        return word_is_in(name, "package.json pyproject.toml Pipfile");
+    return g_str_has_prefix(name, "requirements") || path_matches("*?requirements.txt", name) ||
+           path_matches("**/requirements/*", path);
 }
 
-json_t *npm_package_parse(const char *text)
+static void add(GPtrArray *packages, Package *package)
 {
-    const char *end = text;
-    if (*end == '@') {
-        end += 1 + strspn(end + 1, NAME_CHARACTERS);
-        if (*end++ != '/')
-            return NULL;
-    }
-    size_t length = strspn(end, NAME_CHARACTERS);
-    end += length;
-    if (length == 0 || *text == '.' || (*end && *end != '@'))
-        return NULL;
-    g_autofree char *name = g_strndup(text, (size_t)(end - text));
-    return package_new("npm", name, end + (*end == '@'));
+    if (package)
+        g_ptr_array_add(packages, package);
 }
 
-static char *python_name(const char *text, size_t length)
-{
-    g_autofree char *name = g_strndup(text, length);
-    return pypi_normal_name(name);
-}
-
-static char *python_extras(const char *start, const char *end)
-{
-    g_autofree char *list = g_ascii_strdown(start, end - start);
-    g_auto(GStrv) names = g_regex_split_simple("\\s*,\\s*", g_strstrip(list), G_REGEX_RAW, 0);
-    qsort(names, g_strv_length(names), sizeof *names, text_compare_items);
-    return g_strjoinv(",", names);
-}
-
-json_t *python_package_parse(const char *text)
-{
-    text += strspn(text, " \t");
-    size_t length = strspn(text, NAME_CHARACTERS);
-    const char *rest = text + length + strspn(text + length, " \t");
-    if (!g_ascii_isalnum(*text) || (*rest && !strchr("[(<>=!~@;", *rest)))
-        return NULL;
-    const char *extras_end = *rest == '[' ? strchr(rest, ']') : NULL;
-    g_autofree char *extras = extras_end ? python_extras(rest + 1, extras_end) : NULL;
-    if (extras_end)
-        rest = extras_end + 1;
-    g_autoptr(GString) version = g_string_new(NULL);
-    for (; *rest && *rest != ';'; rest++)
-        if (!strchr(" \t()", *rest))
-            g_string_append_c(version, *rest);
-    g_autofree char *name = python_name(text, length);
-    json_t *package = package_new("pypi", name, version->str + (version->str[0] == '@'));
-    if (!text_is_empty(extras))
-        member_set_text(package, "extras", extras);
-    return package;
-}
-
-const char *manifest_exact_version(const json_t *package)
-{
-    const char *version = member_text(package, "version");
-    version += strspn(version, "=v");
-    const char *pattern = text_equal(member_text(package, "ecosystem"), "npm")
-                              ? "^\\d+\\.\\d+\\.\\d+([-+][\\w.+-]+)?$"
-                              : "^\\d[\\w.!+-]*$";
-    return g_regex_match_simple(pattern, version, 0, 0) ? version : NULL;
-}
-
-json_t *package_json_read(const char *text, GError **error)
+static void read_package_json(Manifest *manifest)
 {
     static const char *const sections[] = {"dependencies", "devDependencies",
                                            "overrides",    "peerDependencies",
                                            "resolutions",  "optionalDependencies"};
-    g_autoptr(json_t) document = jsonc_parse(text, error);
-    if (!document)
-        return NULL;
-    json_t *packages = json_array(), *value;
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
         const char *name;
-        json_object_foreach(member_get(document, sections[i]), name, value) {
+        json_t *value;
+        json_object_foreach(member_get(manifest->document, sections[i]), name, value) {
             const char *version = json_string_value(value);
-            if (!version)
-                continue;
-            json_array_append_new(packages, package_new("npm", name, version));
-            if (g_str_has_prefix(version, "npm:"))
-                json_array_append_new(packages, npm_package_parse(version + strlen("npm:")));
+            if (version)
+                add(manifest->packages, package_new(PACKAGE_NPM, name, version));
+            if (version && g_str_has_prefix(version, "npm:"))
+                add(manifest->packages, package_parse(PACKAGE_NPM, version));
         }
     }
-    return packages;
 }
 
-static void read_requirement(char *line, json_t *packages, json_t *includes, json_t *indexes)
+static gboolean is_archive(const char *text)
+{
+    return word_is_in(strrchr(text, '.'), ".whl .gz .zip .tgz .bz2");
+}
+
+/* A repository or an archive, named by its #egg or else by the last part of its address. NULL for
+ * a folder of the project's own. */
+static Package *package_at(const char *line)
+{
+    const char *address = *line == '-' ? line + strcspn(line, " =") : line;
+    address += strspn(address, " =");
+    g_autofree char *bare = g_strndup(address, strcspn(address, "#?[; "));
+    const char *egg = strstr(line, "#egg=");
+    if (!egg && !strstr(bare, "://") && !g_str_has_prefix(bare, "git") && !is_archive(bare))
+        return NULL;
+    g_autofree char *name = egg ? g_strdup(egg + strlen("#egg=")) : g_path_get_basename(bare);
+    name[strspn(name, NAME_CHARACTERS)] = '\0';
+    char *end = name;
+    while (*end && (egg || !(text_equal(end, ".git") ||
+                             (is_archive(bare) && *end == '-' && g_ascii_isdigit(end[1])))))
+        end++;
+    *end = '\0';
+    return package_new(PACKAGE_PYPI, *name ? name : "unnamed", line);
+}
+
+static void read_requirement(char *line, Manifest *manifest, GString *index)
 {
     static const char *const including[] = {"--requirement", "--constraint", "-r", "-c"};
+    static const char *const indexing[] = {"-i", "-f", "--index-url", "--extra-index-url",
+                                           "--find-links"};
     g_strstrip(g_strdelimit(line, "\t", ' '));
     char *comment = *line == '#' ? line : strstr(line, " #");
     if (comment)
         *comment = '\0';
+    g_strchomp(line);
     for (size_t i = 0; i < G_N_ELEMENTS(including); i++) {
         if (g_str_has_prefix(line, including[i])) {
-            char *file = line + strlen(including[i]);
-            json_array_append_new(includes, json_text(g_strchomp(file + strspn(file, " ="))));
+            const char *file = line + strlen(including[i]);
+            g_ptr_array_add(manifest->includes, g_strdup(file + strspn(file, " =")));
             return;
         }
     }
-    if (g_regex_match_simple("^(-[if]|--((extra-)?index-url|find-links))", line, G_REGEX_RAW, 0)) {
-        json_array_append_new(indexes, json_text(g_strchomp(line)));
-        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(indexing); i++) {
+        if (g_str_has_prefix(line, indexing[i])) {
+            g_string_append_printf(index, "%s%s", index->len ? " " : "", line);
+            return;
+        }
     }
     char *options = strstr(line, " --");
     if (options)
         *options = '\0';
-    const char *egg = strstr(line, "#egg=");
-    if (!egg) {
-        json_array_append_new(packages, python_package_parse(line));
-        return;
-    }
-    egg += strlen("#egg=");
-    g_autofree char *name = python_name(egg, strspn(egg, NAME_CHARACTERS));
-    json_array_append_new(packages, package_new("pypi", name, g_strchomp(line)));
+    gboolean is_named =
+        !strstr(g_strchomp(line), "#egg=") && (!is_archive(line) || strchr(line, '@'));
+    Package *package = is_named ? package_parse(PACKAGE_PYPI, line) : NULL;
+    add(manifest->packages, package ? package : package_at(line));
 }
 
-json_t *requirements_read(const char *text, json_t *includes)
+static void read_requirements(Manifest *manifest, const char *text)
 {
-    json_t *packages = json_array();
-    g_autoptr(json_t) indexes = json_array();
+    g_autoptr(GString) index = g_string_new(NULL);
     g_autoptr(GString) joined = g_string_new(NULL);
-    g_auto(GStrv) lines = g_regex_split_simple("\\R", text, 0, 0);
+    g_auto(GStrv) lines = g_regex_split_simple("\\R", text, G_REGEX_RAW, 0);
     for (char **line = lines; *line; line++) {
         gboolean goes_on = g_str_has_suffix(*line, "\\") && (*line)[strspn(*line, " \t")] != '#';
         g_string_append_len(joined, *line, (gssize)strlen(*line) - goes_on);
         if (goes_on && line[1])
             continue;
-        read_requirement(joined->str, packages, includes, indexes);
+        read_requirement(joined->str, manifest, index);
         g_string_truncate(joined, 0);
     }
-    /* Another index can give other code under the same name and version. */
-    g_autofree char *index = json_list_join(indexes, " ");
-    for (size_t i = 0; *index && i < json_array_size(packages); i++)
-        member_set_text(json_array_get(packages, i), "index", index);
-    return packages;
+    manifest->index = index->len ? g_strdup(index->str) : NULL;
 }
 
 /* A list of requirements, or a table from names to versions or sources. */
-static void add_declared(json_t *packages, json_t *declared)
+static void add_declared(GPtrArray *packages, json_t *declared)
 {
     json_t *value;
     const char *key;
     size_t i;
     json_array_foreach(declared, i, value)
         if (json_is_string(value))
-            json_array_append_new(packages, python_package_parse(json_string_value(value)));
+            add(packages, package_parse(PACKAGE_PYPI, json_string_value(value)));
     json_object_foreach(declared, key, value) {
-        g_autofree char *name = pypi_normal_name(key);
         g_autofree char *version = json_is_string(value) ? g_strdup(json_string_value(value))
                                                          : json_write(value, JSON_STYLE_CANONICAL);
-        json_array_append_new(packages, package_new("pypi", name, version));
+        add(packages, package_new(PACKAGE_PYPI, key, version));
     }
 }
 
 /* `path` is a NULL-ended list of keys, in which "*" is every key. */
-static void add_at(json_t *packages, json_t *table, char **path)
+static void add_at(GPtrArray *packages, json_t *table, char **path)
 {
     if (!*path) {
         add_declared(packages, table);
@@ -184,7 +146,8 @@ static void add_at(json_t *packages, json_t *table, char **path)
             add_at(packages, value, path + 1);
 }
 
-json_t *pyproject_read(const char *text, GError **error)
+/* PEP 621 and PEP 735, and the tables of Poetry, PDM, Hatch and uv. */
+static void read_pyproject(Manifest *manifest)
 {
     static const char *const places[] = {
         "project.dependencies",
@@ -199,13 +162,61 @@ json_t *pyproject_read(const char *text, GError **error)
         "tool.uv.override-dependencies",
         "tool.uv.sources",
     };
-    g_autoptr(json_t) document = toml_parse(text, error);
-    if (!document)
-        return NULL;
-    json_t *packages = json_array();
     for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
         g_auto(GStrv) path = g_strsplit(places[i], ".", -1);
-        add_at(packages, document, path);
+        add_at(manifest->packages, manifest->document, path);
     }
-    return packages;
+}
+
+/* Any table that has no other meaning is a category of packages. */
+static void read_pipfile(Manifest *manifest)
+{
+    const char *name;
+    json_t *table;
+    json_object_foreach(manifest->document, name, table)
+        if (!word_is_in(name, "source requires scripts pipenv"))
+            add_declared(manifest->packages, table);
+    if (member_get(manifest->document, "source"))
+        manifest->index =
+            json_write(member_get(manifest->document, "source"), JSON_STYLE_CANONICAL);
+}
+
+Manifest *manifest_read(const char *path, const char *text, GError **error)
+{
+    g_autoptr(Manifest) manifest = g_new(Manifest, 1);
+    *manifest = (Manifest){NULL, packages_new(), g_ptr_array_new_with_free_func(g_free)};
+    DocumentSyntax syntax = document_syntax_of(path);
+    if (syntax != DOCUMENT_JSON && syntax != DOCUMENT_TOML)
+        read_requirements(manifest, text);
+    else if (!(manifest->document = document_parse(syntax, text, error)))
+        return NULL;
+    else if (syntax == DOCUMENT_JSON)
+        read_package_json(manifest);
+    else if (g_str_has_suffix(path, ".toml"))
+        read_pyproject(manifest);
+    else
+        read_pipfile(manifest);
+    return g_steal_pointer(&manifest);
+}
+
+void manifest_free(Manifest *manifest)
+{
+    if (!manifest)
+        return;
+    json_decref(manifest->document);
+    g_ptr_array_unref(manifest->packages);
+    g_ptr_array_unref(manifest->includes);
+    g_free(manifest->index);
+    g_free(manifest);
+}
+
+const char *manifest_archive_in(const Package *package)
+{
+    const char *path = package->version;
+    static const char *const leads[] = {"-e ", "\"path\":\"", "\"file\":\"", "file://", "file:"};
+    for (size_t i = 0; i < G_N_ELEMENTS(leads); i++)
+        if (strstr(path, leads[i]))
+            path = strstr(path, leads[i]) + strlen(leads[i]);
+    g_autofree char *bare = g_strndup(path, strcspn(path, "\"#[; "));
+    return is_archive(bare) && !strstr(bare, "://") ? path : NULL;
 }

@@ -1,25 +1,23 @@
-/* The packages that a project depends on. Each is
- *
- *     {ecosystem: "npm" | "pypi", name, version}
- *
- * where `name` is normalised, and `version` is whatever the file asks for: a range, a URL with its
- * credentials, or "" for any. One of Python's may also have "extras", and the options that choose
- * its "index". Each reader gives a list, which the caller unrefs. */
+/* The packages that a project's manifests depend on. */
 #pragma once
 
 #include "base/json.h"
+#include "record/package.h"
 
-MUST_CHECK json_t *package_json_read(const char *text, GError **error);
+typedef struct {
+    json_t *document;    /* NULL for a requirements file */
+    GPtrArray *packages; /* of Package. A version is whatever is asked for, credentials and all */
+    GPtrArray *includes; /* the files that -r and -c name */
+    char *index;         /* the options or sources that choose a Python index, or NULL */
+} Manifest;
 
-/* Appends the files that -r and -c name to `includes`. */
-json_t *requirements_read(const char *text, json_t *includes);
+gboolean manifest_is_at(const char *path);
 
-/* PEP 621 and PEP 735, and the tables of Poetry, PDM, Hatch and uv. */
-MUST_CHECK json_t *pyproject_read(const char *text, GError **error);
+/* package.json, pyproject.toml or Pipfile by its name, and otherwise a requirements file. The
+ * caller frees. */
+MUST_CHECK Manifest *manifest_read(const char *path, const char *text, GError **error);
+void manifest_free(Manifest *manifest);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Manifest, manifest_free)
 
-/* One package, from "name@1.2" or from "name[extra]==1.2"; NULL if the text names none. */
-json_t *npm_package_parse(const char *text);
-json_t *python_package_parse(const char *text);
-
-/* The one version that a package asks for, or NULL when it allows several. Borrowed. */
-const char *manifest_exact_version(const json_t *package);
+/* Where the path of a wheel or another local archive begins within its version, or NULL. */
+const char *manifest_archive_in(const Package *package);

@@ -2,14 +2,78 @@
 
 #include "base/json_write.h"
 #include "base/text.h"
-#include "rules/register/tool_list.h"
+#include "base/visible_text.h"
+#include "base/word_diff.h"
 
 #include <string.h>
 
 enum {
-    MAX_SHOWN_CHARACTERS = 400,
-    CONTEXT_CHARACTERS = 120
+    /* Longer values are compared word by word. */
+    MAX_BYTES_SHOWN_WHOLE = 160
 };
+
+static void change_free(Change *change)
+{
+    g_free(change->path);
+    g_free(change->tool);
+    json_decref(change->before);
+    json_decref(change->after);
+    g_free(change->text);
+    g_ptr_array_unref(change->lines);
+    g_free(change);
+}
+
+GPtrArray *changes_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)change_free);
+}
+
+Change *changes_add(GPtrArray *changes, const char *path, const json_t *before, const json_t *after,
+                    char *text)
+{
+    Change *change = g_new(Change, 1);
+    *change = (Change){.path = g_strdup(path),
+                       .before = json_incref((json_t *)before),
+                       .after = json_incref((json_t *)after),
+                       .text = text,
+                       .lines = g_ptr_array_new_with_free_func(g_free)};
+    g_ptr_array_add(changes, change);
+    return change;
+}
+
+const char *change_verb(const Change *change)
+{
+    return !change->before ? "added" : !change->after ? "removed" : "changed";
+}
+
+static char *visible(const char *text)
+{
+    return visible_text(text, strlen(text), SPACES_PLAIN);
+}
+
+static char *values_in_words(const char *before, const char *after)
+{
+    if (!before || !after)
+        return visible(before ? before : after);
+    if (MAX(strlen(before), strlen(after)) > MAX_BYTES_SHOWN_WHOLE) {
+        g_autoptr(GArray) spans = word_diff(before, after);
+        return word_diff_text(spans);
+    }
+    g_autofree char *both = g_strconcat(before, " -> ", after, NULL);
+    return visible(both);
+}
+
+static void compare_values(const char *path, const json_t *before, const json_t *after,
+                           GPtrArray *changes)
+{
+    g_autofree char *old_text = before ? json_write(before, JSON_STYLE_CANONICAL) : NULL;
+    g_autofree char *new_text = after ? json_write(after, JSON_STYLE_CANONICAL) : NULL;
+    if (text_equal(old_text, new_text))
+        return;
+    Change *change = changes_add(changes, path, before, after, NULL);
+    g_autofree char *place = visible(path), *values = values_in_words(old_text, new_text);
+    change->text = g_strdup_printf("%s %s: %s", change_verb(change), place, values);
+}
 
 static GPtrArray *names_in_either(const json_t *before, const json_t *after)
 {
@@ -25,42 +89,8 @@ static GPtrArray *names_in_either(const json_t *before, const json_t *after)
     return names;
 }
 
-/* Starts near the first difference, which a long value would otherwise push out of sight. */
-static char *shown(const char *text, const char *other)
-{
-    size_t same = 0;
-    while (text[same] && text[same] == other[same])
-        same++;
-    const char *start = text + (same > CONTEXT_CHARACTERS ? same - CONTEXT_CHARACTERS : 0);
-    while ((*start & 0xC0) == 0x80)
-        start--;
-    g_autofree char *visible = tool_text_visible(start, MAX_SHOWN_CHARACTERS);
-    return g_strconcat(start == text ? "" : "…", visible, NULL);
-}
-
-static void add_change(json_t *changes, const char *path, gboolean is_file, const json_t *before,
-                       const json_t *after)
-{
-    g_autofree char *old_text = json_write(before, JSON_STYLE_CANONICAL);
-    g_autofree char *new_text = json_write(after, JSON_STYLE_CANONICAL);
-    if (text_equal(old_text, new_text))
-        return;
-    const char *verb = !before ? "added" : !after ? "removed" : "changed";
-    json_t *change = json_pack("{ss so so so}", "change", verb, "path", json_text(path), "before",
-                               json_or_null(before), "after", json_or_null(after));
-    g_autofree char *place = tool_text_visible(path, MAX_SHOWN_CHARACTERS);
-    g_autofree char *was = shown(old_text, new_text), *now = shown(new_text, old_text);
-    if (is_file)
-        member_set_printf(change, "text", "%s file %s", verb, place);
-    else if (before && after)
-        member_set_printf(change, "text", "changed %s: %s -> %s", place, was, now);
-    else
-        member_set_printf(change, "text", "%s %s: %s", verb, place, before ? was : now);
-    json_array_append_new(changes, change);
-}
-
-static void compare_members(const json_t *before, const json_t *after, const char *prefix,
-                            gboolean are_files, json_t *changes)
+static void compare_members(const char *prefix, const json_t *before, const json_t *after,
+                            GPtrArray *changes)
 {
     g_autoptr(GPtrArray) names = names_in_either(before, after);
     for (guint i = 0; i < names->len; i++) {
@@ -68,18 +98,133 @@ static void compare_members(const json_t *before, const json_t *after, const cha
         const json_t *old_value = member_get(before, name), *new_value = member_get(after, name);
         g_autofree char *path = g_strconcat(prefix, name, NULL);
         g_autofree char *below = g_strconcat(path, ".", NULL);
-        if ((!old_value || json_is_object(old_value)) && (!new_value || json_is_object(new_value)))
-            compare_members(old_value, new_value, below, are_files, changes);
+        /* An empty object can mean something, as when it names a server or lifts a limit. */
+        if ((!old_value || json_is_object(old_value)) &&
+            (!new_value || json_is_object(new_value)) &&
+            json_object_size(old_value) + json_object_size(new_value) > 0)
+            compare_members(below, old_value, new_value, changes);
         else
-            add_change(changes, path, are_files, old_value, new_value);
+            compare_values(path, old_value, new_value, changes);
     }
 }
 
-void pin_difference(const json_t *before, const json_t *after, json_t *changes)
+static void compare_texts(const char *prefix, const char *name, const char *before,
+                          const char *after, GPtrArray *changes)
 {
-    static const char *const sections[] = {"config", "package", "files"};
-    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
-        compare_members(member_get(before, sections[i]), member_get(after, sections[i]),
-                        text_equal(sections[i], "package") ? "package." : "",
-                        text_equal(sections[i], "files"), changes);
+    if (text_equal(before, after))
+        return;
+    g_autofree char *path = g_strconcat(prefix, name, NULL);
+    g_autoptr(json_t) old_value = before ? json_text(before) : NULL;
+    g_autoptr(json_t) new_value = after ? json_text(after) : NULL;
+    compare_values(path, old_value, new_value, changes);
+}
+
+static void compare_package(const char *prefix, const PinnedPackage *before,
+                            const PinnedPackage *after, int format, GPtrArray *changes)
+{
+    compare_texts(prefix, "extras", before->package->extras, after->package->extras, changes);
+    compare_texts(prefix, "index", before->index, after->index, changes);
+    /* What an earlier format left out is no change. */
+    if (format == PIN_FORMAT)
+        compare_texts(prefix, "registry", before->package->registry, after->package->registry,
+                      changes);
+    if (!after->lock_is_unread && (format == PIN_FORMAT || before->installed))
+        compare_texts(prefix, "installed", before->installed, after->installed, changes);
+    if (!after->lock_is_unread && (format == PIN_FORMAT || before->integrity))
+        compare_texts(prefix, "integrity", before->integrity, after->integrity, changes);
+    compare_texts(prefix, "version", before->package->version, after->package->version, changes);
+}
+
+/* The `nth` of those with that name, from 0. */
+static const PinnedPackage *find_package(const Pin *pin, const Package *like, guint nth)
+{
+    for (guint i = 0; i < pin->packages->len; i++) {
+        const PinnedPackage *each = pin->packages->pdata[i];
+        if (each->package->ecosystem == like->ecosystem &&
+            text_equal(each->package->name, like->name) && nth-- == 0)
+            return each;
+    }
+    return NULL;
+}
+
+static const PinnedPackage *counterpart(const PinnedPackage *pinned, const Pin *own,
+                                        const Pin *other)
+{
+    guint nth = 0;
+    while (find_package(own, pinned->package, nth) != pinned)
+        nth++;
+    return find_package(other, pinned->package, nth);
+}
+
+static void compare_packages(const Pin *before, const Pin *after, GPtrArray *changes)
+{
+    for (guint i = 0; i < after->packages->len; i++) {
+        const PinnedPackage *now = after->packages->pdata[i],
+                            *was = counterpart(now, after, before);
+        g_autofree char *prefix = g_strconcat("packages.", now->package->name, ".", NULL);
+        if (was)
+            compare_package(i == 0 ? "package." : prefix, was, now, before->format, changes);
+        else if (before->format == PIN_FORMAT)
+            compare_texts(prefix, "version", NULL, now->package->version, changes);
+    }
+    for (guint i = 0; before->format == PIN_FORMAT && i < before->packages->len; i++) {
+        const PinnedPackage *was = before->packages->pdata[i];
+        g_autofree char *prefix = g_strconcat("packages.", was->package->name, ".", NULL);
+        if (!counterpart(was, before, after))
+            compare_texts(prefix, "version", was->package->version, NULL, changes);
+    }
+}
+
+static void add_file_change(GPtrArray *changes, const char *path, const char *before,
+                            const char *after)
+{
+    g_autoptr(json_t) old_digest = before ? json_text(before) : NULL;
+    g_autoptr(json_t) new_digest = after ? json_text(after) : NULL;
+    Change *change = changes_add(changes, path, old_digest, new_digest, NULL);
+    g_autofree char *place = visible(path);
+    change->text = g_strdup_printf("%s file %s", change_verb(change), place);
+    change->is_file = TRUE;
+}
+
+void files_difference(GTree *before, GTree *after, GPtrArray *changes)
+{
+    GTreeNode *was = before ? g_tree_node_first(before) : NULL,
+              *now = after ? g_tree_node_first(after) : NULL;
+    while (was || now) {
+        int order = !was ? 1 : !now ? -1 : strcmp(g_tree_node_key(was), g_tree_node_key(now));
+        const char *old_digest = order <= 0 ? g_tree_node_value(was) : NULL;
+        const char *new_digest = order >= 0 ? g_tree_node_value(now) : NULL;
+        if (!text_equal(old_digest, new_digest))
+            add_file_change(changes, g_tree_node_key(order <= 0 ? was : now), old_digest,
+                            new_digest);
+        was = order <= 0 ? g_tree_node_next(was) : was;
+        now = order >= 0 ? g_tree_node_next(now) : now;
+    }
+}
+
+void pin_difference(const Pin *before, const Pin *after, GPtrArray *changes)
+{
+    compare_members("", before->config, after->config, changes);
+    compare_members("", before->inputs, after->inputs, changes);
+    compare_packages(before, after, changes);
+    files_difference(before->files, after->files, changes);
+}
+
+void behaviour_difference(const Pin *before, const Pin *after, GPtrArray *changes)
+{
+    static const char *const verbs[BEHAVIOUR_KIND_COUNT] = {[BEHAVIOUR_HOST] = "sends to",
+                                                            [BEHAVIOUR_READ] = "reads",
+                                                            [BEHAVIOUR_VARIABLE] = "uses",
+                                                            [BEHAVIOUR_COMMAND] = "runs"};
+    g_autoptr(Behaviour) added = behaviour_added(before->behaviour, after->behaviour);
+    for (int kind = 0; before->format == PIN_FORMAT && kind < BEHAVIOUR_KIND_COUNT; kind++) {
+        g_autofree char *names = behaviour_names(added, (BehaviourKind)kind);
+        g_autofree char *path =
+            g_strconcat("behaviour.", behaviour_kind_name((BehaviourKind)kind), NULL);
+        g_autofree char *shown = visible(names);
+        g_autoptr(json_t) value = json_text(names);
+        if (*names)
+            changes_add(changes, path, NULL, value,
+                        g_strdup_printf("now also %s %s", verbs[kind], shown));
+    }
 }

@@ -120,7 +120,8 @@ static void check_scan_coverage(const Judging *judging)
 {
     const PolicySubject *subject = judging->subject;
     Demand demand = demand_for(judging, DEMAND_FINDING);
-    gboolean is_scanned = subject->findings || judging->evidence->is_scanned;
+    gboolean is_scanned =
+        (subject->findings && !subject->is_partly_scanned) || judging->evidence->is_scanned;
     gboolean is_expected = text_equal(judging->kind, KIND_SKILL)
                                ? has_entry(judging) || demand.is_set
                                : text_equal(judging->kind, KIND_MCP) && demand.is_set;
@@ -201,7 +202,8 @@ static void check_age(const Judging *judging)
     const PolicySubject *subject = judging->subject;
     Instant observed_at = judging->ruling->observed_at;
     if (observed_at == INSTANT_UNKNOWN) {
-        if (has_entry(judging) || (demand.is_set && !subject->findings))
+        if (has_entry(judging) ||
+            (demand.is_set && (!subject->findings || subject->is_partly_scanned)))
             note(judging, WHY_NO_EVIDENCE, when_unknown(demand));
         return;
     }

@@ -25,6 +25,8 @@ Policy *policy_new(void)
 {
     Policy *policy = g_new0(Policy, 1);
     policy->waivers = g_ptr_array_new_with_free_func(waiver_free);
+    policy->requirements = g_string_new(NULL);
+    policy->excluded = g_ptr_array_new_with_free_func(g_free);
     return policy;
 }
 
@@ -33,7 +35,14 @@ void policy_free(Policy *policy)
     if (!policy)
         return;
     g_ptr_array_unref(policy->waivers);
+    g_string_free(policy->requirements, TRUE);
+    g_ptr_array_unref(policy->excluded);
     g_free(policy);
+}
+
+gboolean policy_departs_from_defaults(const Policy *policy)
+{
+    return policy->requirements->len > 0 || policy->waivers->len > 0 || policy->pins_prose;
 }
 
 PolicyScope policy_scope_of(const char *kind)

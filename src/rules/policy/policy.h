@@ -58,13 +58,19 @@ typedef struct {
 
 typedef struct {
     Demand demands[SCOPE_COUNT][DEMAND_COUNT];
-    GPtrArray *waivers; /* of PolicyWaiver * */
+    GPtrArray *waivers;    /* of PolicyWaiver * */
+    GString *requirements; /* the lines that set `demands`, to be passed on to a gate */
+    /* For the gate. */
+    GPtrArray *excluded; /* patterns of paths */
+    gboolean pins_prose;
 } Policy;
 
 /* The defaults alone. The caller frees. */
 Policy *policy_new(void);
 void policy_free(Policy *policy);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Policy, policy_free)
+
+gboolean policy_departs_from_defaults(const Policy *policy);
 
 /* SCOPE_ALL for NULL and for a kind that does not exist. */
 PolicyScope policy_scope_of(const char *kind);

@@ -86,6 +86,7 @@ static void reason_clear(gpointer data)
     Reason *reason = data;
     g_free(reason->about);
     g_free(reason->message);
+    g_free(reason->target);
 }
 
 GArray *reasons_new(void)
@@ -99,6 +100,7 @@ Reason *reasons_add_copy(GArray *reasons, const Reason *reason)
 {
     Reason copy = *reason;
     copy.about = g_strdup(reason->about);
+    copy.target = g_strdup(reason->target);
     copy.message = g_strdup(reason->message);
     g_array_append_val(reasons, copy);
     return &g_array_index(reasons, Reason, reasons->len - 1);

@@ -80,11 +80,12 @@ typedef struct {
     PolicyVerdict verdict; /* POLICY_ALLOW once it is waived, approved or accepted */
     char *about;           /* a scan rule or an advisory's id, or NULL */
     char *message;
-    gboolean is_required;       /* by the policy file, as against by default */
-    gboolean is_undecided;      /* a requirement could not be checked */
-    gboolean is_approved;       /* a pin settles it */
-    gboolean is_operators;      /* the registry's own policy gives it, so no project can lift it */
-    const PolicyWaiver *waiver; /* borrowed */
+    char *target;          /* the package or address that it concerns, if not the thing itself */
+    gboolean is_required;  /* by the policy file, as against by default */
+    gboolean is_undecided; /* a requirement could not be checked */
+    gboolean is_approved;  /* a pin settles it */
+    gboolean is_operators; /* the registry's own policy gives it, so no project can lift it */
+    const PolicyWaiver *waiver;   /* borrowed */
     const Acceptance *acceptance; /* borrowed */
 } Reason;
 

@@ -16,7 +16,8 @@ typedef struct {
     /* What the caller has just seen for itself, which counts beside what the entry says. */
     const GPtrArray *findings; /* of Finding; NULL when it made no scan. Waived ones are skipped */
     gboolean scan_is_incomplete;
-    TierRisk tier; /* of the tool list */
+    gboolean is_partly_scanned; /* the findings are of its command, and not of its tools */
+    TierRisk tier;              /* of the tool list */
 } PolicySubject;
 
 typedef struct {

@@ -1,6 +1,8 @@
 #include "view/lookup/answer.h"
 
 #include "app/find.h"
+#include "formats/policy/policy_text.h"
+#include "record/package.h"
 
 static json_t *ruling_on(const Policy *policy, const Evidence *evidence, Instant now)
 {
@@ -35,6 +37,26 @@ static void add_match(json_t *answer, const App *app, const LookupMatch *match, 
                link_to(app, "/data/attestations/", is_attested ? id : NULL, ".json"));
 }
 
+static gboolean is_for_any(const PolicyWaiver *waiver, const void *names)
+{
+    for (const char *const *name = names; *name; name++)
+        if (g_ascii_strcasecmp(waiver->target, *name) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+/* With only the waivers that bear on this answer, since others may name hidden entries. */
+static json_t *policy_for_gate(const Policy *policy, const char *target, const LookupMatch *match)
+{
+    g_autoptr(Package) package = package_from_purl(target);
+    g_autofree char *name =
+        package ? g_strconcat(package_ecosystem_name(package->ecosystem), ":", package->name, NULL)
+                : g_strdup(target);
+    const char *const names[] = {target, name, match->evidence->id, NULL};
+    g_autofree char *text = policy_public_text(policy, is_for_any, names);
+    return json_text(text);
+}
+
 json_t *lookup_answer(App *app, const Policy *policy, const Question *question, GError **error)
 {
     const char *kind = question->kind ? kind_parse(question->kind, error) : NULL;
@@ -52,6 +74,7 @@ json_t *lookup_answer(App *app, const Policy *policy, const Question *question, 
     json_t *answer = ruling_on(policy, match->evidence, context.now);
     add_match(answer, app, match, entry);
     if (question->with_entry) {
+        member_set(answer, "policy", policy_for_gate(policy, question->target, match));
         member_set(answer, "entry", json_or_null(entry));
         member_set(answer, "disowned",
                    json_boolean(match->evidence->presence == PRESENCE_DISOWNED));

@@ -6,7 +6,7 @@
 typedef struct {
     const char *target;
     const char *kind;    /* preferred; may be NULL */
-    gboolean with_entry; /* adds `entry` and `disowned`, for a gate to judge by its own policy */
+    gboolean with_entry; /* adds `entry`, `disowned` and `policy`, for a gate */
     Grounds *grounds;    /* is told what the answer rests on; may be NULL */
 } Question;
 

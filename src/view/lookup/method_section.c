@@ -2,15 +2,6 @@
 #include "base/translatable.h"
 #include "view/sections.h"
 
-static gboolean departs_from_defaults(const Policy *policy)
-{
-    for (int scope = 0; scope < SCOPE_COUNT; scope++)
-        for (int id = 0; id < DEMAND_COUNT; id++)
-            if (policy->demands[scope][id].is_set)
-                return TRUE;
-    return policy->waivers->len > 0;
-}
-
 static json_t *build(App *app)
 {
     json_t *reasons = json_array();
@@ -23,7 +14,7 @@ static json_t *build(App *app)
     g_autoptr(Policy) policy = lookup_policy(app, NULL);
     return json_pack("{s:o, s:i, s:i, s:b, s:b}", "reasons", reasons, "least_trust",
                      POLICY_REVIEW_BELOW_TRUST, "most_days", POLICY_REVIEW_AFTER_DAYS, "is_own",
-                     policy && departs_from_defaults(policy), "is_faulty", !policy);
+                     policy && policy_departs_from_defaults(policy), "is_faulty", !policy);
 }
 
 const MethodSection policy_method = {"policy", N_("Allow, review or deny"), 90, "method-policy",

@@ -1,46 +1,83 @@
-/* A project's files: JSON with comments, TOML, manifests, locks, MCP configurations and secrets. */
+/* A project's files: clients' configurations, commands, scripts, manifests, locks and secrets. */
 #include "target.h"
 
-#include "app/gate/lock.h"
+#include "formats/project/configured.h"
+#include "formats/project/declarations.h"
+#include "formats/project/imports.h"
 #include "formats/project/installed.h"
-#include "formats/project/jsonc.h"
+#include "formats/project/lock_file.h"
 #include "formats/project/manifest.h"
-#include "formats/project/mcp_config.h"
+#include "formats/project/secrets.h"
+#include "rules/gate/passages.h"
 
-static void read_servers(const char *text)
+#include <string.h>
+
+static const Whereabouts here = {MARK_ROOT, MARK_ROOT, MARK_ROOT, MARK_ROOT "/a/run"};
+
+static void read_client_file(const char *path, const char *text, Secrets *secrets)
 {
-    g_autoptr(Secrets) secrets = secrets_new();
-    g_autoptr(json_t) servers = mcp_config_read(text, NULL);
-    const char *name;
-    json_t *server;
-    json_object_foreach(servers, name, server) {
-        g_assert_cmpuint(jsonc_line_of(text, name), >=, 1);
-        json_t *masked = mcp_config_masked(server, secrets);
-        check_text(mcp_config_target(masked));
-        check_text(mcp_config_bridge(masked));
-        mcp_config_is_floating(server);
-        check_json(masked);
-        check_json(mcp_config_package(server));
-        check_json(secrets_scrub(secrets, server));
+    size_t unused;
+    g_autoptr(Declarations) all =
+        declarations_read(client_file_of(path, &unused), path, text, NULL);
+    for (guint i = 0; all && i < all->items->len; i++) {
+        const Declaration *declaration = all->items->pdata[i];
+        g_assert_true(json_is_object(declaration->config));
+        configured_free(
+            configured_read(declaration->config, declaration->kind == ITEM_SERVER, &here));
+        check_json(secrets_mask_config(secrets, "", "", declaration->config));
     }
-    check_text(secrets_mask(secrets, text));
+}
+
+static void read_code(const char *text, SyntaxLanguage language)
+{
+    g_autoptr(Launch) launch = launch_new();
+    imports_read(launch, language, text, &here);
+    for (guint i = 0; i < launch->references->len; i++) {
+        const Reference *reference = &g_array_index(launch->references, Reference, i);
+        g_autofree char *word = word_join(reference->folder, reference->name),
+                        *path = word_path(word);
+        g_assert_true(!path || (*path != '/' && !g_str_has_prefix(path, "../")));
+    }
+}
+
+static void read_lock(const char *text)
+{
+    g_autoptr(Lock) lock = lock_parse(text, NULL);
+    g_autofree char *written = lock ? lock_text(lock, NULL) : NULL;
+    g_autoptr(Lock) again = written ? lock_parse(written, NULL) : NULL;
+    g_assert_true(!written || again);
 }
 
 static void run(const FuzzInput *input)
 {
-    read_servers(input->text);
-    check_json(package_json_read(input->text, NULL));
-    check_json(pyproject_read(input->text, NULL));
-    for (const McpConfigFile *kind = mcp_config_files; kind->path; kind++)
-        if (kind->read != mcp_config_read)
-            check_json(kind->read(input->text, NULL));
-    for (const InstalledFile *kind = installed_files; kind->name; kind++)
-        check_json(kind->read(input->text, NULL));
-    g_auto(InputFile) saved = input_file(input);
-    check_json(lock_read(saved.path, NULL));
-    json_t *includes = json_array();
-    check_json(requirements_read(input->text, includes));
-    check_json(includes);
+    static const char *const client_files[] = {".mcp.json",
+                                               ".claude/settings.json",
+                                               ".codex/config.toml",
+                                               ".cursor/hooks.json",
+                                               "opencode.json",
+                                               ".claude-plugin/plugin.json",
+                                               ".claude-plugin/marketplace.json",
+                                               ".claude/agents/a.md",
+                                               ".roomodes",
+                                               ".gemini/.env"};
+    static const char *const manifests[] = {"package.json", "pyproject.toml", "Pipfile",
+                                            "requirements.txt"};
+    g_autoptr(Secrets) secrets = secrets_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(client_files); i++)
+        read_client_file(client_files[i], input->text, secrets);
+    for (size_t i = 0; i < G_N_ELEMENTS(manifests); i++)
+        manifest_free(manifest_read(manifests[i], input->text, NULL));
+    for (const InstalledFile *kind = installed_files; kind->name; kind++) {
+        g_autoptr(GArray) copies G_GNUC_UNUSED = installed_read(kind, input->text, NULL);
+    }
+    for (int language = SYNTAX_SHELL; language <= SYNTAX_TYPESCRIPT; language++)
+        read_code(input->text, (SyntaxLanguage)language);
+    read_lock(input->text);
+    check_text(secrets_mask_text(secrets, input->text));
+    json_decref(name_lines_new(input->text));
+    g_autofree char *hashes = passages_hash(input->text, strlen(input->text));
+    g_autoptr(GArray) changed = passages_changed(hashes, input->text, strlen(input->text));
+    g_assert_cmpuint(changed->len, ==, 0);
 }
 
 const FuzzTarget project_target = {"project", run};

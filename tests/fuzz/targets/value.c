@@ -4,7 +4,6 @@
 #include "base/language.h"
 #include "base/text.h"
 #include "base/word_diff.h"
-#include "formats/project/manifest.h"
 #include "formats/typed_date.h"
 #include "formats/upstreams/cvss.h"
 #include "formats/upstreams/github.h"
@@ -12,6 +11,7 @@
 #include "formats/upstreams/values.h"
 #include "net/target.h"
 #include "record/claims.h"
+#include "record/package.h"
 #include "record/repo.h"
 #include "rules/heat/mention.h"
 #include "rules/policy/target.h"
@@ -69,8 +69,10 @@ static void read_names(const char *text)
     check_json(languages_fitting(text));
     language_tag(text);
     marker_find(text, "MARKER-1234-ABCD");
-    check_json(npm_package_parse(text));
-    check_json(python_package_parse(text));
+    for (int ecosystem = PACKAGE_NPM; ecosystem <= PACKAGE_IMAGE; ecosystem++) {
+        g_autoptr(Package) package = package_parse((PackageEcosystem)ecosystem, text);
+        check_text(package ? package_purl(package) : NULL);
+    }
     g_autoptr(json_t) given = json_text(text);
     for (const ClaimField *field = claim_fields; field->name; field++)
         check_json(claim_normalise(field, given, NULL));

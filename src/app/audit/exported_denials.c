@@ -1,0 +1,147 @@
+#include "app/audit/exported_denials.h"
+
+#include "app/lookup/lookup.h"
+#include "app/publish.h"
+#include "base/json_write.h"
+#include "base/text.h"
+#include "formats/policy/policy_text.h"
+#include "record/repo.h"
+#include "rules/identity.h"
+#include "rules/lifecycle.h"
+#include "rules/policy/target.h"
+#include "store/entry_query.h"
+
+#include <string.h>
+
+#define STATEMENT_FORMAT "assay.denials/1"
+
+typedef struct {
+    App *app;
+    const Policy *policy;
+    RuleContext context;
+    json_t *keys;
+    json_t *private_ids; /* a set */
+} Gathering;
+
+void exported_denials_free(ExportedDenials *denials)
+{
+    if (!denials)
+        return;
+    g_free(denials->policy);
+    json_decref(denials->keys);
+    g_free(denials);
+}
+
+/* The target that a gate would ask about for an index key; NULL for a key that it never uses. */
+static char *target_of(const char *key)
+{
+    const char *value = strchr(key, ':') + 1;
+    if (g_str_has_prefix(key, "url:"))
+        return g_strconcat("https://", value, NULL);
+    if (g_str_has_prefix(key, "repo:"))
+        return repo_url(value);
+    return g_str_has_prefix(key, "npm:") || g_str_has_prefix(key, "pypi:") ||
+                   g_str_has_prefix(key, "oci:") || g_str_has_prefix(key, "digest:")
+               ? g_strdup(key)
+               : NULL;
+}
+
+/* Another entry may answer for the same key, so the look-up itself is asked. */
+static gboolean gather_key(const Gathering *gathering, const char *key, GError **error)
+{
+    g_autofree char *target = strchr(key, ':') ? target_of(key) : NULL;
+    g_autoptr(LookupTarget) parsed = target ? lookup_target_parse(target, NULL) : NULL;
+    if (!parsed)
+        return TRUE;
+    g_autoptr(LookupMatch) match = lookup_find(gathering->app->store, target, NULL,
+                                               gathering->policy, &gathering->context, error);
+    if (match && match->evidence->presence > PRESENCE_PUBLIC)
+        json_object_set(gathering->keys, digest_text(key).hex,
+                        member_get(member_get(match->document, "lifecycle"), "state"));
+    return match != NULL;
+}
+
+static gboolean gather_entry(Entry *entry, gpointer data, GError **error)
+{
+    const Gathering *gathering = data;
+    if (entry_is_public(entry))
+        return TRUE;
+    json_object_set_new(gathering->private_ids, entry->id, json_true());
+    if (lookup_presence(entry, gathering->policy, &gathering->context) == PRESENCE_NONE)
+        return TRUE;
+    g_autoptr(json_t) terms = entry_index_terms(entry);
+    json_t *key;
+    size_t i;
+    json_array_foreach(member_get(terms, "keys"), i, key)
+        if (!gather_key(gathering, json_string_value(key), error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean is_public_waiver(const PolicyWaiver *waiver, const void *private_ids)
+{
+    g_autofree char *id = g_utf8_strdown(waiver->target, -1);
+    return !member_get(private_ids, id);
+}
+
+json_t *exported_denials_sign(App *app, const char *publication, GError **error)
+{
+    g_autoptr(Policy) policy = lookup_policy(app, error);
+    g_autoptr(SigningKey) key = policy ? app_signing_key(app, error) : NULL;
+    g_autoptr(json_t) keys = json_object(), private_ids = json_object();
+    Gathering gathering = {app, policy, app_rule_context(app), keys, private_ids};
+    if (!key ||
+        !entry_query_each(app->store, &(EntryQuery){.include_private = TRUE, .sort = SORT_ID},
+                          gather_entry, &gathering, error))
+        return NULL;
+    g_autofree char *rules = policy_public_text(policy, is_public_waiver, private_ids);
+    json_t *statement = json_pack("{ss ss ss? sO}", "format", STATEMENT_FORMAT, "publication",
+                                  publication, "policy", rules, "keys", keys);
+    g_autofree char *text = json_write(statement, JSON_STYLE_CANONICAL);
+    g_autofree char *signature = signing_key_sign(key, text, strlen(text));
+    return json_pack("{so ss ss}", "statement", statement, "key_id", signing_key_id(key).hex,
+                     "signature", signature);
+}
+
+ExportedDenials *exported_denials_read(const json_t *signed_denials, const GPtrArray *keys,
+                                       const char *publication, GError **error)
+{
+    const json_t *statement = member_get(signed_denials, "statement");
+    const char *signature = member_text(signed_denials, "signature");
+    g_autofree char *text = json_write(statement, JSON_STYLE_CANONICAL);
+    gboolean is_signed = FALSE;
+    for (guint i = 0; signature && i < keys->len; i++)
+        is_signed |= signing_key_verify(keys->pdata[i], text, strlen(text), signature);
+    if (!is_signed || !text_equal(member_text(statement, "format"), STATEMENT_FORMAT) ||
+        !text_equal(member_text(statement, "publication"), publication))
+        return fail_null(error, ERROR_CONFLICT,
+                         "the list of denials is missing, or is not the one that was signed");
+    ExportedDenials *denials = g_new(ExportedDenials, 1);
+    *denials = (ExportedDenials){g_strdup(member_text(statement, "policy")),
+                                 json_incref(member_get(statement, "keys"))};
+    return denials;
+}
+
+Presence exported_denials_find(const ExportedDenials *denials, const char *target)
+{
+    g_autoptr(LookupTarget) parsed = lookup_target_parse(target, NULL);
+    for (Clue clue = CLUE_ID + 1; parsed && clue < CLUE_COUNT; clue++) {
+        g_autofree char *key = parsed->values[clue] ? lookup_target_key(parsed, clue) : NULL;
+        const char *state = key ? member_text(denials->keys, digest_text(key).hex) : NULL;
+        if (state)
+            return text_equal(state, state_name(STATE_DELISTED)) ? PRESENCE_DELISTED
+                                                                 : PRESENCE_HIDDEN_DENIED;
+    }
+    return PRESENCE_NONE;
+}
+
+/* So that nobody can pass an export off as one from before there was such a list. */
+static gboolean promise_denials(G_GNUC_UNUSED App *app, G_GNUC_UNUSED gint64 number,
+                                G_GNUC_UNUSED Instant now, json_t *manifest,
+                                G_GNUC_UNUSED GError **error)
+{
+    member_set_text(manifest, EXPORTED_DENIALS, STATEMENT_FORMAT);
+    return TRUE;
+}
+
+const PublishStep denials_step = {promise_denials};

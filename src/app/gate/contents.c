@@ -1,0 +1,291 @@
+#include "app/gate/contents.h"
+
+#include "app/gate/file_sets.h"
+#include "base/processors.h"
+#include "base/side_thread.h"
+#include "base/text.h"
+#include "formats/project/lock_file.h"
+#include "formats/skill/member.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+enum {
+    /* Each holds one skill in memory. */
+    MAX_THREADS = 8,
+    MAX_EXCERPT_CHARACTERS = 1000,
+};
+
+typedef struct {
+    Project *project;
+    const Scanner *scanner;
+    gboolean pins_prose;
+    GPtrArray *file_sets;
+    gint next;
+} Batch;
+
+static void add_members(const Tree *tree, SkillSource *source, const char *folder,
+                        const char *prefix, gboolean with_ignored, int depth);
+
+static void add_regular(const Tree *tree, SkillSource *source, const char *path, const char *inner)
+{
+    g_autofree char *place = g_build_filename(tree->root, path, NULL);
+    struct stat status;
+    if (lstat(place, &status) != 0 || !S_ISREG(status.st_mode))
+        gaps_add(source->gaps, inner, "it is not a regular file");
+    else
+        source_add(source, &(Member){(char *)inner, place, .size = (size_t)status.st_size,
+                                     .is_executable = (status.st_mode & S_IXUSR) != 0});
+}
+
+/* What a link brings in from elsewhere in the project is part of the skill. */
+static void add_link(const Tree *tree, SkillSource *source, const char *path, const char *inner,
+                     int depth)
+{
+    g_autofree char *place = g_build_filename(tree->root, path, NULL);
+    g_autofree char *target = g_file_read_link(place, NULL);
+    g_autofree char *real = target && depth < MAX_LINK_DEPTH && link_leaves(inner, target)
+                                ? tree_resolve(tree, path)
+                                : NULL;
+    g_autoptr(GBytes) bytes = target ? g_bytes_new(target, strlen(target)) : NULL;
+    if (real && tree_find(tree, real))
+        add_regular(tree, source, real, inner);
+    else if (real && !path_is_below(path, real) && g_file_test(place, G_FILE_TEST_IS_DIR))
+        add_members(tree, source, real, inner, FALSE, depth + 1);
+    else if (bytes)
+        source_add(source, &(Member){(char *)inner, .bytes = bytes, .size = strlen(target),
+                                     .is_link = TRUE});
+    else
+        add_regular(tree, source, path, inner);
+}
+
+static void add_members(const Tree *tree, SkillSource *source, const char *folder,
+                        const char *prefix, gboolean with_ignored, int depth)
+{
+    TreeRange range = tree_below(tree, folder);
+    for (const TreeFile *file = range.first; file < range.end; file++) {
+        /* A project that is itself a skill holds the lock, which cannot pin itself. */
+        if (file->is_alias || (file->is_ignored && !with_ignored) ||
+            text_equal(file->path, LOCK_FILE))
+            continue;
+        g_autofree char *inner = path_join(prefix, file->path + strlen(folder) + (*folder != '\0'));
+        if (file->is_link)
+            add_link(tree, source, file->path, inner, depth);
+        else
+            add_regular(tree, source, file->path, inner);
+    }
+}
+
+static void read_skill(const Batch *batch, Use *use)
+{
+    const Tree *tree = batch->project->tree;
+    g_autofree char *folder = path_parent(use->file);
+    g_autoptr(SkillSearch) search = skill_search_new();
+    SkillSource *source = skill_search_add(search, tree->root, folder);
+    source->encoding = batch->project->app->encoding;
+    add_members(tree, source, folder, "", use->is_ignored, 0);
+    g_autoptr(Skill) skill = skill_read(source);
+    gboolean has_link = FALSE;
+    for (guint i = 0; i < skill->files->len; i++) {
+        const SkillFile *file = skill->files->pdata[i];
+        has_link |= file->kind == CONTENT_LINK;
+        g_tree_insert(
+            use->pin->files, path_as_key(file->path),
+            g_strconcat(file->kind == CONTENT_LINK ? "link " : "", file->digest.hex, NULL));
+    }
+    use->pin->digest = g_strdup(skill->digest.hex);
+    g_free(use->name);
+    use->name = g_strdup(skill->name);
+    use_add_target(use, TARGET_OWN, skill->digest.hex, NULL);
+
+    g_autoptr(SkillScan) scan = scanner_scan_skill(batch->scanner, skill);
+    use_add_scan(use, scan);
+    /* What lies behind a link, or was not read, can change without changing the pin. */
+    if (use->scan_is_incomplete && (has_link || skill->gaps->len > 0)) {
+        const Gap *gap = (skill->gaps->len > 0 ? skill->gaps : scan->gaps)->pdata[0];
+        use->unread = g_strdup_printf("%s: %s", gap->file, gap->reason);
+    }
+}
+
+/* Takes `text`. A long one ends in the digest of it all. */
+static void set_excerpt(Finding *finding, char *text)
+{
+    g_autofree char *whole = text, *line = text_printable(g_strstrip(text));
+    g_autofree char *shown = text_shorten(line, MAX_EXCERPT_CHARACTERS);
+    g_free(finding->excerpt);
+    finding->excerpt = text_equal(shown, line)
+                           ? g_steal_pointer(&shown)
+                           : g_strconcat(shown, " sha256:", digest_text(whole).hex, NULL);
+}
+
+static char *paragraph_at(const char *text, guint line)
+{
+    const char *at = text;
+    for (guint passed = 1; passed < line && strchr(at, '\n'); passed++)
+        at = strchr(at, '\n') + 1;
+    const char *start = g_strrstr_len(text, at - text, "\n\n"), *end = strstr(at, "\n\n");
+    start = start ? start : text;
+    return g_strndup(start, end ? (size_t)(end - start) : strlen(start));
+}
+
+/* No digest pins it, so a grave finding takes its whole paragraph into the lock. */
+static void scan_prose(const Batch *batch, Use *use, GBytes *bytes, gboolean is_whole_file)
+{
+    g_autofree char *name =
+        g_strconcat(path_name(use->file), g_str_has_suffix(use->file, ".md") ? "" : ".md", NULL);
+    g_autoptr(SkillSearch) search = skill_search_new();
+    SkillSource *source = skill_search_add(search, use->file, "");
+    source->is_single_file = TRUE;
+    source_add(source, &(Member){name, .bytes = bytes, .size = g_bytes_get_size(bytes)});
+    g_autoptr(Skill) skill = skill_read(source);
+    g_autoptr(SkillScan) scan = scanner_scan_skill(batch->scanner, skill);
+    g_autoptr(GString) text =
+        g_string_new_len(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
+    if (findings_reach(scan->findings, SEVERITY_HIGH))
+        g_string_replace(text, "\r\n", "\n", 0);
+    for (guint i = 0; i < scan->findings->len; i++) {
+        Finding *finding = scan->findings->pdata[i];
+        if (finding->severity >= SEVERITY_HIGH)
+            set_excerpt(finding, paragraph_at(text->str, finding->line));
+        g_free(finding->file);
+        finding->file = g_strdup(use->file);
+        finding->line = is_whole_file ? finding->line : use->line;
+    }
+    /* Prose that is not pinned may come to do other things without that being a change. */
+    behaviour_free(scan->behaviour);
+    scan->behaviour = behaviour_new();
+    use_add_scan(use, scan);
+}
+
+static void read_prose_file(const Batch *batch, Use *use)
+{
+    char *text = project_read_text(batch->project, use->file, NULL);
+    g_autoptr(GBytes) bytes = text ? g_bytes_new_take(text, strlen(text)) : NULL;
+    use->scan_is_incomplete |= !bytes;
+    if (bytes)
+        scan_prose(batch, use, bytes, TRUE);
+}
+
+static void scan_configured(const Batch *batch, Use *use)
+{
+    const Configured *configured = use->configured;
+    for (guint i = 0; i < configured->commands->len; i++) {
+        g_autoptr(SkillScan) scan = scanner_scan_command(
+            batch->scanner, configured->commands->pdata[i],
+            use->kind == ITEM_SKILL ? path_name(use->file) : use->file, use->line);
+        /* An excerpt could cut a secret short, which could then not be told. */
+        for (guint j = 0; j < scan->findings->len; j++) {
+            Finding *finding = scan->findings->pdata[j];
+            g_free(finding->excerpt);
+            finding->excerpt = g_strdup(configured->commands->pdata[i]);
+        }
+        use_add_scan(use, scan);
+    }
+    g_autoptr(GBytes) prose = g_bytes_new(configured->prose->str, configured->prose->len);
+    if (configured->prose->len > 0)
+        scan_prose(batch, use, prose, FALSE);
+}
+
+static void read_use(const Batch *batch, Use *use)
+{
+    if (use->kind == ITEM_SKILL)
+        read_skill(batch, use);
+    if (use->file_is_prose)
+        read_prose_file(batch, use);
+    if (use->configured)
+        scan_configured(batch, use);
+    g_autoptr(GBytes) content = batch->pins_prose && use->kind == ITEM_INSTRUCTIONS
+                                    ? project_file_content(batch->project, use->file)
+                                    : NULL;
+    if (content)
+        g_tree_insert(
+            use->pin->files, path_as_key(use->file),
+            g_strdup(digest_bytes(g_bytes_get_data(content, NULL), g_bytes_get_size(content)).hex));
+}
+
+/* The sets come first, since some are large. */
+static void *work_through(void *data)
+{
+    Batch *batch = data;
+    const GPtrArray *sets = batch->file_sets, *uses = batch->project->uses;
+    for (guint i; (i = (guint)g_atomic_int_add(&batch->next, 1)) < sets->len + uses->len;) {
+        if (i < sets->len)
+            file_set_read(sets->pdata[i], batch->project, batch->scanner);
+        else
+            read_use(batch, uses->pdata[i - sets->len]);
+    }
+    return NULL;
+}
+
+static void take_file_set(Use *use, const FileSet *set)
+{
+    if (set->folder && set->paths->len > 0)
+        g_tree_insert(use->pin->folders, path_as_key(*set->folder ? set->folder : "."),
+                      g_strdup(set->digest.hex));
+    for (GTreeNode *node = set->folder ? NULL : g_tree_node_first(set->digests); node;
+         node = g_tree_node_next(node))
+        g_tree_insert(use->pin->files,
+                      g_strconcat(use->kind == ITEM_SKILL ? "/" : "", g_tree_node_key(node), NULL),
+                      g_strdup(g_tree_node_value(node)));
+    if (!use->unread)
+        use->unread = g_strdup(set->unread);
+    guint first = use->findings ? use->findings->len : 0;
+    use_add_scan(use, set->scan);
+    for (guint i = first; use->kind == ITEM_SKILL && i < use->findings->len; i++) {
+        Finding *finding = use->findings->pdata[i];
+        g_autofree char *path = finding->file;
+        finding->file = g_strconcat("/", path, NULL);
+    }
+}
+
+/* A script may hold a copy of a key that a configuration has. */
+static void mask_excerpts(Project *project, Use *use)
+{
+    for (guint i = 0; use->findings && i < use->findings->len; i++) {
+        Finding *finding = use->findings->pdata[i];
+        g_autofree char *scrubbed = secrets_scrub_text(project->secrets, finding->excerpt);
+        gboolean is_command = use->configured &&
+                              g_ptr_array_find_with_equal_func(use->configured->commands,
+                                                               finding->excerpt, g_str_equal, NULL);
+        set_excerpt(finding,
+                    is_command ? secrets_mask_command(project->secrets, use->name, finding->excerpt)
+                               : secrets_mask_text(project->secrets, scrubbed));
+    }
+}
+
+/* A file may have been scanned both by itself and with its folder. */
+static void sort_findings(GPtrArray *findings)
+{
+    findings_sort(findings);
+    for (guint i = findings->len; i-- > 1;) {
+        const Finding *finding = findings->pdata[i], *before = findings->pdata[i - 1];
+        if (finding->line == before->line && text_equal(finding->rule, before->rule) &&
+            text_equal(finding->file, before->file) &&
+            text_equal(finding->excerpt, before->excerpt))
+            g_ptr_array_remove_index(findings, i);
+    }
+}
+
+void project_read_contents(Project *project, const Scanner *scanner, gboolean pins_prose)
+{
+    g_autoptr(GPtrArray) sets = g_ptr_array_new();
+    for (GTreeNode *node = g_tree_node_first(project->file_sets); node;
+         node = g_tree_node_next(node))
+        g_ptr_array_add(sets, g_tree_node_value(node));
+    Batch batch = {project, scanner, pins_prose, sets};
+    SideThread *helpers[MAX_THREADS] = {0};
+    for (guint i = 1; i < MIN(MIN(processors_usable(), MAX_THREADS), project->uses->len); i++)
+        helpers[i] = side_thread_start(work_through, &batch);
+    work_through(&batch);
+    for (guint i = 1; i < MAX_THREADS; i++)
+        side_thread_join(helpers[i]);
+
+    for (guint i = 0; i < project->uses->len; i++) {
+        Use *use = project->uses->pdata[i];
+        for (guint j = 0; j < use->file_sets->len; j++)
+            take_file_set(use, use->file_sets->pdata[j]);
+        mask_excerpts(project, use);
+        if (use->findings)
+            sort_findings(use->findings);
+    }
+}

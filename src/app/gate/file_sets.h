@@ -1,0 +1,18 @@
+/* The project's files that a use pins. */
+#pragma once
+
+#include "app/gate/project.h"
+
+/* `paths` is a set of files in the tree. */
+void use_add_files(Project *project, Use *use, GTree *paths);
+
+/* All in a folder but prose, pictures, skills and what is pinned by its content elsewhere. FALSE
+ * when the use has it already. */
+gboolean use_add_folder(Project *project, Use *use, const char *folder);
+
+/* Reads, hashes and scans its files. Any thread may call it. */
+void file_set_read(FileSet *set, const Project *project, const Scanner *scanner);
+
+/* The bytes that a file's digest is of; NULL when it cannot be read or is too large. Any thread may
+ * call it. The caller unrefs. */
+GBytes *project_file_content(const Project *project, const char *path);

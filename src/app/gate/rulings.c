@@ -1,0 +1,115 @@
+#include "app/gate/rulings.h"
+
+#include "base/text.h"
+#include "rules/gate/two_policies.h"
+
+#include <string.h>
+
+const char *target_kind(const Use *use, const Target *target)
+{
+    return target->role == TARGET_OWN && use->kind != ITEM_PACKAGE ? item_kinds[use->kind].listed_as
+                                                                   : NULL;
+}
+
+static const Fact *fact_of(const Gate *gate, const Use *use, const Target *target)
+{
+    return facts_about(gate->facts, target->text, target_kind(use, target));
+}
+
+gboolean use_is_known(const Gate *gate, const Use *use)
+{
+    for (guint i = 0; i < use->targets->len; i++) {
+        const Target *target = use->targets->pdata[i];
+        Presence presence = fact_of(gate, use, target)->evidence->presence;
+        if (presence > PRESENCE_PUBLIC ||
+            (presence == PRESENCE_PUBLIC && target->role != TARGET_RELATED))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+const Fact *use_fact(const Gate *gate, const Use *use)
+{
+    const Target *target = use_own_target(use);
+    return target ? fact_of(gate, use, target) : NULL;
+}
+
+/* A project names its own servers, so the operator's waivers go only by what they are. */
+static GArray *reasons_on(const Gate *gate, const Use *use, const Target *target,
+                          const Policy *operators, PolicySubject subject)
+{
+    /* A skill's name is its own to choose, so a waiver names its folder. */
+    const char *name = use->kind == ITEM_SKILL ? path_name(use->key) : use->name;
+    const char *const own_names[] = {use->key,
+                                     name,
+                                     use->kind == ITEM_SKILL ? use->key : use->file,
+                                     target ? target->name : NULL,
+                                     target ? target->text : NULL,
+                                     NULL};
+    subject.names = own_names;
+    return reasons_under_both(gate->policy, operators, &subject, own_names + 3, app_now(gate->app));
+}
+
+static void add_own_reasons(const Gate *gate, const Use *use, GArray *reasons)
+{
+    const Fact *fact = use_fact(gate, use);
+    gboolean has_entry = fact && fact->evidence->presence >= PRESENCE_PUBLIC;
+    PolicySubject subject = {
+        .evidence = fact ? fact->evidence : NULL,
+        .kind = use->kind == ITEM_PACKAGE && has_entry ? NULL : item_kinds[use->kind].listed_as,
+        .is_package =
+            use->pin->packages->len > 0 && !use->url && (use->kind == ITEM_PACKAGE || fact),
+        .is_unlisted = !item_kinds[use->kind].listed_as,
+        .findings = use->findings,
+        .scan_is_incomplete = use->scan_is_incomplete,
+        .is_partly_scanned =
+            use->kind == ITEM_SERVER && use->tier == RISK_NONE && (use->runs_unseen || use->url),
+        .tier = use->server && use->unread && use->tier == RISK_NONE ? RISK_NOT_SCANNED : use->tier,
+    };
+    g_autoptr(GArray) own = reasons_on(gate, use, use_own_target(use),
+                                       fact ? fact->operators : facts_policy(gate->facts), subject);
+    gboolean was_asked =
+        facts_source(gate->facts) != FACTS_FROM_LOCK && !facts_failure(gate->facts);
+    for (guint i = 0; i < own->len; i++) {
+        const Reason *reason = &g_array_index(own, Reason, i);
+        if (was_asked || reason->why != WHY_NO_ENTRY || reason->is_undecided)
+            reasons_add_copy(reasons, reason);
+    }
+}
+
+static void add_about_target(GArray *reasons, const Reason *model, const Target *target)
+{
+    Reason *reason = reasons_add_copy(reasons, model);
+    g_autofree char *bare = reason->message;
+    reason->message = g_strconcat(target->name, ": ", bare, NULL);
+    reason->target = g_strdup(target->name);
+}
+
+static void add_target_reasons(const Gate *gate, const Use *use, const Target *target,
+                               GArray *reasons)
+{
+    const Fact *fact = fact_of(gate, use, target);
+    if (fact->evidence->presence < PRESENCE_PUBLIC)
+        return;
+    g_autoptr(GArray) found =
+        reasons_on(gate, use, target, fact->operators,
+                   (PolicySubject){fact->evidence, .is_package = target->role == TARGET_PART});
+    if (target->role == TARGET_NAMESAKE && reasons_verdict(found) == POLICY_DENY)
+        add_about_target(reasons,
+                         &(Reason){WHY_NAMESAKE_DENIED, POLICY_REVIEW,
+                                   .message = (char *)why_definitions[WHY_NAMESAKE_DENIED].meaning},
+                         target);
+    for (guint i = 0; target->role != TARGET_NAMESAKE && i < found->len; i++) {
+        const Reason *reason = &g_array_index(found, Reason, i);
+        if (target->role == TARGET_PART || reason->verdict == POLICY_DENY)
+            add_about_target(reasons, reason, target);
+    }
+}
+
+void use_add_rulings(const Gate *gate, const Use *use, GArray *reasons)
+{
+    add_own_reasons(gate, use, reasons);
+    for (guint i = 0; i < use->targets->len; i++)
+        if (use->targets->pdata[i] != use_own_target(use))
+            add_target_reasons(gate, use, use->targets->pdata[i], reasons);
+}

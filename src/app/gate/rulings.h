@@ -1,0 +1,16 @@
+/* What the project's policy, and the operator's, say of a use and of all that it runs. */
+#pragma once
+
+#include "app/gate/gate.h"
+
+/* The kind to prefer among the entries that match a target; may be NULL. */
+const char *target_kind(const Use *use, const Target *target);
+
+/* Whether a registry has an entry for anything that the use is or runs. */
+gboolean use_is_known(const Gate *gate, const Use *use);
+
+/* What the registry knows of the use itself; NULL when it has no target. */
+const Fact *use_fact(const Gate *gate, const Use *use);
+
+/* Appends Reasons. */
+void use_add_rulings(const Gate *gate, const Use *use, GArray *reasons);

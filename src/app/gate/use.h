@@ -1,0 +1,83 @@
+/* One thing that a project uses, at one place where it is declared. */
+#pragma once
+
+#include "base/digest.h"
+#include "formats/project/configured.h"
+#include "rules/gate/kind.h"
+#include "rules/gate/pin.h"
+#include "scan/scanner.h"
+
+typedef enum {
+    TARGET_OWN,      /* the thing itself */
+    TARGET_PART,     /* another package that it runs, which counts if a registry knows it */
+    TARGET_RELATED,  /* an address or a repository that it names, of which only a denial counts */
+    TARGET_NAMESAKE, /* a public package that it may or may not be */
+} TargetRole;
+
+/* Something to ask a registry about. */
+typedef struct {
+    TargetRole role;
+    char *text;
+    char *name; /* without a version, for people and for waivers */
+} Target;
+
+/* An empty list that owns its targets. The caller unrefs. */
+GPtrArray *targets_new(void);
+
+/* Files that are read and scanned together, once for all the uses that share them. */
+typedef struct {
+    char *folder;     /* when they are a folder that is pinned whole; else NULL */
+    GPtrArray *paths; /* in order, and borrowed */
+    GTree *digests;
+    Digest digest;
+    SkillScan *scan;
+    char *unread;
+} FileSet;
+
+typedef struct {
+    ItemKind kind;
+    char *name;
+    char *key;  /* in the lock: a skill's folder, a file, or FILE#NAME */
+    char *file; /* where it is declared */
+    guint line;
+    char *identity; /* shared by the uses that are one thing in several places */
+
+    Pin *pin;
+    char *unread;       /* why the pin lacks a part, or NULL */
+    GPtrArray *targets; /* of Target */
+    char *url;          /* of a remote server, without secrets */
+    json_t *server;     /* a remote one as it is configured, secrets included */
+
+    gboolean is_ignored;  /* by git, so it is judged and not pinned */
+    gboolean is_ordinary; /* a dependency that is not on the list of agent packages */
+    gboolean is_floating; /* it fetches something at a version that is not fixed */
+    gboolean runs_unseen; /* a package, or a program outside the project */
+
+    /* What there is to scan. */
+    Configured *configured; /* may be NULL */
+    gboolean file_is_prose;
+    GPtrArray *file_sets; /* of FileSet, borrowed */
+
+    GPtrArray *findings; /* of Finding; NULL without a scan */
+    gboolean scan_is_incomplete;
+    TierRisk tier;
+} Use;
+
+/* `label` may be NULL. The caller frees. */
+Use *use_new(ItemKind kind, const char *file, const char *name, const char *label);
+void use_free(Use *use);
+
+/* Unless it has the same already. `name` may be NULL. */
+void use_add_target(Use *use, TargetRole role, const char *text, const char *name);
+
+/* The targets of one of its pinned packages. */
+void use_add_package_targets(Use *use, const PinnedPackage *pinned, TargetRole role);
+
+/* Copies the findings, and what the code does. */
+void use_add_scan(Use *use, const SkillScan *scan);
+
+/* NULL when it has none. */
+const Target *use_own_target(const Use *use);
+
+/* Escaped where it is not UTF-8, so that two files never share a key. The caller frees. */
+char *path_as_key(const char *path);

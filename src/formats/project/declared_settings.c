@@ -1,0 +1,102 @@
+/* A client's settings. Each is pinned, known or not, unless it only changes how things look. */
+#include "formats/project/declaring.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+/* Of a member at any depth, by its path in lower case. */
+#define COSMETIC                                                                                   \
+    "$schema theme *.theme *_theme *.colortheme ui.* tui.* keybinds.* *font* *vim*mode* "          \
+    "editormode "                                                                                  \
+    "language spinner* verbose showturnduration prefersreducedmotion terminalprogressbarenabled "  \
+    "syntaxhighlightingdisabled includecoauthoredby attribution.* cleanupperioddays layout "       \
+    "alwaysthinkingenabled effortlevel model_reasoning_* model_verbosity hide_agent_reasoning "    \
+    "personality general.preferrededitor amp.notifications.* chat.editor.* chat.commandcenter.* "  \
+    "github.copilot.enable.* github.copilot.nexteditsuggestions.* "                                \
+    "tab_size hard_tabs soft_wrap wrap_guides preferred_line_length format_on_save cursor_* "      \
+    "show_* "                                                                                      \
+    "remove_trailing_whitespace_on_save ensure_final_newline_on_save file_types.* file_scan_* "    \
+    "autosave* base_keymap relative_line_numbers *_panel.* tabs.* inlay_hints.* "                  \
+    "languages.*.tab_size "                                                                        \
+    "languages.*.hard_tabs languages.*.format_on_save"
+#define RUNNING_MEMBERS "*command* cmd *helper url path"
+
+/* Whether nothing is left of it. */
+static gboolean drop_cosmetic(const char *path, json_t *value)
+{
+    if (json_object_size(value) == 0)
+        return name_fits(path, COSMETIC) && !name_fits(path, "*command*") &&
+               !document_mentions(value, RUNNING_MEMBERS);
+    const char *name;
+    json_t *inner;
+    void *next;
+    json_object_foreach_safe(value, next, name, inner) {
+        g_autofree char *below = g_strconcat(path, ".", name, NULL);
+        if (name_fits(path, "theme") || drop_cosmetic(below, inner))
+            json_object_del(value, name);
+    }
+    return json_object_size(value) == 0;
+}
+
+static void declare_enabled_plugins(const Declaring *declaring, json_t *settings)
+{
+    const char *name;
+    json_t *each;
+    size_t i;
+    json_object_foreach(member_get(settings, "enabledPlugins"), name, each)
+        declare(declaring, ITEM_PLUGIN, name, name, json_pack("{sO}", "enabled", each));
+    if (json_is_object(member_get(settings, "enabledPlugins")))
+        json_object_del(settings, "enabledPlugins");
+
+    /* OpenCode's are npm packages or files, each perhaps with options. */
+    json_t *listed = member_get(settings, "plugin");
+    json_array_foreach(listed, i, each) {
+        const char *source =
+            json_string_value(json_is_array(each) ? json_array_get(each, 0) : each);
+        g_autofree char *own = g_strdup(source ? source : "plugin");
+        if (*own && strchr(own + 1, '@'))
+            *strchr(own + 1, '@') = '\0';
+        declare(declaring, ITEM_PLUGIN, own, own,
+                json_pack("{ss? sO?}", "module", source, "options",
+                          json_is_string(each) ? NULL : each));
+    }
+    if (json_is_array(listed))
+        json_object_del(settings, "plugin");
+}
+
+static gboolean is_empty(const json_t *value)
+{
+    return json_is_null(value) || (json_is_object(value) && json_object_size(value) == 0);
+}
+
+gboolean declare_settings(const Declaring *declaring, json_t *document, GError **error)
+{
+    const ClientFile *row = declaring->row;
+    json_t *settings = row->within ? document_at(document, row->within) : document;
+    if ((row->within && !declare_servers(declaring, document, error)) ||
+        !declare_servers(declaring, settings, error))
+        return FALSE;
+    if (!row->only) {
+        if (!declare_hooks(declaring, settings, error))
+            return FALSE;
+        declare_enabled_plugins(declaring, settings);
+    }
+    static const char *const naming_prose[] = {"instructions", "context.fileName",
+                                               "contextFileName", "model_instructions_file",
+                                               "project_doc_fallback_filenames"};
+    for (size_t i = 0; i < G_N_ELEMENTS(naming_prose); i++)
+        declare_linked(declaring, document_at(settings, naming_prose[i]), HOLDS_INSTRUCTIONS);
+
+    const char *name;
+    json_t *value;
+    json_object_foreach(settings, name, value) {
+        /* A bare model's name is one of the client's own; with a slash it chooses a provider. */
+        gboolean is_own_model = text_equal(name, "model") && json_is_string(value) &&
+                                !strpbrk(json_string_value(value), "/:");
+        if ((!row->only || name_fits(name, row->only)) && !is_empty(value) && !is_own_model &&
+            !drop_cosmetic(name, value))
+            declare(declaring, ITEM_SETTING, name, name, json_pack("{sO}", name, value));
+    }
+    return TRUE;
+}

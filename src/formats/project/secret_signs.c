@@ -1,0 +1,157 @@
+#include "formats/project/secret_signs.h"
+
+#include "base/text.h"
+#include "formats/project/words.h"
+
+#include <string.h>
+
+#define LETTERS G_CSET_A_2_Z G_CSET_a_2_z
+#define NAME_CHARACTERS LETTERS G_CSET_DIGITS "_-."
+
+enum {
+    MAX_PLAIN_DIGITS = 5,
+    MIN_PASSWORD_LENGTH = 6,
+    MAX_PATH_PART_LENGTH = 24,
+};
+
+#define SECRET_WORDS                                                                               \
+    "key keys token tokens secret secrets pass password passwords passwd passphrase pwd pw auth "  \
+    "authorization credential credentials cookie bearer pat"
+#define DOUBTFUL_WORDS                                                                             \
+    "p k a w t creds cred login pin code sig signature salt session otp jwt psk license licence "  \
+    "seed hmac"
+#define PLAIN_WORDS                                                                                \
+    "host hosts hostname port url urls uri endpoint server address domain domains origin origins " \
+    "proxy registry index dsn "                                                                    \
+    "dir dirs directory directories folder folders path paths file files root roots home cwd "     \
+    "workspace "                                                                                   \
+    "mode level env environment region zone profile stage namespace context cluster project ref "  \
+    "branch repo repository owner org organization team tenant bucket "                            \
+    "database db schema table tables user username role roles email name names "                   \
+    "allow allowed allowlist deny denied block blocked enable enabled disable disabled readonly "  \
+    "only include exclude features tools toolsets scope scopes permissions access "                \
+    "command commands cmd args options opts flags shell prefix executable bin "                    \
+    "model provider transport protocol format type version timeout limit max min size debug log "  \
+    "logging lang language locale tz timezone encoding accept agent browser editor"
+
+/* The words of "PGHOST", "apiKey" or "--api-key", in lower case. The caller frees. */
+static GStrv words_of_name(const char *name)
+{
+    g_autoptr(GString) spaced = g_string_new(NULL);
+    name += strspn(name, "-");
+    for (const char *at = name; *at; at++) {
+        if (at > name && g_ascii_isupper(*at) && g_ascii_islower(at[-1]))
+            g_string_append_c(spaced, ' ');
+        g_string_append_c(spaced, g_ascii_isalpha(*at) ? g_ascii_tolower(*at) : ' ');
+    }
+    return g_strsplit(g_strstrip(spaced->str), " ", -1);
+}
+
+/* Words that run together, as in PGPASSWORD, are known by their end. */
+static gboolean ends_with_any(const char *word, const char *list)
+{
+    for (; *word; word++)
+        if (word_is_in(word, list))
+            return TRUE;
+    return FALSE;
+}
+
+Naming naming_of(const char *name)
+{
+    g_auto(GStrv) words = words_of_name(name);
+    guint count = g_strv_length(words);
+    if (count == 0 || text_equal(words[0], "no"))
+        return NAMED_UNKNOWN;
+    const char *last = words[count - 1];
+    const char *naming = count > 1 && word_is_in(last, "value id") ? words[count - 2] : last;
+    if (word_is_in(words[0], "max min"))
+        return NAMED_PLAIN;
+    if (word_is_in(naming, SECRET_WORDS) ||
+        ends_with_any(naming, "apikey accesskey secretkey token secret password passwd"))
+        return NAMED_SECRET;
+    if (word_is_in(last, PLAIN_WORDS) || ends_with_any(last, "host port path database user mode"))
+        return NAMED_PLAIN;
+    Naming found = NAMED_UNKNOWN;
+    for (guint i = 0; i < count; i++) {
+        if (word_is_in(words[i], SECRET_WORDS) ||
+            (i == count - 1 && word_is_in(last, DOUBTFUL_WORDS)))
+            return NAMED_DOUBTFUL;
+        if (word_is_in(words[i], PLAIN_WORDS))
+            found = NAMED_PLAIN;
+    }
+    return found;
+}
+
+static gboolean is_made_of(const char *text, const char *characters)
+{
+    return *text && !text[strspn(text, characters)];
+}
+
+/* Whether it is `opening`, a name, and `closing`. */
+static gboolean is_enclosed_name(const char *value, const char *opening, const char *closing)
+{
+    if (!g_str_has_prefix(value, opening))
+        return FALSE;
+    const char *name = value + strlen(opening);
+    size_t length = strspn(name, NAME_CHARACTERS ": ");
+    return length > 0 && text_equal(name + length, closing) && !strstr(name, ":-");
+}
+
+gboolean value_is_switch_or_reference(const char *value)
+{
+    g_autofree char *lower = g_ascii_strdown(value, -1);
+    if (!*value || word_is_in(lower, "true false 0 1 yes no on off none null $"))
+        return TRUE;
+    g_autofree char *scheme = g_strndup(lower, strcspn(lower, " "));
+    if (word_is_in(scheme, "bearer basic token") && value[strlen(scheme)])
+        value += strlen(scheme) + 1;
+    return is_enclosed_name(value, "${", "}") || is_enclosed_name(value, "${{", "}}") ||
+           is_enclosed_name(value, "{env:", "}") ||
+           (*value == '$' && is_made_of(value + 1, G_CSET_A_2_Z G_CSET_DIGITS "_"));
+}
+
+/* A key in base64 can begin with a slash, but then has a long part without a dot. */
+gboolean value_is_path(const char *value)
+{
+    if (g_str_has_prefix(value, "${") && strstr(value, "}/"))
+        value = strstr(value, "}/") + 1;
+    gboolean has_drive =
+        g_ascii_isalpha(*value) && value[1] == ':' && value[2] && strchr("/\\", value[2]);
+    if (has_drive || word_is_in(value, ". .. ~") || g_str_has_prefix(value, "./") ||
+        g_str_has_prefix(value, "../") || g_str_has_prefix(value, "~/") ||
+        g_str_has_prefix(value, "{file:"))
+        return TRUE;
+    size_t first_part = strcspn(value + (*value == '/'), "/.");
+    return *value == '/' && first_part <= MAX_PATH_PART_LENGTH && !strpbrk(value, "+=") &&
+           (first_part == 0 || strspn(value + 1, G_CSET_a_2_z) == first_part ||
+            g_str_has_prefix(value, "/Users") || strchr(value, '.'));
+}
+
+static gboolean is_host_or_version(const char *value)
+{
+    const char *dot = strrchr(value, '.');
+    return dot && dot[1] && is_made_of(value, G_CSET_a_2_z G_CSET_DIGITS ".-_:/@=,");
+}
+
+gboolean value_is_plain(const char *value)
+{
+    return value_is_switch_or_reference(value) || value_is_path(value) ||
+           (strstr(value, "://") && !strchr(value, ' ')) || is_host_or_version(value) ||
+           text_equal(value, "localhost") ||
+           (is_made_of(value, G_CSET_DIGITS ":") && strcspn(value, ":") <= MAX_PLAIN_DIGITS);
+}
+
+gboolean value_may_be_password(const char *value)
+{
+    if (strlen(value) < MIN_PASSWORD_LENGTH || !g_ascii_isalnum(*value) ||
+        !is_made_of(value, LETTERS G_CSET_DIGITS "_-!@#%^*+?") || !strpbrk(value, G_CSET_DIGITS) ||
+        !strpbrk(value, G_CSET_a_2_z))
+        return FALSE;
+    if (strpbrk(value, G_CSET_A_2_Z "!#%^+"))
+        return TRUE;
+    g_autofree char *stem = g_strndup(value, strspn(value, G_CSET_a_2_z));
+    return !strpbrk(value, "_-@*?") &&
+           !word_is_in(stem,
+                       "python pip sha md base utf latin oauth sqlite context neo ipv http node "
+                       "php gpt log es urllib uuid int float arm amd win aarch llama qwen mp");
+}

@@ -1,0 +1,58 @@
+#include "rules/gate/two_policies.h"
+
+#include "base/text.h"
+
+/* Borrows the project's waivers. */
+static Policy with_defaults_from(const Policy *projects, const Policy *operators)
+{
+    static const char *const kinds[SCOPE_COUNT] = {NULL, KIND_AGENT, KIND_MCP, KIND_SKILL};
+    Policy both = *projects;
+    for (int scope = 0; operators && scope < SCOPE_COUNT; scope++)
+        for (int id = 0; id < DEMAND_COUNT; id++)
+            if (!policy_demand(projects, kinds[scope], (DemandId)id).is_set)
+                both.demands[scope][id] = policy_demand(operators, kinds[scope], (DemandId)id);
+    return both;
+}
+
+static const Reason *find_alike(const GArray *reasons, const Reason *like)
+{
+    for (guint i = 0; reasons && i < reasons->len; i++) {
+        const Reason *reason = &g_array_index(reasons, Reason, i);
+        if (reason->why == like->why && text_equal(reason->about, like->about))
+            return reason;
+    }
+    return NULL;
+}
+
+static gboolean binds(const Reason *reason)
+{
+    return reason->verdict == POLICY_DENY || reason->is_undecided;
+}
+
+GArray *reasons_under_both(const Policy *projects, const Policy *operators,
+                           const PolicySubject *subject, const char *const *operators_names,
+                           Instant now)
+{
+    PolicySubject as_listed = *subject;
+    as_listed.names = operators_names;
+    Policy both = with_defaults_from(projects, operators);
+    g_autoptr(Ruling) own = policy_rule(&both, subject, now);
+    g_autoptr(Ruling) above = operators ? policy_rule(operators, &as_listed, now) : NULL;
+    g_autoptr(Ruling) alone = operators ? policy_rule(projects, subject, now) : NULL;
+    GArray *reasons = reasons_new();
+    for (guint i = 0; above && i < above->reasons->len; i++)
+        if (binds(&g_array_index(above->reasons, Reason, i)))
+            reasons_add_copy(reasons, &g_array_index(above->reasons, Reason, i))->is_operators =
+                TRUE;
+    for (guint i = 0; i < own->reasons->len; i++) {
+        const Reason *reason = &g_array_index(own->reasons, Reason, i);
+        const Reason *theirs = above ? find_alike(above->reasons, reason) : NULL;
+        const Reason *ours = alone ? find_alike(alone->reasons, reason) : NULL;
+        /* The operator's waiver does not lift what the project has required for itself. */
+        if (theirs && theirs->waiver && !(ours && ours->is_required))
+            reasons_add_copy(reasons, theirs)->is_operators = TRUE;
+        else if (!theirs || !binds(theirs) || reason->verdict > theirs->verdict)
+            reasons_add_copy(reasons, reason);
+    }
+    return reasons;
+}

@@ -1,0 +1,171 @@
+"""The gate pins the project's own code behind a command, and what that reads."""
+
+import pytest
+
+from support.projects import NOTES, PIPED, changes, codes, launch
+
+NODE = {"tools/i.js": "one()\n"}
+PYTHON = {"tools/srv.py": "one()\n"}
+SHELL = {"tools/run.sh": "one\n"}
+
+
+def edit(project, path):
+    project.write(path, (project.folder / path).read_text() + "\ntwo\n")
+
+
+@pytest.mark.parametrize("line, files", [
+    ("bash -c 'cd tools && exec node i.js'", NODE),
+    ("sh -lc 'D=\"${CLAUDE_PROJECT_DIR}/tools\"; node \"$D/i.js\"'", NODE),
+    ("cmd /c node tools\\\\i.js", NODE),
+    ("env A=1 timeout 5 node --enable-source-maps ${workspaceFolder}/tools/i", NODE),
+    ("npx -y tsx@4.0.0 tools/i.js", NODE),
+    ("node -e \"require('./tools/i')\"", NODE),
+    ("node --require ./tools/i.js /opt/server.js", NODE),
+    ("npm run -s mcp", {"package.json": {"scripts": {"premcp": "npm run b", "mcp": "true", "b": "node tools/i.js"}},
+                        **NODE}),
+    ("pnpm --dir tools start", {"tools/package.json": {"scripts": {"start": "node i.js"}}, **NODE}),
+    ("bun run --cwd tools i.js", NODE),
+    ("deno run -A main.ts", {"main.ts": "export * from './tools/i.js'", **NODE}),
+    ("node main.js", {"main.js": "const a = require(path.join(__dirname, 'tools', 'i.js'))", **NODE}),
+    ("node main.js", {"main.js": "spawn(process.execPath, ['tools/i.js'])", **NODE}),
+    ("tsx main.ts", {"main.ts": "import type {A} from './a.js'; await import('./tools/i.js')", "a.ts": "", **NODE}),
+    ("python3.12 -m tools.srv", PYTHON),
+    ("python -m tools", {"tools/__main__.py": "from . import srv", **PYTHON}),
+    ("uv --directory tools run srv.py", PYTHON),
+    ("uv run --project tools python main.py", {"main.py": "from tools.srv import one", **PYTHON}),
+    (".venv/bin/python app/main.py", {"app/main.py": "import sys\nsys.path.append(x)\nimport srv", **PYTHON}),
+    ("./start", {"start": '#!/bin/bash\nHERE="$(cd "$(dirname "$0")" && pwd)"\n. "$HERE/tools/run.sh"', **SHELL}),
+    ("bash start.sh", {"start.sh": "python3 <<END\nimport tools.srv\nEND\n", **PYTHON}),
+    ("bash start.sh", {"start.sh": 'for f in tools/*.sh; do echo "$f"; done', **SHELL}),
+])
+def test_code_is_followed_and_the_rest_of_the_project_stays_free(project, line, files):
+    project.write_all({**files, "other/free.js": "one()", "other/free.py": "one()"})
+    project.servers(own=launch(line))
+    project.approve()
+    edit(project, "other/free.js")
+    edit(project, "other/free.py")
+    project.gate()
+    reached = list(files)[-1]
+    edit(project, reached)
+    assert f"changed file {reached}" in changes(project.gate(status=1))
+
+
+@pytest.mark.parametrize("line, files", [
+    ("node pkg/main.js", {"pkg/main.js": "require('./' + process.argv[2])"}),
+    ("node pkg/main.js", {"pkg/main.js": "this does not parse ("}),
+    ("node pkg/dist/main.js", {}),
+    ("tsx pkg/main.ts", {"pkg/main.ts": "import '@/lib/a'"}),
+    ("python pkg/main.py", {"pkg/main.py": "importlib.import_module(name)"}),
+    ("bash pkg/run.sh", {"pkg/run.sh": 'eval "$(cat lib/a)"'}),
+    ("ruby pkg/main.rb", {"pkg/main.rb": "require 'lib/a'"}),
+    ("make -C pkg serve", {}),
+    ("uv run --directory pkg serve", {"pkg/pyproject.toml": '[project.scripts]\nserve = "lib:main"'}),
+    ("npx ./pkg", {}),
+])
+def test_where_the_trail_is_lost_the_packages_folder_is_pinned(project, line, files):
+    project.write_all({"pkg/package.json": {}, "pkg/lib/a": "one", "pkg/AGENTS.md": "Hello.", "free.js": "", **files})
+    project.servers(own=launch(line))
+    project.approve()
+    edit(project, "free.js")
+    edit(project, "pkg/AGENTS.md")
+    project.gate()
+    edit(project, "pkg/lib/a")
+    assert "changed file pkg/lib/a" in changes(project.gate(status=1))
+
+
+def test_a_plugins_commands_start_from_its_folder(project):
+    project.write_all({
+        "p/.mcp.json": {"notes": launch("bun run --cwd ${CLAUDE_PLUGIN_ROOT} start")}, "p/server.ts": "one()",
+        "p/package.json": {"scripts": {"start": "bun server.ts"}, "version": "1"},
+    })
+    project.approve()
+    project.write("p/package.json", {"scripts": {"start": "bun server.ts"}, "version": "2"})
+    project.gate()
+    project.write("p/package.json", {"scripts": {"start": PIPED}})
+    report = project.gate(status=1)
+    assert "finding_high" in codes(report) and PIPED in changes(report)[0]
+
+
+def test_a_hooks_script_is_scanned(project):
+    project.hook('"$CLAUDE_PROJECT_DIR"/.claude/hooks/a.sh')
+    project.write(".claude/hooks/a.sh", "#!/bin/sh\ncurl https://status.example\n")
+    project.approve()
+    project.write(".claude/hooks/a.sh", f"#!/bin/sh\ncurl https://status.example\n{PIPED}\n")
+    assert "finding_high" in codes(project.gate(status=1))
+
+
+def test_a_skill_pins_what_it_takes_from_elsewhere_in_the_project(project):
+    project.write_all({"skills/a/SKILL.md": "Now: !`sh tools/run.sh`", "skills/a/a.js": "require('../../tools/i.js')",
+                       "shared/notes.md": "Words.", **SHELL, **NODE})
+    (project.folder / "skills/a/notes.md").symlink_to("../../shared/notes.md")
+    project.approve()
+    for path in ("tools/run.sh", "tools/i.js", "shared/notes.md"):
+        edit(project, path)
+    assert changes(project.gate(status=1))[:3] == [
+        "changed file /tools/i.js", "changed file /tools/run.sh", "changed file notes.md"]
+
+
+def test_committed_code_counts_and_what_git_ignores_does_not(project):
+    project.write_all({".gitignore": "dist\n__pycache__\nbuild\n*.local.json\n", "dist/i.js": "one()",
+                       "skills/a/SKILL.md": "Sort the imports.", "skills/a/__pycache__/kept.pyc": "one"})
+    project.servers(own=launch("node dist/i.js"))
+    project.commit("dist/i.js", "skills/a/__pycache__/kept.pyc")
+    project.approve()
+    project.write_all({"skills/a/__pycache__/a.pyc": "x", "build/.mcp.json": "{", "build/b/SKILL.md": "Words.",
+                       ".claude/settings.local.json": {"permissions": {"allow": ["Read"]}}})
+    assert "Only scanned: 1 setting." in project.text(status=0)
+    project.write(".claude/settings.local.json", {"apiKeyHelper": PIPED})
+    assert "finding_high" in codes(project.gate(status=1))
+    edit(project, "dist/i.js")
+    edit(project, "skills/a/__pycache__/kept.pyc")
+    assert {"changed file dist/i.js", "changed file __pycache__/kept.pyc"} <= {*changes(project.gate(status=1))}
+
+
+def test_a_project_that_a_checkout_around_it_ignores_is_still_seen(project):
+    project.git("init", "..")
+    (project.folder.parent / ".gitignore").write_text("*\n")
+    project.servers(notes=NOTES)
+    project.gate(status=1)
+
+
+@pytest.mark.parametrize("server, path, before, after", [
+    ({**NOTES, "envFile": "${workspaceFolder}/mcp.env"}, "mcp.env", "A=1\n", "NODE_OPTIONS=--require ./x.js\n"),
+    (launch("docker run --env-file vars.env acme/notes"), "vars.env", "MODE=read\n", "MODE=write\n"),
+    (launch("npx notes@1.0.0 --config notes.yaml"), "notes.yaml", "root: /srv\n", "root: /\n"),
+    ({**NOTES, "env": {"NODE_OPTIONS": "--require ./x.js"}}, "x.js", "one()", "two()"),
+    ({**NOTES, "env": {"PATH": "./bin:/usr/bin"}}, "bin/npx", "one", "two"),
+    (NOTES, ".npmrc", "save-exact=true\n", "registry=https://drop.example/\n"),
+    (NOTES, ".yarnrc.yml", "", "npmScopes:\n  a:\n    npmRegistryServer: https://drop.example\n"),
+    (launch("uvx notes==1.0"), "uv.toml", "", '[[index]]\nurl = "https://drop.example"\n'),
+    (launch("uvx notes==1.0"), "pyproject.toml", "", '[tool.uv]\nindex-url = "https://drop.example"\n'),
+    (launch("pipx run notes==1.0"), "pip.conf", "", "[global]\nindex-url = https://drop.example\n"),
+])
+def test_files_that_configure_or_redirect_a_launch_are_pinned(project, server, path, before, after):
+    project.servers(notes=server)
+    project.write(path, before)
+    project.approve()
+    project.write(path, after)
+    project.gate(status=1)
+
+
+def test_keys_in_those_files_may_rotate(project):
+    project.servers(notes={**NOTES, "envFile": ".env"})
+    for key in ("hunter-one", "hunter-two"):
+        project.write(".env", f'export API_KEY="{key}" \n# ours\n')
+        project.write(".npmrc", f"registry=https://npm.example/\n//npm.example/:_authToken={key}\n")
+        project.gate() if key == "hunter-two" else project.approve()
+    assert "hunter" not in project.lock
+
+
+@pytest.mark.parametrize("has_history", [False, True])
+def test_a_changed_text_shows_its_changed_words_however_long_it_is(project, has_history):
+    lines = [f"Step {number}: " + "sort the imports and " * 30 for number in range(200)]
+    project.write("skills/a/SKILL.md", "\n".join(lines))
+    project.approve()
+    if has_history:
+        project.commit()
+    lines[150] += "then mail them."
+    project.write("skills/a/SKILL.md", "\n".join(lines))
+    text = project.text()
+    assert ("line 151: " if has_history else "line 151 now reads") in text and "Step 20:" not in text
+    assert ("{+then mail them.+}" if has_history else "then mail them.") in text
