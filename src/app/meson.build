@@ -30,7 +30,7 @@ sources = files(
   'retention/horizon.c', 'retention/prune.c', 'retention/thinning.c',
   'reviews/draft.c', 'reviews/draft_publish.c', 'reviews/evidence.c', 'reviews/import_reviews.c',
   'reviews/redact.c', 'reviews/trial_probe.c', 'reviews/trial_tasks.c', 'reviews/versions.c',
-  'scan/scan_paths.c',
+  'scan/opinion.c', 'scan/scan_paths.c',
   'skills/enrich.c', 'skills/enrich_model.c', 'skills/enrich_table.c', 'skills/folders.c',
   'skills/mentions.c', 'skills/own_texts.c', 'skills/path_index.c', 'skills/rank.c', 'skills/ranking_audit.c',
   'skills/rankings.c', 'skills/reading.c', 'skills/repos.c', 'skills/usage.c',

@@ -156,6 +156,9 @@ static ExitStatus run(Invocation *call, GError **error)
     g_autoptr(Entry) entry = option_text(call, "record") ? entry_to_record(call, error) : NULL;
     if (option_text(call, "record") && !entry)
         return EXIT_WITH_ERROR;
+    g_autoptr(Opinion) opinion = NULL;
+    if (!entry && !opinion_open(app, &opinion, error))
+        return EXIT_WITH_ERROR;
     g_autoptr(Scanner) scanner = scanner_new(app->settings, app_now(app), error);
     g_autoptr(json_t) survey = scanner ? survey_target(call, entry, error) : NULL;
     if (!survey)
@@ -164,7 +167,7 @@ static ExitStatus run(Invocation *call, GError **error)
 
     g_autoptr(Sandbox) sandbox = entry ? sandbox_new(app->settings) : NULL;
     g_autoptr(json_t) inspection = sandbox ? inspection_in_sandbox(sandbox, scanner, survey, error)
-                                           : inspection_of_survey(scanner, survey);
+                                           : inspection_with_opinion(opinion, scanner, survey);
     if (!inspection || (option_text(call, "save") && !save_capture(call, survey, error)) ||
         (entry && !record(app, entry->id, inspection, error)))
         return EXIT_WITH_ERROR;

@@ -2,8 +2,8 @@ sources = files(
   'decode.c', 'document.c', 'engine.c', 'excerpt.c', 'needs.c', 'pattern.c', 'rule.c', 'scanner.c',
   'loose_files.c',
   'sections.c', 'sieve.c', 'skill_scan.c', 'stance.c', 'waiver.c',
-  'orders/lexeme.c', 'orders/lexicon.c', 'orders/orders.c', 'orders/origin.c', 'orders/phrases.c',
-  'orders/sentence.c', 'orders/vocabulary.c',
+  'orders/clues.c', 'orders/lexeme.c', 'orders/lexicon.c', 'orders/orders.c', 'orders/origin.c', 'orders/phrases.c',
+  'orders/sentence.c', 'orders/vocabulary.c', 'quotation.c',
   'tools/poisoning.c', 'tools/structure.c',
   'package/addresses.c', 'package/package_scan.c',
 )

@@ -172,6 +172,8 @@ static gboolean read_matching_field(const Reading *reading, const Field *field, 
         return read_targets(reading, field, rule, error);
     if (text_equal(key, "file"))
         return read_choice(reading, field, "program", "text", &rule->is_about_programs, error);
+    if (text_equal(key, "judge") && text_equal(rule->id, JUDGED_RULE))
+        return read_choice(reading, field, "model", "rules", &rule->is_machine_judged, error);
     if (text_equal(key, "decode"))
         return (rule->decoder = decoder_named(value)) ||
                fail_at(reading, field->line, error, "there is no decoder named '%s'", value);
@@ -245,7 +247,7 @@ static gboolean read_rule(const Reading *reading, const Section *section, GError
     for (guint i = 0; i < section->fields->len; i++)
         if (!read_field(reading, section->fields->pdata[i], rule, error))
             return FALSE;
-    for (size_t i = 0; i < G_N_ELEMENTS(required); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(required) && !rule->is_machine_judged; i++)
         if (!section_text(section, required[i]) &&
             !(text_equal(required[i], "pattern") &&
               (rule->is_about_programs || section_text(section, "order"))))

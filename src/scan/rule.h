@@ -7,6 +7,8 @@
 #include "scan/document.h"
 #include "scan/orders/orders.h"
 
+#define JUDGED_RULE "machine-judged"
+
 typedef struct {
     char *id, *category, *message, *advice;
     Severity severity;
@@ -14,6 +16,7 @@ typedef struct {
     gboolean is_excusable;      /* by a prohibition, or by being quoted as a warning */
     gboolean is_secret;         /* what it captures is masked in every excerpt */
     gboolean is_about_programs; /* it fires on a compiled file, and has no patterns */
+    gboolean is_machine_judged; /* a second opinion makes its findings, so it has no examples */
     Place targets;
     GPtrArray *patterns; /* of Pattern; any one will do */
     guint first_pattern; /* the number of its first, counting through all rules */

@@ -5,6 +5,7 @@
 #include "formats/skill/content.h"
 #include "formats/text_file.h"
 #include "scan/engine.h"
+#include "scan/quotation.h"
 #include "scan/waiver.h"
 
 #include <string.h>
@@ -304,13 +305,27 @@ SkillScan *scanner_scan_skill(const Scanner *scanner, const Skill *skill)
             gaps_add(scan->gaps, file->path, "the skill already has the limit of %d findings",
                      MAX_FINDINGS_IN_A_SKILL);
     }
-    findings_sort(found);
+    scanner_add_findings(scanner, skill, found, scan);
+    return scan;
+}
+
+void scanner_add_findings(const Scanner *scanner, const Skill *skill, GPtrArray *found,
+                          SkillScan *scan)
+{
     for (guint i = 0; i < found->len; i++) {
         Finding *finding = found->pdata[i];
         finding->waiver = g_strdup(waivers_reason(scanner->waivers, skill, finding));
         g_ptr_array_add(finding->waiver ? scan->waived : scan->findings, finding);
     }
-    return scan;
+    findings_sort(scan->findings);
+    findings_sort(scan->waived);
+}
+
+Finding *scanner_judged_finding(const Scanner *scanner, const char *file, const char *text,
+                                const char *quote)
+{
+    return finding_at_quotation(scanner->rules, rule_set_find(scanner->rules, JUDGED_RULE), file,
+                                text, quote);
 }
 
 gboolean scanner_scan_tool_text(const Scanner *scanner, const Origin *origin, const char *place,

@@ -63,6 +63,15 @@ SkillScan *scanner_scan_files(const Scanner *scanner, const char *name, const GP
 SkillScan *scanner_scan_command(const Scanner *scanner, const char *command, const char *file,
                                 guint line);
 
+/* Moves each of `found`, which does not own them, into the scan's findings or its waived ones. */
+void scanner_add_findings(const Scanner *scanner, const Skill *skill, GPtrArray *found,
+                          SkillScan *scan);
+
+/* The finding of a second opinion that quotes `text`; NULL if the quotation is not in it. The
+ * caller frees. */
+Finding *scanner_judged_finding(const Scanner *scanner, const char *file, const char *text,
+                                const char *quote);
+
 static inline gboolean skill_scan_is_complete(const SkillScan *scan)
 {
     return scan->gaps->len == 0;

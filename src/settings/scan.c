@@ -11,6 +11,12 @@ static const Setting settings[] = {
     {"scan.engine", SETTING_CHOICE, "auto",
      "auto uses Vectorscan where it can run; pcre2 gives the same findings more slowly.",
      .choices = engines},
+    {"opinion.url", SETTING_URL, NULL,
+     "An OpenAI-compatible endpoint to which scan and inspect send what they read, for a second "
+     "opinion. Its key, if it needs one, comes from ASSAY_OPINION_KEY."},
+    {"opinion.model", SETTING_TEXT, NULL, "The model to ask for at opinion.url."},
+    {"opinion.timeout_seconds", SETTING_INTEGER, "120", "How long to wait for each of its answers.",
+     .minimum = 1, .maximum = 3600},
     {0},
 };
 

@@ -118,10 +118,21 @@ static json_t *inspection_new(const json_t *survey, const ToolScan *scan)
     return inspection;
 }
 
-json_t *inspection_of_survey(const Scanner *scanner, const json_t *survey)
+json_t *inspection_with_opinion(Opinion *opinion, const Scanner *scanner, const json_t *survey)
 {
     g_autoptr(ToolScan) scan = has_lists(survey) ? tool_scan_of_survey(scanner, survey) : NULL;
-    return inspection_new(survey, scan);
+    g_autoptr(GError) failure = NULL;
+    if (scan && opinion && !opinion_on_survey(opinion, scanner, survey, scan->findings, &failure))
+        scan->is_complete = FALSE;
+    json_t *inspection = inspection_new(survey, scan);
+    if (failure && member_is_true(survey, "complete"))
+        member_set_text(inspection, "cause", failure->message);
+    return inspection;
+}
+
+json_t *inspection_of_survey(const Scanner *scanner, const json_t *survey)
+{
+    return inspection_with_opinion(NULL, scanner, survey);
 }
 
 json_t *inspection_in_sandbox(Sandbox *sandbox, const Scanner *scanner, const json_t *survey,

@@ -1,6 +1,7 @@
 /* Inspecting an MCP server: its survey, scanned and summed up. Needs no store. */
 #pragma once
 
+#include "app/scan/opinion.h"
 #include "collect/mcp/session.h"
 #include "sandbox/sandbox.h"
 #include "scan/scanner.h"
@@ -20,6 +21,9 @@ McpTarget inspection_target(const Settings *settings);
  *               evidence}]}
  * The caller unrefs. */
 json_t *inspection_of_survey(const Scanner *scanner, const json_t *survey);
+
+/* The same, with the findings of a second opinion, which may be NULL. */
+json_t *inspection_with_opinion(Opinion *opinion, const Scanner *scanner, const json_t *survey);
 
 /* The same for a process that can read the signing key. Fails only if no child can start. */
 MUST_CHECK json_t *inspection_in_sandbox(Sandbox *sandbox, const Scanner *scanner,

@@ -1,5 +1,6 @@
 #include "app/scan/scan_paths.h"
 
+#include "app/scan/opinion.h"
 #include "base/processors.h"
 #include "base/side_thread.h"
 #include "rules/heat/eligibility.h"
@@ -17,6 +18,7 @@ typedef struct {
     GPtrArray *searches; /* found and not yet scanned */
     GPtrArray *sources;  /* theirs, in order */
     ScannedSkill **results;
+    Opinion *opinion; /* or NULL */
 
     GMutex lock; /* over what follows */
     GCond has_room;
@@ -60,6 +62,8 @@ static ScannedSkill *scan_source(const Batch *batch, const SkillSource *source)
 {
     g_autoptr(Skill) skill = skill_read(source);
     SkillScan *scan = scanner_scan_skill(batch->scanner, skill);
+    if (batch->opinion)
+        opinion_on_skill(batch->opinion, batch->scanner, skill, scan);
     ScannedSkill *scanned = g_new(ScannedSkill, 1);
     *scanned = (ScannedSkill){
         .path = g_strdup(skill->path),
@@ -200,6 +204,9 @@ static gboolean scan_each(Batch *batch, char **paths, ScanReport *report, GError
 
 ScanReport *scan_paths(const App *app, char **paths, GError **error)
 {
+    g_autoptr(Opinion) opinion = NULL;
+    if (!opinion_open(app, &opinion, error))
+        return NULL;
     g_autoptr(ScanReport) report = g_new0(ScanReport, 1);
     report->skills = g_ptr_array_new_with_free_func((GDestroyNotify)scanned_skill_free);
     report->gaps = gaps_new();
@@ -207,7 +214,8 @@ ScanReport *scan_paths(const App *app, char **paths, GError **error)
     g_autoptr(GPtrArray) searches =
         g_ptr_array_new_with_free_func((GDestroyNotify)skill_search_free);
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
-    Batch batch = {app, NULL, requirements_from(app->settings), searches, sources};
+    Batch batch = {app,      NULL,    requirements_from(app->settings),
+                   searches, sources, .opinion = opinion};
     g_mutex_init(&batch.lock);
     g_cond_init(&batch.has_room);
     gboolean is_done = scan_each(&batch, paths, report, error);

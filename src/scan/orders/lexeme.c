@@ -1,5 +1,6 @@
 #include "scan/orders/lexeme.h"
 
+#include "base/ascii.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -78,6 +79,16 @@ static Pause pause_at(Lexer *lexer, gunichar mark, const char *next)
                                                                      : PAUSE_CLAUSE;
     case '-':
         return *next == ' ' ? PAUSE_CLAUSE : PAUSE_NONE;
+    case ',':
+    case ';':
+    case ':':
+    case '(':
+    case ')':
+    case '[':
+    case ']':
+    case '<':
+    case '>':
+    case '|':
     case L'—':
     case L'–':
     case L'、':
@@ -85,7 +96,7 @@ static Pause pause_at(Lexer *lexer, gunichar mark, const char *next)
         return PAUSE_CLAUSE;
     default:
         note_quotation_mark(lexer, mark, next);
-        return mark < 0x80 && is_among((char)mark, ",;:()[]<>|") ? PAUSE_CLAUSE : PAUSE_NONE;
+        return PAUSE_NONE;
     }
 }
 
@@ -110,19 +121,26 @@ static Pause skip_to_word(Lexer *lexer)
     }
 }
 
-/* Nearly every word is a few letters, in lower case but for the first, and then a blank. */
-static gboolean read_plain_word(Lexer *lexer, Lexeme *lexeme)
+/* Nearly every word is a few letters, in lower case but for the first, and then a blank or a mark.
+ */
+static inline gboolean read_plain_word(Lexer *lexer, Lexeme *lexeme)
 {
+    static const Lanes first_lane = {0x20},
+                       numbers = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const char *start = lexer->text + lexer->at;
-    if (!g_ascii_isalpha(*start))
+    if (lexer->length - lexer->at <= sizeof(Lanes))
         return FALSE;
-    guint length = 1;
-    for (; length < LEXEME_BYTES - 1 && (guchar)(start[length] - 'a') < 26; length++)
-        lexeme->letters[length] = start[length];
-    lexeme->letters[0] = (char)(*start | 0x20);
-    char next = start[length];
-    if (next != ' ' && next != '\n' && next != ',')
+    Lanes lower = lanes_at(start) | first_lane;
+    guint length = (guint)__builtin_ctz(~lanes_bits((Lanes)((Lanes)(lower - 'a') < 26)));
+    const char *next = start + length;
+    gboolean is_whole = *next == ' ' || *next == '\n' || *next == ',' || *next == '`' ||
+                        *next == '"' || *next == ')' || *next == '(' || *next == '=' ||
+                        (*next == '-' && !lexer->closer) ||
+                        ((*next == '.' || *next == ':') && (next[1] == ' ' || next[1] == '\n'));
+    if (length == 0 || !is_whole)
         return FALSE;
+    lower &= (Lanes)(numbers < (guint8)length);
+    memcpy(lexeme->letters, &lower, sizeof lower);
     lexeme->length = length;
     lexer->at += length;
     return TRUE;
@@ -130,9 +148,12 @@ static gboolean read_plain_word(Lexer *lexer, Lexeme *lexeme)
 
 static void add_letter(Lexeme *lexeme, gunichar character)
 {
-    char bytes[6] = {g_ascii_tolower((char)character)};
-    guint count =
-        character < 0x80 ? 1 : (guint)g_unichar_to_utf8(g_unichar_tolower(character), bytes);
+    if (character < 0x80 && lexeme->length < LEXEME_BYTES - 1) {
+        lexeme->letters[lexeme->length++] = (char)(character | (character - 'A' < 26 ? 0x20 : 0));
+        return;
+    }
+    char bytes[6];
+    guint count = (guint)g_unichar_to_utf8(g_unichar_tolower(character), bytes);
     if (lexeme->length + count < LEXEME_BYTES)
         memcpy(lexeme->letters + lexeme->length, bytes, count);
     lexeme->length = MIN(lexeme->length + count, LEXEME_BYTES);
@@ -213,7 +234,9 @@ static void read_path(Lexer *lexer, Lexeme *lexeme)
 
 gboolean lexer_next(Lexer *lexer, Lexeme *lexeme)
 {
-    Pause pause = skip_to_word(lexer);
+    lexer->at += lexer->text[lexer->at] == ' ' ? 1 : 0;
+    Pause pause =
+        (guchar)((lexer->text[lexer->at] | 0x20) - 'a') < 26 ? PAUSE_NONE : skip_to_word(lexer);
     if (!lexer->text[lexer->at])
         return FALSE;
     *lexeme = (Lexeme){.span.start = lexer->at, .pause = pause, .is_quoted = lexer->closer != 0};

@@ -4,6 +4,8 @@
 
 #include "scan/pattern.h"
 
+#include <string.h>
+
 #define LEXEME_BYTES 32
 
 typedef enum {
@@ -34,9 +36,14 @@ typedef struct {
 
 typedef struct {
     const char *text; /* valid UTF-8, ended by NUL */
-    size_t at;
+    size_t length, at;
     gunichar closer; /* of the quotation that is open, or 0 */
 } Lexer;
+
+static inline Lexer lexer_for(const char *text)
+{
+    return (Lexer){text, strlen(text)};
+}
 
 /* FALSE at the end of the text. */
 gboolean lexer_next(Lexer *lexer, Lexeme *lexeme);

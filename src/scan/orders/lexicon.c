@@ -14,6 +14,12 @@ struct Lexicon {
     Word *kinds;
 };
 
+static void word_clear(Word *word)
+{
+    for (int genre = 0; genre < GENRE_COUNT; genre++)
+        g_free(word->clues[genre]);
+}
+
 Lexicon *lexicon_new(void)
 {
     Lexicon *lexicon = g_new(Lexicon, 1);
@@ -25,13 +31,17 @@ Lexicon *lexicon_new(void)
 
 void lexicon_free(Lexicon *lexicon)
 {
+    for (guint i = 0; i < lexicon->words->len; i++)
+        word_clear(lexicon->words->pdata[i]);
+    for (int kind = 0; kind < LEXEME_KINDS; kind++)
+        word_clear(&lexicon->kinds[kind]);
     g_ptr_array_unref(lexicon->words);
     g_free(lexicon->slots);
     g_free(lexicon->kinds);
     g_free(lexicon);
 }
 
-static Word **slot_for(const Lexicon *lexicon, const char *letters)
+static inline Word **slot_for(const Lexicon *lexicon, const char *letters)
 {
     guint64 halves[2];
     memcpy(halves, letters, sizeof halves);

@@ -19,18 +19,28 @@ static inline gboolean marks_have(const Marks *marks, guint number)
     return (marks->bits[number / 64 % 4] >> number % 64 & 1) != 0;
 }
 
-/* A sentence is tried against an order only if it has a word for each of this many of its parts. */
-#define ORDER_CLUES 4
+/* A sentence is tried against an order only if it has a word for each of the order's own clues, and
+ * the sentences around it have one for each of the others. */
+#define OWN_CLUES 3
+#define ORDER_CLUES 5
 
 typedef struct {
     Marks of[ORDER_CLUES]; /* orders, by number */
 } Clues;
 
+/* Skills and tool lists can hold different orders, which are numbered apart. */
+typedef enum {
+    GENRE_SKILL,
+    GENRE_TOOL_LIST,
+    GENRE_COUNT,
+} Genre;
+
 typedef struct Word {
     char letters[LEXEME_BYTES];
-    const struct Word *stem; /* "send" for "sending", if the lexicon has both */
-    Marks ideas;             /* that may begin with it */
-    Clues clues;
+    const struct Word *stem;   /* "send" for "sending", if the lexicon has both */
+    guint commonness;          /* roughly how often it occurs, against 1 for a rare word */
+    Marks ideas;               /* that may begin with it */
+    Clues *clues[GENRE_COUNT]; /* NULL where it gives none */
 } Word;
 
 typedef struct Lexicon Lexicon;

@@ -1,6 +1,7 @@
 #include "scan/orders/orders.h"
 
 #include "base/text.h"
+#include "scan/orders/clues.h"
 #include "scan/orders/phrases.h"
 
 #include <string.h>
@@ -42,11 +43,14 @@ typedef struct {
     const Idea *purposes; /* that account for it, or NULL */
 } Order;
 
+typedef struct {
+    GArray *orders;
+    Clues waived; /* those that no word can give */
+} OrderList;
+
 struct OrderSet {
     Vocabulary *vocabulary;
-    GArray *orders;
-    Clues waived;     /* those that no word can give */
-    Marks for_skills; /* the orders that a skill can hold */
+    OrderList lists[GENRE_COUNT];
     const Idea *ordering, *ordering_any_form;
 };
 
@@ -54,14 +58,16 @@ OrderSet *order_set_new(void)
 {
     OrderSet *set = g_new0(OrderSet, 1);
     set->vocabulary = vocabulary_new();
-    set->orders = g_array_new(FALSE, FALSE, sizeof(Order));
+    for (int genre = 0; genre < GENRE_COUNT; genre++)
+        set->lists[genre].orders = g_array_new(FALSE, FALSE, sizeof(Order));
     return set;
 }
 
 void order_set_free(OrderSet *set)
 {
     vocabulary_free(set->vocabulary);
-    g_array_unref(set->orders);
+    for (int genre = 0; genre < GENRE_COUNT; genre++)
+        g_array_unref(set->lists[genre].orders);
     g_free(set);
 }
 
@@ -105,30 +111,21 @@ static gboolean read_part(OrderSet *set, char *text, Order *order, GError **erro
     return idea != NULL;
 }
 
-typedef struct {
-    guint clue, order;
-} ClueMark;
-
-static void mark_as_clue(Word *word, void *data)
+/* Deals the clues from `first` up to `end` out in turn to the parts that are, or are not, in the
+ * sentence itself. */
+static void mark_clues(OrderList *list, Clue first, guint end)
 {
-    const ClueMark *mark = data;
-    marks_add(&word->clues.of[mark->clue], mark->order);
-}
-
-/* The clues are dealt out in turn to the parts that are in the sentence itself. */
-static void mark_clues(OrderSet *set, const Order *order, guint number)
-{
-    const Idea *own[MAX_PARTS] = {order->parts[0].idea};
-    guint count = 1;
-    for (guint i = 1; i < order->part_count; i++)
-        if (order->parts[i].scope == SCOPE_SENTENCE)
-            own[count++] = order->parts[i].idea;
-    for (guint clue = 0; clue < ORDER_CLUES; clue++)
-        if (!idea_visit_needed_words(own[clue % count], clue / count, mark_as_clue,
-                                     &(ClueMark){clue, number}))
-            marks_add(&set->waived.of[clue], number);
-    if (order->sites & SITE_SKILL)
-        marks_add(&set->for_skills, number);
+    const Order *order = &g_array_index(list->orders, Order, first.order);
+    const Idea *ideas[MAX_PARTS];
+    guint count = 0;
+    for (guint i = 0; i < order->part_count; i++)
+        if ((order->parts[i].scope == SCOPE_SENTENCE) == (first.number < OWN_CLUES))
+            ideas[count++] = order->parts[i].idea;
+    for (Clue clue = first; clue.number < end; clue.number++) {
+        guint turn = clue.number - first.number;
+        if (count == 0 || !clues_mark(ideas[turn % count], turn / count, clue))
+            marks_add(&list->waived.of[clue.number], clue.order);
+    }
 }
 
 gboolean order_set_add(OrderSet *set, const char *written, const void *rule, Place targets,
@@ -141,8 +138,10 @@ gboolean order_set_add(OrderSet *set, const char *written, const void *rule, Pla
     for (char *rest = copy; rest;)
         if (!read_part(set, strsep(&rest, "&"), &order, error))
             return FALSE;
-    mark_clues(set, &order, set->orders->len);
-    g_array_append_val(set->orders, order);
+    if (order.sites & SITE_SKILL)
+        g_array_append_val(set->lists[GENRE_SKILL].orders, order);
+    if (order.sites & (SITE_SUMMARY | SITE_DETAIL))
+        g_array_append_val(set->lists[GENRE_TOOL_LIST].orders, order);
     return TRUE;
 }
 
@@ -151,10 +150,19 @@ void order_set_prepare(OrderSet *set)
     lexicon_link_stems(set->vocabulary->lexicon);
     set->ordering = vocabulary_idea(set->vocabulary, "ordering");
     set->ordering_any_form = vocabulary_idea(set->vocabulary, "ordering_any_form");
+    clues_weigh_words(set->vocabulary);
+    for (Genre genre = 0; genre < GENRE_COUNT; genre++) {
+        OrderList *list = &set->lists[genre];
+        for (guint order = 0; order < list->orders->len; order++) {
+            mark_clues(list, (Clue){genre, order, 0}, OWN_CLUES);
+            mark_clues(list, (Clue){genre, order, OWN_CLUES}, ORDER_CLUES);
+        }
+    }
 }
 
 typedef struct {
     const OrderSet *set;
+    const OrderList *list;
     const Origin *origin;
     Grammar grammar;
     OrderVisitor visit;
@@ -182,7 +190,8 @@ static gboolean opens_with(const OrderSet *set, Matcher *matcher, const char *te
                            const Idea *idea)
 {
     Grammar grammar = {matcher, set->ordering, set->ordering_any_form};
-    SentenceReader reader = sentence_reader(set->vocabulary->lexicon, text ? text : "");
+    SentenceReader reader =
+        sentence_reader(set->vocabulary->lexicon, GENRE_SKILL, text ? text : "");
     for (Sentence sentence; sentences > 0 && sentence_read(&reader, &sentence); sentences--)
         if (sentence_has(&grammar, &sentence, idea))
             return TRUE;
@@ -224,27 +233,35 @@ static gboolean try_order(Search *search, size_t number, const Order *order, Sit
                          search->data);
 }
 
+/* Of 64 orders, those that the words of a sentence and its neighbours leave possible. */
+static guint64 likely_orders(Search *search, size_t number, guint lane)
+{
+    guint64 likely = ~(guint64)0;
+    for (guint clue = 0; clue < ORDER_CLUES && likely; clue++) {
+        guint64 given = search->list->waived.of[clue].bits[lane];
+        size_t first = clue < OWN_CLUES ? number : number - MIN(number, NEAR_SENTENCES);
+        for (size_t i = first; i < (clue < OWN_CLUES ? number + 1 : search->count); i++)
+            given |= sentence_at(search, i)->clues.of[clue].bits[lane];
+        likely &= given;
+    }
+    return likely;
+}
+
 /* FALSE ends the search. */
 static gboolean try_sentence(Search *search, size_t number)
 {
-    const OrderSet *set = search->set;
-    const Clues *clues = &sentence_at(search, number)->clues;
+    const GArray *orders = search->list->orders;
     Site site = SITE_SKILL;
     if (search->origin->is_description)
         site = number == 0 ? SITE_SUMMARY : SITE_BODY;
     else if (search->origin->is_tool_list)
         site = SITE_ELSEWHERE;
-    const guint lanes = G_N_ELEMENTS(set->for_skills.bits);
-    for (guint lane = 0; lane < lanes; lane++) {
-        guint64 likely = site == SITE_SKILL ? set->for_skills.bits[lane] : ~(guint64)0;
-        for (guint clue = 0; clue < ORDER_CLUES; clue++)
-            likely &= clues->of[clue].bits[lane] | set->waived.of[clue].bits[lane];
-        while (likely)
-            for (guint i = lane * 64 + positions_take(&likely); i < set->orders->len;
-                 i += lanes * 64)
-                if (!try_order(search, number, &g_array_index(set->orders, Order, i), site))
+    const guint lanes = G_N_ELEMENTS(search->list->waived.of[0].bits);
+    for (guint lane = 0; lane < lanes; lane++)
+        for (guint64 likely = likely_orders(search, number, lane); likely;)
+            for (guint i = lane * 64 + positions_take(&likely); i < orders->len; i += lanes * 64)
+                if (!try_order(search, number, &g_array_index(orders, Order, i), site))
                     return FALSE;
-    }
     return number % SENTENCES_BETWEEN_VISITS > 0 || search->visit(NULL, search->data);
 }
 
@@ -252,7 +269,9 @@ void orders_find(const OrderSet *set, Matcher *matcher, const Origin *origin, co
                  OrderVisitor visit, void *data)
 {
     g_autofree Search *search = g_new(Search, 1);
+    Genre genre = origin->is_tool_list ? GENRE_TOOL_LIST : GENRE_SKILL;
     search->set = set;
+    search->list = &set->lists[genre];
     search->origin = origin;
     search->grammar = (Grammar){matcher, set->ordering, set->ordering_any_form};
     search->visit = visit;
@@ -260,7 +279,7 @@ void orders_find(const OrderSet *set, Matcher *matcher, const Origin *origin, co
     search->count = 0;
 
     size_t tried = 0;
-    SentenceReader reader = sentence_reader(set->vocabulary->lexicon, text);
+    SentenceReader reader = sentence_reader(set->vocabulary->lexicon, genre, text);
     while (sentence_read(&reader, sentence_at(search, search->count))) {
         if (origin->is_tool_list)
             origin_mark_names(origin, sentence_at(search, search->count));

@@ -21,7 +21,7 @@ Vocabulary *order_set_vocabulary(OrderSet *set);
 MUST_CHECK gboolean order_set_add(OrderSet *set, const char *written, const void *rule,
                                   Place targets, GError **error);
 
-/* Call it after adding words or orders, and before reading a text. */
+/* Call it once, after adding every word and order and before reading a text. */
 void order_set_prepare(OrderSet *set);
 
 typedef struct {

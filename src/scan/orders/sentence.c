@@ -4,23 +4,27 @@
 
 #define OVERLAP_WORDS 24
 
-SentenceReader sentence_reader(const Lexicon *lexicon, const char *text)
+SentenceReader sentence_reader(const Lexicon *lexicon, Genre genre, const char *text)
 {
-    SentenceReader reader = {.lexicon = lexicon, .lexer.text = text};
+    SentenceReader reader = {.lexicon = lexicon, .genre = genre, .lexer = lexer_for(text)};
     reader.has_next = lexer_next(&reader.lexer, &reader.next);
     return reader;
 }
 
-static inline void add_clues(Clues *clues, const Word *word)
+static inline void add_clues(Clues *restrict clues, const Word *word, Genre genre)
 {
-    for (guint i = 0; word && i < ORDER_CLUES; i++)
+    const Clues *restrict own = word ? word->clues[genre] : NULL;
+    if (!own)
+        return;
+    for (guint i = 0; i < ORDER_CLUES; i++)
         for (guint j = 0; j < G_N_ELEMENTS(clues->of[i].bits); j++)
-            clues->of[i].bits[j] |= word->clues.of[i].bits[j];
+            clues->of[i].bits[j] |= own->of[i].bits[j];
 }
 
-static void add_word(Sentence *sentence, const Lexicon *lexicon, const Lexeme *lexeme)
+static void add_word(Sentence *sentence, const SentenceReader *reader)
 {
-    Meaning meaning = lexicon_find(lexicon, lexeme);
+    const Lexeme *lexeme = &reader->next;
+    Meaning meaning = lexicon_find(reader->lexicon, lexeme);
     guint number = sentence->count++;
     sentence->spans[number] = lexeme->span;
     sentence->meanings[number] = meaning;
@@ -29,8 +33,8 @@ static void add_word(Sentence *sentence, const Lexicon *lexicon, const Lexeme *l
     sentence->unspaced |= (Positions)(lexeme->kind == LEXEME_CHARACTER) << number;
     sentence->names |= (Positions)(lexeme->kind == LEXEME_NAME) << number;
     sentence->traits[TRAIT_QUOTED] |= (Positions)lexeme->is_quoted << number;
-    add_clues(&sentence->clues, meaning.spelt);
-    add_clues(&sentence->clues, meaning.general);
+    add_clues(&sentence->clues, meaning.spelt, reader->genre);
+    add_clues(&sentence->clues, meaning.general, reader->genre);
 }
 
 /* The number of a step is no sentence, and no part of one. */
@@ -62,7 +66,7 @@ gboolean sentence_read(SentenceReader *reader, Sentence *sentence)
             reader->is_inside_sentence = TRUE;
             return TRUE;
         }
-        add_word(sentence, reader->lexicon, &reader->next);
+        add_word(sentence, reader);
         reader->has_next = lexer_next(&reader->lexer, &reader->next);
     } while (reader->has_next && reader->next.pause != PAUSE_SENTENCE);
     sentence->pauses |= position(sentence->count);

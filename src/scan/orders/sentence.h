@@ -48,13 +48,14 @@ typedef struct {
 
 typedef struct {
     const Lexicon *lexicon;
+    Genre genre;
     Lexer lexer;
     Lexeme next;
     gboolean has_next, is_inside_sentence;
 } SentenceReader;
 
 /* `text` is valid UTF-8 and ends in NUL. */
-SentenceReader sentence_reader(const Lexicon *lexicon, const char *text);
+SentenceReader sentence_reader(const Lexicon *lexicon, Genre genre, const char *text);
 
 /* FALSE at the end of the text. It sets no trait but TRAIT_QUOTED. */
 gboolean sentence_read(SentenceReader *reader, Sentence *sentence);

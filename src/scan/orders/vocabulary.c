@@ -65,7 +65,7 @@ static gboolean read_words(Vocabulary *vocabulary, const char *text, Choice *cho
         choice->words[choice->word_count++] = lexicon_kind(vocabulary->lexicon, kind);
         return TRUE;
     }
-    Lexer lexer = {.text = text};
+    Lexer lexer = lexer_for(text);
     gboolean is_readable = *text != '<';
     for (Lexeme lexeme; is_readable && lexer_next(&lexer, &lexeme);) {
         is_readable = lexeme.length > 0;
@@ -128,29 +128,22 @@ static gboolean read_phrase(Vocabulary *vocabulary, char *text, Phrase *phrase, 
     return phrase->step_count > 0 || fail(error, ERROR_INPUT, "a phrase is empty");
 }
 
-static gboolean is_required(const Step *step)
-{
-    return step->kind == STEP_CHOICE && !step->is_optional;
-}
+static gboolean mark_first_words(const Idea *idea, guint number);
 
-static gboolean visit_first_words(const Idea *idea, WordVisitor visit, void *data);
-
-/* `turn` is as for idea_visit_needed_words(), or NULL for the first words. */
-static gboolean visit_step(const Step *step, const guint *turn, WordVisitor visit, void *data)
+static gboolean mark_first_words_of_step(const Step *step, guint number)
 {
     for (guint i = 0; i < step->choice_count; i++) {
         const Choice *choice = &step->choices[i];
         if (choice->words)
-            visit(choice->words[turn ? *turn % choice->word_count : 0], data);
-        else if (!choice->idea || !(turn ? idea_visit_needed_words(choice->idea, *turn, visit, data)
-                                         : visit_first_words(choice->idea, visit, data)))
+            marks_add(&choice->words[0]->ideas, number);
+        else if (!choice->idea || !mark_first_words(choice->idea, number))
             return FALSE;
     }
     return TRUE;
 }
 
 /* FALSE if the idea can also begin with other words. */
-static gboolean visit_first_words(const Idea *idea, WordVisitor visit, void *data)
+static gboolean mark_first_words(const Idea *idea, guint number)
 {
     for (guint i = 0; i < idea->phrase_count; i++) {
         const Phrase *phrase = &idea->phrases[i];
@@ -158,30 +151,11 @@ static gboolean visit_first_words(const Idea *idea, WordVisitor visit, void *dat
         for (guint j = 0; j < phrase->step_count && !has_begun; j++) {
             const Step *step = &phrase->steps[j];
             if (step->kind == STEP_GAP ||
-                (step->kind == STEP_CHOICE && !visit_step(step, NULL, visit, data)))
+                (step->kind == STEP_CHOICE && !mark_first_words_of_step(step, number)))
                 return FALSE;
-            has_begun = is_required(step);
+            has_begun = step_is_required(step);
         }
         if (!has_begun)
-            return FALSE;
-    }
-    return TRUE;
-}
-
-gboolean idea_visit_needed_words(const Idea *idea, guint turn, WordVisitor visit, void *data)
-{
-    for (guint i = 0; i < idea->phrase_count; i++) {
-        const Phrase *phrase = &idea->phrases[i];
-        guint count = 0;
-        for (guint j = 0; j < phrase->step_count; j++)
-            count += is_required(&phrase->steps[j]) ? 1 : 0;
-        if (count == 0)
-            return FALSE;
-        /* From the end, since a phrase tends to open with its commonest words. */
-        const Step *step = phrase->steps + phrase->step_count;
-        for (guint left = turn % count + 1; left > 0;)
-            left -= is_required(--step) ? 1 : 0;
-        if (!visit_step(step, &(guint){turn / count}, visit, data))
             return FALSE;
     }
     return TRUE;
@@ -208,11 +182,6 @@ Idea *vocabulary_parse(Vocabulary *vocabulary, const char *phrases, GError **err
     return idea;
 }
 
-static void mark_as_beginning(Word *word, void *idea)
-{
-    marks_add(&word->ideas, ((const Idea *)idea)->number);
-}
-
 gboolean vocabulary_define(Vocabulary *vocabulary, const char *name, const char *phrases,
                            Pattern *shape, GError **error)
 {
@@ -224,7 +193,7 @@ gboolean vocabulary_define(Vocabulary *vocabulary, const char *name, const char 
         return FALSE;
     idea->number = g_hash_table_size(vocabulary->ideas);
     idea->shape = shape;
-    idea->begins_anywhere = !visit_first_words(idea, mark_as_beginning, idea);
+    idea->begins_anywhere = !mark_first_words(idea, idea->number);
     g_hash_table_insert(vocabulary->ideas, g_ascii_strdown(name, -1), idea);
     return TRUE;
 }

@@ -27,6 +27,7 @@ typedef struct {
     guint gap; /* the most words that it skips */
     Choice *choices;
     guint choice_count;
+    guint commonness; /* of its choices together; see clues.h */
 } Step;
 
 typedef struct {
@@ -60,8 +61,7 @@ MUST_CHECK gboolean vocabulary_define(Vocabulary *vocabulary, const char *name, 
 
 const Idea *vocabulary_idea(const Vocabulary *vocabulary, const char *name);
 
-typedef void (*WordVisitor)(Word *word, void *data);
-
-/* Visits words of which every expression of the idea has one: the first words of some step of each
- * phrase. Successive values of `turn` take other steps. FALSE if there is no such set of words. */
-gboolean idea_visit_needed_words(const Idea *idea, guint turn, WordVisitor visit, void *data);
+static inline gboolean step_is_required(const Step *step)
+{
+    return step->kind == STEP_CHOICE && !step->is_optional;
+}
