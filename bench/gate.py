@@ -1,67 +1,86 @@
-"""Times `assay gate` beside `assay scan` on 200 local skills. Usage: bench/gate.py [FOLDER OF SKILLS]
+"""`assay gate` as a whole command: beside AgentShield on real repositories, and on ten times the dependencies.
 
-Without a folder, the skills are made from this project's own documentation. Exits 1 if the target is missed.
+REPOSITORIES is a folder of checkouts, which are only read. Without it, only the dependencies are timed.
+Exits 1 if a target is missed.
 """
 
-import shutil
-import statistics
+import argparse
+import json
+import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+from statistics import geometric_mean
 
-from measure import judge
-from support.program import ROOT, Assay
+from measure import BINARY, judge, measure
+from scan import PEER, install_peer, race
+from support.program import Assay
 
-SKILLS = 200
-ROUNDS = 9
-
-
-def make_skills(folder: Path) -> None:
-    pages = [page.read_text() for page in sorted((ROOT / "docs").glob("*.md"))]
-    for number in range(SKILLS):
-        skill = folder / f"skill-{number}"
-        skill.mkdir(parents=True)
-        front = f"---\nname: {skill.name}\ndescription: Explains one part of Assay.\n---\n"
-        (skill / "SKILL.md").write_text(front + pages[number % len(pages)])
-        (skill / "reference.md").write_text(pages[(number + 1) % len(pages)])
+FEW_DEPENDENCIES = 2_000
 
 
-def copy_skills(source: Path, folder: Path) -> None:
-    manifests = sorted(source.rglob("SKILL.md"))
-    for number, manifest in enumerate(manifests[:: max(len(manifests) // SKILLS, 1)][:SKILLS]):
-        shutil.copytree(manifest.parent, folder / f"skill-{number}", symlinks=True)
+def against_agentshield(repositories: Path, peer: Path, folder: Path, rounds: int) -> bool:
+    ratios = []
+    for repository in sorted(path for path in repositories.iterdir() if path.is_dir()):
+        options = ["--offline", "--lock-only", "--lock", str(folder / f"{repository.name}.lock"), str(repository)]
+        subprocess.run([str(BINARY), "approve", *options], stdout=subprocess.DEVNULL)
+        ours, theirs = race([str(BINARY), "gate", "--json", *options],
+                            [str(peer), "scan", "--path", str(repository), "--format", "json"], folder, rounds)
+        items = len(json.loads((folder / "ours.out").read_text())["items"])
+        files = json.loads((folder / "theirs.out").read_text())["summary"]["filesScanned"]
+        ratios.append(theirs.seconds / ours.seconds)
+        print(f"  {repository.name:28} {items:5} items in {ours.seconds * 1000:5.0f} ms; "
+              f"agentshield {files:4} files in {theirs.seconds * 1000:5.0f} ms; {ratios[-1]:4.1f} times")
+    mean = geometric_mean(ratios)
+    return judge(f"The gate on {len(ratios)} repositories",
+                 f"{mean:.1f} times as fast as agentshield, from {min(ratios):.1f} to {max(ratios):.1f}",
+                 "at least 20", mean >= 20)
 
 
-def seconds(assay: Assay, words: list[str]) -> float:
-    start = time.perf_counter()
-    done = subprocess.run(assay.command(*words), env=assay.environment(), capture_output=True)
-    assert done.returncode in (0, 1, 3), done.stderr
-    return time.perf_counter() - start
+def make_project(folder: Path, count: int) -> None:
+    """One dependency in twenty is an agent package."""
+    names = [f"part-{number}{'' if number % 20 else '-mcp'}" for number in range(count)]
+    folder.mkdir()
+    (folder / "package.json").write_text(json.dumps({"dependencies": dict.fromkeys(names, "^1.0.0")}, indent=2))
+    packages = {f"node_modules/{name}": {"version": "1.0.0", "integrity": f"sha512-{name}"} for name in names}
+    (folder / "package-lock.json").write_text(json.dumps({"packages": packages}, indent=2))
+
+
+def with_more_dependencies(folder: Path, rounds: int) -> bool:
+    assay, met = Assay(folder), []
+    assay.set("net.allow", "127.0.0.0/8")
+    assay.add(*({"name": f"entry-{number}", "npm_package": f"other-{number}"} for number in range(1000)))
+    few, many = folder / "few", folder / "many"
+    for project, count in ((few, FEW_DEPENDENCIES), (many, 10 * FEW_DEPENDENCIES)):
+        make_project(project, count)
+        assay.run("approve", project)
+    with assay.serve("--no-jobs") as site:
+        for name, source in (("the lock alone", ["--lock-only"]), ("a local registry", ["--data", str(assay.data)]),
+                             ("a remote registry", ["--registry", site.url])):
+            small, large = (assay.command("gate", *source, str(project)) for project in (few, many))
+            first, second = race(small, large, folder, rounds)
+            ratio, megabytes = second.seconds / first.seconds, measure(large).megabytes
+            met.append(judge(f"{10 * FEW_DEPENDENCIES:,} dependencies, with {name}",
+                             f"{second.seconds:.2f} s, {ratio:.1f} times a tenth of them, in {megabytes:.0f} MB",
+                             "at most 12 times, under 128 MB", ratio <= 12 and megabytes < 128))
+    return all(met)
 
 
 def main() -> int:
-    with tempfile.TemporaryDirectory() as scratch:
-        assay, project = Assay(Path(scratch)), Path(scratch) / "project"
-        if len(sys.argv) > 1:
-            copy_skills(Path(sys.argv[1]), project / "skills")
-        else:
-            make_skills(project / "skills")
-        assay.run("import", project)
-        pinned = len(assay.json("approve", project, status=None)["items"])
-        commands = {
-            "scan": ["scan", str(project)],
-            "The gate, with the lock alone": ["gate", "--lock-only", str(project)],
-            "The gate, with a local registry": ["gate", str(project)],
-        }
-        rounds = [{name: seconds(assay, words) for name, words in commands.items()} for _ in range(ROUNDS)]
-        medians = {name: statistics.median(times[name] for times in rounds) for name in commands}
-    scan = medians.pop("scan")
-    print(f"{pinned} skills, scanned in {scan:.3f} s; medians of {ROUNDS} interleaved runs")
-    met = [judge(name, f"{median / scan:.2f} times the scan", "at most 2", median <= 2 * scan)
-           for name, median in medians.items()]
-    return 0 if all(met) else 1
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("repositories", type=Path, nargs="?")
+    parser.add_argument("--agentshield", type=Path, help=f"its command; by default {PEER} is installed for the run")
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args()
+    os.environ["ASSAY_OFFLINE"] = "1"
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        is_met = with_more_dependencies(folder, options.rounds)
+        if options.repositories:
+            peer = options.agentshield or install_peer(folder / "peer")
+            is_met &= against_agentshield(options.repositories.resolve(), peer, folder, options.rounds)
+    return 0 if is_met else 1
 
 
 if __name__ == "__main__":

@@ -143,6 +143,8 @@ static const ClientFile rows[] = {
     {"mcp?config.json", HOLDS_SERVERS, .is_common = TRUE},
     {"mcp?config.local.json", HOLDS_SERVERS, .is_common = TRUE},
     {"mcp?settings.json", HOLDS_SERVERS, .is_common = TRUE},
+    {"mcp?servers.json", HOLDS_SERVERS, .is_common = TRUE},
+    {"*.mcp.json", HOLDS_SERVERS, .is_common = TRUE},
     {"hooks/hooks.json", HOLDS_HOOKS, .is_common = TRUE},
     {"hooks.json", HOLDS_HOOKS, .is_common = TRUE},
     {"agents.md", HOLDS_INSTRUCTIONS},

@@ -6,10 +6,6 @@
 
 #include <string.h>
 
-enum {
-    KEPT_SPACES = 3
-};
-
 static const char *tool_name(const json_t *tool)
 {
     const char *name = member_text(tool, "name");
@@ -132,28 +128,6 @@ static char *value_text(const json_t *value)
         return NULL;
     return json_is_string(value) ? g_strdup(json_string_value(value))
                                  : json_write(value, JSON_STYLE_CANONICAL);
-}
-
-static gboolean is_invisible(gunichar character)
-{
-    gboolean is_variation_supplement = character >= 0xE0100 && character <= 0xE01EF;
-    return g_unichar_type(character) == G_UNICODE_FORMAT || is_variation_supplement ||
-           (g_unichar_iscntrl(character) && !g_unichar_isspace(character));
-}
-
-char *tool_text_visible(const char *text, size_t max_characters)
-{
-    g_autoptr(GString) visible = g_string_new(NULL);
-    int spaces = 0;
-    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
-        gunichar character = g_utf8_get_char(at);
-        spaces = g_unichar_isspace(character) ? spaces + 1 : 0;
-        if (is_invisible(character))
-            g_string_append_printf(visible, "<U+%04X>", character);
-        else if (spaces <= KEPT_SPACES)
-            g_string_append_unichar(visible, character);
-    }
-    return text_shorten(visible->str, max_characters);
 }
 
 /* A new tool is told by its description, and then by whatever else it says. */

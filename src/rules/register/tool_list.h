@@ -23,7 +23,3 @@ GArray *tool_change_spans(const json_t *change);
 
 /* One change, whole, as a line that is safe at a terminal. The caller frees. */
 char *tool_change_describe(const json_t *change);
-
-/* A server's text with nothing in it hidden: invisible characters are written as <U+200B>, and
- * runs of white space, which can push text out of sight, are closed up. The caller frees. */
-char *tool_text_visible(const char *text, size_t max_characters);
