@@ -21,6 +21,21 @@ GBytes *blob_get(Store *store, const char *digest, GError **error)
     return sql_get_bytes(rows, 0);
 }
 
+gboolean blob_get_json(Store *store, const char *digest, json_t **json, GError **error)
+{
+    *json = NULL;
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(GBytes) body = blob_get(store, digest, &problem);
+    if (!body && error_code(problem) == ERROR_NOT_FOUND)
+        return TRUE;
+    if (!body) {
+        g_propagate_error(error, g_steal_pointer(&problem));
+        return FALSE;
+    }
+    *json = json_parse(g_bytes_get_data(body, NULL), (gssize)g_bytes_get_size(body), error);
+    return *json != NULL;
+}
+
 gboolean blobs_check(Store *store, GError **error)
 {
     g_autoptr(GString) digest = g_string_new(NULL);

@@ -30,18 +30,7 @@ gboolean inspection_details(App *app, const json_t *listing, json_t **details, G
 {
     *details = NULL;
     const char *digest = member_text(listing, "details");
-    if (!digest)
-        return TRUE;
-    g_autoptr(GError) problem = NULL;
-    g_autoptr(GBytes) body = blob_get(app->store, digest, &problem);
-    if (!body && error_code(problem) == ERROR_NOT_FOUND)
-        return TRUE;
-    if (!body) {
-        g_propagate_error(error, g_steal_pointer(&problem));
-        return FALSE;
-    }
-    *details = json_parse(g_bytes_get_data(body, NULL), (gssize)g_bytes_get_size(body), error);
-    return *details != NULL;
+    return !digest || blob_get_json(app->store, digest, details, error);
 }
 
 static json_t *count_drift(const char *from, const json_t *before, const json_t *after)

@@ -23,12 +23,8 @@ enum {
 /* The MCP registry proves a name's namespace, but not the repository or endpoint that it names. */
 static gboolean namespace_owns_url(const char *name, const char *url)
 {
-    g_autofree char *space = g_ascii_strdown(name, (gssize)strcspn(name, "/"));
-    g_auto(GStrv) labels = g_strsplit(space, ".", -1);
-    g_autoptr(GString) domain = g_string_new(NULL);
-    for (guint i = g_strv_length(labels); i-- > 0;)
-        g_string_append_printf(domain, "%s%s", labels[i], i > 0 ? "." : "");
-    return url && domain_shares_site(domain->str, url);
+    g_autofree char *domain = domain_of_namespace(name);
+    return url && domain_shares_site(domain, url);
 }
 
 static gboolean claim_has_key(const Entry *entry, const char *field,

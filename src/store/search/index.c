@@ -4,24 +4,11 @@
 #include "store/search/words.h"
 #include "store/sql.h"
 
-/* `*details` stays NULL when the body is gone, as it is from a copy of the past. */
-static gboolean read_details(Store *store, const char *digest, json_t **details, GError **error)
-{
-    g_autoptr(GError) problem = NULL;
-    g_autoptr(GBytes) body = blob_get(store, digest, &problem);
-    if (body)
-        *details = json_parse(g_bytes_get_data(body, NULL), (gssize)g_bytes_get_size(body), NULL);
-    if (body || error_code(problem) == ERROR_NOT_FOUND)
-        return TRUE;
-    g_propagate_error(error, g_steal_pointer(&problem));
-    return FALSE;
-}
-
 gboolean search_index_add(Store *store, const Entry *entry, const SearchTerms *terms,
                           GError **error)
 {
     g_autoptr(json_t) details = NULL;
-    if (terms->tools && !read_details(store, terms->tools, &details, error))
+    if (terms->tools && !blob_get_json(store, terms->tools, &details, error))
         return FALSE;
     g_autofree char *words = search_words(terms, member_get(details, "tools"));
     return sql_send(store,
