@@ -1,6 +1,7 @@
 """A new registry, with the starter roster, and with or without its sources."""
 
 import json
+import re
 from collections import Counter
 
 from support import registry
@@ -8,7 +9,7 @@ from support.collecting import point_at
 from support.http_server import HANG_UP, HttpServer
 from support.pages import ids_on, words_of
 from support.program import ROOT
-from support.upstreams import Upstreams
+from support.upstreams import Quota, Upstreams
 from support.workers import stalling, wait_until
 
 STARTER = ROOT / "data/starter-roster.csv"
@@ -46,6 +47,20 @@ def test_the_best_known_are_asked_about_first_and_pages_show_the_progress(assay)
             assert "of 6 entries so far. With a GitHub token" in words_of(site.get("/").text)
         asked = dict.fromkeys(request.path.split("/")[3] for request in upstreams.github.requests)
     assert list(asked)[:4] == ["z-first", "y-second", "a3", "a2"]
+
+
+def test_what_the_first_hours_quota_allows_is_shown_at_once(assay):
+    repos = [f"o/a{number}" for number in range(95)]
+    assay.add(*({"repo": repo} for repo in repos))
+    with Upstreams() as upstreams:
+        point_at(assay, upstreams)
+        assay.env.pop("GITHUB_TOKEN", None)
+        assay.set("jobs.quota_speedup", 1)
+        upstreams.github.anonymous_quota = Quota(60, 3600)
+        for repo in repos:
+            upstreams.github.add(repo)
+        with assay.serve() as site:
+            wait_until(lambda: re.search(r"[1-5]\d of 95 entries so far", site.get("/").text))
 
 
 def test_without_its_sources_it_says_so_once(assay):

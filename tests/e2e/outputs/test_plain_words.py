@@ -10,7 +10,8 @@ MANUALS = ("/admin", "/methodology", "/publishers", "/submit")
 RULE_IDS = {name for file in (ROOT / "resources/scan").glob("*.rules")
             for name in re.findall(r"^\[(?:rule )?([a-z]+(?:-[a-z]+)+)\]", file.read_text(), re.MULTILINE)}
 FOR_PROGRAMS = re.compile(
-    r"\bassay (?:import|inspect|collect|rank|review|skills|publish|verify)\b|\b(?:live-(?:fresh|stale)|snapshot-offline)\b"
+    r"\bassay (?:import|inspect|collect|rank|review|skills|publish|verify)\b"
+    r"|\b(?:live-(?:fresh|stale)|snapshot-offline)\b"
     r"|\b(?:Moved from|State set to|Added as|Warning \d\.\d)|\b(?:npm_downloads|depsdev|npm_package|not_mcp)\b")
 
 
