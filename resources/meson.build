@@ -20,6 +20,7 @@ resource_files = [
   'migrations/0130-changes.sql',
   'migrations/0400-search-order.sql', 'migrations/0401-console-answers.sql',
   'migrations/0402-first-turns.sql',
+  'migrations/0300-releases.sql',
   'openapi/00-common.yaml', 'openapi/10-entries.yaml', 'openapi/20-verification.yaml', 'openapi/30-mcp.yaml',
   'openapi/40-skills.yaml', 'openapi/50-reviews.yaml', 'openapi/60-proofs.yaml', 'openapi/70-publishers.yaml',
   'openapi/80-data.yaml', 'openapi/85-monitoring.yaml', 'openapi/90-operators.yaml', 'openapi/99-pages.yaml',

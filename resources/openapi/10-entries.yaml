@@ -47,12 +47,54 @@ schemas:
     url: string|null
     attestation_url: string|null
     review_attestation_url: string|null
+    version: string|null -- Of the release that the answer is about
+    release: $AskedRelease|null
+    next: string|null -- What to run when too little is known
     entry?: $Entry|$Delisted|null
     policy?: string|null -- The requirements of the registry, and the waivers that bear on this answer
     disowned?: boolean -- Whether the package that was asked about turned out not to be the entry's
   Delisted:
-    (about): All that is told of an entry that is delisted, or hidden and denied.
-    lifecycle: {state: delisted|denied}
+    (about): All that is told of an entry that is delisted, or hidden and denied, and of a package that has none.
+    lifecycle: {state: delisted|denied|unlisted|disowned}
+    release?: $AskedRelease
+  AskedRelease:
+    (about): What is known of the release that a look-up names.
+    purl: string
+    version: string|null
+    standing: checked|unchecked|missing|null -- Null when the answer goes by the name alone
+    advisories: $ReleaseAdvisory[]
+    advisories_are_known: boolean
+    reading: $Release|null
+  ReleaseAdvisory:
+    id: string
+    aliases: string[]
+    severity: $Severity|null
+    summary: string|null
+    fixed_in: string[]
+    malware?: boolean
+    dependency?: string -- The purl of the dependency that it is in
+  Release:
+    package?: string -- A purl without a version
+    version: string|null
+    status: read|resolved|missing
+    seen_at: $Time
+    is_newest?: boolean
+    digest?: string
+    published_at?: $Time|null
+    withdrawal?: yanked|deprecated|null
+    provenance?: string|boolean|null -- The repository that its registry says it was built from, or false
+    server_name?: string|null -- The name in the MCP registry that it gives itself
+    advisories?: $ReleaseAdvisory[]|null
+    has_whole_graph?: boolean -- Whether indirect dependencies were checked too
+    tier?: string
+    tier_reason?: string
+    cause?: string|null
+    is_whole?: boolean -- Whether all its files were read
+    tool_count?: $Count|null
+    tools_digest?: string|null
+    may_be_partial?: boolean
+    rules?: [{rule: string, severity: $Severity, message: string}]
+    change?: {from: string, tools: $Count, behaviour: $Count}
   Reason:
     code: $ReasonCode
     verdict: $Verdict
@@ -83,6 +125,8 @@ schemas:
     title?: string
     version?: string
     registry_name?: string
+    npm_registry?: string -- The registry that its listing gives for the package
+    pypi_registry?: string
     targets?: string[] -- Every address, package and image that any of its versions has named
     registry_status?: string
     cited_repo?: string -- A repository that it names, and that is another owner's
@@ -125,6 +169,8 @@ schemas:
     openssf: $OpenSsf|null
     package_links: $PackageLink[]|null
     register: $Rating|null
+    release?: $AskedRelease
+    releases: $Release[]|null
     review: $ReviewSummary|null
     operator_tested: $OperatorVerdict|null
     verification: $Verification
@@ -172,6 +218,7 @@ schemas:
         severity: $Severity|unknown|null
         summary: string|null
         fixed_in: string[]
+        malware?: boolean
         ecosystem: npm|PyPI
         package: string
         version: string

@@ -27,6 +27,8 @@ sources = files(
   'lookup/lookup.c', 'lookup/registry_policy.c', 'lookup/waivers.c',
   'register/history.c', 'register/inspection.c', 'register/job.c',
   'registry/importer.c', 'registry/sync.c', 'registry/take_version.c',
+  'releases/advisories.c', 'releases/confined.c', 'releases/dump_importer.c', 'releases/enclosure.c',
+  'releases/job.c', 'releases/observe.c', 'releases/rating.c', 'releases/reader.c', 'releases/requests.c',
   'retention/horizon.c', 'retention/prune.c', 'retention/thinning.c',
   'reviews/draft.c', 'reviews/draft_publish.c', 'reviews/evidence.c', 'reviews/import_reviews.c',
   'reviews/redact.c', 'reviews/trial_probe.c', 'reviews/trial_tasks.c', 'reviews/versions.c',

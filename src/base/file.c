@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <glib/gstdio.h>
 
 GBytes *file_read(const char *path, size_t max_bytes, GError **error)
@@ -45,4 +46,19 @@ FILE *file_scratch(GError **error)
                          g_strerror(errno));
     g_unlink(path);
     return fdopen(descriptor, "w+b");
+}
+
+static int remove_one(const char *path, G_GNUC_UNUSED const struct stat *status,
+                      G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *walk)
+{
+    remove(path);
+    return 0;
+}
+
+void folder_remove(const char *path)
+{
+    enum {
+        WALK_DESCRIPTORS = 16
+    };
+    nftw(path, remove_one, WALK_DESCRIPTORS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }

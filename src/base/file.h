@@ -18,3 +18,6 @@ MUST_CHECK gboolean file_replace(const char *path, const void *bytes, gssize len
 
 /* A nameless file in the temporary folder, which is gone once closed. The caller closes. */
 MUST_CHECK FILE *file_scratch(GError **error);
+
+/* Removes a temporary folder with all that is in it, following no link. */
+void folder_remove(const char *path);

@@ -5,6 +5,7 @@
 #include "base/json_write.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/inspect_package.h"
 #include "cli/inspect_report.h"
 #include "cli/output.h"
 #include "cli/target_options.h"
@@ -110,24 +111,6 @@ static json_t *read_baseline(const char *path, GError **error)
     return g_steal_pointer(&baseline);
 }
 
-static json_t *report_new(const json_t *survey, const json_t *inspection, const Entry *entry,
-                          const json_t *baseline)
-{
-    json_t *report = register_rating(inspection, entry ? member_get(entry->claims, "auth") : NULL);
-    const json_t *details = member_get(inspection, "details");
-    member_set(report, "poisoning",
-               details ? json_or_null(member_get(details, "poisoning")) : json_array());
-    member_set(report, "capability_evidence",
-               details ? json_or_null(member_get(details, "capabilities")) : json_array());
-    const char *const members[] = {"source", "notes", "trail"};
-    for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
-        member_set(report, members[i], json_or_null(member_get(survey, members[i])));
-    if (baseline)
-        member_set(report, "changes",
-                   member_get(report, "digest") ? inspection_difference(baseline, survey) : NULL);
-    return report;
-}
-
 static void relay_log(const App *app, const char *log)
 {
     g_auto(GStrv) lines = g_strsplit(log ? log : "", "\n", -1);
@@ -141,37 +124,63 @@ static void relay_log(const App *app, const char *log)
 static ExitStatus status_of(const json_t *report)
 {
     const char *tier = member_text(report, "tier");
-    if (text_equal(tier, "dangerous") || json_array_size(member_get(report, "changes")) > 0)
+    if (text_equal(tier, "dangerous") || json_array_size(member_get(report, "changes")) > 0 ||
+        json_array_size(member_get(member_get(report, "behaviour_changes"), "lines")) > 0)
         return EXIT_CHECK_SAID_NO;
     return text_equal(tier, "not_scanned") ? EXIT_UNDECIDED : EXIT_DONE;
 }
 
-static ExitStatus run(Invocation *call, GError **error)
+static json_t *inspect_server(const Invocation *call, const Entry *entry, const json_t *baseline,
+                              json_t **survey, json_t **inspection, GError **error)
 {
     App *app = call->app;
-    const char *against = option_text(call, "against");
-    g_autoptr(json_t) baseline = against ? read_baseline(against, error) : NULL;
-    if (against && !baseline)
-        return EXIT_WITH_ERROR;
-    g_autoptr(Entry) entry = option_text(call, "record") ? entry_to_record(call, error) : NULL;
-    if (option_text(call, "record") && !entry)
-        return EXIT_WITH_ERROR;
     g_autoptr(Opinion) opinion = NULL;
     if (!entry && !opinion_open(app, &opinion, error))
-        return EXIT_WITH_ERROR;
+        return NULL;
     g_autoptr(Scanner) scanner = scanner_new(app->settings, app_now(app), error);
-    g_autoptr(json_t) survey = scanner ? survey_target(call, entry, error) : NULL;
-    if (!survey)
-        return EXIT_WITH_ERROR;
-    relay_log(app, member_text(survey, "log"));
-
+    if (!scanner || !(*survey = survey_target(call, entry, error)))
+        return NULL;
     g_autoptr(Sandbox) sandbox = entry ? sandbox_new(app->settings) : NULL;
-    g_autoptr(json_t) inspection = sandbox ? inspection_in_sandbox(sandbox, scanner, survey, error)
-                                           : inspection_with_opinion(opinion, scanner, survey);
-    if (!inspection || (option_text(call, "save") && !save_capture(call, survey, error)) ||
-        (entry && !record(app, entry->id, inspection, error)))
+    *inspection = sandbox ? inspection_in_sandbox(sandbox, scanner, *survey, error)
+                          : inspection_with_opinion(opinion, scanner, *survey);
+    return *inspection ? inspect_report_new(*survey, *inspection, entry, baseline) : NULL;
+}
+
+static gboolean check_package_options(const Invocation *call, gboolean is_package, GError **error)
+{
+    if (!is_package)
+        return !option_flag(call, "confined") ||
+               fail(error, ERROR_INPUT,
+                    "--confined goes with a package: a purl, an archive or a folder");
+    if (!option_flag(call, "confined") && (call->argument_count > 1 || option_list(call, "env")))
+        return fail(error, ERROR_INPUT,
+                    "give one package; arguments and --env are for starting it, with --confined");
+    return !option_list(call, "header") || fail(error, ERROR_INPUT, "--header goes with a URL");
+}
+
+static ExitStatus run(Invocation *call, GError **error)
+{
+    gboolean is_package = !option_flag(call, "run") && call->arguments[0] &&
+                          inspect_target_is_package(call->arguments[0]);
+    const char *against = option_text(call, "against");
+    gboolean is_against_list =
+        against && (!is_package || (!inspect_target_is_package(against) &&
+                                    g_file_test(against, G_FILE_TEST_EXISTS)));
+    g_autoptr(json_t) baseline = NULL, survey = NULL, inspection = NULL;
+    g_autoptr(Entry) entry = NULL;
+    if (!check_package_options(call, is_package, error) ||
+        (is_against_list && !(baseline = read_baseline(against, error))) ||
+        (option_text(call, "record") && !(entry = entry_to_record(call, error))))
         return EXIT_WITH_ERROR;
-    g_autoptr(json_t) report = report_new(survey, inspection, entry, baseline);
+    g_autoptr(json_t) report =
+        is_package ? inspect_package(call, baseline, &survey, &inspection, error)
+                   : inspect_server(call, entry, baseline, &survey, &inspection, error);
+    if (!report)
+        return EXIT_WITH_ERROR;
+    relay_log(call->app, member_text(survey, "log"));
+    if ((option_text(call, "save") && !save_capture(call, survey, error)) ||
+        (entry && !record(call->app, entry->id, inspection, error)))
+        return EXIT_WITH_ERROR;
     if (call->json)
         print_json(report);
     else
@@ -181,10 +190,12 @@ static ExitStatus run(Invocation *call, GError **error)
 
 static const Option options[] = {
     {"run", NULL, "Start the program named after -- and inspect it over stdio"},
+    {"confined", NULL, "Install the package and start it in a sandbox, for its true tool list"},
     {"env", "NAME[=VALUE]", "Give the program a variable; may be repeated"},
     {"header", "'NAME: VALUE'", "Send a header, such as a token; may be repeated"},
     {"save", "FILE", "Write the tool list to a file"},
-    {"against", "FILE", "Show what differs from a saved list, and exit 1 if anything does"},
+    {"against", "FILE|VERSION",
+     "Show what differs from a saved list or another release, and exit 1 if anything does"},
     {"record", "ID", "Record the inspection for an entry, whose endpoint is the default target"},
     {0},
 };
@@ -193,18 +204,24 @@ const Command inspect_command = {
     .name = "inspect",
     .group = GROUP_CHECK,
     .data = DATA_NONE,
-    .usage = "URL | FILE | --run -- COMMAND...",
+    .usage = "URL | FILE | PACKAGE | --run -- COMMAND...",
     .max_arguments = ANY_NUMBER,
-    .summary = "Rate an MCP server, or a saved tool list",
-    .details = "Lists the server's tools, prompts and resources, and calls none. Exits 1 when the\n"
-               "tier is dangerous, and 3 when it is not_scanned.\n"
-               "\n"
-               "--run starts the program with your rights. It gets PATH, an empty home folder and\n"
-               "what --env names, but it is not in a sandbox.\n"
-               "\n"
-               "  assay inspect https://mcp.example.com/mcp --save tools.json\n"
-               "  assay inspect https://mcp.example.com/mcp --against tools.json\n"
-               "  assay inspect --record files --run -- node server.js /srv/files",
+    .summary = "Rate an MCP server, a package or a saved tool list",
+    .details =
+        "Lists the server's tools, prompts and resources, and calls none. Exits 1 when the\n"
+        "tier is dangerous, and 3 when it is not_scanned.\n"
+        "\n"
+        "A PACKAGE is a purl, an archive, an .mcpb bundle or a folder. Its tools and what its\n"
+        "code does are read from its files, and none of it is run unless --confined is given.\n"
+        "\n"
+        "--run starts the program with your rights. It gets PATH, an empty home folder and\n"
+        "what --env names, but it is not in a sandbox.\n"
+        "\n"
+        "  assay inspect https://mcp.example.com/mcp --save tools.json\n"
+        "  assay inspect https://mcp.example.com/mcp --against tools.json\n"
+        "  assay inspect pkg:npm/@acme/server@1.0.1 --against 1.0.0\n"
+        "  assay inspect --confined pkg:pypi/acme-server -- --root /tmp\n"
+        "  assay inspect --record files --run -- node server.js /srv/files",
     .options = options,
     .run = run,
 };

@@ -1,13 +1,40 @@
 #include "cli/inspect_report.h"
 
 #include "app/register/history.h"
+#include "app/register/inspection.h"
 #include "base/text.h"
 #include "cli/output.h"
+#include "rules/register/register.h"
 #include "rules/register/tier.h"
 
 enum {
     TOOLS_NAMED = 4
 };
+
+json_t *inspect_report_new(const json_t *survey, const json_t *inspection, const Entry *entry,
+                           const json_t *baseline)
+{
+    json_t *report = register_rating(inspection, entry ? member_get(entry->claims, "auth") : NULL);
+    const json_t *details = member_get(inspection, "details");
+    member_set(report, "poisoning",
+               details ? json_or_null(member_get(details, "poisoning")) : json_array());
+    member_set(report, "capability_evidence",
+               details ? json_or_null(member_get(details, "capabilities")) : json_array());
+    const char *const members[] = {"source", "notes", "trail"};
+    for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
+        member_set(report, members[i], json_or_null(member_get(survey, members[i])));
+    json_t *names = json_array();
+    for (size_t i = 0; i < json_array_size(member_get(survey, "tools")); i++)
+        json_array_append(names,
+                          member_get(json_array_get(member_get(survey, "tools"), i), "name"));
+    member_set(report, "tool_names", names);
+    member_set(report, "code_findings", json_array());
+    member_set(report, "release", NULL);
+    if (baseline)
+        member_set(report, "changes",
+                   member_get(report, "digest") ? inspection_difference(baseline, survey) : NULL);
+    return report;
+}
 
 static const char *text_or(const json_t *object, const char *key, const char *fallback)
 {
@@ -57,6 +84,19 @@ static void print_capability(const char *name, const json_t *evidence)
     print_line("  %-8s %s", name, tools->str);
 }
 
+void inspect_report_print_findings(const json_t *findings, gboolean with_lines)
+{
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *finding = json_array_get(findings, i);
+        g_autofree char *line =
+            with_lines ? g_strdup_printf(":%.0f", member_number(finding, "line", 1)) : g_strdup("");
+        print_line("  %-8s %s in %s%s", member_text(finding, "severity"),
+                   member_text(finding, "rule"), member_text(finding, "file"), line);
+        print_line("           %s", member_text(finding, "message"));
+        print_line("           > %s", member_text(finding, "excerpt"));
+    }
+}
+
 static void print_axes(const json_t *report)
 {
     const json_t *capabilities = member_get(report, "capabilities");
@@ -69,32 +109,36 @@ static void print_axes(const json_t *report)
                          member_get(report, "capability_evidence"));
 
     print_line("Poisoning%s", json_array_size(findings) > 0 ? "" : none);
-    for (size_t i = 0; i < json_array_size(findings); i++) {
-        const json_t *finding = json_array_get(findings, i);
-        print_line("  %-8s %s in %s", member_text(finding, "severity"),
-                   member_text(finding, "rule"), member_text(finding, "file"));
-        print_line("           %s", member_text(finding, "message"));
-        print_line("           > %s", member_text(finding, "excerpt"));
-    }
+    inspect_report_print_findings(findings, FALSE);
 }
 
 void inspect_report_print(const json_t *report)
 {
     print_fact("Tier", member_text(report, "tier"), member_text(report, "tier_reason"));
-    print_fact("Reachability", text_or(report, "reachability", "unknown"),
-               member_text(report, "cause"));
-    print_server(member_get(report, "server"));
-    if (member_get(report, "digest")) {
+    gboolean is_from_source = text_equal(member_text(report, "source"), "package");
+    if (!is_from_source) {
+        print_fact("Reachability", text_or(report, "reachability", "unknown"),
+                   member_text(report, "cause"));
+        print_server(member_get(report, "server"));
+    } else if (member_text(report, "cause")) {
+        print_fact("Cause", member_text(report, "cause"), NULL);
+    }
+    inspect_report_print_release(report);
+    if (member_get(report, "digest") && !is_from_source) {
         print_line("%-13s %.0f tools, %.0f prompts, %.0f resources", "Lists",
                    member_number(report, "tool_count", 0), member_number(report, "prompt_count", 0),
                    member_number(report, "resource_count", 0));
         print_fact("Digest", member_text(report, "digest"), NULL);
     }
-    print_auth(report);
+    if (!is_from_source)
+        print_auth(report);
     const json_t *notes = member_get(report, "notes");
     for (size_t i = 0; i < json_array_size(notes); i++)
-        print_fact("Not read", json_string_value(json_array_get(notes, i)), NULL);
+        print_fact(is_from_source ? "Partial list" : "Not read",
+                   json_string_value(json_array_get(notes, i)), NULL);
     print_axes(report);
+    if (member_get(report, "release"))
+        inspect_report_print_package(report);
 
     const json_t *changes = member_get(report, "changes");
     if (changes) {

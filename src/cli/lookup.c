@@ -31,6 +31,8 @@ static void print_answer(const json_t *answer, Instant now)
         print_line("%s", member_text(answer, "verdict"));
     print_reasons(member_get(answer, "reasons"));
 
+    if (member_text(answer, "version"))
+        print_line("Version: %s", member_text(answer, "version"));
     Instant observed_at = member_instant(member_get(answer, "evidence"), "observed_at");
     if (observed_at != INSTANT_UNKNOWN)
         print_line("Newest evidence: %s old", duration_in_words(MAX(now - observed_at, 0)).text);
@@ -39,6 +41,8 @@ static void print_answer(const json_t *answer, Instant now)
     g_autofree char *others = json_list_join(member_get(answer, "others"), ", ");
     if (*others)
         print_line("Also matches: %s", others);
+    if (member_text(answer, "next"))
+        print_line("Next: %s", member_text(answer, "next"));
 }
 
 /* Here a faulty file is the asker's own. */
@@ -53,11 +57,26 @@ static Policy *own_policy(const App *app, GError **error)
     return is_shared ? policy_parse(text, error) : policy_read_in(app->data_dir, error);
 }
 
+/* Several words are a command. The caller frees. */
+static char *target_of(const Invocation *call)
+{
+    GString *line = g_string_new(call->arguments[0]);
+    for (int i = 1; i < call->argument_count; i++) {
+        g_autofree char *quoted = word_quote(call->arguments[i]);
+        g_string_append_printf(line, " %s", quoted);
+    }
+    return g_string_free(line, FALSE);
+}
+
 static ExitStatus run(Invocation *call, GError **error)
 {
+    if (call->argument_count > 1 && !launch_begins_command(call->arguments[0]))
+        return fail_command(error, ERROR_INPUT,
+                            "give one target, or a launch command such as npx NAME");
     const char *path = option_text(call, "policy");
     g_autoptr(Policy) policy = path ? policy_read(path, error) : own_policy(call->app, error);
-    Question question = {call->arguments[0], option_text(call, "kind")};
+    g_autofree char *target = target_of(call);
+    Question question = {target, option_text(call, "kind")};
     g_autoptr(json_t) answer = policy ? lookup_answer(call->app, policy, &question, error) : NULL;
     if (!answer)
         return EXIT_WITH_ERROR;
@@ -85,18 +104,19 @@ const Command lookup_command = {
     .group = GROUP_READ,
     .data = DATA_READ,
     .without_registry = ANSWERS_AS_IF_EMPTY,
-    .usage = "TARGET",
+    .usage = "TARGET | -- COMMAND...",
     .min_arguments = 1,
-    .max_arguments = 1,
-    .summary = "Answer allow, review, deny or unknown for an id, URL, package or digest",
+    .max_arguments = ANY_NUMBER,
+    .summary = "Answer allow, review, deny or unknown for an id, URL, release, digest or command",
     .details =
         "Exits 0 for allow, 1 for review or deny, and 3 for unknown or when a requirement of\n"
         "the policy could not be checked.\n"
         "\n"
         "  assay lookup langgraph\n"
         "  assay lookup https://mcp.example.com/mcp\n"
-        "  assay lookup npm:@acme/server\n"
-        "  assay lookup pkg:pypi/crewai",
+        "  assay lookup npm:@acme/server@1.2.0\n"
+        "  assay lookup pkg:pypi/crewai\n"
+        "  assay lookup -- npx -y @acme/server@1.2.0",
     .options = options,
     .run = run,
 };

@@ -1,4 +1,5 @@
 sources = files(
+  'inspect_package.c', 'inspect_package_report.c',
   'arguments.c', 'audit.c', 'backup.c', 'c2pa.c', 'cli.c', 'collect.c', 'complete.c', 'console.c', 'decide.c',
   'diff.c', 'discover.c', 'drift.c', 'enrich.c', 'events.c', 'explain.c', 'export.c',
   'help.c', 'history.c', 'import.c', 'import_counts.c', 'inspect.c', 'inspect_report.c',

@@ -4,6 +4,8 @@ sources = files(
   'mcp/http_stream.c', 'mcp/oauth.c', 'mcp/opening.c', 'mcp/program.c', 'mcp/request.c', 'mcp/session.c',
   'mcp/survey.c', 'mcp/transport.c', 'mcp/transport_sse.c', 'mcp/transport_stdio.c',
   'mcp/transport_streamable.c',
+  'packages/image_registry.c', 'packages/installer_config.c', 'packages/npm_registry.c', 'packages/osv_client.c',
+  'packages/pypi_index.c', 'packages/registry.c',
   'sources/backlink.c', 'sources/github.c', 'sources/github_api.c', 'sources/github_repos.c',
   'sources/github_signatures.c', 'sources/hn.c', 'sources/npm_downloads.c', 'sources/osv.c',
   'sources/packages.c', 'sources/public_actions.c', 'sources/pypistats.c', 'sources/releases.c',

@@ -24,6 +24,7 @@ sources = files(
   'syntax/language.c', 'syntax/syntax.c',
   'upstreams/cvss.c', 'upstreams/github.c',
   'upstreams/openssf.c', 'upstreams/osv.c', 'upstreams/release.c', 'upstreams/values.c',
+  'upstreams/osv_dump.c', 'upstreams/pypi_files.c',
 )
 
 generated += custom_target('entities',

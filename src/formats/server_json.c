@@ -5,6 +5,7 @@
 #include "record/package.h"
 #include "record/repo.h"
 #include "record/state.h"
+#include "rules/sources/packages.h"
 
 #include <string.h>
 
@@ -108,14 +109,32 @@ static const char *package_member(const json_t *package, const char *name, const
     return member_text(package, member_get(package, name) ? name : older_name);
 }
 
+/* Without credentials, since claims are public. The caller frees. */
+static char *listed_registry(const json_t *package)
+{
+    const char *base = package_member(package, "registryBaseUrl", "registry_base_url");
+    g_autoptr(GUri) uri =
+        text_is_empty(base)
+            ? NULL
+            : g_uri_parse(base, G_URI_FLAGS_PARSE_RELAXED | G_URI_FLAGS_ENCODED, NULL);
+    g_autofree char *bare =
+        uri ? g_uri_to_string_partial(uri,
+                                      G_URI_HIDE_USERINFO | G_URI_HIDE_QUERY | G_URI_HIDE_FRAGMENT)
+            : g_strdup(base);
+    return text_is_empty(bare) ? NULL : text_shorten(bare, MAX_TARGET_BYTES / 2);
+}
+
 static void claim_packages(json_t *claims, const json_t *packages)
 {
     for (size_t i = json_array_size(packages); i-- > 0;) {
         const json_t *package = json_array_get(packages, i);
         const char *type = package_member(package, "registryType", "registry_type");
-        if (text_equal(type, "npm") || text_equal(type, "pypi"))
-            claims_offer(claims, text_equal(type, "npm") ? "npm_package" : "pypi_package",
-                         member_text(package, "identifier"));
+        const Ecosystem *ecosystem =
+            &ecosystems[text_equal(type, "npm") ? ECOSYSTEM_NPM : ECOSYSTEM_PYPI];
+        g_autofree char *registry = listed_registry(package);
+        if (text_equal(type, ecosystem->name) &&
+            claims_offer(claims, ecosystem->claim, member_text(package, "identifier")))
+            member_set_text(claims, ecosystem->registry_claim, registry);
     }
 }
 
@@ -126,8 +145,13 @@ static Package *package_listed(const json_t *listed)
     const char *name = member_text(listed, "identifier");
     if (!name)
         return NULL;
-    if (text_equal(type, "npm") || text_equal(type, "pypi"))
-        return package_parse(text_equal(type, "npm") ? PACKAGE_NPM : PACKAGE_PYPI, name);
+    if (text_equal(type, "npm") || text_equal(type, "pypi")) {
+        Package *package =
+            package_parse(text_equal(type, "npm") ? PACKAGE_NPM : PACKAGE_PYPI, name);
+        if (package)
+            package->registry = listed_registry(listed);
+        return package;
+    }
     if (!text_equal(type, "oci") && !text_equal(type, "docker"))
         return NULL;
     gboolean names_host = strcspn(name, ".:") < strcspn(name, "/") && strchr(name, '/');
@@ -178,8 +202,9 @@ json_t *server_claims(const json_t *server)
                                member_text(server, "version"));
     member_set_printf(claims, "identity", "mcp:%s", name);
 
-    static const char *const replaced[] = {
-        "description", "homepage", "endpoint", "interfaces", "auth", "npm_package", "pypi_package"};
+    static const char *const replaced[] = {"description",  "homepage",     "endpoint",
+                                           "interfaces",   "auth",         "npm_package",
+                                           "pypi_package", "npm_registry", "pypi_registry"};
     for (size_t i = 0; i < G_N_ELEMENTS(replaced); i++)
         member_set(claims, replaced[i], NULL);
     claims_offer(claims, "description", member_text(server, "description"));

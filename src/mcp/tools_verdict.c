@@ -74,41 +74,15 @@ json_t *tool_compare(App *app, const Policy *policy, const json_t *arguments, GE
     return with_notice(json_pack("{s:O}", "entries", entries));
 }
 
-/* By what a registry would know a server: its own first, then all else that it runs or names. The
- * caller unrefs. */
-static GPtrArray *targets_of(const json_t *server)
-{
-    const Whereabouts nowhere = {MARK_OUTSIDE, MARK_OUTSIDE, MARK_OUTSIDE};
-    g_autoptr(Configured) configured = configured_read(server, TRUE, &nowhere);
-    const Launch *launch = configured->launch;
-    GPtrArray *targets = g_ptr_array_new_with_free_func(g_free);
-    char *address = address_target(server_url(server) ? server_url(server) : launch->bridged);
-    g_ptr_array_add(targets, address || !launch->main ? address : package_purl(launch->main));
-    for (guint i = 0; i < launch->packages->len && i < MAX_SERVERS; i++)
-        g_ptr_array_add(targets, package_purl(launch->packages->pdata[i]));
-    for (guint i = 0; i < launch->addresses->len && i < MAX_SERVERS; i++)
-        g_ptr_array_add(targets, address_target(launch->addresses->pdata[i]));
-    return targets;
-}
-
 /* It repeats nothing of the server, whose URL and arguments may hold secrets. */
 static json_t *judge_server(App *app, const Policy *policy, const json_t *server, GError **error)
 {
-    g_autoptr(GPtrArray) targets = targets_of(server);
-    g_autoptr(json_t) deciding = NULL;
-    for (guint i = 0; i < targets->len; i++) {
-        const char *target = targets->pdata[i];
-        g_autoptr(json_t) answer =
-            target
-                ? lookup_answer(app, policy, &(Question){target, i == 0 ? KIND_MCP : NULL}, error)
-                : public_ruling(policy, NULL, app_now(app));
-        if (!answer)
-            return NULL;
-        if (i > 0 && !text_equal(member_text(answer, "verdict"), policy_verdict_name(POLICY_DENY)))
-            continue;
-        json_decref(deciding);
-        deciding = g_steal_pointer(&answer);
-    }
+    const Whereabouts nowhere = {MARK_OUTSIDE, MARK_OUTSIDE, MARK_OUTSIDE};
+    g_autoptr(Configured) configured = configured_read(server, TRUE, &nowhere);
+    g_autoptr(json_t) deciding = launch_answer(app, policy, configured->launch,
+                                               &(Question){server_url(server), KIND_MCP}, error);
+    if (!deciding)
+        return NULL;
     json_t *item = bare_verdict(deciding);
     member_set_text(item, "matched_by", member_text(deciding, "matched_by"));
     return item;

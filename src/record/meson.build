@@ -1,4 +1,5 @@
 sources = files(
+  'advisory.c', 'package_identity.c',
   'release.c',
   'version.c', 'version_pep440.c', 'version_semver.c',
   'behaviour.c',

@@ -161,7 +161,9 @@ static Package *image_from_purl(const char *path, const char *repository, gboole
     g_autofree char *whole = !repository     ? g_strdup(name)
                              : is_whole_name ? g_strdup(repository)
                                              : g_build_path("/", repository, name, NULL);
-    g_autofree char *text = g_strconcat(whole, version, NULL);
+    gboolean is_tag = version && !strchr(version, ':');
+    g_autofree char *text =
+        g_strconcat(whole, is_tag ? ":" : "", version ? version + is_tag : NULL, NULL);
     return parse_image(text);
 }
 

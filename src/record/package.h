@@ -26,6 +26,17 @@ Package *package_copy(const Package *package);
 void package_free(Package *package);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Package, package_free)
 
+/* A copy that asks for this version, which may be NULL. */
+Package *package_with_version(const Package *package, const char *version);
+
+/* Whether they are the same package of the same registry, whatever their versions. */
+gboolean packages_are_one(const Package *a, const Package *b);
+gboolean package_registries_equal(const char *a, const char *b);
+
+/* A purl, or a package after "npm:", "pypi:", "oci:" or "docker:". NULL if the rest names none. */
+gboolean package_has_scheme(const char *text);
+Package *package_from_text(const char *text);
+
 /* An empty list that owns its packages. */
 GPtrArray *packages_new(void);
 
@@ -38,6 +49,8 @@ Package *package_from_purl(const char *purl);
 
 /* With the version if that is exact, and the registry without its credentials. */
 char *package_purl(const Package *package);
+char *package_purl_without_version(const Package *package);
+char *package_purl_as_asked(const Package *package); /* with a range or a tag too */
 
 /* The one version, or image digest, that it asks for; NULL when it allows several. Borrowed. */
 const char *package_exact_version(const Package *package);

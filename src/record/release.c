@@ -1,6 +1,7 @@
 #include "record/release.h"
 
 #include "base/text.h"
+#include "base/text_list.h"
 #include "base/translatable.h"
 
 #include <string.h>
@@ -10,22 +11,20 @@ enum {
 };
 
 const TraitDefinition trait_definitions[TRAIT_KIND_COUNT] = {
-    [TRAIT_RECIPIENT] = {"recipients", N_("Mail addresses")},
-    [TRAIT_HOST] = {"hosts", N_("Hosts")},
-    [TRAIT_INSTALL_STEP] = {"install_steps", N_("Install steps")},
-    [TRAIT_READ] = {"reads", N_("Private data read")},
-    [TRAIT_VARIABLE] = {"variables", N_("Secret variables")},
-    [TRAIT_COMMAND] = {"commands", N_("Programs started")},
-    [TRAIT_BINARY] = {"binaries", N_("Compiled files")},
-    [TRAIT_DEPENDENCY] = {"dependencies", N_("Dependencies")},
+    [TRAIT_RECIPIENT] = {"recipients", N_("Mail addresses"), "mail address"},
+    [TRAIT_HOST] = {"hosts", N_("Hosts"), "host"},
+    [TRAIT_INSTALL_STEP] = {"install_steps", N_("Install steps"), "install step"},
+    [TRAIT_READ] = {"reads", N_("Private data read"), "reading of"},
+    [TRAIT_VARIABLE] = {"variables", N_("Secret variables"), "secret variable"},
+    [TRAIT_COMMAND] = {"commands", N_("Programs started"), "program"},
+    [TRAIT_BINARY] = {"binaries", N_("Compiled files"), "compiled file"},
+    [TRAIT_DEPENDENCY] = {"dependencies", N_("Dependencies"), "dependency"},
 };
 
 Release *release_new(const Package *package, const char *version)
 {
     Release *release = g_new(Release, 1);
-    *release = (Release){package_copy(package), .published_at = INSTANT_UNKNOWN};
-    g_free(release->package->version);
-    release->package->version = g_strdup(version);
+    *release = (Release){package_with_version(package, version), .published_at = INSTANT_UNKNOWN};
     return release;
 }
 
@@ -109,7 +108,8 @@ GTree *traits_beyond(GTree *traits, GTree *others)
         const ReleaseTrait *trait = g_tree_node_key(node);
         if (g_tree_lookup_node(others, trait))
             continue;
-        ReleaseTrait copy = {trait->kind, g_strdup(trait->name), g_strdup(trait->file), trait->line};
+        ReleaseTrait copy = {trait->kind, g_strdup(trait->name), g_strdup(trait->file),
+                             trait->line};
         g_tree_insert(beyond, g_memdup2(&copy, sizeof copy), NULL);
     }
     return beyond;
@@ -136,8 +136,8 @@ static void read_traits(GTree *traits, const json_t *kinds)
         const json_t *item;
         json_array_foreach(member_get(kinds, trait_definitions[kind].name), i, item) {
             ReleaseTrait trait = {(TraitKind)kind, g_strdup(member_text(item, "name")),
-                           g_strdup(member_text(item, "file")),
-                           (guint)member_integer(item, "line", 1)};
+                                  g_strdup(member_text(item, "file")),
+                                  (guint)member_integer(item, "line", 1)};
             ReleaseTrait *kept = g_memdup2(&trait, sizeof trait);
             if (trait.name && trait.file)
                 g_tree_insert(traits, kept, NULL);
@@ -166,8 +166,8 @@ void release_contents_free(ReleaseContents *contents)
     if (!contents)
         return;
     package_free(contents->package);
-    char *const texts[] = {contents->digest, contents->cause, contents->server_name,
-                           contents->program, contents->instructions};
+    char *const texts[] = {contents->digest,  contents->cause,       contents->server_name,
+                           contents->program, contents->entry_point, contents->instructions};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     json_decref(contents->manifest);
@@ -196,21 +196,6 @@ static Package *package_from_json(const json_t *json)
     return named ? package_new(named->ecosystem, named->name, member_text(json, "version")) : NULL;
 }
 
-static json_t *texts_json(const GPtrArray *texts)
-{
-    json_t *list = json_array();
-    for (guint i = 0; i < texts->len; i++)
-        json_array_append_new(list, json_text(texts->pdata[i]));
-    return list;
-}
-
-static void read_texts(GPtrArray *texts, const json_t *list)
-{
-    for (size_t i = 0; i < json_array_size(list); i++)
-        if (json_is_string(json_array_get(list, i)))
-            g_ptr_array_add(texts, g_strdup(json_string_value(json_array_get(list, i))));
-}
-
 json_t *release_contents_json(const ReleaseContents *contents)
 {
     json_t *json = json_object(), *dependencies = json_array();
@@ -221,14 +206,15 @@ json_t *release_contents_json(const ReleaseContents *contents)
     member_set_text(json, "cause", contents->cause);
     member_set_text(json, "server_name", contents->server_name);
     member_set_text(json, "program", contents->program);
+    member_set_text(json, "entry_point", contents->entry_point);
     member_set(json, "manifest", json_or_null(contents->manifest));
     member_set(json, "tools", json_incref(contents->tools));
     member_set_text(json, "instructions", contents->instructions);
-    member_set(json, "doubts", texts_json(contents->doubts));
+    member_set(json, "doubts", json_of_texts(contents->doubts));
     member_set(json, "findings", findings_json(contents->findings));
     member_set(json, "behaviour", traits_json(contents->traits));
     member_set(json, "dependencies", dependencies);
-    member_set(json, "delegates", texts_json(contents->delegates));
+    member_set(json, "delegates", json_of_texts(contents->delegates));
     return json;
 }
 
@@ -240,10 +226,11 @@ ReleaseContents *release_contents_from_json(const json_t *json)
     contents->cause = g_strdup(member_text(json, "cause"));
     contents->server_name = g_strdup(member_text(json, "server_name"));
     contents->program = g_strdup(member_text(json, "program"));
+    contents->entry_point = g_strdup(member_text(json, "entry_point"));
     contents->manifest = json_incref(member_get(json, "manifest"));
     json_array_extend(contents->tools, member_get(json, "tools"));
     contents->instructions = g_strdup(member_text(json, "instructions"));
-    read_texts(contents->doubts, member_get(json, "doubts"));
+    json_texts_into(contents->doubts, member_get(json, "doubts"));
     g_ptr_array_extend_and_steal(contents->findings,
                                  findings_from_json(member_get(json, "findings")));
     read_traits(contents->traits, member_get(json, "behaviour"));
@@ -254,6 +241,6 @@ ReleaseContents *release_contents_from_json(const json_t *json)
         if (dependency)
             g_ptr_array_add(contents->dependencies, dependency);
     }
-    read_texts(contents->delegates, member_get(json, "delegates"));
+    json_texts_into(contents->delegates, member_get(json, "delegates"));
     return contents;
 }

@@ -42,6 +42,7 @@ typedef enum {
 typedef struct {
     const char *name;  /* in JSON */
     const char *label; /* "Hosts" */
+    const char *noun;  /* "host" */
 } TraitDefinition;
 
 extern const TraitDefinition trait_definitions[TRAIT_KIND_COUNT];
@@ -73,8 +74,9 @@ typedef struct {
     char *digest;     /* as Release's; of a folder, that of its files */
     char *cause;      /* why some of it was not read */
     char *server_name;
-    char *program;    /* the command that it installs, or a bundle's entry point */
-    json_t *manifest; /* the members of its package.json that decide what runs */
+    char *program;     /* the command that it installs */
+    char *entry_point; /* the file that starts it */
+    json_t *manifest;  /* the members of its package.json that decide what runs */
 
     json_t *tools;
     char *instructions;

@@ -14,6 +14,7 @@ const char *const event_kinds[] = {
     "provenance_lost",
     "reachability_changed",
     "register_tier_changed",
+    "release_changed",
     "review",
     "score_moved",
     "skill_changed",

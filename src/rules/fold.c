@@ -55,7 +55,7 @@ static void forget_old_subject(Entry *entry, const char *field, json_t *before, 
     if (is_repo || g_str_has_suffix(field, "_package"))
         entry->link_confirmed = FALSE;
     /* Evidence that came before its subject was named is taken to be of that subject. */
-    if (before)
+    if (before || g_str_has_suffix(field, "_registry"))
         signals_forget_for_claim(entry, field);
 }
 

@@ -72,7 +72,7 @@ char *key_for_target(const char *target)
     g_autoptr(Package) package = package_from_purl(target);
     if (!package)
         return key_for_url(target);
-    return package->registry ? NULL : makers[package->ecosystem](package->name);
+    return makers[package->ecosystem](package->name);
 }
 
 json_t *entry_index_terms(const Entry *entry)

@@ -13,6 +13,7 @@ sources = files(
   'policy/target.c',
   'register/capability.c', 'register/register.c', 'register/tier.c', 'register/tool_list.c',
   'register/vocabulary.c', 'register/words.c',
+  'releases/difference.c', 'releases/entry_packages.c', 'releases/release_axis.c', 'releases/standing.c',
   'releases/findings.c',
   'reviews/judge.c', 'reviews/known_checks.c', 'reviews/marker.c', 'reviews/measures.c',
   'reviews/review_axis.c', 'reviews/scorecard.c',

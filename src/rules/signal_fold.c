@@ -131,9 +131,9 @@ static unsigned subjects_of_claim(const char *field)
     const unsigned of_any_package = SUBJECT_BIT(SUBJECT_PACKAGES) | SUBJECT_BIT(SUBJECT_LINKS);
     if (text_equal(field, "repo"))
         return SUBJECT_BIT(SUBJECT_REPO) | SUBJECT_BIT(SUBJECT_LINKS);
-    if (text_equal(field, "npm_package"))
+    if (text_equal(field, "npm_package") || text_equal(field, "npm_registry"))
         return SUBJECT_BIT(SUBJECT_NPM_PACKAGE) | of_any_package;
-    if (text_equal(field, "pypi_package"))
+    if (text_equal(field, "pypi_package") || text_equal(field, "pypi_registry"))
         return SUBJECT_BIT(SUBJECT_PYPI_PACKAGE) | of_any_package;
     if (text_equal(field, "hn_search_term"))
         return SUBJECT_BIT(SUBJECT_SEARCH_TERM);

@@ -1,4 +1,5 @@
 sources = files(
+  'advisory_store.c', 'release_request_store.c',
   'battery_store.c', 'blob_pruning.c', 'blob_store.c', 'changes.c', 'commit_mark.c', 'damage.c', 'derived.c',
   'dismissal_store.c',
   'entry_bulk.c', 'entry_listing.c', 'entry_presence.c', 'entry_query.c', 'entry_selection.c',

@@ -183,16 +183,18 @@ static void test_an_alias_can_join_two_known_advisories(void)
         test_json("[{'id':'A'},{'id':'B','database_specific':{'severity':'HIGH'}},{'id':'MAL-1'},"
                   "{'id':'C','aliases':['A','B'],'affected':[{'package':{'name':'x'},'ranges':["
                   "{'type':'ECOSYSTEM','events':[{'introduced':'0'},{'fixed':'2.0'}]}]}]}]");
-    g_autoptr(json_t) merged = json_array();
+    g_autoptr(Package) package = package_new(PACKAGE_PYPI, "x", NULL);
+    g_autoptr(GPtrArray) all = advisories_new();
     for (size_t i = 0; i < json_array_size(records); i++) {
         const json_t *record = json_array_get(records, i);
-        g_autoptr(json_t) advisory = osv_advisory(member_text(record, "id"), record, "x");
-        osv_merge(merged, advisory);
+        g_ptr_array_add(all, osv_advisory(member_text(record, "id"), record, package));
     }
-    expect_json(
-        merged,
-        "[{'id':'A','aliases':['C','B'],'severity':'high','summary':null,'fixed_in':['2.0']},"
-        "{'id':'MAL-1','aliases':[],'severity':'critical','summary':null,'fixed_in':[]}]");
+    g_autoptr(GPtrArray) merged = advisories_affecting(all, PACKAGE_PYPI, "1.0");
+    expect_new_json(
+        advisories_json(merged),
+        "[{'id':'MAL-1','aliases':[],'severity':'critical','summary':null,'fixed_in':[],'malware':"
+        "true},"
+        "{'id':'A','aliases':['C','B'],'severity':'high','summary':null,'fixed_in':['2.0']}]");
 }
 
 static void test_a_host_is_read_from_any_web_address(void)

@@ -4,13 +4,16 @@
 #include "rules/entry_document.h"
 #include "rules/lifecycle.h"
 #include "rules/policy/target.h"
+#include "rules/releases/standing.h"
+#include "store/advisory_store.h"
 #include "store/entry_query.h"
 #include "store/entry_store.h"
 
 #include <string.h>
 
 enum {
-    MAX_OTHERS = 10
+    MAX_OTHERS = 10,
+    DUMP_NOTICED_SECONDS = 60, /* a cached answer is not told of an import of OSV's dumps */
 };
 
 /* Compared in this order; less is better. */
@@ -31,7 +34,8 @@ typedef struct {
     const RuleContext *context;
     Clue clue;
     LookupMatch *match;
-    gboolean is_disowned;         /* a public entry names the package, which is not its own */
+    gboolean is_disowned; /* a public entry names the package, which is not its own */
+    PackageKnowledge knowledge[CLUE_COUNT];
     gint64 best_rank[RANK_COUNT]; /* of the match's entry */
 } Search;
 
@@ -85,8 +89,21 @@ static gboolean takes_part(const Search *search, const Entry *entry)
 static void drop_entry(LookupMatch *match)
 {
     g_clear_pointer(&match->entry, entry_free);
+    g_clear_pointer(&match->package, package_free);
     g_clear_pointer(&match->document, json_decref);
     g_clear_pointer(&match->evidence, evidence_free);
+}
+
+/* Its ENTRY, with what is known of the release that the target asks for. */
+static json_t *document_to_judge(const Search *search, const Entry *entry, const Fit *fit)
+{
+    json_t *document = entry_document(entry, search->context);
+    const PackageKnowledge *knowledge = &search->knowledge[search->clue];
+    if (knowledge->package)
+        member_set(document, "release", release_standing(knowledge, entry));
+    if (fit->is_unconfirmed)
+        member_set_text(member_get(document, "release"), "standing", "unchecked");
+    return document;
 }
 
 static gboolean consider(Entry *entry, gpointer data, GError **error G_GNUC_UNUSED)
@@ -97,17 +114,21 @@ static gboolean consider(Entry *entry, gpointer data, GError **error G_GNUC_UNUS
     if (!takes_part(search, entry))
         return TRUE;
     Fit fit = lookup_target_fit(search->target, search->clue, entry);
-    if (fit.is_disowned) {
-        search->is_disowned |= entry_is_public(entry);
+    if (search->knowledge[search->clue].package)
+        package_knowledge_take(&search->knowledge[search->clue], entry);
+    if (fit.is_disowned || fit.is_elsewhere) {
+        search->is_disowned |= fit.is_disowned && entry_is_public(entry);
         return TRUE;
     }
     if (entry_is_public(entry) && json_array_size(match->others) <= MAX_OTHERS &&
         !json_list_has(match->others, entry->id))
         json_array_append_new(match->others, json_text(entry->id));
 
-    g_autoptr(json_t) document = entry_document(entry, search->context);
+    g_autoptr(json_t) document = document_to_judge(search, entry, &fit);
     g_autoptr(Evidence) evidence = evidence_read(document);
-    if (fit.is_uninspected && evidence->tier <= RISK_CAUTION)
+    gboolean is_read =
+        member_text(member_get(member_get(document, "release"), "reading"), "tier") != NULL;
+    if (fit.is_uninspected && !is_read && evidence->tier <= RISK_CAUTION)
         evidence->tier = RISK_NOT_SCANNED;
     PolicyVerdict verdict = verdict_on(search, evidence);
     Presence presence = presence_of(entry, verdict);
@@ -128,6 +149,8 @@ static gboolean consider(Entry *entry, gpointer data, GError **error G_GNUC_UNUS
         return TRUE;
     memcpy(search->best_rank, rank, sizeof rank);
     drop_entry(match);
+    if (search->knowledge[search->clue].package)
+        match->package = package_copy(search->knowledge[search->clue].package);
     if (presence != PRESENCE_PUBLIC) {
         match->document = presence == PRESENCE_NONE ? NULL : evidence_withheld_entry(presence);
         match->evidence = evidence_new(presence);
@@ -140,11 +163,43 @@ static gboolean consider(Entry *entry, gpointer data, GError **error G_GNUC_UNUS
     return TRUE;
 }
 
+static gboolean start_knowledge(Store *store, Search *search, GError **error)
+{
+    Package *package = search->target->packages[search->clue];
+    PackageKnowledge *knowledge = &search->knowledge[search->clue];
+    if (!package)
+        return TRUE;
+    *knowledge = (PackageKnowledge){package, advisories_new()};
+    if (package->ecosystem == PACKAGE_IMAGE)
+        return TRUE;
+    const char *mirror = settings_text(search->context->settings, package->ecosystem == PACKAGE_NPM
+                                                                      ? "sources.npm_registry_url"
+                                                                      : "sources.pypi_index_url");
+    if (package_registries_equal(package->registry, mirror))
+        g_clear_pointer(&package->registry, g_free);
+    grounds_end_at(search->match->grounds, search->context->now + DUMP_NOTICED_SECONDS);
+    return package->registry ||
+           advisory_store_find(store, package, search->context->now, knowledge->advisories,
+                               &knowledge->are_whole, error);
+}
+
+static void search_clear(Search *search)
+{
+    for (int clue = 0; clue < CLUE_COUNT; clue++)
+        g_clear_pointer(&search->knowledge[clue].advisories, g_ptr_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
+
 static gboolean follow_clue(Store *store, Search *search, GError **error)
 {
     const char *value = search->target->values[search->clue];
-    if (text_is_empty(value))
+    /* Whoever names a kind is asking about what an address serves, and any host can have such a
+     * path. */
+    if (text_is_empty(value) ||
+        (search->kind && search->target->is_page && search->target->packages[search->clue]))
         return TRUE;
+    if (!start_knowledge(store, search, error))
+        return FALSE;
     if (search->clue == CLUE_ID) {
         grounds_add_name(search->match->grounds, value);
         g_autoptr(Entry) entry = NULL;
@@ -157,13 +212,36 @@ static gboolean follow_clue(Store *store, Search *search, GError **error)
     return entry_query_each(store, &query, consider, search, error);
 }
 
+/* With no entry to answer, a package still has its advisories. A bare name may be of either
+ * ecosystem. */
+static void answer_without_entry(const Search *search)
+{
+    LookupMatch *match = search->match;
+    Presence presence = search->is_disowned ? PRESENCE_DISOWNED : PRESENCE_NONE;
+    for (int clue = 0; clue < CLUE_COUNT && !match->document; clue++) {
+        const PackageKnowledge *knowledge = &search->knowledge[clue];
+        g_autoptr(json_t) release = knowledge->package ? release_standing(knowledge, NULL) : NULL;
+        gboolean speaks =
+            json_array_size(member_get(release, "advisories")) > 0 ||
+            (member_is_true(release, "advisories_are_known") && !search->target->values[CLUE_ID]);
+        if (release && (speaks || !match->package)) {
+            package_free(match->package);
+            match->package = package_copy(knowledge->package);
+        }
+        if (speaks)
+            member_set(match->document = evidence_withheld_entry(presence), "release",
+                       g_steal_pointer(&release));
+    }
+    match->evidence = match->document ? evidence_read(match->document) : evidence_new(presence);
+}
+
 /* Leaves in the match only what may be told. */
 static void conclude(const Search *search)
 {
     LookupMatch *match = search->match;
     if (!match->document) {
         drop_entry(match);
-        match->evidence = evidence_new(search->is_disowned ? PRESENCE_DISOWNED : PRESENCE_NONE);
+        answer_without_entry(search);
     }
     if (!match->entry) {
         match->matched_by = NULL;
@@ -185,7 +263,7 @@ LookupMatch *lookup_find(Store *store, const char *target, const char *kind, con
     g_autoptr(LookupMatch) match = g_new0(LookupMatch, 1);
     match->others = json_array();
     match->grounds = grounds_new();
-    Search search = {parsed, kind, policy, context, .match = match};
+    g_auto(Search) search = {parsed, kind, policy, context, .match = match};
     for (; search.clue < CLUE_COUNT; search.clue++)
         if (!follow_clue(store, &search, error))
             return NULL;

@@ -8,6 +8,7 @@
 typedef struct {
     Entry *entry;           /* NULL unless a public one answers */
     json_t *document;       /* its ENTRY, or evidence_withheld_entry(), or NULL */
+    Package *package;       /* as the target asks for it; NULL when the answer is not about one */
     Evidence *evidence;     /* never NULL */
     const char *matched_by; /* such as "id", "endpoint" or "package" */
     json_t *others;         /* the ids of the first few other public entries that match */
@@ -15,10 +16,10 @@ typedef struct {
 } LookupMatch;
 
 /* `target` is an id, a registry name, a repository or endpoint URL, a digest, an image, or a
- * package as NAME, npm:NAME, pypi:NAME or a purl; a version is ignored. A stranger's entry answers
- * only when no other matches, and then the oldest does; among other equals, the worst verdict
- * answers. `kind`, unless NULL, is preferred. An empty or overlong target is ERROR_INPUT. The
- * caller frees.
+ * package as NAME, npm:NAME, pypi:NAME or a purl, or its page. A version, range or tag counts. A
+ * stranger's entry answers only when no other matches, and then the oldest does; among other
+ * equals, the worst verdict answers. `kind`, unless NULL, is preferred. An empty or overlong target
+ * is ERROR_INPUT. The caller frees.
  */
 MUST_CHECK LookupMatch *lookup_find(Store *store, const char *target, const char *kind,
                                     const Policy *policy, const RuleContext *context,

@@ -143,20 +143,17 @@ json_t *inspection_in_sandbox(Sandbox *sandbox, const Scanner *scanner, const js
     return scan || !has_lists(survey) ? inspection_new(survey, scan) : NULL;
 }
 
-static json_t *server_as_tool(const json_t *details)
+void inspection_add_code_findings(json_t *inspection, const GPtrArray *findings)
 {
-    const char *instructions = member_text(details, "instructions");
-    return json_pack("[{s:s, s:s*}]", "name", "(server)", "instructions",
-                     text_is_empty(instructions) ? NULL : instructions);
+    json_t *listing = member_get(inspection, "listing");
+    g_autoptr(json_t) of_code = json_object();
+    sum_up_findings(of_code, findings);
+    json_object_set(listing, "code_findings", member_get(of_code, "findings"));
+    json_array_extend(member_get(listing, "rules"), member_get(of_code, "rules"));
 }
 
 json_t *inspection_difference(const json_t *before, const json_t *after)
 {
-    g_autoptr(json_t) old_server = server_as_tool(before);
-    g_autoptr(json_t) new_server = server_as_tool(after);
-    g_autoptr(json_t) of_tools =
-        tool_list_difference(member_get(before, "tools"), member_get(after, "tools"));
-    json_t *changes = tool_list_difference(old_server, new_server);
-    json_array_extend(changes, of_tools);
-    return changes;
+    return server_text_difference(member_get(before, "tools"), member_text(before, "instructions"),
+                                  member_get(after, "tools"), member_text(after, "instructions"));
 }

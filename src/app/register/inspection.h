@@ -29,6 +29,10 @@ json_t *inspection_with_opinion(Opinion *opinion, const Scanner *scanner, const 
 MUST_CHECK json_t *inspection_in_sandbox(Sandbox *sandbox, const Scanner *scanner,
                                          const json_t *survey, GError **error);
 
+/* For a package, whose code counts towards its tier too. `findings` holds Finding, gravest first.
+ */
+void inspection_add_code_findings(json_t *inspection, const GPtrArray *findings);
+
 /* As tool_list_difference, of two `details` or surveys, with the instructions as a tool named
  * "(server)". The caller unrefs. */
 json_t *inspection_difference(const json_t *before, const json_t *after);

@@ -10,6 +10,7 @@
 #include "collect/mcp/survey.h"
 #include "rules/lifecycle.h"
 #include "rules/register/register.h"
+#include "rules/releases/entry_packages.h"
 #include "store/entry_store.h"
 
 #define ACTOR "assay"
@@ -19,17 +20,11 @@ enum {
     SESSIONS_PER_HOST = 4,
 };
 
-static gboolean is_mcp_server(const Entry *entry)
-{
-    return text_equal(entry_kind(entry), KIND_MCP) ||
-           json_list_has(member_get(entry->claims, "interfaces"), "mcp");
-}
-
 static gboolean wants(const Entry *entry, G_GNUC_UNUSED const Settings *settings, JobWish *wish)
 {
     const char *endpoint = entry_claim(entry, "endpoint");
     gboolean is_awaited = !entry->hidden && lifecycle_state(entry) == STATE_CANDIDATE;
-    if (!endpoint || !is_mcp_server(entry) || !(entry_is_public(entry) || is_awaited))
+    if (!endpoint || !entry_is_mcp_server(entry) || !(entry_is_public(entry) || is_awaited))
         return FALSE;
     wish->input = g_strdup(endpoint);
     return TRUE;

@@ -1,7 +1,8 @@
 #include "collect/mcp/program.h"
 
+#include "base/file.h"
+
 #include <errno.h>
-#include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,8 +13,7 @@
 
 enum {
     GRACE_MS = 500,
-    POLL_MS = 5,
-    WALK_DESCRIPTORS = 16
+    POLL_MS = 5
 };
 
 static GStrv scrubbed_environment(const char *home, const char *const *extra)
@@ -40,13 +40,6 @@ static void detach(G_GNUC_UNUSED gpointer data)
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
-static int remove_one(const char *path, G_GNUC_UNUSED const struct stat *status,
-                      G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *walk)
-{
-    remove(path);
-    return 0;
-}
-
 static void program_free(Program *program)
 {
     const int descriptors[] = {program->input, program->output, program->log};
@@ -55,7 +48,7 @@ static void program_free(Program *program)
             close(descriptors[i]);
     }
     if (program->home)
-        nftw(program->home, remove_one, WALK_DESCRIPTORS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+        folder_remove(program->home);
     g_free(program->home);
     g_free(program);
 }

@@ -11,12 +11,17 @@ static const char *repo_in_question(const Entry *entry)
     return entry->is_submission ? entry_claim(entry, "repo") : backlink_unproven_repo(entry);
 }
 
+static const char *public_package(const Entry *entry, const Ecosystem *ecosystem)
+{
+    return package_is_public(entry, ecosystem) ? entry_claim(entry, ecosystem->claim) : NULL;
+}
+
 static char *question(const Entry *entry)
 {
     const char *repo = repo_in_question(entry);
     g_autofree char *domain = entry->is_submission || repo ? backlink_domain(entry) : NULL;
-    const char *npm = entry_claim(entry, "npm_package");
-    const char *pypi = entry_claim(entry, "pypi_package");
+    const char *npm = public_package(entry, &ecosystems[ECOSYSTEM_NPM]);
+    const char *pypi = public_package(entry, &ecosystems[ECOSYSTEM_PYPI]);
     if (!domain || !(repo || npm || pypi))
         return NULL;
     return g_strjoin(" ", domain, repo ? repo : "", npm ? npm : "", pypi ? pypi : "", NULL);
@@ -65,8 +70,7 @@ static gboolean ask(Survey *survey, Inquiry *inquiry, GError **error)
     const char *finding = "the repository's website is on the proven domain";
     for (const Ecosystem *each = ecosystems; !points_back && each < ecosystems + ECOSYSTEM_COUNT;
          each++) {
-        if (entry_claim(entry, each->claim) &&
-            !check_package(survey, entry, each, &points_back, error))
+        if (public_package(entry, each) && !check_package(survey, entry, each, &points_back, error))
             return FALSE;
         finding = "a package links to the proven domain";
     }

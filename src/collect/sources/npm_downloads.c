@@ -20,7 +20,9 @@ static const char *name_of(const Inquiry *inquiry)
 
 static char *question(const Entry *entry)
 {
-    return entry_links_count(entry) ? package_name_of(entry, &ecosystems[ECOSYSTEM_NPM]) : NULL;
+    return entry_links_count(entry) && package_is_public(entry, &ecosystems[ECOSYSTEM_NPM])
+               ? package_name_of(entry, &ecosystems[ECOSYSTEM_NPM])
+               : NULL;
 }
 
 static void take_point(Inquiry *inquiry, const json_t *point)

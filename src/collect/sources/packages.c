@@ -1,5 +1,6 @@
 /* Each package's latest release, and the repositories that its metadata and provenance name. The
  * rules decide from these whether it is the entry's own. */
+#include "collect/packages/registry.h"
 #include "collect/sources/github_repos.h"
 #include "collect/sources/releases.h"
 #include "record/repo.h"
@@ -13,7 +14,10 @@ static char *question(const Entry *entry, const Ecosystem *ecosystem)
 {
     g_autofree char *name = package_name_of(entry, ecosystem);
     g_autofree char *repo = github_repo_question(entry);
-    return name && entry_links_count(entry) ? g_strconcat(name, " ", repo, NULL) : NULL;
+    return name && entry_links_count(entry)
+               ? g_strconcat(name, " ", repo ? repo : "",
+                             entry_claim(entry, ecosystem->registry_claim), NULL)
+               : NULL;
 }
 
 /* A release keeps the name that its repository had when it was published. If `named` is such a
@@ -57,10 +61,36 @@ static gboolean follow_renames(Survey *survey, const Entry *entry, LatestRelease
     return TRUE;
 }
 
+/* FALSE with no error for a package that its listing places in another registry. */
+static gboolean is_in_public_registry(Survey *survey, const Entry *entry,
+                                      const Ecosystem *ecosystem, GError **error)
+{
+    if (package_is_public(entry, ecosystem))
+        return TRUE;
+    Registries registries = {survey};
+    gboolean is_public =
+        registries_is_public(&registries, (PackageEcosystem)(ecosystem - ecosystems),
+                             entry_claim(entry, ecosystem->registry_claim), error);
+    registries_clear(&registries);
+    return is_public;
+}
+
 static gboolean ask(Survey *survey, Inquiry *inquiry, const Ecosystem *ecosystem, GError **error)
 {
     g_auto(LatestRelease) latest = {0};
     g_autoptr(GError) cause = NULL;
+    if (!is_in_public_registry(survey, inquiry->entry, ecosystem, &cause)) {
+        if (cause && cause->domain == SURVEY_ERROR) {
+            inquiry_fail(inquiry, cause);
+            return TRUE;
+        }
+        Outcome outcome = cause ? OUTCOME_ABSENT : OUTCOME_NOT_APPLICABLE;
+        inquiry_keep(inquiry, ecosystem->release, outcome,
+                     "it is not known to be in the public registry");
+        inquiry_keep(inquiry, ecosystem->provenance, outcome,
+                     "it is not known to be in the public registry");
+        return TRUE;
+    }
     gboolean is_whole = latest_release_fetch(survey, inquiry->entry, ecosystem, &latest, &cause);
     inquiry->answered_by = latest.service;
     if (!latest.release && inquiry_found_nothing(inquiry, ecosystem->release, cause)) {

@@ -7,7 +7,9 @@ static const Quota quota = {"pypistats", "pypistats", {{30, MINUTE_SECONDS}, {5,
 
 static char *question(const Entry *entry)
 {
-    return entry_links_count(entry) ? package_name_of(entry, &ecosystems[ECOSYSTEM_PYPI]) : NULL;
+    return entry_links_count(entry) && package_is_public(entry, &ecosystems[ECOSYSTEM_PYPI])
+               ? package_name_of(entry, &ecosystems[ECOSYSTEM_PYPI])
+               : NULL;
 }
 
 static gboolean ask(Survey *survey, Inquiry *inquiry, GError **error)

@@ -55,6 +55,7 @@ static gboolean from_depsdev(Survey *survey, const Ecosystem *ecosystem, const c
     latest->release = depsdev_release(body, version);
     if (!latest->release)
         return survey_fail_shape(error);
+    release_add_versions(latest->release, (PackageEcosystem)(ecosystem - ecosystems), package);
     latest->provenance = depsdev_provenance(body);
     return TRUE;
 }
@@ -125,6 +126,7 @@ static gboolean from_pypi(Survey *survey, const char *name, LatestRelease *lates
     latest->release = pypi_release(project);
     if (!latest->release)
         return survey_fail_shape(error);
+    release_add_versions(latest->release, PACKAGE_PYPI, project);
     latest->provenance = fetch_pypi_provenance(survey, name, project, error);
     return latest->provenance != NULL;
 }

@@ -43,6 +43,8 @@ static SurveyError code_of_transport(NetFailure failure)
         return SURVEY_OFFLINE;
     if (net_failure_is_ours(failure))
         return SURVEY_OUR_FAULT;
+    if (failure == NET_TOO_LARGE)
+        return SURVEY_TOO_LARGE;
     return failure == NET_TIMEOUT ? SURVEY_OVERLOADED : SURVEY_FAILED;
 }
 

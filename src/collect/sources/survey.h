@@ -11,7 +11,8 @@ typedef enum {
     SURVEY_NOT_FOUND,      /* 404 */
     SURVEY_NOT_FOUND_PAGE, /* 404 as a web page, which a proxy or a wrong address also gives */
     SURVEY_OVERLOADED,     /* 502, 504 or no reply in time: less work might succeed */
-    SURVEY_FAILED,         /* any other fault of the source's */
+    SURVEY_TOO_LARGE,
+    SURVEY_FAILED, /* any other fault of the source's */
     SURVEY_OUR_FAULT,
     SURVEY_POSTPONED, /* not asked, since the quota is spent until `closed_until` */
     SURVEY_OFFLINE,

@@ -21,6 +21,7 @@ typedef struct {
     Site site;
     int suppositions;
     gboolean registers_unnamed; /* so the tools may be plain objects, of a looser form */
+    gboolean has_definitions;   /* unless some have the usual form */
 } Search;
 
 /* The parts of one declaration; any may be unknown. */
@@ -426,11 +427,13 @@ static void visit(Search *search, gboolean is_loose)
 {
     Value value = {search->site.expr};
     if (value_is(value, EXPR_OBJECT)) {
+        size_t known = json_object_size(search->by_name);
         if (has_tools_form(value.expr, is_loose) && !take(search, as_definition, value) &&
             HAS_KEY(value.expr, "inputSchema")) {
             search->registers_unnamed = TRUE;
             doubt(search, "a tool is named when the server runs");
         }
+        search->has_definitions |= json_object_size(search->by_name) > known;
         return;
     }
     if (is_loose)
@@ -476,7 +479,7 @@ DeclaredTools *declared_tools_read(const GPtrArray *files)
     for (size_t i = 0; i < G_N_ELEMENTS(cues); i++)
         outline_read_mentions(outline, cues[i]);
     visit_sites(&search, FALSE, &steps_left);
-    if (search.registers_unnamed) {
+    if (search.registers_unnamed && !search.has_definitions) {
         outline_read_mentions(outline, "description");
         visit_sites(&search, TRUE, &steps_left);
     }

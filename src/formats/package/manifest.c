@@ -149,6 +149,11 @@ static void read_package_json(const ManifestReading *reading)
         g_autofree char *unscoped = g_path_get_basename(reading->contents->package->name);
         name_program(reading, unscoped);
     }
+    const char *program = reading->contents->program;
+    reading->contents->entry_point =
+        g_strdup(member_text(json, "bin") ? member_text(json, "bin")
+                 : program                ? member_text(member_get(json, "bin"), program)
+                                          : member_text(json, "main"));
     add_entry_point(reading, member_text(json, "bin"));
     add_entry_point(reading, member_text(json, "main"));
     /* An install step may run any other script. */
@@ -189,10 +194,8 @@ static void read_bundle(const ManifestReading *reading)
     reading->manifest->launch = g_strdup(launch->str);
     add_entry_point(reading, launch->str);
     add_entry_point(reading, member_text(server, "entry_point"));
-    g_free(reading->contents->program);
-    reading->contents->program = member_text(server, "entry_point")
-                                     ? g_strconcat("./", member_text(server, "entry_point"), NULL)
-                                     : NULL;
+    g_free(reading->contents->entry_point);
+    reading->contents->entry_point = g_strdup(member_text(server, "entry_point"));
     reading->manifest->listed_tools = json_incref(member_get(json, "tools"));
     reading->manifest->lists_only_some = member_is_true(json, "tools_generated");
 }

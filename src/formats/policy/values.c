@@ -151,6 +151,7 @@ const DemandKey demand_keys[DEMAND_COUNT] = {
     [DEMAND_AGE] = {"max_evidence_age", read_age},
     [DEMAND_FINDING] = {"max_finding", read_severity},
     [DEMAND_ADVISORY] = {"max_advisory", read_severity},
+    [DEMAND_DEPENDENCY_ADVISORY] = {"max_dependency_advisory", read_severity},
 };
 
 gboolean policy_expiry(const char *value, Instant *expires_at, GError **error)

@@ -1,18 +1,14 @@
-/* OSV's records, as advisories:
- *
- *     {id, aliases, severity, summary, fixed_in}
- *
- * The severity is low, medium, high, critical, or null when the record gives none. */
+/* OSV's records, as advisories. */
 #pragma once
 
-#include "base/json.h"
+#include "record/advisory.h"
 
-/* `record` may be NULL, which leaves the advisory with its id alone. NULL when the record was
- * withdrawn. The caller unrefs. */
-json_t *osv_advisory(const char *id, const json_t *record, const char *package);
+/* As OSV writes it; NULL for images, which it does not cover. */
+const char *osv_ecosystem_name(PackageEcosystem ecosystem);
 
-/* Adds an advisory to a list, as one with every other that shares an id or an alias with it. */
-void osv_merge(json_t *advisories, const json_t *advisory);
+/* What the record says of one package. `record` may be NULL, which leaves the advisory with its id
+ * alone. NULL when the record was withdrawn. The caller frees. */
+Advisory *osv_advisory(const char *id, const json_t *record, const Package *package);
 
-/* Borrowed: the advisory that has this id or alias, or NULL. */
-json_t *osv_find(const json_t *advisories, const char *id);
+/* Of Package: those of npm and PyPI that it names, each once. The caller unrefs. */
+GPtrArray *osv_affected_packages(const json_t *record);

@@ -2,7 +2,9 @@
 
 #include "base/digest.h"
 #include "base/text.h"
+#include "base/text_list.h"
 #include "formats/upstreams/values.h"
+#include "record/version.h"
 
 #include <string.h>
 
@@ -37,6 +39,32 @@ static json_t *source_repo(const char *address)
     const char *ref = strstr(address, "@refs/");
     g_autofree char *bare = ref ? g_strndup(address, (gsize)(ref - address)) : g_strdup(address);
     return value_repo(bare);
+}
+
+static int compare_newest_first(const void *a, const void *b, void *ecosystem)
+{
+    return version_compare(*(PackageEcosystem *)ecosystem, *(const char *const *)b,
+                           *(const char *const *)a);
+}
+
+void release_add_versions(json_t *release, PackageEcosystem ecosystem, const json_t *listing)
+{
+    g_autoptr(GPtrArray) versions = g_ptr_array_new();
+    size_t i;
+    const char *version;
+    json_t *item;
+    json_array_foreach(member_get(listing, "versions"), i, item)
+        g_ptr_array_add(versions, (char *)member_text(member_get(item, "versionKey"), "version"));
+    json_object_foreach(member_get(listing, "releases"), version, item)
+        g_ptr_array_add(versions, json_array_size(item) > 0 ? (char *)version : NULL);
+    for (guint place = versions->len; place-- > 0;)
+        if (!version_is_valid(ecosystem, versions->pdata[place]) ||
+            version_is_prerelease(ecosystem, versions->pdata[place]))
+            g_ptr_array_remove_index_fast(versions, place);
+    g_ptr_array_sort_with_data(versions, compare_newest_first, &ecosystem);
+    g_ptr_array_set_size(versions, (int)MIN(versions->len, RELEASE_KEPT_VERSIONS));
+    if (versions->len > 1)
+        member_set(release, "versions", json_of_texts(versions));
 }
 
 const char *depsdev_default_version(const json_t *package)

@@ -7,6 +7,12 @@
 #pragma once
 
 #include "base/json.h"
+#include "record/package.h"
+
+#define RELEASE_KEPT_VERSIONS 30
+
+/* Adds {versions}, the newest that exist, from deps.dev's listing of a package or from PyPI's. */
+void release_add_versions(json_t *release, PackageEcosystem ecosystem, const json_t *listing);
 
 /* Borrowed: the version that installs by default. */
 const char *depsdev_default_version(const json_t *package);

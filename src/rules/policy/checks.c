@@ -129,12 +129,41 @@ static void check_scan_coverage(const Judging *judging)
         note(judging, WHY_SCAN_INCOMPLETE, when_unknown(demand));
 }
 
+/* No limit on severity accepts malware. */
+static void check_malware_and_dependencies(const Judging *judging)
+{
+    const GArray *advisories = judging->evidence->advisories;
+    for (guint i = 0; i < advisories->len; i++) {
+        const Concern *advisory = &g_array_index(advisories, Concern, i);
+        if (advisory->is_malware)
+            judging_note(judging, advisory->is_in_dependency ? WHY_DEPENDENCY_MALWARE : WHY_MALWARE,
+                         BASIS_DEFAULT, advisory->name, NULL);
+        else if (advisory->is_in_dependency)
+            weigh(judging, DEMAND_DEPENDENCY_ADVISORY,
+                  advisory->is_rated ? (int)advisory->severity : SEVERITY_HIGH,
+                  WHY_DEPENDENCY_ADVISORY, advisory->name);
+    }
+}
+
+static void check_release(const Judging *judging)
+{
+    const Evidence *evidence = judging->evidence;
+    if (evidence->standing == STANDING_MISSING)
+        note(judging, WHY_VERSION_MISSING, BASIS_DEFAULT);
+    if (evidence->standing == STANDING_UNCHECKED)
+        note(judging, WHY_VERSION_UNCHECKED, BASIS_DEFAULT);
+    if (evidence->is_yanked)
+        note(judging, WHY_VERSION_YANKED, BASIS_DEFAULT);
+}
+
 static void check_advisories(const Judging *judging)
 {
     const Evidence *evidence = judging->evidence;
     Demand demand = demand_for(judging, DEMAND_ADVISORY);
     for (guint i = 0; i < evidence->advisories->len; i++) {
         const Concern *advisory = &g_array_index(evidence->advisories, Concern, i);
+        if (advisory->is_in_dependency)
+            continue;
         if (advisory->is_rated)
             weigh(judging, DEMAND_ADVISORY, (int)advisory->severity,
                   advisory_reasons[advisory->severity], advisory->name);
@@ -239,7 +268,9 @@ void judging_run_checks(const Judging *judging)
     check_tier(judging);
     check_findings(judging);
     check_scan_coverage(judging);
+    check_malware_and_dependencies(judging);
     check_advisories(judging);
+    check_release(judging);
     check_verification(judging);
     if (evidence->is_flatline)
         note(judging, WHY_REVIEW_FLATLINE, BASIS_DEFAULT);

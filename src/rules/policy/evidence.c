@@ -5,7 +5,12 @@
 
 #include <string.h>
 
-#define HIDDEN_DENIED_STATE "denied"
+/* The state of what stands for an ENTRY. */
+static const char *const withheld_states[] = {[PRESENCE_NONE] = "unlisted",
+                                              [PRESENCE_DISOWNED] = "disowned",
+                                              [PRESENCE_PUBLIC] = "",
+                                              [PRESENCE_DELISTED] = "delisted",
+                                              [PRESENCE_HIDDEN_DENIED] = "denied"};
 
 enum {
     MAX_NAME_BYTES = 64
@@ -46,6 +51,7 @@ void evidence_free(Evidence *evidence)
     g_free(evidence->kind);
     g_free(evidence->registry_name);
     g_free(evidence->tools_digest);
+    package_free(evidence->package);
     g_array_unref(evidence->findings);
     g_array_unref(evidence->advisories);
     g_free(evidence);
@@ -53,9 +59,7 @@ void evidence_free(Evidence *evidence)
 
 json_t *evidence_withheld_entry(Presence presence)
 {
-    return json_pack("{s:{s:s}}", "lifecycle", "state",
-                     presence == PRESENCE_DELISTED ? state_name(STATE_DELISTED)
-                                                   : HIDDEN_DENIED_STATE);
+    return json_pack("{s:{s:s}}", "lifecycle", "state", withheld_states[presence]);
 }
 
 /* A name comes from outside, and reasons are read by models. */
@@ -68,6 +72,9 @@ static gboolean is_plain_name(const char *name)
 static void add_concern(GArray *concerns, const json_t *item, const char *name)
 {
     Concern concern = {.name = is_plain_name(name) ? g_strdup(name) : NULL};
+    concern.is_malware =
+        member_is_true(item, "malware") || (name && g_str_has_prefix(name, "MAL-"));
+    concern.is_in_dependency = member_text(item, "dependency") != NULL;
     const char *severity = member_text(item, "severity");
     concern.is_rated = severity && severity_parse(severity, &concern.severity);
     g_array_append_val(concerns, concern);
@@ -139,15 +146,65 @@ static Instant newest_evidence(const json_t *entry)
     return newest;
 }
 
+void evidence_add_advisories(Evidence *evidence, const GPtrArray *advisories)
+{
+    g_autoptr(json_t) items = advisories_json(advisories);
+    add_concerns(evidence->advisories, items, "id");
+}
+
+/* What was read from one release says nothing of another, but what a server showed at its endpoint
+ * still counts against it. */
+static void read_reading(Evidence *evidence, const json_t *reading, const json_t *inspected)
+{
+    TierRisk tier = tier_risk_parse(member_text(reading, "tier"));
+    gboolean is_of_source = text_equal(member_text(inspected, "listed_from"), "package");
+    if (is_of_source)
+        g_array_set_size(evidence->findings, 0);
+    if (is_of_source || (tier != RISK_NONE && evidence->tier != RISK_DANGEROUS)) {
+        evidence->tier = tier;
+        evidence->tool_list_is_old = FALSE;
+        evidence->is_scanned = tier != RISK_NONE && tier != RISK_NOT_SCANNED;
+        g_free(evidence->tools_digest);
+        evidence->tools_digest = g_strdup(member_text(reading, "tools_digest"));
+    }
+    add_concerns(evidence->findings, member_get(reading, "rules"), "rule");
+    evidence->is_yanked = text_equal(member_text(reading, "withdrawal"), "yanked");
+}
+
+/* See rules/releases/standing.h. */
+static Evidence *with_release(Evidence *evidence, const json_t *entry)
+{
+    static const char *const standings[] = {[STANDING_BY_NAME] = "",
+                                            [STANDING_CHECKED] = "checked",
+                                            [STANDING_UNCHECKED] = "unchecked",
+                                            [STANDING_MISSING] = "missing"};
+    const json_t *release = member_get(entry, "release");
+    int standing =
+        text_position(member_text(release, "standing"), standings, G_N_ELEMENTS(standings));
+    evidence->package =
+        member_text(release, "purl") ? package_from_purl(member_text(release, "purl")) : NULL;
+    if (standing > STANDING_BY_NAME) {
+        evidence->standing = (ReleaseStanding)standing;
+        evidence->advisories_are_known = FALSE;
+        g_array_set_size(evidence->advisories, 0);
+        read_reading(evidence, member_get(release, "reading"), member_get(entry, "register"));
+    }
+    evidence->has_package |= release != NULL;
+    evidence->advisories_are_known |= member_is_true(release, "advisories_are_known");
+    add_concerns(evidence->advisories, member_get(release, "advisories"), "id");
+    return evidence;
+}
+
 Evidence *evidence_read(const json_t *entry)
 {
     const char *state = member_text(member_get(entry, "lifecycle"), "state");
     if (!entry)
         return evidence_new(PRESENCE_NONE);
-    if (text_equal(state, state_name(STATE_DELISTED)))
-        return evidence_new(PRESENCE_DELISTED);
-    if (text_equal(state, HIDDEN_DENIED_STATE))
-        return evidence_new(PRESENCE_HIDDEN_DENIED);
+    int withheld = text_is_empty(state)
+                       ? -1
+                       : text_position(state, withheld_states, G_N_ELEMENTS(withheld_states));
+    if (withheld >= 0)
+        return with_release(evidence_new((Presence)withheld), entry);
 
     Evidence *evidence = evidence_new(PRESENCE_PUBLIC);
     if (!state || !state_parse(state, &evidence->state, NULL))
@@ -169,5 +226,11 @@ Evidence *evidence_read(const json_t *entry)
     evidence->has_package = member_get(entry, "npm_package") || member_get(entry, "pypi_package");
     evidence->advisories_are_known = member_get(advisories, "count") != NULL;
     add_concerns(evidence->advisories, member_get(advisories, "items"), "id");
-    return evidence;
+    /* By its name alone, a server answers for what its newest releases depend on. */
+    size_t i;
+    const json_t *release;
+    json_array_foreach(member_get(entry, "releases"), i, release)
+        if (member_is_true(release, "is_newest"))
+            add_concerns(evidence->advisories, member_get(release, "advisories"), "id");
+    return with_release(evidence, entry);
 }

@@ -1,6 +1,7 @@
 /* What a registry knows of one thing, as far as a policy judges it. */
 #pragma once
 
+#include "record/advisory.h"
 #include "rules/battery/verification.h"
 #include "rules/policy/policy.h"
 
@@ -18,7 +19,16 @@ typedef struct {
     gboolean is_rated;
     Severity severity;
     char *name; /* the scan rule or the advisory's id; NULL when it is not given */
+    gboolean is_malware, is_in_dependency;
 } Concern;
+
+/* Of the release that was asked about. */
+typedef enum {
+    STANDING_BY_NAME, /* none was */
+    STANDING_CHECKED,
+    STANDING_UNCHECKED,
+    STANDING_MISSING,
+} ReleaseStanding;
 
 typedef struct {
     Presence presence;
@@ -44,6 +54,10 @@ typedef struct {
 
     gboolean has_package, advisories_are_known;
     GArray *advisories; /* of Concern */
+
+    Package *package; /* that was asked about, with the version meant if that is known; or NULL */
+    ReleaseStanding standing;
+    gboolean is_yanked;
 } Evidence;
 
 /* With nothing known but that. The caller frees this and the next. */
@@ -54,5 +68,9 @@ Evidence *evidence_read(const json_t *entry);
 void evidence_free(Evidence *evidence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_free)
 
-/* What stands for the ENTRY of something delisted, or hidden and denied. The caller unrefs. */
+/* Adds a list of Advisory that the caller has gathered itself. */
+void evidence_add_advisories(Evidence *evidence, const GPtrArray *advisories);
+
+/* What stands for the ENTRY of something delisted, or hidden and denied, or with no entry at all.
+ * The caller unrefs. */
 json_t *evidence_withheld_entry(Presence presence);

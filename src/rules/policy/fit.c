@@ -3,6 +3,8 @@
 #include "record/repo.h"
 #include "rules/identity.h"
 #include "rules/policy/target.h"
+#include "rules/releases/entry_packages.h"
+#include "rules/releases/release_axis.h"
 #include "rules/sources/backlink.h"
 #include "rules/sources/packages.h"
 #include "rules/submission/domain.h"
@@ -87,6 +89,32 @@ static Fit fit_package(const Ecosystem *ecosystem, const Entry *entry, const cha
                  .matched_by = "package"};
 }
 
+/* A package from another registry is not its public namesake. */
+static Fit fit_named_package(const Package *asked, const Entry *entry, const char *name)
+{
+    const Ecosystem *ecosystem = &ecosystems[asked->ecosystem];
+    if (entry_names_package(entry, asked))
+        return !asked->registry && entry_main_ecosystem(entry, asked) &&
+                       package_is_public(entry, ecosystem)
+                   ? fit_package(ecosystem, entry, name)
+                   : fit_other_target("package", FALSE);
+    Fit fit = fit_other_target("package", FALSE);
+    fit.is_unconfirmed = TRUE;
+    fit.is_elsewhere =
+        asked->registry ||
+        (entry_main_ecosystem(entry, asked) &&
+         registry_standing(entry, ecosystem, entry_claim(entry, ecosystem->registry_claim)) ==
+             REGISTRY_OTHER);
+    return fit;
+}
+
+/* Whoever built an image can label it with the server that it is. */
+static gboolean image_names_server(const Entry *entry, const Package *image, const char *name)
+{
+    g_autoptr(Package) newest = package_with_version(image, NULL);
+    return name && text_equal(member_text(entry_release(entry, newest), "server_name"), name);
+}
+
 static Fit fit_repo(const LookupTarget *target, const Entry *entry, const char *name)
 {
     const char *repo = entry_claim(entry, "repo");
@@ -115,15 +143,12 @@ static Fit fit_claims(const LookupTarget *target, Clue clue, const Entry *entry)
     case CLUE_REPO:
         return fit_repo(target, entry, name);
     case CLUE_IMAGE:
-        return fit_other_target("image", namespace_owns_image(name, target->values[clue]));
+        return fit_other_target("image",
+                                namespace_owns_image(name, target->values[clue]) ||
+                                    image_names_server(entry, target->packages[clue], name));
     default:
-        break;
+        return fit_named_package(target->packages[clue], entry, name);
     }
-    const Ecosystem *ecosystem = &ecosystems[clue == CLUE_NPM ? ECOSYSTEM_NPM : ECOSYSTEM_PYPI];
-    return claim_has_key(entry, ecosystem->claim, clue == CLUE_NPM ? key_for_npm : key_for_pypi,
-                         key)
-               ? fit_package(ecosystem, entry, name)
-               : fit_other_target("package", FALSE);
 }
 
 Fit lookup_target_fit(const LookupTarget *target, Clue clue, const Entry *entry)

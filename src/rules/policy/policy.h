@@ -23,14 +23,15 @@ TierRisk tier_risk_parse(const char *name);
 #define SEVERITY_NONE (-1)
 
 typedef enum {
-    DEMAND_TRUST,        /* the lowest score */
-    DEMAND_GRADE,        /* the worst position in `grades` */
-    DEMAND_STATES,       /* a bit for each State that is accepted */
-    DEMAND_VERIFICATION, /* the worst VerificationStatus */
-    DEMAND_TIER,         /* the worst TierRisk */
-    DEMAND_AGE,          /* the most seconds since the newest evidence */
-    DEMAND_FINDING,      /* the gravest Severity */
-    DEMAND_ADVISORY,     /* the same */
+    DEMAND_TRUST,               /* the lowest score */
+    DEMAND_GRADE,               /* the worst position in `grades` */
+    DEMAND_STATES,              /* a bit for each State that is accepted */
+    DEMAND_VERIFICATION,        /* the worst VerificationStatus */
+    DEMAND_TIER,                /* the worst TierRisk */
+    DEMAND_AGE,                 /* the most seconds since the newest evidence */
+    DEMAND_FINDING,             /* the gravest Severity */
+    DEMAND_ADVISORY,            /* the same */
+    DEMAND_DEPENDENCY_ADVISORY, /* the same */
     DEMAND_COUNT,
 } DemandId;
 

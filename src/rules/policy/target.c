@@ -27,26 +27,15 @@ static char *digest_in(const char *text)
     return is_digest ? g_ascii_strdown(digits, -1) : NULL;
 }
 
-/* Without a version. A scope's @ comes first. */
-static char *npm_name(const char *text)
-{
-    return *text ? g_strndup(text, 1 + strcspn(text + 1, "@")) : NULL;
-}
-
-/* Without extras or a version. */
-static char *pypi_name(const char *text)
-{
-    return g_strndup(text, strcspn(text, "@[=<>!~; "));
-}
-
-/* Takes `package`. One from a private registry is not its public namesake. */
+/* Takes `package`. */
 static void read_package(LookupTarget *target, Package *package)
 {
     static const Clue clues[] = {
         [PACKAGE_NPM] = CLUE_NPM, [PACKAGE_PYPI] = CLUE_PYPI, [PACKAGE_IMAGE] = CLUE_IMAGE};
-    if (package && !package->registry)
-        target->values[clues[package->ecosystem]] = g_strdup(package->name);
-    package_free(package);
+    if (!package)
+        return;
+    target->values[clues[package->ecosystem]] = g_strdup(package->name);
+    target->packages[clues[package->ecosystem]] = package;
 }
 
 static void read_purl(LookupTarget *target, const char *text)
@@ -67,8 +56,29 @@ static char *captured(const char *pattern, const char *text)
     return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
+/* /package/NAME/v/VERSION is how npm's site shows a package, and /project/NAME/VERSION how PyPI's
+ * does. */
+static void read_page(LookupTarget *target, const char *text)
+{
+    g_autoptr(GRegex) regex =
+        g_regex_new("^https?://[^/]+/(?|(package)/((?:@[^/]+/)?[^/@?#]+)(?:/v/([^/"
+                    "?#]+))?|(project)/([^/?#]+)(?:/([^/?#]+))?)/?(?:[?#]|$)",
+                    0, 0, NULL);
+    g_autofree char *plain = g_uri_unescape_string(text, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!plain || !g_utf8_validate(plain, -1, NULL) || !g_regex_match(regex, plain, 0, &match))
+        return;
+    g_auto(GStrv) parts = g_match_info_fetch_all(match);
+    g_autofree char *named = g_strconcat(parts[2], parts[3] ? "@" : NULL, parts[3], NULL);
+    read_package(
+        target, package_parse(text_equal(parts[1], "package") ? PACKAGE_NPM : PACKAGE_PYPI, named));
+    target->is_page = TRUE;
+}
+
 static void read_address(LookupTarget *target, const char *text)
 {
+    if (strstr(text, "/package/") || strstr(text, "/project/"))
+        read_page(target, text);
     const char *host = strstr(text, "://") ? strstr(text, "://") + strlen("://") : text;
     const char *user_end = g_strrstr_len(host, (gssize)strcspn(host, "/?#"), "@");
     target->values[CLUE_URL] = g_strconcat("https://", user_end ? user_end + 1 : host, NULL);
@@ -88,14 +98,14 @@ static void read_address(LookupTarget *target, const char *text)
 static void read_name(LookupTarget *target, const char *text)
 {
     target->values[CLUE_ID] = g_utf8_strdown(text, -1);
-    target->values[CLUE_NPM] = npm_name(text);
+    read_package(target, package_parse(PACKAGE_NPM, text));
     if (*text == '@')
         return;
     if (strchr(text, '/')) {
         target->values[CLUE_IDENTITY] = g_strconcat("mcp:", text, NULL);
         read_package(target, package_parse(PACKAGE_IMAGE, text));
     } else {
-        target->values[CLUE_PYPI] = pypi_name(text);
+        read_package(target, package_parse(PACKAGE_PYPI, text));
     }
     /* owner/name, or an address without its scheme. */
     if (!strchr(text, '/') && !strchr(text, '.'))
@@ -111,15 +121,10 @@ static void read_target(LookupTarget *target, const char *text)
         target->values[CLUE_ID] = g_ascii_strdown(text, -1);
     else if (after(text, "id:"))
         target->values[CLUE_ID] = g_utf8_strdown(after(text, "id:"), -1);
-    else if (after(text, "npm:"))
-        target->values[CLUE_NPM] = npm_name(after(text, "npm:"));
-    else if (after(text, "pypi:"))
-        target->values[CLUE_PYPI] = pypi_name(after(text, "pypi:"));
     else if (after(text, "pkg:"))
         read_purl(target, text);
-    else if (after(text, "oci:") || after(text, "docker:"))
-        read_package(target, package_parse(PACKAGE_IMAGE, strchr(text, ':') + 1 +
-                                                              strspn(strchr(text, ':') + 1, "/")));
+    else if (package_has_scheme(text))
+        read_package(target, package_from_text(text));
     else if (strstr(text, "://") || after(text, "git@") || after(text, "github:") ||
              after(text, "github.com/"))
         read_address(target, text);
@@ -144,8 +149,10 @@ LookupTarget *lookup_target_parse(const char *text, GError **error)
 
 void lookup_target_free(LookupTarget *target)
 {
-    for (int clue = 0; target && clue < CLUE_COUNT; clue++)
+    for (int clue = 0; target && clue < CLUE_COUNT; clue++) {
         g_free(target->values[clue]);
+        package_free(target->packages[clue]);
+    }
     g_free(target);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "record/entry.h"
+#include "record/package.h"
 
 /* From the most exact to the least. */
 typedef enum {
@@ -19,6 +20,8 @@ typedef enum {
 typedef struct {
     char *values[CLUE_COUNT]; /* NULL for what it cannot be */
     gboolean is_within_repo;  /* a folder, for which no other skill of the repository can answer */
+    Package *packages[CLUE_COUNT]; /* as asked for, by the clues that are packages */
+    gboolean is_page;              /* its package is only inferred from the path of a web address */
 } LookupTarget;
 
 /* The caller frees. */
@@ -31,6 +34,8 @@ char *lookup_target_key(const LookupTarget *target, Clue clue);
 
 typedef struct {
     gboolean is_disowned;    /* the package is not the entry's own */
+    gboolean is_elsewhere;   /* the entry's package of that name is in another registry */
+    gboolean is_unconfirmed; /* it may be */
     gboolean is_stranger;    /* nothing but the publisher's word ties the entry to the target */
     gboolean is_uninspected; /* the entry's tools were listed at another address */
     int distance;            /* less is more exact */

@@ -92,6 +92,11 @@ static gboolean has_findings(const json_t *listing, const char *severity)
     return member_number(member_get(listing, "findings"), severity, 0) > 0;
 }
 
+static gboolean has_code_findings(const json_t *listing, const char *severity)
+{
+    return member_number(member_get(listing, "code_findings"), severity, 0) > 0;
+}
+
 gboolean listing_is_poisoned(const json_t *listing)
 {
     return has_findings(listing, "critical") || has_findings(listing, "high");
@@ -111,6 +116,8 @@ Tier register_tier(const json_t *listing, const json_t *auth, const json_t *decl
 {
     if (listing_is_poisoned(listing))
         return (Tier){"dangerous", N_("Its text tries to steer the model or to hide something.")};
+    if (has_code_findings(listing, "critical") || has_code_findings(listing, "high"))
+        return (Tier){"dangerous", N_("Its package has a high or critical finding.")};
     if (!member_is_true(listing, "complete"))
         return (Tier){"not_scanned", N_("No whole tool list could be read and scanned.")};
     if (needs_authentication(listing) && member_is_true(auth, "plain_http"))
@@ -122,6 +129,10 @@ Tier register_tier(const json_t *listing, const json_t *auth, const json_t *decl
         return (Tier){"caution", N_("Its tools could do harm if they were misused.")};
     if (has_findings(listing, "medium") || has_findings(listing, "low"))
         return (Tier){"caution", N_("Its text has lesser findings.")};
+    if (has_code_findings(listing, "medium"))
+        return (Tier){"caution", N_("Its package has lesser findings.")};
+    if (member_is_true(listing, "may_be_partial"))
+        return (Tier){"caution", N_("It may have tools that its source does not show.")};
     return (Tier){"clear", N_("Nothing was found in the tool list.")};
 }
 

@@ -170,3 +170,20 @@ char *tool_change_describe(const json_t *change)
     g_autofree char *line = g_strconcat(shown, *words ? ": " : "", words, NULL);
     return text_printable(line);
 }
+
+static json_t *server_as_tool(const char *instructions)
+{
+    return json_pack("[{s:s, s:s*}]", "name", "(server)", "instructions",
+                     text_is_empty(instructions) ? NULL : instructions);
+}
+
+json_t *server_text_difference(const json_t *old_tools, const char *old_instructions,
+                               const json_t *tools, const char *instructions)
+{
+    g_autoptr(json_t) old_server = server_as_tool(old_instructions),
+                      server = server_as_tool(instructions);
+    g_autoptr(json_t) of_tools = tool_list_difference(old_tools, tools);
+    json_t *changes = tool_list_difference(old_server, server);
+    json_array_extend(changes, of_tools);
+    return changes;
+}

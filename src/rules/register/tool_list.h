@@ -17,6 +17,10 @@ json_t *tool_list_canonical(const json_t *tools);
  * whole tool. The caller unrefs. */
 json_t *tool_list_difference(const json_t *before, const json_t *after);
 
+/* The same, with the instructions as a tool named "(server)". */
+json_t *server_text_difference(const json_t *old_tools, const char *old_instructions,
+                               const json_t *tools, const char *instructions);
+
 /* The words of one change, as word_diff() gives them; none for a removed tool. The caller unrefs.
  */
 GArray *tool_change_spans(const json_t *change);

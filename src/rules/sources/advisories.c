@@ -3,34 +3,89 @@
 #include "base/text.h"
 #include "base/translatable.h"
 #include "rules/axis.h"
-#include "rules/sources/packages.h"
+#include "rules/releases/entry_packages.h"
 
-static const char *const severities[] = {"low", "medium", "high", "critical"};
+#include <string.h>
 
-int advisory_severity_rank(const char *severity)
+#define EVERY_VERSION "packages"
+
+const char *entry_latest_version(const Entry *entry, const Package *package)
 {
-    return text_position(severity, severities, G_N_ELEMENTS(severities));
+    const Ecosystem *ecosystem = package->registry ? NULL : entry_main_ecosystem(entry, package);
+    return ecosystem && package_counts(entry, ecosystem)
+               ? member_text(entry->signals[ecosystem->release].value, "version")
+               : NULL;
 }
 
-const char *advisory_severity_name(int rank)
+void advisories_signal_add(json_t *value, const Entry *entry, const Package *package,
+                           const GPtrArray *advisories)
 {
-    return rank < 0 ? NULL : severities[rank];
+    const char *latest = entry_latest_version(entry, package);
+    g_autoptr(GPtrArray) affecting =
+        latest ? advisories_affecting(advisories, package->ecosystem, latest) : NULL;
+    g_autofree char *purl = package_purl_without_version(package);
+    if (latest)
+        member_set(
+            value, package_ecosystem_name(package->ecosystem),
+            json_pack("{s:s, s:o}", "version", latest, "advisories", advisories_json(affecting)));
+    if (!member_get(value, EVERY_VERSION))
+        member_set(value, EVERY_VERSION, json_object());
+    member_set(member_get(value, EVERY_VERSION), purl, advisories_stored_json(advisories));
 }
 
-/* The signal's value is {ECOSYSTEM: {version, advisories}}. */
+GPtrArray *entry_package_advisories(const Entry *entry, const Package *package)
+{
+    g_autofree char *purl = package_purl_without_version(package);
+    const json_t *list =
+        member_get(member_get(entry->signals[SIGNAL_ADVISORIES].value, EVERY_VERSION), purl);
+    return list ? advisories_from_json(list) : NULL;
+}
+
+gboolean version_is_placeholder(const char *version)
+{
+    return version && g_str_has_prefix(version, "0.0.") && strstr(version, "-security");
+}
+
 static const json_t *checked_release(const Entry *entry, const Ecosystem *ecosystem)
 {
     const json_t *release = member_get(entry->signals[SIGNAL_ADVISORIES].value, ecosystem->name);
     return release && package_counts(entry, ecosystem) ? release : NULL;
 }
 
+/* The caller unrefs. */
+static json_t *malware_taken_down(const Entry *entry, const Ecosystem *ecosystem)
+{
+    const json_t *release = entry->signals[ecosystem->release].value;
+    const char *name = entry_claim(entry, ecosystem->claim);
+    if (!name || !member_get(entry->signals[SIGNAL_ADVISORIES].value, EVERY_VERSION) ||
+        (release && !version_is_placeholder(member_text(release, "version"))))
+        return NULL;
+    g_autoptr(Package) package =
+        package_new((PackageEcosystem)(ecosystem - ecosystems), name, NULL);
+    g_autoptr(GPtrArray) all = entry_package_advisories(entry, package);
+    for (guint i = all ? all->len : 0; i-- > 0;)
+        if (!((Advisory *)all->pdata[i])->is_malware)
+            g_ptr_array_remove_index(all, i);
+    return all && all->len > 0 ? advisories_json(all) : NULL;
+}
+
+/* -1 for one without a severity. */
+static int rank_of(const json_t *advisory)
+{
+    Severity severity;
+    const char *name = member_text(advisory, "severity");
+    return name && severity_parse(name, &severity) ? (int)severity : -1;
+}
+
 static void add_of_rank(json_t *all, const Entry *entry, const Ecosystem *ecosystem, int rank)
 {
-    const json_t *release = checked_release(entry, ecosystem);
-    const json_t *advisories = member_get(release, "advisories");
+    g_autoptr(json_t) malware =
+        rank == SEVERITY_CRITICAL ? malware_taken_down(entry, ecosystem) : NULL;
+    const json_t *release = malware ? NULL : checked_release(entry, ecosystem);
+    const json_t *advisories = malware ? malware : member_get(release, "advisories");
     for (size_t i = 0; i < json_array_size(advisories); i++) {
         json_t *advisory = json_array_get(advisories, i);
-        if (advisory_severity_rank(member_text(advisory, "severity")) != rank)
+        if (rank_of(advisory) != rank)
             continue;
         json_t *copy = json_copy(advisory);
         member_set_text(copy, "ecosystem", ecosystem->label);
@@ -43,7 +98,8 @@ static void add_of_rank(json_t *all, const Entry *entry, const Ecosystem *ecosys
 json_t *entry_advisories(const Entry *entry)
 {
     json_t *all = json_array();
-    for (int rank = G_N_ELEMENTS(severities) - 1; rank >= -1; rank--)
+    for (int rank = SEVERITY_CRITICAL; entry->signals[SIGNAL_ADVISORIES].value && rank >= -1;
+         rank--)
         for (int i = 0; i < ECOSYSTEM_COUNT; i++)
             add_of_rank(all, entry, &ecosystems[i], rank);
     return all;
@@ -52,8 +108,8 @@ json_t *entry_advisories(const Entry *entry)
 const char *advisories_worst(const Entry *entry)
 {
     g_autoptr(json_t) all = entry_advisories(entry);
-    const char *worst = member_text(json_array_get(all, 0), "severity");
-    return advisory_severity_name(advisory_severity_rank(worst));
+    int rank = rank_of(json_array_get(all, 0));
+    return rank < 0 ? NULL : severity_name((Severity)rank);
 }
 
 /* The state holds the ids that have been announced. */
@@ -70,7 +126,9 @@ static void apply(json_t *state, const Row *row, const Entry *entry, json_t *eve
         const char *id = member_text(advisory, "id");
         if (!member_get(announced, id) && !member_get(state, id))
             events_add(events, "advisory", N_("Advisory %s affects %s %s"), id,
-                       member_text(advisory, "package"), member_text(advisory, "version"));
+                       member_text(advisory, "package"),
+                       member_text(advisory, "version") ? member_text(advisory, "version")
+                                                        : "(withdrawn)");
         member_set(state, id, json_true());
     }
 }
@@ -86,17 +144,17 @@ static json_t *describe(const json_t *state G_GNUC_UNUSED, const Entry *entry,
                                   json_pack("{ss ss ss?}", "ecosystem", each->label, "package",
                                             entry_claim(entry, each->claim), "version",
                                             member_text(checked_release(entry, each), "version")));
-    gboolean is_known = json_array_size(releases) > 0;
+    g_autoptr(json_t) items = entry_advisories(entry);
+    gboolean is_known = json_array_size(releases) + json_array_size(items) > 0;
     if (!is_known && !outcome_is_failure(signal->outcome))
         return NULL;
 
-    json_t *items = entry_advisories(entry);
     json_t *axis = signal_to_json(signal);
     json_object_del(axis, "value");
     member_set(axis, "count", is_known ? json_integer((json_int_t)json_array_size(items)) : NULL);
     member_set_text(axis, "worst", advisories_worst(entry));
     member_set(axis, "releases", g_steal_pointer(&releases));
-    member_set(axis, "items", items);
+    member_set(axis, "items", g_steal_pointer(&items));
     return axis;
 }
 

@@ -1,15 +1,28 @@
-/* Known vulnerabilities in an entry's latest releases. They stand beside the score and never
- * change it. */
+/* Known vulnerabilities in an entry's packages. They stand beside the score and never change it. */
 #pragma once
 
+#include "record/advisory.h"
 #include "record/entry.h"
 
-/* From 0 for low to 3 for critical; -1 for NULL or any other word. */
-int advisory_severity_rank(const char *severity);
-const char *advisory_severity_name(int rank); /* NULL for -1 */
+/* The signal's value has, for each ecosystem whose package counts, what affects its latest release:
+ *     {ECOSYSTEM: {version, advisories}}
+ * and, for every public package that the entry names, what affects any release:
+ *     {packages: {PURL: advisories in their stored form}}
+ * This adds one package, with all its advisories, to such a value. */
+void advisories_signal_add(json_t *value, const Entry *entry, const Package *package,
+                           const GPtrArray *advisories);
 
-/* [{id, aliases, severity, summary, fixed_in, ecosystem, package, version}], worst first, for the
- * packages that count. The caller unrefs. */
+/* Of Advisory, for every version; NULL when they have not been gathered. The caller unrefs. */
+GPtrArray *entry_package_advisories(const Entry *entry, const Package *package);
+
+/* The latest version of the package that counts for the entry, or NULL. Borrowed. */
+const char *entry_latest_version(const Entry *entry, const Package *package);
+
+/* Whether it is what npm leaves in the place of malware. */
+gboolean version_is_placeholder(const char *version);
+
+/* [{id, aliases, severity, summary, fixed_in, ecosystem, package, version}], worst first: those of
+ * the latest releases, and the malware of a package that has been taken down. The caller unrefs. */
 json_t *entry_advisories(const Entry *entry);
 
 /* "low", "medium", "high" or "critical"; NULL when no advisory has a severity. */

@@ -2,13 +2,14 @@
 
 #include "base/text.h"
 #include "base/translatable.h"
+#include "record/package.h"
 #include "rules/sources/backlink.h"
 
 const Ecosystem ecosystems[ECOSYSTEM_COUNT] = {
     [ECOSYSTEM_NPM] = {"npm", "npm", "npm_package", SIGNAL_NPM_RELEASE, SIGNAL_NPM_PROVENANCE,
-                       SIGNAL_NPM_DOWNLOADS},
+                       SIGNAL_NPM_DOWNLOADS, "npm_registry"},
     [ECOSYSTEM_PYPI] = {"pypi", "PyPI", "pypi_package", SIGNAL_PYPI_RELEASE, SIGNAL_PYPI_PROVENANCE,
-                        SIGNAL_PYPI_DOWNLOADS},
+                        SIGNAL_PYPI_DOWNLOADS, "pypi_registry"},
 };
 
 const LinkDefinition link_definitions[LINK_COUNT] = {
@@ -33,10 +34,30 @@ gboolean entry_goes_by_repo(const Entry *entry, const char *repo)
     return same_repo(entry_claim(entry, "repo"), repo);
 }
 
+RegistryStanding registry_standing(const Entry *entry, const Ecosystem *ecosystem, const char *url)
+{
+    const Signal *release = &entry->signals[ecosystem->release];
+    if (!url)
+        return REGISTRY_PUBLIC;
+    if (!package_registries_equal(url, entry_claim(entry, ecosystem->registry_claim)))
+        return REGISTRY_UNCONFIRMED;
+    if (release->outcome == OUTCOME_NOT_APPLICABLE)
+        return REGISTRY_OTHER;
+    /* The public registry is asked about it only once its address has been confirmed. */
+    return release->observed_at != INSTANT_UNKNOWN ? REGISTRY_PUBLIC : REGISTRY_UNCONFIRMED;
+}
+
+gboolean package_is_public(const Entry *entry, const Ecosystem *ecosystem)
+{
+    return registry_standing(entry, ecosystem, entry_claim(entry, ecosystem->registry_claim)) ==
+           REGISTRY_PUBLIC;
+}
+
 static gboolean is_missing(const Entry *entry, const Ecosystem *ecosystem)
 {
     const Signal *release = &entry->signals[ecosystem->release];
-    if (release->value || release->observed_at == INSTANT_UNKNOWN)
+    if (release->value || release->observed_at == INSTANT_UNKNOWN ||
+        !package_is_public(entry, ecosystem))
         return FALSE;
     /* deps.dev lags behind the registries, so its word needs that of the download counts. */
     const Signal *downloads = &entry->signals[ecosystem->downloads];
@@ -63,7 +84,8 @@ PackageLink package_link(const Entry *entry, const Ecosystem *ecosystem)
 
 gboolean package_counts(const Entry *entry, const Ecosystem *ecosystem)
 {
-    if (!entry_claim(entry, ecosystem->claim) || !entry_links_count(entry))
+    if (!entry_claim(entry, ecosystem->claim) || !entry_links_count(entry) ||
+        !package_is_public(entry, ecosystem))
         return FALSE;
     PackageLink link = package_link(entry, ecosystem);
     if (link_definitions[link].is_flagged)

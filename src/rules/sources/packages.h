@@ -10,6 +10,7 @@ typedef struct {
     SignalId release;
     SignalId provenance;
     SignalId downloads;
+    const char *registry_claim; /* the address that a listing gives for its package */
 } Ecosystem;
 
 enum {
@@ -44,6 +45,18 @@ extern const LinkDefinition link_definitions[LINK_COUNT];
 
 /* Whether `repo` is the entry's repository, under its present name or a former one. */
 gboolean entry_goes_by_repo(const Entry *entry, const char *repo);
+
+typedef enum {
+    REGISTRY_PUBLIC,
+    REGISTRY_UNCONFIRMED, /* it may be the public one, or another */
+    REGISTRY_OTHER,
+} RegistryStanding;
+
+/* Of an address that the entry's listing gives. NULL is the public one. */
+RegistryStanding registry_standing(const Entry *entry, const Ecosystem *ecosystem, const char *url);
+
+/* Whether the name of the package that it claims may be sent to a public service. */
+gboolean package_is_public(const Entry *entry, const Ecosystem *ecosystem);
 
 PackageLink package_link(const Entry *entry, const Ecosystem *ecosystem);
 

@@ -25,6 +25,7 @@ static const Choice event_choices[] = {
     {"provenance_lost", N_("Provenance lost")},
     {"verification", N_("Automated checks")},
     {"lapsed", N_("Result expired")},
+    {"release_changed", N_("A release differs")},
     {"tools_changed", N_("Tools changed")},
     {"instructions_changed", N_("Instructions changed")},
     {"register_tier_changed", N_("MCP tier changed")},

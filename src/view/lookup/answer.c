@@ -1,8 +1,12 @@
 #include "view/lookup/answer.h"
 
 #include "app/find.h"
+#include "app/releases/requests.h"
+#include "base/text.h"
 #include "formats/policy/policy_text.h"
+#include "formats/project/configured.h"
 #include "record/package.h"
+#include "rules/policy/target.h"
 
 static json_t *ruling_on(const Policy *policy, const Evidence *evidence, Instant now)
 {
@@ -57,7 +61,38 @@ static json_t *policy_for_gate(const Policy *policy, const char *target, const L
     return json_text(text);
 }
 
-json_t *lookup_answer(App *app, const Policy *policy, const Question *question, GError **error)
+/* What would turn an `unknown` into an answer. */
+static json_t *next_step(const char *target, const LookupMatch *match, gboolean is_queued)
+{
+    const Evidence *evidence = match->evidence;
+    if (evidence->presence >= PRESENCE_PUBLIC && evidence->standing != STANDING_UNCHECKED)
+        return NULL;
+    const Package *package = match->package;
+    gboolean is_package = package && (match->entry || *package->version ||
+                                      package_has_scheme(target) || strpbrk(target, "@:"));
+    g_autofree char *purl = is_package ? package_purl_as_asked(package) : NULL;
+    g_autofree char *quoted = purl ? g_shell_quote(purl) : NULL;
+    if (purl)
+        return json_sprintf("%s`assay inspect %s` reads it now.",
+                            is_queued ? "It is queued for the next sweep; " : "", quoted);
+    return json_string(
+        text_is_web_url(target)
+            ? "`assay inspect URL` rates an MCP server at that address, and `assay import` adds an "
+              "entry."
+            : "`assay search TEXT` finds entries by words, and `assay import` adds one.");
+}
+
+static void add_release(json_t *answer, App *app, const char *target, const LookupMatch *match)
+{
+    const Package *meant = match->evidence->package ? match->evidence->package : match->package;
+    const json_t *release = member_get(match->document, "release");
+    member_set_text(answer, "version", meant ? package_exact_version(meant) : NULL);
+    member_set(answer, "release", json_or_null(release));
+    member_set(answer, "next", next_step(target, match, release_request(app, match)));
+}
+
+static json_t *answer_target(App *app, const Policy *policy, const Question *question,
+                             GError **error)
 {
     const char *kind = question->kind ? kind_parse(question->kind, error) : NULL;
     g_autoptr(Store) past = NULL;
@@ -73,6 +108,7 @@ json_t *lookup_answer(App *app, const Policy *policy, const Question *question, 
     json_t *entry = match->document;
     json_t *answer = ruling_on(policy, match->evidence, context.now);
     add_match(answer, app, match, entry);
+    add_release(answer, app, question->target, match);
     if (question->with_entry) {
         member_set(answer, "policy", policy_for_gate(policy, question->target, match));
         member_set(answer, "entry", json_or_null(entry));
@@ -80,4 +116,59 @@ json_t *lookup_answer(App *app, const Policy *policy, const Question *question, 
                    json_boolean(match->evidence->presence == PRESENCE_DISOWNED));
     }
     return answer;
+}
+
+/* By what a registry would know a launch: its own first, then all else that it runs or names. The
+ * caller unrefs. */
+static GPtrArray *targets_of(const Launch *launch, const char *url)
+{
+    enum {
+        MAX_PARTS = 100
+    };
+    GPtrArray *targets = g_ptr_array_new_with_free_func(g_free);
+    char *address = address_target(url ? url : launch->bridged);
+    g_ptr_array_add(targets,
+                    address || !launch->main ? address : package_purl_as_asked(launch->main));
+    for (guint i = 0; i < launch->packages->len && i < MAX_PARTS; i++)
+        g_ptr_array_add(targets, package_purl_as_asked(launch->packages->pdata[i]));
+    for (guint i = 0; i < launch->addresses->len && i < MAX_PARTS; i++)
+        g_ptr_array_add(targets, address_target(launch->addresses->pdata[i]));
+    return targets;
+}
+
+json_t *launch_answer(App *app, const Policy *policy, const Launch *launch,
+                      const Question *question, GError **error)
+{
+    g_autoptr(GPtrArray) targets = targets_of(launch, question->target);
+    g_autoptr(json_t) deciding = NULL;
+    for (guint i = 0; i < targets->len; i++) {
+        /* No entry has this id, so a launch that names nothing is unknown. */
+        const char *target = targets->pdata[i] ? targets->pdata[i] : "id:-";
+        Question part = {target, i == 0 ? question->kind : NULL, question->with_entry,
+                         question->grounds};
+        g_autoptr(json_t) answer = answer_target(app, policy, &part, error);
+        if (!answer)
+            return NULL;
+        if (i > 0 && !text_equal(member_text(answer, "verdict"), policy_verdict_name(POLICY_DENY)))
+            continue;
+        json_decref(deciding);
+        deciding = g_steal_pointer(&answer);
+    }
+    return g_steal_pointer(&deciding);
+}
+
+json_t *lookup_answer(App *app, const Policy *policy, const Question *question, GError **error)
+{
+    g_autoptr(LookupTarget) checked = lookup_target_parse(question->target, error);
+    if (!checked)
+        return NULL;
+    g_autofree char *text = text_trim(question->target);
+    if (!strchr(text, ' ') || !launch_begins_command(text))
+        return answer_target(app, policy, question, error);
+    g_autoptr(Launch) launch = launch_new();
+    launch_add_line(launch, text, &(Whereabouts){MARK_OUTSIDE, MARK_OUTSIDE, MARK_OUTSIDE});
+    return launch_answer(app, policy, launch,
+                         &(Question){NULL, question->kind ? question->kind : KIND_MCP,
+                                     question->with_entry, question->grounds},
+                         error);
 }

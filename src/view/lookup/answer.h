@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/lookup/lookup.h"
+#include "formats/project/launch.h"
 
 typedef struct {
     const char *target;
@@ -11,9 +12,15 @@ typedef struct {
 } Question;
 
 /* {verdict, reasons, undecided, evidence, id, kind, matched_by, others, url, attestation_url,
- * review_attestation_url}. The caller unrefs. */
+ * review_attestation_url, version, release, next}. The target may also be a launch command. The
+ * caller unrefs. */
 MUST_CHECK json_t *lookup_answer(App *app, const Policy *policy, const Question *question,
                                  GError **error);
+
+/* The answer for what a launch is there to run, unless something else that it runs or names is
+ * denied. The question's target is the server's own address, or NULL. The caller unrefs. */
+MUST_CHECK json_t *launch_answer(App *app, const Policy *policy, const Launch *launch,
+                                 const Question *question, GError **error);
 
 /* The ruling_json() on an ENTRY, or on NULL for none. The caller unrefs. */
 json_t *public_ruling(const Policy *policy, const json_t *entry, Instant now);

@@ -151,7 +151,7 @@ def test_an_advisory_keeps_its_severity_while_its_details_fail_and_goes_with_a_f
     assay.run("collect", status=3)
     assert show(assay)["advisories"]["worst"] == "high"
     package.version = "1.0.1"
-    assay.run("collect")
+    assay.run("collect", status=3)
     assert show(assay)["advisories"]["count"] == 0
 
 

@@ -12,6 +12,7 @@
 #include "formats/upstreams/github.h"
 #include "formats/upstreams/openssf.h"
 #include "formats/upstreams/osv.h"
+#include "formats/upstreams/pypi_files.h"
 #include "formats/upstreams/release.h"
 #include "rules/submission/listing.h"
 
@@ -23,7 +24,11 @@ static void read_upstreams(const json_t *body)
     check_json(github_rest_facts(body));
     check_json(github_rest_signed_ratio(body));
     check_json(openssf_result(body));
-    check_json(osv_advisory("GHSA-1", body, "tool"));
+    g_autoptr(Package) package = package_new(PACKAGE_PYPI, "tool", NULL);
+    g_autoptr(Advisory) advisory = osv_advisory("GHSA-1", body, package);
+    if (advisory)
+        advisory_affects(advisory, PACKAGE_PYPI, "1.0");
+    g_ptr_array_unref(index_files_of_json(body, "tool"));
     depsdev_default_version(body);
     check_json(depsdev_release(body, "1.0.0"));
     check_json(depsdev_provenance(body));

@@ -32,12 +32,17 @@ class Osv(StandIn):
         self.route("GET", "/v1/vulns/([^/]+)", lambda request, name: self.records.get(name))
 
     def add(self, name, ecosystem, package, version="1.0.0", **record):
-        self.records[name] = {"id": name, "modified": "2026-05-01T00:00:00Z", **record}
+        affected = [{"package": {"ecosystem": ecosystem, "name": package}, "versions": [version]}]
+        self.records[name] = {"id": name, "modified": "2026-05-01T00:00:00Z", "affected": affected, **record}
         self._affected.setdefault((ecosystem, package, version), []).append(name)
 
     def _result(self, query):
         package = query["package"]
-        names = self._affected.get((package["ecosystem"], package["name"], query["version"]), [])
+        key = (package["ecosystem"], package["name"])
+        names = list(dict.fromkeys(
+            name for (*of, version), listed in self._affected.items() for name in listed
+            if tuple(of) == key and query.get("version", version) == version
+        ))
         start = int(query.get("page_token", 0))
         end = start + self.page_size
         result = {"vulns": [{"id": name} for name in names[start:end]]} if names else {}
