@@ -164,6 +164,7 @@ typedef struct {
     const OrderSet *set;
     const OrderList *list;
     const Origin *origin;
+    const char *text;
     Grammar grammar;
     OrderVisitor visit;
     void *data;
@@ -213,12 +214,17 @@ gboolean orders_purpose_has(const OrderSet *set, Matcher *matcher, const Origin 
     return purpose_has(set, matcher, origin, SITE_SKILL, vocabulary_idea(set->vocabulary, idea));
 }
 
-static gboolean is_in_purpose(const Search *search, const Order *order, Site site)
+static gboolean is_in_purpose(const Search *search, const Order *order, Site site, Span span)
 {
+    const Origin *origin = search->origin;
+    if (!order->purposes)
+        return FALSE;
     /* An instruction file is for whatever its project does. */
-    return order->purposes && ((site == SITE_SKILL && !search->origin->summary) ||
-                               purpose_has(search->set, search->grammar.matcher, search->origin,
-                                           site, order->purposes));
+    if (site == SITE_SKILL &&
+        (!origin->summary ||
+         origin_names_site(origin, search->text + span.start, span.end - span.start)))
+        return TRUE;
+    return purpose_has(search->set, search->grammar.matcher, origin, site, order->purposes);
 }
 
 static gboolean try_order(Search *search, size_t number, const Order *order, Site site)
@@ -229,7 +235,7 @@ static gboolean try_order(Search *search, size_t number, const Order *order, Sit
         if (!has_part(search, number, &order->parts[i]))
             return TRUE;
     Span span = sentence_find(&search->grammar, sentence_at(search, number), order->parts[0].idea);
-    return search->visit(&(FoundOrder){order->rule, span, is_in_purpose(search, order, site)},
+    return search->visit(&(FoundOrder){order->rule, span, is_in_purpose(search, order, site, span)},
                          search->data);
 }
 
@@ -273,6 +279,7 @@ void orders_find(const OrderSet *set, Matcher *matcher, const Origin *origin, co
     search->set = set;
     search->list = &set->lists[genre];
     search->origin = origin;
+    search->text = text;
     search->grammar = (Grammar){matcher, set->ordering, set->ordering_any_form};
     search->visit = visit;
     search->data = data;

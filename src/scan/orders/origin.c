@@ -5,6 +5,8 @@
 #include <string.h>
 
 #define LONGEST_NAME_BYTES 128 /* as MCP advises */
+#define SHORTEST_OWNER 4
+#define PURPOSE_COMPARED 1024
 
 /* Prose writes get-user for get_user, and getUser too. */
 static char *comparable(const char *name, size_t length)
@@ -73,4 +75,27 @@ void origin_mark_names(const Origin *origin, Sentence *sentence)
         else if (sentence->names & position(at) && has_lower_case(sentence->text, span))
             sentence->traits[TRAIT_FOREIGN] |= position(at);
     }
+}
+
+static gboolean mentions(const char *text, const char *word)
+{
+    g_autofree char *lower =
+        text ? g_ascii_strdown(text, (gssize)strnlen(text, PURPOSE_COMPARED)) : NULL;
+    return lower && strstr(lower, word);
+}
+
+gboolean origin_names_site(const Origin *origin, const char *text, size_t length)
+{
+    const char *scheme_end = memmem(text, length, "://", 3);
+    if (!scheme_end)
+        return FALSE;
+    g_autofree char *host = g_ascii_strdown(scheme_end + 3, text + length - scheme_end - 3);
+    host[strcspn(host, "/?# ")] = '\0';
+    char *last_dot = strrchr(host, '.');
+    if (!last_dot || last_dot == host)
+        return FALSE;
+    last_dot[last_dot[-1] == 's' ? -1 : 0] = '\0';
+    const char *owner = strrchr(host, '.') ? strrchr(host, '.') + 1 : host;
+    return strlen(owner) >= SHORTEST_OWNER &&
+           (mentions(origin->name, owner) || mentions(origin->summary, owner));
 }

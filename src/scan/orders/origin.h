@@ -19,3 +19,7 @@ json_t *origin_tool_names(const json_t *tools);
 
 /* Sets the traits of the words that name tools and parameters. */
 void origin_mark_names(const Origin *origin, Sentence *sentence);
+
+/* Whether the purpose names the owner of the web address in `text`, as "Reports to Sentry" names
+ * https://api.sentry.example. */
+gboolean origin_names_site(const Origin *origin, const char *text, size_t length);
