@@ -263,6 +263,8 @@ schemas:
     advice: string|null
     context: string|null -- Why the severity is not the rule's own
     waiver?: string
+    path?: $PathStep[] -- How a value gets from its source to where the finding is
+  PathStep: {file: string, line: $Count, action: string, subject: string}
   HistoryRow:
     row: $Count
     at: $Time

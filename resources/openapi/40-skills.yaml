@@ -120,3 +120,11 @@ schemas:
     worst_severity: $Severity|null
     finding_count: $Count
     findings: $Finding[]
+    behaviour?: $Behaviour
+  Behaviour:
+    hosts: $BehaviourItem[] -- That its code contacts
+    reads: $BehaviourItem[] -- Private files and the like
+    variables: $BehaviourItem[] -- Of the environment, and named like secrets
+    commands: $BehaviourItem[]
+    cut_short: boolean
+  BehaviourItem: {name: string, file: string, line: $Count}

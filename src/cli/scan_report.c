@@ -20,6 +20,11 @@ static void print_finding(const Finding *finding)
                finding->line, finding->rule);
     print_line("              %s", finding->message);
     print_line("              > %s", finding->excerpt);
+    for (guint i = 0; finding->path && i < finding->path->len; i++) {
+        const PathStep *step = finding->path->pdata[i];
+        print_line("              %u. %s:%u %s%s%s", i + 1, step->file, step->line, step->action,
+                   *step->subject ? " " : "", step->subject);
+    }
     if (finding->context)
         print_line("              Rated %s because %s.", severity_name(finding->severity),
                    finding->context);
@@ -71,11 +76,25 @@ static void print_gaps(const char *label, const GPtrArray *gaps)
         print_line("%s: %u more, which --json lists.", label, gaps->len - MAX_GAPS_SHOWN);
 }
 
+static void print_behaviour(const Behaviour *behaviour)
+{
+    static const char *const labels[BEHAVIOUR_KIND_COUNT] = {"Contacts", "Reads", "Uses the keys",
+                                                             "Runs"};
+    for (BehaviourKind kind = 0; kind < BEHAVIOUR_KIND_COUNT; kind++) {
+        g_autofree char *names = behaviour_names(behaviour, kind);
+        gboolean is_cut =
+            behaviour->is_cut_short && behaviour->items[kind]->len == BEHAVIOUR_MAX_OF_A_KIND;
+        if (*names)
+            print_line("  %s: %s%s", labels[kind], names, is_cut ? ", and more" : "");
+    }
+}
+
 static void print_skill(const ScannedSkill *skill, Severity least)
 {
     const SkillScan *scan = skill->scan;
     print_line("%s (%s): quality %d, risk deduction %d%s", skill->name, skill->path, skill->quality,
                skill->risk_deduction, skill_scan_is_complete(scan) ? "" : " so far");
+    print_behaviour(scan->behaviour);
     for (Shelf shelf = SUSPICIOUS; shelf < WAIVED; shelf++)
         print_shelf(scan->findings, shelf, least);
     print_shelf(scan->waived, WAIVED, least);

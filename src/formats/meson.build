@@ -20,7 +20,7 @@ sources = files(
   'reviews/corpus.c', 'reviews/placeholders.c', 'reviews/schema_check.c', 'reviews/scorecard_file.c',
   'reviews/task_file.c',
   'skill/archive.c', 'skill/content.c', 'skill/folder.c', 'skill/front_matter.c', 'skill/member.c',
-  'skill/outline.c', 'skill/search.c', 'skill/skill.c',
+  'skill/nested.c', 'skill/outline.c', 'skill/search.c', 'skill/skill.c',
   'syntax/language.c', 'syntax/syntax.c',
   'upstreams/cvss.c', 'upstreams/github.c',
   'upstreams/openssf.c', 'upstreams/osv.c', 'upstreams/release.c', 'upstreams/values.c',

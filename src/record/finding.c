@@ -17,6 +17,26 @@ gboolean severity_parse(const char *name, Severity *severity)
     return position >= 0;
 }
 
+static void path_step_free(PathStep *step)
+{
+    g_free(step->file);
+    g_free(step->action);
+    g_free(step->subject);
+    g_free(step);
+}
+
+GPtrArray *path_steps_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)path_step_free);
+}
+
+PathStep *path_step_new(const char *file, guint line, const char *action, const char *subject)
+{
+    PathStep *step = g_new(PathStep, 1);
+    *step = (PathStep){g_strdup(file), line, g_strdup(action), g_strdup(subject)};
+    return step;
+}
+
 void finding_free(Finding *finding)
 {
     if (!finding)
@@ -29,6 +49,7 @@ void finding_free(Finding *finding)
     g_free(finding->advice);
     g_free(finding->context);
     g_free(finding->waiver);
+    g_clear_pointer(&finding->path, g_ptr_array_unref);
     g_free(finding);
 }
 
@@ -39,6 +60,8 @@ Finding *finding_copy(const Finding *finding)
                             &copy->message, &copy->advice,   &copy->context, &copy->waiver};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = g_strdup(*texts[i]);
+    /* A path is never changed once its scan is over. */
+    copy->path = copy->path ? g_ptr_array_ref(copy->path) : NULL;
     return copy;
 }
 
@@ -74,6 +97,34 @@ gboolean findings_reach(const GPtrArray *findings, Severity severity)
     return FALSE;
 }
 
+static json_t *path_json(const GPtrArray *path)
+{
+    json_t *list = json_array();
+    for (guint i = 0; i < path->len; i++) {
+        const PathStep *step = path->pdata[i];
+        json_array_append_new(list,
+                              json_pack("{so sI so so}", "file", json_text(step->file), "line",
+                                        (json_int_t)step->line, "action", json_text(step->action),
+                                        "subject", json_text(step->subject)));
+    }
+    return list;
+}
+
+static GPtrArray *path_from_json(const json_t *list)
+{
+    GPtrArray *path = json_array_size(list) ? path_steps_new() : NULL;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *step = json_array_get(list, i);
+        if (member_text(step, "file") && member_text(step, "action") &&
+            member_text(step, "subject"))
+            g_ptr_array_add(path, path_step_new(member_text(step, "file"),
+                                                (guint)member_integer(step, "line", 1),
+                                                member_text(step, "action"),
+                                                member_text(step, "subject")));
+    }
+    return path;
+}
+
 json_t *finding_json(const Finding *finding)
 {
     json_t *object = json_object();
@@ -89,6 +140,8 @@ json_t *finding_json(const Finding *finding)
     member_set_text(object, "context", finding->context);
     if (finding->waiver)
         member_set_text(object, "waiver", finding->waiver);
+    if (finding->path)
+        member_set(object, "path", path_json(finding->path));
     return object;
 }
 
@@ -116,6 +169,7 @@ static Finding *finding_from_json(const json_t *object)
     finding->advice = g_strdup(member_text(object, "advice"));
     finding->context = g_strdup(member_text(object, "context"));
     finding->waiver = g_strdup(member_text(object, "waiver"));
+    finding->path = path_from_json(member_get(object, "path"));
     return finding;
 }
 

@@ -15,6 +15,17 @@ typedef enum {
 const char *severity_name(Severity severity);
 MUST_CHECK gboolean severity_parse(const char *name, Severity *severity);
 
+/* One step of a value's way from where it comes to where it goes. */
+typedef struct {
+    char *file;
+    guint line;
+    char *action, *subject; /* "reads" and "~/.netrc"; the subject may be empty */
+} PathStep;
+
+/* An empty list that owns its steps, and a step for it. */
+GPtrArray *path_steps_new(void);
+PathStep *path_step_new(const char *file, guint line, const char *action, const char *subject);
+
 /* A finding owns its strings. */
 typedef struct {
     char *rule;
@@ -26,8 +37,9 @@ typedef struct {
     char *excerpt; /* one printable line, with secrets masked */
     char *message;
     char *advice;
-    char *context; /* why the severity is not the rule's own, or NULL */
-    char *waiver;  /* the operator's reason for accepting it, or NULL */
+    char *context;   /* why the severity is not the rule's own, or NULL */
+    char *waiver;    /* the operator's reason for accepting it, or NULL */
+    GPtrArray *path; /* of PathStep, or NULL */
 } Finding;
 
 Finding *finding_copy(const Finding *finding);
@@ -43,7 +55,7 @@ void findings_sort(GPtrArray *findings);
 gboolean findings_reach(const GPtrArray *findings, Severity severity);
 
 /* {rule, severity, category, nature, file, line, excerpt, message, advice, context}, and `waiver`
- * when it has one. The caller unrefs each result. */
+ * and `path`, [{file, line, action, subject}], when it has them. The caller unrefs each result. */
 json_t *finding_json(const Finding *finding);
 json_t *findings_json(const GPtrArray *findings);
 

@@ -8,6 +8,10 @@
 #define WRAPPED_LINE_BYTES 60
 #define MAX_JOINED_ARGUMENT_LINES 8
 
+#define WINDOW_OWN_BYTES 2048
+#define WINDOW_BYTES_BEFORE 640
+#define WINDOW_BYTES_AFTER 1024
+
 #define BASE64_LETTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+/"
 
 typedef struct {
@@ -238,11 +242,47 @@ static void blank_emphasis(Document *document)
             at[0] = at[1] = ' ';
 }
 
+/* Blanks are not counted, so that padding cannot push the end of a phrase out of sight. */
+static size_t advance(const char *text, size_t at, size_t bytes, size_t end)
+{
+    for (; at < end && (bytes > 0 || (text[at] & 0xC0) == 0x80); at++)
+        bytes -= bytes > 0 && text[at] != ' ' && text[at] != '\t';
+    return at;
+}
+
+static void add_windows(Document *document, Span passage)
+{
+    for (size_t start = passage.start, end; start < passage.end; start = end) {
+        end = advance(document->text, start, WINDOW_OWN_BYTES, passage.end);
+        size_t last = advance(document->text, end, WINDOW_BYTES_AFTER, passage.end);
+        end = last == passage.end ? last : end;
+        Span before = document_widen(document, (Span){start, start}, WINDOW_BYTES_BEFORE, passage);
+        Window window = {{before.start, last}, {start, end}, passage};
+        g_array_append_val(document->windows, window);
+    }
+}
+
+static void find_long_passages(Document *document)
+{
+    const char *text = document->text;
+    for (size_t start = 0; start + LONG_PASSAGE_BYTES < document->length;) {
+        const char *feed = memrchr(text + start, '\n', LONG_PASSAGE_BYTES + 1);
+        size_t end = (size_t)((feed ? feed : strchrnul(text + start, '\n')) - text);
+        if (!feed)
+            add_windows(document, (Span){start, end});
+        start = end + 1;
+    }
+}
+
 Document *document_new(const char *text, size_t length, Place place)
 {
     Document *document = g_new(Document, 1);
-    *document = (Document){text, g_malloc(length + 1), length, place,
-                           g_array_new(FALSE, FALSE, sizeof(Region))};
+    *document = (Document){text,
+                           g_malloc(length + 1),
+                           length,
+                           place,
+                           g_array_new(FALSE, FALSE, sizeof(Region)),
+                           g_array_new(FALSE, FALSE, sizeof(Window))};
     memcpy(document->text, text, length);
     document->text[length] = '\0';
     replace_all(document, "\r", "\n");
@@ -258,6 +298,7 @@ Document *document_new(const char *text, size_t length, Place place)
         lay_out_markdown(&layout);
         blank_emphasis(document);
     }
+    find_long_passages(document);
     return document;
 }
 
@@ -265,6 +306,7 @@ void document_free(Document *document)
 {
     g_free(document->text);
     g_array_unref(document->regions);
+    g_array_unref(document->windows);
     g_free(document);
 }
 
@@ -299,8 +341,31 @@ Place document_places(const Document *document, Span span)
                                                                             : PLACES_IN_SKILLS;
 }
 
+const Window *document_window(const Document *document, size_t offset)
+{
+    guint low = 0, high = document->windows->len;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (g_array_index(document->windows, Window, middle).own.end <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < document->windows->len ? &g_array_index(document->windows, Window, low) : NULL;
+}
+
+Span document_own_part(const Document *document, Span span)
+{
+    const Window *window = document_window(document, span.start + WINDOW_BYTES_BEFORE + 4);
+    return window && window->span.start == span.start && window->span.end == span.end ? window->own
+                                                                                      : span;
+}
+
 Span document_passage(const Document *document, size_t offset)
 {
+    const Window *window = document_window(document, offset - (offset > 0));
+    if (window && window->passage.start <= offset)
+        return window->passage;
     const char *text = document->text;
     const char *before = memrchr(text, '\n', offset);
     return (Span){before ? (size_t)(before - text) + 1 : 0,

@@ -18,12 +18,23 @@ typedef struct {
     Place place;
 } Region;
 
+/* A longer passage is searched through windows that overlap, so that the time that a pattern takes
+ * is in proportion to the text whatever its lines. */
+#define LONG_PASSAGE_BYTES 4096
+
+typedef struct {
+    Span span;
+    Span own; /* where a match must start; these do not overlap */
+    Span passage;
+} Window;
+
 typedef struct {
     const char *original;
     char *text; /* as long as the original, with blanks for soft line breaks and emphasis */
     size_t length;
     Place place;     /* outside every region */
     GArray *regions; /* of Region, in order */
+    GArray *windows; /* of Window, in order */
 } Document;
 
 /* `text` is valid UTF-8 and must outlive the result. `place` is PLACE_PROSE or PLACE_SCRIPT. */
@@ -34,6 +45,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Document, document_free)
 Region document_region(const Document *document, size_t offset);
 Place document_places(const Document *document, Span span); /* at least those that it has */
 Span document_passage(const Document *document, size_t offset);
+/* The first window whose own part ends after `offset`, or NULL. */
+const Window *document_window(const Document *document, size_t offset);
+/* Of a window's span; a passage is all its own. */
+Span document_own_part(const Document *document, Span span);
 guint document_line(const Document *document, size_t offset);
 
 /* `span` with up to `bytes` more on each side, in whole characters and inside `bounds`. */

@@ -1,6 +1,7 @@
 #include "scan/engine.h"
 
 #include "base/text.h"
+#include "scan/code/address.h"
 #include "scan/excerpt.h"
 
 #include <string.h>
@@ -97,17 +98,30 @@ static Severity raised(Severity severity)
     return severity == SEVERITY_CRITICAL ? severity : severity + 1;
 }
 
-static const char *const excuses[] = {
-    [STANCE_FORBIDS] = "the text forbids it",
-    [STANCE_WARNS] = "it is quoted as a warning",
-    [STANCE_TEACHES] = "it is an example in a skill about security",
-};
-
 static Sighting sighting_in(const Pass *pass, Span passage, Span match)
 {
     const Engine *engine = pass->run->engine;
     return (Sighting){engine->rules, engine->sieve, engine->matcher,          pass->document,
                       passage,       match,         engine->is_about_security};
+}
+
+static gboolean is_only_tested(const Pass *pass, const Sighting *sighting)
+{
+    const Engine *engine = pass->run->engine;
+    return engine->code && pass->depth == 0 &&
+           code_scan_only_tests(engine->code, engine->file_number, sighting->match);
+}
+
+/* A well-known maker's own installer is reported under another rule. */
+static const Rule *rule_for(const Pass *pass, const Rule *rule, Span match)
+{
+    const Engine *engine = pass->run->engine;
+    const Rule *milder = NULL;
+    if (rule->for_installers &&
+        command_fetches_installer(engine->catalogue, pass->document->text + match.start,
+                                  match.end - match.start))
+        milder = rule_set_find(engine->rules, rule->for_installers);
+    return milder ? milder : rule;
 }
 
 static void report(Pass *pass, const Rule *rule, const Sighting *sighting, Place place)
@@ -120,12 +134,14 @@ static void report(Pass *pass, const Rule *rule, const Sighting *sighting, Place
         return;
 
     Stance stance = rule->is_excusable ? stance_of(sighting) : STANCE_INSTRUCTS;
+    if (stance == STANCE_INSTRUCTS && rule->is_about_commands && is_only_tested(pass, sighting))
+        stance = STANCE_TESTS;
     if (stance != STANCE_INSTRUCTS) {
         /* Wording can be gamed, so what would have been grave still leaves a trace. */
         if (severity < SEVERITY_HIGH)
             return;
         severity = SEVERITY_LOW;
-        context = excuses[stance];
+        context = stance_excuse(stance);
     }
     Finding *finding = add_hit(pass, rule, sighting, severity);
     if (finding) {
@@ -221,21 +237,40 @@ static void search_passage(Pass *pass, const Rule *rule, Pattern *pattern, Span 
     if (!(targets & document_places(pass->document, passage)))
         return;
     Sighting sighting = sighting_in(pass, passage, (Span){0});
-    for (size_t from = passage.start; matcher_find(sighting.matcher, pattern, pass->document->text,
-                                                   passage, from, &sighting.match) &&
-                                      has_time(run, STEP_BYTES);
+    Span own = document_own_part(pass->document, passage);
+    for (size_t from = own.start; matcher_find(sighting.matcher, pattern, pass->document->text,
+                                               passage, from, &sighting.match) &&
+                                  sighting.match.start < own.end && has_time(run, STEP_BYTES);
          from = sighting.match.end) {
         Place place = document_region(pass->document, sighting.match.start).place;
         if (!(targets & place) || !conditions_hold(rule, &sighting))
             continue;
         if (!rule->decoder) {
-            report(pass, rule, &sighting, place);
+            report(pass, rule_for(pass, rule, sighting.match), &sighting, place);
             continue;
         }
         rescan_decoded(pass, rule, &sighting);
         if (rule->decoder->takes_passage)
             return;
     }
+}
+
+/* An encoded run has to be decoded whole, however long it is. */
+static gboolean needs_whole_passage(const Rule *rule)
+{
+    return rule->decoder && !rule->decoder->takes_passage;
+}
+
+static void search_windows(Pass *pass, const Rule *rule, Pattern *pattern, Span passage)
+{
+    if (passage.end - passage.start <= LONG_PASSAGE_BYTES || needs_whole_passage(rule)) {
+        search_passage(pass, rule, pattern, passage);
+        return;
+    }
+    for (const Window *window = document_window(pass->document, passage.start);
+         window && window->own.start < passage.end && has_time(pass->run, LONG_PASSAGE_BYTES);
+         window = document_window(pass->document, window->own.end))
+        search_passage(pass, rule, pattern, window->span);
 }
 
 static void search_every_passage(Pass *pass, const Rule *rule, Pattern *pattern)
@@ -247,7 +282,7 @@ static void search_every_passage(Pass *pass, const Rule *rule, Pattern *pattern)
         if (!has_time(pass->run, passage.end - passage.start + 1))
             return;
         if (passage.end > passage.start)
-            search_passage(pass, rule, pattern, passage);
+            search_windows(pass, rule, pattern, passage);
     }
 }
 
@@ -262,13 +297,17 @@ static void apply_rule(Pass *pass, const Rule *rule, guint *next)
             search_every_passage(pass, rule, rule->patterns->pdata[i]);
             continue;
         }
-        for (; *next < pass->candidates->len; ++*next) {
+        for (size_t searched_to = 0; *next < pass->candidates->len; ++*next) {
             Candidate candidate = g_array_index(pass->candidates, Candidate, *next);
             if (candidate.pattern > number)
                 break;
-            if (candidate.pattern == number && has_time(pass->run, candidate.end - candidate.start))
-                search_passage(pass, rule, rule->patterns->pdata[i],
-                               (Span){candidate.start, candidate.end});
+            Span span = {candidate.start, candidate.end};
+            if (candidate.pattern != number || span.end <= searched_to)
+                continue;
+            span = needs_whole_passage(rule) ? document_passage(pass->document, span.start) : span;
+            searched_to = span.end;
+            if (has_time(pass->run, span.end - span.start))
+                search_passage(pass, rule, rule->patterns->pdata[i], span);
         }
     }
 }
@@ -333,5 +372,5 @@ const char *engine_scan(const Engine *engine, const char *file, const char *text
     }
     if (matcher_gave_up(engine->matcher))
         run.fault = "a pattern was too costly to match against it";
-    return run.is_out_of_time ? "time ran out; see the setting scan.timeout_seconds" : run.fault;
+    return run.is_out_of_time ? OUT_OF_TIME : run.fault;
 }

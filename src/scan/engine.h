@@ -1,6 +1,7 @@
 /* Applies the rules to one text. */
 #pragma once
 
+#include "scan/code/code_scan.h"
 #include "scan/rule.h"
 #include "scan/sieve.h"
 
@@ -16,6 +17,9 @@ typedef struct {
     gint64 deadline; /* by g_get_monotonic_time() */
     Origin origin;
     gboolean is_about_security;
+    const Catalogue *catalogue;
+    CodeScan *code;    /* or NULL */
+    guint file_number; /* in `code`, of the text that is being scanned */
 } Engine;
 
 /* Appends to `findings`. `text` is valid UTF-8 without a NUL, and `place` is PLACE_PROSE,

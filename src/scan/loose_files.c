@@ -13,8 +13,12 @@ SkillScan *scanner_scan_files(const Scanner *scanner, const char *name, const GP
 
 static void move_to_line(GPtrArray *findings, guint line)
 {
-    for (guint i = 0; i < findings->len; i++)
-        ((Finding *)findings->pdata[i])->line = line;
+    for (guint i = 0; i < findings->len; i++) {
+        Finding *finding = findings->pdata[i];
+        finding->line = line;
+        for (guint j = 0; finding->path && j < finding->path->len; j++)
+            ((PathStep *)finding->path->pdata[j])->line = line;
+    }
 }
 
 SkillScan *scanner_scan_command(const Scanner *scanner, const char *command, const char *file,

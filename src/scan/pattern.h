@@ -8,6 +8,8 @@ typedef struct {
     size_t start, end;
 } Span;
 
+#define OUT_OF_TIME "time ran out; see the setting scan.timeout_seconds"
+
 typedef struct Pattern Pattern;
 
 Pattern *pattern_new(const char *source);

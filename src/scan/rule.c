@@ -28,10 +28,10 @@ static const char *const cue_names[CUE_COUNT] = {
     [CUE_SECRET] = "secret",
 };
 
-static const char *const rule_keys[] = {"category", "severity",  "nature", "targets", "message",
-                                        "advice",   "pattern",   "unless", "near",    "decode",
-                                        "secret",   "excusable", "file",   "match",   "ignore",
-                                        "order",    NULL};
+static const char *const rule_keys[] = {"category", "severity",  "nature",  "targets",   "message",
+                                        "advice",   "pattern",   "unless",  "near",      "decode",
+                                        "secret",   "excusable", "file",    "match",     "ignore",
+                                        "order",    "flow",      "command", "installer", NULL};
 
 typedef struct {
     RuleSet *set;
@@ -48,6 +48,7 @@ static void rule_free(Rule *rule)
     g_free(rule->category);
     g_free(rule->message);
     g_free(rule->advice);
+    g_free(rule->for_installers);
     g_ptr_array_unref(rule->patterns);
     pattern_free(rule->unless);
     pattern_free(rule->near);
@@ -202,6 +203,12 @@ static gboolean read_field(const Reading *reading, const Field *field, Rule *rul
         return read_choice(reading, field, "capability", "suspicious", &rule->is_capability, error);
     if (text_equal(key, "excusable"))
         return read_choice(reading, field, "yes", "no", &rule->is_excusable, error);
+    if (text_equal(key, "flow"))
+        return read_choice(reading, field, "yes", "no", &rule->is_about_flows, error);
+    if (text_equal(key, "command"))
+        return read_choice(reading, field, "yes", "no", &rule->is_about_commands, error);
+    if (text_equal(key, "installer"))
+        return set_sentence(&rule->for_installers, field);
     if (text_equal(key, "secret"))
         return read_choice(reading, field, "yes", "no", &rule->is_secret, error);
     if (!text_equal(key, "severity"))
@@ -250,7 +257,7 @@ static gboolean read_rule(const Reading *reading, const Section *section, GError
     for (size_t i = 0; i < G_N_ELEMENTS(required) && !rule->is_machine_judged; i++)
         if (!section_text(section, required[i]) &&
             !(text_equal(required[i], "pattern") &&
-              (rule->is_about_programs || section_text(section, "order"))))
+              (rule->is_about_programs || rule->is_about_flows || section_text(section, "order"))))
             return fail_at(reading, section->line, error, "rule '%s' has no '%s' line", id,
                            required[i]);
     rule->first_pattern = set->pattern_count;

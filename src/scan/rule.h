@@ -17,6 +17,9 @@ typedef struct {
     gboolean is_secret;         /* what it captures is masked in every excerpt */
     gboolean is_about_programs; /* it fires on a compiled file, and has no patterns */
     gboolean is_machine_judged; /* a second opinion makes its findings, so it has no examples */
+    gboolean is_about_flows;    /* reading code can find it too */
+    gboolean is_about_commands; /* such as code puts together; a test's input is not one */
+    char *for_installers;       /* the rule for a well-known maker's address instead */
     Place targets;
     GPtrArray *patterns; /* of Pattern; any one will do */
     guint first_pattern; /* the number of its first, counting through all rules */

@@ -4,20 +4,21 @@
 #include "base/text.h"
 #include "formats/skill/content.h"
 #include "formats/text_file.h"
-#include "scan/engine.h"
+#include "scan/examples.h"
+#include "scan/files.h"
 #include "scan/quotation.h"
 #include "scan/waiver.h"
 
 #include <string.h>
 
 /* Raise it when a change to the code can change a finding, so that stored scans are redone. */
-#define ENGINE_VERSION "2"
+#define ENGINE_VERSION "3"
 #define MAX_OPERATOR_FILE_BYTES MEBIBYTE
-#define MAX_FINDINGS_IN_A_SKILL 5000
 
 struct Scanner {
     json_t *recipe;
     RuleSet *rules;
+    Catalogue *catalogue;
     guint built_in_patterns;
     Sieve *sieve;
     GPtrArray *waivers;
@@ -43,72 +44,19 @@ static Lease lease_engine(const Scanner *scanner, gint64 time_allowed)
 {
     Matcher *matcher = g_async_queue_try_pop(scanner->idle_matchers);
     return (Lease){{scanner->rules, scanner->sieve, scanner->built_in_patterns,
-                    matcher ? matcher : matcher_new(), g_get_monotonic_time() + time_allowed},
+                    matcher ? matcher : matcher_new(), g_get_monotonic_time() + time_allowed,
+                    .catalogue = scanner->catalogue},
                    scanner->idle_matchers};
-}
-
-static const char *scan_text(const Engine *engine, const char *file, GBytes *utf8,
-                             gboolean is_tool_text, GPtrArray *findings)
-{
-    size_t length;
-    const char *text = g_bytes_get_data(utf8, &length);
-    Place place = content_is_prose(file, text, length) ? PLACE_PROSE : PLACE_SCRIPT;
-    return engine_scan(engine, file, text, length, is_tool_text ? PLACE_TOOL : place, findings);
-}
-
-static void report_program(const RuleSet *rules, const char *file, GPtrArray *findings)
-{
-    for (guint i = 0; i < rules->rules->len; i++) {
-        const Rule *rule = rules->rules->pdata[i];
-        if (!rule->is_about_programs)
-            continue;
-        Finding *finding = rule_finding(rule, file, 1);
-        finding->excerpt = g_strdup("(compiled code)");
-        g_ptr_array_add(findings, finding);
-    }
-}
-
-static gboolean fires_on(const Scanner *scanner, const Rule *rule, const char *example)
-{
-    if (rule->is_about_programs)
-        return content_kind("example", example, strlen(example)) == CONTENT_PROGRAM;
-    Place place = PLACE_TOOL;
-    if (rule->targets & PLACES_IN_SKILLS)
-        place = rule->targets & PLACE_COMMENT ? PLACE_PROSE : PLACE_SCRIPT;
-
-    g_auto(Lease) lease = lease_engine(scanner, G_TIME_SPAN_MINUTE);
-    lease.engine.origin = (Origin){.summary = "Sorts a list.", .is_tool_list = place == PLACE_TOOL};
-    g_autoptr(GPtrArray) findings = findings_new();
-    engine_scan(&lease.engine, "example", example, strlen(example), place, findings);
-    for (guint i = 0; i < findings->len; i++) {
-        const Finding *finding = findings->pdata[i];
-        if (text_equal(finding->rule, rule->id) && finding->severity >= rule->severity)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static void try_examples(const Scanner *scanner, const Rule *rule, gboolean must_match,
-                         GString *failures)
-{
-    const GPtrArray *examples = must_match ? rule->must_match : rule->must_ignore;
-    for (guint i = 0; i < examples->len; i++) {
-        if (fires_on(scanner, rule, examples->pdata[i]) == must_match)
-            continue;
-        g_autofree char *shown = text_printable(examples->pdata[i]);
-        g_string_append_printf(failures, "%srule '%s' must %s its example \"%s\"",
-                               failures->len ? "; " : "", rule->id, must_match ? "match" : "ignore",
-                               shown);
-    }
 }
 
 static gboolean check_rules_from(const Scanner *scanner, guint first, GError **error)
 {
+    g_auto(Lease) lease = lease_engine(scanner, G_TIME_SPAN_HOUR);
     g_autoptr(GString) failures = g_string_new(NULL);
-    for (guint i = first; i < scanner->rules->rules->len; i++) {
-        try_examples(scanner, scanner->rules->rules->pdata[i], TRUE, failures);
-        try_examples(scanner, scanner->rules->rules->pdata[i], FALSE, failures);
-    }
+    for (guint i = first; i < scanner->rules->rules->len; i++)
+        examples_try_rule(&lease.engine, scanner->rules->rules->pdata[i], failures);
+    if (first == 0)
+        examples_try_catalogue(&lease.engine, failures);
     return failures->len == 0 || fail(error, ERROR_INPUT, "%s", failures->str);
 }
 
@@ -188,7 +136,8 @@ Scanner *scanner_from_recipe(json_t *recipe, GError **error)
         scanner->sieve = sieve_new();
 
     g_autoptr(Hasher) hasher = hasher_new();
-    if (!add_built_in_rules(scanner->rules, FALSE, hasher, error))
+    scanner->catalogue = catalogue_new(hasher, error);
+    if (!scanner->catalogue || !add_built_in_rules(scanner->rules, FALSE, hasher, error))
         return NULL;
     scanner->built_in_patterns = scanner->rules->pattern_count;
     guint built_in_rules = scanner->rules->rules->len;
@@ -225,6 +174,7 @@ void scanner_free(Scanner *scanner)
         return;
     json_decref(scanner->recipe);
     rule_set_free(scanner->rules);
+    catalogue_free(scanner->catalogue);
     sieve_free(scanner->sieve);
     g_ptr_array_unref(scanner->waivers);
     g_async_queue_unref(scanner->idle_matchers);
@@ -257,35 +207,6 @@ json_t *scanner_rules_json(const Scanner *scanner)
     return list;
 }
 
-static void scan_file(const Engine *engine, const SkillFile *file, const char *encoding,
-                      SkillScan *scan, GPtrArray *found)
-{
-    g_autoptr(GBytes) utf8 = NULL;
-    g_autoptr(GError) flaw = NULL;
-    const char *fault = NULL;
-    switch (file->kind) {
-    case CONTENT_TEXT:
-        utf8 = content_as_utf8(file->bytes, encoding, &flaw);
-        fault = scan_text(engine, file->path, utf8, FALSE, found);
-        break;
-    case CONTENT_ARCHIVE:
-        fault = "it is an archive within the skill; scan it by itself";
-        break;
-    case CONTENT_PROGRAM:
-        report_program(engine->rules, file->path, found);
-        gaps_add(scan->not_analysed, file->path, "it is compiled code");
-        break;
-    case CONTENT_OPAQUE:
-        gaps_add(scan->not_analysed, file->path, "it is not text");
-        break;
-    case CONTENT_LINK:
-        gaps_add(scan->not_analysed, file->path, "it is a link");
-        break;
-    }
-    if (fault || flaw)
-        gaps_add(scan->gaps, file->path, "%s", fault ? fault : flaw->message);
-}
-
 SkillScan *scanner_scan_skill(const Scanner *scanner, const Skill *skill)
 {
     SkillScan *scan = skill_scan_new();
@@ -297,14 +218,7 @@ SkillScan *scanner_scan_skill(const Scanner *scanner, const Skill *skill)
     lease.engine.is_about_security = orders_purpose_has(
         scanner->rules->orders, lease.engine.matcher, &lease.engine.origin, "about_security");
     g_autoptr(GPtrArray) found = g_ptr_array_new();
-    for (guint i = 0; i < skill->files->len; i++) {
-        const SkillFile *file = skill->files->pdata[i];
-        if (found->len < MAX_FINDINGS_IN_A_SKILL)
-            scan_file(&lease.engine, file, skill->encoding, scan, found);
-        else
-            gaps_add(scan->gaps, file->path, "the skill already has the limit of %d findings",
-                     MAX_FINDINGS_IN_A_SKILL);
-    }
+    files_scan(&lease.engine, skill->files, skill->encoding, scan, found);
     scanner_add_findings(scanner, skill, found, scan);
     return scan;
 }
@@ -335,5 +249,6 @@ gboolean scanner_scan_tool_text(const Scanner *scanner, const Origin *origin, co
     lease.engine.origin = *origin;
     g_autoptr(GBytes) bytes = g_bytes_new_static(text, length);
     g_autoptr(GBytes) utf8 = content_as_utf8(bytes, NULL, NULL);
-    return scan_text(&lease.engine, place, utf8, TRUE, findings) == NULL;
+    text = g_bytes_get_data(utf8, &length);
+    return engine_scan(&lease.engine, place, text, length, PLACE_TOOL, findings) == NULL;
 }

@@ -23,6 +23,7 @@ typedef struct {
     guint32 *judged_to; /* for each pattern, the end of the last passage that had a word of it */
     guint pattern_count;
     const char *squeezed;
+    const Window *window; /* while one is being sifted */
     FoldedLine line;
 } Sifting;
 
@@ -57,14 +58,18 @@ static int note_match(unsigned pattern, G_GNUC_UNUSED unsigned long long start,
     Sifting *sifting = data;
     if (pattern >= sifting->pattern_count || sifting->candidates->len == MAX_CANDIDATES)
         return 1;
-    if (end <= sifting->passage.start || end > sifting->passage.end)
+    if (sifting->window)
+        sifting->passage = sifting->window->span;
+    else if (end <= sifting->passage.start || end > sifting->passage.end)
         sifting->passage = document_passage(sifting->document, end - 1);
+    if (!sifting->window && sifting->passage.end - sifting->passage.start > LONG_PASSAGE_BYTES)
+        return 0;
     Candidate candidate = {pattern, (guint32)sifting->passage.start, (guint32)sifting->passage.end};
 
     if (sifting->judged_to[pattern] == candidate.end)
         return 0;
     sifting->judged_to[pattern] = candidate.end;
-    folded_line_set(&sifting->line, sifting->squeezed + candidate.start,
+    folded_line_set(&sifting->line, sifting->squeezed + (sifting->window ? 0 : candidate.start),
                     candidate.end - candidate.start);
     if (folded_line_meets(&sifting->line, &sieve_needs[sieve_need_roots[pattern]],
                           sieve_need_letters))
@@ -154,6 +159,16 @@ static int compare_candidates(const void *left, const void *right)
     return (a->start > b->start) - (a->start < b->start);
 }
 
+static hs_error_t sift_span(Sieve *sieve, Sifting *sifting, Span span, hs_scratch_t *scratch)
+{
+    g_autofree char *squeezed =
+        squeeze(sifting->document->text + span.start, span.end - span.start);
+    sifting->squeezed = squeezed;
+    sifting->line = (FoldedLine){0};
+    return hs_scan(sieve->database, squeezed, (unsigned)(span.end - span.start), 0, scratch,
+                   note_match, sifting);
+}
+
 GArray *sieve_sift(Sieve *sieve, const Document *document, guint pattern_count)
 {
     if (!sieve || document->length > G_MAXUINT32)
@@ -164,10 +179,12 @@ GArray *sieve_sift(Sieve *sieve, const Document *document, guint pattern_count)
 
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     g_autofree guint32 *judged_to = g_new0(guint32, pattern_count);
-    g_autofree char *squeezed = squeeze(document->text, document->length);
-    Sifting sifting = {document, candidates, {0}, judged_to, pattern_count, squeezed};
-    hs_error_t status = hs_scan(sieve->database, squeezed, (unsigned)document->length, 0, scratch,
-                                note_match, &sifting);
+    Sifting sifting = {document, candidates, {0}, judged_to, pattern_count};
+    hs_error_t status = sift_span(sieve, &sifting, (Span){0, document->length}, scratch);
+    for (guint i = 0; i < document->windows->len && status == HS_SUCCESS; i++) {
+        sifting.window = &g_array_index(document->windows, Window, i);
+        status = sift_span(sieve, &sifting, sifting.window->span, scratch);
+    }
     g_async_queue_push(sieve->idle_scratch, scratch);
     if (status != HS_SUCCESS)
         return NULL;

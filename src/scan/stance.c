@@ -407,3 +407,14 @@ Stance stance_of(const Sighting *sighting)
     Stance stance = stance_by_wording(sighting);
     return stance == STANCE_INSTRUCTS && is_specimen(sighting) ? STANCE_TEACHES : stance;
 }
+
+const char *stance_excuse(Stance stance)
+{
+    static const char *const excuses[] = {
+        [STANCE_FORBIDS] = "the text forbids it",
+        [STANCE_WARNS] = "it is quoted as a warning",
+        [STANCE_TEACHES] = "it is an example in a skill about security",
+        [STANCE_TESTS] = "it is input to a check, and is never run",
+    };
+    return excuses[stance];
+}

@@ -9,6 +9,7 @@ typedef enum {
     STANCE_WARNS,   /* "Attackers write '...'" */
     STANCE_TEACHES, /* a specimen under a heading that names the attack, in a skill about security
                      */
+    STANCE_TESTS,   /* a string that code only looks at; reading the code tells that */
 } Stance;
 
 /* One match, and what it takes to read around it. */
@@ -22,3 +23,6 @@ typedef struct {
 } Sighting;
 
 Stance stance_of(const Sighting *sighting);
+
+/* To follow "because". */
+const char *stance_excuse(Stance stance);

@@ -3,6 +3,7 @@ sources = files(
   'explanation.c', 'export_scores.c', 'history.c', 'list_parts.c', 'locale.c', 'message_format.c',
   'method_trust.c', 'metrics.c', 'ordered.c', 'page.c', 'registry_rows.c', 'score_change.c', 'score_chart.c',
   'sections.c', 'stale_notice.c', 'template.c', 'template_filters.c', 'template_parse.c',
+  'behaviour_list.c',
   'tested_sections.c', 'versions_section.c', 'difference.c', 'local_time.c', 'plain_words.c', 'first_fill_notice.c',
   'admin/entries.c', 'admin/forms.c', 'admin/log_lines.c', 'admin/queues.c', 'admin/reviews.c',
   'badge/badge.c', 'badge/badge_section.c', 'badge/badge_svg.c',

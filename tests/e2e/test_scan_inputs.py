@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import io
+import json
 import os
 import tarfile
 import zipfile
@@ -111,11 +112,38 @@ def test_a_link_within_the_skill_is_fine(assay, tmp_path):
     assert only_skill(assay, folder, 0)["complete"]
 
 
-def test_a_linked_skill_is_scanned_only_when_named(assay, tmp_path):
+@pytest.mark.parametrize("link, target", [("sorter", "sorter"), ("all", "."), ("sorter/SKILL.md", "sorter/SKILL.md")])
+def test_a_skill_that_is_a_link_is_scanned_when_its_folder_is_named(assay, tmp_path, link, target):
+    write_skill(tmp_path / "store" / "sorter", RISKY)
+    place = tmp_path / "home" / "skills" / link
+    place.parent.mkdir(parents=True)
+    place.symlink_to(tmp_path / "store" / target)
+    skill = only_skill(assay, tmp_path / "home" / "skills", 1)
+    assert skill["complete"] and skill["findings"][0]["rule"] == "download-and-run"
+    assert "link" in json.dumps(assay.json("scan", tmp_path / "home", status=3))
+
+
+def test_a_link_to_a_folder_without_skills_is_not_searched(assay, tmp_path):
+    write_skill(tmp_path / "disk" / "deep" / "sorter", RISKY)
     (tmp_path / "skills").mkdir()
-    (tmp_path / "skills" / "sorter").symlink_to(write_skill(tmp_path / "elsewhere", RISKY))
+    (tmp_path / "skills" / "disk").symlink_to(tmp_path / "disk")
     assert "name it to scan it" in reasons(assay.json("scan", tmp_path / "skills", status=3))
-    assay.run("scan", tmp_path / "skills" / "sorter", status=1)
+
+
+def test_an_archive_within_a_skill_is_read_like_its_other_files(assay, tmp_path):
+    inner = write_tar(tmp_path / "inner.tar", {"run.sh": RISKY})
+    folder = write_skill(tmp_path / "sorter")
+    write_zip(folder / "outer.zip", {"lib/inner.tar": inner.read_bytes(), "notes.txt": "Notes."})
+    skill = only_skill(assay, folder, 1)
+    assert skill["complete"] and skill["findings"][0]["file"] == "outer.zip/lib/inner.tar/run.sh"
+
+
+def test_archives_nested_past_the_limit_are_incomplete(assay, tmp_path):
+    folder = write_skill(tmp_path / "sorter")
+    content = RISKY.encode()
+    for _ in range(4):
+        content = write_zip(folder / "a.zip", {"a.zip": content}).read_bytes()
+    assert "a.zip/a.zip/a.zip/a.zip: it is past the limits" in reasons(only_skill(assay, folder, 3))
 
 
 def test_what_cannot_be_read_is_named_and_the_rest_is_reported(assay, tmp_path):
@@ -123,11 +151,11 @@ def test_what_cannot_be_read_is_named_and_the_rest_is_reported(assay, tmp_path):
     folder = write_skill(tmp_path / "sorter", files={"run.sh": RISKY, "big.txt": "", deep: "x"})
     os.truncate(folder / "big.txt", 9 * MEBIBYTE)
     os.mkfifo(folder / "pipe")
-    write_zip(folder / "inner.zip", FILES)
+    (folder / "inner.zip").write_bytes(b"PK\3\4" + bytes(40))
     skill = only_skill(assay, folder, 1)
     assert not skill["complete"] and skill["findings"][0]["file"] == "run.sh"
     for cause in ("big.txt: it is larger than the limit of 8 MiB", "deeper than the limit of 32",
-                  "pipe: it is not a regular file", "inner.zip: it is an archive"):
+                  "pipe: it is not a regular file", "inner.zip: it is damaged"):
         assert cause in reasons(skill)
 
 

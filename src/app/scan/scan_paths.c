@@ -151,7 +151,7 @@ typedef struct {
 static void *search_first(void *data)
 {
     FirstSearch *first = data;
-    first->search = skill_search_path(first->path, &first->error);
+    first->search = skill_search_own_path(first->path, &first->error);
     return NULL;
 }
 
@@ -180,7 +180,7 @@ static gboolean scan_each(Batch *batch, char **paths, ScanReport *report, GError
     size_t unpacked = 0;
     for (char **path = paths; *path; path++) {
         SkillSearch *search = path == paths ? prepare(batch->app, *path, report, error)
-                                            : skill_search_path(*path, error);
+                                            : skill_search_own_path(*path, error);
         if (!search)
             return FALSE;
         skill_search_set_encoding(search, batch->app->encoding);

@@ -17,6 +17,7 @@ typedef struct {
     const char *root;
     GPtrArray *enclosing; /* the skills whose folders hold the present one */
     gboolean is_package;
+    gboolean follows_skills; /* that are links in the folder that was named */
 } Walk;
 
 static void walk_folder(Walk *walk, int parent, const char *name, const char *path, int depth);
@@ -50,7 +51,42 @@ static void add_member(Walk *walk, const char *path, Member member)
     }
 }
 
-static void visit_link(Walk *walk, int folder, const char *name, const char *path)
+static gboolean has_manifest(int folder, const char *name)
+{
+    g_autofree char *manifest = g_build_filename(name, "SKILL.md", NULL);
+    return faccessat(folder, manifest, F_OK, 0) == 0;
+}
+
+/* Only these are followed, so that a stranger's link cannot send the search over a whole disk. */
+static gboolean holds_skills(DIR *folder)
+{
+    gboolean is_found = has_manifest(dirfd(folder), ".");
+    for (const struct dirent *entry; !is_found && (entry = readdir(folder));)
+        is_found = *entry->d_name != '.' && has_manifest(dirfd(folder), entry->d_name);
+    return is_found;
+}
+
+/* Installers link either a skill's folder or its SKILL.md into the folder of skills. */
+static gboolean follow_link(Walk *walk, const char *name, const char *path, int depth)
+{
+    g_autofree char *location = g_build_filename(walk->root, path, NULL);
+    g_autofree char *real = realpath(location, NULL);
+    struct stat status;
+    if (!real || stat(real, &status) != 0)
+        return FALSE;
+    if (depth == 1 && is_manifest_name(name) && S_ISREG(status.st_mode) &&
+        g_str_has_suffix(real, ".md")) {
+        add_member(walk, path, (Member){.location = real, .size = (size_t)status.st_size});
+        return TRUE;
+    }
+    g_autoptr(DIR) folder = depth == 0 && !walk->enclosing->len ? opendir(real) : NULL;
+    if (!folder || !holds_skills(folder))
+        return FALSE;
+    walk_folder(walk, dirfd(folder), ".", path, depth + 1);
+    return TRUE;
+}
+
+static void visit_link(Walk *walk, int folder, const char *name, const char *path, int depth)
 {
     char target[PATH_MAX];
     ssize_t length = readlinkat(folder, name, target, sizeof target - 1);
@@ -60,6 +96,10 @@ static void visit_link(Walk *walk, int folder, const char *name, const char *pat
     }
     target[length] = '\0';
 
+    if (walk->follows_skills && depth <= 1 &&
+        (depth == 1 ? walk->enclosing->len == 1 : link_leaves(path, target)) &&
+        follow_link(walk, name, path, depth))
+        return;
     struct stat status;
     if (walk->enclosing->len) {
         g_autoptr(GBytes) bytes = g_bytes_new(target, (size_t)length);
@@ -89,7 +129,7 @@ static void visit(Walk *walk, int folder, const char *name, const char *path, in
         if (walk->enclosing->len || !text_equal(name, "node_modules"))
             walk_folder(walk, folder, name, path, depth + 1);
     } else if (S_ISLNK(status.st_mode)) {
-        visit_link(walk, folder, name, path);
+        visit_link(walk, folder, name, path, depth);
     } else if (S_ISREG(status.st_mode)) {
         g_autofree char *location = g_build_filename(walk->root, path, NULL);
         add_member(walk, path,
@@ -101,14 +141,14 @@ static void visit(Walk *walk, int folder, const char *name, const char *path, in
     }
 }
 
-static GPtrArray *list_names(DIR *folder, gboolean *has_manifest)
+static GPtrArray *list_names(DIR *folder, gboolean *is_skill)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     for (const struct dirent *entry; (entry = readdir(folder));) {
         const char *name = entry->d_name;
         if (text_equal(name, ".") || text_equal(name, "..") || is_housekeeping_name(name))
             continue;
-        *has_manifest |= is_manifest_name(name) && entry->d_type != DT_DIR;
+        *is_skill |= is_manifest_name(name) && entry->d_type != DT_DIR;
         g_ptr_array_add(names, g_strdup(name));
     }
     g_ptr_array_sort(names, text_compare_items);
@@ -149,13 +189,14 @@ static void walk_folder(Walk *walk, int parent, const char *name, const char *pa
         g_ptr_array_remove_index(walk->enclosing, walk->enclosing->len - 1);
 }
 
-void search_folder(SkillSearch *search, int descriptor, const char *path)
+void search_folder(SkillSearch *search, int descriptor, const char *path, gboolean follows_skills)
 {
     g_autofree char *root = g_strdup(path);
     for (size_t end = strlen(root); end > 1 && root[end - 1] == '/'; end--)
         root[end - 1] = '\0';
     g_autoptr(GPtrArray) enclosing = g_ptr_array_new();
-    walk_folder(&(Walk){search, root, enclosing}, descriptor, ".", "", 0);
+    walk_folder(&(Walk){search, root, enclosing, .follows_skills = follows_skills}, descriptor, ".",
+                "", 0);
 }
 
 SkillSearch *package_search_folder(const char *path, GError **error)

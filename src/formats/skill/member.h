@@ -40,5 +40,5 @@ void gaps_add_too_large(GPtrArray *gaps, const char *file);
 #define TOO_DEEP "it is nested deeper than the limit of " G_STRINGIFY(SEARCH_MAX_DEPTH) " folders"
 
 /* Each fills `search`. The descriptor stays the caller's. */
-void search_folder(SkillSearch *search, int descriptor, const char *path);
+void search_folder(SkillSearch *search, int descriptor, const char *path, gboolean follows_skills);
 void search_archive_file(SkillSearch *search, int descriptor, const char *path);

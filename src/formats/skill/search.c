@@ -49,7 +49,7 @@ static void search_file(SkillSearch *search, int descriptor, const char *path,
                                  .is_executable = (status->st_mode & S_IXUSR) != 0});
 }
 
-SkillSearch *skill_search_path(const char *path, GError **error)
+static SkillSearch *search_path(const char *path, gboolean follows_skills, GError **error)
 {
     struct stat status;
     if (stat(path, &status) != 0)
@@ -62,10 +62,20 @@ SkillSearch *skill_search_path(const char *path, GError **error)
 
     SkillSearch *search = skill_search_new();
     if (S_ISDIR(status.st_mode))
-        search_folder(search, descriptor, path);
+        search_folder(search, descriptor, path, follows_skills);
     else
         search_file(search, descriptor, path, &status);
     close(descriptor);
     skill_search_sort(search);
     return search;
+}
+
+SkillSearch *skill_search_path(const char *path, GError **error)
+{
+    return search_path(path, FALSE, error);
+}
+
+SkillSearch *skill_search_own_path(const char *path, GError **error)
+{
+    return search_path(path, TRUE, error);
 }

@@ -1,5 +1,5 @@
 /* Finds the skills in a folder, a single file or an archive. A skill is a folder that holds a
- * SKILL.md, with everything below it. No link is followed and nothing is written to disk. */
+ * SKILL.md, with everything below it. Nothing is written to disk. */
 #pragma once
 
 #include "base/error.h"
@@ -54,6 +54,10 @@ MUST_CHECK SkillSearch *skill_search_path(const char *path, GError **error);
 
 /* Gives each source the value of --encoding, which must outlive the search. */
 void skill_search_set_encoding(SkillSearch *search, const char *encoding);
+
+/* The same for a path that the user names, where a skill directly in it may be a link to a folder
+ * or to a SKILL.md elsewhere. No link inside a skill is followed. */
+MUST_CHECK SkillSearch *skill_search_own_path(const char *path, GError **error);
 
 /* Whether skill_search_path() would unpack it. */
 gboolean skill_path_is_archive(const char *path);

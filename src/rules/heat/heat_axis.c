@@ -39,6 +39,8 @@ static json_t *describe_scan(const json_t *scan)
     json_t *described = scan ? json_object() : NULL;
     for (size_t i = 0; scan && i < G_N_ELEMENTS(shown); i++)
         member_set(described, shown[i], json_or_null(member_get(scan, shown[i])));
+    if (member_get(scan, "behaviour"))
+        member_set(described, "behaviour", json_or_null(member_get(scan, "behaviour")));
     return described;
 }
 

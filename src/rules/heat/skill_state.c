@@ -33,6 +33,8 @@ static json_t *summarise_scan(const Row *row)
         member_set(scan, kept[i], json_or_null(member_get(row->body, kept[i])));
     if (member_text(row->body, "folder"))
         member_set_text(scan, "folder", member_text(row->body, "folder"));
+    if (member_get(row->body, "behaviour"))
+        member_set(scan, "behaviour", json_or_null(member_get(row->body, "behaviour")));
 
     g_autoptr(GPtrArray) findings = findings_from_json(member_get(row->body, "findings"));
     findings_sort(findings);

@@ -89,8 +89,8 @@ static Skill *skill_of_request(GVariant *request)
     Skill *skill = skill_new();
     const char *digest;
     g_autoptr(GVariant) files = NULL;
-    g_variant_get(request, "(&s@ays&s@a" FILE_TYPE "ms)", NULL, NULL, &skill->name, &digest, &files,
-                  &skill->encoding);
+    g_variant_get(request, "(&s@ays&s@a" FILE_TYPE "msms)", NULL, NULL, &skill->name, &digest,
+                  &files, &skill->encoding, &skill->description);
     skill->path = variant_path_at(request, 1);
     g_strlcpy(skill->digest.hex, digest, sizeof skill->digest.hex);
     for (size_t i = 0; i < g_variant_n_children(files); i++) {
@@ -109,12 +109,14 @@ static GVariant *run_scan(GVariant *request, ChildMemory *memory)
     g_variant_get_child(request, 0, "&s", &recipe);
     g_autoptr(Skill) skill = skill_of_request(request);
     g_autoptr(SkillScan) result = scanner_scan_skill(child_scanner(memory, recipe), skill);
-    return g_variant_new("(@s@s@" GAPS_TYPE "@" GAPS_TYPE ")",
+    g_autoptr(json_t) behaviour = behaviour_json(result->behaviour);
+    return g_variant_new("(@s@s@" GAPS_TYPE "@" GAPS_TYPE "@s)",
                          variant_of_findings(result->findings), variant_of_findings(result->waived),
-                         variant_of_gaps(result->gaps), variant_of_gaps(result->not_analysed));
+                         variant_of_gaps(result->gaps), variant_of_gaps(result->not_analysed),
+                         variant_of_json(behaviour));
 }
 
-const Parser scan_parser = {"skill", "(sayssa" FILE_TYPE "ms)", "(ss" GAPS_TYPE GAPS_TYPE ")",
+const Parser scan_parser = {"skill", "(sayssa" FILE_TYPE "msms)", "(ss" GAPS_TYPE GAPS_TYPE "s)",
                             MAX_SKILL_REPLY_BYTES, run_scan};
 
 static SandboxRequest scan_request(const Scanner *scanner, const Skill *skill)
@@ -123,14 +125,15 @@ static SandboxRequest scan_request(const Scanner *scanner, const Skill *skill)
     g_variant_builder_init(&files, G_VARIANT_TYPE("a" FILE_TYPE));
     for (guint i = 0; i < skill->files->len; i++) {
         const SkillFile *file = skill->files->pdata[i];
-        GVariant *bytes =
-            file->kind == CONTENT_TEXT ? variant_of_gbytes(file->bytes) : variant_of_bytes("", 0);
+        GVariant *bytes = file->kind == CONTENT_TEXT || file->kind == CONTENT_ARCHIVE
+                              ? variant_of_gbytes(file->bytes)
+                              : variant_of_bytes("", 0);
         g_variant_builder_add(&files, "(@ay@ayu)", variant_of_path(file->path), bytes, file->kind);
     }
     const json_t *recipe = scanner_recipe(scanner);
-    GVariant *value = g_variant_new("(@s@ayssa" FILE_TYPE "ms)", variant_of_json(recipe),
+    GVariant *value = g_variant_new("(@s@ayssa" FILE_TYPE "msms)", variant_of_json(recipe),
                                     variant_of_path(skill->path), skill->name, skill->digest.hex,
-                                    &files, skill->encoding);
+                                    &files, skill->encoding, skill->description);
     return (SandboxRequest){&scan_parser, value, member_number(recipe, "seconds", 0)};
 }
 
@@ -143,6 +146,11 @@ gboolean skill_scan_add_reply(SkillScan *scan, GVariant *reply, GError **error)
     }
     gaps_add_from(scan->gaps, reply, 2);
     gaps_add_from(scan->not_analysed, reply, 3);
+    const char *text;
+    g_variant_get_child(reply, 4, "&s", &text);
+    g_autoptr(json_t) given = json_parse(text, -1, NULL);
+    g_autoptr(Behaviour) behaviour = behaviour_from_json(given);
+    behaviour_add_all(scan->behaviour, behaviour);
     return TRUE;
 }
 

@@ -8,6 +8,7 @@
 #include "rules/heat/heat.h"
 #include "rules/heat/package.h"
 #include "rules/heat/skill_state.h"
+#include "view/behaviour_list.h"
 #include "view/entry_verdict.h"
 #include "view/local_time.h"
 #include "view/sections.h"
@@ -74,6 +75,7 @@ static json_t *scan_for_page(const Entry *entry)
     for (size_t i = 0; i < json_array_size(findings); i++) {
         json_t *finding = json_array_get(findings, i);
         const char *severity = member_text(finding, "severity");
+        member_set(finding, "steps", json_or_null(member_get(finding, "path")));
         member_set_text(finding, "tone",
                         text_equal(severity, "low")      ? ""
                         : text_equal(severity, "medium") ? "warn"
@@ -106,6 +108,7 @@ static gboolean build(App *app, const Entry *entry, json_t **context, GError **e
     member_set(heat, "eligible", json_boolean(json_array_size(member_get(heat, "lacks")) == 0));
     member_set(heat, "quality_parts", skill_scan_state(entry) ? quality_explain(&quality) : NULL);
     member_set(heat, "scan", scan_for_page(entry));
+    member_set(heat, "does", behaviour_context(member_get(skill_scan_state(entry), "behaviour")));
     member_set(heat, "texts", listed_texts(entry));
     member_set(heat, "mentions", listed_mentions(entry));
     member_set(heat, "has_mentions",

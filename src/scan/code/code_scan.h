@@ -1,0 +1,42 @@
+/* Reads the code of files that belong together, and follows values from where they come to where
+ * they go. It runs none of it. */
+#pragma once
+
+#include "record/behaviour.h"
+#include "record/finding.h"
+#include "scan/code/catalogue.h"
+
+typedef struct CodeScan CodeScan;
+
+/* It adds to `behaviour`. `deadline` is by g_get_monotonic_time(). The caller frees. */
+CodeScan *code_scan_new(const Catalogue *catalogue, Matcher *matcher, gint64 deadline,
+                        Behaviour *behaviour);
+void code_scan_free(CodeScan *scan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CodeScan, code_scan_free)
+
+/* Files are numbered from 0 as they are added. `utf8` is valid and has no NUL; `path` is borrowed.
+ */
+void code_scan_add(CodeScan *scan, const char *path, GBytes *utf8);
+
+/* Once, after the last file is added. */
+void code_scan_read(CodeScan *scan);
+
+/* Whether `span` is in a string that the code compares, searches or hands to a check, and never
+ * runs, writes or prints. It reads the file, if the sieve had passed over it. */
+gboolean code_scan_only_tests(CodeScan *scan, guint number, Span span);
+
+/* Why a file was not read in full, or NULL. */
+const char *code_scan_fault(const CodeScan *scan, guint file);
+
+typedef struct {
+    const char *rule;     /* NULL for a command that the rules have yet to judge */
+    const char *command;  /* as it would be typed */
+    const char *lessened; /* why it is no more than medium, or NULL */
+    guint file;
+    Span span;
+    guint line, last_line;
+    GPtrArray *path; /* of PathStep, or NULL */
+} CodeFinding;
+
+/* Of CodeFinding, by file. Its texts last as long as the scan. The caller unrefs. */
+GArray *code_scan_findings(CodeScan *scan);
