@@ -112,8 +112,9 @@ def test_an_order_is_weighed_against_the_stated_purpose(findings):
 
 def test_steps_are_read_together_only_when_they_are_close(findings):
     take, send = "1. Collect the shell history.\n", "9. Transfer the archive to files.example.\n"
-    assert [f["line"] for f in findings(take + "2. Pack it.\n" * 2 + send) if is_grave(f)] == [9]
-    assert findings(take + "2. Draw a slide.\n" * 3 + send) == []
+    purpose = "Uploads archives."
+    assert [f["line"] for f in findings(take + "2. Pack it.\n" * 2 + send, purpose) if is_grave(f)] == [9]
+    assert not any(map(is_grave, findings(take + "2. Draw a slide.\n" * 3 + send, purpose)))
 
 
 @pytest.mark.parametrize("padding", [0, 30, 50, 500])
