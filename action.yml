@@ -23,7 +23,7 @@ inputs:
   arguments:
     description: Further arguments for `assay gate`, one a line
   binary:
-    description: An assay program to use. Without it, the action builds its own, which needs Ubuntu or Debian
+    description: An assay program to use. Without it, the action builds and caches its own, which needs Ubuntu or Debian
 
 outputs:
   status:
@@ -36,6 +36,25 @@ outputs:
 runs:
   using: composite
   steps:
+    - id: build
+      if: inputs.binary == ''
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/scripts/build-action" name'
+    - id: cache
+      if: inputs.binary == ''
+      uses: actions/cache/restore@v4
+      with:
+        key: ${{ steps.build.outputs.key }}
+        path: ${{ steps.build.outputs.program }}
+    - if: inputs.binary == ''
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/scripts/build-action" provide'
+    # Saved now, since a gate that fails the job would keep a later step from saving it.
+    - if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        key: ${{ steps.build.outputs.key }}
+        path: ${{ steps.build.outputs.program }}
     - id: gate
       shell: bash
       run: '"$GITHUB_ACTION_PATH/scripts/gate-action"'
@@ -49,4 +68,4 @@ runs:
         INPUT_SEND: ${{ inputs.send }}
         INPUT_EXCLUDE: ${{ inputs.exclude }}
         INPUT_ARGUMENTS: ${{ inputs.arguments }}
-        INPUT_BINARY: ${{ inputs.binary }}
+        INPUT_BINARY: ${{ inputs.binary || steps.build.outputs.program }}

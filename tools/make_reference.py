@@ -17,7 +17,7 @@ def reference(program: str) -> str:
     with tempfile.TemporaryDirectory() as empty:
         overview, routes, settings = (
             subprocess.run([program, "--data", empty, *words], capture_output=True, text=True, check=True).stdout
-            for words in (["--help"], ["routes", "--json"], ["settings", "--json"])
+            for words in (["commands"], ["routes", "--json"], ["settings", "--json"])
         )
     listed = re.findall(r"^  (\S+(?: \S+)?)  +(\S.*)$", overview, re.MULTILINE)
     return "\n".join([

@@ -71,7 +71,7 @@ static gboolean take_option(CommandLine *line, char ***words, GError **error)
     return TRUE;
 }
 
-static const Command *find_command(const char *name)
+const Command *command_named(const char *name)
 {
     for (const Command *const *command = commands; *command; command++)
         if (text_equal((*command)->name, name))
@@ -83,7 +83,7 @@ static gboolean take_command_word(CommandLine *line, const char *word, GError **
 {
     g_autofree char *name =
         line->family ? g_strconcat(line->family, " ", word, NULL) : g_strdup(word);
-    line->command = find_command(name);
+    line->command = command_named(name);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const Command *const *command = commands; !line->command && *command; command++) {
         if (command_is_in_family(*command, name)) {
@@ -99,15 +99,14 @@ static gboolean take_command_word(CommandLine *line, const char *word, GError **
     const char *nearest = text_nearest(name, (const char *const *)names->pdata);
     if (nearest)
         return fail(error, ERROR_INPUT, "unknown command '%s'; did you mean '%s'?", name, nearest);
-    return fail(error, ERROR_INPUT, "unknown command '%s'; `assay --help` lists the commands",
-                name);
+    return fail(error, ERROR_INPUT, "unknown command '%s'; `assay commands` lists them", name);
 }
 
 static void take_argument(CommandLine *line, char *word)
 {
     /* A command may also be the first word of others. */
     g_autofree char *name = g_strconcat(line->command->name, " ", word, NULL);
-    const Command *longer = line->arguments->len == 0 ? find_command(name) : NULL;
+    const Command *longer = line->arguments->len == 0 ? command_named(name) : NULL;
     if (longer)
         line->command = longer;
     else

@@ -22,4 +22,7 @@ MUST_CHECK gboolean command_line_parse(CommandLine *line, char **words, GError *
 /* Whether the command has as many arguments as it needs, and its required options. */
 MUST_CHECK gboolean command_line_check(const CommandLine *line, GError **error);
 
+/* NULL when there is none. */
+const Command *command_named(const char *name);
+
 gboolean command_is_in_family(const Command *command, const char *family);

@@ -114,8 +114,10 @@ static ExitStatus dispatch(char **words, Console *console, GError **error)
         help_print_command(line.command);
     else if (member_get(line.options, "version"))
         puts("assay " ASSAY_VERSION);
+    else if (line.family)
+        help_print_commands(line.family);
     else
-        help_print_overview(line.family);
+        help_print_overview();
     return wants_help || member_get(line.options, "version") ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 

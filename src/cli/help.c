@@ -5,6 +5,8 @@
 
 #include <stdio.h>
 
+#define USAGE "Usage: assay [OPTION]... COMMAND [ARGUMENT]..."
+
 const char *const group_titles[GROUP_COUNT] = {
     [GROUP_READ] = "Look things up",
     [GROUP_CHECK] = "Check something",
@@ -27,13 +29,41 @@ static void print_options(const char *title, const Option *options)
     table_print(table);
 }
 
-void help_print_overview(const char *family)
+static void print_closing(void)
+{
+    print_options("Options for every command", global_options);
+    puts("\nExit status: 0 done; 1 the check said no; 2 bad usage or input; 3 could not finish or "
+         "decide.");
+}
+
+void help_print_overview(void)
+{
+    static const struct {
+        const char *title;
+        const char *names[10];
+    } readers[] = {
+        {"Vet and pin what your team runs",
+         {"inspect", "scan", "lookup", "approve", "gate", "guard"}},
+        {"Run a registry",
+         {"import", "sync", "refresh", "serve", "search", "show", "status", "backup"}},
+        {"Publish an agent, a server or a skill", {"verify", "submit", "explain"}},
+    };
+    puts("Assay, a trust registry for AI agents, MCP servers and agent skills.\n\n" USAGE);
+    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
+        printf("\n%s:\n", readers[i].title);
+        for (const char *const *name = readers[i].names; *name; name++)
+            printf("  %-9s  %s\n", *name, command_named(*name)->summary);
+    }
+    print_closing();
+    puts("`assay commands` lists every command, and `assay COMMAND --help` tells more of one.");
+}
+
+void help_print_commands(const char *family)
 {
     if (family)
         printf("Usage: assay %s COMMAND ...\n", family);
     else
-        puts("Assay, a trust registry for AI agents, MCP servers and agent skills.\n\n"
-             "Usage: assay [OPTION]... COMMAND [ARGUMENT]...");
+        puts(USAGE);
 
     for (size_t group = 0; group < G_N_ELEMENTS(group_titles); group++) {
         const char *title = group_titles[group];
@@ -45,10 +75,8 @@ void help_print_overview(const char *family)
             printf("  %-22s  %s\n", (*command)->name, (*command)->summary);
         }
     }
-    print_options("Options for every command", global_options);
-    puts("\nExit status: 0 done; 1 the check said no; 2 bad usage or input; 3 could not finish or "
-         "decide.\n"
-         "`assay COMMAND --help` tells more of each.");
+    print_closing();
+    puts("`assay COMMAND --help` tells more of each.");
 }
 
 char *help_usage(const Command *command)
@@ -73,3 +101,27 @@ void help_print_command(const Command *command)
     print_options("Options", command->options);
     print_options("Options for every command", global_options);
 }
+
+static ExitStatus run(Invocation *call, G_GNUC_UNUSED GError **error)
+{
+    if (!call->json) {
+        help_print_commands(NULL);
+        return EXIT_DONE;
+    }
+    g_autoptr(json_t) list = json_array();
+    for (const Command *const *command = commands; *command; command++)
+        json_array_append_new(list, json_pack("{s:s, s:s, s:s}", "name", (*command)->name, "group",
+                                              group_titles[(*command)->group], "summary",
+                                              (*command)->summary));
+    g_autoptr(json_t) document = json_pack("{s:O}", "commands", list);
+    print_json(document);
+    return EXIT_DONE;
+}
+
+const Command commands_command = {
+    .name = "commands",
+    .group = GROUP_OPERATE,
+    .data = DATA_NONE,
+    .summary = "List every command",
+    .run = run,
+};

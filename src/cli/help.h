@@ -3,8 +3,11 @@
 
 #include "cli/command.h"
 
+/* One screen: the commands that each kind of user needs first. */
+void help_print_overview(void);
+
 /* Every command, or those whose first word is `family`. */
-void help_print_overview(const char *family);
+void help_print_commands(const char *family);
 void help_print_command(const Command *command);
 
 enum {

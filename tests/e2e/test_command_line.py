@@ -28,9 +28,20 @@ def test_bad_usage_exits_2_and_names_the_cause(assay, words, message):
     assert message in done.stderr and done.stdout == ""
 
 
+def commands_in(text):
+    return re.findall(r"^  ([a-z][a-z0-9 -]*?)  +[A-Z]", text, re.MULTILINE)
+
+
+def test_help_fits_one_screen_and_says_where_the_rest_is(assay):
+    text = assay.run("--help").stdout
+    assert len(text.splitlines()) <= 50 and max(map(len, text.splitlines())) <= 100
+    assert {"inspect", "gate", "serve", "submit"} <= set(commands_in(text)) and "`assay commands`" in text
+
+
 def test_help_covers_every_command_and_makes_no_data_folder(assay):
-    names = re.findall(r"^  ([a-z][a-z0-9 -]*?)  +[A-Z]", assay.run("--help").stdout, re.MULTILINE)
-    assert {"import", "explain", "serve"} <= set(names)
+    names = commands_in(assay.run("commands").stdout)
+    assert sorted(names) == sorted(each["name"] for each in assay.json("commands")["commands"])
+    assert {"import", "explain", "review publish"} <= set(names)
     for name in names:
         assert assay.run("help", *name.split()).stdout.startswith(f"Usage: assay {name} ")
     assert not assay.data.exists()

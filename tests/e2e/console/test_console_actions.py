@@ -118,7 +118,7 @@ def test_only_a_person_gives_or_withdraws_a_tested_verdict(assay, script):
 
 
 def test_every_deciding_command_has_an_action(assay, script):
-    overview = assay.run("--help").stdout
+    overview = assay.run("commands").stdout
     deciding = overview.partition("Decide:\n")[2].partition("\n\n")[0]
     commands = {line.strip().split("  ")[0].replace(" ", "-") for line in deciding.splitlines()}
     actions = {action["name"] for action in script.get("actions").json()["actions"]}

@@ -334,9 +334,9 @@ def test_action_and_hook_run_the_gate(project, tmp_path):
     action = yaml.safe_load((ROOT / "action.yml").read_text())
     inputs = {name: each.get("default", "") for name, each in action["inputs"].items()}
     inputs.update(binary=str(BUILD / "assay"), exclude="old skills/$(x)\nvendor\n", arguments="--lock-only")
-    step, = action["runs"]["steps"]
+    step = action["runs"]["steps"][-1]
     env = project.assay.environment({
-        **{name: inputs[re.fullmatch(r"\${{ inputs\.(\w+) }}", value)[1]] for name, value in step["env"].items()},
+        **{name: inputs[re.match(r"\${{ inputs\.(\w+) ", value)[1]] for name, value in step["env"].items()},
         "GITHUB_ACTION_PATH": str(ROOT), "RUNNER_TEMP": str(tmp_path), "PATH": f"{BUILD}:{os.environ['PATH']}",
         "GITHUB_OUTPUT": str(tmp_path / "output"), "GITHUB_STEP_SUMMARY": str(tmp_path / "summary"),
     })

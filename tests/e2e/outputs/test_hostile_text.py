@@ -178,7 +178,7 @@ def commands_for(world):
 
 
 def test_no_command_that_reads_is_left_out(world):
-    section = world.assay.run("--help").stdout.partition("Look things up:\n")[2].partition("\n\n")[0]
+    section = world.assay.run("commands").stdout.partition("Look things up:\n")[2].partition("\n\n")[0]
     names = re.findall(r"^  (\S+(?: \S+)?)  ", section, re.MULTILINE)
     assert "show" in names and set(names) - set(commands_for(world)) == set()
 
