@@ -104,7 +104,7 @@ static void read_requirements(Manifest *manifest, const char *text)
 {
     g_autoptr(GString) index = g_string_new(NULL);
     g_autoptr(GString) joined = g_string_new(NULL);
-    g_auto(GStrv) lines = g_regex_split_simple("\\R", text, G_REGEX_RAW, 0);
+    g_auto(GStrv) lines = g_regex_split_simple("\\R", text, 0, 0);
     for (char **line = lines; *line; line++) {
         gboolean goes_on = g_str_has_suffix(*line, "\\") && (*line)[strspn(*line, " \t")] != '#';
         g_string_append_len(joined, *line, (gssize)strlen(*line) - goes_on);

@@ -81,7 +81,7 @@ static char *mask_line(Secrets *secrets, const char *text);
 
 static GRegex *compile(const char *pattern)
 {
-    return g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    return g_regex_new(pattern, 0, 0, NULL);
 }
 
 Secrets *secrets_new(void)
@@ -214,7 +214,7 @@ static char *replace(Secrets *secrets, const GRegex *pattern, char *text, GRegex
 
 static char *mask_certain(Secrets *secrets, const char *text)
 {
-    char *masked = g_strdup(text);
+    char *masked = g_utf8_make_valid(text, -1);
     for (size_t i = 0; i < G_N_ELEMENTS(certain_patterns); i++)
         masked = replace(secrets, secrets->certain[i], masked, replace_certain);
     return masked;
