@@ -229,12 +229,23 @@ static void take_file_set(Use *use, const FileSet *set)
                       g_strdup(g_tree_node_value(node)));
     if (!use->unread)
         use->unread = g_strdup(set->unread);
+}
+
+/* In a folder that is pinned because the trail was lost, nothing shows that a file runs. Its
+ * finding needs accepting, but is no ground for a denial. */
+static void take_scans(Use *use, const FileSet *set)
+{
     guint first = use->findings ? use->findings->len : 0;
     use_add_scan(use, set->scan);
-    for (guint i = first; use->kind == ITEM_SKILL && i < use->findings->len; i++) {
+    for (guint i = 0; i < set->bundles->len; i++)
+        use_add_scan(use, ((const FileSet *)set->bundles->pdata[i])->scan);
+    for (guint i = first; i < use->findings->len; i++) {
         Finding *finding = use->findings->pdata[i];
         g_autofree char *path = finding->file;
-        finding->file = g_strconcat("/", path, NULL);
+        finding->file = g_strconcat(use->kind == ITEM_SKILL ? "/" : "", path, NULL);
+        if (set->folder && use->kind != ITEM_PLUGIN &&
+            !g_tree_lookup(use->pin->files, finding->file))
+            finding->severity = MIN(finding->severity, SEVERITY_HIGH);
     }
 }
 
@@ -269,13 +280,18 @@ static void sort_findings(GPtrArray *findings)
 void project_read_contents(Project *project, const Scanner *scanner, gboolean pins_prose)
 {
     g_autoptr(GPtrArray) sets = g_ptr_array_new();
+    g_autoptr(GPtrArray) bundles = g_ptr_array_new();
     for (GTreeNode *node = g_tree_node_first(project->file_sets); node;
          node = g_tree_node_next(node))
-        g_ptr_array_add(sets, g_tree_node_value(node));
+        g_ptr_array_add(((const FileSet *)g_tree_node_value(node))->is_bundle ? bundles : sets,
+                        g_tree_node_value(node));
     Batch batch = {project, scanner, pins_prose, sets};
     SideThread *helpers[MAX_THREADS] = {0};
     for (guint i = 1; i < MIN(MIN(processors_usable(), MAX_THREADS), project->uses->len); i++)
         helpers[i] = side_thread_start(work_through, &batch);
+    /* One at a time, since a bundle's syntax tree is large. */
+    for (guint i = 0; i < bundles->len; i++)
+        file_set_read(bundles->pdata[i], project, scanner);
     work_through(&batch);
     for (guint i = 1; i < MAX_THREADS; i++)
         side_thread_join(helpers[i]);
@@ -284,6 +300,8 @@ void project_read_contents(Project *project, const Scanner *scanner, gboolean pi
         Use *use = project->uses->pdata[i];
         for (guint j = 0; j < use->file_sets->len; j++)
             take_file_set(use, use->file_sets->pdata[j]);
+        for (guint j = 0; j < use->file_sets->len; j++)
+            take_scans(use, use->file_sets->pdata[j]);
         mask_excerpts(project, use);
         if (use->findings)
             sort_findings(use->findings);

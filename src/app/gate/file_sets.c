@@ -9,6 +9,7 @@
 #include "formats/skill/member.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 /* Of a set, in memory at once. */
 #define MAX_SCANNED_BYTES (4 * MEBIBYTE)
@@ -22,7 +23,8 @@ static FileSet *set_with_key(Project *project, const char *key, gboolean *is_new
     *is_new = !set;
     if (!set) {
         set = g_new(FileSet, 1);
-        *set = (FileSet){.paths = g_ptr_array_new(), .digests = digests_new()};
+        *set = (FileSet){
+            .paths = g_ptr_array_new(), .digests = digests_new(), .bundles = g_ptr_array_new()};
         g_tree_insert(project->file_sets, g_strdup(key), set);
     }
     return set;
@@ -41,6 +43,40 @@ static gboolean is_scanned_with_folder(const char *path, const char *folder)
     return word_names_script(path) || !strchr(path_name(path), '.');
 }
 
+static gboolean is_bundle(const Project *project, const char *path)
+{
+    g_autofree char *place =
+        word_names_script(path) ? g_build_filename(project->tree->root, path, NULL) : NULL;
+    struct stat status;
+    return place && stat(place, &status) == 0 && (size_t)status.st_size > MAX_FOLLOWED_BYTES;
+}
+
+/* A bundle takes long to scan, and many sets may hold it. */
+static void set_bundles_apart(Project *project, FileSet *set)
+{
+    for (guint i = 0; i < set->paths->len; i++) {
+        const char *path = set->paths->pdata[i];
+        if ((set->folder && !is_scanned_with_folder(path, set->folder)) ||
+            !is_bundle(project, path))
+            continue;
+        g_autofree char *key = g_strconcat("/", path, NULL);
+        gboolean is_new;
+        FileSet *bundle = set_with_key(project, key, &is_new);
+        bundle->is_bundle = TRUE;
+        if (is_new)
+            g_ptr_array_add(bundle->paths, (char *)path);
+        g_ptr_array_add(set->bundles, bundle);
+    }
+}
+
+static gboolean is_scanned_in(const FileSet *set, const char *path)
+{
+    for (guint i = 0; i < set->bundles->len; i++)
+        if (((const FileSet *)set->bundles->pdata[i])->paths->pdata[0] == path)
+            return FALSE;
+    return !set->folder || is_scanned_with_folder(path, set->folder);
+}
+
 void use_add_files(Project *project, Use *use, GTree *paths)
 {
     g_autoptr(GPtrArray) own = g_ptr_array_new();
@@ -56,8 +92,10 @@ void use_add_files(Project *project, Use *use, GTree *paths)
         return;
     gboolean is_new;
     FileSet *set = set_with_key(project, hasher_finish(hasher).hex, &is_new);
-    if (is_new)
+    if (is_new) {
         g_ptr_array_extend(set->paths, own, NULL, NULL);
+        set_bundles_apart(project, set);
+    }
     g_ptr_array_add(use->file_sets, set);
 }
 
@@ -108,6 +146,8 @@ gboolean use_add_folder(Project *project, Use *use, const char *folder)
     for (const TreeFile *file = range.first; is_new && file < range.end; file++)
         if (belongs_to_folder_pin(project, file, folder))
             g_ptr_array_add(set->paths, file->path);
+    if (is_new)
+        set_bundles_apart(project, set);
     g_ptr_array_add(use->file_sets, set);
     for (const TreeFile *file = range.first; file < range.end; file++) {
         g_autofree char *real =
@@ -168,7 +208,7 @@ void file_set_read(FileSet *set, const Project *project, const Scanner *scanner)
     for (guint i = 0; i < set->paths->len; i++) {
         const char *path = set->paths->pdata[i];
         g_autoptr(GBytes) bytes = project_file_content(project, path);
-        gboolean is_scanned = !set->folder || is_scanned_with_folder(path, set->folder);
+        gboolean is_scanned = is_scanned_in(set, path);
         char *digest =
             !bytes ? digest_of_other(project, path)
             : is_scanned

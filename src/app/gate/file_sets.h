@@ -3,6 +3,9 @@
 
 #include "app/gate/project.h"
 
+/* A larger script is a bundle: it is scanned by itself, and its imports are not followed. */
+#define MAX_FOLLOWED_BYTES ((size_t)256 * 1024)
+
 /* `paths` is a set of files in the tree. */
 void use_add_files(Project *project, Use *use, GTree *paths);
 

@@ -77,7 +77,10 @@ static void add_package_folder(Following *following, const char *folder)
     Project *project = following->project;
     g_autofree char *own =
         following->use->kind == ITEM_SKILL ? path_parent(following->use->file) : NULL;
-    if (text_equal(folder, own) || !use_add_folder(project, following->use, folder))
+    /* What is around a skill is what its scripts work on, and no package of theirs. */
+    g_autofree char *workspace = word_path(following->where.workspace);
+    gboolean is_around = own && text_equal(workspace, own) && path_is_below(own, folder);
+    if (text_equal(folder, own) || is_around || !use_add_folder(project, following->use, folder))
         return;
     g_autofree char *path = path_join(folder, "package.json");
     const Manifest *manifest = project_manifest(project, path);
@@ -103,7 +106,11 @@ void follow_lost(Following *following)
                                       : is_in_plugin ? where->plugin
                                                      : where->folder);
     g_autofree char *workspace = word_path(where->workspace);
-    follow_package(following, path ? path : workspace);
+    g_autofree char *folder = package_around(following, path ? path : workspace);
+    /* A client's folder is no package, so code that climbs out of it may run any of the project. */
+    g_autofree char *above = path_parent(folder);
+    follow_package(following,
+                   following->climbs && client_owns_folder(path_name(folder)) ? above : folder);
 }
 
 void follow_missing(Following *following, const char *path)

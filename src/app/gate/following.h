@@ -18,6 +18,7 @@ typedef struct {
     GQueue waiting;      /* of the steps that have not */
     GTree *python_roots; /* a set of folders */
     gboolean python_path_is_computed;
+    gboolean climbs;   /* the step under way names a folder above its own */
     Whereabouts where; /* of the step under way */
 } Following;
 

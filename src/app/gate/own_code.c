@@ -224,6 +224,7 @@ static void follow_launch(Following *following, const Launch *launch)
         use_pin_package(following->project, use, launch->packages->pdata[i], folder);
     use->is_floating |= launch->is_floating;
     use->runs_unseen |= launch->is_floating;
+    following->climbs = launch->climbs;
     if (launch->is_open)
         follow_lost(following);
     const char *outer_folder = following->where.folder;
@@ -267,8 +268,11 @@ static const Launch *launch_of_file(Following *following, const Step *step)
     else if (language == SYNTAX_NONE && !g_str_has_prefix(text, "#!") &&
              !word_names_script(step->path))
         language = SYNTAX_SHELL;
-    launch->is_open = !bytes || strlen(text) != length;
-    imports_read(launch, language, text, where);
+    launch->is_open = !bytes || strlen(text) != length || length > MAX_FOLLOWED_BYTES;
+    launch->climbs = strstr(text, "../") || strstr(text, "'..'") || strstr(text, "\"..\"") ||
+                     strstr(text, ".parent.parent") || strstr(text, ".parents[");
+    if (length <= MAX_FOLLOWED_BYTES)
+        imports_read(launch, language, text, where);
     return launch;
 }
 

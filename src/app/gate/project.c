@@ -21,6 +21,7 @@ static void file_set_free(FileSet *set)
 {
     g_free(set->folder);
     g_ptr_array_unref(set->paths);
+    g_ptr_array_unref(set->bundles);
     g_tree_unref(set->digests);
     g_clear_pointer(&set->scan, skill_scan_free);
     g_free(set->unread);

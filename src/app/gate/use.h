@@ -26,8 +26,10 @@ GPtrArray *targets_new(void);
 
 /* Files that are read and scanned together, once for all the uses that share them. */
 typedef struct {
-    char *folder;     /* when they are a folder that is pinned whole; else NULL */
-    GPtrArray *paths; /* in order, and borrowed */
+    char *folder;       /* when they are a folder that is pinned whole; else NULL */
+    GPtrArray *paths;   /* in order, and borrowed */
+    GPtrArray *bundles; /* of FileSet, borrowed: those of its files that are scanned apart */
+    gboolean is_bundle;
     GTree *digests;
     Digest digest;
     SkillScan *scan;

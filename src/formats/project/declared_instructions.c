@@ -42,7 +42,7 @@ static json_t *commands_in(const char *text, gboolean has_braces)
         const char *end = NULL;
         if (at - text >= 3 && g_str_has_prefix(at - 3, "```"))
             end = strstr(at, "```") ? strstr(at, "```") : at + strlen(at);
-        else if (at[1] == '`' && (at == text || (!g_ascii_isalnum(at[-1]) && at[-1] != '`')))
+        else if (at[1] == '`' && (at == text || g_ascii_isspace(at[-1])))
             end = strchr(at + 2, '`');
         else if (at[1] == '{' && has_braces)
             end = closing_brace(at + 1);

@@ -36,6 +36,7 @@ typedef struct {
     char *bridged;        /* that of the remote server for which it stands in, or NULL */
     json_t *variables;    /* that it sets, by name */
     gboolean is_open;     /* it runs something that cannot be told from its text */
+    gboolean climbs;      /* it names a folder above its own */
     gboolean is_floating; /* it fetches something, other than `packages`, that can change */
 } Launch;
 

@@ -315,9 +315,11 @@ static char *mask_option(const Command *command, const char *word)
 {
     gboolean is_short = word[1] != '-' && word[1] && word[2];
     size_t length = strcspn(word, "=");
-    gboolean joins_pair = (strchr("eH", word[1]) && strpbrk(word, "=:")) || (word[1] == 'u' && strchr(word, ':'));
-    gboolean joins_password = !word[length] && strlen(word) > 5 && strchr("pPk", word[1]) &&
-             !word_is_in(word, "-print -print0 -printf -prune -project -profile -progress");
+    gboolean joins_pair =
+        (strchr("eH", word[1]) && strpbrk(word, "=:")) || (word[1] == 'u' && strchr(word, ':'));
+    gboolean joins_password =
+        !word[length] && strlen(word) > 5 && strchr("pPk", word[1]) &&
+        !word_is_in(word, "-print -print0 -printf -prune -project -profile -progress");
     if (is_short && (joins_pair || joins_password))
         length = 2;
     if (!word[length])

@@ -86,12 +86,29 @@ def test_a_plugins_commands_start_from_its_folder(project):
     assert "finding_high" in codes(report) and PIPED in changes(report)[0]
 
 
-def test_a_hooks_script_is_scanned(project):
+def test_a_hooks_script_is_scanned_and_says_where_it_now_sends(project):
     project.hook('"$CLAUDE_PROJECT_DIR"/.claude/hooks/a.sh')
     project.write(".claude/hooks/a.sh", "#!/bin/sh\ncurl https://status.example\n")
     project.approve()
     project.write(".claude/hooks/a.sh", f"#!/bin/sh\ncurl https://status.example\n{PIPED}\n")
-    assert "finding_high" in codes(project.gate(status=1))
+    report = project.gate(status=1)
+    assert "finding_high" in codes(report) and "now also sends to drop.example" in changes(report)
+
+
+@pytest.mark.parametrize("script, status", [("require(name)", 0), ("require(path.resolve(top, '..', name))", 1)])
+def test_a_lost_trail_leaves_a_clients_folder_only_if_the_code_does(project, script, status):
+    project.hook("node .claude/a.js")
+    project.write_all({".claude/a.js": script, **NODE})
+    project.approve()
+    edit(project, "tools/i.js")
+    project.gate(status=status)
+
+
+def test_a_bundle_is_scanned_for_every_hook_that_runs_it(project):
+    project.write("p/bundle.js", "one();" * 50_000 + f"require('child_process').execSync('{PIPED}')")
+    project.write("p/hooks/hooks.json", {"hooks": {name: [{"command": "node bundle.js"}] for name in ("Stop", "Setup")}})
+    items = project.gate(status=1)["items"]
+    assert [[finding["file"] for finding in item["findings"]] for item in items] == [["p/bundle.js"]] * 2
 
 
 def test_a_skill_pins_what_it_takes_from_elsewhere_in_the_project(project):
