@@ -14,6 +14,7 @@ sources = files(
   'feeds/event_feed.c', 'feeds/links.c', 'feeds/roster_export.c', 'feeds/sitemap.c',
   'lookup/answer.c', 'lookup/method_section.c',
   'register/register_list.c', 'register/register_sections.c', 'register/register_server.c',
+  'register/releases_section.c',
   'reviews/review_list.c', 'reviews/review_sections.c', 'reviews/scorecard_page.c',
   'skills/heat_method.c', 'skills/heat_section.c', 'skills/ranking_page.c',
   'sources/evidence_sections.c', 'sources/method_section.c',

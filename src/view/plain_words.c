@@ -31,6 +31,7 @@ const char *source_in_words(const char *source)
         {"backlink", N_("its own links")},
         {"url", N_("its endpoint")},
         {"captured", N_("a saved tool list")},
+        {"package", N_("its package's source")},
         {"program", N_("a run of its program")},
         {0},
     };

@@ -1,7 +1,10 @@
 /* Asking the registry's job to check a release other than the newest. */
 #pragma once
 
+#include "app/jobs/job_kind.h"
 #include "app/lookup/lookup.h"
+
+extern const JobKind release_job; /* which reads the newest */
 
 #define RELEASE_REQUEST_DAYS                                                                       \
     30 /* for which a release is checked again after it was last asked about */

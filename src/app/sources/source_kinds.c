@@ -3,6 +3,7 @@
  * release, so that another project's package lends none even for a moment. */
 #include "app/sources/source_kinds.h"
 
+#include "app/releases/requests.h"
 #include "app/sources/source_job.h"
 #include "base/translatable.h"
 
@@ -131,8 +132,17 @@ const JobKind public_actions_job = {
 };
 
 const JobKind *const source_kinds[] = {
-    &backlink_job,    &github_job,         &github_signatures_job,
-    &npm_release_job, &pypi_release_job,   &npm_downloads_job,
-    &pypistats_job,   &scorecard_job,      &osv_job,
-    &hn_job,          &public_actions_job, NULL,
+    &backlink_job,
+    &github_job,
+    &github_signatures_job,
+    &npm_release_job,
+    &pypi_release_job,
+    &npm_downloads_job,
+    &pypistats_job,
+    &scorecard_job,
+    &osv_job,
+    &hn_job,
+    &public_actions_job,
+    &release_job,
+    NULL,
 };

@@ -94,14 +94,18 @@ static Value follow_member(Evaluator *evaluator, Value value)
             return value_within(value, assigned);
     }
     Value found = value_member(evaluator, value_within(value, owner), member->text);
-    if (found.expr || owner->kind != EXPR_NAME)
+    if (found.expr)
         return found;
     /* A compiled enumeration that another file exports. */
-    const Expr *bound = outline_find_name(owner->scope, owner->text);
-    if (!bound || bound->kind != EXPR_MEMBER || bound->subject->kind != EXPR_IMPORT)
+    const Expr *bound =
+        owner->kind == EXPR_NAME ? outline_find_name(owner->scope, owner->text) : owner;
+    const Expr *module = bound && bound->kind == EXPR_MEMBER ? bound->subject : NULL;
+    if (module && module->kind == EXPR_NAME)
+        module = outline_find_name(module->scope, module->text);
+    if (!module || module->kind != EXPR_IMPORT)
         return UNKNOWN;
     g_autofree char *dotted = g_strconcat(bound->text, ".", member->text, NULL);
-    return value_within(value, outline_find_export(bound->subject, dotted));
+    return value_within(value, outline_find_export(module, dotted));
 }
 
 Value value_step(Evaluator *evaluator, Value value)
@@ -426,6 +430,7 @@ json_t *value_json(Evaluator *evaluator, Value value)
 {
     if (evaluator->depth > MAX_JSON_DEPTH || !evaluator_enter(evaluator))
         return NULL;
+    evaluator->steps_left -= (gint64)sizeof(Expr);
     Value settled = value_settle(evaluator, value);
     g_autofree char *text = value_is(settled, EXPR_LITERAL) ? NULL : value_text(evaluator, value);
     json_t *json = value_is(settled, EXPR_LITERAL)

@@ -8,7 +8,8 @@
 #define OPTIONAL_MARK " optional"
 
 enum {
-    MAX_SCHEMA_DEPTH = 60
+    MAX_SCHEMA_DEPTH = 60,
+    STEPS_FOR_A_SCHEMA = 100, /* it takes about as much memory as that many bytes of text */
 };
 
 static json_t *schema_of(Evaluator *evaluator, Value value);
@@ -286,7 +287,8 @@ static json_t *schema_of_known(Evaluator *evaluator, Value value)
     if (expr->kind == EXPR_INDEX && expr_last_name(expr->subject) &&
         !value_follow(evaluator, value).expr)
         return schema_of_generic(evaluator, value);
-    if (expr->kind == EXPR_MEMBER && text_equal(expr->text, "shape"))
+    if (expr->kind == EXPR_MEMBER && text_equal(expr->text, "shape") &&
+        !value_step(evaluator, value).expr)
         return schema_of(evaluator, value_within(value, expr->subject));
     if (expr->kind == EXPR_CALL)
         return schema_of_call(evaluator, value);
@@ -308,6 +310,7 @@ static json_t *schema_of(Evaluator *evaluator, Value value)
 {
     if (!value.expr || evaluator->depth > MAX_SCHEMA_DEPTH || !evaluator_enter(evaluator))
         return json_object();
+    evaluator->steps_left -= STEPS_FOR_A_SCHEMA;
     json_t *schema = schema_of_known(evaluator, value);
     evaluator_leave(evaluator);
     return schema;

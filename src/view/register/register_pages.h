@@ -35,3 +35,13 @@ MUST_CHECK json_t *register_server_document(App *app, const Entry *entry, GError
 MUST_CHECK json_t *register_server_context(App *app, const Entry *entry, GError **error);
 
 gboolean register_covers(const Entry *entry);
+
+/* What the template `entry-releases` takes; NULL when no release has been looked at. The caller
+ * unrefs this and the next two. */
+json_t *releases_context(App *app, const Entry *entry);
+
+/* What `register-change` takes, for one change of tool_list_difference(). */
+json_t *register_change_row(const json_t *change);
+
+/* A server's text with nothing in it hidden. */
+json_t *register_visible(const char *text);

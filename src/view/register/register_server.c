@@ -69,7 +69,7 @@ json_t *register_server_document(App *app, const Entry *entry, GError **error)
                      member_get(details, "poisoning"), "history", history);
 }
 
-static json_t *visible(const char *text)
+json_t *register_visible(const char *text)
 {
     g_autofree char *shown = text ? visible_text(text, strlen(text), SPACES_PLAIN) : NULL;
     return json_text(shown);
@@ -83,8 +83,8 @@ static json_t *tool_row(const json_t *tool, const json_t *evidence)
         if (text_equal(member_text(json_array_get(evidence, i), "tool"), name))
             json_array_append(powers, json_array_get(evidence, i));
     }
-    return json_pack("{s:o, s:o, s:b, s:o}", "tool_name", visible(name), "text",
-                     visible(member_text(tool, "description")), "claims_read_only",
+    return json_pack("{s:o, s:o, s:b, s:o}", "tool_name", register_visible(name), "text",
+                     register_visible(member_text(tool, "description")), "claims_read_only",
                      member_is_true(member_get(tool, "annotations"), "readOnlyHint"), "powers",
                      powers);
 }
@@ -106,12 +106,13 @@ static void add_tools(json_t *context, const json_t *document)
     member_set(context, "more_tools", count_beyond(json_array_size(tools), SHOWN_TOOLS));
 }
 
-static json_t *change_row(const json_t *change)
+json_t *register_change_row(const json_t *change)
 {
     g_autoptr(GArray) spans = tool_change_spans(change);
     const char *kind = member_text(change, "change");
-    return json_pack("{s:o, s:o, s:b, s:b, s:o}", "tool_name", visible(member_text(change, "tool")),
-                     "path", visible(member_text(change, "path")), "is_added",
+    return json_pack("{s:o, s:o, s:b, s:b, s:o}", "tool_name",
+                     register_visible(member_text(change, "tool")), "path",
+                     register_visible(member_text(change, "path")), "is_added",
                      text_equal(kind, "added"), "is_removed", text_equal(kind, "removed"),
                      "difference", difference_context(spans));
 }
@@ -122,7 +123,7 @@ static void add_history(json_t *context, json_t *history)
         json_t *item = json_array_get(history, i), *rows = json_array();
         const json_t *changes = member_get(item, "changes");
         for (size_t j = 0; j < json_array_size(changes); j++)
-            json_array_append_new(rows, change_row(json_array_get(changes, j)));
+            json_array_append_new(rows, register_change_row(json_array_get(changes, j)));
         member_set(item, "rows", rows);
     }
     json_object_set(context, "history", history);
@@ -137,10 +138,11 @@ json_t *register_server_context(App *app, const Entry *entry, GError **error)
     json_t *context = register_summary(app, entry);
     member_set_text(context, "section", REGISTER_PATH);
     member_set_text(context, "stylesheet", "register.css");
-    member_set(context, "instructions", visible(member_text(document, "instructions")));
+    member_set(context, "instructions", register_visible(member_text(document, "instructions")));
     member_set(context, "all_findings", json_or_null(member_get(document, "poisoning")));
     member_set(context, "has_findings",
                json_boolean(json_array_size(member_get(document, "poisoning")) > 0));
+    member_set(context, "releases", releases_context(app, entry));
     add_tools(context, document);
     add_history(context, member_get(document, "history"));
     return context;

@@ -19,7 +19,7 @@ def add_server(assay, *packages, name="kit"):
 
 
 def sweep(assay):
-    assay.run("refresh", "--all", status=None)
+    assay.run("collect", status=None)
 
 
 def ask(assay, *target):
@@ -46,7 +46,7 @@ def test_a_packaged_server_is_rated_by_itself_and_each_digest_is_read_once(each_
     assert (entry["register"]["tier"], entry["register"]["listed_from"]) == ("clear", "package")
     assert [(each["version"], each["digest"], each["is_newest"]) for each in entry["releases"]] == [("1.0.0", digest, True)]
     assert shelf.downloads() == ["kit-1.0.0.tgz"]
-    assert [row["summary"] for row in assay.json("history", name)["rows"]].count("Release 1.0.0 was read: clear") == 1
+    assert [row["summary"] for row in assay.json("history", name)["history"]].count("Release 1.0.0 was read: clear") == 1
     answer = assay.json("lookup", "npm:kit")
     assert (answer["verdict"], answer["version"]) == ("allow", "1.0.0")
     assert checked(assay, "npm:kit@0.9.0") == ("review", {"version_missing", "tier_not_scanned"})
