@@ -1,6 +1,7 @@
 #include "formats/package/declared_tools.h"
 
 #include "base/text.h"
+#include "formats/package/tool_forms.h"
 #include "formats/package/tool_schema.h"
 
 #include <string.h>
@@ -18,20 +19,12 @@ typedef struct {
     Evaluator evaluator;
     DeclaredTools *declared;
     json_t *by_name;
+    GHashTable *prefixes; /* by the call that makes a server which another mounts */
     Site site;
     int suppositions;
     gboolean registers_unnamed; /* so the tools may be plain objects, of a looser form */
     gboolean has_definitions;   /* unless some have the usual form */
 } Search;
-
-/* The parts of one declaration; any may be unknown. */
-typedef struct {
-    Value name, description, schema, options;
-    Value function; /* in Python, which gives whatever else is not said */
-} Declaration;
-
-/* FALSE when the value declares no tool. */
-typedef gboolean (*Form)(Evaluator *evaluator, Value value, Declaration *declaration);
 
 static void doubt(Search *search, const char *reason)
 {
@@ -45,159 +38,11 @@ static void doubt(Search *search, const char *reason)
         g_ptr_array_add(doubts, g_steal_pointer(&text));
 }
 
-static Value first_member(Evaluator *evaluator, Value object, const char *const *names)
-{
-    Value found = {0};
-    for (; *names && !found.expr; names++)
-        found = value_member(evaluator, object, *names);
-    return found;
-}
-
-static const char *const schema_keys[] = {"inputSchema", "input_schema", "parameters", "schema",
-                                          "params",      "args",         "argsShape",  NULL};
-
-static void take_options(Evaluator *evaluator, Value options, Declaration *declaration)
-{
-    declaration->options = options;
-    declaration->description = value_member(evaluator, options, "description");
-    declaration->schema = first_member(evaluator, options, schema_keys);
-}
-
-static gboolean as_definition(Evaluator *evaluator, Value object, Declaration *declaration)
-{
-    declaration->name = value_member(evaluator, object, "name");
-    take_options(evaluator, object, declaration);
-    return TRUE;
-}
-
-/* registerTool(name, {...}, handler) */
-static gboolean as_registration(Evaluator *evaluator, Value call, Declaration *declaration)
-{
-    Value first = value_argument(call, 0, "name");
-    if (value_member(evaluator, first, "name").expr)
-        return as_definition(evaluator, first, declaration);
-    declaration->name = first;
-    take_options(evaluator, value_argument(call, 1, NULL), declaration);
-    return TRUE;
-}
-
-/* tool(name, description, shape, annotations, handler), where the middle three may be left out. */
-static gboolean as_positional(Evaluator *evaluator, Value call, Declaration *declaration)
-{
-    declaration->name = value_argument(call, 0, NULL);
-    for (const Expr *part = call.expr->first->next; part && part->next; part = part->next) {
-        Value argument = value_within(call, part);
-        g_autofree char *text = value_text(evaluator, argument);
-        if (text && !declaration->description.expr)
-            declaration->description = argument;
-        else if (!declaration->schema.expr &&
-                 !first_member(evaluator, argument,
-                               (const char *const[]){"readOnlyHint", "destructiveHint", NULL})
-                      .expr)
-            declaration->schema = argument;
-    }
-    return TRUE;
-}
-
-/* `decorator` is `x.tool`, `x.tool(...)` or `x.add_tool(function, ...)`. */
-static gboolean take_function(Evaluator *evaluator, Value function, Value decorator,
-                              Declaration *declaration)
-{
-    declaration->function = value_settle(evaluator, function);
-    if (value_is(decorator, EXPR_CALL)) {
-        declaration->options = decorator;
-        declaration->description = value_argument(decorator, -1, "description");
-        Value first = value_argument(decorator, 0, NULL);
-        declaration->name = value_argument(decorator, -1, "name");
-        if (!declaration->name.expr && first.expr != function.expr)
-            declaration->name = first;
-    }
-    return TRUE;
-}
-
-static gboolean is_tool_decorator(const Expr *decorator)
-{
-    const Expr *callee = decorator->kind == EXPR_CALL ? decorator->subject : decorator;
-    const char *name = expr_last_name(callee);
-    return text_equal(name, "tool") || text_equal(name, "mcp_tool") ||
-           text_equal(name, "register_tool");
-}
-
-static gboolean as_decorated(Evaluator *evaluator, Value function, Declaration *declaration)
-{
-    for (const Expr *decorator = function.expr->function->decorators; decorator;
-         decorator = decorator->next)
-        if (is_tool_decorator(decorator))
-            return take_function(evaluator, function, value_within(function, decorator),
-                                 declaration);
-    return FALSE;
-}
-
-/* x.tool(...)(function) */
-static gboolean as_applied_decorator(Evaluator *evaluator, Value call, Declaration *declaration)
-{
-    return take_function(evaluator, value_argument(call, 0, NULL),
-                         value_within(call, call.expr->subject), declaration);
-}
-
-/* x.add_tool(function, ...), x.tool(function) and Tool.from_function(function). */
-static gboolean as_added_function(Evaluator *evaluator, Value call, Declaration *declaration)
-{
-    Value function = value_argument(call, 0, "fn"), settled = value_settle(evaluator, function);
-    /* A tool that is made by a call is found there, and a name is a decorator's argument. */
-    if (!function.expr || value_is(settled, EXPR_CALL) || value_is(settled, EXPR_TEXT) ||
-        value_is(settled, EXPR_JOIN))
-        return FALSE;
-    return take_function(evaluator, function, call, declaration);
-}
-
-static gboolean has_key(const Expr *object, const char *const *keys)
-{
-    for (const Expr *part = object->first; part; part = part->next)
-        if (part->key && g_strv_contains(keys, part->key))
-            return TRUE;
-    return FALSE;
-}
-
-#define HAS_KEY(object, ...) has_key(object, (const char *const[]){__VA_ARGS__, NULL})
-
-static gboolean has_tools_form(const Expr *object, gboolean is_loose)
-{
-    if (!HAS_KEY(object, "name"))
-        return FALSE;
-    if (HAS_KEY(object, "inputSchema"))
-        return TRUE;
-    return HAS_KEY(object, "description") && has_key(object, schema_keys) &&
-           (is_loose || HAS_KEY(object, "input_schema", "execute", "handler"));
-}
-
-static Form form_of_call(const Site *site)
-{
-    const Expr *call = site->expr, *callee = call->subject;
-    const char *name = expr_last_name(callee);
-    gboolean is_method = callee->kind == EXPR_MEMBER;
-    if (!call->first)
-        return NULL;
-    if (g_str_has_suffix(site->file, ".py")) {
-        if (callee->kind == EXPR_CALL && is_tool_decorator(callee))
-            return as_applied_decorator;
-        if (is_method &&
-            (text_equal(name, "add_tool") || text_equal(name, "tool") ||
-             (text_equal(name, "from_function") &&
-              strstr(expr_last_name(callee->subject) ? expr_last_name(callee->subject) : "",
-                     "Tool"))))
-            return as_added_function;
-        return has_tools_form(call, FALSE) ? as_definition : NULL;
-    }
-    if (is_method && (text_equal(name, "registerTool") || text_equal(name, "registerToolTask")))
-        return as_registration;
-    if (is_method && text_equal(name, "tool"))
-        return call->first->next ? as_positional : as_registration;
-    return is_method && text_equal(name, "addTool") ? as_registration : NULL;
-}
-
 static char *name_of(Evaluator *evaluator, const Declaration *declaration)
 {
+    if (declaration->key)
+        return g_utf8_make_valid(declaration->key,
+                                 (gssize)MIN(strlen(declaration->key), MAX_NAME_BYTES));
     Value name = value_settle(evaluator, declaration->name);
     if (value_is(declaration->function, EXPR_FUNCTION) &&
         (!declaration->name.expr || value_is(name, EXPR_LITERAL)))
@@ -363,27 +208,11 @@ static gboolean take(Search *search, Form form, Value value)
     if (!name)
         return take_each_case(search, form, value,
                               evaluator->wanted ? evaluator->wanted : wanted_by_form);
-    add_tool(search, name, &declaration);
+    const char *prefix =
+        g_hash_table_lookup(search->prefixes, value_settle(evaluator, declaration.server).expr);
+    g_autofree char *listed = prefix ? g_strconcat(prefix, "_", name, NULL) : g_strdup(name);
+    add_tool(search, listed, &declaration);
     return TRUE;
-}
-
-/* The function that answers tools/list, or NULL. */
-static Value list_handler(Value site)
-{
-    const Expr *expr = site.expr;
-    for (const Expr *each = expr->kind == EXPR_FUNCTION ? expr->function->decorators : NULL; each;
-         each = each->next)
-        if (each->kind == EXPR_CALL && text_equal(expr_last_name(each->subject), "list_tools"))
-            return site;
-    if (expr->kind != EXPR_CALL || !expr->first)
-        return (Value){0};
-    if (!text_equal(expr_last_name(expr->subject), "setRequestHandler"))
-        return value_argument(site, -1, "on_list_tools");
-    const char *request = expr->first->text;
-    if (request &&
-        (text_equal(request, "tools/list") || g_str_has_prefix(request, "ListToolsRequestSchema")))
-        return value_argument(site, 1, NULL);
-    return (Value){0};
 }
 
 static gboolean take_listed(Search *search, Value handler)
@@ -423,24 +252,25 @@ static void take_server(Search *search, Value call)
                 : g_strconcat(before ? before : "", before ? "\n" : "", text, NULL);
 }
 
-static void visit(Search *search, gboolean is_loose)
+static void visit_object(Search *search, Form form)
 {
-    Value value = {search->site.expr};
-    if (value_is(value, EXPR_OBJECT)) {
-        size_t known = json_object_size(search->by_name);
-        if (has_tools_form(value.expr, is_loose) && !take(search, as_definition, value) &&
-            HAS_KEY(value.expr, "inputSchema")) {
-            search->registers_unnamed = TRUE;
-            doubt(search, "a tool is named when the server runs");
-        }
-        search->has_definitions |= json_object_size(search->by_name) > known;
-        return;
+    size_t known = json_object_size(search->by_name);
+    gboolean is_usual = object_has_input_schema(search->site.expr);
+    if (form && !take(search, form, (Value){search->site.expr}) && is_usual) {
+        search->registers_unnamed = TRUE;
+        doubt(search, "a tool is named when the server runs");
     }
-    if (is_loose)
-        return;
-    Form form = value_is(value, EXPR_CALL) ? form_of_call(&search->site) : as_decorated;
-    Value handler = list_handler(value);
-    if ((form && !take(search, form, value)) || (handler.expr && !take_listed(search, handler))) {
+    search->has_definitions |= is_usual && json_object_size(search->by_name) > known;
+}
+
+static void visit_strictly(Search *search)
+{
+    Value value = {search->site.expr}, handler = list_handler(value);
+    Form form = form_of_site(&search->site, FALSE);
+    if (value_is(value, EXPR_OBJECT)) {
+        visit_object(search, form);
+    } else if ((form && !take(search, form, value)) ||
+               (handler.expr && !take_listed(search, handler))) {
         search->registers_unnamed = TRUE;
         doubt(search, handler.expr ? "the list is put together when the server runs"
                                    : "a tool is named when the server runs");
@@ -449,13 +279,41 @@ static void visit(Search *search, gboolean is_loose)
         take_server(search, value);
 }
 
-static void visit_sites(Search *search, gboolean is_loose, gint64 *steps_left)
+static void visit_loosely(Search *search)
+{
+    if (search->site.expr->kind == EXPR_OBJECT)
+        visit_object(search, form_of_site(&search->site, TRUE));
+}
+
+/* main.mount(other, prefix="a") lists the other's tools as a_NAME. */
+static void visit_mount(Search *search)
+{
+    Evaluator *evaluator = &search->evaluator;
+    Value call = {search->site.expr};
+    const char *method = value_is(call, EXPR_CALL) ? expr_last_name(call.expr->subject) : NULL;
+    if (!text_equal(method, "mount") && !text_equal(method, "import_server"))
+        return;
+    const Expr *server = NULL;
+    g_autofree char *prefix = NULL;
+    for (const Expr *part = call.expr->first; part; part = part->next) {
+        Value argument = value_settle(evaluator, value_within(call, part));
+        if (value_is(argument, EXPR_CALL))
+            server = argument.expr;
+        else if (!prefix && value_is(argument, EXPR_TEXT) &&
+                 strlen(argument.expr->text) < MAX_NAME_BYTES)
+            prefix = g_utf8_make_valid(argument.expr->text, -1);
+    }
+    if (server && !text_is_empty(prefix))
+        g_hash_table_insert(search->prefixes, (gpointer)server, g_steal_pointer(&prefix));
+}
+
+static void visit_sites(Search *search, void (*visit_one)(Search *search), gint64 *steps_left)
 {
     const GArray *sites = outline_sites(search->outline);
     for (guint i = 0; i<sites->len && * steps_left> 0; i++) {
         search->site = g_array_index(sites, Site, i);
         search->evaluator.steps_left = MAX_STEPS_AT_A_SITE;
-        visit(search, is_loose);
+        visit_one(search);
         g_ptr_array_set_size(search->evaluator.owned, 0);
         *steps_left -= MAX_STEPS_AT_A_SITE - search->evaluator.steps_left;
         if (search->evaluator.steps_left <= 0 || *steps_left <= 0)
@@ -469,19 +327,22 @@ DeclaredTools *declared_tools_read(const GPtrArray *files)
     static const char *const cues[] = {
         "inputSchema", "input_schema", "registerTool",  "addTool",          ".tool",
         "_tool",       "@tool",        "from_function", "ListToolsRequest", "tools/list",
-        "MCPTool",     "FastMCP",      "MCPServer",     "FastApiMCP"};
+        "MCPTool",     "FastMCP",      "MCPServer",     "FastApiMCP",       "Tool(",
+        "argsShape",   "readOnlyHint"};
     DeclaredTools *declared = g_new(DeclaredTools, 1);
     *declared = (DeclaredTools){json_array(), .doubts = g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(Outline) outline = outline_new(files);
     g_autoptr(json_t) by_name = json_object();
-    Search search = {outline, evaluator_start(0), declared, by_name};
+    g_autoptr(GHashTable) prefixes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    Search search = {outline, evaluator_start(0), declared, by_name, prefixes};
     gint64 steps_left = MAX_STEPS;
     for (size_t i = 0; i < G_N_ELEMENTS(cues); i++)
         outline_read_mentions(outline, cues[i]);
-    visit_sites(&search, FALSE, &steps_left);
+    visit_sites(&search, visit_mount, &steps_left);
+    visit_sites(&search, visit_strictly, &steps_left);
     if (search.registers_unnamed && !search.has_definitions) {
         outline_read_mentions(outline, "description");
-        visit_sites(&search, TRUE, &steps_left);
+        visit_sites(&search, visit_loosely, &steps_left);
     }
     if (outline_shortfall(outline))
         doubt(&search, outline_shortfall(outline));

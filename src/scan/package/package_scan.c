@@ -21,6 +21,13 @@ typedef struct {
     ReleaseContents *contents;
 } Scanning;
 
+static void reweigh(Finding *finding, Severity severity, const char *context)
+{
+    finding->severity = severity;
+    g_free(finding->context);
+    finding->context = g_strdup(context);
+}
+
 /* Takes `scan`. */
 static void take_scan(const Scanning *scanning, SkillScan *scan)
 {
@@ -49,11 +56,8 @@ static void scan_lesser_part(const Scanning *scanning, const GPtrArray *files, S
         Finding *finding = scan->findings->pdata[i];
         if (finding->severity < SEVERITY_HIGH)
             continue;
-        if (finding->severity <= lessened) {
-            finding->severity = SEVERITY_MEDIUM;
-            g_free(finding->context);
-            finding->context = g_strdup(context);
-        }
+        if (finding->severity <= lessened)
+            reweigh(finding, SEVERITY_MEDIUM, context);
         g_ptr_array_add(scanning->contents->findings, g_steal_pointer(&scan->findings->pdata[i]));
     }
     if (scan && lessened < SEVERITY_CRITICAL)
@@ -77,11 +81,8 @@ static void take_install_step(const Scanning *scanning, const InstallStep *step)
     /* Nobody is asked before it runs, so what a reader might weigh elsewhere is grave here. */
     for (guint i = 0; i < scan->findings->len; i++) {
         Finding *finding = scan->findings->pdata[i];
-        if (finding->severity == SEVERITY_MEDIUM && strstr(step->command, "://")) {
-            finding->severity = SEVERITY_HIGH;
-            g_free(finding->context);
-            finding->context = g_strdup("an install script reaches the network");
-        }
+        if (finding->severity == SEVERITY_MEDIUM && strstr(step->command, "://"))
+            reweigh(finding, SEVERITY_HIGH, "an install script reaches the network");
     }
     take_scan(scanning, scan);
 }
@@ -109,6 +110,16 @@ static void take_dependencies(ReleaseContents *contents)
     }
 }
 
+/* A key that a package ships harms its publisher, and not whoever runs it. */
+static void lessen_own_secrets(GPtrArray *findings)
+{
+    for (guint i = 0; i < findings->len; i++) {
+        Finding *finding = findings->pdata[i];
+        if (text_equal(finding->rule, "embedded-secret") && finding->severity > SEVERITY_MEDIUM)
+            reweigh(finding, SEVERITY_MEDIUM, "the key is its publisher's own");
+    }
+}
+
 static void scan_code(const Scanning *scanning, const PackageManifest *manifest,
                       const PackageParts *parts)
 {
@@ -133,6 +144,7 @@ static void scan_code(const Scanning *scanning, const PackageManifest *manifest,
     if (g_tree_nnodes(contents->traits) >= MAX_TRAITS)
         gaps_add(scanning->package->gaps, scanning->name,
                  "it names more than the limit of %d hosts, addresses and the like", MAX_TRAITS);
+    lessen_own_secrets(contents->findings);
     findings_sort(contents->findings);
     g_ptr_array_set_size(contents->findings, (int)MIN(contents->findings->len, MAX_FINDINGS));
 }

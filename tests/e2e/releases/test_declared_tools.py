@@ -38,6 +38,8 @@ FORMS = {
                      "for (const [name, t] of Object.entries(all)) s.tool(name, t.about, t.shape, f)"},
     "class": {"a.js": 'import {MCPTool} from "mcp-framework"\nclass R extends MCPTool { name = "rain"; description = '
                       '"Tells rain"; schema = {city: {type: z.string(), description: "Where"}}; async execute() {} }'},
+    "keyed": {"a.ts": f'const all = {{rain: {{description: "Tells rain", inputSchema: {SHAPE}}}}}'},
+    "static class": {"a.ts": f'class R extends Base {{ static toolName = "rain"; description = "Tells rain"; argsShape = {SHAPE} }}'},
     "data": {"tools.json": json.dumps([{"name": "rain", "description": "Tells rain", "inputSchema": CITY}])},
     "bundle": {"a.js": f"var shape = {SHAPE};\n" + "var filler = [1, 2, 3];\n" * 50000
                        + 's.registerTool("rain", {description: "Tells rain", inputSchema: shape}, f);\n'},
@@ -83,6 +85,12 @@ def test_each_form_gives_the_tool_as_the_server_would(form, assay):
 def test_poisoning_is_found_wherever_the_source_keeps_it(files, assay):
     report = inspect(assay, files, status=1)
     assert report["tier"] == "dangerous" and report["poisoning"]
+
+
+def test_a_mounted_servers_tools_take_its_prefix(assay):
+    files = {"p/jira.py": 'jira = FastMCP("j")\n@jira.tool\ndef search(): "Finds issues"',
+             "p/main.py": 'from .jira import jira\nmain = FastMCP("m")\nmain.mount(jira, prefix="jira")'}
+    assert inspect(assay, files)["tool_names"] == ["jira_search"]
 
 
 def test_tests_and_examples_declare_nothing(assay):
