@@ -23,8 +23,8 @@ if libs['libhs'].found() and meson.can_run_host_binaries()
 
   compile_sieve = executable('compile_sieve',
     '../../tools/sieve/atom.c', '../../tools/sieve/compile.c', '../../tools/sieve/factor.c',
-    '../../tools/sieve/need.c', 'sections.c', '../base/error.c',
-    include_directories: '..', dependencies: [libs['gio-2.0'], libs['libhs']],
+    '../../tools/sieve/need.c', 'sections.c', '../base/error.c', '../base/ini.c', '../base/text.c',
+    include_directories: '..', dependencies: [libs['gio-2.0'], libs['libhs'], libs['libutf8proc']],
     c_args: '-fno-sanitize=all', override_options: ['b_sanitize=none'])
   generated += custom_target('sieve_database',
     input: rule_files, output: 'sieve_database.c', capture: true,

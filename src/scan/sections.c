@@ -4,87 +4,19 @@
 
 #define MAX_PATTERN_BYTES (64 * 1024)
 
-static void field_free(Field *field)
-{
-    g_free(field->key);
-    g_string_free(field->value, TRUE);
-    g_free(field);
-}
-
-static void section_free(Section *section)
-{
-    g_free(section->kind);
-    g_free(section->name);
-    g_ptr_array_unref(section->fields);
-    g_free(section);
-}
-
-static Section *section_new(const char *heading, guint line)
-{
-    g_autofree char *inner = g_strstrip(g_strndup(heading + 1, strlen(heading) - 2));
-    size_t kind_length = strcspn(inner, " \t");
-    Section *section = g_new(Section, 1);
-    section->kind = g_ascii_strdown(inner, (gssize)kind_length);
-    section->name = g_strstrip(g_strdup(inner + kind_length));
-    section->line = line;
-    section->fields = g_ptr_array_new_with_free_func((GDestroyNotify)field_free);
-    return section;
-}
-
-static Field *field_new(const char *text, char *equals, guint line)
-{
-    Field *field = g_new(Field, 1);
-    field->key = g_strchomp(g_ascii_strdown(text, equals - text));
-    field->value = g_string_new(g_strchug(equals + 1));
-    field->line = line;
-    return field;
-}
-
-static size_t indent_of(const char *line)
-{
-    return strspn(line, " \t");
-}
-
 GPtrArray *sections_parse(const char *text, const char *origin, GError **error)
 {
-    g_autoptr(GPtrArray) sections = g_ptr_array_new_with_free_func((GDestroyNotify)section_free);
-    g_autofree char *copy = g_strdup(text);
-    char *rest = copy;
-    const char *line_end = strchr(text, '\n') ? "\n" : "\r";
-    Section *section = NULL;
-    Field *field = NULL;
-    size_t field_indent = 0;
-    for (guint number = 1; rest; number++) {
-        char *line = g_strchomp(strsep(&rest, line_end));
-        size_t indent = indent_of(line);
-        line += indent;
-        char *equals = strchr(line, '=');
-        if (*line && field && indent > field_indent) {
-            g_string_append_printf(field->value, "%s%s", field->value->len ? "\n" : "", line);
-        } else if (!*line || *line == '#' || *line == ';') {
-            field = NULL;
-        } else if (*line == '[' && g_str_has_suffix(line, "]")) {
-            g_ptr_array_add(sections, section = section_new(line, number));
-            field = NULL;
-        } else if (section && equals && equals != line) {
-            g_ptr_array_add(section->fields, field = field_new(line, equals, number));
-            field_indent = indent;
-        } else {
-            return fail_null(error, ERROR_INPUT, "%s:%u: expected %s", origin, number,
-                             section ? "'key = value'" : "a heading in square brackets");
-        }
+    guint line;
+    g_autoptr(GPtrArray) sections = ini_parse(text, INI_PATTERNS, &line, error);
+    if (!sections) {
+        g_prefix_error(error, "%s:%u: ", origin, line);
+        return NULL;
     }
+    const Section *first = sections->len > 0 ? sections->pdata[0] : NULL;
+    if (first && !first->heading)
+        return fail_null(error, ERROR_INPUT, "%s:%u: expected a heading in square brackets", origin,
+                         first->line);
     return g_steal_pointer(&sections);
-}
-
-const char *section_text(const Section *section, const char *key)
-{
-    for (guint i = section->fields->len; i > 0; i--) {
-        const Field *field = section->fields->pdata[i - 1];
-        if (g_str_equal(field->key, key))
-            return field->value->len ? field->value->str : NULL;
-    }
-    return NULL;
 }
 
 GHashTable *terms_new(void)

@@ -1,5 +1,6 @@
 #include "settings/settings.h"
 
+#include "base/ini.h"
 #include "base/text.h"
 #include "settings/values.h"
 
@@ -135,55 +136,32 @@ gboolean settings_set(Settings *settings, const char *key, const char *value, GE
     return TRUE;
 }
 
-/* Drops the quotes around a value, or else a comment after it. */
-static char *bare_value(char *value)
+static gboolean apply_section(Settings *settings, const Section *section, guint *line,
+                              GError **error)
 {
-    char *closing = *value == '"' || *value == '\'' ? strrchr(value + 1, *value) : NULL;
-    if (closing) {
-        *closing = '\0';
-        return value + 1;
+    for (guint i = 0; i < section->fields->len; i++) {
+        const Field *field = section->fields->pdata[i];
+        g_autofree char *key = text_is_empty(section->heading) || strchr(field->key, '.')
+                                   ? g_strdup(field->key)
+                                   : g_strconcat(section->heading, ".", field->key, NULL);
+        g_autofree char *lower = g_ascii_strdown(key, -1), *value = ini_bare(field->value->str);
+        *line = field->line;
+        if (!settings_set(settings, lower, value, error))
+            return FALSE;
     }
-    for (char *at = value; *at; at++)
-        if (g_ascii_isspace(at[0]) && (at[1] == '#' || at[1] == ';')) {
-            *at = '\0';
-            break;
-        }
-    return g_strchomp(value);
-}
-
-/* GKeyFile would do, but its errors name no line and it refuses `;` comments and dotted keys. */
-static gboolean apply_line(Settings *settings, char *line, GString *section, GError **error)
-{
-    if (!*line || *line == '#' || *line == ';')
-        return TRUE;
-    char *end = strchr(line, *line == '[' ? ']' : '=');
-    if (!end)
-        return fail(error, ERROR_INPUT, "expected [section] or name = value");
-    *end = '\0';
-    if (*line == '[') {
-        g_string_assign(section, g_strstrip(line + 1));
-        return TRUE;
-    }
-    const char *name = g_strchomp(line);
-    g_autofree char *key = section->len > 0 && !strchr(name, '.')
-                               ? g_strconcat(section->str, ".", name, NULL)
-                               : g_strdup(name);
-    g_autofree char *lower = g_ascii_strdown(key, -1);
-    return settings_set(settings, lower, bare_value(g_strchug(end + 1)), error);
+    return TRUE;
 }
 
 gboolean settings_apply_ini(Settings *settings, const char *text, GError **error)
 {
-    g_auto(GStrv) lines = g_strsplit(text, strchr(text, '\n') ? "\n" : "\r", -1);
-    g_autoptr(GString) section = g_string_new(NULL);
-    for (guint i = 0; lines[i]; i++) {
-        g_autofree char *line = text_trim(lines[i]);
-        if (!apply_line(settings, line, section, error)) {
-            g_prefix_error(error, "line %u: ", i + 1);
-            return FALSE;
-        }
-    }
-    return TRUE;
+    guint line;
+    g_autoptr(GPtrArray) sections = ini_parse(text, INI_PLAIN, &line, error);
+    gboolean is_applied = sections != NULL;
+    for (guint i = 0; is_applied && i < sections->len; i++)
+        is_applied = apply_section(settings, sections->pdata[i], &line, error);
+    if (!is_applied)
+        g_prefix_error(error, "line %u: ", line);
+    return is_applied;
 }
 
 json_t *settings_parameters(const Settings *settings)

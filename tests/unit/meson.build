@@ -7,7 +7,7 @@ unit_tests = []
 foreach file : [
   'test_budget.c', 'test_c2pa.c', 'test_chat.c', 'test_entry_query.c', 'test_feed.c', 'test_guard.c',
   'test_heat.c', 'test_history_properties.c', 'test_jobs.c', 'test_json.c', 'test_language.c',
-  'test_link_list.c', 'test_methods.c',
+  'test_ini.c', 'test_link_list.c', 'test_methods.c',
   'test_mcp_wire.c', 'test_net_client.c', 'test_page_rules.c', 'test_page_text.c',
   'test_policy.c', 'test_probe_judge.c', 'test_project_files.c', 'test_ranking_audit.c', 'test_register.c',
   'test_runner.c', 'test_sandbox.c', 'test_score_properties.c', 'test_scorecard.c', 'test_server_versions.c',

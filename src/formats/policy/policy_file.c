@@ -1,6 +1,7 @@
 /* Whatever is not understood is refused: a line that was skipped would be a rule not enforced. */
 #include "formats/policy/policy_file.h"
 
+#include "base/ini.h"
 #include "base/text.h"
 #include "formats/policy/values.h"
 #include "formats/text_file.h"
@@ -18,7 +19,6 @@ typedef struct {
     PolicyWaiver *waiver; /* the one being read, which the policy owns; else NULL */
     gboolean is_in_gate;
     const char *kind; /* of the [require] section, or NULL */
-    guint waiver_line;
     guint line;
 } Parser;
 
@@ -34,19 +34,6 @@ static gboolean refuse_name(const char *what, const char *name, const char *cons
     return fail(error, ERROR_INPUT, "there is no %s '%s'; there are %s", what, shown, all);
 }
 
-/* The caller frees. */
-static char *bare_value(const char *value)
-{
-    g_autofree char *cut = g_strdup(value);
-    for (char *at = cut; *at; at++)
-        if (strchr("#;", *at) && (at == cut || g_ascii_isspace(at[-1]))) {
-            *at = '\0';
-            break;
-        }
-    g_autofree char *trimmed = text_trim(cut);
-    return policy_unquote(trimmed);
-}
-
 static gboolean take_demand(const Parser *parser, const char *key, const char *value,
                             GError **error)
 {
@@ -60,7 +47,7 @@ static gboolean take_demand(const Parser *parser, const char *key, const char *v
     Demand *demand = &parser->policy->demands[parser->scope][id];
     if (demand->is_set)
         return fail(error, ERROR_INPUT, "%s is given twice", key);
-    g_autofree char *bare = bare_value(value);
+    g_autofree char *bare = ini_bare(value);
     demand->is_set = demand_keys[id].read(bare, &demand->limit, error);
     if (!demand->is_set)
         g_prefix_error(error, "%s ", key);
@@ -74,12 +61,12 @@ static gboolean take_gate_option(Policy *policy, const char *key, const char *va
     static const char *const known[] = {"exclude", "pin_instructions", NULL};
     static const char *const answers[] = {"yes", "no", "true", "false", "on", "off"};
     if (text_equal(key, "exclude")) {
-        g_ptr_array_add(policy->excluded, policy_unquote(value));
+        g_ptr_array_add(policy->excluded, ini_unquote(value));
         return *value || fail(error, ERROR_INPUT, "exclude is empty");
     }
     if (!text_equal(key, "pin_instructions"))
         return refuse_name("option of the gate", key, known, error);
-    g_autofree char *bare = bare_value(value), *lower = g_ascii_strdown(bare, -1);
+    g_autofree char *bare = ini_bare(value), *lower = g_ascii_strdown(bare, -1);
     int answer = text_position(lower, answers, G_N_ELEMENTS(answers));
     policy->pins_prose = answer % 2 == 0;
     return answer >= 0 || fail(error, ERROR_INPUT, "pin_instructions is yes or no");
@@ -90,7 +77,7 @@ static gboolean take_prose(char **field, const char *value, GError **error)
 {
     if (*field)
         return fail(error, ERROR_INPUT, "is given twice");
-    *field = policy_unquote(value);
+    *field = ini_unquote(value);
     return **field || fail(error, ERROR_INPUT, "is empty");
 }
 
@@ -106,7 +93,7 @@ static gboolean take_waiver_member(PolicyWaiver *waiver, const char *key, const 
                                    GError **error)
 {
     static const char *const known[] = {"owner", "reason", "expires", "covers", NULL};
-    g_autofree char *bare = bare_value(value);
+    g_autofree char *bare = ini_bare(value);
     gboolean is_taken;
     if (text_equal(key, "owner"))
         is_taken = take_prose(&waiver->owner, value, error);
@@ -125,12 +112,10 @@ static gboolean take_waiver_member(PolicyWaiver *waiver, const char *key, const 
     return is_taken;
 }
 
-static gboolean close_waiver(Parser *parser, GError **error)
+static gboolean check_waiver(const PolicyWaiver *waiver, GError **error)
 {
-    const PolicyWaiver *waiver = g_steal_pointer(&parser->waiver);
-    if (!waiver || (waiver->owner && waiver->reason && waiver->expires_at != INSTANT_UNKNOWN))
+    if (waiver->owner && waiver->reason && waiver->expires_at != INSTANT_UNKNOWN)
         return TRUE;
-    parser->line = parser->waiver_line;
     const char *missing = waiver->reason ? "expires" : "reason";
     return fail(error, ERROR_INPUT, "this waiver has no '%s'; each needs owner, reason and expires",
                 waiver->owner ? missing : "owner");
@@ -142,68 +127,59 @@ static gboolean open_waiver(Parser *parser, const char *target, GError **error)
         return fail(error, ERROR_INPUT, "a waiver names what it is for, as in [waiver my-server]");
     parser->waiver = g_new(PolicyWaiver, 1);
     *parser->waiver = (PolicyWaiver){.target = g_strdup(target), .expires_at = INSTANT_UNKNOWN};
-    parser->waiver_line = parser->line;
     g_ptr_array_add(parser->policy->waivers, parser->waiver);
     return TRUE;
 }
 
-static gboolean take_heading(Parser *parser, const char *line, GError **error)
+static gboolean take_heading(Parser *parser, const Section *section, GError **error)
 {
     static const char *const known[] = {"require", "waiver", "gate", NULL};
-    g_autofree char *heading = bare_value(line);
-    if (!close_waiver(parser, error))
-        return FALSE;
-    if (!g_str_has_suffix(heading, "]"))
-        return fail(error, ERROR_INPUT, "a heading ends with ]");
-    heading[strlen(heading) - 1] = '\0';
-
-    const char *inside = g_strchug(heading + 1);
-    size_t length = strcspn(inside, " \t.:");
-    g_autofree char *section = g_ascii_strdown(inside, (gssize)length);
-    g_autofree char *rest = text_trim(inside + length + (inside[length] ? 1 : 0));
-    g_autofree char *name = policy_unquote(rest);
-    parser->is_in_gate = text_equal(section, "gate");
-    if (parser->is_in_gate)
+    g_autofree char *name = ini_unquote(section->name);
+    parser->waiver = NULL;
+    parser->is_in_gate = text_equal(section->kind, "gate");
+    if (parser->is_in_gate || !section->heading)
         return TRUE;
-    if (text_equal(section, "waiver"))
+    if (text_equal(section->kind, "waiver"))
         return open_waiver(parser, name, error);
-    if (!text_equal(section, "require"))
-        return refuse_name("section", section, known, error);
+    if (!text_equal(section->kind, "require"))
+        return refuse_name("section", section->kind, known, error);
     const char *kind = parser->kind = *name ? kind_parse(name, error) : NULL;
     parser->scope = policy_scope_of(kind);
     return kind || !*name;
 }
 
-static gboolean take_line(Parser *parser, const char *line, GError **error)
+static gboolean take_field(Parser *parser, const Field *field, GError **error)
 {
-    if (!*line || *line == '#' || *line == ';')
-        return TRUE;
-    if (*line == '[')
-        return take_heading(parser, line, error);
-    size_t length = strcspn(line, "=:");
-    if (!line[length])
-        return fail(error, ERROR_INPUT, "expected [require], [waiver NAME] or name = value");
-    g_autofree char *typed = g_ascii_strdown(line, (gssize)length);
-    g_autofree char *key = g_strdelimit(text_trim(typed), "- ", '_');
-    g_autofree char *value = text_trim(line + length + 1);
+    g_autofree char *key = g_strdelimit(g_strdup(field->key), "- ", '_');
+    const char *value = field->value->str;
+    parser->line = field->line;
     if (parser->is_in_gate)
         return take_gate_option(parser->policy, key, value, error);
     return parser->waiver ? take_waiver_member(parser->waiver, key, value, error)
                           : take_demand(parser, key, value, error);
 }
 
+static gboolean take_section(Parser *parser, const Section *section, GError **error)
+{
+    parser->line = section->line;
+    if (!take_heading(parser, section, error))
+        return FALSE;
+    for (guint i = 0; i < section->fields->len; i++)
+        if (!take_field(parser, section->fields->pdata[i], error))
+            return FALSE;
+    parser->line = section->line;
+    return !parser->waiver || check_waiver(parser->waiver, error);
+}
+
 Policy *policy_parse(const char *text, GError **error)
 {
     g_autoptr(Policy) policy = policy_new();
-    g_auto(GStrv) lines = g_regex_split_simple("\r\n|\r|\n", text, 0, 0);
     Parser parser = {.policy = policy};
-    gboolean is_read = TRUE;
-    for (char **each = lines; is_read && *each; each++) {
-        g_autofree char *line = text_trim(*each);
-        parser.line++;
-        is_read = take_line(&parser, line, error);
-    }
-    if (is_read && close_waiver(&parser, error))
+    g_autoptr(GPtrArray) sections = ini_parse(text, INI_PLAIN, &parser.line, error);
+    gboolean is_read = sections != NULL;
+    for (guint i = 0; is_read && i < sections->len; i++)
+        is_read = take_section(&parser, sections->pdata[i], error);
+    if (is_read)
         return g_steal_pointer(&policy);
     g_prefix_error(error, "line %u: ", parser.line);
     return NULL;

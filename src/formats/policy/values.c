@@ -10,19 +10,6 @@
 #define HIGHEST_TRUST 100
 #define LONGEST_AGE_DAYS 36500
 
-char *policy_unquote(const char *value)
-{
-    static const char *const pairs[][2] = {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}};
-    size_t length = strlen(value);
-    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
-        size_t open = strlen(pairs[i][0]), close = strlen(pairs[i][1]);
-        if (length >= open + close && g_str_has_prefix(value, pairs[i][0]) &&
-            g_str_has_suffix(value, pairs[i][1]))
-            return g_strstrip(g_strndup(value + open, length - open - close));
-    }
-    return g_strdup(value);
-}
-
 GStrv policy_list(const char *value)
 {
     g_autofree char *plain = g_utf8_normalize(value, -1, G_NORMALIZE_NFKC);

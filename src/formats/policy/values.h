@@ -10,9 +10,6 @@ typedef struct {
 
 extern const DemandKey demand_keys[DEMAND_COUNT];
 
-/* Without the quotes around it, if it has any. The caller frees. */
-char *policy_unquote(const char *value);
-
 /* Split at commas, `|` or spaces, without brackets and quotes. The caller frees. */
 GStrv policy_list(const char *value);
 
