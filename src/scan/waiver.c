@@ -1,6 +1,7 @@
 #include "scan/waiver.h"
 
 #include "base/text.h"
+#include "formats/policy/values.h"
 #include "scan/sections.h"
 
 #include <string.h>
@@ -57,8 +58,10 @@ static gboolean add_waiver(GPtrArray *waivers, const Section *section, Instant n
 {
     const char *expires = section_text(section, "expires");
     Instant end = G_MAXINT64;
-    if (expires && !instant_parse(expires, &end))
-        return fail(error, ERROR_INPUT, "'%s' is not a date such as 2027-01-31", expires);
+    if (expires && !policy_expiry(expires, &end, error)) {
+        g_prefix_error(error, "expires ");
+        return FALSE;
+    }
     if (now >= end)
         return TRUE;
     Waiver *waiver = g_new(Waiver, 1);

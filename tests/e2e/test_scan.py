@@ -3,6 +3,7 @@
 import base64
 import gzip
 import json
+import time
 
 import pytest
 
@@ -244,6 +245,13 @@ def test_a_waiver_covers_only_what_it_names(scan, tmp_path, condition, is_waived
     assert skill["risk_deduction"] == (0 if is_waived else 12)
 
 
+@pytest.mark.parametrize("minutes_on, status", [(5, 0), (-24 * 60, 1)])
+def test_a_waiver_holds_through_its_last_day(scan, tmp_path, minutes_on, status):
+    day = time.strftime("%Y-%m-%d", time.gmtime(time.time() + 60 * minutes_on))
+    (tmp_path / "w.ini").write_text(f"[waive download-and-run]\nreason = Ours.\nexpires = {day}\n")
+    scan(RISKY, None, "--waivers", tmp_path / "w.ini", status=status)
+
+
 def test_a_waiver_pinned_to_a_digest_ends_when_the_skill_changes(assay, scan, tmp_path):
     (tmp_path / "w.ini").write_text(f"[waive download-and-run]\nreason = Read.\ndigest = {scan(RISKY)['digest']}\n")
     assay.set("scan.waivers", tmp_path / "w.ini")
@@ -255,7 +263,7 @@ def test_a_waiver_pinned_to_a_digest_ends_when_the_skill_changes(assay, scan, tm
     ("[waive jailbreak]\nskill = a\n", "needs a reason"),
     ("[waive no-such]\nreason = x\n", "there is no rule 'no-such'"),
     ("[waive jailbreak]\nreason = x\nskil = a\n", "no key 'skil'"),
-    ("[waive jailbreak]\nreason = x\nexpires = soon\n", "not a date"),
+    ("[waive jailbreak]\nreason = x\nexpires = soon\n", "expires must be a date"),
 ])
 def test_a_faulty_waiver_is_refused(assay, tmp_path, text, complaint):
     (tmp_path / "w.ini").write_text(text)
