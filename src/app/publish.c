@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "base/json_write.h"
 #include "base/text.h"
-#include "record/entry_text.h"
 #include "rules/lifecycle.h"
 #include "rules/trust.h"
 #include "store/entry_query.h"
@@ -45,22 +44,6 @@ json_t *published_document_by(const Methods *methods, const Entry *entry)
     return document;
 }
 
-/* The signals are most of a document, so they are written without being made into values. In
- * canonical order only the state and the trust follow them. */
-static char *published_text(const Entry *entry)
-{
-    GString *out = g_string_sized_new(4000);
-    g_autoptr(json_t) before = entry_to_json_without_signals(entry);
-    member_set(before, "health", health_to_json(entry));
-    json_append(out, before, JSON_STYLE_CANONICAL);
-    g_string_append(g_string_truncate(out, out->len - 1), ",\"signals\":");
-    entry_append_canonical_signals(out, entry);
-    json_append_text(g_string_append(out, ",\"state\":"), state_name(lifecycle_state(entry)));
-    g_autoptr(json_t) trust = trust_to_json(entry);
-    json_append(g_string_append(out, ",\"trust\":"), trust, JSON_STYLE_CANONICAL);
-    return g_string_free(g_string_append_c(out, '}'), FALSE);
-}
-
 static void entry_document_clear(gpointer data)
 {
     EntryDocument *waiting = data;
@@ -80,8 +63,9 @@ static gboolean store_waiting(Publishing *work, GError **error)
 static gboolean publish_entry(Entry *entry, gpointer data, GError **error)
 {
     Publishing *work = data;
+    g_autoptr(json_t) published = entry_is_public(entry) ? published_document(entry) : NULL;
     EntryDocument document = {g_strdup(entry->id),
-                              entry_is_public(entry) ? published_text(entry) : NULL};
+                              published ? json_write(published, JSON_STYLE_CANONICAL) : NULL};
     g_array_append_val(work->waiting, document);
     app_progress(work->app, "Publishing", ++work->visited, work->to_visit);
     return work->waiting->len < DOCUMENTS_AT_ONCE || store_waiting(work, error);

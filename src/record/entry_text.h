@@ -6,6 +6,3 @@
 /* The caller frees each result. */
 char *entry_to_text(const Entry *entry);
 MUST_CHECK Entry *entry_from_text(const char *text, GError **error);
-
-/* Appends entry_signals_to_json() in its canonical form. */
-void entry_append_canonical_signals(GString *out, const Entry *entry);
