@@ -1,6 +1,5 @@
 #include "record/entry_text.h"
 
-#include "base/json_read.h"
 #include "base/json_write.h"
 
 #include <string.h>
@@ -76,7 +75,7 @@ static void read_signal(Signal *signal, const json_t *places)
 
 Entry *entry_from_text(const char *text, GError **error)
 {
-    g_autoptr(json_t) json = text ? json_read_stored(text) : NULL;
+    g_autoptr(json_t) json = text ? json_loads(text, 0, NULL) : NULL;
     Entry *entry = entry_from_json(json, error);
     const json_t *readings = member_get(json, READINGS);
     for (int id = 0; entry && id < SIGNAL_COUNT; id++) {

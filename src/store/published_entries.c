@@ -2,7 +2,6 @@
  * kept as a delta from the last whole one. */
 #include "store/publication_store.h"
 
-#include "base/json_read.h"
 #include "base/json_write.h"
 #include "base/text.h"
 #include "formats/delta.h"
@@ -126,7 +125,7 @@ gboolean publication_kept_document(Store *store, gint64 number, const char *entr
         return rows != NULL;
     g_autofree char *text = document_in(rows, 2);
     if (text && text_equal(digest_text(text).hex, sql_get_text(rows, 0)))
-        *document = json_read_stored(text);
+        *document = json_loads(text, JSON_DECODE_ANY, NULL);
     return *document ||
            fail(error, ERROR_CONFLICT,
                 "publication %s, entry '%s': its document does not match its signed digest",

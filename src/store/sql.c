@@ -1,4 +1,3 @@
-#include "base/json_read.h"
 #include "store/driver.h"
 #include "store/entry_bulk.h"
 #include "store/entry_tally.h"
@@ -182,6 +181,6 @@ GBytes *sql_get_bytes(const SqlRows *rows, int column)
 json_t *sql_get_json(const SqlRows *rows, int column, GError **error)
 {
     const char *text = sql_get_text(rows, column);
-    json_t *value = json_read_stored(text ? text : "null");
+    json_t *value = json_loads(text ? text : "null", JSON_DECODE_ANY, NULL);
     return value ? value : fail_null(error, ERROR_UNAVAILABLE, "the database holds damaged JSON");
 }

@@ -1,35 +1,11 @@
 /* Each quick way of reading, writing or rounding gives exactly what the library's own does. */
 #include "base/ascii.h"
-#include "base/json_read.h"
 #include "base/json_write.h"
 #include "base/text.h"
 #include "formats/delta.h"
 #include "rules/trust.h"
 
 #include <string.h>
-
-static void expect_read_as_jansson_does(const char *text)
-{
-    g_autoptr(json_t) ours = json_read_stored(text);
-    g_autoptr(json_t) theirs = json_loads(text, JSON_DECODE_ANY, NULL);
-    if (ours != theirs && !json_equal(ours, theirs))
-        g_error("read differently: %s", text);
-}
-
-static void stored_json_is_read_as_jansson_reads_it(void)
-{
-    const char *whole =
-        "{\"a\":[0,-12,3.25,-0.5,1e21,9007199254740993,0.30000000000000004,true,null],"
-        "\"b\":{\"c\":\"智\\n\\u00e9\\\\\",\"d\":[],\"e\":{}},\"f\":false}";
-    expect_read_as_jansson_does(whole);
-    static const char others[] = "\"\\,:.-0e]} \t\xff";
-    for (size_t place = 0; whole[place]; place++)
-        for (size_t i = 0; i < sizeof others; i++) {
-            g_autofree char *damaged = g_strdup(whole);
-            damaged[place] = others[i];
-            expect_read_as_jansson_does(damaged);
-        }
-}
 
 static void numbers_are_rounded_and_written_as_printf_does(void)
 {
@@ -102,7 +78,6 @@ static void words_are_found_and_folded_as_the_c_library_does(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/shortcuts/stored-json", stored_json_is_read_as_jansson_reads_it);
     g_test_add_func("/shortcuts/numbers", numbers_are_rounded_and_written_as_printf_does);
     g_test_add_func("/shortcuts/times", times_are_read_and_written_as_glib_does);
     g_test_add_func("/shortcuts/deltas", a_delta_gives_its_text_back);

@@ -3,7 +3,6 @@
 
 #include "app/backup/frames.h"
 #include "base/digest.h"
-#include "base/json_read.h"
 #include "base/json_write.h"
 #include "formats/csv_cell.h"
 #include "formats/delta.h"
@@ -11,10 +10,9 @@
 
 static void read_json(const char *text)
 {
-    json_decref(json_read_stored(text));
     g_autoptr(json_t) value = json_parse(text, -1, NULL);
     g_autofree char *stored = value ? json_write(value, JSON_STYLE_COMPACT) : NULL;
-    g_autoptr(json_t) again = stored ? json_read_stored(stored) : NULL;
+    g_autoptr(json_t) again = stored ? json_parse(stored, -1, NULL) : NULL;
     g_assert_true(!value || json_equal(value, again));
 }
 
