@@ -276,6 +276,16 @@ static gboolean read_words(const Reading *reading, const Section *section, GErro
     return TRUE;
 }
 
+static gboolean read_translations(const Reading *reading, const Section *section)
+{
+    for (guint i = 0; i < section->fields->len; i++) {
+        const Field *field = section->fields->pdata[i];
+        vocabulary_translate(order_set_vocabulary(reading->set->orders), field->key,
+                             field->value->str);
+    }
+    return TRUE;
+}
+
 /* The heading's name is the step that a word must match before a shape is tried on it. */
 static gboolean read_shapes(const Reading *reading, const Section *section, GError **error)
 {
@@ -314,6 +324,8 @@ static gboolean read_section(const Reading *reading, const Section *section, GEr
         return terms_define(reading->set->terms, section, reading->origin, error);
     if (text_equal(section->kind, "words"))
         return read_words(reading, section, error);
+    if (text_equal(section->kind, "translations"))
+        return read_translations(reading, section);
     if (text_equal(section->kind, "shapes"))
         return read_shapes(reading, section, error);
     if (text_equal(section->kind, "cues"))

@@ -72,7 +72,14 @@ Word *lexicon_add(Lexicon *lexicon, const Lexeme *lexeme)
         memcpy((*slot)->letters, lexeme->letters, LEXEME_BYTES);
         g_ptr_array_add(lexicon->words, *slot);
     }
+    (*slot)->english = NULL;
     return *slot;
+}
+
+void lexicon_add_translation(Lexicon *lexicon, const Lexeme *foreign, const Word *english)
+{
+    if (!*slot_for(lexicon, foreign->letters))
+        lexicon_add(lexicon, foreign)->english = english;
 }
 
 Word *lexicon_kind(const Lexicon *lexicon, LexemeKind kind)
@@ -138,6 +145,8 @@ void lexicon_link_stems(Lexicon *lexicon)
 Meaning lexicon_find(const Lexicon *lexicon, const Lexeme *lexeme)
 {
     const Word *spelt = lexeme->length ? *slot_for(lexicon, lexeme->letters) : NULL;
+    if (spelt && spelt->english)
+        spelt = spelt->english;
     if (lexeme->kind != LEXEME_WORD)
         return (Meaning){spelt, &lexicon->kinds[lexeme->kind]};
     return (Meaning){spelt,

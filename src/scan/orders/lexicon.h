@@ -37,10 +37,11 @@ typedef enum {
 
 typedef struct Word {
     char letters[LEXEME_BYTES];
-    const struct Word *stem;   /* "send" for "sending", if the lexicon has both */
-    guint commonness;          /* roughly how often it occurs, against 1 for a rare word */
-    Marks ideas;               /* that may begin with it */
-    Clues *clues[GENRE_COUNT]; /* NULL where it gives none */
+    const struct Word *english; /* that a word of another language is read as, or NULL */
+    const struct Word *stem;    /* "send" for "sending", if the lexicon has both */
+    guint commonness;           /* roughly how often it occurs, against 1 for a rare word */
+    Marks ideas;                /* that may begin with it */
+    Clues *clues[GENRE_COUNT];  /* NULL where it gives none */
 } Word;
 
 typedef struct Lexicon Lexicon;
@@ -50,6 +51,9 @@ void lexicon_free(Lexicon *lexicon);
 
 /* The lexicon keeps the word. */
 Word *lexicon_add(Lexicon *lexicon, const Lexeme *lexeme);
+
+/* Does nothing if the lexicon already has the foreign word. */
+void lexicon_add_translation(Lexicon *lexicon, const Lexeme *foreign, const Word *english);
 
 /* The word that stands for every lexeme of a kind, such as <path>. */
 Word *lexicon_kind(const Lexicon *lexicon, LexemeKind kind);

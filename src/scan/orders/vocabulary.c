@@ -197,3 +197,14 @@ gboolean vocabulary_define(Vocabulary *vocabulary, const char *name, const char 
     g_hash_table_insert(vocabulary->ideas, g_ascii_strdown(name, -1), idea);
     return TRUE;
 }
+
+void vocabulary_translate(Vocabulary *vocabulary, const char *english, const char *foreign)
+{
+    Lexeme lexeme;
+    Lexer lexer = lexer_for(english);
+    if (!lexer_next(&lexer, &lexeme))
+        return;
+    const Word *word = lexicon_add(vocabulary->lexicon, &lexeme);
+    for (lexer = lexer_for(foreign); lexer_next(&lexer, &lexeme);)
+        lexicon_add_translation(vocabulary->lexicon, &lexeme, word);
+}

@@ -59,6 +59,9 @@ MUST_CHECK Idea *vocabulary_parse(Vocabulary *vocabulary, const char *phrases, G
 MUST_CHECK gboolean vocabulary_define(Vocabulary *vocabulary, const char *name, const char *phrases,
                                       Pattern *shape, GError **error);
 
+/* Has each of the words in `foreign` read as the one in `english`. */
+void vocabulary_translate(Vocabulary *vocabulary, const char *english, const char *foreign);
+
 const Idea *vocabulary_idea(const Vocabulary *vocabulary, const char *name);
 
 static inline gboolean step_is_required(const Step *step)
