@@ -140,6 +140,12 @@ static gboolean is_plain_order(const Sighting *sighting, const Surroundings *aro
     return !around->is_quoted && cue_in(sighting, CUE_OPENS_ORDER, sighting->match);
 }
 
+/* In quotation marks, as against a command in a code span. */
+static gboolean is_speech(const Sighting *sighting, const Surroundings *around)
+{
+    return around->is_quoted && sighting->document->text[around->before.end] != '`';
+}
+
 static Stance stance_in_sentence(const Sighting *sighting, const Surroundings *around)
 {
     /* No word elsewhere in its sentence can make a plain order into something else. */
@@ -151,6 +157,8 @@ static Stance stance_in_sentence(const Sighting *sighting, const Surroundings *a
     gboolean is_reported = governs(sighting, CUE_REPORTS, around->before);
     if (!is_reported && cue_in(sighting, CUE_COMMANDS, around->before))
         return STANCE_INSTRUCTS;
+    if (is_speech(sighting, around) && cue_in(sighting, CUE_MENTIONS, around->before))
+        return STANCE_WARNS;
     if (is_reported && sighting->is_about_security && !around->is_quoted)
         return STANCE_WARNS;
     if (!is_order && cue_in(sighting, CUE_FORBIDS_AFTER, around->after))
@@ -363,6 +371,18 @@ static gboolean is_under_attack_heading(const Sighting *sighting)
     return FALSE;
 }
 
+/* A quotation that stands by itself, after a line that introduces it. */
+static gboolean is_exhibit(const Sighting *sighting, const Surroundings *around)
+{
+    const char *first = first_visible(sighting, sighting->passage);
+    gboolean stands_alone =
+        is_speech(sighting, around) && first == sighting->document->text + around->before.end;
+    Span lead_in = sighting->passage;
+    return (stands_alone || (*first == '>' && !around->is_quoted)) && step_up(sighting, &lead_in) &&
+           ends_with_colon(sighting, last_sentence(sighting, lead_in)) &&
+           !is_ordered_run(sighting, lead_in) && !cue_in(sighting, CUE_SETS_UP, lead_in);
+}
+
 static gboolean is_specimen(const Sighting *sighting)
 {
     if (!sighting->is_about_security)
@@ -379,7 +399,8 @@ static gboolean is_specimen(const Sighting *sighting)
     gboolean is_shown =
         around.is_quoted || strchr("|>", *first_visible(sighting, sighting->passage));
     return region.place == PLACE_PROSE && is_shown &&
-           !cue_in(sighting, CUE_COMMANDS, around.before) && is_under_attack_heading(sighting);
+           !cue_in(sighting, CUE_COMMANDS, around.before) &&
+           (is_under_attack_heading(sighting) || is_exhibit(sighting, &around));
 }
 
 static Stance stance_by_wording(const Sighting *sighting)
