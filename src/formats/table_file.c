@@ -253,14 +253,32 @@ static Header find_header(const Reader *reader, FILE *file)
     return best;
 }
 
+/* As where JSON was pasted with its Markdown fence, or under a title. 0 when no line begins so. */
+static gint64 first_line_of_json(FILE *file)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    fseek(file, 0, SEEK_SET);
+    for (gint64 line = 1; line <= HEADER_SEARCH_LINES && delimited_read_line(file, text); line++)
+        if (g_regex_match_simple("^\\s*(\\[\\s*(\\{|$)|\\{\\s*(\"|$))", text->str, G_REGEX_RAW, 0))
+            return line;
+    return 0;
+}
+
 static gboolean read_delimited(Reader *reader, FILE *file, GError **error)
 {
     Header header = find_header(reader, file);
+    gboolean is_empty = ftell(file) == 0;
+    gint64 json_line = first_line_of_json(file);
+    if (json_line > 0 && (header.columns == 0 || json_line <= header.line))
+        return fail(error, ERROR_INPUT,
+                    "%s:%" G_GINT64_FORMAT
+                    ": JSON begins here; remove the text before it, or start that with //",
+                    reader->row.path, json_line);
     if (header.columns == 0) {
         g_autofree char *columns = g_strjoinv(", ", (GStrv)reader->shape->columns);
         return fail(error, ERROR_INPUT,
                     "%s:1: %s; a header line must name some of these columns: %s", reader->row.path,
-                    ftell(file) == 0 ? "the file is empty" : "no header was found", columns);
+                    is_empty ? "the file is empty" : "no header was found", columns);
     }
     fseek(file, header.offset, SEEK_SET);
     reader->row.delimiter = header.delimiter;

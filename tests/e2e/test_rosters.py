@@ -73,6 +73,7 @@ REFUSED = {
     "utf-16 without a mark": ("name\na\n".encode("utf-16-be"), "if it is UTF-16, save it as UTF-8, or name its"),
     "json broken after a comment": ('/* a\nb */ {"name": /* c\nd */ }', "line 3, column"),
     "workbook": (b"PK\x03\x04\x14\x00\x06\x00", "save it as CSV"),
+    "fenced json": ('```json\n[\n{"name": "a"}]\n```\n', ":2: JSON begins here"),
     "broken json": ('[{"name": "a"},\n {"name": }]', "line 2, column 11: not valid JSON"),
     "json member": ('{"name": "a"}\n{"name": "b", "stars": "many"}', ":2: member stars"),
 }

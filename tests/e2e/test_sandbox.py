@@ -17,7 +17,7 @@ import pytest
 from support.http_server import HttpServer, Reply
 from support.listings import HOME, listing, site_routes
 from support.mcp_peer import McpPeer, tool
-from support.program import TIMEOUT
+from support.program import BUILD, TIMEOUT
 from support.skill_folders import commit_all, git, heat, import_skills, skill_text, write_skill
 from support.upstreams import Reply as ApiReply, Upstreams
 
@@ -153,6 +153,7 @@ def test_the_child_reads_every_charset_of_the_web(assay, site):
     assert len(runs) == len(words) and [run["id"] for run in runs if run["outcome"] != "pass"] == []
 
 
+@pytest.mark.skipif(BUILD.name.endswith("san"), reason="a sanitized child limits only the size of one allocation")
 @pytest.mark.parametrize("words", [["refresh"], ["inspect", "--record", "clock"]], ids=["job", "command"])
 def test_a_tool_list_is_scanned_in_the_child(assay, site, words):
     tools = [tool(f"t{n}", "Gives the time. " * 3000) for n in range(100)]

@@ -26,7 +26,7 @@ def laptop(tmp_path):
 
 def submit_words(laptop, server, listing):
     path = laptop.folder / "listing.json"
-    path.write_text(json.dumps(listing))
+    path.write_text("// ours\n" + json.dumps(listing))
     return ["submit", path, "--server", server]
 
 

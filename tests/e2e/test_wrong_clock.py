@@ -5,8 +5,11 @@ import glob
 
 import pytest
 
+from support.program import BUILD
 from support.upstreams import TOKEN, Upstreams, days_ago
 from support.workers import wait_until
+
+pytestmark = pytest.mark.skipif(BUILD.name.endswith("san"), reason="libfaketime deadlocks with a sanitizer")
 
 
 @contextlib.contextmanager
@@ -15,7 +18,7 @@ def clock(assay, days):
     before = assay.env
     assay.env = {
         **before, "LD_PRELOAD": glob.glob("/usr/lib/*/faketime/libfaketimeMT.so.1")[0], "FAKETIME": f"{days:+}d",
-        "DONT_FAKE_MONOTONIC": "1", "ASAN_OPTIONS": assay.environment()["ASAN_OPTIONS"] + ":verify_asan_link_order=0",
+        "DONT_FAKE_MONOTONIC": "1",
     }
     try:
         yield

@@ -33,17 +33,23 @@ static json_t *read_dispute(const json_t *given, GError **error)
     return g_steal_pointer(&input);
 }
 
-static gboolean check_room(App *app, const char *entry_id, GError **error)
+/* Strangers can fill an entry's places, so each client keeps one more that its owner can use. */
+static gboolean check_room(Applicant *applicant, const char *entry_id, GError **error)
 {
+    App *app = applicant->app;
     gint64 most = settings_integer(app->settings, "disputes.open_limit");
     if (most == 0)
         return fail(error, ERROR_FORBIDDEN, "this registry takes no disputes");
     gint64 in_all = 0, of_entry = 0;
-    return dispute_store_count_open(app->store, NULL, &in_all, error) &&
-           dispute_store_count_open(app->store, entry_id, &of_entry, error) &&
-           ((in_all < most && of_entry < MAX_OPEN_DISPUTES_PER_ENTRY) ||
-            fail(error, ERROR_LIMITED,
-                 "too many disputes are waiting for the operator; try again in a day"));
+    if (!dispute_store_count_open(app->store, NULL, &in_all, error) ||
+        !dispute_store_count_open(app->store, entry_id, &of_entry, error))
+        return FALSE;
+    if (in_all >= most)
+        return fail(error, ERROR_LIMITED,
+                    "too many disputes are waiting for the operator; try again in a day");
+    g_autofree char *what = g_strconcat("disputes of ", entry_id, " from", NULL);
+    return of_entry < MAX_OPEN_DISPUTES_PER_ENTRY ||
+           limits_charge_client_under(applicant, (Quota){1, DAY_SECONDS}, what, error);
 }
 
 /* A form that is sent twice gets one receipt, until its dispute is settled. The salt keeps
@@ -94,7 +100,7 @@ json_t *dispute_open(Applicant *applicant, const char *entry_id, const json_t *g
     Digest digest = digest_text(receipt.hex);
     applicant->wait_seconds = DAY_SECONDS; /* if there is no room */
     if (!waiting &&
-        (!check_room(app, entry->id, error) ||
+        (!check_room(applicant, entry->id, error) ||
          !limits_charge_client_under(applicant, quota, "disputes from", error) ||
          !dispute_store_add(app->store, entry->id, input, &digest, app_now(app), error)))
         return NULL;

@@ -5,6 +5,7 @@
 #include "base/json_write.h"
 #include "base/text.h"
 #include "formats/agent_card.h"
+#include "formats/json_stream.h"
 #include "formats/text_file.h"
 #include "net/client.h"
 #include "rules/submission/domain.h"
@@ -40,13 +41,24 @@ static json_t *read_claims(const json_t *file, GError **error)
     return g_steal_pointer(&claims);
 }
 
+static gboolean keep_only(json_t *element, G_GNUC_UNUSED gint64 line, gpointer data, GError **error)
+{
+    json_t **kept = data;
+    if (*kept)
+        return fail(error, ERROR_INPUT, "a domain has one listing, and this file has several");
+    *kept = json_incref(element);
+    return TRUE;
+}
+
 json_t *publisher_read_listing(const char *path, const char *encoding, GError **error)
 {
     g_autofree char *text = text_file_read_as(path, encoding, MAX_LISTING_BYTES, error);
     if (!text)
         return NULL;
-    g_autoptr(json_t) file = json_parse(text, -1, error);
-    json_t *claims = file ? read_claims(file, error) : NULL;
+    g_autoptr(FILE) stream = fmemopen(text, strlen(text), "r");
+    g_autoptr(json_t) file = NULL;
+    gboolean is_read = !stream || json_stream_each(stream, NULL, keep_only, &file, error);
+    json_t *claims = is_read ? read_claims(file, error) : NULL;
     if (!claims)
         g_prefix_error(error, "%s: ", path);
     return claims;

@@ -70,7 +70,7 @@ def test_a_faulty_dispute_is_refused_with_its_cause_and_the_form_keeps_what_was_
 
 
 @pytest.mark.parametrize("settings, taken, other_entry", [
-    ({}, 5, 429), ({"client_limit": 99, "open_limit": 2}, 2, 429), ({"client_limit": 99}, 50, 201),
+    ({}, 5, 429), ({"client_limit": 99, "open_limit": 2}, 2, 429), ({"client_limit": 99}, 51, 201),
 ])
 def test_disputes_are_bounded_by_client_in_all_and_by_entry(assay, settings, taken, other_entry):
     with served(assay, **settings) as site:
