@@ -153,7 +153,7 @@ def test_the_child_reads_every_charset_of_the_web(assay, site):
     assert len(runs) == len(words) and [run["id"] for run in runs if run["outcome"] != "pass"] == []
 
 
-@pytest.mark.skipif(BUILD.name.endswith("san"), reason="a sanitized child limits only the size of one allocation")
+@pytest.mark.skipif(BUILD.name.endswith("san"), reason="this input stays within what a sanitized child is allowed")
 @pytest.mark.parametrize("words", [["refresh"], ["inspect", "--record", "clock"]], ids=["job", "command"])
 def test_a_tool_list_is_scanned_in_the_child(assay, site, words):
     tools = [tool(f"t{n}", "Gives the time. " * 3000) for n in range(100)]

@@ -31,6 +31,14 @@ void g_mutex_lock(GMutex *mutex)
     __tsan_acquire(mutex);
 }
 
+gboolean g_mutex_trylock(GMutex *mutex)
+{
+    gboolean is_held = REAL(g_mutex_trylock)(mutex);
+    if (is_held)
+        __tsan_acquire(mutex);
+    return is_held;
+}
+
 void g_mutex_unlock(GMutex *mutex)
 {
     __tsan_release(mutex);

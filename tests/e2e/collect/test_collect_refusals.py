@@ -1,5 +1,8 @@
 """What GitHub really does to a token, and what a server may claim of a repository."""
 
+import contextlib
+import sqlite3
+
 import pytest
 
 from support.collecting import REPO, add_rocket, show, values
@@ -85,6 +88,18 @@ def test_a_server_earns_a_repositorys_trust_only_while_it_points_back(assay, up)
     assert standing(assay, "example-acme-a") == CITED
     assay.run("publish")
     assert assay.json("audit")["passed"]
+
+
+def test_trust_that_the_first_release_took_at_a_servers_word_is_taken_back(assay, up):
+    up.github.add(REPO)
+    assay.add(server("example.evil/b"))
+    with contextlib.closing(sqlite3.connect(assay.data / "assay.db")) as database:
+        database.executescript(
+            "DROP TRIGGER record_no_update; UPDATE record SET body = replace(body, 'cited_repo', 'repo')")
+    assay.run("rebuild")
+    assert standing(assay, "example-evil-b")[0] == REPO
+    assay.run("refresh")
+    assert standing(assay, "example-evil-b") == CITED
 
 
 def test_a_proof_for_one_repository_does_not_pass_to_the_next_that_is_cited(assay, up):
