@@ -42,9 +42,6 @@ MUST_CHECK gboolean app_open_existing_store(App *app, GError **error);
  * `store` stays NULL. Where a named folder or database has none, that is ERROR_UNAVAILABLE. */
 MUST_CHECK gboolean app_open_store_if_any(App *app, GError **error);
 
-/* Whether there is a database to open, without making one. */
-gboolean app_has_store(const App *app);
-
 /* Opens an unused or lost database, to be filled. app_mark_held() then makes it a registry. */
 MUST_CHECK gboolean app_open_store_to_fill(App *app, GError **error);
 MUST_CHECK gboolean app_mark_held(App *app, GError **error);

@@ -110,9 +110,3 @@ gboolean app_reconnect(App *app, GError **error)
 {
     return open_if_there(app, error) && (app->store || report_loss(app, error));
 }
-
-gboolean app_has_store(const App *app)
-{
-    return store_location_is_url(app->database) || g_file_test(app->database, G_FILE_TEST_EXISTS) ||
-           has_held_registry(app);
-}
