@@ -5,6 +5,10 @@
 GTimeZone *site_zone(const App *app)
 {
     GTimeZone *zone = g_time_zone_new_identifier(settings_text(app->settings, "site.timezone"));
+    /* GLib reads a zone's file again whenever nobody holds the zone. */
+    static GTimeZone *held;
+    if (zone && g_once_init_enter(&held))
+        g_once_init_leave(&held, g_time_zone_ref(zone));
     return zone ? zone : g_time_zone_new_utc();
 }
 

@@ -3,7 +3,7 @@ sources = files(
   'admin/console_forms.c', 'admin/console_pages.c', 'admin/frame.c', 'admin/reads.c', 'admin/script_routes.c',
   'admin/visit.c',
   'browse/badge_routes.c', 'browse/list_routes.c',
-  'export/export.c', 'export/site_folder.c', 'export/site_links.c',
+  'export/crawler.c', 'export/export.c', 'export/kept_entries.c', 'export/site_folder.c', 'export/site_links.c',
   'openapi/document.c', 'openapi/operation.c', 'openapi/shorthand.c', 'openapi/vocabulary.c',
   'reviews/attestation_routes.c', 'reviews/review_routes.c',
   'routes/agent_index.c', 'routes/crawlers.c', 'routes/data.c', 'routes/disputes.c', 'routes/entries.c',

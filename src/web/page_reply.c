@@ -39,6 +39,9 @@ Reply *page_reply(const Request *request, const char *template_name, const char 
         return NULL;
 
     Reply *reply = reply_bytes("text/html; charset=utf-8", html);
+    if (request->is_for_export)
+        reply->source = json_pack("{s:s, s:o, s:O}", "template", template_name, "title",
+                                  json_text(title), "context", context);
     reply_set_header(reply, "Content-Language", locale_tag(locale));
     reply_set_header(reply, "Vary", "Accept-Language, Cookie");
     if (text_equal(chosen, locale_tag(locale)))

@@ -19,6 +19,7 @@ void reply_free(Reply *reply)
     if (!reply)
         return;
     json_decref(reply->headers);
+    json_decref(reply->source);
     g_clear_pointer(&reply->body, g_bytes_unref);
     if (reply->file)
         fclose(reply->file);

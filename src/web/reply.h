@@ -9,6 +9,9 @@ typedef struct {
     json_t *headers; /* texts by name */
     GBytes *body;
     FILE *file; /* in place of a body too large to hold */
+    /* Of a page for an export: {template, title, context}, to be rendered in the other languages.
+     */
+    json_t *source;
 } Reply;
 
 void reply_free(Reply *reply);

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import json
+import os
 import re
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -12,7 +13,7 @@ import pytest
 
 from support.http_server import HttpServer, Reply
 from support.skill_folders import BROWSER, enrich, go_live, heat
-from support.verdicts import ROCKET, rate
+from support.verdicts import ROCKET, rate, write_policy
 
 MARKUP = '<img src=x onerror="document.title=1"> is the "title"'
 
@@ -75,6 +76,57 @@ def test_every_link_leads_to_a_file_and_hidden_entries_go(assay):
         assert "acme-kit-trim" not in path.name
         assert path.is_dir() or b"acme-kit-trim" not in path.read_bytes(), path
         assert path.is_dir() or str(assay.folder).encode() not in path.read_bytes(), path
+
+
+def contents(site):
+    """Every file, less the times that tell when it was made."""
+    moment = rb'<p class="copy-date".*?</p>|"(?:generated_at|updated)": ?"[^"]*"'
+    return {str(path.relative_to(site)): re.sub(moment, b"", path.read_bytes())
+            for path in site.rglob("*") if path.is_file() and not path.name.startswith((".assay-export", "build_report"))}
+
+
+def test_exporting_again_leaves_unchanged_entries_alone_and_gives_what_a_new_export_would(each_database):
+    assay, site = each_database, each_database.folder / "site"
+    assay.add(ROCKET, {"name": "Quill", "category": "Writing"}, {"name": "Quill grade"}, {"name": "Still"})
+    page = site / "agents/still/index.html"
+
+    def export_again(number):
+        assay.run("export", site)
+        assay.run("export", assay.folder / f"new{number}")
+        assert contents(site) == contents(assay.folder / f"new{number}")
+
+    assay.run("publish")
+    assay.run("export", site)
+    # A page that is made again loses this mark, which keeps its size and date.
+    made = page.stat()
+    page.write_bytes(page.read_bytes().replace(b"saved copy", b"SAVED COPY"))
+    os.utime(page, ns=(made.st_atime_ns, made.st_mtime_ns))
+    assay.add({**ROCKET, "stars": 3}, {"name": "Newcomer", "repo": "acme/new", "stars": 90000})
+    assay.run("hide", "quill", "--reason", "Asked to")
+    export_again(1)
+    assert b"SAVED COPY" in page.read_bytes()
+
+    changes = [
+        lambda: write_policy(assay, "[require agent]\nmin_trust = 99\n"),
+        lambda: assay.set("site.name", "Renamed"),
+        lambda: (page.write_text(page.read_text().replace("Still", "Wrong")), (site / "badge/rocket.svg").unlink()),
+    ]
+    for number, change in enumerate(changes, 2):
+        change()
+        export_again(number)
+
+
+def test_a_list_is_exported_once_and_pages_back_the_way_it_came(assay):
+    assay.add(*({"name": f"Agent {number}", "repo": f"acme/a{number}", "stars": number} for number in range(250)))
+    site = assay.folder / "site"
+    assay.run("export", site)
+
+    def neighbour(page, relation):
+        link = re.search(f'href="([^"]*)" rel="{relation}"', page.read_text())
+        return link and (page.parent / link[1] / "index.html").resolve()
+
+    paged = [page for page in site.rglob("*.html") if neighbour(page, "prev")]
+    assert paged and all(neighbour(neighbour(page, "prev"), "next") == page for page in paged)
 
 
 def test_a_folder_with_other_files_is_refused(assay):

@@ -2,14 +2,14 @@
 
 #include "app/skills/ranking_audit.h"
 #include "app/skills/rankings.h"
+#include "base/processors.h"
 #include "base/text.h"
+#include "store/changes.h"
 #include "store/entry_query.h"
 #include "store/publication_store.h"
 #include "store/record_store.h"
 #include "view/skills/ranking_page.h"
-#include "web/export/site_folder.h"
-#include "web/export/site_links.h"
-#include "web/language.h"
+#include "web/export/crawler.h"
 #include "web/page_reply.h"
 
 #include <string.h>
@@ -17,126 +17,179 @@
 /* This is never a file: a frozen copy of it would claim to be Live for ever. */
 #define LIVE_RANKING_PATH "/v1/rankings/live"
 
+enum {
+    MAX_THREADS = 8,
+    ENTRIES_A_TURN = 25,
+};
+
+/* The work, from which each thread takes its next part. */
 typedef struct {
     App *app;
     SiteFolder *folder;
-    json_t *asked;      /* the names of files, as keys */
-    GPtrArray *pending; /* addresses */
-    gint64 entries_done, entry_count;
+    KeptEntries *kept;
+    GMutex lock; /* of the rest */
+    const Route *const *next_route;
+    char *cursor;
+    gboolean has_more_entries;
+    gint64 entries_taken, entry_count;
+    GError *failure;
 } Export;
 
-static gboolean write_reply(Export *work, const char *name, const Reply *reply, GError **error)
+/* A thread, with its own connection to the same moment of the store. */
+typedef struct {
+    Export *work;
+    App *app;
+    Transaction *moment;
+    GThread *thread;
+} Helper;
+
+/* The next of the routes that take nothing, or NULL. */
+static const char *take_address(Export *work)
 {
-    g_autoptr(GMappedFile) mapped = NULL;
-    if (reply->file && !(mapped = g_mapped_file_new_from_fd(fileno(reply->file), FALSE, error)))
-        return FALSE;
-    g_autoptr(GBytes) body = mapped ? g_mapped_file_get_bytes(mapped) : g_bytes_ref(reply->body);
-    g_autoptr(GBytes) relinked =
-        g_str_has_suffix(name, ".html")
-            ? site_relink(body, name, settings_text(work->app->settings, "site.url"), work->pending)
-            : NULL;
-    return site_folder_write(work->folder, name, relinked ? relinked : body, error);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&work->lock);
+    while (*work->next_route && !work->failure) {
+        const Route *route = *work->next_route++;
+        if (route->is_exported && !strchr(route->pattern, '{'))
+            return route->pattern;
+    }
+    return NULL;
 }
 
-static json_t *query_of(const char *address)
+/* Empty when none is left. The caller unrefs. */
+static GPtrArray *take_entries(Export *work, Store *store, GError **error)
 {
-    const char *query = strchr(address, '?');
-    g_autoptr(GHashTable) pairs =
-        query ? g_uri_parse_params(query + 1, -1, "&", G_URI_PARAMS_WWW_FORM, NULL) : NULL;
-    if (!pairs)
-        return NULL;
-    json_t *values = json_object();
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, pairs);
-    for (gpointer key, value; g_hash_table_iter_next(&each, &key, &value);)
-        member_set_text(values, key, value);
-    return values;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&work->lock);
+    if (!work->has_more_entries || work->failure)
+        return entries_new();
+    app_progress(work->app, "Exporting", work->entries_taken, work->entry_count + 1);
+    work->entries_taken = MIN(work->entries_taken + ENTRIES_A_TURN, work->entry_count);
+    g_autofree char *cursor = g_steal_pointer(&work->cursor);
+    EntryQuery query = {.sort = SORT_ID, .cursor = cursor, .limit = ENTRIES_A_TURN};
+    GPtrArray *entries = entry_query_page(store, &query, &work->cursor, error);
+    work->has_more_entries = work->cursor != NULL;
+    return entries;
 }
 
-/* A route may have nothing for an entry, or refuse it. Only a failure of ours stops the export. */
-static gboolean export_address(Export *work, const char *address, GError **error)
+static gboolean export_parts(Export *work, App *app, Crawler *crawler, GError **error)
 {
-    g_autofree char *name = site_file_for(address);
-    if (!name || member_get(work->asked, name))
-        return TRUE;
-    member_set(work->asked, name, json_true());
-
-    g_autofree char *path = g_strndup(address, strcspn(address, "?"));
-    g_autoptr(json_t) query = query_of(address);
-    g_autoptr(Reply) reply =
-        route_answer(&(Request){work->app, "GET", path, query, .is_for_export = TRUE});
-    if (reply->status >= 500)
-        return fail(error, ERROR_UNAVAILABLE, "%s could not be made", address);
-    return reply->status != 200 || write_reply(work, name, reply, error);
-}
-
-static gboolean export_pending(Export *work, GError **error)
-{
-    while (work->pending->len > 0) {
-        g_autofree char *address = g_ptr_array_steal_index(work->pending, work->pending->len - 1);
-        if (!export_address(work, address, error))
+    for (const char *address; (address = take_address(work));)
+        if (!crawler_export_address(crawler, address, error))
             return FALSE;
+    for (;;) {
+        g_autoptr(GPtrArray) entries = take_entries(work, app->store, error);
+        if (!entries || entries->len == 0)
+            return entries != NULL;
+        for (guint i = 0; i < entries->len; i++)
+            if (!crawler_export_entry(crawler, entries->pdata[i], error))
+                return FALSE;
     }
-    return TRUE;
 }
 
-/* The routes that take this entry's id; for NULL, those that take nothing. */
-static gboolean export_routes(Export *work, const char *id, GError **error)
+static gpointer take_part(gpointer data)
 {
-    g_autofree char *escaped = id ? g_uri_escape_string(id, NULL, FALSE) : NULL;
-    for (const Route *const *route = routes; *route; route++) {
-        g_autoptr(GString) address = g_string_new((*route)->pattern);
-        if (!(*route)->is_exported || (id && g_string_replace(address, "{id}", escaped, 1) == 0))
-            continue;
-        if (!strchr(address->str, '{'))
-            g_ptr_array_add(work->pending, g_strdup(address->str));
-    }
-    return export_pending(work, error);
+    const Helper *helper = data;
+    Export *work = helper->work;
+    g_autoptr(Crawler) crawler = crawler_new(helper->app, work->folder, work->kept);
+    g_autoptr(GError) failure = NULL;
+    gboolean is_done = export_parts(work, helper->app, crawler, &failure);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&work->lock);
+    if (!is_done && !work->failure)
+        work->failure = g_steal_pointer(&failure);
+    return NULL;
 }
 
-static gboolean export_entry(Entry *entry, gpointer data, GError **error)
+static void helper_free(gpointer data)
 {
-    Export *work = data;
-    app_progress(work->app, "Exporting", ++work->entries_done, work->entry_count);
-    return export_routes(work, entry->id, error);
+    Helper *helper = data;
+    if (helper->thread)
+        g_thread_join(helper->thread);
+    g_clear_pointer(&helper->moment, transaction_end);
+    app_free(helper->app);
+    g_free(helper);
+}
+
+/* Names all that a reader's transaction shows of the registry. The caller unrefs. */
+static json_t *describe_moment(Store *store)
+{
+    gint64 head;
+    StorePlace place;
+    g_autoptr(json_t) publication = NULL;
+    if (!record_head(store, &head, NULL) || !changes_place(store, &place, NULL) ||
+        !publication_get(store, PUBLICATION_LATEST, &publication, NULL))
+        return NULL;
+    return json_pack("[I, s, O?]", (json_int_t)head, place.shared.hex, publication);
+}
+
+/* One that cannot connect, or that comes after another's commit, is done without. The caller
+ * unrefs, which waits for their threads. */
+static GPtrArray *find_helpers(Export *work)
+{
+    GPtrArray *helpers = g_ptr_array_new_with_free_func(helper_free);
+    g_autoptr(json_t) ours = describe_moment(work->app->store);
+    for (guint i = 1; ours && i < MIN(processors_usable(), MAX_THREADS); i++) {
+        Helper *helper = g_new(Helper, 1);
+        *helper = (Helper){work, app_clone(work->app, NULL)};
+        helper->moment = helper->app ? store_begin_read(helper->app->store, NULL) : NULL;
+        g_autoptr(json_t) theirs = helper->moment ? describe_moment(helper->app->store) : NULL;
+        if (!json_same(ours, theirs)) {
+            helper_free(helper);
+            break;
+        }
+        helper->app->reporter = work->app->reporter;
+        g_ptr_array_add(helpers, helper);
+    }
+    return helpers;
 }
 
 /* In place of the server's own ranking page, which would go on saying that it is fresh. */
-static gboolean export_ranking_page(Export *work, json_t *context, Locale locale, GError **error)
+static gboolean export_ranking(App *app, Crawler *crawler, json_t *ranking, const char *api_url,
+                               GError **error)
 {
-    g_autofree char *address =
-        g_strconcat(SKILLS_PATH "?" LANGUAGE_QUERY "=", locale_tag(locale), NULL);
-    g_autofree char *name = site_file_for(address);
-    g_autoptr(json_t) query = query_of(address);
-    g_autoptr(Reply) page =
-        page_reply(&(Request){work->app, "GET", SKILLS_PATH, query, .is_for_export = TRUE},
-                   "skills-exported", SKILLS_TITLE, context, error);
-    member_set(work->asked, name, json_true());
-    return page && write_reply(work, name, page, error);
-}
-
-static gboolean export_ranking(Export *work, json_t *ranking, const char *api_url, GError **error)
-{
-    g_autoptr(json_t) context = ranking_page_exported(work->app, ranking, api_url);
-    for (Locale locale = 0; locale < LOCALE_COUNT; locale++)
-        if (!export_ranking_page(work, context, locale, error))
-            return FALSE;
+    g_autoptr(json_t) context = ranking_page_exported(app, ranking, api_url);
+    g_autoptr(Reply) page = page_reply(&(Request){app, "GET", SKILLS_PATH, .is_for_export = TRUE},
+                                       "skills-exported", SKILLS_TITLE, context, error);
     g_autoptr(Reply) snapshot = reply_json(ranking);
-    return write_reply(work, EXPORTED_RANKING_FILE, snapshot, error);
+    return page && crawler_put(crawler, SKILLS_PATH, page, error) &&
+           crawler_write_file(crawler, EXPORTED_RANKING_FILE, snapshot, error);
 }
 
 /* A long sitemap has numbered parts, to which no page links. */
-static gboolean export_sitemap_parts(Export *work, GError **error)
+static gboolean export_sitemap_parts(App *app, Crawler *crawler, GError **error)
 {
     for (int part = 1;; part++) {
         g_autofree char *path = g_strdup_printf("/sitemap-%d.xml", part);
-        g_autoptr(Reply) reply = route_answer(&(Request){work->app, "GET", path});
+        g_autoptr(Reply) reply = route_answer(&(Request){app, "GET", path});
         if (reply->status != 200)
             return reply->status < 500 ||
                    fail(error, ERROR_UNAVAILABLE, "%s could not be made", path);
-        if (!write_reply(work, path + 1, reply, error))
+        if (!crawler_write_file(crawler, path + 1, reply, error))
             return FALSE;
     }
+}
+
+static gboolean export_all(Export *work, json_t *ranking, const char *api_url, GError **error)
+{
+    g_autoptr(GPtrArray) helpers = find_helpers(work);
+    g_autoptr(Crawler) crawler = crawler_new(work->app, work->folder, work->kept);
+    if (!entry_query_count(work->app->store, &(EntryQuery){0}, &work->entry_count, error) ||
+        !export_ranking(work->app, crawler, ranking, api_url, error) ||
+        !export_sitemap_parts(work->app, crawler, error))
+        return FALSE;
+
+    g_mutex_init(&work->lock);
+    for (guint i = 0; i < helpers->len; i++) {
+        Helper *helper = helpers->pdata[i];
+        helper->thread = g_thread_try_new("export", take_part, helper, NULL);
+    }
+    take_part(&(Helper){work, work->app});
+    g_ptr_array_set_size(helpers, 0);
+    g_mutex_clear(&work->lock);
+    g_free(work->cursor);
+    app_progress(work->app, "Exporting", 1, 1);
+    if (!work->failure)
+        return crawler_follow_links(crawler, error);
+    g_propagate_error(error, work->failure);
+    return FALSE;
 }
 
 static gboolean note_unpublished_changes(App *app, GError **error)
@@ -165,19 +218,13 @@ json_t *export_site(App *app, const char *folder, const char *api_url, GError **
 
     g_autoptr(SiteFolder) site = site_folder_open(folder, error);
     g_autoptr(Transaction) moment = site ? store_begin_read(app->store, error) : NULL;
-    g_autoptr(json_t) ranking = moment ? ranking_live(app, error) : NULL;
-    g_autoptr(json_t) asked = json_object();
-    g_autoptr(GPtrArray) pending = g_ptr_array_new_with_free_func(g_free);
-    Export work = {app, site, asked, pending};
-    EntryQuery everyone = {.sort = SORT_ID};
+    g_autoptr(KeptEntries) kept = moment ? kept_entries_open(app, folder, error) : NULL;
+    g_autoptr(json_t) ranking = kept ? ranking_live(app, error) : NULL;
+    Export work = {app, site, kept, .next_route = routes, .has_more_entries = TRUE};
     SiteCounts counts;
     if (!ranking || !ranking_add_cautions(app, ranking, error) ||
-        !note_unpublished_changes(app, error) ||
-        !entry_query_count(app->store, &everyone, &work.entry_count, error) ||
-        !export_ranking(&work, ranking, api->str, error) || !export_routes(&work, NULL, error) ||
-        !export_sitemap_parts(&work, error) ||
-        !entry_query_each(app->store, &everyone, export_entry, &work, error) ||
-        !site_folder_finish(site, &counts, error))
+        !note_unpublished_changes(app, error) || !export_all(&work, ranking, api->str, error) ||
+        !site_folder_finish(site, &counts, error) || !kept_entries_save(kept, error))
         return NULL;
 
     json_t *snapshot = member_get(ranking, "id")

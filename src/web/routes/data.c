@@ -59,7 +59,7 @@ static Reply *get_agent(Request *request, GError **error)
 
 const Route agent_data_route = {
     "GET",     "/data/agents/{id}.json", "One entry, with HVTracker's member names",
-    get_agent, .is_exported = TRUE,
+    get_agent, .is_exported = TRUE,      .rests_on_others = TRUE,
 };
 
 static gboolean write_csv_row(Entry *entry, gpointer file, G_GNUC_UNUSED GError **error)

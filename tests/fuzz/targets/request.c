@@ -90,8 +90,10 @@ static void check_reply(const Reply *reply)
         return;
     g_assert_true(g_utf8_validate_len(body, length, NULL));
     g_assert_null(memmem(body, length, "<unescaped", strlen("<unescaped")));
-    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
-    g_bytes_unref(site_relink(reply->body, "index.html", NULL, found));
+    g_autoptr(json_t) found = json_object();
+    g_autoptr(json_t) known = json_object();
+    g_bytes_unref(
+        site_relink(reply->body, &(SitePage){"index.html", .found = found, .known_links = known}));
 }
 
 /* Whether the registry may have changed. */
