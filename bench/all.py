@@ -39,6 +39,7 @@ BENCHMARKS = {
     "battery": Benchmark("battery.py", "--hosts 200 --rounds 1 --only compare"),
     "register": Benchmark("register.py", "100"),
     "scan": Benchmark("scan.py", "--rounds 1"),
+    "packages": Benchmark("packages.py", "--packages 500 --rounds 1"),
     "backup": Benchmark("backup.py", str(QUICK_ENTRIES)),
     "gate": Benchmark("gate.py"),
     "guard": Benchmark("guard.py", "500"),
