@@ -199,7 +199,10 @@ json_t *inspect_package(const Invocation *call, const json_t *baseline, json_t *
     g_autoptr(GError) no_registry = NULL;
     if (package_has_scheme(call->arguments[0]) && !app_open_store_if_any(call->app, &no_registry))
         g_debug("%s", no_registry->message);
-    g_autoptr(ReleaseReader) reader = release_reader_new(call->app, error);
+    gboolean is_local =
+        !package_has_scheme(call->arguments[0]) && !option_text(call, "record") && !against;
+    g_autoptr(ReleaseReader) reader =
+        (is_local ? release_reader_for_files : release_reader_new)(call->app, error);
     g_auto(Subject) subject = {0}, earlier = {0};
     if (!reader || !read_subject(reader, call->arguments[0], &subject, error) ||
         (against && !read_earlier(reader, against, &subject, &earlier, error)))

@@ -40,7 +40,9 @@ ReleaseRating *release_rate(ReleaseReader *reader, const ReleaseContents *conten
         member_set(survey, "complete", json_false());
         member_set_text(survey, "cause", contents->cause);
     }
-    json_t *inspection = inspection_in_sandbox(reader->sandbox, reader->scanner, survey, error),
+    json_t *inspection = reader->sandbox ? inspection_in_sandbox(reader->sandbox, reader->scanner,
+                                                                 survey, error)
+                                         : inspection_of_survey(reader->scanner, survey),
            *listing = member_get(inspection, "listing");
     if (!inspection)
         return NULL;

@@ -26,16 +26,31 @@ static ReleaseReader *reader_new(App *app, GError **error)
     return reader;
 }
 
-ReleaseReader *release_reader_new(App *app, GError **error)
+/* Loading the client's libraries takes longer than reading a small package. */
+static void prepare_to_fetch(ReleaseReader *reader)
+{
+    if (reader->survey.gate->net)
+        return;
+    reader->own_gate.net = net_client_new(reader->app->settings, reader->app->offline);
+    reader->sandbox = sandbox_new(reader->app->settings);
+}
+
+ReleaseReader *release_reader_for_files(App *app, GError **error)
 {
     ReleaseReader *reader = reader_new(app, error);
-    if (!reader)
-        return NULL;
-    reader->own_gate =
-        (QuotaGate){.net = net_client_new(app->settings, app->offline), .settings = app->settings};
-    reader->survey.gate = &reader->own_gate;
-    reader->sandbox = sandbox_new(app->settings);
-    reader->registries.follows_user = TRUE;
+    if (reader) {
+        reader->own_gate.settings = app->settings;
+        reader->survey.gate = &reader->own_gate;
+        reader->registries.follows_user = TRUE;
+    }
+    return reader;
+}
+
+ReleaseReader *release_reader_new(App *app, GError **error)
+{
+    ReleaseReader *reader = release_reader_for_files(app, error);
+    if (reader)
+        prepare_to_fetch(reader);
     return reader;
 }
 
@@ -134,6 +149,7 @@ static ReleaseContents *read_delegate(ReleaseReader *reader, const Package *depe
     g_autofree char *installed = folder ? installed_beside(folder, dependency) : NULL;
     if (installed)
         return scan_folder(NULL, installed, error);
+    prepare_to_fetch(reader);
     g_autoptr(Package) placed = registries_place(&reader->registries, dependency);
     if (!placed->registry)
         placed->registry = g_strdup(registry);
@@ -231,6 +247,8 @@ static ReleaseContents *scan_archive_file(ReleaseReader *reader, const char *pat
     }
     g_autoptr(GBytes) archive = file_read(path, PACKAGE_MAX_ARCHIVE_BYTES, error);
     g_autofree char *name = g_path_get_basename(path);
+    if (archive && !reader->sandbox)
+        return package_scan_archive(reader->scanner, archive, name);
     return archive ? sandbox_scan_package(reader->sandbox, reader->scanner, archive, name, error)
                    : NULL;
 }

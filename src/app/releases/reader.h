@@ -23,6 +23,9 @@ typedef struct {
 
 /* For a command, which follows its user's own npm, pip and uv configuration. The caller frees. */
 MUST_CHECK ReleaseReader *release_reader_new(App *app, GError **error);
+/* The same for a command that begins with release_read_path(). Like `assay scan`, it reads the
+ * user's own files in its own process. */
+MUST_CHECK ReleaseReader *release_reader_for_files(App *app, GError **error);
 MUST_CHECK ReleaseReader *release_reader_for_job(const JobBatch *batch, GError **error);
 void release_reader_free(ReleaseReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ReleaseReader, release_reader_free)
