@@ -1,7 +1,7 @@
 target_sources = files(
   'targets/archive.c', 'targets/document.c', 'targets/guard.c', 'targets/header.c', 'targets/image.c', 'targets/list.c',
   'targets/mcp.c', 'targets/orders.c',
-  'targets/page.c', 'targets/project.c', 'targets/reply.c', 'targets/request.c',
+  'targets/package.c', 'targets/page.c', 'targets/project.c', 'targets/reply.c', 'targets/request.c',
   'targets/scan.c', 'targets/skill.c', 'targets/stored.c', 'targets/table.c', 'targets/typed.c',
   'targets/value.c',
 )

@@ -105,7 +105,7 @@ const JobKind scorecard_job = {
 DEFINE_STEPS(osv)
 const JobKind osv_job = {
     .name = "osv",
-    .summary = N_("Advisories against the latest releases"),
+    .summary = N_("Advisories against its packages"),
     STEPS(osv),
     .batch_size = 250,
     .concurrency = 2,

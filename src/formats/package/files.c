@@ -105,15 +105,17 @@ static SyntaxLanguage language_of(const SkillFile *file)
                                                     : SYNTAX_NONE;
 }
 
-static gboolean is_shell_script(const SkillFile *file)
+/* A script for a shell, or an archive: no import reaches it. */
+static gboolean runs_only_by_name(const SkillFile *file)
 {
-    return language_of(file) == SYNTAX_SHELL || ENDS_IN(file->path, ".ps1", ".bat", ".cmd", ".vbs");
+    return language_of(file) == SYNTAX_SHELL || file->kind == CONTENT_ARCHIVE ||
+           ENDS_IN(file->path, ".ps1", ".bat", ".cmd", ".vbs");
 }
 
 static gboolean can_run(const SkillFile *file)
 {
     return file->kind == CONTENT_PROGRAM || language_of(file) != SYNTAX_NONE ||
-           is_shell_script(file) || ENDS_IN(file->path, ".pth", ".gyp");
+           runs_only_by_name(file) || ENDS_IN(file->path, ".pth", ".gyp");
 }
 
 static gboolean is_aside(const SkillFile *file)
@@ -123,7 +125,7 @@ static gboolean is_aside(const SkillFile *file)
                                           "samples", "demo",  "docs",      "benchmarks", ".github",
                                           ".husky",  NULL};
     g_autofree char *name = g_path_get_basename(file->path);
-    return lies_within(file->path, folders) || is_shell_script(file) || strstr(name, ".test.") ||
+    return lies_within(file->path, folders) || runs_only_by_name(file) || strstr(name, ".test.") ||
            strstr(name, ".spec.") || g_str_has_prefix(name, "test_") ||
            text_equal(name, "conftest.py");
 }
@@ -157,7 +159,7 @@ static void adopt_named(GPtrArray *own, GHashTable *taken, const GPtrArray *file
     g_autoptr(FileIndex) index = file_index_new(files);
     g_autoptr(GPtrArray) scripts = g_ptr_array_new();
     for (guint i = 0; i < files->len; i++) {
-        if (!is_shell_script(files->pdata[i]) || is_bundled(files->pdata[i]))
+        if (!runs_only_by_name(files->pdata[i]) || is_bundled(files->pdata[i]))
             continue;
         if (scripts->len < MAX_SCRIPTS_SOUGHT)
             g_ptr_array_add(scripts, files->pdata[i]);

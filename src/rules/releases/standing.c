@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "record/version.h"
+#include "rules/lifecycle.h"
 #include "rules/releases/entry_packages.h"
 #include "rules/releases/release_axis.h"
 #include "rules/sources/advisories.h"
@@ -10,7 +11,8 @@ void package_knowledge_take(PackageKnowledge *knowledge, const Entry *entry)
 {
     g_autoptr(GPtrArray) held =
         knowledge->package->registry ? NULL : entry_package_advisories(entry, knowledge->package);
-    knowledge->are_whole |= held != NULL;
+    /* To say that a package is clean would give away a hidden entry. */
+    knowledge->are_whole |= held && entry_is_public(entry);
     for (guint i = 0; held && i < held->len; i++)
         if (!advisories_find(knowledge->advisories, ((Advisory *)held->pdata[i])->id))
             g_ptr_array_add(knowledge->advisories, advisory_copy(held->pdata[i]));
@@ -109,8 +111,12 @@ json_t *release_standing(const PackageKnowledge *knowledge, const Entry *entry)
 
     g_autoptr(Package) meant = package_with_version(package, version);
     g_autofree char *purl = package_purl(meant);
+    /* Agents read this, so it holds none of a publisher's or a reporter's words. */
+    for (guint i = 0; i < advisories->len; i++)
+        g_clear_pointer(&((Advisory *)advisories->pdata[i])->summary, g_free);
     json_t *shown = member_text(reading, "version") ? json_copy((json_t *)reading) : NULL;
-    const char *const inner[] = {"asked", "contents", "change", "advisories", "was_newest"};
+    const char *const inner[] = {"asked",      "contents", "change",     "advisories",
+                                 "was_newest", "cause",    "server_name"};
     for (size_t i = 0; i < G_N_ELEMENTS(inner); i++)
         json_object_del(shown, inner[i]);
     return json_pack("{s:s, s:s?, s:s?, s:o, s:b, s:o?}", "purl", purl, "version", version,

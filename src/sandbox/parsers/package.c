@@ -18,6 +18,18 @@ static GVariant *run(GVariant *request, ChildMemory *memory)
 
 const Parser package_parser = {"package", "(ssay)", "s", MAX_PACKAGE_REPLY_BYTES, run};
 
+ReleaseContents *release_contents_of_reply(GVariant *reply, GError **error)
+{
+    g_autoptr(json_t) json = json_parse(g_variant_get_string(reply, NULL), -1, NULL);
+    g_autoptr(ReleaseContents) contents = release_contents_from_json(json);
+    gboolean is_sound = contents->digest != NULL;
+    for (guint i = 0; i < contents->findings->len; i++) {
+        const Finding *finding = contents->findings->pdata[i];
+        is_sound &= finding->rule && finding->file && finding->message && finding->excerpt;
+    }
+    return is_sound ? g_steal_pointer(&contents) : sandbox_refuse_reply(&package_parser, error);
+}
+
 ReleaseContents *sandbox_scan_package(Sandbox *sandbox, const Scanner *scanner, GBytes *archive,
                                       const char *name, GError **error)
 {
@@ -34,11 +46,10 @@ ReleaseContents *sandbox_scan_package(Sandbox *sandbox, const Scanner *scanner, 
         g_propagate_error(error, g_steal_pointer(&fault));
         return NULL;
     }
-    g_autoptr(json_t) json = reply ? json_parse(g_variant_get_string(reply, NULL), -1, NULL) : NULL;
-    if (reply && !member_text(json, "digest"))
-        sandbox_refuse_reply(&package_parser, &fault);
-    ReleaseContents *contents = release_contents_from_json(fault ? NULL : json);
-    if (fault)
+    ReleaseContents *contents = reply ? release_contents_of_reply(reply, &fault) : NULL;
+    if (!contents) {
+        contents = release_contents_new();
         contents->cause = g_strdup(fault->message);
+    }
     return contents;
 }

@@ -14,6 +14,7 @@
 #include "sandbox/parsers/checkout.h"
 #include "sandbox/parsers/image.h"
 #include "sandbox/parsers/list.h"
+#include "sandbox/parsers/package.h"
 #include "sandbox/parsers/page.h"
 #include "sandbox/parsers/skill.h"
 #include "sandbox/parsers/tools.h"
@@ -91,6 +92,12 @@ static void read_scan(GVariant *reply)
     check_json(skill_scan_json(scan));
 }
 
+static void read_package(GVariant *reply)
+{
+    g_autoptr(ReleaseContents) contents = release_contents_of_reply(reply, NULL);
+    check_json(contents ? release_contents_json(contents) : NULL);
+}
+
 static void read_tool_list(GVariant *reply)
 {
     g_autoptr(ToolScan) scan = tool_scan_of_reply(reply, NULL);
@@ -105,10 +112,10 @@ static ReplyReader reader_for(const Parser *parser)
         const char *parser;
         ReplyReader read;
     } readers[] = {
-        {"archive", read_archive},     {"charset", read_charset}, {"git", read_checkout},
-        {"feed", read_feed},           {"image", read_image},     {"list", read_list},
-        {"YAML", read_manifest},       {"page", read_page},       {"skill", read_scan},
-        {"tool list", read_tool_list},
+        {"archive", read_archive}, {"charset", read_charset},     {"git", read_checkout},
+        {"feed", read_feed},       {"image", read_image},         {"list", read_list},
+        {"YAML", read_manifest},   {"package", read_package},     {"page", read_page},
+        {"skill", read_scan},      {"tool list", read_tool_list},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
         if (text_equal(readers[i].parser, parser->name))
