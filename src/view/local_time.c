@@ -2,13 +2,18 @@
 
 #include <string.h>
 
+static gpointer hold_zone(gpointer zone)
+{
+    return g_time_zone_ref(zone);
+}
+
 GTimeZone *site_zone(const App *app)
 {
     GTimeZone *zone = g_time_zone_new_identifier(settings_text(app->settings, "site.timezone"));
     /* GLib reads a zone's file again whenever nobody holds the zone. */
-    static GTimeZone *held;
-    if (zone && g_once_init_enter(&held))
-        g_once_init_leave(&held, g_time_zone_ref(zone));
+    static GOnce held = G_ONCE_INIT;
+    if (zone)
+        g_once(&held, hold_zone, zone);
     return zone ? zone : g_time_zone_new_utc();
 }
 

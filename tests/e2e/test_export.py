@@ -82,7 +82,8 @@ def contents(site):
     """Every file, less the times that tell when it was made."""
     moment = rb'<p class="copy-date".*?</p>|"(?:generated_at|updated)": ?"[^"]*"'
     return {str(path.relative_to(site)): re.sub(moment, b"", path.read_bytes())
-            for path in site.rglob("*") if path.is_file() and not path.name.startswith((".assay-export", "build_report"))}
+            for path in site.rglob("*")
+            if path.is_file() and not path.name.startswith((".assay-export", "build_report"))}
 
 
 def test_exporting_again_leaves_unchanged_entries_alone_and_gives_what_a_new_export_would(each_database):

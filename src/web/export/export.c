@@ -131,7 +131,7 @@ static GPtrArray *find_helpers(Export *work)
         *helper = (Helper){work, app_clone(work->app, NULL)};
         helper->moment = helper->app ? store_begin_read(helper->app->store, NULL) : NULL;
         g_autoptr(json_t) theirs = helper->moment ? describe_moment(helper->app->store) : NULL;
-        if (!json_same(ours, theirs)) {
+        if (!theirs || !json_same(ours, theirs)) {
             helper_free(helper);
             break;
         }
