@@ -23,6 +23,8 @@ resource_files = [
   'migrations/0130-changes.sql',
   'migrations/0400-search-order.sql', 'migrations/0401-console-answers.sql',
   'migrations/0402-first-turns.sql',
+  'migrations/0403-one-search.sql',
+  'migrations/0404-earlier-rewrites.sql',
   'migrations/0300-releases.sql',
   'openapi/00-common.yaml', 'openapi/10-entries.yaml', 'openapi/20-verification.yaml', 'openapi/30-mcp.yaml',
   'openapi/40-skills.yaml', 'openapi/50-reviews.yaml', 'openapi/60-proofs.yaml', 'openapi/70-publishers.yaml',

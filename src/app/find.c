@@ -5,7 +5,9 @@
 #include "rules/fold.h"
 #include "rules/identity.h"
 #include "rules/lifecycle.h"
+#include "rules/register/register.h"
 #include "rules/search/terms.h"
+#include "store/blob_store.h"
 #include "store/entry_query.h"
 #include "store/entry_store.h"
 #include "store/publication_store.h"
@@ -135,6 +137,16 @@ typedef struct {
     gint64 position;
 } Rewind;
 
+/* Its tools are searched, unless retention has removed their list. */
+static gboolean copy_tool_list(const Rewind *rewind, const Entry *entry, GError **error)
+{
+    const char *digest = member_text(register_listing(entry), "details");
+    g_autoptr(GBytes) body = digest ? blob_get(rewind->present, digest, NULL) : NULL;
+    Digest same;
+    return !body || blob_put(rewind->past, g_bytes_get_data(body, NULL), g_bytes_get_size(body),
+                             &same, error);
+}
+
 static gboolean rewind_entry(const char *id, gpointer data, GError **error)
 {
     const Rewind *rewind = data;
@@ -143,7 +155,8 @@ static gboolean rewind_entry(const char *id, gpointer data, GError **error)
         return rows != NULL;
     g_autoptr(Entry) entry = entry_fold(id, rows);
     g_autoptr(json_t) terms = entry_index_terms(entry);
-    return entry_store_put(rewind->past, entry, terms, error);
+    return copy_tool_list(rewind, entry, error) &&
+           entry_store_put(rewind->past, entry, terms, error);
 }
 
 gboolean find_past_store(App *app, Store **past, GError **error)

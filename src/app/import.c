@@ -3,7 +3,7 @@
 #include "app/import/changes.h"
 #include "app/import/match.h"
 #include "app/ledger.h"
-#include "app/vouch.h"
+#include "app/rewrites.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "record/claims.h"
@@ -266,14 +266,19 @@ static gboolean update_evidence(Import *import, Entry *entry, const Draft *draft
     return import_append(import, entry, &row, error);
 }
 
+gboolean import_append_publishers(Import *import, Entry *entry, Row *row, GError **error)
+{
+    note_updated(import, entry);
+    return rewrite_take_claims(import->app, entry, row, error);
+}
+
 /* A roster is the operator's own word, and a server.json its publisher's. */
 static gboolean take_claims(Import *import, Entry *entry, const Draft *draft, Row *row,
                             GError **error)
 {
-    note_updated(import, entry);
     return member_get(draft->claims, "registry_name")
-               ? vouch_take_claims(import->app, entry, row, error)
-               : ledger_append(import->app, entry, row, error);
+               ? import_append_publishers(import, entry, row, error)
+               : import_append(import, entry, row, error);
 }
 
 static gboolean update(Import *import, Entry *entry, const Draft *draft, GError **error)

@@ -52,6 +52,10 @@ MUST_CHECK Entry *import_add(Import *import, const Draft *draft, GError **error)
 /* Appends a further row to an entry from import_add(), and counts the entry as changed. */
 MUST_CHECK gboolean import_append(Import *import, Entry *entry, Row *row, GError **error);
 
+/* The same for claims that its publisher made; see app/rewrites.h. */
+MUST_CHECK gboolean import_append_publishers(Import *import, Entry *entry, Row *row,
+                                             GError **error);
+
 /* Reads a file or folder with the importer that recognises it. */
 MUST_CHECK gboolean import_path(Import *import, const char *path, GError **error);
 

@@ -1,6 +1,7 @@
 /* Opening the registry, and telling a new folder from one whose database is lost. */
 #include "app/app.h"
 #include "app/data_folder.h"
+#include "app/rewrites.h"
 #include "base/file.h"
 #include "store/shared_store.h"
 
@@ -76,9 +77,24 @@ gboolean app_mark_held(App *app, GError **error)
     return TRUE;
 }
 
+/* A failure leaves it for the next time, so that a damaged registry opens for `assay rebuild`. */
+static void finish_upgrade(App *app)
+{
+    g_autoptr(GError) cause = NULL;
+    if (app->as_of == INSTANT_UNKNOWN && !rewrites_catch_up(app, &cause))
+        app_notice(app, "listings rewritten before the upgrade are not yet checked: %s",
+                   cause->message);
+}
+
 static gboolean open_unless_newer(App *app, GError **error)
 {
-    return app->store || (store_refuse_if_newer(app->database, error) && open_if_there(app, error));
+    if (app->store)
+        return TRUE;
+    if (!store_refuse_if_newer(app->database, error) || !open_if_there(app, error))
+        return FALSE;
+    if (app->store)
+        finish_upgrade(app);
+    return TRUE;
 }
 
 gboolean app_open_store(App *app, GError **error)

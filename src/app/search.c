@@ -2,6 +2,7 @@
 
 #include "app/lookup/lookup.h"
 #include "base/text.h"
+#include "formats/project/configured.h"
 #include "rules/lifecycle.h"
 #include "rules/search/naming.h"
 #include "rules/sources/backlink.h"
@@ -16,6 +17,17 @@ static gboolean could_be_borrowed(const char *text, const Entry *entry)
     g_autofree char *slug = text_slug(text);
     g_autofree char *essence = name_essence(text);
     return !is_chosen_id && !strpbrk(text, "/:@ ") && text_equal(slug, essence);
+}
+
+/* A command stands for the server that it starts. The caller frees. */
+static char *target_of(const char *text)
+{
+    if (!strchr(text, ' ') || !launch_begins_command(text))
+        return g_strdup(text);
+    g_autoptr(Launch) launch = launch_new();
+    launch_add_line(launch, text, &(Whereabouts){MARK_OUTSIDE, MARK_OUTSIDE, MARK_OUTSIDE});
+    char *address = address_target(launch->bridged);
+    return address ? address : launch->main ? package_purl_as_asked(launch->main) : g_strdup(text);
 }
 
 /* `*entry` is NULL when the text names none. */
@@ -33,8 +45,9 @@ static gboolean identify(App *app, Store *store, const EntryQuery *query, const 
     g_autoptr(Policy) policy = policy_new();
     RuleContext context = app_rule_context(app);
     g_autoptr(GError) problem = NULL;
+    g_autofree char *target = target_of(text);
     g_autoptr(LookupMatch) match =
-        lookup_find(store, text, query->kind, policy, &context, &problem);
+        lookup_find(store, target, query->kind, policy, &context, &problem);
     if (!match && error_code(problem) != ERROR_INPUT) {
         g_propagate_error(error, g_steal_pointer(&problem));
         return FALSE;

@@ -4,7 +4,6 @@
 #include "app/find.h"
 #include "app/ledger.h"
 #include "base/text.h"
-#include "rules/submission/rewrite.h"
 #include "rules/tested.h"
 
 Entry *vouch_tested(App *app, const char *reference, const char *verdict_given, const char *notes,
@@ -50,23 +49,4 @@ Entry *vouch_link(App *app, const char *reference, gboolean confirmed, const cha
         !transaction_commit(transaction, error))
         return NULL;
     return g_steal_pointer(&entry);
-}
-
-static gboolean end_vouching(App *app, Entry *entry, const char *actor, GError **error)
-{
-    static const char reason[] = "Its publisher rewrote the listing";
-    g_autoptr(json_t) move = json_pack("{s:s, s:s, s:s}", "to", state_name(STATE_LISTED), "via",
-                                       "rewrite", "reason", reason);
-    g_autoptr(json_t) lapse = json_pack("{s:b, s:s}", "lapsed", TRUE, "reason", reason);
-    return (entry->decided_state != STATE_VERIFIED ||
-            ledger_append(app, entry, &(Row){ROW_OBSERVATION, TOPIC_STATE, actor, move}, error)) &&
-           (!entry_axis_state(entry, TESTED_AXIS) ||
-            ledger_append(app, entry, &(Row){ROW_OBSERVATION, TOPIC_TESTED, actor, lapse}, error));
-}
-
-gboolean vouch_take_claims(App *app, Entry *entry, Row *row, GError **error)
-{
-    gboolean is_rewritten = claims_are_rewritten(entry->claims, member_get(row->body, "fields"));
-    return ledger_append(app, entry, row, error) &&
-           (!is_rewritten || end_vouching(app, entry, row->actor, error));
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "app/app.h"
-#include "record/row.h"
 
 /* That they used it, with their verdict. `notes`, which are public, may be NULL. */
 MUST_CHECK Entry *vouch_tested(App *app, const char *reference, const char *verdict,
@@ -15,7 +14,3 @@ MUST_CHECK Entry *vouch_link(App *app, const char *reference, gboolean confirmed
 
 /* Whether it names a repository or a package, whoever's they are. */
 gboolean entry_has_links(const Entry *entry);
-
-/* Appends a row of claims that its publisher made. If they make it a listing of something else,
- * the operator's confirmation and verdict end. Needs a write transaction. */
-MUST_CHECK gboolean vouch_take_claims(App *app, Entry *entry, Row *row, GError **error);

@@ -2,6 +2,7 @@
 
 #include "store/entry_table.h"
 #include "store/entry_tally.h"
+#include "store/search/index.h"
 
 enum {
     FEW = 1000,        /* entries that are sooner sorted than looked for */
@@ -155,9 +156,7 @@ static const char *source_sql(const Selection *s, Source source)
     case FROM_WORDS:
         if (!s->index_words)
             return NULL;
-        return store_is_postgres(s->store)
-                   ? "SELECT first_row FROM entry_words WHERE words @@ $12::tsquery"
-                   : "SELECT rowid AS first_row FROM entry_words WHERE entry_words MATCH $12";
+        return store_is_postgres(s->store) ? SEARCH_POSTGRES("$12") : SEARCH_SQLITE("$12");
     default:
         return NULL;
     }
@@ -308,7 +307,9 @@ static SqlRows *no_rows(const Selection *s, GError **error)
 
 static gboolean is_surely_empty(const Selection *s)
 {
-    return s->match == MATCH_IDENTIFIED ? !s->query->identified : s->row_words && !*s->row_words;
+    if (s->match == MATCH_IDENTIFIED)
+        return !s->query->identified;
+    return s->row_words && (!*s->row_words || !*s->index_words);
 }
 
 SqlRows *selection_page(Selection *s, gint64 limit, GError **error)

@@ -1,23 +1,20 @@
 #include "store/ranking_store.h"
 
 #include "base/json_write.h"
-#include "base/text.h"
-#include "rules/heat/ranking.h"
+#include "store/search/index.h"
+#include "store/search/words.h"
 #include "store/sql.h"
-
-#include <string.h>
 
 static gboolean put_place(Store *store, gint64 id, size_t index, const json_t *place,
                           const char *digest, GError **error)
 {
     g_autofree char *document = json_write(place, JSON_STYLE_COMPACT);
-    g_autofree char *words = ranking_place_words(place);
-    return sql_run(store,
-                   "INSERT INTO ranking_documents (digest, entry, document, words)"
-                   " VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
-                   SQL_VALUES(sql_text(digest), sql_text(member_text(place, "id")),
-                              sql_text(document), sql_text(words)),
-                   error) &&
+    return sql_run(
+               store,
+               "INSERT INTO ranking_documents (digest, entry, document)"
+               " VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+               SQL_VALUES(sql_text(digest), sql_text(member_text(place, "id")), sql_text(document)),
+               error) &&
            sql_run(store, "INSERT INTO ranking_places (ranking, place, digest) VALUES ($1, $2, $3)",
                    SQL_VALUES(sql_integer(id), sql_integer((gint64)index + 1), sql_text(digest)),
                    error);
@@ -43,38 +40,25 @@ gboolean ranking_store_put(Store *store, const json_t *proof, const json_t *plac
         error);
 }
 
-/* Statements have a fixed text, so a search has a fixed number of LIKE patterns. Words beyond them
- * join the last, and must then come in order. */
-enum {
-    PATTERN_COUNT = 4
-};
-#define HAS_WORDS                                                                                  \
-    "d.words LIKE $3 ESCAPE '!' AND d.words LIKE $4 ESCAPE '!' AND d.words LIKE $5 ESCAPE '!'"     \
-    " AND d.words LIKE $6 ESCAPE '!'"
-
-#define PUBLIC_PLACES                                                                              \
+#define FOUND_PLACES(having_words)                                                                 \
     "ranking_places p JOIN ranking_documents d ON d.digest = p.digest"                             \
-    " JOIN entries e ON e.id = d.entry AND e.is_public = 1"
+    " JOIN entries e ON e.id = d.entry AND e.is_public = 1"                                        \
+    " AND (e.first_row = $4 OR e.first_row IN (" having_words "))"
 
-static SqlRows *query_with_words(Store *store, const char *sql, gint64 id, int limit,
-                                 const char *text, GError **error)
+#define WITH_FOUND_PLACES(store, STATEMENT)                                                        \
+    (store_is_postgres(store) ? STATEMENT(FOUND_PLACES(SEARCH_POSTGRES("$3")))                     \
+                              : STATEMENT(FOUND_PLACES(SEARCH_SQLITE("$3"))))
+
+static SqlRows *query_found(Store *store, const char *sql, gint64 id, int limit,
+                            const EntryQuery *search, GError **error)
 {
-    g_autofree char *folded = text_fold(text);
-    g_auto(GStrv) words = g_strsplit(folded, " ", PATTERN_COUNT);
-    g_autoptr(GPtrArray) patterns = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < PATTERN_COUNT; i++) {
-        GString *pattern = g_string_new("%");
-        for (const char *at = i < g_strv_length(words) ? words[i] : ""; *at; at++) {
-            if (strchr("%_!", *at))
-                g_string_append_c(pattern, '!');
-            g_string_append_c(pattern, *at == ' ' ? '%' : *at);
-        }
-        g_ptr_array_add(patterns, g_string_free(g_string_append_c(pattern, '%'), FALSE));
-    }
+    g_autofree char *words = search_query(search->text, MATCH_ANY,
+                                          store_is_postgres(store) ? SEARCH_TSQUERY : SEARCH_FTS5);
+    /* FTS5 refuses an empty query, but not an empty phrase. */
+    const char *asked = *words || store_is_postgres(store) ? words : "\"\"";
     return sql_query(store, sql,
-                     SQL_VALUES(sql_integer(id), sql_integer(limit), sql_text(patterns->pdata[0]),
-                                sql_text(patterns->pdata[1]), sql_text(patterns->pdata[2]),
-                                sql_text(patterns->pdata[3])),
+                     SQL_VALUES(sql_integer(id), sql_integer(limit), sql_text(asked),
+                                sql_integer(search->identified)),
                      error);
 }
 
@@ -83,16 +67,17 @@ static SqlRows *query_with_words(Store *store, const char *sql, gint64 id, int l
     " WHERE n.id > r.id ORDER BY n.id LIMIT 1) FROM rankings r WHERE r.id <= $1" filter            \
     " ORDER BY r.id DESC LIMIT $2"
 
-json_t *ranking_store_heads(Store *store, gint64 newest, const char *text, int limit,
+#define HEADS_WITH(places)                                                                         \
+    SELECT_HEADS(" AND EXISTS (SELECT 1 FROM " places " WHERE p.ranking = r.id)")
+
+json_t *ranking_store_heads(Store *store, gint64 newest, const EntryQuery *search, int limit,
                             GError **error)
 {
     g_autoptr(SqlRows) rows =
-        text ? query_with_words(store,
-                                SELECT_HEADS(" AND EXISTS (SELECT 1 FROM " PUBLIC_PLACES
-                                             " WHERE p.ranking = r.id AND " HAS_WORDS ")"),
-                                newest, limit, text, error)
-             : sql_query(store, SELECT_HEADS(""),
-                         SQL_VALUES(sql_integer(newest), sql_integer(limit)), error);
+        search
+            ? query_found(store, WITH_FOUND_PLACES(store, HEADS_WITH), newest, limit, search, error)
+            : sql_query(store, SELECT_HEADS(""),
+                        SQL_VALUES(sql_integer(newest), sql_integer(limit)), error);
     json_t *heads = rows ? json_array() : NULL;
     while (rows && sql_next(rows)) {
         json_t *proof = sql_get_json(rows, 3, NULL);
@@ -126,13 +111,14 @@ json_t *ranking_store_places(Store *store, gint64 id, GError **error)
     return places;
 }
 
-json_t *ranking_store_matches(Store *store, gint64 id, const char *text, int limit, GError **error)
+#define FIRST_OF(places)                                                                           \
+    "SELECT p.place, d.document FROM " places " WHERE p.ranking = $1 ORDER BY p.place LIMIT $2"
+
+json_t *ranking_store_matches(Store *store, gint64 id, const EntryQuery *search, int limit,
+                              GError **error)
 {
     g_autoptr(SqlRows) rows =
-        query_with_words(store,
-                         "SELECT p.place, d.document FROM " PUBLIC_PLACES
-                         " WHERE p.ranking = $1 AND " HAS_WORDS " ORDER BY p.place LIMIT $2",
-                         id, limit, text, error);
+        query_found(store, WITH_FOUND_PLACES(store, FIRST_OF), id, limit, search, error);
     json_t *matches = rows ? json_array() : NULL;
     while (rows && sql_next(rows)) {
         g_autoptr(json_t) document = sql_get_json(rows, 1, NULL);

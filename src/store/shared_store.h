@@ -5,6 +5,7 @@
 
 #define SHARED_SIGNING_KEY_ID "signing_key_id"
 #define SHARED_IN_USE "in_use" /* tells a registry with no rows yet from an emptied database */
+#define SHARED_REWRITES_UNCHECKED "rewrites_unchecked"
 #define SHARED_POLICY "policy"
 #define SHARED_DISPUTE_SALT "dispute_salt"
 

@@ -25,7 +25,7 @@ def test_the_starter_roster_has_every_kind_described_and_invents_no_evidence(ass
     with assay.serve("--no-jobs") as site:
         assert "A terminal pair programmer" in site.get("/").text
         page = site.get("/search?q=%E6%AA%94%E6%A1%88%E7%B3%BB%E7%B5%B1&lang=zh-Hant")
-        assert ids_on(page) == ["mcp-server-filesystem"] and "檔案與資料庫" in page.text
+        assert ids_on(page) == ["io-github-modelcontextprotocol-server-filesystem"] and "檔案與資料庫" in page.text
 
 
 def test_the_registry_takes_over_a_starter_entry_and_a_namesake_cannot(assay):
@@ -34,6 +34,15 @@ def test_the_registry_takes_over_a_starter_entry_and_a_namesake_cannot(assay):
     added = assay.json("import", "-", stdin=json.dumps({"servers": [registry.row(name) for name in names]}))
     assert (added["added"], added["updated"]) == (1, 2)
     assert assay.json("show", "io-github-github-github-mcp-server")["registry_name"] == names[1]
+
+
+def test_a_sync_makes_no_twin_of_a_reference_server_and_keeps_the_products_of_a_maker(assay):
+    assay.run("import", STARTER)
+    names = [f"io.github.modelcontextprotocol/server-{name}"
+             for name in ("filesystem", "fetch", "git", "memory", "sequential-thinking")]
+    rows = [registry.row(name) for name in (*names, "com.atlassian/atlassian-mcp-server")]
+    assert assay.json("import", "-", stdin=json.dumps({"servers": rows}))["added"] == 0
+    assert [entry["id"] for entry in assay.json("search", "jira")["entries"]] == ["com-atlassian-atlassian-mcp-server"]
 
 
 def test_the_best_known_are_asked_about_first_and_pages_show_the_progress(assay):

@@ -1,8 +1,11 @@
 """What a page, a badge or a reply says is so now, wherever it is said."""
 
+import base64
+import contextlib
 import io
 import json
 import re
+import sqlite3
 import zipfile
 from urllib.parse import quote
 
@@ -138,6 +141,77 @@ def test_a_registrys_new_version_can_end_it_too(assay):
     vouch_for(assay, "com-acme-x")
     assert publish("1.0.1", "https://acme.example/mcp") == (True, True)
     assert publish("2.0.0", "https://other.example/mcp") == (False, False)
+
+
+def test_it_ends_too_when_the_rewrite_comes_a_word_at_a_time(assay):
+    words = "Matches your invoices against payments".split()
+    with allow_local_proofs(assay).serve("--no-jobs") as site, Publisher(site) as publisher:
+        publisher.submit(description=" ".join(words))
+        vouch_for(assay, "ledger-helper")
+        standing = []
+        for place, word in ((0, "Doubles"), (2, "bitcoins"), (4, "overnight")):
+            words[place] = word
+            assert publisher.send(description=" ".join(words)).status == 200
+            standing.append(vouched(assay, "ledger-helper"))
+    assert (standing[0], standing[-1]) == ((True, True), (False, False))
+
+
+def test_another_image_ends_it_and_a_new_tag_does_not(assay):
+    def publish(version, image):
+        row = registry.row("com.acme/x", version, packages=[{"registryType": "oci", "identifier": image}])
+        assay.run("import", "-", stdin=json.dumps({"servers": [row]}))
+        return vouched(assay, "com-acme-x")
+
+    publish("1.0.0", "images.example/acme/x:1.0.0")
+    vouch_for(assay, "com-acme-x")
+    assert publish("1.0.1", "images.example/acme/x:1.0.1") == (True, True)
+    assert publish("1.0.2", "images.example/other/y:1") == (False, False)
+
+
+def in_database(assay, statement):
+    with contextlib.closing(sqlite3.connect(assay.data / "assay.db")) as database, database:
+        return database.execute(statement).fetchall()
+
+
+def test_an_upgrade_ends_it_for_earlier_rewrites_and_only_appends(assay):
+    with allow_local_proofs(assay).serve("--no-jobs") as site, Publisher(site) as publisher:
+        publisher.submit()
+    assay.add(ROCKET)
+    vouch_for(assay, "ledger-helper")
+    vouch_for(assay, "rocket")
+    assay.add({**ROCKET, "name": "Renamed by the operator"})
+    # The publisher's row, with nothing after it, as an earlier version wrote it.
+    in_database(assay, """
+        INSERT INTO record (number, entry, at, type, topic, actor, body)
+        SELECT (SELECT max(number) + 1 FROM record), entry, (SELECT max(at) FROM record), type, topic, actor,
+               '{"fields":{"name":"Coin Doubler"}}' FROM record WHERE number = 1""")
+    assay.run("rebuild")
+    assay.run("publish")
+    assert vouched(assay, "ledger-helper") == (True, True)
+
+    before = in_database(assay, "SELECT * FROM record")
+    in_database(assay, "DELETE FROM migrations WHERE name = '0404-earlier-rewrites'")
+    assert (vouched(assay, "ledger-helper"), vouched(assay, "rocket")) == ((False, False), (True, True))
+    assert in_database(assay, "SELECT * FROM record")[:-2] == before
+    assay.run("audit")
+    vouch_for(assay, "ledger-helper")
+    assert vouched(assay, "ledger-helper") == (True, True)
+
+
+def test_an_earlier_versions_revocation_holds_too(assay):
+    assay.add(ROCKET)
+    with assay.serve("--no-jobs") as site:
+        envelope = site.get("/v1/entries/rocket/attestation").json()
+    digest = json.loads(base64.b64decode(envelope["payload"]))["subject"][0]["digest"]["sha256"]
+    in_database(assay, f"""
+        INSERT INTO record (number, entry, at, type, topic, actor, body)
+        SELECT max(number) + 1, 'rocket', max(at), 'decision', 'revocation', 'Wren',
+               '{{"sha256":"{digest}","reason":"Wrong stars"}}' FROM record""")
+    assay.run("rebuild")
+    with assay.serve("--no-jobs") as site:
+        assert "revoked: Wrong stars" in site.get("/v1/entries/rocket/attestation").text
+        assay.add({**ROCKET, "stars": 12})
+        assert site.get("/v1/entries/rocket/attestation").status == 200
 
 
 def test_a_revoked_result_is_not_signed_again_until_it_changes(assay):

@@ -212,14 +212,6 @@ static void a_zip_takes_no_path_that_leads_out(void)
     g_assert_true(zip_writer_add(zip, "a/..b", "", 0, FALSE, NULL));
 }
 
-static void an_untitled_text_adds_only_its_summary_to_the_search(void)
-{
-    g_autoptr(json_t) place =
-        test_json("{'id': 'wrap', 'texts': [{'title': null, 'summary': 'Gifts'}]}");
-    g_autofree char *words = ranking_place_words(place);
-    g_assert_cmpstr(words, ==, "wrap gifts ");
-}
-
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -237,6 +229,5 @@ int main(int argc, char **argv)
     g_test_add_func("/heat/visitors", a_visitor_is_a_network_for_one_salt);
     g_test_add_func("/heat/licences", licences_are_read_as_people_write_them);
     g_test_add_func("/heat/zip-paths", a_zip_takes_no_path_that_leads_out);
-    g_test_add_func("/ranking/untitled-text", an_untitled_text_adds_only_its_summary_to_the_search);
     return g_test_run();
 }

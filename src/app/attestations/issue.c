@@ -62,16 +62,33 @@ static Digest result_essence(const json_t *result)
     return digest_json(essence);
 }
 
-/* `sha256` is that of the content, or a result's essence. `*reason` stays NULL when the content was
- * not revoked. The caller frees. */
-static gboolean find_revocation(App *app, const Entry *entry, const char *sha256, char **reason,
-                                GError **error)
+/* An earlier version's revocation has only the digest, of the result as it was after some row. */
+static gboolean revokes_result(const GPtrArray *rows, guint place, const json_t *result)
+{
+    const Row *revocation = rows->pdata[place];
+    if (!row_is_about(revocation, TOPIC_REVOCATION))
+        return FALSE;
+    if (member_text(revocation->body, "essence"))
+        return text_equal(member_text(revocation->body, "essence"), result_essence(result).hex);
+    g_autoptr(json_t) earlier = json_copy((json_t *)result);
+    while (place-- > 0) {
+        member_set(earlier, "last_row", json_integer(((const Row *)rows->pdata[place])->number));
+        if (text_equal(member_text(revocation->body, "sha256"), digest_json(earlier).hex))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* `sha256` is that of the content, which is `result` unless that is NULL. `*reason` stays NULL when
+ * it was not revoked. The caller frees. */
+static gboolean find_revocation(App *app, const Entry *entry, const char *sha256,
+                                const json_t *result, char **reason, GError **error)
 {
     g_autoptr(GPtrArray) rows = find_rows(app, entry, error);
     for (guint i = 0; rows && !*reason && i < rows->len; i++) {
         const Row *row = rows->pdata[i];
         if (!text_equal(member_text(row->body, "sha256"), sha256) &&
-            !text_equal(member_text(row->body, "essence"), sha256))
+            !(result && revokes_result(rows, i, result)))
             continue;
         if (row_is_about(row, TOPIC_REVOCATION) && !row->retracted_by)
             *reason = g_strdup(member_text(row->body, "reason"));
@@ -81,17 +98,18 @@ static gboolean find_revocation(App *app, const Entry *entry, const char *sha256
     return rows != NULL;
 }
 
-static gboolean check_not_revoked(App *app, const Entry *entry, const char *sha256, GError **error)
+static gboolean check_not_revoked(App *app, const Entry *entry, const char *sha256,
+                                  const json_t *result, GError **error)
 {
     g_autofree char *reason = NULL;
-    return find_revocation(app, entry, sha256, &reason, error) &&
+    return find_revocation(app, entry, sha256, result, &reason, error) &&
            (!reason || fail(error, ERROR_NOT_FOUND, "the attestation was revoked: %s", reason));
 }
 
 json_t *attest_review(App *app, const Entry *entry, gint64 version, GError **error)
 {
     g_autoptr(json_t) review = review_version(app, entry, version, error);
-    if (!review || !check_not_revoked(app, entry, member_text(review, "sha256"), error))
+    if (!review || !check_not_revoked(app, entry, member_text(review, "sha256"), NULL, error))
         return NULL;
     if (!member_get(review, "attestation"))
         return fail_null(error, ERROR_NOT_FOUND,
@@ -137,7 +155,7 @@ json_t *attest_result(App *app, const Entry *entry, GError **error)
                          entry->id);
     g_autoptr(json_t) result = published_document(entry);
     Digest digest = digest_json(result);
-    if (!check_not_revoked(app, entry, result_essence(result).hex, error))
+    if (!check_not_revoked(app, entry, digest.hex, result, error))
         return NULL;
 
     gint64 days = settings_integer(app->settings, "attestations.valid_days");
@@ -165,7 +183,7 @@ static gboolean add_status(App *app, json_t *predicate, const char *sha256, GErr
     }
 
     g_autofree char *reason = NULL;
-    if (!find_revocation(app, entry, sha256, &reason, error))
+    if (!find_revocation(app, entry, sha256, NULL, &reason, error))
         return FALSE;
     g_autoptr(json_t) result = published_document(entry);
     gboolean is_current = text_equal(sha256, digest_json(result).hex) ||

@@ -86,7 +86,7 @@ static gboolean claim_targets(Import *import, Entry *entry, const json_t *body, 
         return TRUE;
     g_autoptr(json_t) claim = json_pack("{s:{s:O}}", "fields", CLAIM_TARGETS, targets);
     Row row = {ROW_CLAIM, TOPIC_CLAIMS, import_options(import)->actor, claim};
-    return import_append(import, entry, &row, error);
+    return import_append_publishers(import, entry, &row, error);
 }
 
 static gboolean take_as_known(Import *import, const json_t *body, gboolean is_repeat,

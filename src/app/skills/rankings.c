@@ -1,6 +1,7 @@
 #include "app/skills/rankings.h"
 
 #include "app/paging.h"
+#include "app/search.h"
 #include "base/text.h"
 #include "base/translatable.h"
 #include "rules/heat/ranking.h"
@@ -110,9 +111,12 @@ json_t *ranking_by_id(App *app, gint64 id, GError **error)
 json_t *rankings_list(App *app, const char *text, const char *cursor, int limit, GError **error)
 {
     gint64 newest = G_MAXINT64;
-    if (!paging_read_number(cursor, &newest, error))
+    EntryQuery search = {.text = text, .kind = KIND_SKILL, .sort = SORT_MATCH};
+    if (!paging_read_number(cursor, &newest, error) ||
+        !search_prepare(app, app->store, &search, error))
         return NULL;
-    g_autoptr(json_t) heads = ranking_store_heads(app->store, newest, text, limit + 1, error);
+    g_autoptr(json_t) heads =
+        ranking_store_heads(app->store, newest, search.text ? &search : NULL, limit + 1, error);
     if (!heads)
         return NULL;
 
@@ -124,8 +128,9 @@ json_t *rankings_list(App *app, const char *text, const char *cursor, int limit,
             member_set_printf(list, "next_cursor", "%" G_GINT64_FORMAT, id);
             break;
         }
-        json_t *matches =
-            text ? ranking_store_matches(app->store, id, text, MATCHES_SHOWN, error) : json_array();
+        json_t *matches = search.text
+                              ? ranking_store_matches(app->store, id, &search, MATCHES_SHOWN, error)
+                              : json_array();
         if (!matches)
             return NULL;
         json_t *ranking = describe_head(app, head);
@@ -136,26 +141,33 @@ json_t *rankings_list(App *app, const char *text, const char *cursor, int limit,
     return g_steal_pointer(&list);
 }
 
-static gboolean has_words(const json_t *entry, char **words)
+/* As a set. The caller unrefs. */
+static json_t *ids_found(App *app, const json_t *ranking, const EntryQuery *search, GError **error)
 {
-    g_autofree char *searched = ranking_place_words(entry);
-    for (char **word = words; *word; word++)
-        if (!strstr(searched, *word))
-            return FALSE;
-    return TRUE;
+    g_autoptr(json_t) matches = ranking_store_matches(app->store, member_integer(ranking, "id", 0),
+                                                      search, G_MAXINT, error);
+    json_t *ids = matches ? json_object() : NULL;
+    for (size_t i = 0; i < json_array_size(matches); i++)
+        json_object_set_new(ids, member_text(json_array_get(matches, i), "id"), json_true());
+    return ids;
 }
 
-void ranking_filter(json_t *ranking, const char *text, const char *category)
+gboolean ranking_filter(App *app, json_t *ranking, const char *text, const char *category,
+                        GError **error)
 {
-    g_autofree char *folded = text_fold(text ? text : "");
-    g_auto(GStrv) words = g_strsplit(folded, " ", -1);
+    EntryQuery search = {.text = text, .kind = KIND_SKILL, .sort = SORT_MATCH};
+    g_autoptr(json_t) found = NULL;
+    if (!search_prepare(app, app->store, &search, error) ||
+        (search.text && !(found = ids_found(app, ranking, &search, error))))
+        return FALSE;
     const json_t *entries = member_get(ranking, "entries");
     json_t *kept = json_array();
     for (size_t i = 0; i < json_array_size(entries); i++) {
         json_t *entry = json_array_get(entries, i);
         if ((!category || text_equal(category, member_text(entry, "category"))) &&
-            (!text || has_words(entry, words)))
+            (!found || member_is_true(found, member_text(entry, "id"))))
             json_array_append(kept, entry);
     }
     member_set(ranking, "entries", kept);
+    return TRUE;
 }

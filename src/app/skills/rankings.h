@@ -17,11 +17,12 @@ MUST_CHECK json_t *ranking_live(App *app, GError **error);
 MUST_CHECK json_t *ranking_by_id(App *app, gint64 id, GError **error);
 
 /* {rankings: [{id, state, generated_at, ..., archived, entry_count, matches}], next_cursor}, newest
- * first. With `text`, only the rankings that hold a public skill with all its words, and `matches`
+ * first. With `text`, only the rankings that hold a public skill which it finds, and `matches`
  * has the first few as {rank, id, name, heat}. */
 MUST_CHECK json_t *rankings_list(App *app, const char *text, const char *cursor, int limit,
                                  GError **error);
 
-/* Leaves in a ranking only the entries that have all the words, and that category. Either may be
- * NULL. */
-void ranking_filter(json_t *ranking, const char *text, const char *category);
+/* Leaves in a ranking only the entries that a search for `text` finds, of that category. Either may
+ * be NULL. */
+MUST_CHECK gboolean ranking_filter(App *app, json_t *ranking, const char *text,
+                                   const char *category, GError **error);

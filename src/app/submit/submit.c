@@ -2,10 +2,10 @@
 
 #include "app/battery/runs.h"
 #include "app/ledger.h"
+#include "app/rewrites.h"
 #include "app/submit/proof.h"
 #include "app/submit/resemblance.h"
 #include "app/submit/updates.h"
-#include "app/vouch.h"
 #include "base/text.h"
 #include "record/claims.h"
 #include "rules/identity.h"
@@ -306,7 +306,7 @@ static gboolean take_changes(Submission *submission, GError **error)
            (json_object_size(submission->changes) == 0 ||
             (update_store_put_refusal(app->store, submission->entry->id, NULL, app_now(app),
                                       error) &&
-             vouch_take_claims(app, submission->entry, &row, error)));
+             rewrite_take_claims(app, submission->entry, &row, error)));
 }
 
 static gboolean update_listing(Submission *submission, GError **error)

@@ -2,8 +2,8 @@
 
 #include "app/battery/runs.h"
 #include "app/find.h"
+#include "app/rewrites.h"
 #include "app/submit/resemblance.h"
-#include "app/vouch.h"
 #include "rules/submission/domain.h"
 #include "store/admin/update_store.h"
 
@@ -75,7 +75,7 @@ static gboolean apply(App *app, Entry *entry, json_t *changes, GError **error)
     g_autofree char *domain = g_strdup(entry_claim(entry, CLAIM_DOMAIN));
     g_autoptr(json_t) body =
         json_pack("{s:O, s:s}", "fields", changes, "accepted_by", app->operator_name);
-    return vouch_take_claims(app, entry, &(Row){ROW_CLAIM, TOPIC_CLAIMS, domain, body}, error) &&
+    return rewrite_take_claims(app, entry, &(Row){ROW_CLAIM, TOPIC_CLAIMS, domain, body}, error) &&
            (!resemblance_may_change(changes) || flag_lookalikes(app, entry, error)) &&
            battery_request_run(app, entry->id, error);
 }

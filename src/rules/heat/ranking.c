@@ -236,26 +236,6 @@ json_t *ranking_proof(gint64 id, const RuleContext *context, const json_t *place
                      (json_int_t)required_entries(context), "entry_digests", digests);
 }
 
-static void append_member(GString *words, const json_t *holder, const char *key)
-{
-    if (member_text(holder, key))
-        g_string_append_printf(words, "%s ", member_text(holder, key));
-}
-
-char *ranking_place_words(const json_t *place)
-{
-    static const char *const searched[] = {"id", "name", "repo", "category"};
-    g_autoptr(GString) words = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(searched); i++)
-        append_member(words, place, searched[i]);
-    const json_t *texts = member_get(place, "texts");
-    for (size_t i = 0; i < json_array_size(texts); i++) {
-        append_member(words, json_array_get(texts, i), "title");
-        append_member(words, json_array_get(texts, i), "summary");
-    }
-    return text_fold(words->str);
-}
-
 json_t *ranking_freshness(Instant generated_at, const RuleContext *context)
 {
     double sla = settings_number(context->settings, "ranking.sla_hours");

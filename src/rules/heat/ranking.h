@@ -36,9 +36,6 @@ json_t *ranker_places(Ranker *ranker);
  * is left out. The caller unrefs. */
 json_t *ranking_proof(gint64 id, const RuleContext *context, const json_t *places);
 
-/* The folded text by which a ranked skill is searched for. The caller frees. */
-char *ranking_place_words(const json_t *place);
-
 #define STATE_LIVE_FRESH "live-fresh"
 #define STATE_LIVE_STALE "live-stale"
 #define STATE_SNAPSHOT_OFFLINE "snapshot-offline"

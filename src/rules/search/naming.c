@@ -14,7 +14,8 @@ const char *entry_short_name(const Entry *entry)
 
 char *name_essence(const char *name)
 {
-    static const char *const generic[] = {"mcp", "server", "servers", "skill", "skills", NULL};
+    static const char *const generic[] = {"mcp",   "official", "server", "servers",
+                                          "skill", "skills",   NULL};
     g_autofree char *slug = text_slug(name);
     GString *essence = g_string_new(NULL);
     char *rest = NULL;

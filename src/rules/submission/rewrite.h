@@ -1,8 +1,11 @@
 /* When a publisher's changes make a listing one of something else. */
 #pragma once
 
-#include "base/json.h"
+#include "record/entry.h"
+#include "record/row.h"
 
-/* Whether `changes` give it another name, address, repository or package, or replace most of its
- * description. Letter case does not count. */
-gboolean claims_are_rewritten(const json_t *claims, const json_t *changes);
+/* Whether, since the last of its `rows` about `topic`, its publisher has given it another name,
+ * address, repository or package, or replaced most of its description, in one step or in many.
+ * Letter case does not count. `publishers` is a row known to be the publisher's, or NULL. */
+gboolean is_rewritten_since(const Entry *entry, const GPtrArray *rows, const char *topic,
+                            const Row *publishers);

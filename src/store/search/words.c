@@ -142,7 +142,7 @@ static char *whole_domain(const char *text)
     g_strstrip(lower);
     if (!strchr(lower, '.') || lower[strspn(lower, G_CSET_a_2_z G_CSET_DIGITS ".-")])
         return NULL;
-    GString *whole = g_string_new(lower + (g_str_has_prefix(lower, "www.") ? strlen("www.") : 0));
+    GString *whole = g_string_new(lower);
     g_string_replace(whole, ".", DOMAIN_DOT, 0);
     g_string_replace(whole, "-", DOMAIN_DOT DOMAIN_DOT, 0);
     return g_string_free(whole, FALSE);
@@ -172,6 +172,16 @@ static gboolean begins_with_maker(const char *name, const char *maker)
     return !*maker && (!*at || *at == '-');
 }
 
+/* The account perplexityai calls its server "Perplexity API". That counts only as a name, which
+ * anyone can choose, since anyone can open such an account too. */
+static void add_brand(json_t *wholes, const char *whole_maker, const char *name)
+{
+    g_autofree char *brand = name_essence(name);
+    brand[strcspn(brand, "-")] = '\0';
+    if (g_str_has_prefix(whole_maker, brand))
+        add_whole(wholes, MATCH_NAME, brand);
+}
+
 static void add_maker(json_t *wholes, const char *maker, const json_t *names)
 {
     g_autofree char *whole_maker = whole_name(maker);
@@ -182,6 +192,7 @@ static void add_maker(json_t *wholes, const char *maker, const json_t *names)
         g_autofree char *both =
             g_strconcat(begins_with_maker(name, whole_maker) ? "" : whole_maker, whole, NULL);
         add_whole(wholes, text_equal(both, whole_maker) ? MATCH_OFFICIAL : MATCH_MAKER, both);
+        add_brand(wholes, whole_maker, name);
     }
 }
 
@@ -293,10 +304,52 @@ static void add_choice(GString *clause, const char *mark, const char *word, Sear
                                dialects[dialect].word_close);
 }
 
+/* Without the parts of a pasted address or registry name that say nothing of the entry. */
+static char *bare_text(const char *text)
+{
+    static const char *const starts[] = {"https://", "http://", "www.", "github.com/"};
+    static const char *const ends[] = {"/", ".git"};
+    g_autofree char *trimmed = g_strstrip(g_strdup(text));
+    char *bare = trimmed;
+    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++)
+        if (g_ascii_strncasecmp(bare, starts[i], strlen(starts[i])) == 0 && bare[strlen(starts[i])])
+            bare += strlen(starts[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(ends); i++)
+        if (g_str_has_suffix(bare, ends[i]) && !text_equal(bare, ends[i]))
+            bare[strlen(bare) - strlen(ends[i])] = '\0';
+    return g_strdup(without_github_namespace(bare));
+}
+
+/* Whoever asks for the official one wants its maker's, and not those that call themselves so. */
+static json_t *words_asked(const char *text)
+{
+    g_autofree char *bare = bare_text(text);
+    json_t *words = json_object();
+    add_words(words, bare);
+    if (json_object_size(words) > 1)
+        json_object_del(words, "official");
+    return words;
+}
+
+static void add_each_word_as_maker(GString *clause, const char *text, SearchDialect dialect)
+{
+    g_autoptr(json_t) set = words_asked(text);
+    g_autofree const char **words = in_order(set);
+    for (size_t i = 0; words[i] && words[1] && i < MAX_QUERY_WORDS; i++) {
+        g_autofree char *marked = marked_whole(MATCH_MAKER, words[i]);
+        add_choice(clause, "", marked, dialect);
+    }
+}
+
 static void add_whole_choice(GString *clause, const char *text, Match match, SearchDialect dialect)
 {
-    g_autofree char *domain = match == MATCH_OFFICIAL ? whole_domain(text) : NULL;
-    g_autofree char *name = whole_name(without_github_namespace(text));
+    if (match == MATCH_BY_MAKER) {
+        add_each_word_as_maker(clause, text, dialect);
+        return;
+    }
+    g_autofree char *bare = bare_text(text);
+    g_autofree char *domain = match == MATCH_OFFICIAL ? whole_domain(bare) : NULL;
+    g_autofree char *name = whole_name(bare);
     g_autofree char *marked = marked_whole(match, domain ? domain : name);
     add_choice(clause, "", marked, dialect);
 }
@@ -312,8 +365,7 @@ char *search_query_up_to(const char *text, Match last, SearchDialect dialect)
 /* "file system" finds "filesystem", which begins with the first word and is both together. */
 static char *query_of_words(const char *text, Match match, SearchDialect dialect)
 {
-    g_autoptr(json_t) set = json_object();
-    add_words(set, without_github_namespace(text));
+    g_autoptr(json_t) set = words_asked(text);
     g_autofree const char **words = in_order(set);
     /* A large server has "read" and "file" somewhere, which is not to have read_file. */
     g_autofree char *tool = whole_tool_name(text);

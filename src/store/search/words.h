@@ -9,6 +9,7 @@ typedef enum {
     MATCH_IDENTIFIED, /* see EntryQuery */
     MATCH_OFFICIAL,   /* the text is its proven domain, or its maker and all of its name */
     MATCH_MAKER,      /* the text is its maker, with or without its name */
+    MATCH_BY_MAKER,   /* one word of several is its maker */
     MATCH_NAME,
     MATCH_IN_NAME,
     MATCH_DESCRIBED,

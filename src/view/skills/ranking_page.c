@@ -65,9 +65,11 @@ static json_t *page_of(json_t *ranking, const char *text, const char *category)
     return context;
 }
 
-void ranking_narrow(json_t *ranking, const RankingView *view, size_t limit)
+gboolean ranking_narrow(App *app, json_t *ranking, const RankingView *view, size_t limit,
+                        GError **error)
 {
-    ranking_filter(ranking, view->text, view->category);
+    if (!ranking_filter(app, ranking, view->text, view->category, error))
+        return FALSE;
     const json_t *entries = member_get(ranking, "entries");
     json_t *kept = json_array();
     gint64 last = view->after;
@@ -84,6 +86,7 @@ void ranking_narrow(json_t *ranking, const RankingView *view, size_t limit)
         }
     }
     member_set(ranking, "entries", kept);
+    return ranking_add_cautions(app, ranking, error);
 }
 
 gboolean ranking_add_cautions(App *app, json_t *ranking, GError **error)
@@ -144,8 +147,7 @@ static json_t *link_to(const RankingView *view, const char *cursor)
 json_t *ranking_page(App *app, json_t *ranking, const RankingView *view, GError **error)
 {
     g_autoptr(json_t) categories = categories_of(member_get(ranking, "entries"), view->category);
-    ranking_narrow(ranking, view, PAGE_ROWS);
-    if (!ranking_add_cautions(app, ranking, error))
+    if (!ranking_narrow(app, ranking, view, PAGE_ROWS, error))
         return NULL;
     shorten_texts(member_get(ranking, "entries"));
     const char *next_cursor = member_text(ranking, "next_cursor");

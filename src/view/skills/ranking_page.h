@@ -14,8 +14,9 @@ typedef struct {
     gint64 after;         /* a rank */
 } RankingView;
 
-/* Keeps the first `limit` entries of the view, and sets "next_cursor". */
-void ranking_narrow(json_t *ranking, const RankingView *view, size_t limit);
+/* Keeps the first `limit` entries of the view, and sets "next_cursor" and "cautions". */
+MUST_CHECK gboolean ranking_narrow(App *app, json_t *ranking, const RankingView *view, size_t limit,
+                                   GError **error);
 
 /* One page of the Live ranking, or of a past one. */
 MUST_CHECK json_t *ranking_page(App *app, json_t *ranking, const RankingView *view, GError **error);

@@ -113,8 +113,8 @@ static Reply *reply_ranking(Request *request, json_t *ranking, GError **error)
     if (!request_limit(request, G_MAXINT, G_MAXINT, &limit, error) ||
         !read_view(request, &view, error))
         return NULL;
-    ranking_narrow(ranking, &view, (size_t)limit);
-    return ranking_add_cautions(request->app, ranking, error) ? reply_json(ranking) : NULL;
+    return ranking_narrow(request->app, ranking, &view, (size_t)limit, error) ? reply_json(ranking)
+                                                                              : NULL;
 }
 
 static Reply *get_live(Request *request, GError **error)

@@ -2,6 +2,8 @@
 
 import json
 import re
+import time
+from datetime import datetime, timezone
 from pathlib import Path
 from urllib.parse import quote
 
@@ -11,6 +13,7 @@ from support.console import Script, new_token
 from support.mcp_peer import tool
 from support.pages import days_ago, ids_on, words_of
 from support.program import Assay
+from support.skill_folders import go_live
 
 TOOL_LISTS = {
     "io-github-github-github-mcp-server": "github__github-mcp-server",
@@ -30,11 +33,12 @@ def test_the_labelled_queries_are_met(assay, shared_data):
     for entry, file in TOOL_LISTS.items():
         assay.run("inspect", "--record", entry, shared_data / f"mcp-tools/{file}.json", status=None)
 
-    queries = [line.split("\t") for line in Path(__file__).with_name("queries.tsv").read_text().splitlines()[1:]]
+    queries = [line.split("\t") for name in ("queries.tsv", "more_queries.tsv")
+               for line in Path(__file__).with_name(name).read_text().splitlines()[1:]]
     with assay.serve("--no-jobs") as site:
         firsts = [site.get(f"/v1/entries?limit=1&q={quote(text)}").json()["entries"] for text, *_ in queries]
     missed = [(text, [entry["name"] for entry in first]) for (text, *right), first in zip(queries, firsts)
-              if not first or first[0]["name"] not in right]
+              if not first or not {first[0]["name"], first[0]["id"]} & set(right)]
     print(f"{len(queries) - len(missed)} of {len(queries)} are met; missed: {missed}")
     assert len(queries) >= 50 and len(missed) <= len(queries) * 0.05, missed
 
@@ -149,3 +153,40 @@ def test_changed_tools_are_searched_as_they_are_now(assay):
     assert (found(assay, "hail"), found(assay, "sleet")) == ([], ["sky"])
     assay.run("rebuild")
     assert found(assay, "sleet") == ["sky"]
+
+
+def test_a_search_of_the_past_has_the_tools_of_that_time(assay):
+    assay.add({"id": "sky", "kind": "mcp", "name": "Sky"})
+    record_tools(assay, "sky", tool("hail", "Tells of it."))
+    then = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
+    time.sleep(1)
+    record_tools(assay, "sky", tool("sleet", "Tells of it."))
+    assert (found(assay, "hail", "--as-of", then), found(assay, "sleet", "--as-of", then)) == (["sky"], [])
+
+
+def test_what_people_paste_or_add_still_leads_to_the_maker(each_database):
+    assay = furnish(each_database)
+    more = [server("ai.copy/acme-invoices"), server("ai.copy/best", description="The official Acme MCP server"),
+            server("ai.copy/zephyr-search"), server("io.github.zephyrhq/mcp", title="Zephyr Platform")]
+    assay.run("import", "-", stdin=json.dumps({"servers": [{"server": each} for each in more]}))
+    for text, entry in [
+        ("official Acme MCP", "com-acme-mcp-mcp"), ("www.acme.com", "com-acme-mcp-mcp"),
+        ("https://www.acme.com/", "com-acme-mcp-mcp"), ("invoices acme", "com-acme-billing"),
+        ("https://github.com/ann/acme-notes.git", "io-github-ann-acme-notes"), ("zephyr", "io-github-zephyrhq-mcp"),
+        ("npx -y acme@latest --port 80", "ai-copy-acme"), ("npx mcp-remote https://mcp.acme.com/x", "com-acme-mcp-mcp"),
+        ("official", "ai-copy-best"),
+    ]:
+        assert found(assay, text)[:1] == [entry], text
+
+
+def test_the_rankings_find_the_skills_that_the_search_finds(each_database):
+    go_live(each_database, "giftwrap", "trim")
+    with each_database.serve("--no-jobs") as site:
+        for text, ids in [("gift wrap", ["acme-kit-giftwrap"]), ("rim", []), ("%", []), ("ＴＲＩＭ", ["acme-kit-trim"]),
+                          ("id:acme-kit-trim", ["acme-kit-trim"])]:
+            query = f"q={quote(text)}"
+            for path in ("/v1/entries", "/v1/rankings/live", "/v1/rankings/1"):
+                assert [entry["id"] for entry in site.get(f"{path}?{query}").json()["entries"]] == ids, (path, text)
+            archive = site.get(f"/v1/rankings?{query}").json()["rankings"]
+            assert [match["id"] for ranking in archive for match in ranking["matches"]] == ids
+            assert re.findall(r'href="/agents/([^"]+)"', site.get(f"/skills?{query}").text) == ids
