@@ -1,5 +1,6 @@
 #include "base/open_files.h"
 #include "net/internal.h"
+#include "net/timeval.h"
 
 #include <errno.h>
 #include <sys/eventfd.h>
@@ -18,12 +19,6 @@ typedef struct {
     NetCallFunc call;
     gpointer data;
 } Post;
-
-struct timeval timeval_of(gint64 microseconds)
-{
-    microseconds = MAX(microseconds, 0);
-    return (struct timeval){microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC};
-}
 
 /* A transfer may try two addresses at once, and the rest of the program needs some too. */
 static guint affordable_transfers(guint wanted)
@@ -82,8 +77,9 @@ NetClient *net_client_new(const Settings *settings, gboolean offline)
     client->admission = evtimer_new(client->loop, admission_tick, client);
     client->pacer = pacer_new(client->loop, settings_number(settings, "net.host_rate"),
                               (guint)settings_integer(settings, "net.host_connections"));
-    client->parking.limit = (guint)settings_integer(settings, "net.max_handshakes");
-    client->parking.event = evtimer_new(client->loop, parking_tick, &client->parking);
+    parking_init(&client->parking, client->loop,
+                 (guint)settings_integer(settings, "net.max_handshakes"), hop_drop_exchange,
+                 hop_resume);
     client->control.urls = settings_list(settings, "net.control_urls");
 
     client->posts = g_async_queue_new_full(g_free);
@@ -126,6 +122,15 @@ void net_client_free(NetClient *client)
     g_free(client->user_agent);
     g_free(client);
     curl_global_cleanup();
+}
+
+NetTransfer *net_start(NetClient *client, const NetRequest *request, NetDoneFunc on_done,
+                       gpointer data)
+{
+    NetTransfer *transfer = transfer_start(client, request, on_done, data);
+    if (request->doubts_silence)
+        transfer->settle = control_settle;
+    return transfer;
 }
 
 static void arm_timer(NetTimer *timer)

@@ -8,7 +8,7 @@ static const char *const public_controls[] = {"https://github.com/", "https://ww
 
 static gboolean is_in_doubt(const NetTransfer *transfer)
 {
-    switch (transfer->request.doubts_silence ? transfer->response->failure : NET_OK) {
+    switch (transfer->response->failure) {
     case NET_NO_SUCH_HOST:
     case NET_DNS_FAILED:
         return TRUE;
@@ -57,7 +57,7 @@ static void ask_controls(NetClient *client)
     for (; *url; url++) {
         NetRequest request = {.url = *url, .method = "HEAD", .no_redirects = TRUE, .is_last = TRUE};
         /* Ahead of the queue, since the answer is about the present. */
-        admission_move(net_start(client, &request, on_control_done, client), &client->running);
+        admission_move(transfer_start(client, &request, on_control_done, client), &client->running);
         control->open_requests++;
     }
 }

@@ -152,7 +152,7 @@ static void on_exchange_done(gpointer data, CURLcode result)
 {
     NetTransfer *transfer = data;
     reply_note_result(transfer, result);
-    transfer_hop_ended(transfer);
+    transfer->hop.on_ended(transfer);
 }
 
 static Pool *pool_for(const NetTransfer *transfer)
@@ -224,7 +224,7 @@ void hop_resume(NetTransfer *transfer)
     transfer->hop.started = g_get_monotonic_time();
     transfer_resume_clock(transfer);
     if (!start_exchange(transfer))
-        transfer_hop_ended(transfer);
+        transfer->hop.on_ended(transfer);
 }
 
 static void on_turn(gpointer transfer)
@@ -248,7 +248,7 @@ static void connect_to(NetTransfer *transfer, const Address *addresses, guint co
 {
     if (!pin_addresses(transfer, addresses, count) ||
         (!must_wait(transfer) && !start_exchange(transfer)))
-        transfer_hop_ended(transfer);
+        transfer->hop.on_ended(transfer);
 }
 
 static void on_resolved(NetFailure failure, const GArray *addresses, gpointer data)
@@ -269,7 +269,7 @@ static void on_resolved(NetFailure failure, const GArray *addresses, gpointer da
         transfer_note(transfer, failure, "%s has no address in DNS", host);
     else
         transfer_note(transfer, failure, "DNS gave no answer for %s", host);
-    transfer_hop_ended(transfer);
+    transfer->hop.on_ended(transfer);
 }
 
 static gboolean needs_proxy(const NetTransfer *transfer)
@@ -286,9 +286,10 @@ static gboolean needs_proxy(const NetTransfer *transfer)
     return TRUE;
 }
 
-void hop_start(NetTransfer *transfer)
+void hop_start(NetTransfer *transfer, TransferFunc on_ended)
 {
     Hop *hop = &transfer->hop;
+    hop->on_ended = on_ended;
     hop->started = g_get_monotonic_time();
     g_autoptr(GError) error = NULL;
     if (needs_proxy(transfer))
@@ -296,7 +297,7 @@ void hop_start(NetTransfer *transfer)
     const Target *peer = transfer_peer(transfer);
     if (error) {
         transfer_note(transfer, NET_LOCAL_FAULT, "net.proxy: %s", error->message);
-        transfer_hop_ended(transfer);
+        transfer->hop.on_ended(transfer);
     } else if (peer->is_literal) {
         connect_to(transfer, &peer->address, 1);
     } else {

@@ -1,4 +1,4 @@
-/* What the files behind client.h share. */
+/* What the files behind client.h share. Each calls only those that are declared before it here. */
 #pragma once
 
 #include "net/client.h"
@@ -24,11 +24,16 @@ typedef struct {
     gint64 known_until;
 } Control;
 
+typedef struct Hop Hop;
+typedef void (*TransferFunc)(NetTransfer *transfer); /* may free the transfer */
+
 typedef struct {
     GQueue handshakes; /* of NetTransfer, oldest first */
     guint limit;
     struct event *event;
     int *kept_socket; /* while one is being parked: takes its socket in place of close() */
+    void (*drop_exchange)(Hop *hop);
+    TransferFunc resume;
 } Parking;
 
 struct NetClient {
@@ -68,7 +73,8 @@ typedef enum {
 } HeadState;
 
 /* The exchange in progress. It is zeroed between hops. */
-typedef struct {
+struct Hop {
+    TransferFunc on_ended;
     Lookup lookup;
     Turn turn;
     Address address; /* one that the guard allowed; its length is 0 until then */
@@ -83,7 +89,7 @@ typedef struct {
     HeadState head;
     int socket_errno;
     size_t header_bytes, body_bytes, held_bytes;
-} Hop;
+};
 
 struct NetTransfer {
     NetClient *client;
@@ -95,6 +101,7 @@ struct NetTransfer {
     GStrv headers, secret_headers;
     NetDoneFunc on_done;
     gpointer data;
+    TransferFunc settle; /* after the last hop: finishes it, now or later */
 
     Target *first, *redirected;
     Hop hop;
@@ -125,16 +132,12 @@ static inline NetHop *transfer_trail_end(const NetTransfer *transfer)
     return &g_array_index(hops, NetHop, hops->len - 1);
 }
 
-/* client.c */
-struct timeval timeval_of(gint64 microseconds);
-
-/* transfer.c. The first failure noted stands. */
+/* transfer_state.c. The first failure noted stands. */
 void transfer_note(NetTransfer *transfer, NetFailure failure, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
-void transfer_hop_ended(NetTransfer *transfer); /* may free the transfer */
+void transfer_set_deadline(NetTransfer *transfer, gint64 microseconds);
 void transfer_stop_clock(NetTransfer *transfer);
 void transfer_resume_clock(NetTransfer *transfer);
-void transfer_finish(NetTransfer *transfer); /* calls back, and frees it */
 
 /* admission.c */
 void admission_enter(NetTransfer *transfer);
@@ -143,22 +146,28 @@ void admission_note_reply(const NetTransfer *transfer);
 gboolean admission_is_congested(const NetClient *client);
 void admission_tick(evutil_socket_t fd, short what, void *data);
 
-/* control.c: finishes a transfer, at once unless its silence must first be confirmed. */
-void control_settle(NetTransfer *transfer);
-
-/* hop.c */
-void hop_start(NetTransfer *transfer);  /* may free the transfer */
-void hop_resume(NetTransfer *transfer); /* after a wait with the clock stopped; likewise */
-void hop_drop_exchange(Hop *hop);
-void hop_close(NetTransfer *transfer);
-
-/* parking.c */
-void parking_prepare(NetTransfer *transfer);
-void parking_note_handshake(NetTransfer *transfer);
-void parking_leave(NetTransfer *transfer);
-void parking_tick(evutil_socket_t fd, short what, void *data);
-
 /* reply.c: libcurl's callbacks for what arrives (`data` is the transfer), and its verdict. */
 size_t reply_take_header(char *line, size_t size, size_t length, void *data);
 size_t reply_take_body(char *bytes, size_t size, size_t length, void *data);
 void reply_note_result(NetTransfer *transfer, CURLcode result);
+
+/* parking.c */
+void parking_init(Parking *parking, struct event_base *loop, guint limit,
+                  void (*drop_exchange)(Hop *hop), TransferFunc resume);
+void parking_prepare(NetTransfer *transfer);
+void parking_note_handshake(NetTransfer *transfer);
+void parking_leave(NetTransfer *transfer);
+
+/* hop.c */
+void hop_start(NetTransfer *transfer, TransferFunc on_ended); /* may call it at once */
+void hop_resume(NetTransfer *transfer); /* after a wait with the clock stopped; likewise */
+void hop_drop_exchange(Hop *hop);
+void hop_close(NetTransfer *transfer);
+
+/* transfer.c */
+NetTransfer *transfer_start(NetClient *client, const NetRequest *request, NetDoneFunc on_done,
+                            gpointer data);
+void transfer_finish(NetTransfer *transfer); /* calls back, and frees it */
+
+/* control.c: finishes a transfer, at once unless its silence must first be confirmed. */
+void control_settle(NetTransfer *transfer);

@@ -1,6 +1,6 @@
 #include "net/pacer.h"
 
-#include "net/internal.h"
+#include "net/timeval.h"
 
 #include <string.h>
 

@@ -67,7 +67,7 @@ static void on_late_answer(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_U
     /* The first attempt was ended by us, so its time is not the server's to pay. */
     transfer_stop_clock(transfer);
     transfer->time_left += g_get_monotonic_time() - transfer->hop.started;
-    hop_resume(transfer);
+    transfer->client->parking.resume(transfer);
 }
 
 static void park(NetTransfer *transfer)
@@ -77,7 +77,7 @@ static void park(NetTransfer *transfer)
     int fd = -1;
     leave_handshakes(transfer);
     client->parking.kept_socket = &fd;
-    hop_drop_exchange(hop);
+    client->parking.drop_exchange(hop);
     client->parking.kept_socket = NULL;
     hop->was_parked = TRUE;
     if (fd < 0) {
@@ -88,9 +88,16 @@ static void park(NetTransfer *transfer)
     event_add(hop->parked, NULL);
 }
 
-void parking_tick(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, void *data)
+static void park_surplus(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, void *data)
 {
     Parking *parking = data;
     while (parking->handshakes.length > parking->limit)
         park(parking->handshakes.head->data);
+}
+
+void parking_init(Parking *parking, struct event_base *loop, guint limit,
+                  void (*drop_exchange)(Hop *hop), TransferFunc resume)
+{
+    *parking = (Parking){.limit = limit, .drop_exchange = drop_exchange, .resume = resume};
+    parking->event = evtimer_new(loop, park_surplus, parking);
 }

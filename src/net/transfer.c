@@ -8,17 +8,6 @@
  * asleep. Then, as when our link is congested, the peer gets the lost time back, once. */
 #define STALLED_LOOP_MICROSECONDS (G_USEC_PER_SEC / 4)
 
-void transfer_note(NetTransfer *transfer, NetFailure failure, const char *format, ...)
-{
-    if (transfer->response->failure != NET_OK)
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    transfer->response->failure = failure;
-    transfer->response->message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-}
-
 static void transfer_free(NetTransfer *transfer)
 {
     hop_close(transfer);
@@ -127,6 +116,8 @@ static Target *redirect_target(NetTransfer *transfer)
     return NULL;
 }
 
+static void on_hop_ended(NetTransfer *transfer);
+
 static void follow(NetTransfer *transfer, Target *target)
 {
     if (transfer->response->status == 303 && !text_equal(transfer->request.method, "HEAD")) {
@@ -137,10 +128,10 @@ static void follow(NetTransfer *transfer, Target *target)
     g_clear_pointer(&transfer->redirected, target_free);
     transfer->redirected = target;
     add_to_trail(transfer, target->url);
-    hop_start(transfer);
+    hop_start(transfer, on_hop_ended);
 }
 
-void transfer_hop_ended(NetTransfer *transfer)
+static void on_hop_ended(NetTransfer *transfer)
 {
     gboolean is_redirect =
         transfer->hop.head == HEAD_OF_REDIRECT && transfer->response->failure == NET_OK;
@@ -148,25 +139,7 @@ void transfer_hop_ended(NetTransfer *transfer)
     if (next)
         follow(transfer, next);
     else if (send_chunks(transfer))
-        control_settle(transfer);
-}
-
-static void set_deadline(NetTransfer *transfer, gint64 microseconds)
-{
-    struct timeval wait = timeval_of(microseconds);
-    transfer->deadline = g_get_monotonic_time() + microseconds;
-    event_add(transfer->alarm, &wait);
-}
-
-void transfer_stop_clock(NetTransfer *transfer)
-{
-    transfer->time_left = transfer->deadline - g_get_monotonic_time();
-    event_del(transfer->alarm);
-}
-
-void transfer_resume_clock(NetTransfer *transfer)
-{
-    set_deadline(transfer, transfer->time_left);
+        transfer->settle(transfer);
 }
 
 static void on_deadline(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, void *data)
@@ -178,7 +151,7 @@ static void on_deadline(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUS
     gboolean is_congested = admission_is_congested(transfer->client);
     if ((lateness > STALLED_LOOP_MICROSECONDS || is_congested) && !transfer->reprieved) {
         transfer->reprieved = TRUE;
-        set_deadline(transfer, is_congested ? whole : MIN(lateness, whole));
+        transfer_set_deadline(transfer, is_congested ? whole : MIN(lateness, whole));
         return;
     }
     const char *host = transfer_target(transfer)->host;
@@ -188,7 +161,7 @@ static void on_deadline(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUS
     else
         transfer_note(transfer, NET_TIMEOUT, "%s did not %s within %g s", host,
                       transfer->response->status ? "finish its reply" : "answer", seconds);
-    transfer_hop_ended(transfer);
+    on_hop_ended(transfer);
 }
 
 static gboolean has_line_break(const char *const *lines)
@@ -214,8 +187,8 @@ static void begin(NetTransfer *transfer)
         transfer_finish(transfer);
         return;
     }
-    set_deadline(transfer, (gint64)(request->timeout_seconds * G_USEC_PER_SEC));
-    hop_start(transfer);
+    transfer_set_deadline(transfer, (gint64)(request->timeout_seconds * G_USEC_PER_SEC));
+    hop_start(transfer, on_hop_ended);
 }
 
 static void on_step(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, void *data)
@@ -248,8 +221,8 @@ static void copy_request(NetTransfer *transfer, const NetRequest *given)
         request->max_bytes = NET_DEFAULT_MAX_BYTES;
 }
 
-NetTransfer *net_start(NetClient *client, const NetRequest *request, NetDoneFunc on_done,
-                       gpointer data)
+NetTransfer *transfer_start(NetClient *client, const NetRequest *request, NetDoneFunc on_done,
+                            gpointer data)
 {
     NetTransfer *transfer = g_new(NetTransfer, 1);
     *transfer = (NetTransfer){
@@ -257,6 +230,7 @@ NetTransfer *net_start(NetClient *client, const NetRequest *request, NetDoneFunc
         .link.data = transfer,
         .on_done = on_done,
         .data = data,
+        .settle = transfer_finish,
         .response = net_response_new(),
         .step = evtimer_new(client->loop, on_step, transfer),
         .alarm = evtimer_new(client->loop, on_deadline, transfer),
