@@ -189,21 +189,9 @@ void net_post(NetClient *client, NetCallFunc call, gpointer data)
     eventfd_write(client->post_fd, 1);
 }
 
-guint net_pending(const NetClient *client)
-{
-    return client->running.length + client->waiting.length + client->doubting.length +
-           client->timers.length;
-}
-
 guint net_backlog(const NetClient *client)
 {
     return client->waiting.length;
-}
-
-void net_run(NetClient *client)
-{
-    while (net_pending(client) > 0)
-        event_base_loop(client->loop, EVLOOP_ONCE);
 }
 
 void net_wait(NetClient *client, double seconds)

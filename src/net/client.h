@@ -1,6 +1,6 @@
 /* The only outbound HTTP client. A client belongs to one thread, and does its work while that
- * thread is in net_run, net_wait or net_fetch. Callbacks run there too. They may
- * start and cancel any transfer or timer, but must not run the loop or free the client. */
+ * thread is in net_wait or net_fetch. Callbacks run there too. They may start and cancel any
+ * transfer or timer, but must not run the loop or free the client. */
 #pragma once
 
 #include "net/response.h"
@@ -82,14 +82,8 @@ NetTimer *net_watch(NetClient *client, int descriptor, gboolean or_writable, dou
 /* Has the client's thread call `call`, waking it if need be. Any thread may call this. */
 void net_post(NetClient *client, NetCallFunc call, gpointer data);
 
-/* Transfers and timers that are not yet done. */
-guint net_pending(const NetClient *client);
-
 /* Transfers that have not yet begun. A caller with many can add more whenever these run low. */
 guint net_backlog(const NetClient *client);
-
-/* Runs the loop until nothing is pending. */
-void net_run(NetClient *client);
 
 /* One turn of the loop: waits at most `seconds` for something to happen, even if nothing is
  * pending, and handles it. */

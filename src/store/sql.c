@@ -165,12 +165,6 @@ gint64 sql_get_integer(const SqlRows *rows, int column)
     return text ? g_ascii_strtoll(text, NULL, 10) : 0;
 }
 
-double sql_get_real(const SqlRows *rows, int column)
-{
-    const char *text = sql_get_text(rows, column);
-    return text ? g_ascii_strtod(text, NULL) : 0;
-}
-
 GBytes *sql_get_bytes(const SqlRows *rows, int column)
 {
     size_t length = cell_at(rows, column)->length;

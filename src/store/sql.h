@@ -87,7 +87,6 @@ gboolean sql_next(SqlRows *rows);
 
 gboolean sql_is_null(const SqlRows *rows, int column);
 gint64 sql_get_integer(const SqlRows *rows, int column);   /* 0 for NULL */
-double sql_get_real(const SqlRows *rows, int column);      /* 0 for NULL */
 const char *sql_get_text(const SqlRows *rows, int column); /* borrowed; NULL for NULL */
 GBytes *sql_get_bytes(const SqlRows *rows, int column);    /* the caller unrefs */
 /* Parses a text column. The caller unrefs. */

@@ -181,10 +181,10 @@ SCENARIO(a_stream_stays_open_until_it_is_ended)
     wire_reply(f->wire, "/events", "HTTP/1.1 200 OK\r\n\r\nevent");
     NetRequest request = {.url = URL("/events"), .on_chunk = fetch_meanwhile};
     f->transfer = net_start(f->client, &request, log_done, f);
-    net_run(f->client);
+    run_until_idle(f->client);
     request.on_chunk = stop_at_once;
     net_start(f->client, &request, log_done, f);
-    net_run(f->client);
+    run_until_idle(f->client);
     g_assert_cmpstr(f->log->str, ==, "(200 )(200 event)[ok home][ok ]");
 }
 
@@ -194,7 +194,7 @@ SCENARIO(transfers_beyond_the_limit_wait_their_turn)
     net_start(f->client, &(NetRequest){.url = URL("/stall"), .timeout_seconds = 0.05}, log_done, f);
     net_cancel(net_start(f->client, &(NetRequest){.url = URL("/")}, log_done, f));
     net_start(f->client, &(NetRequest){.url = URL("/")}, log_done, f);
-    net_run(f->client);
+    run_until_idle(f->client);
     g_assert_cmpstr(f->log->str, ==, "[timeout ][ok home]");
 }
 
@@ -203,7 +203,7 @@ SCENARIO(time_that_we_lose_is_given_back)
     net_start(f->client, &(NetRequest){.url = URL("/"), .timeout_seconds = 0.5}, log_done, f);
     net_wait(f->client, 0);
     g_usleep(G_USEC_PER_SEC);
-    net_run(f->client);
+    run_until_idle(f->client);
     g_assert_cmpstr(f->log->str, ==, "[ok home]");
 }
 
@@ -222,7 +222,7 @@ SCENARIO(timers_and_posts_run_on_the_loop)
 {
     net_timer_cancel(net_timer_start(f->client, 0, log_call, f));
     net_timer_start(f->client, 0.01, log_call, f);
-    net_run(f->client);
+    run_until_idle(f->client);
     g_thread_join(g_thread_new("poster", post_call, f));
     net_wait(f->client, 60);
     g_assert_cmpstr(f->log->str, ==, "called called ");

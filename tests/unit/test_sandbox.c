@@ -7,6 +7,7 @@
 #include "sandbox/parsers/page.h"
 #include "sandbox/parsers/skill.h"
 #include "sandbox/values.h"
+#include "support/wire.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -232,7 +233,7 @@ static void a_crash_costs_only_its_own_call(void)
         sandbox_cancel(sandbox_start(sandbox, loop, request_to("pid", ""), note_answer, answers));
     }
     g_assert_cmpstr(answers->str, ==, "");
-    net_run(loop);
+    run_until_idle(loop);
     g_assert_cmpstr(answers->str, ==, "1 error 40000000 error 40000000 3 ");
 }
 

@@ -43,7 +43,7 @@ static void values_come_back_as_they_went_in(Store *store)
     g_assert_true(sql_next(rows));
     g_assert_cmpint(sql_get_integer(rows, 0), ==, G_MININT64);
     g_assert_cmpstr(sql_get_text(rows, 1), ==, text);
-    g_assert_cmpfloat(sql_get_real(rows, 2), ==, 0.1 + 0.2);
+    g_assert_cmpfloat(g_ascii_strtod(sql_get_text(rows, 2), NULL), ==, 0.1 + 0.2);
     g_assert_true(sql_is_null(rows, 3));
     g_assert_cmpstr(sql_get_text(rows, 4), ==, "");
     g_assert_false(sql_next(rows));

@@ -1,5 +1,7 @@
 #include "wire.h"
 
+#include "net/internal.h"
+
 #include <gio/gio.h>
 #include <string.h>
 
@@ -137,4 +139,11 @@ guint wire_connections(Wire *wire)
 {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&wire->lock);
     return wire->threads->len;
+}
+
+void run_until_idle(NetClient *client)
+{
+    while (client->running.head || client->waiting.head || client->doubting.head ||
+           client->timers.head)
+        event_base_loop(client->loop, EVLOOP_ONCE);
 }

@@ -1,7 +1,7 @@
 /* A loopback server that answers each path with given bytes, for tests of the outbound client. */
 #pragma once
 
-#include <glib.h>
+#include "net/client.h"
 
 typedef struct Wire Wire;
 
@@ -19,3 +19,6 @@ void wire_redirect(Wire *wire, const char *path, int status, const char *locatio
 const char *wire_url(Wire *wire, const char *host, const char *path);
 const char *wire_request(Wire *wire, guint index); /* head and body; NULL past the last */
 guint wire_connections(Wire *wire);
+
+/* Runs the loop until every transfer and timer is done. */
+void run_until_idle(NetClient *client);
