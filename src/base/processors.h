@@ -2,7 +2,5 @@
 #pragma once
 
 #include <glib.h>
-#include <sched.h>
 
-cpu_set_t processors_allowed(void); /* empty if unknown */
 guint processors_usable(void);

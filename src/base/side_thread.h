@@ -1,13 +1,19 @@
-/* A thread for work of a few milliseconds. Linux tends to queue a new thread behind its maker, and
- * to move it only at a later tick, so this one is started on another processor. */
+/* A thread that shares work with its maker, who can do all of it if the system refuses one. */
 #pragma once
 
 #include <glib.h>
 
-typedef struct SideThread SideThread;
+typedef GThread SideThread;
 
-/* NULL when the system refuses a thread. */
-SideThread *side_thread_start(GThreadFunc work, void *data);
+/* NULL when it is refused. */
+static inline SideThread *side_thread_start(GThreadFunc work, void *data)
+{
+    return g_thread_try_new("side", work, data, NULL);
+}
 
 /* Waits for it, and frees it. NULL is allowed. */
-void side_thread_join(SideThread *thread);
+static inline void side_thread_join(SideThread *thread)
+{
+    if (thread)
+        g_thread_join(thread);
+}

@@ -1,7 +1,6 @@
 #include "web/server.h"
 
 #include "base/processors.h"
-#include "base/scheduling.h"
 #include "web/serving/client_address.h"
 #include "web/serving/dispatcher.h"
 
@@ -108,11 +107,9 @@ Server *server_start(const App *app, int listener, GError **error)
         {MHD_OPTION_UNESCAPE_CALLBACK, (intptr_t)keep_encoded},
         {MHD_OPTION_END},
     };
-    thread_take_shortest_turns();
     server->daemon =
         MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
                          on_request, server, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
-    thread_take_usual_turns();
     if (!server->daemon)
         return fail_null(error, ERROR_UNAVAILABLE, "the HTTP server could not start");
     return g_steal_pointer(&server);

@@ -66,7 +66,6 @@ static gpointer keep_working(gpointer data)
 {
     WorkPool *pool = data;
     /* Ahead of a sweep, but behind the threads that send what is cached. */
-    thread_take_short_turns();
     thread_be_nicer(POOL_NICENESS + pool->plan.niceness);
     for (;;) {
         gboolean is_closed;
