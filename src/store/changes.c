@@ -91,6 +91,7 @@ gboolean changes_each_name(Store *store, const StorePlace *from, const StorePlac
 char *changes_snapshot(Store *store, GError **error)
 {
     char *snapshot = NULL;
-    return sql_fetch_text(store, "SELECT pg_current_snapshot()", NULL, &snapshot, error) ? snapshot
-                                                                                         : NULL;
+    const char *sql =
+        store_is_postgres(store) ? "SELECT pg_current_snapshot()" : "PRAGMA data_version";
+    return sql_fetch_text(store, sql, NULL, &snapshot, error) ? snapshot : NULL;
 }

@@ -30,5 +30,5 @@ MUST_CHECK gboolean changes_each_name(Store *store, const StorePlace *from, cons
                                       gint64 most, NameVisitor visit, gpointer data,
                                       gboolean *are_too_many, GError **error);
 
-/* For PostgreSQL: a text that every commit changes. The caller frees. */
+/* A text that every commit by another connection changes. The caller frees. */
 MUST_CHECK char *changes_snapshot(Store *store, GError **error);

@@ -1,6 +1,7 @@
 /* An import asks of each row whether its id and repository are taken, and mostly they are not. Once
  * a writer has asked in vain often enough, all ids and keys are read into a Bloom filter, which
- * answers "no" without the database until the transaction ends. */
+ * answers "no" without the database until the transaction ends. On PostgreSQL each question is a
+ * round trip that stalls the queue of writes, so this nearly halves an import. */
 #pragma once
 
 #include "store/store.h"

@@ -6,7 +6,6 @@
 #include "base/wait.h"
 #include "formats/policy/policy_file.h"
 #include "store/changes.h"
-#include "store/commit_mark.h"
 #include "store/page_cache.h"
 
 #include <fcntl.h>
@@ -31,11 +30,10 @@ typedef struct {
     gint64 nanoseconds;
 } FileStamp;
 
-/* The connections through which it looks. */
+/* The connection through which it looks. */
 typedef struct {
     App *app;
-    CommitMark *mark; /* on SQLite */
-    char *snapshot;   /* on PostgreSQL */
+    char *snapshot; /* at the last look */
 } Lookout;
 
 struct ChangeWatch {
@@ -62,7 +60,6 @@ static void lookout_free(Lookout *lookout)
 {
     if (!lookout)
         return;
-    commit_mark_close(lookout->mark);
     app_free(lookout->app);
     g_free(lookout->snapshot);
     g_free(lookout);
@@ -72,9 +69,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lookout, lookout_free)
 static Lookout *lookout_open(const App *app, GError **error)
 {
     g_autoptr(Lookout) lookout = g_new0(Lookout, 1);
-    if (!(lookout->app = app_clone(app, error)) || !page_cache_shrink(lookout->app->store, error) ||
-        (!store_is_postgres(lookout->app->store) &&
-         !(lookout->mark = commit_mark_open(app->database, error))))
+    if (!(lookout->app = app_clone(app, error)) || !page_cache_shrink(lookout->app->store, error))
         return NULL;
     return g_steal_pointer(&lookout);
 }
@@ -119,20 +114,17 @@ static gboolean note_commits(ChangeWatch *watch, GError **error)
 static gboolean catch_up(ChangeWatch *watch, GError **error)
 {
     Lookout *lookout = watch->lookout;
-    if (lookout->mark)
-        return !commit_mark_has_moved(lookout->mark) || note_commits(watch, error);
     if (g_get_monotonic_time() < watch->trusted_until_us)
         return TRUE;
 
     g_autofree char *before = lookout->snapshot;
-    watch->is_asking = TRUE;
+    watch->is_asking = watch->is_remote;
     gboolean is_told = (lookout->snapshot = changes_snapshot(lookout->app->store, error)) &&
                        (text_equal(lookout->snapshot, before) || note_commits(watch, error));
     watch->is_asking = FALSE;
-    if (!is_told)
-        return FALSE;
-    watch->trusted_until_us = g_get_monotonic_time() + POSTGRES_TRUSTED_US;
-    return TRUE;
+    if (is_told && watch->is_remote)
+        watch->trusted_until_us = g_get_monotonic_time() + POSTGRES_TRUSTED_US;
+    return is_told;
 }
 
 static FileStamp policy_stamp(const ChangeWatch *watch)
