@@ -137,7 +137,7 @@ def test_nonces_are_never_shared(assay):
 
 
 def test_small_cache_stays_right_under_crowds_and_writes(assay):
-    """Enough replies to learn a dictionary from, and to overflow those kept ready."""
+    """Enough replies to overflow those kept ready."""
     names = [f"tool-{number}" for number in range(300)]
     assay.add(*({"repo": f"a/{name}", "stars": len(name), "description": f"{name} 工具"} for name in names))
     assay.set("server.cache_megabytes", 1)

@@ -1,61 +1,9 @@
 #include "web/serving/packer.h"
 
 #include <string.h>
-#include <zdict.h>
 #include <zstd.h>
 
-enum {
-    SAMPLE_COUNT = 256,
-    DICTIONARY_BYTES = 16 * 1024,
-    LEVEL = 3,
-};
-
-typedef struct {
-    GString *samples; /* end to end; NULL once it has learnt */
-    size_t sample_lengths[SAMPLE_COUNT];
-    unsigned sample_count;
-    ZSTD_CDict *for_packing; /* both NULL until then, and if there was nothing to learn */
-    ZSTD_DDict *for_unpacking;
-} Lesson;
-
-struct Packer {
-    GMutex packing_lock;
-    ZSTD_CCtx *packing;
-    GHashTable *lessons; /* by route, under the same lock */
-    GMutex unpacking_lock;
-    ZSTD_DCtx *unpacking;
-};
-
-static void free_lesson(gpointer data)
-{
-    Lesson *lesson = data;
-    if (lesson->samples)
-        g_string_free(lesson->samples, TRUE);
-    ZSTD_freeCDict(lesson->for_packing);
-    ZSTD_freeDDict(lesson->for_unpacking);
-    g_free(lesson);
-}
-
-Packer *packer_new(void)
-{
-    Packer *packer = g_new0(Packer, 1);
-    g_mutex_init(&packer->packing_lock);
-    g_mutex_init(&packer->unpacking_lock);
-    packer->packing = ZSTD_createCCtx();
-    packer->unpacking = ZSTD_createDCtx();
-    packer->lessons = g_hash_table_new_full(NULL, NULL, NULL, free_lesson);
-    return packer;
-}
-
-void packer_free(Packer *packer)
-{
-    g_hash_table_unref(packer->lessons);
-    ZSTD_freeDCtx(packer->unpacking);
-    ZSTD_freeCCtx(packer->packing);
-    g_mutex_clear(&packer->unpacking_lock);
-    g_mutex_clear(&packer->packing_lock);
-    g_free(packer);
-}
+#define LEVEL 1
 
 /* Each header's name and value with their NULs, one more NUL, and the body. */
 static GString *flatten(const Reply *reply)
@@ -87,64 +35,22 @@ static Reply *unflatten(char *flat, size_t length)
     return reply;
 }
 
-static void learn(Lesson *lesson, const GString *sample)
-{
-    g_string_append_len(lesson->samples, sample->str, (gssize)sample->len);
-    lesson->sample_lengths[lesson->sample_count++] = sample->len;
-    if (lesson->sample_count < SAMPLE_COUNT)
-        return;
-    g_autoptr(GString) samples = g_steal_pointer(&lesson->samples);
-    g_autofree void *dictionary = g_malloc(DICTIONARY_BYTES);
-    size_t length = ZDICT_trainFromBuffer(dictionary, DICTIONARY_BYTES, samples->str,
-                                          lesson->sample_lengths, SAMPLE_COUNT);
-    if (ZDICT_isError(length))
-        return;
-    lesson->for_packing = ZSTD_createCDict(dictionary, length, LEVEL);
-    lesson->for_unpacking = ZSTD_createDDict(dictionary, length);
-}
-
-static Lesson *lesson_for(Packer *packer, const Route *route)
-{
-    Lesson *lesson = g_hash_table_lookup(packer->lessons, route);
-    if (!lesson) {
-        lesson = g_new0(Lesson, 1);
-        lesson->samples = g_string_new(NULL);
-        g_hash_table_insert(packer->lessons, (gpointer)route, lesson);
-    }
-    return lesson;
-}
-
-GBytes *packer_pack(Packer *packer, const Route *route, const Reply *reply,
-                    const PackerDictionary **dictionary)
+GBytes *reply_pack(const Reply *reply)
 {
     g_autoptr(GString) flat = flatten(reply);
     size_t room = ZSTD_compressBound(flat->len);
     void *packed = g_malloc(room);
-
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&packer->packing_lock);
-    Lesson *lesson = lesson_for(packer, route);
-    if (lesson->samples)
-        learn(lesson, flat);
-    *dictionary = lesson->for_unpacking;
-    size_t length =
-        lesson->for_packing
-            ? ZSTD_compress_usingCDict(packer->packing, packed, room, flat->str, flat->len,
-                                       lesson->for_packing)
-            : ZSTD_compressCCtx(packer->packing, packed, room, flat->str, flat->len, LEVEL);
+    size_t length = ZSTD_compress(packed, room, flat->str, flat->len, LEVEL);
     if (ZSTD_isError(length))
         g_error("cannot pack a reply: %s", ZSTD_getErrorName(length));
     return g_bytes_new_take(packed, length);
 }
 
-Reply *packer_unpack(Packer *packer, const void *packed, size_t length,
-                     const PackerDictionary *dictionary)
+Reply *reply_unpack(const void *packed, size_t length)
 {
     size_t room = (size_t)ZSTD_getFrameContentSize(packed, length);
     char *flat = g_malloc(room);
-    g_mutex_lock(&packer->unpacking_lock);
-    size_t made =
-        ZSTD_decompress_usingDDict(packer->unpacking, flat, room, packed, length, dictionary);
-    g_mutex_unlock(&packer->unpacking_lock);
+    size_t made = ZSTD_decompress(flat, room, packed, length);
     if (ZSTD_isError(made))
         g_error("cannot unpack a reply: %s", ZSTD_getErrorName(made));
     return unflatten(flat, made);

@@ -1,5 +1,5 @@
 /* Two shelves. One holds parcels, which cost nothing to send. The other holds, packed, the small
- * replies that last until their entries change, so that a whole registry's fit. */
+ * replies that last until their entries change, so that several times as many fit. */
 #include "web/serving/reply_cache.h"
 
 #include "base/text.h"
@@ -28,7 +28,6 @@ typedef struct {
     ShelfItem item;
     Warrant warrant;
     const Route *route;
-    const PackerDictionary *dictionary;
     guint32 last_unpacking;
     guint32 length;
     char bytes[];
@@ -37,7 +36,6 @@ typedef struct {
 struct ReplyCache {
     const ChangeWatch *watch;
     HashKey *hash_key;
-    Packer *packer;
     size_t largest;
 
     GMutex lock; /* over the rest */
@@ -60,7 +58,6 @@ ReplyCache *reply_cache_new(const ChangeWatch *watch, size_t bytes)
     ReplyCache *cache = g_new0(ReplyCache, 1);
     cache->watch = watch;
     cache->hash_key = hash_key_new();
-    cache->packer = packer_new();
     cache->largest = bytes / READY_SHARE / LARGEST_SHARE;
     cache->ready = shelf_new(bytes / READY_SHARE, drop_ready);
     cache->packed = shelf_new(bytes - bytes / READY_SHARE, g_free);
@@ -77,7 +74,6 @@ void reply_cache_free(ReplyCache *cache)
     g_ptr_array_unref(cache->claims);
     shelf_free(cache->packed);
     shelf_free(cache->ready);
-    packer_free(cache->packer);
     hash_key_free(cache->hash_key);
     g_free(cache);
 }
@@ -114,14 +110,12 @@ static void keep_ready(ReplyCache *cache, const CacheKey *key, Parcel *parcel,
 static void keep_packed(ReplyCache *cache, const CacheKey *key, const Reply *reply,
                         const Route *route, const Warrant *warrant)
 {
-    const PackerDictionary *dictionary;
-    g_autoptr(GBytes) bytes = packer_pack(cache->packer, route, reply, &dictionary);
+    g_autoptr(GBytes) bytes = reply_pack(reply);
     size_t length = g_bytes_get_size(bytes);
     Packed *packed = g_malloc(sizeof *packed + length);
     *packed = (Packed){{key->resource, sizeof *packed + length + PACKED_OVERHEAD_BYTES},
                        *warrant,
                        route,
-                       dictionary,
                        .length = (guint32)length};
     memcpy(packed->bytes, g_bytes_get_data(bytes, NULL), length);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&cache->lock);
@@ -131,8 +125,7 @@ static void keep_packed(ReplyCache *cache, const CacheKey *key, const Reply *rep
 
 static Parcel *unpack(ReplyCache *cache, const CacheKey *key, const Packed *packed, gboolean is_hot)
 {
-    g_autoptr(Reply) reply =
-        packer_unpack(cache->packer, packed->bytes, packed->length, packed->dictionary);
+    g_autoptr(Reply) reply = reply_unpack(packed->bytes, packed->length);
     Parcel *parcel = parcel_new(reply, packed->route, key->accepts_gzip);
     if (parcel && is_hot)
         keep_ready(cache, key, parcel, &packed->warrant);
