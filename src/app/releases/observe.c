@@ -83,21 +83,25 @@ static void describe_rating(json_t *body, const ReleaseRating *rating)
     member_set(body, "rules", json_or_null(member_get(listing, "rules")));
 }
 
-/* Against the newest release that was read whole before it. */
+/* Of the releases that have been the newest. Borrowed; NULL for none. */
+static const json_t *newest_read_whole(const Entry *entry, const char *purl)
+{
+    size_t i;
+    const json_t *item, *found = NULL;
+    json_array_foreach(entry_releases(entry), i, item)
+        if (member_is_true(item, "was_newest") && member_is_true(item, "is_whole") &&
+            text_equal(member_text(item, "package"), purl) &&
+            (!found || json_list_has(member_get(item, "asked"), "")))
+            found = item;
+    return found;
+}
+
 static void describe_change(json_t *body, Store *store, const Entry *entry,
                             const ReleaseContents *contents)
 {
-    size_t i;
-    const json_t *item, *before = NULL;
-    json_array_foreach(entry_releases(entry), i, item) {
-        gboolean was_newest =
-            json_list_has(member_get(item, "asked"), "") || member_is_true(item, "was_newest");
-        if (!before && was_newest && member_is_true(item, "is_whole") &&
-            text_equal(member_text(item, "package"), member_text(body, "package")))
-            before = item;
-        if (before == item && text_equal(member_text(item, "digest"), member_text(body, "digest")))
-            return;
-    }
+    const json_t *before = newest_read_whole(entry, member_text(body, "package"));
+    if (text_equal(member_text(before, "digest"), member_text(body, "digest")))
+        return;
     g_autoptr(ReleaseContents) earlier =
         contents->cause ? NULL : release_stored_contents(store, member_text(before, "contents"));
     g_autoptr(ReleaseDifference) difference =

@@ -113,15 +113,16 @@ static size_t window_length(const char *text, size_t length)
     static const char *const cuts[] = {";\nvar ",  "}\nfunction ", ";\nconst ", "\ndef ",
                                        "\nclass ", "\n@",          ";var ",     "}function ",
                                        ";const ",  ";\n",          "\n"};
-    const size_t least = OUTLINE_WINDOW_BYTES / 2;
+    const size_t least = OUTLINE_WINDOW_BYTES / 4;
     if (length <= OUTLINE_WINDOW_BYTES)
         return length;
     for (size_t i = 0; i < G_N_ELEMENTS(cuts); i++) {
-        const char *cut = ascii_find(text + least, MIN(length, SYNTAX_MAX_BYTES) - least, cuts[i]);
+        const char *cut =
+            ascii_find(text + least, MIN(length, OUTLINE_WINDOW_BYTES) - least, cuts[i]);
         if (cut)
             return (size_t)(cut - text) + 1;
     }
-    return MIN(length, SYNTAX_MAX_BYTES);
+    return OUTLINE_WINDOW_BYTES;
 }
 
 static void cut_into_windows(Module *module, size_t length, gboolean is_indivisible)

@@ -207,6 +207,38 @@ PackageParts package_parts(const GPtrArray *files, const char *named)
     return parts;
 }
 
+static gboolean any_matches(const GPtrArray *files, const char *pattern)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    for (guint i = 0; regex && i < files->len; i++) {
+        const SkillFile *file = files->pdata[i];
+        size_t length;
+        const char *text = g_bytes_get_data(file->bytes, &length);
+        if (file->kind == CONTENT_TEXT && length > 0 &&
+            g_regex_match_full(regex, text, (gssize)length, 0, 0, NULL, NULL))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean package_parts_may_load(const PackageParts *parts, const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *stem = g_regex_escape_string(
+        name, (gint)(strrchr(name, '.') ? (size_t)(strrchr(name, '.') - name) : strlen(name)));
+    g_autofree char *pattern =
+        g_strdup_printf("[\"'`][\\w./-]{0,100}?(?<![\\w-])%s(?:\\.\\w{1,4})?[\"'`]", stem);
+    return any_matches(parts->own, pattern);
+}
+
+gboolean package_parts_run_inert_file(const PackageParts *parts, const char *named)
+{
+    return g_regex_match_simple("\\.(?:d\\.[cm]?ts|(?:[cm]?[jt]s|css)\\.map)(?!\\w)", named,
+                                G_REGEX_RAW, 0) ||
+           any_matches(parts->own, "\\brequire\\([\"'`]\\.[^\"'`]{0,200}\\.(?:d\\.[cm]?ts|(?:[cm]?["
+                                   "jt]s|css)\\.map)[\"'`]");
+}
+
 void package_parts_clear(PackageParts *parts)
 {
     g_ptr_array_unref(parts->own);

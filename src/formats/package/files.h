@@ -21,5 +21,12 @@ typedef struct {
 
 /* `named` is the text of the manifest's entry points and install steps. */
 PackageParts package_parts(const GPtrArray *files, const char *named);
+
+/* Whether its own code has the file's name in a text, from which it could put the path together. */
+gboolean package_parts_may_load(const PackageParts *parts, const char *path);
+
+/* Whether it runs a source map or a type declaration, which are not read, as code. */
+gboolean package_parts_run_inert_file(const PackageParts *parts, const char *named);
+
 void package_parts_clear(PackageParts *parts);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PackageParts, package_parts_clear)

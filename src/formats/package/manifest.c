@@ -4,12 +4,13 @@
 #include "formats/package/imports.h"
 #include "formats/project/toml.h"
 #include "formats/skill/content.h"
+#include "formats/skill/member.h"
 
 #include <string.h>
 
 enum {
     MAX_DEPENDENCIES = 1000,
-    MAX_ENTRY_POINT_BYTES = 64 * 1024,
+    MAX_ENTRY_POINT_BYTES = 256 * 1024,
 };
 
 typedef struct {
@@ -123,6 +124,16 @@ json_t *npm_manifest_essentials(const json_t *manifest)
                      dependencies);
 }
 
+static void add_exports(const ManifestReading *reading, const json_t *exports)
+{
+    const char *path = json_string_value(exports);
+    if (path && !is_inert_name(path))
+        add_entry_point(reading, path);
+    for (void *at = json_object_iter((json_t *)exports); at;
+         at = json_object_iter_next((json_t *)exports, at))
+        add_exports(reading, json_object_iter_value(at));
+}
+
 static void read_package_json(const ManifestReading *reading)
 {
     g_autoptr(json_t) json = json_of(reading, "package.json");
@@ -156,6 +167,7 @@ static void read_package_json(const ManifestReading *reading)
                                           : member_text(json, "main"));
     add_entry_point(reading, member_text(json, "bin"));
     add_entry_point(reading, member_text(json, "main"));
+    add_exports(reading, member_get(json, "exports"));
     /* An install step may run any other script. */
     json_object_foreach(member_get(json, "scripts"), key, value)
         for (guint i = 0, count = reading->manifest->install_steps->len;

@@ -171,6 +171,26 @@ static void read_reading(Evidence *evidence, const json_t *reading, const json_t
     evidence->is_yanked = text_equal(member_text(reading, "withdrawal"), "yanked");
 }
 
+/* By its name alone, a server answers for its newest releases and what they depend on. */
+static void read_newest_releases(Evidence *evidence, const json_t *releases,
+                                 const json_t *inspected)
+{
+    gboolean is_of_source = text_equal(member_text(inspected, "listed_from"), "package"),
+             has_any = FALSE;
+    size_t i;
+    const json_t *release;
+    json_array_foreach(releases, i, release) {
+        if (!member_is_true(release, "is_newest"))
+            continue;
+        has_any |= member_text(release, "version") != NULL;
+        add_concerns(evidence->advisories, member_get(release, "advisories"), "id");
+        if (is_of_source)
+            add_concerns(evidence->findings, member_get(release, "rules"), "rule");
+    }
+    if (is_of_source && releases && !has_any)
+        evidence->standing = STANDING_MISSING;
+}
+
 /* See rules/releases/standing.h. */
 static Evidence *with_release(Evidence *evidence, const json_t *entry)
 {
@@ -226,11 +246,6 @@ Evidence *evidence_read(const json_t *entry)
     evidence->has_package = member_get(entry, "npm_package") || member_get(entry, "pypi_package");
     evidence->advisories_are_known = member_get(advisories, "count") != NULL;
     add_concerns(evidence->advisories, member_get(advisories, "items"), "id");
-    /* By its name alone, a server answers for what its newest releases depend on. */
-    size_t i;
-    const json_t *release;
-    json_array_foreach(member_get(entry, "releases"), i, release)
-        if (member_is_true(release, "is_newest"))
-            add_concerns(evidence->advisories, member_get(release, "advisories"), "id");
+    read_newest_releases(evidence, member_get(entry, "releases"), member_get(entry, "register"));
     return with_release(evidence, entry);
 }

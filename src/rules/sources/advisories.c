@@ -128,7 +128,7 @@ static void apply(json_t *state, const Row *row, const Entry *entry, json_t *eve
             events_add(events, "advisory", N_("Advisory %s affects %s %s"), id,
                        member_text(advisory, "package"),
                        member_text(advisory, "version") ? member_text(advisory, "version")
-                                                        : "(withdrawn)");
+                                                        : "(some versions)");
         member_set(state, id, json_true());
     }
 }

@@ -10,6 +10,8 @@
 
 #include <string.h>
 
+#define MAX_CODE_BYTES (24 * MEBIBYTE)
+
 enum {
     MAX_FINDINGS = 500
 };
@@ -19,6 +21,7 @@ typedef struct {
     const char *name;
     Skill *package;
     ReleaseContents *contents;
+    const PackageParts *parts;
 } Scanning;
 
 static void reweigh(Finding *finding, Severity severity, const char *context)
@@ -56,7 +59,9 @@ static void scan_lesser_part(const Scanning *scanning, const GPtrArray *files, S
         Finding *finding = scan->findings->pdata[i];
         if (finding->severity < SEVERITY_HIGH)
             continue;
-        if (finding->severity <= lessened)
+        if (finding->severity <= lessened &&
+            (files != scanning->parts->aside ||
+             !package_parts_may_load(scanning->parts, finding->file)))
             reweigh(finding, SEVERITY_MEDIUM, context);
         g_ptr_array_add(scanning->contents->findings, g_steal_pointer(&scan->findings->pdata[i]));
     }
@@ -120,9 +125,9 @@ static void lessen_own_secrets(GPtrArray *findings)
     }
 }
 
-static void scan_code(const Scanning *scanning, const PackageManifest *manifest,
-                      const PackageParts *parts)
+static void scan_code(const Scanning *scanning, const PackageManifest *manifest)
 {
+    const PackageParts *parts = scanning->parts;
     ReleaseContents *contents = scanning->contents;
     for (guint i = 0; i < manifest->install_steps->len; i++)
         take_install_step(scanning, manifest->install_steps->pdata[i]);
@@ -133,6 +138,9 @@ static void scan_code(const Scanning *scanning, const PackageManifest *manifest,
     scan_lesser_part(scanning, parts->aside, SEVERITY_CRITICAL,
                      "nothing in the package names this file");
     scan_lesser_part(scanning, parts->bundled, SEVERITY_HIGH, "it is in a bundled dependency");
+    if (package_parts_run_inert_file(parts, manifest->entry_points->str))
+        gaps_add(scanning->package->gaps, scanning->name,
+                 "it runs a source map or a type declaration as code, and those are not read");
     take_dependencies(contents);
     for (guint i = 0; i < scanning->package->files->len; i++) {
         const SkillFile *file = scanning->package->files->pdata[i];
@@ -228,6 +236,21 @@ static void read_tools(ReleaseContents *contents, const Skill *package,
         find_delegates(contents, own);
 }
 
+/* More could not be scanned in time, so it is better said at once. */
+static void leave_out_excess(GPtrArray *own, Skill *package, const char *name)
+{
+    size_t bytes = 0;
+    for (guint i = 0; i < own->len; i++) {
+        const SkillFile *file = own->pdata[i];
+        bytes += file->kind == CONTENT_TEXT ? g_bytes_get_size(file->bytes) : 0;
+    }
+    if (bytes <= MAX_CODE_BYTES)
+        return;
+    gaps_add(package->gaps, name, "its code is larger than the limit of %zu MiB",
+             MAX_CODE_BYTES / MEBIBYTE);
+    g_ptr_array_set_size(own, 0);
+}
+
 static char *cause_of(const GPtrArray *gaps)
 {
     const Gap *first = gaps->len > 0 ? gaps->pdata[0] : NULL;
@@ -242,10 +265,11 @@ ReleaseContents *package_scan(const Scanner *scanner, Skill *package, const char
     ReleaseContents *contents = release_contents_new();
     g_autoptr(PackageManifest) manifest = package_manifest_read(package, contents);
     g_auto(PackageParts) parts = package_parts(package->files, manifest->entry_points->str);
+    leave_out_excess(parts.own, package, name);
     if (scanner)
         scan_code(&(Scanning){scanner, contents->package ? contents->package->name : name, package,
-                              contents},
-                  manifest, &parts);
+                              contents, &parts},
+                  manifest);
     read_tools(contents, package, manifest, parts.own);
     contents->cause = cause_of(package->gaps);
     contents->digest = g_strconcat("sha256:", package->digest.hex, NULL);

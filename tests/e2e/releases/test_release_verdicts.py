@@ -86,6 +86,16 @@ def test_each_release_has_its_own_tier(assay, shelf):
     assert checked(assay, "pypi:py-kit==1.0") == ("review", {"version_yanked"})
 
 
+def test_a_server_whose_package_is_gone_is_not_allowed_on_what_it_once_held(assay, up, shelf):
+    shelf.npm("kit", "1.0.0")
+    name = add_server(assay)
+    sweep(assay)
+    assert ask(assay, name) == ("allow", set())
+    del shelf.listings["kit"]
+    sweep(assay)
+    assert ask(assay, name) == ("review", {"version_missing"})
+
+
 def test_a_version_of_an_agent_needs_to_exist_and_to_have_been_checked_for_advisories(assay, up, shelf):
     shelf.npm("rocket", "0.9.0")
     shelf.npm("rocket", "1.0.0")
