@@ -178,6 +178,7 @@ def test_a_backup_of_an_earlier_format_is_migrated(original, each_database, tmp_
     (_, header), *rest = frames_of(original.backup)
     older = json.loads(header)
     older["migrations"].remove("0110-shared-values")
+    older["migrations"].remove("0404-earlier-rewrites")  # which writes to that table
     older["tables"] = [table for table in older["tables"] if table["name"] != "shared_values"]
     at = rest.index((b"T", b'{"name":"shared_values"}'))
     del rest[at:at + 2]
