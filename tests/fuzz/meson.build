@@ -1,5 +1,6 @@
 target_sources = files(
-  'targets/archive.c', 'targets/document.c', 'targets/guard.c', 'targets/header.c', 'targets/image.c', 'targets/list.c',
+  'targets/archive.c', 'targets/code.c',
+  'targets/document.c', 'targets/guard.c', 'targets/header.c', 'targets/image.c', 'targets/list.c',
   'targets/mcp.c', 'targets/orders.c',
   'targets/package.c', 'targets/page.c', 'targets/project.c', 'targets/reply.c', 'targets/request.c',
   'targets/scan.c', 'targets/skill.c', 'targets/stored.c', 'targets/table.c', 'targets/typed.c',
