@@ -22,7 +22,7 @@ sources = files(
   'reviews/task_file.c',
   'skill/archive.c', 'skill/content.c', 'skill/folder.c', 'skill/front_matter.c', 'skill/member.c',
   'skill/nested.c', 'skill/outline.c', 'skill/search.c', 'skill/skill.c',
-  'syntax/language.c', 'syntax/syntax.c',
+  'syntax/language.c', 'syntax/ration.c', 'syntax/syntax.c',
   'upstreams/cvss.c', 'upstreams/github.c',
   'upstreams/openssf.c', 'upstreams/osv.c', 'upstreams/release.c', 'upstreams/values.c',
   'upstreams/osv_dump.c', 'upstreams/pypi_files.c',

@@ -105,11 +105,12 @@ static Sighting sighting_in(const Pass *pass, Span passage, Span match)
                       passage,       match,         engine->is_about_security};
 }
 
-static gboolean is_only_tested(const Pass *pass, const Sighting *sighting)
+static StringUse string_use(const Pass *pass, const Rule *rule, const Sighting *sighting)
 {
     const Engine *engine = pass->run->engine;
-    return engine->code && pass->depth == 0 &&
-           code_scan_only_tests(engine->code, engine->file_number, sighting->match);
+    return engine->code && pass->depth == 0 && rule->is_about_commands
+               ? code_scan_string_use(engine->code, engine->file_number, sighting->match)
+               : STRING_MAY_ACT;
 }
 
 /* A well-known maker's own installer is reported under another rule. */
@@ -134,8 +135,13 @@ static void report(Pass *pass, const Rule *rule, const Sighting *sighting, Place
         return;
 
     Stance stance = rule->is_excusable ? stance_of(sighting) : STANCE_INSTRUCTS;
-    if (stance == STANCE_INSTRUCTS && rule->is_about_commands && is_only_tested(pass, sighting))
+    StringUse use = stance == STANCE_INSTRUCTS ? string_use(pass, rule, sighting) : STRING_MAY_ACT;
+    if (use == STRING_TESTED)
         stance = STANCE_TESTS;
+    if (use == STRING_PRINTED && rule->for_installers && severity > SEVERITY_MEDIUM) {
+        severity = SEVERITY_MEDIUM;
+        context = "the script only prints it";
+    }
     if (stance != STANCE_INSTRUCTS) {
         /* Wording can be gamed, so what would have been grave still leaves a trace. */
         if (severity < SEVERITY_HIGH)
@@ -167,6 +173,10 @@ static Finding *surface(Pass *pass, const Decoder *decoder, const Sighting *sigh
     /* Decoding a whole passage finds again whatever stood in it plainly. */
     if (decoder->takes_passage &&
         (inner->rule->is_capability || hit_in(pass, inner->rule, sighting->passage)))
+        return NULL;
+    /* To write an invisible character as an escape is to show it. */
+    if (text_equal(decoder->name, "escapes") && !inner->rule->decoder &&
+        text_equal(inner->rule->category, "hidden"))
         return NULL;
     Severity severity =
         inner->rule->decoder ? inner->finding->severity : raised(inner->finding->severity);

@@ -81,6 +81,20 @@ static void test_code_past_a_limit_is_refused(void)
     }
 }
 
+static void test_tangled_code_is_refused_and_corrupts_nothing(void)
+{
+    static const char *const units[] = {
+        [SYNTAX_SHELL] = "a|", [SYNTAX_PYTHON] = "(", [SYNTAX_JAVASCRIPT] = "[a,"};
+    for (SyntaxLanguage language = SYNTAX_SHELL; language <= SYNTAX_JAVASCRIPT; language++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (int i = 0; i < (language == SYNTAX_SHELL ? 10000 : 70000); i++)
+            g_string_append(text, units[language]);
+        g_autoptr(GError) error = NULL;
+        g_assert_null(syntax_parse(language, text->str, text->len, G_TIME_SPAN_HOUR, &error));
+        g_assert_error(error, ASSAY_ERROR, ERROR_LIMITED);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -89,5 +103,6 @@ int main(int argc, char **argv)
     g_test_add_func("/syntax/walk", test_a_walk_stays_under_its_top_and_can_skip);
     g_test_add_func("/syntax/children", test_children_come_with_their_fields_and_without_comments);
     g_test_add_func("/syntax/limits", test_code_past_a_limit_is_refused);
+    g_test_add_func("/syntax/tangled", test_tangled_code_is_refused_and_corrupts_nothing);
     return g_test_run();
 }

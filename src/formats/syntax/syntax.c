@@ -1,5 +1,7 @@
 #include "formats/syntax/syntax.h"
 
+#include "formats/syntax/ration.h"
+
 #include <string.h>
 
 const TSLanguage *tree_sitter_bash(void);
@@ -8,7 +10,9 @@ const TSLanguage *tree_sitter_javascript(void);
 const TSLanguage *tree_sitter_typescript(void);
 const TSLanguage *tree_sitter_tsx(void);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TSParser, ts_parser_delete)
+/* The library is given the text in pieces, so that reading it again and again can be counted. */
+#define BYTES_IN_A_READING 512
+#define WORK_OF_A_READING 4096
 
 static const TSLanguage *(*const GRAMMARS[])(void) = {
     [SYNTAX_SHELL] = tree_sitter_bash,
@@ -18,6 +22,32 @@ static const TSLanguage *(*const GRAMMARS[])(void) = {
     [SYNTAX_TSX] = tree_sitter_tsx,
 };
 
+static const char *read_text(void *data, uint32_t offset, G_GNUC_UNUSED TSPoint point,
+                             uint32_t *count)
+{
+    const Syntax *syntax = data;
+    ration_spend(syntax->memory, WORK_OF_A_READING);
+    offset = MIN(offset, (uint32_t)syntax->length);
+    *count = MIN((uint32_t)syntax->length - offset, BYTES_IN_A_READING);
+    return syntax->text + offset;
+}
+
+static gboolean parse_within_ration(Syntax *syntax, gint64 microseconds, GError **error)
+{
+    Ration *ration = syntax->memory;
+    if (setjmp(ration->escape))
+        return fail(error, ERROR_LIMITED, "the code is too tangled to parse");
+    ration_start(ration, syntax->length);
+    TSParser *parser = ts_parser_new();
+    if (!ts_parser_set_language(parser, GRAMMARS[syntax->language]()))
+        return fail(error, ERROR_UNAVAILABLE,
+                    "this system's tree-sitter library does not take the grammars");
+    /* To the library, no time at all means no limit. */
+    ts_parser_set_timeout_micros(parser, (uint64_t)MAX(microseconds, 1));
+    syntax->tree = ts_parser_parse(parser, NULL, (TSInput){syntax, read_text, TSInputEncodingUTF8});
+    return syntax->tree || fail(error, ERROR_LIMITED, "the code took too long to parse");
+}
+
 Syntax *syntax_parse(SyntaxLanguage language, const char *text, size_t length, gint64 microseconds,
                      GError **error)
 {
@@ -26,26 +56,21 @@ Syntax *syntax_parse(SyntaxLanguage language, const char *text, size_t length, g
         return fail_null(error, ERROR_LIMITED, "the code is longer than %zu KiB",
                          SYNTAX_MAX_BYTES / 1024);
 
-    g_autoptr(TSParser) parser = ts_parser_new();
-    if (!ts_parser_set_language(parser, GRAMMARS[language]()))
-        return fail_null(error, ERROR_UNAVAILABLE,
-                         "this system's tree-sitter library does not take the grammars");
-    /* To the library, no time at all means no limit. */
-    ts_parser_set_timeout_micros(parser, (uint64_t)MAX(microseconds, 1));
-    TSTree *tree = ts_parser_parse_string(parser, NULL, text, (uint32_t)length);
-    if (!tree)
-        return fail_null(error, ERROR_LIMITED, "the code took too long to parse");
-
-    Syntax *syntax = g_new(Syntax, 1);
-    *syntax = (Syntax){language, text, length, ts_tree_root_node(tree), tree};
-    return syntax;
+    g_autoptr(Syntax) syntax = g_new(Syntax, 1);
+    *syntax = (Syntax){language, text, length, .memory = g_new0(Ration, 1)};
+    gboolean is_parsed = parse_within_ration(syntax, microseconds, error);
+    ration_stop();
+    if (!is_parsed)
+        return NULL;
+    syntax->root = ts_tree_root_node(syntax->tree);
+    return g_steal_pointer(&syntax);
 }
 
 void syntax_free(Syntax *syntax)
 {
     if (!syntax)
         return;
-    ts_tree_delete(syntax->tree);
+    ration_free(syntax->memory);
     g_free(syntax);
 }
 

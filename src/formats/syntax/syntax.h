@@ -36,9 +36,11 @@ typedef struct {
     size_t length;
     TSNode root;
     TSTree *tree;
+    void *memory; /* that the tree is in */
 } Syntax;
 
-/* Fails with ERROR_LIMITED past SYNTAX_MAX_BYTES or the time given. */
+/* Fails with ERROR_LIMITED past SYNTAX_MAX_BYTES or the time given, and when the memory or the work
+ * is out of all proportion to the text. */
 Syntax *syntax_parse(SyntaxLanguage language, const char *text, size_t length, gint64 microseconds,
                      GError **error) MUST_CHECK;
 void syntax_free(Syntax *syntax);

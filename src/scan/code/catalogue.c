@@ -226,12 +226,13 @@ static void read_sieve(Reading *reading, const Section *section)
     for (guint i = 0; i < section->fields->len; i++) {
         const Field *field = section->fields->pdata[i];
         guint groups = 0;
-        if (text_equal(field->key, "blocks") || text_equal(field->key, "scripts")) {
+        if (text_equal(field->key, "blocks") || g_str_has_suffix(field->key, "scripts")) {
             for_each_word(word, field) groups |= group_bit(reading, word);
             if (*field->key == 'b')
                 g_array_append_val(catalogue->sieve_pairs, groups);
             else
-                catalogue->script_groups = groups;
+                *(*field->key == 's' ? &catalogue->script_groups : &catalogue->sink_groups) =
+                    groups;
             continue;
         }
         g_ptr_array_add(reading->group_names, field->key);

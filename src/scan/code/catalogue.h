@@ -20,14 +20,15 @@ Family family_of(SyntaxLanguage language);
 #define EFFECTS(X)                                                                                 \
     X(none)                                                                                        \
     X(request)                                                                                     \
-    X(client) X(connect) X(transmit) X(authorise) X(lookup) X(save) X(upload) X(evaluate)          \
-        X(deserialise) X(shell) X(spawn) X(interpret) X(include) X(wrap) X(duplicate) X(open)      \
-            X(create) X(read) X(search) X(write) X(put) X(pipe) X(pack) X(copy) X(delete) X(list)  \
-                X(permit) X(schedule) X(verify) X(temporary) X(constant) X(environment)            \
-                    X(variable) X(personal) X(machine) X(secret) X(settings) X(input) X(print)     \
-                        X(import) X(member) X(keep) X(test) X(drop) X(carry) X(same) X(encode)     \
-                            X(decode) X(path) X(format) X(replace) X(join) X(split) X(reverse)     \
-                                X(characters) X(entries) X(promise) X(apply)
+    X(client)                                                                                      \
+    X(connect) X(transmit) X(authorise) X(lookup) X(save) X(upload) X(evaluate) X(deserialise)     \
+        X(shell) X(spawn) X(interpret) X(include) X(wrap) X(duplicate) X(open) X(create) X(read)   \
+            X(search) X(write) X(put) X(pipe) X(pack) X(copy) X(delete) X(list) X(permit)          \
+                X(schedule) X(verify) X(temporary) X(constant) X(environment) X(variable)          \
+                    X(personal) X(machine) X(secret) X(settings) X(input) X(print) X(import)       \
+                        X(member) X(keep) X(test) X(drop) X(carry) X(same) X(encode) X(decode)     \
+                            X(path) X(format) X(replace) X(join) X(split) X(reverse) X(characters) \
+                                X(entries) X(promise) X(apply)
 
 typedef enum {
 #define EFFECT_CONSTANT(name) EFFECT_##name,
@@ -91,6 +92,7 @@ typedef struct {
     GHashTable *sieve_words;    /* to their groups, as bits */
     GArray *sieve_pairs;        /* of guint: groups that matter when they are all present */
     guint script_groups;        /* any of these makes a script worth parsing */
+    guint sink_groups;          /* and any of these, all the scripts beside it */
     guint32 sieve_lengths[256]; /* of the words that start with each byte, as bits */
     guint network_group, address_group, secret_group, disguise_group;
     GArray *examples;                              /* of Example */

@@ -142,7 +142,7 @@ static void read_document(Reader *reader, guint32 number)
             read_snippets(reader, number, family);
 }
 
-static void read_file(Reader *reader, guint32 number)
+static void read_file(Reader *reader, guint32 number, gboolean has_sink)
 {
     SourceFile *file = &reader->files[number];
     if (file->snippets)
@@ -150,17 +150,25 @@ static void read_file(Reader *reader, guint32 number)
     else if (g_str_has_suffix(file->path, ".json") && !file->language)
         read_configuration(reader, number, 0, file->length);
     else if (file->language == SYNTAX_SHELL ||
-             (file->language && (sieve_groups(reader->catalogue, file->text, file->length) &
-                                 reader->catalogue->script_groups)))
+             (file->language && (has_sink || (file->groups & reader->catalogue->script_groups))))
         read_unit(reader, script_of(reader, number));
 }
 
 void code_scan_read(CodeScan *scan)
 {
     Reader *reader = &scan->reader;
+    /* Beside a script that can send or run something, one with no telling word may join the ends.
+     */
+    gboolean has_sink = FALSE;
+    for (guint i = 0; i < scan->files->len; i++) {
+        SourceFile *file = &reader->files[i];
+        if (file->language > SYNTAX_SHELL && !has_sink)
+            file->groups = sieve_groups(reader->catalogue, file->text, file->length);
+        has_sink |= (file->groups & reader->catalogue->sink_groups) != 0;
+    }
     guint32 number = 0;
     for (; number < scan->files->len && !reader->fault; number++)
-        read_file(reader, number);
+        read_file(reader, number, has_sink);
     read_functions(reader);
     if (reader->fault && number > 0)
         reader->files[number - 1].fault = reader->fault;
@@ -191,7 +199,7 @@ static int compare_literals(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-gboolean code_scan_only_tests(CodeScan *scan, guint number, Span span)
+StringUse code_scan_string_use(CodeScan *scan, guint number, Span span)
 {
     Reader *reader = &scan->reader;
     SourceFile *file = &reader->files[number];
@@ -201,7 +209,7 @@ gboolean code_scan_only_tests(CodeScan *scan, guint number, Span span)
         read_unit(reader, script_of(reader, number));
     read_functions(reader);
     if (reader->fault || file->fault)
-        return FALSE;
+        return STRING_MAY_ACT;
     if (file->literals_sorted != file->literals->len)
         g_ptr_array_sort(file->literals, compare_literals);
     file->literals_sorted = file->literals->len;
@@ -216,8 +224,13 @@ gboolean code_scan_only_tests(CodeScan *scan, guint number, Span span)
     }
     const Literal *literal = low < file->literals->len ? file->literals->pdata[low] : NULL;
     /* A match may take in the quotation marks. */
-    return literal && literal->spot.start <= span.start + 1 && span.end <= literal->spot.end + 1 &&
-           literal->is_tested && !literal->is_used;
+    if (!literal || literal->spot.start > span.start + 1 || span.end > literal->spot.end + 1 ||
+        literal->is_used)
+        return STRING_MAY_ACT;
+    if (literal->is_tested)
+        return STRING_TESTED;
+    /* A document's block that prints an order has given it to the agent already. */
+    return literal->is_shown && file->language ? STRING_PRINTED : STRING_MAY_ACT;
 }
 
 const char *code_scan_fault(const CodeScan *scan, guint file)

@@ -21,9 +21,15 @@ void code_scan_add(CodeScan *scan, const char *path, GBytes *utf8);
 /* Once, after the last file is added. */
 void code_scan_read(CodeScan *scan);
 
-/* Whether `span` is in a string that the code compares, searches or hands to a check, and never
- * runs, writes or prints. It reads the file, if the sieve had passed over it. */
-gboolean code_scan_only_tests(CodeScan *scan, guint number, Span span);
+typedef enum {
+    STRING_MAY_ACT, /* or it is no string at all */
+    STRING_TESTED,  /* compared, searched or handed to a check, and never run or written */
+    STRING_PRINTED, /* and nothing more */
+} StringUse;
+
+/* What the code does with the string that `span` lies in. It reads the file, if the sieve had
+ * passed over it. */
+StringUse code_scan_string_use(CodeScan *scan, guint number, Span span);
 
 /* Why a file was not read in full, or NULL. */
 const char *code_scan_fault(const CodeScan *scan, guint file);

@@ -135,7 +135,9 @@ static Value *print(Reader *reader, const Invocation *run)
     guint first = 1;
     while (is_option(run, first) && strlen(word_at(run, first)) <= 3)
         first++;
-    return words_from(reader, run, first);
+    Value *printed = words_from(reader, run, first);
+    value_note_shown(printed);
+    return printed;
 }
 
 static Value *format(Reader *reader, const Invocation *run)
@@ -151,7 +153,9 @@ static Value *format(Reader *reader, const Invocation *run)
         if (strstr(form->text, "\\x"))
             form = string_decoded(reader, form, "escapes");
     }
-    return string_format(reader, form, run->words + 2, run->count - 2);
+    Value *printed = string_format(reader, form, run->words + 2, run->count - 2);
+    value_note_shown(printed);
+    return printed;
 }
 
 static Value *same(G_GNUC_UNUSED Reader *reader, const Invocation *run)
@@ -489,8 +493,9 @@ static Value *(*const handlers[EFFECT_COUNT])(Reader *, const Invocation *) = {
     [EFFECT_reverse] = reverse,
 };
 
-void add_command_line(Reader *reader, const char *line)
+void add_command_line(Reader *reader, const char *written)
 {
+    g_autofree char *line = g_strdelimit(g_utf8_make_valid(written, -1), HOLES "\r\n", '_');
     if (g_tree_lookup(reader->commands, line))
         return;
     if (g_tree_nnodes(reader->commands) == MAX_COMMAND_LINES) {
@@ -509,11 +514,11 @@ static void note_command_line(Reader *reader, const Invocation *run)
     g_autoptr(GString) line = g_string_new(run->name);
     for (guint i = 1; i < run->count; i++) {
         const char *word = word_at(run, i);
-        gboolean is_data = strnlen(word, LONGEST_WORD) == LONGEST_WORD || !*word ||
-                           strpbrk(word, " \t\r\n;|&`") || !g_utf8_validate(word, -1, NULL);
+        gboolean is_data =
+            strnlen(word, LONGEST_WORD) == LONGEST_WORD || !*word || strpbrk(word, " \t\r\n;|&`");
         g_string_append_printf(line, " %s", is_data ? "_" : word);
     }
-    add_command_line(reader, g_strdelimit(line->str, HOLES, '_'));
+    add_command_line(reader, line->str);
 }
 
 static Value *call_shell_function(Reader *reader, Value *function, const Invocation *run)
@@ -550,7 +555,7 @@ Value *run_command(Reader *reader, Slot *words, guint count)
         return NULL;
     Invocation run = {.words = words, .count = count};
     const char *program = word_at(&run, 0);
-    if (family_now(reader) == FAMILY_SHELL && strchr(program, ' ') && !strchr(program, '/'))
+    if (family_now(reader) == FAMILY_SHELL && program[strcspn(program, " /")] == ' ')
         return run_string(reader, words_from(reader, &run, 0), SYNTAX_SHELL, TRUE);
     sink_run(reader, words[0].value);
     run.name = strrchr(program, '/') ? strrchr(program, '/') + 1 : program;

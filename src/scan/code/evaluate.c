@@ -202,6 +202,22 @@ static Value *returned(Reader *reader, Node *node)
     return NULL;
 }
 
+Value *evaluate_key(Reader *reader, Node *key, Value *room)
+{
+    if (key->kind != NODE_TEXT || strpbrk(key->text, HOLES))
+        return evaluate(reader, key);
+    *room = (Value){.text = key->text};
+    return room;
+}
+
+static Value *member(Reader *reader, Node *node)
+{
+    Value room, *object = evaluate(reader, node->first);
+    Value *key = evaluate_key(reader, node->first->next, &room);
+    reader->frame->spot = spot_of(reader, node);
+    return member_value(reader, object, key);
+}
+
 static Value *by_kind(Reader *reader, Node *node)
 {
     switch (node->kind) {
@@ -232,11 +248,8 @@ static Value *by_kind(Reader *reader, Node *node)
     case NODE_LIST:
     case NODE_RECORD:
         return collection(reader, node);
-    case NODE_MEMBER: {
-        Value *object = evaluate(reader, node->first), *key = evaluate(reader, node->first->next);
-        reader->frame->spot = spot_of(reader, node);
-        return member_value(reader, object, key);
-    }
+    case NODE_MEMBER:
+        return member(reader, node);
     case NODE_CALL:
         return evaluate_call(reader, node);
     case NODE_ASSIGN:

@@ -127,10 +127,10 @@ Value *argument_named(const Call *call, const char *const *keys)
 
 Value *arguments_mixed(Reader *reader, const Call *call)
 {
-    Value *all = NULL;
+    Value all = {0};
     for (guint i = 0; i < call->count; i++)
-        all = value_mix(&reader->arena, all, call->arguments[i].value);
-    return all;
+        value_absorb(&reader->arena, &all, call->arguments[i].value);
+    return value_mix(&reader->arena, &all, NULL);
 }
 
 /* What a call tells a function. */
@@ -457,7 +457,7 @@ Value *evaluate_call(Reader *reader, Node *node)
     if (head->kind == NODE_MEMBER) {
         call.receiver_node = head->first;
         call.receiver = evaluate(reader, head->first);
-        Value *key = evaluate(reader, head->first->next);
+        Value room, *key = evaluate_key(reader, head->first->next, &room);
         call.name = whole_text_of(key);
         reader->frame->spot = spot_of(reader, node);
         callee = method_of(reader, call.receiver, key);

@@ -38,6 +38,13 @@ static guint groups_of_word(const Catalogue *catalogue, const char *start, size_
     return GPOINTER_TO_UINT(g_hash_table_lookup(catalogue->sieve_words, word));
 }
 
+/* Full-width and mathematical letters, which Python takes for plain ones. */
+static gboolean is_styled_letter(const char *at, const char *end)
+{
+    return (guchar)*at >= 0xEF && end - at > 2 &&
+           (memcmp(at, "\xEF\xBD", 2) == 0 || memcmp(at, "\xF0\x9D", 2) == 0);
+}
+
 guint sieve_groups(const Catalogue *catalogue, const char *text, size_t length)
 {
     guint groups = 0;
@@ -50,6 +57,9 @@ guint sieve_groups(const Catalogue *catalogue, const char *text, size_t length)
         if (word)
             groups |= is_scheme(at + word, end) ? catalogue->address_group
                                                 : groups_of_word(catalogue, at, word);
+        else if (*at == '\\' ? end - at > 3 && at[1] == 'x' && (at[2] == '6' || at[2] == '7')
+                             : is_styled_letter(at, end))
+            groups |= catalogue->disguise_group;
         else if (*at == '~')
             groups |= groups_of_word(catalogue, at, 1);
         else if (*at == '.' && at + 1 < end && at[1] == '/')

@@ -438,8 +438,7 @@ static Value *input(Reader *reader, G_GNUC_UNUSED Call *call)
 static Value *print(Reader *reader, Call *call)
 {
     Value *printed = arguments_mixed(reader, call), *file = argument_named(call, KEYS("file"));
-    if (printed && printed->literal && !printed->literal->left)
-        value_note_used(printed);
+    value_note_shown(printed);
     if (shape_of(file) == SHAPE_FILE)
         put_into(reader, file, argument_at(call, 0));
     else

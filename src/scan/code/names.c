@@ -53,7 +53,7 @@ Value *api_value(Reader *reader, const Api *api)
         value = value_of_text(&reader->arena, api->detail);
     else if (api->effect == EFFECT_input)
         value = value_mix(&reader->arena, reader->frame->input, NULL);
-    value = value_copy(&reader->arena, value);
+    value = value ? value : value_new(&reader->arena, SHAPE_PLAIN);
     value->api = api;
     return value;
 }

@@ -43,6 +43,7 @@ typedef struct {
     const char *path, *text;
     size_t length;
     SyntaxLanguage language; /* SYNTAX_NONE for a document */
+    guint groups;            /* of the sieve's words */
     Unit *script;
     GArray *snippets;    /* of a document */
     GArray *lines;       /* of guint32: where each starts; made when first needed */
@@ -118,6 +119,8 @@ static inline Family family_now(const Reader *reader)
 
 /* evaluate.c */
 Value *evaluate(Reader *reader, Node *node);
+/* Most keys are plain names, which need no more than `room`. */
+Value *evaluate_key(Reader *reader, Node *key, Value *room);
 guint turns_to_unroll(const Reader *reader, const Value *items, const Node *body); /* or 0 */
 Spot spot_of(const Reader *reader, const Node *node);
 gboolean reader_matches(Reader *reader, Pattern *pattern, const char *text);
@@ -177,7 +180,7 @@ Value *run_script(Reader *reader, Unit *script, Value *arguments, gboolean is_in
 /* library.c, commands.c and shell.c */
 Value *call_library(Reader *reader, Call *call);
 Value *run_command(Reader *reader, Slot *words, guint count);
-void add_command_line(Reader *reader, const char *line);
+void add_command_line(Reader *reader, const char *written);
 gboolean is_program_name(const Catalogue *catalogue, const char *name);
 Value *evaluate_shell(Reader *reader, Node *node);
 Value *run_fetch(Reader *reader, const Api *program, const Slot *words, guint count);

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#define MAX_JOINED_BYTES ((size_t)16 * 1024)
+#define MAX_JOINED_BYTES ((size_t)4 * 1024) /* beyond the literals in it */
 #define LONGEST_PATH 300
 
 static void mark_address(Reader *reader, Value *value)
@@ -69,6 +69,7 @@ Value *string_literal(Reader *reader, Node *node)
     if (node->memo)
         return node->memo;
     Value *value = node->memo = string_made(reader, node->text, NULL);
+    value->is_literal = TRUE;
     if (strpbrk(node->text, " /")) {
         value->literal = arena_new(&reader->arena, Literal);
         value->literal->spot = spot_of(reader, node);
@@ -86,12 +87,12 @@ static const char *text_or_hole(const Value *value)
     return kinds_of(value) ? HOLE_OF_DATA : HOLE;
 }
 
-static void append_part(GString *text, const char *part)
+static void append_part(GString *text, const char *part, size_t limit)
 {
-    size_t room = MAX_JOINED_BYTES - MIN(text->len, MAX_JOINED_BYTES), length = strnlen(part, room);
+    size_t room = limit - MIN(text->len, limit), length = strnlen(part, room);
     g_string_append_len(text, part, (gssize)length);
-    if (part[length] && room > 0)
-        g_string_append(text, HOLES);
+    if (part[length] && !g_str_has_suffix(text->str, CUT_SHORT))
+        g_string_append(text, CUT_SHORT);
 }
 
 /* A path is what its end says, and an address what its start says. */
@@ -108,7 +109,9 @@ static Value *joined_value(Reader *reader, const GString *text, const Slot *part
             kinds &= MARKS_ALL & ~MARK_PRIVATE_PATH;
         if (i > 0 && parts[0].value && (kinds_of(parts[0].value) & MARK_ADDRESS))
             kinds &= MARKS_ALL & ~MARK_ADDRESS;
-        value_absorb(arena, &from, value_only(arena, parts[i].value, kinds));
+        value_absorb(arena, &from,
+                     kinds_of(parts[i].value) & ~kinds ? value_only(arena, parts[i].value, kinds)
+                                                       : parts[i].value);
     }
     if (strspn(text->str, HOLES) == text->len && text->len > 0)
         return value_mix(arena, &from, NULL);
@@ -141,12 +144,14 @@ Value *string_join(Reader *reader, const Slot *parts, guint count, const char *s
         return joined_lists(reader, parts, count);
 
     g_autoptr(GString) text = g_string_new(NULL);
+    size_t limit = MAX_JOINED_BYTES;
     for (guint i = 0; i < count; i++) {
         const char *part = text_or_hole(parts[i].value);
+        limit += parts[i].value && parts[i].value->is_literal ? strlen(part) : 0;
         gboolean is_doubled =
             *separator == '/' && (*part == '/' || g_str_has_suffix(text->str, "/"));
-        append_part(text, i == 0 || is_doubled ? "" : separator);
-        append_part(text, part);
+        append_part(text, i == 0 || is_doubled ? "" : separator, limit);
+        append_part(text, part, limit);
     }
     return joined_value(reader, text, parts, count);
 }

@@ -169,6 +169,8 @@ Value *run_string(Reader *reader, Value *code, SyntaxLanguage language, gboolean
             "its code is wrapped in too many strings to follow";
         return NULL;
     }
+    if (strstr(code->text, CUT_SHORT))
+        reader->files[frame->unit->file].fault = "it puts together code that is too long to follow";
     Spot spot = frame->spot;
     Unit *unit = unit_new(reader, frame->unit->file, language,
                           parse_code(reader, frame->unit->file,

@@ -337,3 +337,8 @@ void value_note_used(const Value *value)
 {
     note_literals(value, offsetof(Literal, is_used));
 }
+
+void value_note_shown(const Value *value)
+{
+    note_literals(value, offsetof(Literal, is_shown));
+}

@@ -11,6 +11,8 @@
 #define HOLE_OF_DATA "\3" /* that has other marks */
 #define HOLES HOLE HOLE_OF_CODE HOLE_OF_DATA
 
+#define CUT_SHORT HOLE_OF_DATA HOLE_OF_CODE HOLE_OF_CODE HOLE /* ends a text that grew too long */
+
 typedef struct {
     guint32 file, start, end;
 } Spot;
@@ -75,7 +77,7 @@ typedef struct Literal Literal;
 struct Literal {
     Literal *left, *right;
     Spot spot;
-    gboolean is_tested, is_used;
+    gboolean is_tested, is_shown, is_used;
 };
 
 typedef struct Value Value;
@@ -108,6 +110,7 @@ typedef enum {
 
 struct Value {
     Shape shape;
+    guint8 is_literal;
     guint8 appends; /* of a file */
     guint8 channel; /* of a connection */
     const char *text;
@@ -184,6 +187,8 @@ void value_put_all(Arena *arena, Value *collection, Value *items);
 /* Any one thing that it holds. */
 Value *value_element(Arena *arena, Value *collection);
 
-/* Notes that the code only looks at the strings in it, or that it acts on them. */
+/* Notes that the code only looks at the strings in it, that it prints them, or that it acts on
+ * them. */
+void value_note_shown(const Value *value);
 void value_note_tested(const Value *value);
 void value_note_used(const Value *value);

@@ -46,7 +46,7 @@ static void run(const FuzzInput *input)
     code_scan_add(scan, pair[0], bytes);
     code_scan_add(scan, pair[1], bytes);
     code_scan_read(scan);
-    code_scan_only_tests(scan, 0, (Span){strlen(text) / 2, strlen(text) / 2});
+    code_scan_string_use(scan, 0, (Span){strlen(text) / 2, strlen(text) / 2});
     check_findings(scan, text);
     check_json(behaviour_json(behaviour));
 }
