@@ -52,6 +52,7 @@ schemas:
     next: string|null -- What to run when too little is known
     entry?: $Entry|$Delisted|null
     policy?: string|null -- The requirements of the registry, and the waivers that bear on this answer
+    decisions?: $Decision[] -- Those that may bear on it
     disowned?: boolean -- Whether the package that was asked about turned out not to be the entry's
   Delisted:
     (about): All that is told of an entry that is delisted, or hidden and denied, and of a package that has none.
@@ -103,6 +104,9 @@ schemas:
     required?: boolean -- Whether it fails a requirement of the policy
     undecided?: boolean
     waiver?: {expires_at: $Time|null}
+    operator?: boolean -- No project can lift it
+    accepted?: {by: string, reason: string}
+    decision?: $DecisionBrief
   Entry:
     id: string
     kind: $Kind
@@ -278,6 +282,7 @@ schemas:
     from?: string|number|null
     to?: string|number|null
     warning?: string
+    advisory?: string
     outcome?: $RunOutcome
     what?: verification|review
   Event: {row: $Count, entry: string, at: $Time, cursor: string, (with): $Change}

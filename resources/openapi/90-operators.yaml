@@ -2,8 +2,8 @@ tag: {name: Operators, description: "Disputes, and the console's reads and actio
 
 path_parameters:
   action: string -- A name from /v1/admin/actions
-  queue: candidates|updates|disputes|proposals|warnings|probes|reviews|drafts|discovered
-  receipt: string -- The secret that opening the dispute gave
+  queue: requests|outdated|candidates|updates|disputes|proposals|warnings|probes|reviews|drafts|discovered
+  receipt: string -- The secret that opening the dispute or the request gave
 
 operations:
   POST /v1/entries/{id}/disputes:
@@ -39,7 +39,7 @@ operations:
     name: getQueue
     query: {(with): paging}
     200:
-      items: [{id: string -- The entry, name: string, (others): any}]
+      items: [{id: string|null -- The entry, name: string, (others): any}]
       next_cursor: $Cursor
   GET /v1/admin/entries:
     name: listAllEntries

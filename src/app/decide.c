@@ -1,5 +1,6 @@
 #include "app/decide.h"
 
+#include "app/company/decisions.h"
 #include "app/find.h"
 #include "app/ledger.h"
 #include "base/clock.h"
@@ -149,6 +150,14 @@ GStrv decide_retraction(App *app, gint64 number, const char *reason, GError **er
     g_auto(GStrv) owners = transaction ? record_owners_of(app->store, number, error) : NULL;
     if (!owners)
         return NULL;
+    g_autoptr(DecisionBook) book = decisions_in_force(app, error);
+    if (!book)
+        return NULL;
+    if (decision_book_get(book, number)) {
+        g_autofree char *reference = g_strdup_printf("%" G_GINT64_FORMAT, number);
+        g_autoptr(json_t) undone = decision_undo(app, reference, reason, error);
+        return undone && transaction_commit(transaction, error) ? g_steal_pointer(&owners) : NULL;
+    }
     if (!*owners)
         return fail_null(error, ERROR_CONFLICT,
                          "row %" G_GINT64_FORMAT

@@ -135,6 +135,8 @@ static ExitStatus run_retract(Invocation *call, GError **error)
     g_autofree char *ids = g_strjoinv(", ", owners);
     if (call->json)
         print_json(result);
+    else if (!*owners)
+        print_line("Decision %" G_GINT64_FORMAT " is undone.", number);
     else
         print_line("Row %" G_GINT64_FORMAT " is retracted. Worked out again without it: %s.",
                    number, ids);

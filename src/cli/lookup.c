@@ -1,3 +1,4 @@
+#include "app/company/decisions.h"
 #include "app/lookup/registry_policy.h"
 #include "base/text.h"
 #include "cli/command.h"
@@ -75,6 +76,8 @@ static ExitStatus run(Invocation *call, GError **error)
                             "give one target, or a launch command such as npx NAME");
     const char *path = option_text(call, "policy");
     g_autoptr(Policy) policy = path ? policy_read(path, error) : own_policy(call->app, error);
+    if (policy && !(policy->decisions = decisions_in_force(call->app, error)))
+        return EXIT_WITH_ERROR;
     g_autofree char *target = target_of(call);
     Question question = {target, option_text(call, "kind")};
     g_autoptr(json_t) answer = policy ? lookup_answer(call->app, policy, &question, error) : NULL;

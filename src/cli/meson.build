@@ -8,8 +8,9 @@ sources = files(
   'show.c', 'skills.c', 'status.c', 'stop_signals.c', 'submit.c', 'sweep_report.c', 'sync.c',
   'target_options.c', 'verify.c', 'webhook.c',
   'admin/disputes.c', 'admin/log.c', 'admin/operators.c', 'admin/updates.c',
-  'company/guard.c',
+  'company/allowlist.c', 'company/decide.c', 'company/guard.c', 'company/requests.c', 'company/uses.c',
   'reviews/attestation.c', 'reviews/connection.c', 'reviews/print_scorecard.c', 'reviews/probe.c',
   'reviews/read.c', 'reviews/run.c', 'reviews/write.c',
-  'gate/commands.c', 'gate/json.c', 'gate/markdown.c', 'gate/sarif.c', 'gate/text.c', 'gate/wording.c',
+  'gate/commands.c', 'gate/cyclonedx.c', 'gate/inventory.c', 'gate/json.c', 'gate/options.c',
+  'gate/markdown.c', 'gate/sarif.c', 'gate/text.c', 'gate/wording.c',
 )

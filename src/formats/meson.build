@@ -14,7 +14,8 @@ sources = files(
   'policy/policy_file.c', 'policy/policy_text.c', 'policy/values.c',
   'project/checkout.c', 'project/client_files.c', 'project/configured.c', 'project/declarations.c',
   'project/declared_instructions.c', 'project/declared_plugins.c', 'project/declared_settings.c',
-  'project/declaring.c', 'project/document.c', 'project/fetch_settings.c', 'project/imports.c',
+  'project/declaring.c', 'project/document.c', 'project/fetch_settings.c', 'project/home_files.c', 'project/imports.c',
+ 
   'project/installed.c', 'project/jsonc.c', 'project/launch.c', 'project/launch_command.c',
   'project/launch_options.c', 'project/lock_file.c', 'project/manifest.c', 'project/secret_signs.c',
   'project/secrets.c', 'project/server.c', 'project/shell.c', 'project/toml.c', 'project/words.c',

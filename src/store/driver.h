@@ -55,7 +55,13 @@ struct Store {
     int depth; /* of open transactions */
     gboolean is_writing;
     gint64 changes;
+    struct DecisionBook *decisions; /* as company/decision_store.c last read them */
+    char *decisions_stamp;
 };
+
+/* The `Row *` that a query gives, which selects these from `record r`. The caller unrefs. */
+#define RECORD_COLUMNS "r.number, r.type, r.topic, r.actor, r.at, r.body"
+GPtrArray *record_query(Store *store, const char *sql, const SqlValue *values, GError **error);
 
 /* Begins, commits or rolls back a transaction or a savepoint, keeping WriterMemory true. */
 gboolean sql_control(Store *store, const char *sql, GError **error);

@@ -10,6 +10,7 @@ sources = files(
   'webhook_store.c',
   'admin/dispute_store.c', 'admin/log_store.c', 'admin/select.c', 'admin/token_store.c',
   'admin/update_store.c',
+  'company/decision_store.c', 'company/request_store.c', 'company/use_store.c',
   'jobs/budget_store.c', 'jobs/job_marks.c', 'jobs/job_store.c', 'jobs/job_tally.c',
   'reviews/key_store.c', 'reviews/review_store.c',
   'search/index.c', 'search/words.c',

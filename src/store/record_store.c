@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-#define ROW_COLUMNS "r.number, r.type, r.topic, r.actor, r.at, r.body"
-
 enum {
     MEMBER_PERIOD_DAYS = 16,
     MEMBER_BASE = 36,
@@ -80,7 +78,7 @@ gboolean record_add_member(Store *store, const Row *batch, const Entry *entry, G
         error);
 }
 
-static GPtrArray *query_rows(Store *store, const char *sql, const SqlValue *values, GError **error)
+GPtrArray *record_query(Store *store, const char *sql, const SqlValue *values, GError **error)
 {
     g_autoptr(SqlRows) found = sql_query(store, sql, values, error);
     if (!found)
@@ -143,17 +141,17 @@ GPtrArray *record_rows_of(Store *store, const char *entry_id, gint64 position, G
     g_autofree char *batches = batches_of(store, entry_id, position, error);
     const char *sql =
         SQL_IN_LIST(store,
-                    "SELECT " ROW_COLUMNS " FROM record r WHERE r.entry = $2 AND r.number <= $3"
+                    "SELECT " RECORD_COLUMNS " FROM record r WHERE r.entry = $2 AND r.number <= $3"
                     " UNION ALL SELECT number, 'observation', '" TOPIC_SUMMARY "', '" SUMMARY_ACTOR
                     "', at, body"
                     " FROM record_summaries WHERE entry = $2 AND number <= $3"
-                    " UNION ALL SELECT " ROW_COLUMNS " FROM record r WHERE r.number",
+                    " UNION ALL SELECT " RECORD_COLUMNS " FROM record r WHERE r.number",
                     "BIGINT", " ORDER BY 1");
     GPtrArray *rows =
         batches
-            ? query_rows(store, sql,
-                         SQL_VALUES(sql_text(batches), sql_text(entry_id), sql_integer(position)),
-                         error)
+            ? record_query(store, sql,
+                           SQL_VALUES(sql_text(batches), sql_text(entry_id), sql_integer(position)),
+                           error)
             : NULL;
     if (rows)
         mark_retracted(rows, rows);
@@ -163,9 +161,9 @@ GPtrArray *record_rows_of(Store *store, const char *entry_id, gint64 position, G
 static GPtrArray *query_latest(Store *store, const char *entry_id, const char *topic, gint64 before,
                                gint64 limit, GError **error)
 {
-    return query_rows(
+    return record_query(
         store,
-        "SELECT " ROW_COLUMNS " FROM record r WHERE r.entry = $1 AND r.topic = $2"
+        "SELECT " RECORD_COLUMNS " FROM record r WHERE r.entry = $1 AND r.topic = $2"
         " AND r.number < $3 ORDER BY r.entry DESC, r.number DESC LIMIT $4",
         SQL_VALUES(sql_text(entry_id), sql_text(topic), sql_integer(before), sql_integer(limit)),
         error);
@@ -251,7 +249,7 @@ gboolean record_each_entry_id(Store *store, IdVisitor visit, gpointer data, GErr
 
 /* Given both ends of a range, PostgreSQL guesses that it is short and sorts all of it each time. */
 #define DIGESTED_PAGE(filter)                                                                      \
-    "SELECT " ROW_COLUMNS ", coalesce(r.entry, '') FROM record r"                                  \
+    "SELECT " RECORD_COLUMNS ", coalesce(r.entry, '') FROM record r"                               \
     " WHERE r.number > $1" filter " ORDER BY r.number LIMIT 500"
 
 static gboolean digest_rows(Store *store, const char *sql, gint64 after, gint64 last,

@@ -1,3 +1,4 @@
+#include "rules/decisions/decision.h"
 #include "store/damage.h"
 #include "store/driver.h"
 #include "store/entry_store.h"
@@ -91,8 +92,12 @@ gboolean store_refuse_if_newer(const char *location, GError **error)
 
 void store_close(Store *store)
 {
-    if (store && store->connection)
+    if (!store)
+        return;
+    if (store->connection)
         store->driver->close(store->connection);
+    decision_book_unref(store->decisions);
+    g_free(store->decisions_stamp);
     g_free(store);
 }
 

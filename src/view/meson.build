@@ -11,6 +11,8 @@ sources = files(
   'browse/categories.c', 'browse/changes.c', 'browse/compare.c', 'browse/comparison.c', 'browse/entry_row.c',
   'browse/facet.c', 'browse/leaderboard.c', 'browse/listing.c', 'browse/listing_table.c', 'browse/movers.c',
   'browse/search.c', 'browse/sparkline.c',
+  'company/allowed_rows.c', 'company/allowlist.c', 'company/assessment.c', 'company/queues.c',
+  'company/request_section.c',
   'feeds/event_feed.c', 'feeds/links.c', 'feeds/roster_export.c', 'feeds/sitemap.c',
   'lookup/answer.c', 'lookup/method_section.c',
   'register/register_list.c', 'register/register_sections.c', 'register/register_server.c',

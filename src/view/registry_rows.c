@@ -2,20 +2,25 @@
 
 #include "app/find.h"
 #include "base/text.h"
+#include "view/company/allowed_rows.h"
 #include "view/entry_json.h"
-#include "view/lookup/answer.h"
 
 enum {
     FILTERED_PAGE_ROWS = 200,
 };
 
-static json_t *our_results(App *app, const Policy *policy, const char *id, GError **error)
+static json_t *our_results(App *app, const Policy *policy, const json_t *found, GError **error)
 {
+    const char *id = member_text(found, "entry"), *target = member_text(found, "target");
     g_autoptr(Entry) entry = find_public_entry(app, id, error);
     if (!entry)
         return NULL;
     RuleContext context = app_rule_context(app);
     g_autoptr(json_t) document = entry_document(entry, &context);
+    g_autoptr(LookupMatch) match =
+        target ? lookup_find(app->store, target, KIND_MCP, policy, &context, error) : NULL;
+    if (target && !match)
+        return NULL;
 
     json_t *results =
         json_pack("{s:s, s:O, s:O, s:O?, s:O?, s:O?}", "id", id, "state",
@@ -25,7 +30,10 @@ static json_t *our_results(App *app, const Policy *policy, const char *id, GErro
                   "observedAt", member_get(document, "observed_at"));
     g_autofree char *url = app_entry_url(app, "/agents/", id, "");
     member_set_text(results, "url", url);
-    g_autoptr(json_t) ruling = public_ruling(policy, document, context.now);
+    g_autoptr(Evidence) own = match ? NULL : evidence_read(document);
+    g_autoptr(Ruling) judged =
+        policy_rule(policy, &(PolicySubject){match ? match->evidence : own}, context.now);
+    g_autoptr(json_t) ruling = ruling_json(judged, context.now);
     json_object_set(results, "verdict", member_get(ruling, "verdict"));
     json_object_set(results, "reasons", member_get(ruling, "reasons"));
     return results;
@@ -69,9 +77,9 @@ static gboolean select_from(const Selection *selection, const json_t *page, GErr
          i < json_array_size(page) && json_array_size(selection->rows) < selection->limit; i++) {
         const json_t *found = json_array_get(page, i);
         const char *id = member_text(found, "entry");
-        if (!text_equal(member_text(results, "id"), id)) {
+        if (!text_equal(member_text(results, "id"), id) || member_get(found, "target")) {
             json_decref(results);
-            if (!(results = our_results(selection->app, selection->policy, id, error)))
+            if (!(results = our_results(selection->app, selection->policy, found, error)))
                 return FALSE;
         }
         if (!selection->only_allowed || text_equal(member_text(results, "verdict"), "allow"))
@@ -111,6 +119,35 @@ static gboolean select_rows(const Selection *selection, VersionQuery query, GErr
     }
 }
 
+static int compare_rows(const void *a, const void *b)
+{
+    const json_t *first = member_get(*(json_t *const *)a, "server");
+    const json_t *second = member_get(*(json_t *const *)b, "server");
+    int order = g_strcmp0(member_text(first, "name"), member_text(second, "name"));
+    return order ? order : g_strcmp0(member_text(first, "version"), member_text(second, "version"));
+}
+
+/* Puts the allowed servers that have no server.json in their places among the rest. */
+static gboolean merge_allowed(Selection selection, const VersionQuery *query, GError **error)
+{
+    size_t limit = selection.limit;
+    selection.limit = G_MAXSIZE;
+    g_autoptr(json_t) more = allowed_server_versions(selection.app, selection.policy, query, error);
+    if (json_array_size(more) == 0 || !select_from(&selection, more, error))
+        return more && json_array_size(more) == 0;
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(selection.rows); i++)
+        g_ptr_array_add(all, json_incref(json_array_get(selection.rows, i)));
+    g_ptr_array_sort(all, compare_rows);
+    json_array_clear(selection.rows);
+    for (guint i = 0; i < all->len; i++) {
+        g_autoptr(json_t) row = all->pdata[i];
+        if (i < limit)
+            json_array_append(selection.rows, row);
+    }
+    return TRUE;
+}
+
 json_t *registry_rows(App *app, const VersionQuery *query, GError **error)
 {
     g_autoptr(Policy) policy = lookup_policy(app, error);
@@ -118,5 +155,8 @@ json_t *registry_rows(App *app, const VersionQuery *query, GError **error)
     g_autoptr(json_t) rows = json_array();
     Selection selection = {app, policy, settings_boolean(app->settings, "registry.only_allowed"),
                            query->limit > 0 ? (size_t)query->limit : G_MAXSIZE, rows};
-    return moment && select_rows(&selection, *query, error) ? g_steal_pointer(&rows) : NULL;
+    return moment && select_rows(&selection, *query, error) &&
+                   merge_allowed(selection, query, error)
+               ? g_steal_pointer(&rows)
+               : NULL;
 }

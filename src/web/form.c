@@ -90,3 +90,12 @@ Reply *refuse_applicant(const Applicant *applicant, const GError *cause, GError 
     g_propagate_error(error, g_error_copy(cause));
     return NULL;
 }
+
+Reply *reply_for_secret_address(Reply *reply)
+{
+    if (reply) {
+        reply_set_header(reply, "Cache-Control", "no-store");
+        reply_set_header(reply, "X-Robots-Tag", "noindex");
+    }
+    return reply;
+}

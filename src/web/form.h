@@ -20,3 +20,6 @@ Reply *reply_with_wait(Reply *reply, const Applicant *applicant);
 
 /* For a JSON route: a 429 that says when to return, or else NULL with `cause` copied to `error`. */
 Reply *refuse_applicant(const Applicant *applicant, const GError *cause, GError **error);
+
+/* Keeps it from caches and crawlers. `reply` may be NULL, and is returned. */
+Reply *reply_for_secret_address(Reply *reply);

@@ -1,8 +1,9 @@
 sources = files(
   'form.c', 'language.c', 'listener.c', 'page_reply.c', 'reply.c', 'request.c', 'route.c', 'server.c',
-  'admin/console_forms.c', 'admin/console_pages.c', 'admin/frame.c', 'admin/reads.c', 'admin/script_routes.c',
-  'admin/visit.c',
+  'admin/bearer.c', 'admin/console_forms.c', 'admin/console_pages.c', 'admin/frame.c', 'admin/reads.c',
+  'admin/script_routes.c', 'admin/visit.c',
   'browse/badge_routes.c', 'browse/list_routes.c',
+  'company/console_routes.c', 'company/enforcing_routes.c', 'company/request_routes.c',
   'export/crawler.c', 'export/export.c', 'export/kept_entries.c', 'export/site_folder.c', 'export/site_links.c',
   'openapi/document.c', 'openapi/operation.c', 'openapi/shorthand.c', 'openapi/vocabulary.c',
   'reviews/attestation_routes.c', 'reviews/review_routes.c',

@@ -32,8 +32,17 @@ static gboolean check_usable(const App *app, const json_t *token, const char *ki
         return fail(error, ERROR_FORBIDDEN,
                     member_get(token, "revoked_at") ? N_("this token is revoked")
                                                     : N_("this token is expired"));
-    if (text_equal(member_text(token, "kind"), kind))
+    const char *own = member_text(token, "kind");
+    gboolean only_reports = text_equal(own, TOKEN_FOR_REPORTER);
+    if (text_equal(own, kind) || (text_equal(kind, TOKEN_FOR_READER) && !only_reports))
         return TRUE;
+    if (text_equal(kind, TOKEN_FOR_REPORTER))
+        return fail(error, ERROR_FORBIDDEN,
+                    "a report needs a token from `assay operators add NAME --reporter`");
+    if (only_reports || text_equal(own, TOKEN_FOR_READER))
+        return fail(error, ERROR_FORBIDDEN,
+                    only_reports ? N_("this token only sends reports")
+                                 : N_("this token only reads"));
     return fail(error, ERROR_FORBIDDEN, "%s",
                 text_equal(kind, TOKEN_FOR_PERSON)
                     ? "a script's token cannot sign in"
@@ -46,7 +55,10 @@ static json_t *identify(Applicant *applicant, const char *text, const char *kind
     App *app = applicant->app;
     g_autofree char *trimmed = text_trim(text ? text : "");
     if (!*trimmed)
-        return fail_null(error, ERROR_FORBIDDEN, "an operator's token is needed");
+        return fail_null(error, ERROR_FORBIDDEN, "%s",
+                         text_equal(kind, TOKEN_FOR_READER) || text_equal(kind, TOKEN_FOR_REPORTER)
+                             ? "a token is needed"
+                             : "an operator's token is needed");
     Digest digest = digest_text(trimmed);
     g_autoptr(json_t) token = NULL;
     if (!limits_check_client_under(applicant, attempt_quota(app), ATTEMPTS, error) ||
@@ -59,9 +71,9 @@ static json_t *identify(Applicant *applicant, const char *text, const char *kind
                : NULL;
 }
 
-json_t *access_by_bearer(Applicant *applicant, const char *text, GError **error)
+json_t *access_by_bearer(Applicant *applicant, const char *text, const char *kind, GError **error)
 {
-    return identify(applicant, text, TOKEN_FOR_SCRIPT, error);
+    return identify(applicant, text, kind, error);
 }
 
 Actor access_actor(const json_t *token)

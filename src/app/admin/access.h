@@ -9,8 +9,9 @@
 #include "app/submit/limits.h"
 #include "base/random.h"
 
-/* `text` may be NULL. */
-MUST_CHECK json_t *access_by_bearer(Applicant *applicant, const char *text, GError **error);
+/* `text` may be NULL. `kind` is the kind of token that is needed. */
+MUST_CHECK json_t *access_by_bearer(Applicant *applicant, const char *text, const char *kind,
+                                    GError **error);
 
 MUST_CHECK gboolean access_sign_in(Applicant *applicant, const char *text, Secret *session,
                                    GError **error);

@@ -6,8 +6,8 @@
 
 #define RESENDING_SECONDS MINUTE_SECONDS
 
-static const Action *const groups[] = {entry_actions, queue_actions, policy_actions,
-                                       signing_actions, NULL};
+static const Action *const groups[] = {entry_actions,   queue_actions,   policy_actions,
+                                       signing_actions, company_actions, NULL};
 
 const Action *action_find(const char *name, GError **error)
 {
@@ -68,11 +68,11 @@ static char *detail_of(const Field *fields, const json_t *input)
     return json_array_size(parts) > 0 ? json_list_join(parts, "; ") : NULL;
 }
 
-/* The entry that the result names, else the first field, else the result's number; or NULL. Its
- * field is taken out of `rest`. */
+/* The target or entry that the result names, else the first field, else the result's number; or
+ * NULL. Its field is taken out of `rest`. */
 static char *take_subject(const Action *action, const json_t *result, json_t *rest)
 {
-    const char *id = member_text(result, "id");
+    const char *id = member_text(result, member_get(result, "target") ? "target" : "id");
     if (id) {
         json_object_del(rest, "id");
         return g_strdup(id);

@@ -31,6 +31,7 @@ typedef struct {
     }
 
 /* Each is ended by {0}. */
+extern const Action company_actions[];
 extern const Action entry_actions[];
 extern const Action policy_actions[];
 extern const Action queue_actions[];

@@ -9,6 +9,8 @@
 
 #define TOKEN_FOR_PERSON "person"
 #define TOKEN_FOR_SCRIPT "script"
+#define TOKEN_FOR_REPORTER "reporter" /* sends reports of use, and can do nothing else */
+#define TOKEN_FOR_READER "reader"     /* reads what is public, as the first two can */
 
 /* TOKEN, with its text as "token", which is kept nowhere. `days` is 0 for no expiry. */
 MUST_CHECK json_t *token_add(App *app, const char *operator_name, const char *kind, gint64 days,

@@ -1,5 +1,6 @@
 #include "app/alerts/webhooks.h"
 
+#include "app/company/uses.h"
 #include "app/find.h"
 #include "app/jobs/job_kind.h"
 #include "base/clock.h"
@@ -131,8 +132,12 @@ static gboolean send_events(JobBatch *batch, Job *job, json_t *webhook, GError *
             return FALSE;
         for (count = 0; count < json_array_size(events); count++) {
             json_t *event = json_array_get(events, count);
+            gboolean wanted = is_wanted(webhook, event);
+            if (wanted && json_object_set_new(event, "affected",
+                                              uses_affected_by(batch->app, event, error)) != 0)
+                return FALSE;
             if (g_cancellable_is_cancelled(batch->stop) ||
-                (is_wanted(webhook, event) && !send_event(batch, job, webhook, event)))
+                (wanted && !send_event(batch, job, webhook, event)))
                 return TRUE;
             json_object_set(webhook, "sent", member_get(event, "cursor"));
         }

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "formats/policy/policy_text.h"
 #include "record/repo.h"
+#include "rules/decisions/decision.h"
 #include "rules/identity.h"
 #include "rules/lifecycle.h"
 #include "rules/policy/target.h"
@@ -29,6 +30,7 @@ void exported_denials_free(ExportedDenials *denials)
         return;
     g_free(denials->policy);
     json_decref(denials->keys);
+    json_decref(denials->decisions);
     g_free(denials);
 }
 
@@ -97,6 +99,7 @@ json_t *exported_denials_sign(App *app, const char *publication, GError **error)
     g_autofree char *rules = policy_public_text(policy, is_public_waiver, private_ids);
     json_t *statement = json_pack("{ss ss ss? sO}", "format", STATEMENT_FORMAT, "publication",
                                   publication, "policy", rules, "keys", keys);
+    member_set(statement, "decisions", decisions_json(decision_book_all(policy->decisions)));
     g_autofree char *text = json_write(statement, JSON_STYLE_CANONICAL);
     g_autofree char *signature = signing_key_sign(key, text, strlen(text));
     return json_pack("{so ss ss}", "statement", statement, "key_id", signing_key_id(key).hex,
@@ -118,7 +121,8 @@ ExportedDenials *exported_denials_read(const json_t *signed_denials, const GPtrA
                          "the list of denials is missing, or is not the one that was signed");
     ExportedDenials *denials = g_new(ExportedDenials, 1);
     *denials = (ExportedDenials){g_strdup(member_text(statement, "policy")),
-                                 json_incref(member_get(statement, "keys"))};
+                                 json_incref(member_get(statement, "keys")),
+                                 json_incref(member_get(statement, "decisions"))};
     return denials;
 }
 

@@ -1,5 +1,6 @@
-/* What a gate needs of an export beside its entries: the operator's policy, and what is denied
- * without being shown. It is signed when the export is made, and names things only by hash. */
+/* What a gate needs of an export beside its entries: the operator's policy and decisions, and
+ * what is denied without being shown, which it names only by hash. It is signed when the export is
+ * made. */
 #pragma once
 
 #include "app/app.h"
@@ -9,8 +10,9 @@
 #define EXPORTED_DENIALS "denials"
 
 typedef struct {
-    char *policy; /* as policy_public_text() writes it; NULL for the defaults */
-    json_t *keys; /* the stand-in for its entry's state, by the digest of a key */
+    char *policy;      /* as policy_public_text() writes it; NULL for the defaults */
+    json_t *keys;      /* the stand-in for its entry's state, by the digest of a key */
+    json_t *decisions; /* the company's, as decisions_json() lists them */
 } ExportedDenials;
 
 void exported_denials_free(ExportedDenials *denials);

@@ -3,6 +3,7 @@
 #include "app/gate/declared_use.h"
 #include "app/gate/file_sets.h"
 #include "base/text.h"
+#include "formats/project/home_files.h"
 #include "formats/skill/member.h"
 
 #include <string.h>
@@ -166,6 +167,15 @@ static char *workspace_of_skill(const char *path)
     return client_owns_folder(path_name(holder)) ? path_parent(holder) : g_steal_pointer(&holder);
 }
 
+/* A marketplace in a home folder only offers plugins. */
+static const ClientFile *row_of(const Project *project, const char *path, size_t *folder_length)
+{
+    const ClientFile *row = project->tree->is_home ? home_file_of(path) : NULL;
+    if (!row)
+        row = client_file_of(path, folder_length);
+    return row && project->tree->is_home && row->holds == HOLDS_MARKETPLACE ? NULL : row;
+}
+
 void project_read_clients(Project *project)
 {
     g_autoptr(GTree) read = path_map_new(NULL);
@@ -177,7 +187,7 @@ void project_read_clients(Project *project)
         Match match = {file};
         if (is_manifest_name(path_name(file->path)))
             g_ptr_array_add(skills, (TreeFile *)file);
-        else if ((match.row = client_file_of(file->path, &match.folder_length)))
+        else if ((match.row = row_of(project, file->path, &match.folder_length)))
             g_array_append_val(matches, match);
     }
     g_array_sort(matches, compare_turns);

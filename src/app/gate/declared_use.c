@@ -1,9 +1,11 @@
 #include "app/gate/declared_use.h"
 
+#include "app/company/launch_targets.h"
 #include "app/gate/file_sets.h"
 #include "app/gate/own_code.h"
 #include "base/text.h"
 #include "formats/project/server.h"
+#include "rules/decisions/naming.h"
 
 #include <string.h>
 
@@ -22,6 +24,9 @@ static void add_address(Project *project, Use *use, TargetRole role, const char 
     g_autofree char *masked = address ? secrets_mask_text(project->secrets, address) : NULL;
     g_autofree char *target = address_target(masked);
     use_add_target(use, role, target, NULL);
+    /* Its host can still be blocked when the rest is a secret or a variable. */
+    g_autofree char *host = address && !target ? host_target(address) : NULL;
+    use_add_target(use, TARGET_RELATED, host, NULL);
     if (role == TARGET_OWN && !use->url)
         use->url = g_steal_pointer(&target);
 }
@@ -71,11 +76,18 @@ static void describe_server(Project *project, Use *use, json_t *server, const Wh
 {
     const Launch *launch = use->configured->launch;
     g_autofree char *url = server_url(server) ? word_expand(server_url(server), where) : NULL;
+    g_auto(GStrv) words = server_words(use->pin->config);
     if (url)
         use->server = json_incref(server);
+    /* The guard holds a bridged server to the tools in the lock. */
+    else if (launch->bridged && guarded_command(words) != words && text_is_web_url(launch->bridged))
+        use->server = json_pack("{s:o}", "url", json_text(launch->bridged));
     add_address(project, use, TARGET_OWN, url ? url : launch->bridged);
     if (!use_own_target(use) && main_package(launch))
         put_first(use, main_package(launch));
+    g_autofree char *command = command_target((const char *const *)guarded_command(words));
+    if (!use_own_target(use) && !launch->bridged && launch->packages->len == 0)
+        use_add_target(use, TARGET_OWN, command, NULL);
     for (guint i = 0; i < launch->addresses->len; i++)
         add_address(project, use, TARGET_RELATED, launch->addresses->pdata[i]);
     if (!url && use->pin->packages->len == 0 && use->file_sets->len == 0) {
@@ -111,6 +123,8 @@ static void describe_plugin(Project *project, Use *use, const json_t *config,
                                    ? g_strconcat("https://github.com/", repo, NULL)
                                    : g_strdup(repo);
         add_address(project, use, TARGET_RELATED, url);
+        g_autofree char *named = g_strconcat(KEY_PLUGIN, use->name, NULL);
+        use_add_target(use, TARGET_OWN, source ? NULL : named, NULL);
         use->runs_unseen = TRUE;
         use->is_floating = !member_get(source, "sha") && !member_get(source, "sha256");
     }
@@ -144,6 +158,9 @@ static void follow(Project *project, Use *use, const Declaration *declaration, c
     if (use->kind == ITEM_PLUGIN && !declaration->plugin && source->row->holds != HOLDS_PLUGIN)
         describe_plugin(project, use, declaration->config, &where);
     use_follow(project, use, use->configured->launch, &where);
+    g_autofree char *named = g_strconcat(KEY_PLUGIN, use->name, NULL);
+    if (use->kind == ITEM_PLUGIN && (declaration->plugin || source->row->holds == HOLDS_PLUGIN))
+        use_add_target(use, TARGET_RELATED, named, NULL);
     if (use->kind == ITEM_SERVER)
         describe_server(project, use, declaration->config, &where);
 }

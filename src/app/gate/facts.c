@@ -1,6 +1,7 @@
 #include "app/gate/facts.h"
 
 #include "app/audit/signed_export.h"
+#include "app/company/remote.h"
 #include "app/gate/project.h"
 #include "app/lookup/lookup.h"
 #include "base/text.h"
@@ -10,6 +11,7 @@
 #include <string.h>
 
 enum {
+    HTTP_UNAUTHORIZED = 401,
     HTTP_TOO_MANY_REQUESTS = 429,
     /* For a registry that limits its rate, over the whole run. */
     MAX_PATIENCE_SECONDS = 180,
@@ -23,6 +25,7 @@ struct Facts {
     GTree *known;         /* of Fact, by the question's query */
     GTree *policies;      /* by their text */
     const Policy *policy; /* the operator's, or else the defaults */
+    DecisionBook *decisions;
     Fact nothing;
 
     Store *store; /* borrowed */
@@ -31,7 +34,8 @@ struct Facts {
 
     NetClient *net;
     char *lookup_url;
-    GPtrArray *asking; /* of Question */
+    char *token_header[2]; /* NULL-ended */
+    GPtrArray *asking;     /* of Question */
     guint64 waited_seconds;
     gboolean is_limited;
 };
@@ -58,6 +62,8 @@ void facts_free(Facts *facts)
     evidence_free(facts->nothing.evidence);
     signed_export_free(facts->export);
     policy_free(facts->own_policy);
+    decision_book_unref(facts->decisions);
+    g_free(facts->token_header[0]);
     g_free(facts->lookup_url);
     g_free(facts->failure);
     g_free(facts);
@@ -89,6 +95,13 @@ const Policy *facts_policy(const Facts *facts)
     return facts->source == FACTS_FROM_DATA ? unless_default(facts->policy) : facts->policy;
 }
 
+DecisionBook *facts_decisions(const Facts *facts)
+{
+    while (facts->asking->len > 0)
+        net_wait(facts->net, 1);
+    return facts->decisions;
+}
+
 static void note_failure(Facts *facts, const char *message)
 {
     if (!facts->failure)
@@ -112,16 +125,38 @@ static const Policy *policy_of(Facts *facts, const char *text)
     g_autoptr(GError) error = NULL;
     policy = policy_parse(text, &error);
     g_prefix_error(&error, "its policy is not understood, so upgrade this Assay: ");
-    if (policy)
-        g_tree_insert(facts->policies, g_strdup(text), policy);
-    else
+    if (!policy) {
         note_failure(facts, error->message);
+        return NULL;
+    }
+    policy->decisions = decision_book_ref(facts->decisions);
+    g_tree_insert(facts->policies, g_strdup(text), policy);
     return policy;
+}
+
+static void take_decisions(Facts *facts, const json_t *list)
+{
+    g_autoptr(GError) error = NULL;
+    if (!decision_book_take(facts->decisions, list, &error))
+        note_failure(facts, error->message);
+}
+
+/* Takes `evidence`, and gives it. */
+static Evidence *about_query(Evidence *evidence, const char *query)
+{
+    g_autofree char *text = g_uri_unescape_segment(query, strchr(query, '&'), NULL);
+    g_autoptr(LookupTarget) target = text ? lookup_target_parse(text, NULL) : NULL;
+    g_autoptr(GArray) asked = target ? namings_of_target(text, target) : NULL;
+    namings_add_all(evidence->asked, asked);
+    return evidence;
 }
 
 static void take_response(Facts *facts, const char *query, const NetResponse *response)
 {
-    g_autofree char *refusal = g_strdup_printf("it answered with status %d", response->status);
+    g_autofree char *refusal = g_strdup_printf(
+        "it answered with status %d%s", response->status,
+        response->status == HTTP_UNAUTHORIZED ? "; set " READ_TOKEN_VARIABLE " to a reader's token"
+                                              : "");
     if (response->failure != NET_OK || !net_response_is_success(response)) {
         note_failure(facts, response->failure != NET_OK ? response->message : refusal);
         return;
@@ -134,9 +169,11 @@ static void take_response(Facts *facts, const char *query, const NetResponse *re
         note_failure(facts, "its reply is not that of an Assay server");
         return;
     }
-    remember(facts, query,
-             member_is_true(answer, "disowned") ? evidence_new(PRESENCE_DISOWNED)
-                                                : evidence_read(member_get(answer, "entry")),
+    take_decisions(facts, member_get(answer, "decisions"));
+    Evidence *evidence = member_is_true(answer, "disowned")
+                             ? evidence_new(PRESENCE_DISOWNED)
+                             : evidence_read(member_get(answer, "entry"));
+    remember(facts, query, about_query(evidence, query),
              policy_of(facts, member_text(answer, "policy")));
 }
 
@@ -160,7 +197,10 @@ static void ask_remote(Facts *facts, const char *query)
     g_autoptr(NetResponse) response = NULL;
     do {
         g_clear_pointer(&response, net_response_unref);
-        response = net_fetch(facts->net, &(NetRequest){.policy = NET_SOURCE, .url = url});
+        response = net_fetch(
+            facts->net, &(NetRequest){.policy = NET_SOURCE,
+                                      .url = url,
+                                      .secret_headers = (const char *const *)facts->token_header});
     } while (wait_as_told(facts, response));
     take_response(facts, query, response);
 }
@@ -195,7 +235,11 @@ void facts_expect(Facts *facts, const char *target, const char *kind)
     g_strlcpy(question->query, query, strlen(query) + 1);
     g_ptr_array_add(facts->asking, question);
     g_autofree char *url = g_strconcat(facts->lookup_url, query, NULL);
-    net_start(facts->net, &(NetRequest){.policy = NET_SOURCE, .url = url}, on_answer, question);
+    net_start(facts->net,
+              &(NetRequest){.policy = NET_SOURCE,
+                            .url = url,
+                            .secret_headers = (const char *const *)facts->token_header},
+              on_answer, question);
 }
 
 static void ask_store(Facts *facts, const char *query, const char *target, const char *kind)
@@ -213,7 +257,7 @@ static void ask_store(Facts *facts, const char *query, const char *target, const
                      "the export is from a release that left out what is delisted; export again");
     else
         remember(facts, query,
-                 presence != PRESENCE_NONE ? evidence_new(presence)
+                 presence != PRESENCE_NONE ? about_query(evidence_new(presence), query)
                                            : g_steal_pointer(&match->evidence),
                  facts_policy(facts));
 }
@@ -237,6 +281,7 @@ static void open_remote(Facts *facts, const App *app, const char *url)
 {
     facts->source = FACTS_FROM_REGISTRY;
     facts->net = net_client_new(app->settings, app->offline);
+    facts->token_header[0] = remote_token_header(READ_TOKEN_VARIABLE);
     facts->lookup_url = g_strconcat(url, g_str_has_suffix(url, "/") ? "" : "/",
                                     "v1/lookup?include=entry&target=", NULL);
     /* So that a wrong address is noticed even while the project has nothing to look up. */
@@ -268,6 +313,8 @@ static void open_export(Facts *facts, const App *app, const FactsChoice *choice)
         return;
     facts->store = facts->export->store;
     facts->own_policy = policy_new();
+    facts->own_policy->decisions = decision_book_ref(facts->decisions);
+    take_decisions(facts, facts->export->denials ? facts->export->denials->decisions : NULL);
     facts->policy =
         policy_of(facts, facts->export->denials ? facts->export->denials->policy : NULL);
 }
@@ -279,6 +326,10 @@ static void open_data(Facts *facts, App *app)
         facts->policy = facts->own_policy = lookup_policy(app, &error);
     if (error)
         note_failure(facts, error->message);
+    if (facts->own_policy) {
+        decision_book_unref(facts->decisions);
+        facts->decisions = decision_book_ref(facts->own_policy->decisions);
+    }
     facts->store = app->store;
     facts->source = error || app->store ? FACTS_FROM_DATA : FACTS_FROM_LOCK;
 }
@@ -306,6 +357,7 @@ Facts *facts_open(App *app, const FactsChoice *choice, GError **error)
         .context = app_rule_context(app),
         .known = path_map_new((GDestroyNotify)fact_free),
         .policies = path_map_new((GDestroyNotify)policy_free),
+        .decisions = decision_book_new(),
         .nothing = {evidence_new(PRESENCE_NONE)},
         .asking = g_ptr_array_new_with_free_func(g_free),
     };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/app.h"
+#include "rules/decisions/decision.h"
 #include "rules/policy/evidence.h"
 
 /* With nothing set, the data folder serves. Only the default one may be without a registry. */
@@ -41,6 +42,9 @@ const char *facts_failure(const Facts *facts);
 
 /* The operator's policy, for things that no registry lists; NULL as in a Fact. */
 const Policy *facts_policy(const Facts *facts);
+
+/* The company's decisions; of a remote registry, those that bear on what has been asked. */
+DecisionBook *facts_decisions(const Facts *facts);
 
 /* Says that a target will be asked about, so that a remote registry gets several at a time. */
 void facts_expect(Facts *facts, const char *target, const char *kind);

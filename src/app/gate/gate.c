@@ -2,6 +2,7 @@
 
 #include "app/gate/clients.h"
 #include "app/gate/contents.h"
+#include "app/gate/home.h"
 #include "app/gate/judge.h"
 #include "app/gate/own_files.h"
 #include "app/gate/packages.h"
@@ -48,7 +49,7 @@ static int compare_uses(const void *a, const void *b)
                                        : strcmp(first->key, second->key);
 }
 
-static void read_project(const Gate *gate)
+static void read_project(const Gate *gate, const Home *home)
 {
     Project *project = gate->project;
     const json_t *excluded = gate->request->excluded;
@@ -58,7 +59,11 @@ static void read_project(const Gate *gate)
         project_exclude(project, gate->policy->excluded->pdata[i]);
     gaps_add_all(project->gaps, project->tree->gaps);
     project_read_clients(project);
-    project_read_dependencies(project, gate->lock, facts_source(gate->facts) != FACTS_FROM_LOCK);
+    if (home)
+        home_settle_plugins(home, project);
+    else
+        project_read_dependencies(project, gate->lock,
+                                  facts_source(gate->facts) != FACTS_FROM_LOCK);
     const Policy *operators = facts_policy(gate->facts);
     project_read_contents(project, gate->scanner,
                           gate->policy->pins_prose || (operators && operators->pins_prose));
@@ -138,6 +143,11 @@ static gboolean judge_uses(const Gate *gate, NextLock *next, GError **error)
         Pin *pinned = g_tree_lookup(gate->lock->pins[use->kind], use->key);
         Item *item = judge_use(gate, use, pinned, accepts), *first = g_tree_lookup(items, identity);
         keep_pin(next, use, item, pinned);
+        if (gate->request->is_home && use->kind >= ITEM_SETTING &&
+            reasons_verdict(item->reasons) < POLICY_REVIEW) {
+            item_free(item);
+            continue;
+        }
         if (first) {
             item_merge(first, item);
             continue;
@@ -230,6 +240,8 @@ static gboolean judge_project(Gate *gate, GError **error)
     if (!judge_uses(gate, &next, error))
         return FALSE;
     gboolean has_gaps = report_gaps(gate);
+    if (gate->request->only_lists)
+        return TRUE;
     settle_unmet_pins(gate, &next, !gate->request->only && !has_gaps);
     return !gate->request->approves || gate_write_lock(gate, next.approved, next.pins, error);
 }
@@ -239,15 +251,18 @@ Gate *gate_run(App *app, const GateRequest *request, GError **error)
     g_autoptr(Gate) gate = g_new(Gate, 1);
     *gate = (Gate){app, request, .listings = path_map_new((GDestroyNotify)tool_listing_free)};
     Tree *tree = NULL;
+    g_autoptr(Home) home = NULL;
     if (!(gate->grants = grants_parse(request->sent, error)) ||
         !(gate->scanner = scanner_new(app->settings, app_now(app), error)) ||
-        !(tree = tree_read(request->folder, error)))
+        !(request->is_home ? (home = home_read(app, request->folder, &tree, error)) != NULL
+                           : (tree = tree_read(request->folder, error)) != NULL))
         return NULL;
     gate->project = project_new(app, tree);
     if (!(gate->lock = gate_read_lock(gate, error)) ||
         !(gate->facts = facts_open(app, &request->facts, error)) ||
         !gate_write_exclusions(gate, error) || !(gate->policy = gate_read_policy(gate, error)))
         return NULL;
-    read_project(gate);
+    gate->policy->decisions = decision_book_ref(facts_decisions(gate->facts));
+    read_project(gate, home);
     return judge_project(gate, error) ? g_steal_pointer(&gate) : NULL;
 }

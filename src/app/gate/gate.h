@@ -16,6 +16,9 @@ typedef struct {
     gboolean tools_from_registry; /* contact no MCP server */
     gboolean exact_versions;
 
+    gboolean only_lists; /* an inventory: no pin counts, and no server is contacted */
+    gboolean is_home;    /* of a home folder */
+
     gboolean approves;
     const json_t *only;     /* the names, keys or files to approve; NULL for all */
     const json_t *accepted; /* likewise those to pin in spite of what speaks against them */

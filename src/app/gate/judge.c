@@ -1,5 +1,6 @@
 #include "app/gate/judge.h"
 
+#include "app/gate/allowances.h"
 #include "app/gate/changes.h"
 #include "app/gate/remote_tools.h"
 #include "app/gate/rulings.h"
@@ -18,6 +19,7 @@ typedef struct {
     Item *item;
     const Acceptance *approval; /* NULL unless the run approves */
     gboolean accepts;
+    gboolean is_allowed; /* by the company, so that it needs no approval */
 } Case;
 
 static gboolean is_same(const Case *this)
@@ -82,10 +84,14 @@ static void check_tools(const Case *this)
 {
     /* The gate fails such a server anyway, so it has no need to call an address that nobody chose
      * to trust. */
-    if (!needs_pin(this) || (!this->approval && !is_same(this)))
+    const Decision *allowance = use_allowance(this->gate, this->use);
+    gboolean is_held = allowance && allowance->digest;
+    if (!is_held && (allowance ? !this->approval && !(this->pinned && this->pinned->tools)
+                               : !needs_pin(this) || (!this->approval && !is_same(this))))
         return;
     if (this->gate->request->tools_from_registry) {
-        compare_with_register(this);
+        if (!is_held)
+            compare_with_register(this);
         return;
     }
     take_listing(this->use, listing_of(this->gate, this->use->server));
@@ -132,7 +138,7 @@ static void add_pin_reasons(const Case *this, gboolean is_unchecked, gboolean aw
 {
     const Gate *gate = this->gate;
     Item *item = this->item;
-    if (needs_pin(this) && !is_same(this) && !item->is_approved)
+    if (needs_pin(this) && !is_same(this) && !item->is_approved && !this->is_allowed)
         reasons_add(item->reasons, this->pinned ? WHY_CHANGED : WHY_NOT_APPROVED,
                     this->approval && is_unchecked ? POLICY_UNKNOWN : POLICY_REVIEW, NULL);
     else if (awaits_acceptance)
@@ -159,6 +165,31 @@ static void add_reasons(const Case *this)
     item->is_approved = this->approval && !is_blocked && !is_unchecked;
     add_pin_reasons(this, is_unchecked, awaits_acceptance);
     reasons_sort(item->reasons);
+}
+
+/* An allowance that saw no tools does not vouch for a change in those that the project pinned. */
+static gboolean is_allowed(const Case *this)
+{
+    const Decision *allowance = use_allowance(this->gate, this->use);
+    return allowance &&
+           (allowance->digest || !this->pinned || !this->pinned->tools || is_same(this));
+}
+
+/* For an inventory: what the policy and the company say of it, whatever the lock does. */
+static void add_listed_reasons(const Case *this)
+{
+    const Use *use = this->use;
+    GArray *reasons = this->item->reasons;
+    use_add_rulings(this->gate, use, reasons);
+    const Fact *fact = use_fact(this->gate, use);
+    gboolean is_known = use->kind == ITEM_SKILL || use_allowance(this->gate, use) ||
+                        (fact && fact->evidence->presence == PRESENCE_PUBLIC);
+    gboolean is_unseen = use->runs_unseen || use->url || use->kind == ITEM_PACKAGE;
+    if (use->unread)
+        reasons_add(reasons, WHY_UNCHECKED, POLICY_UNKNOWN, use->unread);
+    else if (is_unseen && !is_known && reasons_verdict(reasons) == POLICY_ALLOW)
+        reasons_add(reasons, WHY_UNCHECKED, POLICY_UNKNOWN, "Nothing has seen what it runs");
+    reasons_sort(reasons);
 }
 
 static PinState state_of(const Case *this)
@@ -205,12 +236,37 @@ static void describe(const Case *this)
     item->id = fact ? g_strdup(fact->evidence->id) : NULL;
     item->purl = release ? package_purl(release) : NULL;
     item->url = g_strdup(use->url);
+    const Target *own_target = use_own_target(use);
+    item->has_own_target = own_target != NULL;
+    for (guint i = 0; i < use->targets->len; i++) {
+        const Target *target = use->targets->pdata[i];
+        if (target->role != TARGET_NAMESAKE)
+            g_ptr_array_insert(item->targets, target == own_target ? 0 : -1,
+                               g_strdup(target->text));
+    }
     item->digest =
         g_strdup(use->pin->digest || !is_same(this) ? use->pin->digest : this->pinned->digest);
     item->runs_unseen = use->runs_unseen || (use->is_ignored && use->server);
     item->is_newly_seen = fails_by_format(this);
     for (guint i = 0; use->findings && i < use->findings->len; i++)
         g_ptr_array_add(item->findings, finding_copy(use->findings->pdata[i]));
+}
+
+static void judge_against_pin(Case *this)
+{
+    const Gate *gate = this->gate;
+    Use *use = this->use;
+    const Pin *pinned = this->pinned;
+    Item *item = this->item;
+    if (pinned && needs_pin(this))
+        use_changes(gate, use, pinned, item->changes);
+    if (use->server)
+        check_tools(this);
+    if (pinned && item->changes->len == 0)
+        digest_change(pinned->digest, use->pin->digest,
+                      "changed digest: the lock's is not that of the content", item->changes);
+    this->is_allowed = is_allowed(this);
+    add_reasons(this);
 }
 
 Item *judge_use(const Gate *gate, Use *use, const Pin *pinned, gboolean accepts)
@@ -220,14 +276,10 @@ Item *judge_use(const Gate *gate, Use *use, const Pin *pinned, gboolean accepts)
                            (char *)(request->reason ? request->reason : PLAIN_APPROVAL)};
     Item *item = item_new(use->kind, use->name, &(Place){use->key, use->file, use->line});
     Case this = {gate, use, pinned, item, request->approves ? &approval : NULL, accepts};
-    if (pinned && needs_pin(&this))
-        use_changes(gate, use, pinned, item->changes);
-    if (use->server)
-        check_tools(&this);
-    if (pinned && item->changes->len == 0)
-        digest_change(pinned->digest, use->pin->digest,
-                      "changed digest: the lock's is not that of the content", item->changes);
-    add_reasons(&this);
+    if (request->only_lists)
+        add_listed_reasons(&this);
+    else
+        judge_against_pin(&this);
     describe(&this);
     return item;
 }

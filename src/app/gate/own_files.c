@@ -44,6 +44,11 @@ Lock *gate_read_lock(const Gate *gate, GError **error)
         return NULL;
     if (!path || (gate->request->approves && !g_file_test(path, G_FILE_TEST_EXISTS)))
         return lock_new();
+    return lock_read(path, error);
+}
+
+Lock *lock_read(const char *path, GError **error)
+{
     g_autofree char *text = text_file_read(path, MAX_LOCK_BYTES, error);
     Lock *lock = text ? lock_parse(text, error) : NULL;
     if (text && !lock)

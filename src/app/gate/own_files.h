@@ -14,3 +14,6 @@ MUST_CHECK gboolean gate_write_exclusions(const Gate *gate, GError **error);
  * the Uses whose pins are new among them. */
 MUST_CHECK gboolean gate_write_lock(const Gate *gate, const GPtrArray *approved, GTree *const *kept,
                                     GError **error);
+
+/* The caller frees. */
+MUST_CHECK Lock *lock_read(const char *path, GError **error);

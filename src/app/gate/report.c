@@ -28,6 +28,7 @@ Item *item_new(ItemKind kind, const char *name, const Place *place)
     *item = (Item){kind,
                    g_strdup(name),
                    g_array_new(FALSE, FALSE, sizeof(Place)),
+                   .targets = g_ptr_array_new_with_free_func(g_free),
                    .reasons = reasons_new(),
                    .changes = changes_new(),
                    .findings = findings_new()};
@@ -46,6 +47,7 @@ void item_free(Item *item)
     g_free(item->purl);
     g_free(item->url);
     g_free(item->digest);
+    g_ptr_array_unref(item->targets);
     g_array_unref(item->reasons);
     g_ptr_array_unref(item->changes);
     g_ptr_array_unref(item->findings);

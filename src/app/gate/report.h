@@ -26,6 +26,8 @@ typedef struct {
     char *name;
     GArray *places; /* of Place; never empty */
     char *id, *purl, *url, *digest;
+    GPtrArray *targets;      /* the texts that a registry was asked about */
+    gboolean has_own_target; /* the first of them is the thing itself */
     PinState state;
     GArray *reasons;     /* of Reason */
     GPtrArray *changes;  /* of Change */

@@ -1,6 +1,7 @@
 #include "app/gate/rulings.h"
 
 #include "base/text.h"
+#include "rules/decisions/apply.h"
 #include "rules/gate/two_policies.h"
 
 #include <string.h>
@@ -16,12 +17,19 @@ static const Fact *fact_of(const Gate *gate, const Use *use, const Target *targe
     return facts_about(gate->facts, target->text, target_kind(use, target));
 }
 
+static gboolean is_decided(const Gate *gate, const Evidence *evidence)
+{
+    g_autoptr(GPtrArray) decisions = decisions_bearing_on(facts_decisions(gate->facts), evidence);
+    return decisions->len > 0;
+}
+
 gboolean use_is_known(const Gate *gate, const Use *use)
 {
     for (guint i = 0; i < use->targets->len; i++) {
         const Target *target = use->targets->pdata[i];
-        Presence presence = fact_of(gate, use, target)->evidence->presence;
-        if (presence > PRESENCE_PUBLIC ||
+        const Evidence *evidence = fact_of(gate, use, target)->evidence;
+        Presence presence = evidence->presence;
+        if (is_decided(gate, evidence) || presence > PRESENCE_PUBLIC ||
             (presence == PRESENCE_PUBLIC && target->role != TARGET_RELATED))
             return TRUE;
     }
@@ -50,7 +58,7 @@ static GArray *reasons_on(const Gate *gate, const Use *use, const Target *target
     return reasons_under_both(gate->policy, operators, &subject, own_names + 3, app_now(gate->app));
 }
 
-static void add_own_reasons(const Gate *gate, const Use *use, GArray *reasons)
+static GArray *own_reasons(const Gate *gate, const Use *use)
 {
     const Fact *fact = use_fact(gate, use);
     gboolean has_entry = fact && fact->evidence->presence >= PRESENCE_PUBLIC;
@@ -65,9 +73,34 @@ static void add_own_reasons(const Gate *gate, const Use *use, GArray *reasons)
         .is_partly_scanned =
             use->kind == ITEM_SERVER && use->tier == RISK_NONE && (use->runs_unseen || use->url),
         .tier = use->server && use->unread && use->tier == RISK_NONE ? RISK_NOT_SCANNED : use->tier,
+        .digest = use->server || use->kind == ITEM_SKILL ? use->pin->digest : NULL,
     };
-    g_autoptr(GArray) own = reasons_on(gate, use, use_own_target(use),
-                                       fact ? fact->operators : facts_policy(gate->facts), subject);
+    return reasons_on(gate, use, use_own_target(use),
+                      fact ? fact->operators : facts_policy(gate->facts), subject);
+}
+
+GArray *target_reasons(const Gate *gate, const Use *use, const Target *target)
+{
+    if (target == use_own_target(use))
+        return own_reasons(gate, use);
+    const Fact *fact = fact_of(gate, use, target);
+    gboolean is_part = target->role == TARGET_PART;
+    GArray *reasons = reasons_on(gate, use, target, fact->operators,
+                                 (PolicySubject){fact->evidence, .is_package = is_part});
+    /* Only what a server itself runs must be allowed, and of the unlisted only decisions tell. */
+    for (guint i = reasons->len; i-- > 0;) {
+        const Reason *reason = &g_array_index(reasons, Reason, i);
+        if (reason->why == WHY_NOT_ALLOWED
+                ? !is_part || use->kind != ITEM_SERVER
+                : fact->evidence->presence < PRESENCE_PUBLIC && !reason->decision)
+            g_array_remove_index(reasons, i);
+    }
+    return reasons;
+}
+
+static void add_own_reasons(const Gate *gate, const Use *use, GArray *reasons)
+{
+    g_autoptr(GArray) own = own_reasons(gate, use);
     gboolean was_asked =
         facts_source(gate->facts) != FACTS_FROM_LOCK && !facts_failure(gate->facts);
     for (guint i = 0; i < own->len; i++) {
@@ -88,12 +121,7 @@ static void add_about_target(GArray *reasons, const Reason *model, const Target 
 static void add_target_reasons(const Gate *gate, const Use *use, const Target *target,
                                GArray *reasons)
 {
-    const Fact *fact = fact_of(gate, use, target);
-    if (fact->evidence->presence < PRESENCE_PUBLIC)
-        return;
-    g_autoptr(GArray) found =
-        reasons_on(gate, use, target, fact->operators,
-                   (PolicySubject){fact->evidence, .is_package = target->role == TARGET_PART});
+    g_autoptr(GArray) found = target_reasons(gate, use, target);
     if (target->role == TARGET_NAMESAKE && reasons_verdict(found) == POLICY_DENY)
         add_about_target(reasons,
                          &(Reason){WHY_NAMESAKE_DENIED, POLICY_REVIEW,
@@ -101,7 +129,8 @@ static void add_target_reasons(const Gate *gate, const Use *use, const Target *t
                          target);
     for (guint i = 0; target->role != TARGET_NAMESAKE && i < found->len; i++) {
         const Reason *reason = &g_array_index(found, Reason, i);
-        if (target->role == TARGET_PART || reason->verdict == POLICY_DENY)
+        if (target->role == TARGET_PART || reason->verdict == POLICY_DENY ||
+            (reason->why == WHY_ALLOWED && use->kind == ITEM_PLUGIN))
             add_about_target(reasons, reason, target);
     }
 }

@@ -12,5 +12,8 @@ gboolean use_is_known(const Gate *gate, const Use *use);
 /* What the registry knows of the use itself; NULL when it has no target. */
 const Fact *use_fact(const Gate *gate, const Use *use);
 
+/* The Reasons about one of its targets. The caller unrefs. */
+GArray *target_reasons(const Gate *gate, const Use *use, const Target *target);
+
 /* Appends Reasons. */
 void use_add_rulings(const Gate *gate, const Use *use, GArray *reasons);

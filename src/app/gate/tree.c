@@ -297,17 +297,52 @@ static void file_clear(gpointer data)
     g_free(((TreeFile *)data)->path);
 }
 
-Tree *tree_read(const char *folder, GError **error)
+static Tree *tree_new(const char *folder, GError **error)
 {
     g_autofree char *root = realpath(folder, NULL);
     if (!root || !g_file_test(root, G_FILE_TEST_IS_DIR))
         return fail_null(error, ERROR_INPUT, "%s is not a folder", folder);
     Tree *tree = g_new(Tree, 1);
-    *tree = (Tree){.checkout = checkout_open(root),
-                   .files = g_array_sized_new(FALSE, FALSE, sizeof(TreeFile), 1),
-                   .gaps = gaps_new()};
+    *tree =
+        (Tree){.files = g_array_sized_new(FALSE, FALSE, sizeof(TreeFile), 1), .gaps = gaps_new()};
     tree->root = g_steal_pointer(&root);
     g_array_set_clear_func(tree->files, file_clear);
+    return tree;
+}
+
+/* A link may lead to the home folder itself, which must not be walked. */
+static void add_part(Tree *tree, const char *path)
+{
+    g_autofree char *place = g_build_filename(tree->root, path, NULL);
+    g_autofree char *real = realpath(place, NULL);
+    if (!real || text_equal(real, tree->root) || path_is_below(tree->root + 1, real + 1))
+        return;
+    if (g_file_test(real, G_FILE_TEST_IS_DIR))
+        walk_folder((Walk){tree, .checkout_folder = ""}, path);
+    else
+        g_array_append_vals(tree->files,
+                            &(TreeFile){g_strdup(path), !g_file_test(real, G_FILE_TEST_IS_REGULAR)},
+                            1);
+}
+
+Tree *tree_read_parts(const char *folder, const GPtrArray *parts, GError **error)
+{
+    Tree *tree = tree_new(folder, error);
+    if (!tree)
+        return NULL;
+    tree->is_home = TRUE;
+    for (guint i = 0; i < parts->len; i++)
+        add_part(tree, parts->pdata[i]);
+    sort_files(tree);
+    return tree;
+}
+
+Tree *tree_read(const char *folder, GError **error)
+{
+    Tree *tree = tree_new(folder, error);
+    if (!tree)
+        return NULL;
+    tree->checkout = checkout_open(tree->root);
     walk_folder((Walk){tree, tree->checkout, .checkout_folder = ""}, "");
     follow_links(tree);
     return tree;

@@ -20,10 +20,13 @@ typedef struct {
     GArray *files;      /* of TreeFile, in order of path */
     GPtrArray *by_name; /* the same by their last names; made when first needed */
     GPtrArray *gaps;    /* of Gap: folders that could not be listed */
+    gboolean is_home;   /* it holds only some parts of a home folder */
 } Tree;
 
 /* Fails only when `folder` is not one. The caller frees. */
 MUST_CHECK Tree *tree_read(const char *folder, GError **error);
+/* The same with only these files and folders, any of which may be a link. */
+MUST_CHECK Tree *tree_read_parts(const char *folder, const GPtrArray *parts, GError **error);
 void tree_free(Tree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, tree_free)
 

@@ -96,6 +96,8 @@ void use_add_package_targets(Use *use, const PinnedPackage *pinned, TargetRole r
     /* A dependency stands under its name, wherever its code comes from. */
     gboolean is_namesake = package->registry || (is_direct && use->kind != ITEM_PACKAGE);
     use_add_target(use, is_namesake ? role : TARGET_RELATED, repository, NULL);
+    g_autofree char *private = package->registry && !is_direct ? package_purl(package) : NULL;
+    use_add_target(use, role, private, NULL);
     for (guint i = 0; i == 0 || (versions[i - 1] && versions[i]); i++) {
         g_autoptr(Package) release = package_new(package->ecosystem, package->name, versions[i]);
         g_autofree char *purl = package_purl(release);

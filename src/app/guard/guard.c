@@ -1,24 +1,84 @@
 #include "app/guard/guard.h"
 
+#include "app/attestations/verify.h"
+#include "app/company/launch_targets.h"
+#include "app/gate/own_files.h"
 #include "app/guard/memory.h"
 #include "app/guard/session.h"
+#include "base/text.h"
+#include "formats/project/configured.h"
+#include "formats/project/lock_file.h"
+#include "formats/project/server.h"
+#include "formats/text_file.h"
 
-static Approval *remembered(const App *app, const char *id, GError **error)
+/* The nearest, up to the top of the checkout; or NULL. The caller frees. */
+static char *find_lock(void)
 {
-    g_autoptr(json_t) list = NULL;
-    return guard_memory_prepare(app, error) &&
-                   guard_memory_read(app, id, MEMORY_FIRST, &list, error)
-               ? approval_new(APPROVED_BY_MEMORY, NULL, list)
-               : NULL;
+    for (g_autofree char *folder = g_get_current_dir();;) {
+        g_autofree char *path = g_build_filename(folder, LOCK_FILE, NULL);
+        g_autofree char *checkout = g_build_filename(folder, ".git", NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&path);
+        if (g_file_test(checkout, G_FILE_TEST_EXISTS) || text_equal(folder, "/"))
+            return NULL;
+        g_autofree char *inner = folder;
+        folder = g_path_get_dirname(inner);
+    }
+}
+
+/* The lock has no secrets, so a server is known by its address or else by its very command. */
+static gboolean is_pin_of(const Pin *pin, const char *const *command, const char *own_target)
+{
+    g_auto(GStrv) words = server_words(pin->config);
+    g_autoptr(json_t) targets = launch_targets((const char *const *)guarded_command(words));
+    g_autofree char *address = address_target(server_url(pin->config));
+    const char *target = address ? address : json_string_value(json_array_get(targets, 0));
+    return pin->tools && (text_is_web_url(own_target)
+                              ? text_equal(target, own_target)
+                              : g_strv_equal((const char *const *)guarded_command(words), command));
+}
+
+/* `*approval` is left alone when the lock has no tools for this server. */
+static gboolean read_lock(const GuardRequest *request, const char *own_target, Approval **approval,
+                          GError **error)
+{
+    g_autofree char *path =
+        request->lock ? g_canonicalize_filename(request->lock, NULL) : find_lock();
+    g_autoptr(Lock) lock = path ? lock_read(path, error) : NULL;
+    for (GTreeNode *node = lock ? g_tree_node_first(lock->pins[ITEM_SERVER]) : NULL;
+         node && !*approval; node = g_tree_node_next(node)) {
+        const Pin *pin = g_tree_node_value(node);
+        g_autoptr(json_t) list =
+            json_pack("{s:O?, s:s?}", "tools", pin->tools, "instructions", pin->instructions);
+        if (is_pin_of(pin, request->command, own_target))
+            *approval = approval_new(APPROVED_BY_LOCK, path, list);
+    }
+    if (lock && request->lock && !*approval)
+        return fail(error, ERROR_INPUT, "%s pins no tools for this server", request->lock);
+    return lock || !path;
 }
 
 gboolean guard_run(App *app, const GuardRequest *request, GuardOutcome *outcome, GError **error)
 {
+    if (request->against && request->lock)
+        return fail(error, ERROR_INPUT, "choose one of --against and --lock");
+    g_autoptr(json_t) targets = launch_targets(request->command);
+    g_autoptr(json_t) pinned = pinned_keys_read(request->key_paths, error);
+    g_autoptr(Approval) given = NULL;
+    if (!pinned ||
+        (request->against
+             ? !(given = approval_read(app, request->against, error))
+             : !read_lock(request, json_string_value(json_array_get(targets, 0)), &given, error)))
+        return FALSE;
+
     ShortText id = guard_server_id(request->command);
+    GuardQuestion question = {id.text, request->registry, pinned, targets, given};
+    g_autoptr(Approval) approval = guard_ask(app, &question, error);
+    if (!approval || (outcome->refusal = g_steal_pointer(&approval->refusal)))
+        return approval != NULL;
     g_autofree char *program = g_filename_display_basename(request->command[0]);
-    Approval *approval = request->against ? approval_read(app, request->against, error)
-                                          : remembered(app, id.text, error);
-    g_autoptr(Screen) screen = approval ? screen_new(app, id.text, program, approval, error) : NULL;
-    return screen && guard_session_run(app, screen, request->command, &(Renewals){-1},
-                                       &outcome->status, error);
+    g_autoptr(Screen) screen = screen_new(app, id.text, program, g_steal_pointer(&approval), error);
+    g_autoptr(Rechecks) rechecks = screen ? rechecks_start(app, &question) : NULL;
+    return screen &&
+           guard_session_run(app, screen, request->command, rechecks, &outcome->status, error);
 }

@@ -6,6 +6,9 @@
 typedef struct {
     const char *const *command; /* NULL-ended */
     const char *against;        /* a saved tool list, or NULL */
+    const char *lock;           /* NULL for the nearest, if there is one */
+    const char *registry;       /* NULL for the data folder's, if it has one */
+    const json_t *key_paths;    /* of that registry; may be NULL */
 } GuardRequest;
 
 typedef struct {

@@ -98,7 +98,16 @@ void screen_free(Screen *screen)
 
 gboolean screen_renew(Screen *screen, Approval *approval)
 {
-    const Approval *held = screen->approval;
+    Approval *held = screen->approval;
+    /* A refusal has no list of its own, and a first list is replaced only by a restart. */
+    if (approval->refusal ||
+        (approval->source == APPROVED_BY_MEMORY && held->source == approval->source)) {
+        gboolean differs = !text_equal(held->refusal, approval->refusal);
+        g_free(held->refusal);
+        held->refusal = g_steal_pointer(&approval->refusal);
+        approval_free(approval);
+        return differs;
+    }
     if (json_same(held->tools, approval->tools) && json_same(held->accepted, approval->accepted) &&
         text_equal(held->refusal, approval->refusal)) {
         approval_free(approval);
@@ -314,7 +323,7 @@ gboolean screen_result(Screen *screen, json_t *result, OfferKind kind)
 char *screen_refusal(const Screen *screen, const char *tool)
 {
     if (screen->approval->refusal)
-        return g_strconcat("Assay refused this call. ", screen->approval->refusal, NULL);
+        return g_strconcat("Assay refused this call: ", screen->approval->refusal, NULL);
     Standing standing = tool && member_get(screen->offered, tool)
                             ? standing_of(screen->standings, tool)
                             : STANDING_UNLISTED;

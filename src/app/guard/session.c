@@ -38,7 +38,7 @@ typedef enum {
     WATCH_TO_SERVER,
     WATCH_TO_CLIENT,
     WATCH_SIGNALS,
-    WATCH_RENEWALS,
+    WATCH_RECHECKS,
     WATCH_COUNT,
 } Watch;
 
@@ -112,7 +112,7 @@ static struct pollfd writing(const Output *output)
     return (struct pollfd){backlog(output) > 0 ? output->descriptor : -1, POLLOUT};
 }
 
-static void take_turn(Session *session, const Renewals *renewals)
+static void take_turn(Session *session, Rechecks *rechecks)
 {
     int wait_ms = relay_check_waiting(session->relay);
     gboolean client_has_left = session->from_client < 0 || session->to_client.descriptor < 0;
@@ -125,13 +125,13 @@ static void take_turn(Session *session, const Renewals *renewals)
         [WATCH_TO_SERVER] = writing(&session->to_server),
         [WATCH_TO_CLIENT] = writing(&session->to_client),
         [WATCH_SIGNALS] = {session->signals, POLLIN},
-        [WATCH_RENEWALS] = {renewals->ready, POLLIN},
+        [WATCH_RECHECKS] = {rechecks_descriptor(rechecks), POLLIN},
     };
     gboolean is_draining = !session->server && watches[WATCH_SERVER].fd >= 0;
     if (poll(watches, WATCH_COUNT, is_draining ? 0 : wait_ms) < 0)
         return;
-    if (watches[WATCH_RENEWALS].revents)
-        relay_renew(session->relay, renewals->take(renewals->data));
+    if (watches[WATCH_RECHECKS].revents)
+        relay_renew(session->relay, rechecks_take(rechecks));
     if (watches[WATCH_SERVER].revents || is_draining)
         read_side(session, &session->from_server, relay_from_server);
     if (watches[WATCH_CLIENT].revents)
@@ -176,7 +176,7 @@ static gboolean start_server(Session *session, const char *const *command, GErro
 }
 
 gboolean guard_session_run(const App *app, Screen *screen, const char *const *command,
-                           const Renewals *renewals, int *status, GError **error)
+                           Rechecks *rechecks, int *status, GError **error)
 {
     g_autoptr(GString) to_client = g_string_new(NULL);
     g_autoptr(GString) to_server = g_string_new(NULL);
@@ -191,7 +191,7 @@ gboolean guard_session_run(const App *app, Screen *screen, const char *const *co
     if (!isatty(STDOUT_FILENO))
         fcntl(STDOUT_FILENO, F_SETFL, flags | O_NONBLOCK);
     while (session.server || session.from_server >= 0 || backlog(&session.to_client) > 0)
-        take_turn(&session, renewals);
+        take_turn(&session, rechecks);
     fcntl(STDOUT_FILENO, F_SETFL, flags);
     close_once(&session.to_server.descriptor);
     close_once(&session.signals);

@@ -1,6 +1,7 @@
 #include "app/lookup/lookup.h"
 
 #include "base/text.h"
+#include "rules/decisions/naming.h"
 #include "rules/entry_document.h"
 #include "rules/lifecycle.h"
 #include "rules/policy/target.h"
@@ -32,6 +33,7 @@ typedef struct {
     const char *kind;
     const Policy *policy;
     const RuleContext *context;
+    const GArray *asked; /* the target's names */
     Clue clue;
     LookupMatch *match;
     gboolean is_disowned; /* a public entry names the package, which is not its own */
@@ -126,6 +128,7 @@ static gboolean consider(Entry *entry, gpointer data, GError **error G_GNUC_UNUS
 
     g_autoptr(json_t) document = document_to_judge(search, entry, &fit);
     g_autoptr(Evidence) evidence = evidence_read(document);
+    namings_add_all(evidence->asked, search->asked);
     gboolean is_read =
         member_text(member_get(member_get(document, "release"), "reading"), "tier") != NULL;
     if (fit.is_uninspected && !is_read && evidence->tier <= RISK_CAUTION)
@@ -263,11 +266,15 @@ LookupMatch *lookup_find(Store *store, const char *target, const char *kind, con
     g_autoptr(LookupMatch) match = g_new0(LookupMatch, 1);
     match->others = json_array();
     match->grounds = grounds_new();
-    g_auto(Search) search = {parsed, kind, policy, context, .match = match};
+    g_autoptr(GArray) asked = namings_of_target(target, parsed);
+    g_auto(Search) search = {parsed, kind, policy, context, asked, .match = match};
     for (; search.clue < CLUE_COUNT; search.clue++)
         if (!follow_clue(store, &search, error))
             return NULL;
     conclude(&search);
+    namings_add_all(match->evidence->asked, asked);
+    if (parsed->is_page)
+        namings_add_package(match->evidence->asked, match->package);
     return g_steal_pointer(&match);
 }
 

@@ -1,5 +1,6 @@
 #include "app/lookup/registry_policy.h"
 
+#include "app/company/decisions.h"
 #include "app/lookup/lookup.h"
 #include "app/lookup/waivers.h"
 #include "base/text.h"
@@ -14,8 +15,11 @@ Policy *lookup_policy(const App *app, GError **error)
     if (app->store && !shared_value_get(app->store, SHARED_POLICY, &shared, error))
         return NULL;
     g_autoptr(GError) fault = NULL;
-    Policy *policy = shared ? policy_parse(shared, &fault) : policy_read_in(app->data_dir, &fault);
-    return policy ? policy : fail_null(error, ERROR_UNAVAILABLE, "%s", fault->message);
+    g_autoptr(Policy) policy =
+        shared ? policy_parse(shared, &fault) : policy_read_in(app->data_dir, &fault);
+    if (!policy)
+        return fail_null(error, ERROR_UNAVAILABLE, "%s", fault->message);
+    return (policy->decisions = decisions_in_force(app, error)) ? g_steal_pointer(&policy) : NULL;
 }
 
 static gboolean read_own_file(const App *app, char **text, GError **error)

@@ -47,14 +47,28 @@ const Command operators_command = {
     .run = run_list,
 };
 
+/* Each but the first has a flag of its name. */
+static const struct {
+    const char *kind, *advice;
+} uses[] = {
+    {TOKEN_FOR_PERSON, "sign in with it at /admin"},
+    {TOKEN_FOR_SCRIPT, "send it to /v1/admin/ as \"Authorization: Bearer TOKEN\""},
+    {TOKEN_FOR_REPORTER, "set ASSAY_REPORT_TOKEN to it wherever --report is used"},
+    {TOKEN_FOR_READER, "set ASSAY_TOKEN to it, or give it to a browser as the password"},
+};
+
 static ExitStatus run_add(Invocation *call, GError **error)
 {
     gint64 days = 0;
-    gboolean is_script = option_flag(call, "script");
+    size_t use = 0;
+    for (size_t i = 1; i < G_N_ELEMENTS(uses); i++) {
+        if (use > 0 && option_flag(call, uses[i].kind))
+            return fail_command(error, ERROR_INPUT, "a token has one use");
+        use = option_flag(call, uses[i].kind) ? i : use;
+    }
     g_autoptr(json_t) token =
         option_integer(call, "days", 1, 36500, &days, error)
-            ? token_add(call->app, call->arguments[0],
-                        is_script ? TOKEN_FOR_SCRIPT : TOKEN_FOR_PERSON, days, error)
+            ? token_add(call->app, call->arguments[0], uses[use].kind, days, error)
             : NULL;
     if (!token)
         return EXIT_WITH_ERROR;
@@ -63,9 +77,7 @@ static ExitStatus run_add(Invocation *call, GError **error)
     else
         print_line("%s", member_text(token, "token"));
     app_notice(call->app, "token %" G_GINT64_FORMAT " is shown only now; %s",
-               member_integer(token, "number", 0),
-               is_script ? "send it to /v1/admin/ as \"Authorization: Bearer TOKEN\""
-                         : "sign in with it at /admin");
+               member_integer(token, "number", 0), uses[use].advice);
     return EXIT_DONE;
 }
 
@@ -85,6 +97,8 @@ const Command operators_add_command = {
     .options =
         (const Option[]){
             {"script", NULL, "Make a bearer token for the routes under /v1/admin/"},
+            {"reporter", NULL, "Make a token that sends reports of use, and can do nothing else"},
+            {"reader", NULL, "Make a token that reads, for server.require_token"},
             {"days", "N", "Let it expire after this many days"},
             {0},
         },

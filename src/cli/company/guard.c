@@ -1,4 +1,5 @@
 #include "app/guard/guard.h"
+#include "app/company/remote.h"
 #include "app/guard/memory.h"
 #include "app/guard/review.h"
 #include "app/register/history.h"
@@ -8,14 +9,17 @@
 
 static ExitStatus run_guard(Invocation *call, GError **error)
 {
-    GuardRequest request = {(const char *const *)call->arguments, option_text(call, "against")};
+    GuardRequest request = {(const char *const *)call->arguments, option_text(call, "against"),
+                            option_text(call, "lock"),
+                            remote_registry(option_text(call, "registry")),
+                            option_list(call, "key")};
     GuardOutcome outcome = {0};
     if (!guard_run(call->app, &request, &outcome, error))
         return EXIT_WITH_ERROR;
     g_autofree char *refusal = outcome.refusal;
     if (!refusal)
         return (ExitStatus)outcome.status;
-    app_notice(call->app, "the server was not started. %s", refusal);
+    app_notice(call->app, "the server was not started: %s", refusal);
     return EXIT_CHECK_SAID_NO;
 }
 
@@ -30,13 +34,18 @@ const Command guard_command = {
     .details =
         "Put it before the server's command in a client's configuration. A new, changed or\n"
         "poisoned tool is left out of listings and cannot be called; all else passes unchanged.\n"
-        "With no approved list, the first one is scanned and remembered.\n"
+        "The approved list comes from --against, the lock or the registry. With none, the first\n"
+        "one is scanned and remembered. A server that the registry denies is not started: exit 1.\n"
         "\n"
         "  assay guard -- npx -y @acme/notes@1.2.0\n"
         "  assay guard --against tools.json -- node server.js",
     .options =
         (const Option[]){
             {"against", "FILE", "The approved list, as `assay inspect --save` wrote it"},
+            {"lock", "FILE", "The lock that pins its tools (default: the nearest assay.lock)"},
+            {"registry", "URL",
+             "The company's registry (default: $ASSAY_REGISTRY, or the data folder)"},
+            {"key", "FILE", "A public key that must have signed its answers; may be repeated"},
             {0},
         },
     .run = run_guard,
@@ -57,6 +66,13 @@ static void print_advice(const json_t *review)
     else if (text_equal(source, approval_source_names[APPROVED_BY_FILE]))
         print_line("To approve this, run `assay inspect %s --save %s`, and restart the server.",
                    file, place);
+    else if (text_equal(source, approval_source_names[APPROVED_BY_LOCK]))
+        print_line("To approve this, run `assay approve` beside %s, and restart the server.",
+                   place);
+    else
+        print_line("Only the registry's operators can approve this. Ask with `assay request`, and "
+                   "send them %s for `assay allow --tools`.",
+                   file);
 }
 
 static void print_review(const json_t *review)

@@ -1,8 +1,9 @@
 #include "app/gate/gate.h"
 
+#include "app/gate/reporting.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "cli/command.h"
+#include "cli/gate/options.h"
 #include "cli/gate/reports.h"
 #include "cli/output.h"
 
@@ -14,10 +15,7 @@ static GateRequest request_of(const Invocation *call)
         .policy_path = option_text(call, "policy"),
         .excluded = option_list(call, "exclude"),
         .sent = option_list(call, "send"),
-        .facts = {.lock_only = option_flag(call, "lock-only"),
-                  .registry_url = option_text(call, "registry"),
-                  .export_path = option_text(call, "export"),
-                  .key_paths = option_list(call, "key")},
+        .facts = facts_choice_of(call),
         .exact_versions = option_flag(call, "exact-versions"),
     };
 }
@@ -54,14 +52,29 @@ static char *approve_command_line(const Invocation *call)
                          FALSE);
 }
 
+/* NULL where there is nobody to ask. */
+static char *request_command_line(const Invocation *call, const Report *report)
+{
+    const char *option = option_text(call, "registry") ? "registry" : "data";
+    g_autofree char *place =
+        option_text(call, option) ? word_quote(option_text(call, option)) : NULL;
+    if (!text_equal(report->facts, facts_source_name(FACTS_FROM_REGISTRY)) &&
+        !text_equal(report->facts, facts_source_name(FACTS_FROM_DATA)))
+        return NULL;
+    return place ? g_strdup_printf("assay request --%s %s", option, place)
+                 : g_strdup("assay request");
+}
+
 static void print_report(const Invocation *call, const Report *report, gboolean has_approved)
 {
     g_autoptr(json_t) document = call->json ? gate_report_json(report, has_approved) : NULL;
     g_autofree char *command = approve_command_line(call);
+    g_autofree char *asking = request_command_line(call, report);
     if (document)
         print_json(document);
     else
-        gate_report_print(report, &(Telling){has_approved, option_flag(call, "all"), command});
+        gate_report_print(report,
+                          &(Telling){has_approved, option_flag(call, "all"), command, asking});
 }
 
 static ExitStatus approve(Invocation *call, GError **error)
@@ -99,7 +112,9 @@ static ExitStatus gate(Invocation *call, GError **error)
                             "--markdown-file write the others");
     GateRequest request = request_of(call);
     request.tools_from_registry = option_flag(call, "tools-from-registry");
-    g_autoptr(Gate) run = gate_run(call->app, &request, error);
+    const char *name = option_text(call, "report");
+    g_autoptr(Gate) run =
+        !name || reporting_check(&request, error) ? gate_run(call->app, &request, error) : NULL;
     if (!run)
         return EXIT_WITH_ERROR;
     const Report *report = run->report;
@@ -117,15 +132,16 @@ static ExitStatus gate(Invocation *call, GError **error)
         fputs(markdown, stdout);
     if (!save(call, sarif, "sarif-file", error) || !save(call, markdown, "markdown-file", error))
         return EXIT_WITH_ERROR;
-    return status_of(report);
+    /* A failure to report must not hide a refusal. */
+    g_autoptr(GError) unsent = NULL;
+    if (name && !reporting_send(run, name, &unsent))
+        app_notice(call->app, "%s", unsent->message);
+    return unsent && status_of(report) == EXIT_DONE ? EXIT_UNDECIDED : status_of(report);
 }
 
 // clang-format off
 #define SHARED_OPTIONS \
-    {"registry", "URL", "Take facts from this Assay server"}, \
-    {"export", "PATH", "Take facts from a signed export; needs --key"}, \
-    {"key", "FILE", "A public key that may have signed the export; may be repeated"}, \
-    {"lock-only", NULL, "Ask no registry, not even the data folder's"}, \
+    FACTS_OPTIONS, \
     {"policy", "FILE", "The policy, in place of the project's assay-policy.ini"}, \
     {"lock", "FILE", "The lock, in place of the project's assay.lock"}, \
     {"send", "NAME=ORIGIN", "Let a configuration send this variable there; may be repeated"}, \
@@ -147,6 +163,7 @@ static const Option approve_options[] = {
 
 static const Option gate_options[] = {
     SHARED_OPTIONS,
+    REPORT_OPTION,
     {"tools-from-registry", NULL, "Compare tools with the registry's last look; call no server"},
     {"sarif", NULL, "Print SARIF 2.1.0, for code scanning"},
     {"markdown", NULL, "Print a summary in Markdown"},

@@ -6,6 +6,7 @@
 typedef struct {
     gboolean has_approved, shows_all;
     const char *approve_command; /* "assay approve" with the options that this run was given */
+    const char *request_command; /* likewise "assay request"; NULL without a registry to ask */
 } Telling;
 
 void gate_report_print(const Report *report, const Telling *telling);
@@ -16,6 +17,9 @@ json_t *gate_report_json(const Report *report, gboolean has_approved);
 
 /* `folder` is the project's, as it was named. */
 char *gate_report_sarif(const Report *report, const char *folder);
+
+/* `name` is the project's or the machine's. */
+json_t *gate_report_cyclonedx(const Report *report, const char *name, Instant now);
 
 /* "passed", "failed" or "could not decide". */
 const char *report_outcome(const Report *report);

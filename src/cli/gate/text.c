@@ -28,7 +28,7 @@ static gboolean has_reason(const Item *item, gboolean (*fits)(const Reason *reas
 
 static gboolean is_operators_refusal(const Reason *reason)
 {
-    return reason->is_operators && !reason->waiver;
+    return reason->is_operators && !reason->waiver && reason->why != WHY_NOT_ALLOWED;
 }
 
 static gboolean is_projects_denial(const Reason *reason)
@@ -79,6 +79,32 @@ static void print_advice(const Report *report, const char *approve)
                    "ask its operator.");
 }
 
+static gboolean awaits_allowance(const Reason *reason)
+{
+    return (reason->why == WHY_NOT_ALLOWED || reason->why == WHY_ALLOWANCE_OUTDATED) &&
+           reason->verdict != POLICY_ALLOW;
+}
+
+static void print_requests(const Report *report, const char *request)
+{
+    for (guint i = 0; request && i < report->items->len; i++) {
+        const Item *item = report->items->pdata[i];
+        g_autoptr(json_t) asked = json_array();
+        for (guint j = 0; j < item->reasons->len; j++) {
+            const Reason *reason = &g_array_index(item->reasons, Reason, j);
+            const char *target = reason->target         ? reason->target
+                                 : item->has_own_target ? item->targets->pdata[0]
+                                                        : NULL;
+            if (!target || !awaits_allowance(reason) || json_list_has(asked, target))
+                continue;
+            json_array_append_new(asked, json_text(target));
+            g_autofree char *quoted = word_quote(target);
+            print_line("To have it allowed for everyone, ask: `%s %s --reason 'What it is for'`",
+                       request, quoted);
+        }
+    }
+}
+
 void gate_report_print(const Report *report, const Telling *telling)
 {
     for (guint i = 0; i < report->items->len; i++)
@@ -87,6 +113,7 @@ void gate_report_print(const Report *report, const Telling *telling)
         print_line("%-7s  %s is no longer used", telling->has_approved ? "dropped" : "note",
                    (const char *)report->removed->pdata[i]);
     print_advice(report, telling->approve_command);
+    print_requests(report, telling->request_command);
     g_autofree char *summary = report_summary(report);
     print_line("%s %s: %s",
                telling->has_approved ? "The lock is written, and the gate" : "The gate",

@@ -102,8 +102,8 @@ static char *reason_line(const Reason *reason)
 /* What a pin settled is news only when it is being approved. */
 static gboolean is_worth_telling(const Reason *reason, gboolean tells_all)
 {
-    gboolean is_settled =
-        reason->is_approved || (reason->acceptance && reason->verdict == POLICY_ALLOW);
+    gboolean is_settled = reason->is_approved || reason->why == WHY_ALLOWED ||
+                          (reason->acceptance && reason->verdict == POLICY_ALLOW);
     return !is_settled || (tells_all && reason->why != WHY_NO_ENTRY);
 }
 

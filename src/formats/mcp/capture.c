@@ -111,14 +111,23 @@ json_t *capture_read(const char *path, const char *encoding, GError **error)
         member_set_text(survey, "cause", problem->message);
         return g_steal_pointer(&survey);
     }
+    json_t *read = survey_of_capture(value, error);
+    if (!read)
+        g_prefix_error(error, "%s: ", path);
+    return read;
+}
+
+json_t *survey_of_capture(const json_t *value, GError **error)
+{
     g_autoptr(json_t) wrapped = json_is_array(value) ? json_pack("{s:O}", "tools", value) : NULL;
     const json_t *result = member_get(value, "tools") ? NULL : member_get(value, "result");
     const json_t *document = wrapped ? wrapped : result ? result : value;
     if (!json_is_array(member_get(document, "tools")))
-        return fail_null(error, ERROR_INPUT, "%s: not a tool list: expected {\"tools\": [...]}",
-                         path);
+        return fail_null(error, ERROR_INPUT, "not a tool list: expected {\"tools\": [...]}");
+    json_t *survey = survey_new("captured");
+    member_set_text(survey, "reachability", "captured");
     fill(survey, document);
-    return g_steal_pointer(&survey);
+    return survey;
 }
 
 json_t *capture_of_survey(const json_t *survey)

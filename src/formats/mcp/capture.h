@@ -15,5 +15,8 @@ void survey_describe_server(json_t *survey, const json_t *info, const char *prot
  * several, gives an incomplete survey. "-" is standard input. The caller unrefs. */
 MUST_CHECK json_t *capture_read(const char *path, const char *encoding, GError **error);
 
+/* The same from such a file's JSON. The caller unrefs. */
+MUST_CHECK json_t *survey_of_capture(const json_t *value, GError **error);
+
 /* What capture_read reads back. The caller unrefs. */
 json_t *capture_of_survey(const json_t *survey);

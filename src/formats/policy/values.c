@@ -129,6 +129,12 @@ static gboolean read_severity(const char *value, double *limit, GError **error)
     return TRUE;
 }
 
+static gboolean read_flag(const char *value, double *limit, GError **error)
+{
+    static const char *const names[] = {"false", "true"};
+    return read_choice(value, names, G_N_ELEMENTS(names), limit, error);
+}
+
 const DemandKey demand_keys[DEMAND_COUNT] = {
     [DEMAND_TRUST] = {"min_trust", read_trust},
     [DEMAND_GRADE] = {"min_grade", read_grade},
@@ -139,6 +145,7 @@ const DemandKey demand_keys[DEMAND_COUNT] = {
     [DEMAND_FINDING] = {"max_finding", read_severity},
     [DEMAND_ADVISORY] = {"max_advisory", read_severity},
     [DEMAND_DEPENDENCY_ADVISORY] = {"max_dependency_advisory", read_severity},
+    [DEMAND_ALLOWED] = {"only_allowed", read_flag},
 };
 
 gboolean policy_expiry(const char *value, Instant *expires_at, GError **error)

@@ -2,12 +2,6 @@
 
 #include <string.h>
 
-#define VSCODE_SETTINGS                                                                            \
-    "chat.* github.copilot.* mcp mcp.* claude* amp.* cline.* roo-cline.* geminicodeassist.* "      \
-    "chatgpt.* cursor.* kiro* continue.* terminal.integrated.env.* "                               \
-    "terminal.integrated.profiles.* terminal.integrated.*profile.* task.allowautomatictasks "      \
-    "http.proxy*"
-
 /* The first that fits counts. */
 static const ClientFile rows[] = {
     /* Plugins and marketplaces */

@@ -3,8 +3,15 @@
 
 #include <glib.h>
 
+#define VSCODE_SETTINGS                                                                            \
+    "chat.* github.copilot.* mcp mcp.* claude* amp.* cline.* roo-cline.* geminicodeassist.* "      \
+    "chatgpt.* cursor.* kiro* continue.* terminal.integrated.env.* "                               \
+    "terminal.integrated.profiles.* terminal.integrated.*profile.* task.allowautomatictasks "      \
+    "http.proxy*"
+
 typedef enum {
     HOLDS_SERVERS,
+    HOLDS_OWN_SERVERS, /* a person's, and those of their projects, among state that is not read */
     HOLDS_HOOKS,
     HOLDS_ONE_HOOK,
     HOLDS_SETTINGS, /* with any servers, hooks and enabled plugins among them */

@@ -82,6 +82,18 @@ static gboolean read_servers(const Declaring *declaring, const char *path, json_
                         error);
 }
 
+static gboolean read_own_servers(const Declaring *declaring, json_t *document, GError **error)
+{
+    const char *folder;
+    json_t *project;
+    json_object_foreach(member_get(document, "projects"), folder, project) {
+        g_autofree char *prefix = g_strconcat(folder, "/", NULL);
+        if (!declare_servers(&(Declaring){declaring->all, declaring->row, prefix}, project, error))
+            return FALSE;
+    }
+    return declare_servers(declaring, document, error);
+}
+
 static gboolean read_hooks(const Declaring *declaring, json_t *document, GError **error)
 {
     if (declaring->row->is_common && !document_mentions(document, LAUNCHING " matcher prompt url"))
@@ -122,6 +134,8 @@ static gboolean read_document(const Declaring *declaring, const char *path, json
     switch (declaring->row->holds) {
     case HOLDS_SERVERS:
         return read_servers(declaring, path, document, error);
+    case HOLDS_OWN_SERVERS:
+        return read_own_servers(declaring, document, error);
     case HOLDS_HOOKS:
         return read_hooks(declaring, document, error);
     case HOLDS_ONE_HOOK:

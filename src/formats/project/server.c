@@ -1,6 +1,8 @@
 #include "formats/project/server.h"
 
+#include "base/json_write.h"
 #include "base/text.h"
+#include "formats/project/words.h"
 
 static const char *const url_keys[] = {"url", "serverUrl", "httpUrl", "uri"};
 
@@ -127,4 +129,30 @@ json_t *server_read(const char *name, const json_t *given, gboolean needs_launch
     gather_headers(server);
     drop_empty_members(server);
     return check(name, server, needs_launch, error) ? g_steal_pointer(&server) : NULL;
+}
+
+GStrv server_words(const json_t *server)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    const char *command = member_text(server, "command");
+    if (command)
+        g_strv_builder_add(words, command);
+    for (size_t i = 0; command && i < json_array_size(member_get(server, "args")); i++) {
+        const json_t *word = json_array_get(member_get(server, "args"), i);
+        g_autofree char *other = json_is_string(word) ? NULL : json_write(word, JSON_STYLE_COMPACT);
+        g_strv_builder_add(words, other ? other : json_string_value(word));
+    }
+    return g_strv_builder_end(words);
+}
+
+char **guarded_command(char **words)
+{
+    g_autofree char *program = *words ? word_program(*words) : NULL;
+    gboolean is_guard = FALSE;
+    for (char **word = words; text_equal(program, "assay") && *word; word++) {
+        if (text_equal(*word, "--"))
+            return is_guard ? word + 1 : words;
+        is_guard |= text_equal(*word, "guard");
+    }
+    return words;
 }

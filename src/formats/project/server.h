@@ -14,3 +14,9 @@ const char *server_url(const json_t *server);
 
 /* Whether it is an object with a command or an address. */
 gboolean server_is_likely(const json_t *value);
+
+/* Its command and arguments; none for a remote one. The caller frees. */
+GStrv server_words(const json_t *server);
+
+/* What follows `assay guard ... --`, or else all the words. Borrowed. */
+char **guarded_command(char **words);

@@ -14,8 +14,9 @@ static gboolean is_grave(const Reason *reason)
 
 static gboolean is_adverse(const Reason *reason)
 {
-    static const Why lacks[] = {WHY_TIER_NOT_SCANNED, WHY_TOOL_LIST_OLD, WHY_TRUST_UNKNOWN,
-                                WHY_NO_EVIDENCE, WHY_EVIDENCE_STALE};
+    /* The last is no evidence, and whatever is has a reason of its own. */
+    static const Why lacks[] = {WHY_TIER_NOT_SCANNED, WHY_TOOL_LIST_OLD,  WHY_TRUST_UNKNOWN,
+                                WHY_NO_EVIDENCE,      WHY_EVIDENCE_STALE, WHY_ALLOWANCE_OUTDATED};
     for (size_t i = 0; i < G_N_ELEMENTS(lacks); i++)
         if (reason->why == lacks[i])
             return FALSE;

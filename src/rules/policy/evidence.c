@@ -1,6 +1,7 @@
 #include "rules/policy/evidence.h"
 
 #include "base/text.h"
+#include "rules/decisions/naming.h"
 #include "rules/trust.h"
 
 #include <string.h>
@@ -37,6 +38,8 @@ Evidence *evidence_new(Presence presence)
         .observed_at = INSTANT_UNKNOWN,
         .verification = VERIFICATION_LISTED,
         .tier = RISK_NONE,
+        .asked = namings_new(),
+        .names = namings_new(),
         .findings = concerns_new(),
         .advisories = concerns_new(),
     };
@@ -52,6 +55,8 @@ void evidence_free(Evidence *evidence)
     g_free(evidence->registry_name);
     g_free(evidence->tools_digest);
     package_free(evidence->package);
+    g_array_unref(evidence->asked);
+    g_array_unref(evidence->names);
     g_array_unref(evidence->findings);
     g_array_unref(evidence->advisories);
     g_free(evidence);
@@ -101,6 +106,7 @@ static void read_scans(Evidence *evidence, const json_t *scan, const json_t *ins
     evidence->tier = tier_risk_parse(member_text(inspected, "tier"));
     evidence->tool_list_is_old = member_is_true(inspected, "listing_is_old");
     evidence->tools_digest = g_strdup(member_text(inspected, "digest"));
+    evidence->tools_are_from_source = text_equal(member_text(inspected, "listed_from"), "package");
     evidence->is_scanned = member_is_true(scan, "complete") ||
                            (evidence->tier != RISK_NONE && evidence->tier != RISK_NOT_SCANNED);
 }
@@ -166,6 +172,7 @@ static void read_reading(Evidence *evidence, const json_t *reading, const json_t
         evidence->is_scanned = tier != RISK_NONE && tier != RISK_NOT_SCANNED;
         g_free(evidence->tools_digest);
         evidence->tools_digest = g_strdup(member_text(reading, "tools_digest"));
+        evidence->tools_are_from_source = TRUE;
     }
     add_concerns(evidence->findings, member_get(reading, "rules"), "rule");
     evidence->is_yanked = text_equal(member_text(reading, "withdrawal"), "yanked");
@@ -229,6 +236,7 @@ Evidence *evidence_read(const json_t *entry)
     Evidence *evidence = evidence_new(PRESENCE_PUBLIC);
     if (!state || !state_parse(state, &evidence->state, NULL))
         evidence->state = STATE_LISTED;
+    namings_add_entry(evidence->names, entry);
     evidence->id = g_strdup(member_text(entry, "id"));
     evidence->kind = g_strdup(member_text(entry, "kind"));
     evidence->registry_name = g_strdup(member_text(entry, "registry_name"));

@@ -33,7 +33,8 @@ typedef enum {
 typedef struct {
     Presence presence;
     char *id, *kind;
-    char *registry_name; /* may be NULL */
+    GArray *asked, *names; /* of Naming: the target's, if it is known, and the entry's */
+    char *registry_name;   /* may be NULL */
     State state;
     gboolean is_lookalike, is_flatline;
     Instant observed_at; /* of the newest evidence, or INSTANT_UNKNOWN */
@@ -48,6 +49,7 @@ typedef struct {
     TierRisk tier;
     gboolean tool_list_is_old;
     char *tools_digest;
+    gboolean tools_are_from_source; /* and so not as a running server lists them */
 
     gboolean is_scanned;
     GArray *findings; /* of Concern */

@@ -1,6 +1,7 @@
 #include "rules/policy/policy.h"
 
 #include "base/text.h"
+#include "rules/decisions/decision.h"
 
 const char *const tier_risk_names[RISK_DANGEROUS + 1] = {"",      "clear",       "caution",
                                                          "risky", "not_scanned", "dangerous"};
@@ -37,6 +38,7 @@ void policy_free(Policy *policy)
     g_ptr_array_unref(policy->waivers);
     g_string_free(policy->requirements, TRUE);
     g_ptr_array_unref(policy->excluded);
+    decision_book_unref(policy->decisions);
     g_free(policy);
 }
 

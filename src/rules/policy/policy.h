@@ -32,6 +32,7 @@ typedef enum {
     DEMAND_FINDING,             /* the gravest Severity */
     DEMAND_ADVISORY,            /* the same */
     DEMAND_DEPENDENCY_ADVISORY, /* the same */
+    DEMAND_ALLOWED,             /* 1 when only what a decision allows may be used */
     DEMAND_COUNT,
 } DemandId;
 
@@ -58,6 +59,7 @@ typedef struct {
 } PolicyWaiver;
 
 typedef struct {
+    struct DecisionBook *decisions; /* the registry's; NULL in a project's policy */
     Demand demands[SCOPE_COUNT][DEMAND_COUNT];
     GPtrArray *waivers;    /* of PolicyWaiver * */
     GString *requirements; /* the lines that set `demands`, to be passed on to a gate */

@@ -2,10 +2,19 @@
 
 #include "base/text.h"
 #include "base/translatable.h"
+#include "rules/decisions/decision.h"
 
 static const char *const verdict_names[] = {"allow", "unknown", "review", "deny"};
 
 const WhyDefinition why_definitions[WHY_COUNT] = {
+    [WHY_BLOCKED] = {"blocked", POLICY_DENY, N_("It is blocked")},
+    [WHY_VERSION_BLOCKED] = {"version_blocked", POLICY_REVIEW,
+                             N_("What would run may be a blocked version")},
+    [WHY_ALLOWED] = {"allowed", POLICY_ALLOW, N_("It is allowed")},
+    [WHY_ALLOWANCE_OUTDATED] = {"allowance_outdated", POLICY_REVIEW,
+                                N_("An allowance does not cover it as it is now")},
+    [WHY_NOT_ALLOWED] = {"not_allowed", POLICY_ALLOW,
+                         N_("Only what has been allowed may be used, and it has not been")},
     [WHY_NO_ENTRY] = {"no_entry", POLICY_UNKNOWN, N_("No public entry matches")},
     [WHY_PACKAGE_NOT_ITS_OWN] = {"package_not_its_own", POLICY_UNKNOWN,
                                  N_("An entry names this package, but it is not that entry's own")},
@@ -177,6 +186,8 @@ json_t *reasons_json(const GArray *reasons, gboolean shows_waiver_notes)
                       true_or_absent(reason->is_operators), "accepted",
                       reason->acceptance ? acceptance_json(reason->acceptance) : NULL, "waiver",
                       reason->waiver ? waiver_json(reason->waiver, shows_waiver_notes) : NULL));
+        if (reason->decision)
+            member_set(json_array_get(list, i), "decision", decision_brief(reason->decision));
     }
     return list;
 }

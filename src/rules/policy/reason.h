@@ -15,6 +15,11 @@ const char *policy_verdict_name(PolicyVerdict verdict);
 MUST_CHECK gboolean policy_verdict_parse(const char *name, PolicyVerdict *verdict);
 
 typedef enum {
+    WHY_BLOCKED,
+    WHY_VERSION_BLOCKED,
+    WHY_ALLOWED,
+    WHY_ALLOWANCE_OUTDATED,
+    WHY_NOT_ALLOWED,
     WHY_NO_ENTRY,
     WHY_PACKAGE_NOT_ITS_OWN,
     WHY_DELISTED,
@@ -91,8 +96,9 @@ typedef struct {
     gboolean is_undecided; /* a requirement could not be checked */
     gboolean is_approved;  /* a pin settles it */
     gboolean is_operators; /* the registry's own policy gives it, so no project can lift it */
-    const PolicyWaiver *waiver;   /* borrowed */
-    const Acceptance *acceptance; /* borrowed */
+    const PolicyWaiver *waiver;      /* borrowed */
+    const Acceptance *acceptance;    /* borrowed */
+    const struct Decision *decision; /* that gives it; borrowed */
 } Reason;
 
 /* An empty array of Reason, which owns their texts. The caller unrefs. */

@@ -1,7 +1,7 @@
 #include "rules/policy/ruling.h"
 
 #include "base/text.h"
-#include "rules/policy/checks.h"
+#include "rules/decisions/apply.h"
 
 static gboolean same_name(const char *a, const char *b)
 {
@@ -103,7 +103,9 @@ Ruling *policy_rule(const Policy *policy, const PolicySubject *subject, Instant 
     if (ruling->observed_at != INSTANT_UNKNOWN)
         ruling->holds_until =
             ruling->observed_at + (whole_days_between(ruling->observed_at, now) + 1) * DAY_SECONDS;
-    judging_run_checks(&(Judging){policy, subject, evidence, kind, now, ruling});
+    Judging judging = {policy, subject, evidence, kind, now, ruling};
+    judging_run_checks(&judging);
+    judging_apply_decisions(&judging);
     reasons_sort(ruling->reasons);
     return ruling;
 }

@@ -18,6 +18,7 @@ typedef struct {
     gboolean scan_is_incomplete;
     gboolean is_partly_scanned; /* the findings are of its command, and not of its tools */
     TierRisk tier;              /* of the tool list */
+    const char *digest;         /* of that list, or of a skill */
 } PolicySubject;
 
 typedef struct {
@@ -28,6 +29,8 @@ typedef struct {
     GArray *reasons;     /* of Reason, gravest first. No message holds a publisher's text */
     Instant observed_at; /* of the entry's newest evidence, or INSTANT_UNKNOWN */
     Instant holds_until; /* when time alone could first change its JSON; G_MAXINT64 for never */
+    /* The decision that holds for all of it, if any. The policy owns it. */
+    const struct Decision *allowance, *block;
 } Ruling;
 
 /* The ruling borrows the policy's waivers. The caller frees. */

@@ -125,10 +125,12 @@ static void apply(json_t *state, const Row *row, const Entry *entry, json_t *eve
         const json_t *advisory = json_array_get(all, i);
         const char *id = member_text(advisory, "id");
         if (!member_get(announced, id) && !member_get(state, id))
-            events_add(events, "advisory", N_("Advisory %s affects %s %s"), id,
-                       member_text(advisory, "package"),
-                       member_text(advisory, "version") ? member_text(advisory, "version")
-                                                        : "(some versions)");
+            member_set_text(events_add(events, "advisory", N_("Advisory %s affects %s %s"), id,
+                                       member_text(advisory, "package"),
+                                       member_text(advisory, "version")
+                                           ? member_text(advisory, "version")
+                                           : "(some versions)"),
+                            "advisory", id);
         member_set(state, id, json_true());
     }
 }

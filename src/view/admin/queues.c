@@ -11,6 +11,7 @@
 #include "store/admin/update_store.h"
 #include "view/admin/entries.h"
 #include "view/admin/reviews.h"
+#include "view/company/queues.h"
 #include "view/reviews/review_list.h"
 
 #include <string.h>
@@ -159,6 +160,13 @@ static json_t *page_drafts(App *app, G_GNUC_UNUSED const Queue *queue, const cha
 }
 
 const Queue queues[] = {
+    {"requests", N_("Requests"), N_("What staff ask to use, with what an inspection found."),
+     N_("Requests come from the site and from the gate's advice."), "console-request",
+     requests_count, requests_page},
+    {"outdated", N_("Changed since allowed"),
+     N_("Allowed things with a new version, other tools or new evidence against them."),
+     N_("Every allowance still covers what would run."), "console-assessment", outdated_count,
+     outdated_page},
     {"candidates", N_("Candidates"),
      N_("Entries that ask to be listed. Listing one affirms that it meets the eligibility rules."),
      N_("Candidates come from submissions, listing requests and discovered entries."),

@@ -1,23 +1,27 @@
 #include "view/lookup/answer.h"
 
+#include "app/company/launch_targets.h"
 #include "app/find.h"
 #include "app/releases/requests.h"
 #include "base/text.h"
 #include "formats/policy/policy_text.h"
 #include "formats/project/configured.h"
 #include "record/package.h"
+#include "rules/decisions/apply.h"
 #include "rules/policy/target.h"
 
-static json_t *ruling_on(const Policy *policy, const Evidence *evidence, Instant now)
+static json_t *ruling_on(const Policy *policy, const Evidence *evidence, Instant now,
+                         Grounds *grounds)
 {
     g_autoptr(Ruling) ruling = policy_rule(policy, &(PolicySubject){evidence}, now);
+    grounds_end_at(grounds, ruling->holds_until);
     return ruling_json(ruling, now);
 }
 
 json_t *public_ruling(const Policy *policy, const json_t *entry, Instant now)
 {
     g_autoptr(Evidence) evidence = evidence_read(entry);
-    return ruling_on(policy, evidence, now);
+    return ruling_on(policy, evidence, now, NULL);
 }
 
 static json_t *link_to(const App *app, const char *prefix, const char *id, const char *suffix)
@@ -106,11 +110,13 @@ static json_t *answer_target(App *app, const Policy *policy, const Question *que
 
     grounds_add_all(question->grounds, match->grounds);
     json_t *entry = match->document;
-    json_t *answer = ruling_on(policy, match->evidence, context.now);
+    json_t *answer = ruling_on(policy, match->evidence, context.now, question->grounds);
     add_match(answer, app, match, entry);
     add_release(answer, app, question->target, match);
     if (question->with_entry) {
         member_set(answer, "policy", policy_for_gate(policy, question->target, match));
+        g_autoptr(GPtrArray) decisions = decisions_bearing_on(policy->decisions, match->evidence);
+        member_set(answer, "decisions", decisions_json(decisions));
         member_set(answer, "entry", json_or_null(entry));
         member_set(answer, "disowned",
                    json_boolean(match->evidence->presence == PRESENCE_DISOWNED));
@@ -126,7 +132,9 @@ static GPtrArray *targets_of(const Launch *launch, const char *url)
         MAX_PARTS = 100
     };
     GPtrArray *targets = g_ptr_array_new_with_free_func(g_free);
-    char *address = address_target(url ? url : launch->bridged);
+    char *address = url && g_str_has_prefix(url, KEY_COMMAND)
+                        ? g_strdup(url)
+                        : address_target(url ? url : launch->bridged);
     g_ptr_array_add(targets,
                     address || !launch->main ? address : package_purl_as_asked(launch->main));
     for (guint i = 0; i < launch->packages->len && i < MAX_PARTS; i++)
@@ -163,12 +171,15 @@ json_t *lookup_answer(App *app, const Policy *policy, const Question *question, 
     if (!checked)
         return NULL;
     g_autofree char *text = text_trim(question->target);
-    if (!strchr(text, ' ') || !launch_begins_command(text))
+    const char *line = launch_line_in(text);
+    if (!line)
         return answer_target(app, policy, question, error);
     g_autoptr(Launch) launch = launch_new();
-    launch_add_line(launch, text, &(Whereabouts){MARK_OUTSIDE, MARK_OUTSIDE, MARK_OUTSIDE});
+    launch_add_line(launch, line, &(Whereabouts){MARK_OUTSIDE, MARK_OUTSIDE, MARK_OUTSIDE});
+    g_autofree char *command =
+        launch->packages->len == 0 && !launch->bridged ? launch_line_target(text) : NULL;
     return launch_answer(app, policy, launch,
-                         &(Question){NULL, question->kind ? question->kind : KIND_MCP,
+                         &(Question){command, question->kind ? question->kind : KIND_MCP,
                                      question->with_entry, question->grounds},
                          error);
 }

@@ -7,7 +7,7 @@
 typedef struct {
     const char *target;
     const char *kind;    /* preferred; may be NULL */
-    gboolean with_entry; /* adds `entry`, `disowned` and `policy`, for a gate */
+    gboolean with_entry; /* adds `entry`, `disowned`, `policy` and `decisions`, for a gate */
     Grounds *grounds;    /* is told what the answer rests on; may be NULL */
 } Question;
 

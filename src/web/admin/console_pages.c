@@ -9,6 +9,7 @@
 #include "view/admin/forms.h"
 #include "view/admin/log_lines.h"
 #include "view/admin/queues.h"
+#include "view/company/assessment.h"
 #include "web/admin/frame.h"
 #include "web/admin/reads.h"
 #include "web/form.h"
@@ -62,6 +63,7 @@ static json_t *build_queue(Request *request, GError **error)
     json_t *item;
     json_array_foreach(member_get(context, "items"), i, item) {
         forms_dress_item(item);
+        assessment_dress(member_get(item, "assessment"));
     }
     member_set_text(context, "title", queue->title);
     member_set_text(context, "queue_summary", queue->summary);
@@ -84,13 +86,17 @@ static json_t *build_entries(Request *request, GError **error)
 
 static json_t *build_entry(Request *request, GError **error)
 {
-    json_t *dossier = read_entry(request, error);
+    g_autoptr(json_t) dossier = read_entry(request, error);
     if (!dossier)
         return NULL;
+    /* A faulty policy must not keep an operator from the entry. */
+    g_autofree char *target = g_strconcat("id:", member_text(dossier, "id"), NULL);
+    member_set(dossier, "assessment", assessment_of(request->app, target, NULL, NULL));
+    assessment_dress(member_get(dossier, "assessment"));
     forms_dress_dossier(dossier);
     member_set_text(dossier, "title", member_text(dossier, "name"));
     member_set(dossier, "title_is_name", json_true());
-    return dossier;
+    return g_steal_pointer(&dossier);
 }
 
 static json_t *build_sources(Request *request, GError **error)

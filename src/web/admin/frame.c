@@ -12,7 +12,7 @@
 /* This page's address at `cursor`, with the parts of its query that choose what it shows. */
 static char *address_at(const Request *request, const char *cursor)
 {
-    static const char *const kept[] = {"q", "state", "kind", "operator", "limit"};
+    static const char *const kept[] = {"q", "state", "kind", "operator", "target", "show", "limit"};
     GString *address = g_string_new(request->path);
     for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
         url_add_parameter(address, kept[i], request_query(request, kept[i]));
@@ -33,6 +33,8 @@ void console_frame(const Request *request, const Visit *visit, json_t *context)
     json_t *tabs = json_array(), *queue_tabs = json_array();
     add_tab(tabs, request, N_("Overview"), CONSOLE_PATH);
     add_tab(tabs, request, N_("Entries"), CONSOLE_PATH "/entries");
+    add_tab(tabs, request, N_("Allowed and blocked"), CONSOLE_PATH "/decisions");
+    add_tab(tabs, request, N_("In use"), CONSOLE_PATH "/uses");
     add_tab(tabs, request, N_("Sources and jobs"), CONSOLE_PATH "/sources");
     add_tab(tabs, request, N_("Policy"), CONSOLE_PATH "/policy");
     add_tab(tabs, request, N_("Signing"), CONSOLE_PATH "/signing");

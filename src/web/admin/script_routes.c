@@ -1,49 +1,14 @@
-/* The console's reads and actions as JSON, for scripts with a bearer token. Cookies count for
- * nothing here, so no other site can have a browser send these. */
+/* The console's reads and actions as JSON, for scripts with a bearer token. */
 #include "app/admin/access.h"
 #include "app/admin/action.h"
+#include "app/admin/tokens.h"
+#include "web/admin/bearer.h"
 #include "web/admin/reads.h"
-#include "web/form.h"
-
-#include <libmicrohttpd_on_demand.h>
-#include <string.h>
-
-#define BEARER "Bearer "
-
-/* NULL comes with `*refusal` or an error. */
-static json_t *authenticate(const Request *request, Reply **refusal, GError **error)
-{
-    const char *header = request_header(request, "authorization");
-    gboolean is_bearer = header && g_ascii_strncasecmp(header, BEARER, strlen(BEARER)) == 0;
-    Applicant applicant = {request->app, request->client};
-    g_autoptr(GError) cause = NULL;
-    json_t *token =
-        access_by_bearer(&applicant, is_bearer ? header + strlen(BEARER) : NULL, &cause);
-    if (token)
-        return token;
-    if (error_code(cause) != ERROR_FORBIDDEN) {
-        *refusal = refuse_applicant(&applicant, cause, error);
-        return NULL;
-    }
-    *refusal = reply_problem(MHD_HTTP_UNAUTHORIZED, cause->message);
-    reply_set_header(*refusal, "WWW-Authenticate",
-                     is_bearer ? "Bearer realm=\"assay\", error=\"invalid_token\""
-                               : "Bearer realm=\"assay\"");
-    return NULL;
-}
-
-static Reply *answer_with(json_t *(*read)(Request *, GError **), Request *request, GError **error)
-{
-    Reply *refusal = NULL;
-    g_autoptr(json_t) token = authenticate(request, &refusal, error);
-    g_autoptr(json_t) document = token ? read(request, error) : NULL;
-    return document ? reply_json(document) : refusal;
-}
 
 static Reply *answer_action(Request *request, GError **error)
 {
     Reply *refusal = NULL;
-    g_autoptr(json_t) token = authenticate(request, &refusal, error);
+    g_autoptr(json_t) token = bearer_authenticate(request, TOKEN_FOR_SCRIPT, &refusal, error);
     if (!token)
         return refusal;
     const Action *action = action_find(request_parameter(request, "action"), error);
@@ -63,45 +28,43 @@ static json_t *read_actions(G_GNUC_UNUSED Request *request, G_GNUC_UNUSED GError
 
 static Reply *answer_actions(Request *request, GError **error)
 {
-    return answer_with(read_actions, request, error);
+    return bearer_answer(read_actions, request, error);
 }
 
 static Reply *answer_queues(Request *request, GError **error)
 {
-    return answer_with(read_queues, request, error);
+    return bearer_answer(read_queues, request, error);
 }
 
 static Reply *answer_queue(Request *request, GError **error)
 {
-    return answer_with(read_queue, request, error);
+    return bearer_answer(read_queue, request, error);
 }
 
 static Reply *answer_entries(Request *request, GError **error)
 {
-    return answer_with(read_entries, request, error);
+    return bearer_answer(read_entries, request, error);
 }
 
 static Reply *answer_entry(Request *request, GError **error)
 {
-    return answer_with(read_entry, request, error);
+    return bearer_answer(read_entry, request, error);
 }
 
 static Reply *answer_status(Request *request, GError **error)
 {
-    return answer_with(read_status, request, error);
+    return bearer_answer(read_status, request, error);
 }
 
 static Reply *answer_policy(Request *request, GError **error)
 {
-    return answer_with(read_policy, request, error);
+    return bearer_answer(read_policy, request, error);
 }
 
 static Reply *answer_log(Request *request, GError **error)
 {
-    return answer_with(read_log, request, error);
+    return bearer_answer(read_log, request, error);
 }
-
-#define SCRIPT_ROUTE .is_slow = TRUE, .is_private = TRUE
 
 const Route admin_action_route = {"POST", "/v1/admin/actions/{action}",
                                   "Performs and logs an operator's action", answer_action,

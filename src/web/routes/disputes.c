@@ -69,21 +69,11 @@ static Reply *answer_open(Request *request, GError **error)
     return reply;
 }
 
-/* The address is a secret. `reply` may be NULL, and is returned. */
-static Reply *unkept(Reply *reply)
-{
-    if (reply) {
-        reply_set_header(reply, "Cache-Control", "no-store");
-        reply_set_header(reply, "X-Robots-Tag", "noindex");
-    }
-    return reply;
-}
-
 static Reply *answer_receipt(Request *request, GError **error)
 {
     g_autoptr(json_t) status =
         dispute_by_receipt(request->app, request_parameter(request, "receipt"), error);
-    return status ? unkept(reply_json(status)) : NULL;
+    return status ? reply_for_secret_address(reply_json(status)) : NULL;
 }
 
 static Reply *answer_receipt_page(Request *request, GError **error)
@@ -94,7 +84,8 @@ static Reply *answer_receipt_page(Request *request, GError **error)
         return NULL;
     forms_dress_item(status);
     member_set_text(status, "stylesheet", CONSOLE_STYLESHEET);
-    return unkept(page_reply(request, "dispute-receipt", N_("Your dispute"), status, error));
+    return reply_for_secret_address(
+        page_reply(request, "dispute-receipt", N_("Your dispute"), status, error));
 }
 
 const Route dispute_form_route = {

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/wait.h"
 #include "store/page_cache.h"
+#include "web/admin/bearer.h"
 #include "web/serving/etag.h"
 #include "web/serving/rate_limit.h"
 #include "web/serving/work_pool.h"
@@ -25,6 +26,7 @@ static const WorkPlan costly_plan = {"costly", 1, 32, 128, .niceness = 5};
 struct Dispatcher {
     const App *app;
     const GArray *proxies;
+    gboolean requires_token;
     GAsyncQueue *idle_apps; /* each with its own connection to the store */
     ClientCounts *rate_limit;
     Outage *outage;
@@ -44,7 +46,8 @@ static void free_pool(gpointer pool)
     work_pool_free(pool);
 }
 
-static Reply *ask_route(Dispatcher *dispatcher, const Exchange *exchange, Grounds *grounds)
+static Reply *ask_route(Dispatcher *dispatcher, const Exchange *exchange, Answerer answerer,
+                        Grounds *grounds)
 {
     if (outage_is_on(dispatcher->outage))
         return reply_problem(MHD_HTTP_SERVICE_UNAVAILABLE, OUT_OF_REACH);
@@ -59,19 +62,19 @@ static Reply *ask_route(Dispatcher *dispatcher, const Exchange *exchange, Ground
     }
     const Reporter *reporter = &dispatcher->app->reporter;
     app->reporter = (Reporter){reporter->notice, NULL, reporter->data};
-    Reply *reply = exchange_ask(exchange, app, grounds);
+    Reply *reply = exchange_ask(exchange, answerer, app, grounds);
     if (store_is_lost(app->store))
         outage_note_failure(dispatcher->outage, began_ms);
     else if (g_async_queue_length(dispatcher->idle_apps) < MAX_IDLE_APPS)
         g_async_queue_push_front(dispatcher->idle_apps, g_steal_pointer(&app));
-    if (route_is_public_read(exchange->route))
+    if (answerer == route_answer && route_is_public_read(exchange->route))
         etag_add(reply);
     return reply;
 }
 
 static void answer_anew(Dispatcher *dispatcher, Exchange *exchange)
 {
-    g_autoptr(Reply) reply = ask_route(dispatcher, exchange, NULL);
+    g_autoptr(Reply) reply = ask_route(dispatcher, exchange, route_answer, NULL);
     exchange->parcel = parcel_new(reply, exchange->route, exchange->accepts_gzip);
     if (dispatcher->watch && exchange->route && !exchange_is_read(exchange))
         change_watch_expect_change(dispatcher->watch);
@@ -81,7 +84,7 @@ static void answer_and_keep(Dispatcher *dispatcher, Exchange *exchange)
 {
     Moment began = change_watch_look(dispatcher->watch);
     g_autoptr(Grounds) grounds = grounds_new();
-    g_autoptr(Reply) reply = ask_route(dispatcher, exchange, grounds);
+    g_autoptr(Reply) reply = ask_route(dispatcher, exchange, route_answer, grounds);
     exchange->parcel = parcel_new(reply, exchange->route, exchange->accepts_gzip);
     Warrant warrant = change_watch_warrant(dispatcher->watch, grounds, began);
     if (exchange->parcel)
@@ -94,11 +97,25 @@ static void look_in_cache(Dispatcher *dispatcher, Exchange *exchange, Moment ask
     exchange->asked = asked;
     exchange->key = reply_cache_key(dispatcher->cache, exchange->target, exchange->locale,
                                     exchange->accepts_gzip);
-    exchange->parcel = reply_cache_get(dispatcher->cache, &exchange->key, exchange->asked);
+    /* Checking a token takes the database, and so a worker. */
+    if (!dispatcher->requires_token)
+        exchange->parcel = reply_cache_get(dispatcher->cache, &exchange->key, exchange->asked);
+}
+
+static gboolean asks_for_token(const Dispatcher *dispatcher, const Route *route)
+{
+    return dispatcher->requires_token && route_needs_reader(route);
 }
 
 static void answer(Dispatcher *dispatcher, Exchange *exchange)
 {
+    g_autoptr(Reply) refusal = asks_for_token(dispatcher, exchange->route)
+                                   ? ask_route(dispatcher, exchange, refuse_unless_reader, NULL)
+                                   : NULL;
+    if (refusal) {
+        exchange->parcel = parcel_new(refusal, NULL, FALSE);
+        return;
+    }
     if (dispatcher->cache && exchange_is_read(exchange) && !exchange->has_looked)
         look_in_cache(dispatcher, exchange, change_watch_look(dispatcher->watch));
     if (exchange->parcel)
@@ -158,6 +175,7 @@ Dispatcher *dispatcher_new(const App *app, const GArray *proxies, guint processo
     *dispatcher = (Dispatcher){
         .app = app,
         .proxies = proxies,
+        .requires_token = settings_boolean(app->settings, "server.require_token"),
         .outage = outage_watch_start(app),
         .idle_apps = g_async_queue_new_full(free_app),
         .rate_limit = client_counts_new(settings_integer(app->settings, "server.rate_limit")),
@@ -178,7 +196,7 @@ static void answer_without_store(const Dispatcher *dispatcher, Exchange *exchang
 {
     App bare = *dispatcher->app;
     bare.store = NULL;
-    g_autoptr(Reply) reply = exchange_ask(exchange, &bare, NULL);
+    g_autoptr(Reply) reply = exchange_ask(exchange, route_answer, &bare, NULL);
     etag_add(reply);
     exchange->parcel = parcel_new(reply, exchange->route, exchange->accepts_gzip);
 }
@@ -201,7 +219,8 @@ gboolean dispatcher_take(Dispatcher *dispatcher, Exchange *exchange)
     if (wait > 0)
         exchange_refuse(exchange, MHD_HTTP_TOO_MANY_REQUESTS, "too many requests in this minute",
                         wait);
-    else if (route && route->needs_no_store && exchange->asked.generation == 0)
+    else if (route && route->needs_no_store && !asks_for_token(dispatcher, route) &&
+             exchange->asked.generation == 0)
         answer_without_store(dispatcher, exchange);
     else if (outage_is_on(dispatcher->outage))
         exchange_refuse(exchange, MHD_HTTP_SERVICE_UNAVAILABLE, OUT_OF_REACH, BUSY_WAIT_SECONDS);

@@ -39,8 +39,11 @@ void exchange_add_body(Exchange *exchange, const char *bytes, size_t length);
 gboolean exchange_is_read(const Exchange *exchange); /* GET or HEAD */
 Address exchange_find_client(const Exchange *exchange, const GArray *proxies);
 
+/* Such as route_answer(). */
+typedef Reply *(*Answerer)(Request *request);
+
 /* Asks the routes. `grounds` may be NULL. The caller frees. */
-Reply *exchange_ask(const Exchange *exchange, App *app, Grounds *grounds);
+Reply *exchange_ask(const Exchange *exchange, Answerer answer, App *app, Grounds *grounds);
 
 /* Makes the reply a problem document, with Retry-After unless `wait_seconds` is 0. */
 void exchange_refuse(Exchange *exchange, unsigned status, const char *detail, gint64 wait_seconds);

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import tomllib
 import zipfile
 from html.parser import HTMLParser
 from pathlib import PurePosixPath
@@ -109,10 +110,16 @@ def own_file_faults(body):
         yield "a stranger's text in a style or a script"
 
 
+def toml_faults(body):
+    if list(tomllib.loads(body.decode())) != ["mcp_servers"]:
+        yield "a stranger's text made a table"
+
+
 # By the end of a media type or of a file's name. A kind of output that is not here is a KeyError.
 CHECKS = {
     "html": html_faults, "xml": xml_faults, "svg": xml_faults, "json": json_faults, "runs": json_faults,
     "stats": json_faults, "csv": csv_faults, "zip": zip_faults, "plain": text_faults, "txt": text_faults,
+    "toml": toml_faults,
     "css": own_file_faults, "javascript": own_file_faults, "js": own_file_faults,
     **dict.fromkeys(("png", "c2pa"), lambda body: ()),
 }
@@ -169,6 +176,7 @@ def commands_for(world):
         "scan": [[folder / "kit"], [project, "--sarif"]],
         "inspect": [[world.write("tools.json", {"tools": world.peer.tools})]],
         "disputes": [[]], "disputes show": [[1], [2]], "updates": [[]], "operators log": [[]],
+        "uses": [[], ["npm:refused"]], "decisions": [[]], "requests": [[]], "allowlist": [["claude"], ["codex"]],
         "proposals": [[]], "review list": [[]], "review queue": [[]],
         "review show": reviewed, "review versions": reviewed,
         "import": [["--dry-run", world.write("bad.json", [{"name": "A", ATTACK: 1}, {"homepage": ATTACK}])]],

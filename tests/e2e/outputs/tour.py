@@ -65,6 +65,8 @@ class Tour:
         route = self.route_of(method, address)
         assert route, f"no route has {method} {address}"
         headers = dict(self.person.cookie if route["page"] else self.script.headers) if route["private"] else {}
+        if route["path"] == "/v1/reports":
+            headers["Authorization"] = f"Bearer {self.world.reporter_token}"
         if document is not None:
             headers["Content-Type"] = "application/json"
         body = None if document is None else json.dumps(document)
@@ -79,6 +81,7 @@ class Tour:
         values = {
             "id": ids, "entry": ids, "number": ["1", "2"], "version": ["1", "latest"], "file": self.world.evidence,
             "digest": ["0" * 64], "namespace": ["example.acme"], "receipt": self.world.receipts,
+            "client": ["claude", "copilot", "codex", "gemini"],
             "queue": [queue["name"] for queue in self.queues],
             "name": servers if "{namespace}" in route["path"] else [f"example.acme/{name}" for name in servers],
         }
@@ -93,11 +96,14 @@ class Tour:
 
     def usual_queries(self, route):
         ids = self.world.public_ids
-        targets = [*ids, self.world.tools_digest, "npm:borrowed", "none"]
+        targets = [*ids, self.world.tools_digest, "npm:borrowed", "none", "npm:refused", "npm:agreed@1.0.0"]
         return {
             "/v1/lookup": [{"target": target, "include": "entry"} for target in targets],
             "/v1/submissions/nonce": [{"domain": "publisher.example"}],
             "/compare": [{"ids": ",".join(ids[start:start + 4])} for start in range(0, len(ids), 4)],
+            "/v1/guard": [{"target": "npm:refused"}],
+            "/admin/uses": [{}, {"target": "npm:refused"}],
+            "/v1/admin/uses": [{}, {"target": "npm:refused"}],
             "/search": [{}, {"q": "xss"}],
             "/v1/rankings": [{}, {"q": "wrap"}],
         }.get(route["path"], [{}])
@@ -151,6 +157,8 @@ class Tour:
             for fields in ({"description": ATTACK}, {"category": "Late"}, {"homepage": ATTACK}):
                 self.visit("POST", "/v1/submissions", {**publisher.proof(), **publisher.listing(**fields)})
         self.visit("POST", "/v1/entries/bare/disputes", {"topic": "other", "message": ATTACK})
+        self.visit("POST", "/v1/requests", {"target": "rocket", "reason": ATTACK})
+        self.visit("POST", "/v1/reports", self.world.report)
         self.visit("POST", "/v1/admin/actions/state", {"id": "bare", "state": "verified", "reason": ATTACK})
 
     def send_nonsense(self):

@@ -4,6 +4,7 @@ Each thing also has a twin that was public, was published, and then left public 
 """
 
 import json
+import shlex
 import sys
 
 from support import scripted_tools
@@ -170,6 +171,7 @@ class World:
             assert leaver.submit(id=f"{SECRET}-withdrawn", name=f"A {SECRET} that left").status == 201
             assert leaver.send(action="withdraw").status == 200
             self.add_disputes(site)
+            self.add_company(site)
             with self.assay.serve("--no-jobs", "--set", "submissions.admit=review") as publisher.site:
                 assert publisher.send(category=self.short("held")).status == 202
         self.secret_ids.append(f"{SECRET}-withdrawn")
@@ -185,6 +187,18 @@ class World:
         script = Script(site, self.script_token)
         script.act("disputes-decline", numbers=[opened[0]["number"]], reason=self.say("answer"))
         self.receipts = [each["receipt"] for each in opened]
+
+    def add_company(self, site):
+        self.reporter_token = new_token(self.assay, "laptops", "--reporter")
+        asked = {"reason": self.say("need"), "requester": self.short("requester")}
+        self.receipts += [site.post("/v1/requests", {"target": target, **asked}).json()["receipt"]
+                          for target in ("npm:wanted@1.0.0", "https://asked.example/\"'><xss>", "npm:refused")]
+        self.decide("block", "npm:refused", "--owner", self.short("owner"), "--instead", self.short("instead"))
+        self.decide("allow", "npm:agreed@1.0.0", "--command", f"npx -y agreed@1.0.0 {shlex.quote(SHORT_ATTACK)}")
+        item = {"name": self.short("item"), "kind": self.short("sort"), "files": [self.short("file")],
+                "purl": "pkg:npm/refused@1.0.0"}
+        self.report = {"name": self.short("project"), "reporter": "project", "items": [item]}
+        assert site.post("/v1/reports", self.report, {"Authorization": f"Bearer {self.reporter_token}"}).status == 200
 
     def opinion(self, whose):
         lists = ("what_it_does_well", "what_it_fails_at", "best_for", "not_recommended_for", "red_flags")

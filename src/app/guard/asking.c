@@ -1,0 +1,191 @@
+#include "app/guard/asking.h"
+
+#include "app/company/remote.h"
+#include "app/guard/answer.h"
+#include "app/guard/memory.h"
+#include "base/text.h"
+#include "base/wait.h"
+
+#include <signal.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+/* {TARGET: its sealed answer}, with the digest of the registry's address under "". */
+static json_t *ask_remote(const App *app, const GuardQuestion *question, GError **error)
+{
+    g_autoptr(json_t) answers = json_pack("{s:s}", "", digest_text(question->registry).hex);
+    json_t *target;
+    size_t i;
+    json_array_foreach(question->targets, i, target) {
+        const char *text = json_string_value(target);
+        g_autoptr(GString) path = g_string_new("/v1/guard");
+        url_add_parameter(path, "target", text);
+        g_autoptr(json_t) sealed =
+            remote_ask(app, &(RemoteQuestion){question->registry, path->str}, error);
+        g_autoptr(json_t) answer =
+            sealed ? guard_answer_open(sealed, question->pinned, text, error) : NULL;
+        if (!answer)
+            return NULL;
+        json_object_set(answers, text, sealed);
+    }
+    return g_steal_pointer(&answers);
+}
+
+/* NULL unless there is a valid one for each target. */
+static json_t *open_answers(const App *app, const GuardQuestion *question, const json_t *sealed)
+{
+    if (!text_equal(member_text(sealed, ""), digest_text(question->registry).hex))
+        return NULL;
+    g_autoptr(json_t) answers = json_array();
+    gboolean has_expired = FALSE, is_refused = FALSE;
+    json_t *target;
+    size_t i;
+    json_array_foreach(question->targets, i, target) {
+        const char *text = json_string_value(target);
+        json_t *answer = guard_answer_open(member_get(sealed, text), question->pinned, text, NULL);
+        if (!answer)
+            return NULL;
+        json_array_append_new(answers, answer);
+        has_expired |= member_instant(answer, "expires_at") <= app_now(app);
+        is_refused |= member_get(answer, "refusal") != NULL;
+    }
+    return is_refused || !has_expired ? g_steal_pointer(&answers) : NULL;
+}
+
+static json_t *remote_answers(const App *app, const GuardQuestion *question, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(json_t) sealed = ask_remote(app, question, &cause);
+    g_autoptr(GError) unkept = NULL;
+    if (sealed && !guard_memory_write(app, question->id, MEMORY_ANSWER, sealed, &unkept))
+        app_notice(app, "%s", unkept->message);
+    /* A registry that refuses the token is not down. */
+    if (!sealed && error_code(cause) != ERROR_UNAVAILABLE)
+        return fail_null(error, error_code(cause), "%s", cause->message);
+    if (!sealed && !guard_memory_read(app, question->id, MEMORY_ANSWER, &sealed, error))
+        return NULL;
+    json_t *answers = open_answers(app, question, sealed);
+    if (answers && cause)
+        app_notice(app, "%s; its last answer serves", cause->message);
+    return answers ? answers
+                   : fail_null(error, ERROR_UNAVAILABLE, "%s, and no answer of it is still valid",
+                               cause ? cause->message
+                                     : "this machine's clock is ahead of the registry's");
+}
+
+/* The connection is closed again, since the server may run for days. */
+static json_t *local_answers(App *app, const GuardQuestion *question, GError **error)
+{
+    g_autoptr(json_t) answers = json_array();
+    g_autoptr(GError) cause = NULL;
+    if (!app_open_existing_store(app, &cause))
+        return error_code(cause) == ERROR_NOT_FOUND
+                   ? g_steal_pointer(&answers)
+                   : fail_null(error, ERROR_UNAVAILABLE, "%s", cause->message);
+    for (size_t i = 0; answers && i < json_array_size(question->targets); i++) {
+        const char *target = json_string_value(json_array_get(question->targets, i));
+        if (json_array_append_new(answers, guard_answer(app, target, error)) != 0)
+            g_clear_pointer(&answers, json_decref);
+    }
+    g_clear_pointer(&app->store, store_close);
+    return g_steal_pointer(&answers);
+}
+
+static Approval *first_approval(const App *app, const GuardQuestion *question, const json_t *answer,
+                                GError **error)
+{
+    const Approval *given = question->given;
+    g_autoptr(json_t) list = given ? approval_list(given) : NULL;
+    if (given)
+        return approval_new(given->source, given->origin, list);
+    if (member_get(answer, "list"))
+        return approval_new(APPROVED_BY_REGISTRY,
+                            question->registry ? question->registry : app->data_dir,
+                            member_get(answer, "list"));
+    return guard_memory_prepare(app, error) &&
+                   guard_memory_read(app, question->id, MEMORY_FIRST, &list, error)
+               ? approval_new(APPROVED_BY_MEMORY, NULL, list)
+               : NULL;
+}
+
+Approval *guard_ask(App *app, const GuardQuestion *question, GError **error)
+{
+    g_autoptr(json_t) answers = question->registry ? remote_answers(app, question, error)
+                                                   : local_answers(app, question, error);
+    const json_t *own = json_array_get(answers, 0);
+    Approval *approval = answers ? first_approval(app, question, own, error) : NULL;
+    if (!approval)
+        return NULL;
+    approval->accepted = json_incref(member_get(own, "accepted"));
+    json_t *answer;
+    size_t i;
+    json_array_foreach(answers, i, answer)
+        if (!approval->refusal && member_get(answer, "refusal"))
+            approval->refusal = g_strdup_printf("%s: %s", member_text(answer, "target"),
+                                                member_text(answer, "refusal"));
+    return approval;
+}
+
+struct Rechecks {
+    App app; /* a shallow copy, with a store of its own */
+    const GuardQuestion *question;
+    GCancellable *stop;
+    GAsyncQueue *approvals;
+    int ready;
+    GThread *thread;
+};
+
+static gpointer keep_asking(gpointer data)
+{
+    Rechecks *rechecks = data;
+    App *app = &rechecks->app;
+    gint64 period_ms = (gint64)(settings_number(app->settings, "guard.recheck_seconds") * 1000);
+    while (wait_unless_stopped(period_ms, rechecks->stop)) {
+        g_autoptr(GError) cause = NULL;
+        Approval *approval = guard_ask(app, rechecks->question, &cause);
+        if (!approval) {
+            approval = approval_new(APPROVED_BY_REGISTRY, NULL, NULL);
+            approval->refusal = g_strdup(cause->message);
+        }
+        g_async_queue_push(rechecks->approvals, approval);
+        eventfd_write(rechecks->ready, 1);
+    }
+    return NULL;
+}
+
+Rechecks *rechecks_start(const App *app, const GuardQuestion *question)
+{
+    Rechecks *rechecks = g_new(Rechecks, 1);
+    *rechecks = (Rechecks){*app, question, g_cancellable_new(),
+                           g_async_queue_new_full((GDestroyNotify)approval_free),
+                           eventfd(0, EFD_CLOEXEC | EFD_SEMAPHORE)};
+    /* Signals are the session's to relay. */
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    rechecks->thread = g_thread_new("rechecks", keep_asking, rechecks);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return rechecks;
+}
+
+void rechecks_stop(Rechecks *rechecks)
+{
+    g_cancellable_cancel(rechecks->stop);
+    g_thread_join(rechecks->thread);
+    g_object_unref(rechecks->stop);
+    g_async_queue_unref(rechecks->approvals);
+    close(rechecks->ready);
+    g_free(rechecks);
+}
+
+int rechecks_descriptor(const Rechecks *rechecks)
+{
+    return rechecks->ready;
+}
+
+Approval *rechecks_take(Rechecks *rechecks)
+{
+    eventfd_t count;
+    eventfd_read(rechecks->ready, &count);
+    return g_async_queue_pop(rechecks->approvals);
+}

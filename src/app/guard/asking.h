@@ -1,0 +1,29 @@
+/* Asking the registry about a guarded server, at the start and again while it runs. */
+#pragma once
+
+#include "app/guard/approval.h"
+
+/* Everything is borrowed. */
+typedef struct {
+    const char *id;        /* the server's */
+    const char *registry;  /* NULL for the data folder's, if it has one */
+    const json_t *pinned;  /* PEM texts; may be empty */
+    const json_t *targets; /* what the command runs, the server itself first */
+    const Approval *given; /* by a file or the lock, which comes before the registry's; or NULL */
+} GuardQuestion;
+
+/* The approval as the registry leaves it. While that cannot be asked, its last signed answer serves
+ * until it expires; a refusal serves for good. Without either this is ERROR_UNAVAILABLE. `app` may
+ * be one whose store is not open. The caller frees. */
+MUST_CHECK Approval *guard_ask(App *app, const GuardQuestion *question, GError **error);
+
+typedef struct Rechecks Rechecks;
+
+/* Asks again in a thread of its own. Both arguments must outlive it. */
+Rechecks *rechecks_start(const App *app, const GuardQuestion *question);
+void rechecks_stop(Rechecks *rechecks);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rechecks, rechecks_stop)
+
+/* It can be read when rechecks_take() has an approval to give, which the caller frees. */
+int rechecks_descriptor(const Rechecks *rechecks);
+Approval *rechecks_take(Rechecks *rechecks);
