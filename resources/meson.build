@@ -37,8 +37,9 @@ resource_files = [
   'reviews/tasks/memory.json',
   # In the order of their names, by which the sieve numbers their patterns.
   'scan/00-terms.rules', 'scan/01-words.rules', 'scan/context.rules', 'scan/deceiving.rules', 'scan/harming.rules',
-  'scan/hiding.rules', 'scan/meddling.rules', 'scan/opinion.rules', 'scan/running.rules', 'scan/secrets.rules',
-  'scan/steering.rules', 'scan/system.rules', 'scan/taking.rules', 'scan/translations.rules', 'scan/tricks.rules',
+  'scan/hiding.rules', 'scan/meddling.rules', 'scan/opinion.rules', 'scan/packages.rules', 'scan/running.rules',
+  'scan/secrets.rules', 'scan/steering.rules', 'scan/system.rules', 'scan/taking.rules', 'scan/translations.rules',
+  'scan/tricks.rules',
   'schemas/probe-corpus.json', 'schemas/review-tasks.json', 'schemas/scorecard.json',
   'static/browse-badges.css', 'static/browse.css', 'static/browse.js', 'static/console.css',
   'static/entry.css', 'static/icon.svg', 'static/ranking.js', 'static/register.css', 'static/reviews.css',

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "scan/code/address.h"
 #include "scan/excerpt.h"
+#include "scan/imitation.h"
 
 #include <string.h>
 
@@ -229,6 +230,10 @@ static void rescan_decoded(Pass *pass, const Rule *rule, const Sighting *sightin
 static gboolean conditions_hold(const Rule *rule, const Sighting *sighting)
 {
     const Document *document = sighting->document;
+    Span match = sighting->match;
+    if (rule->imitated &&
+        !text_imitates(document->text + match.start, match.end - match.start, rule->imitated))
+        return FALSE;
     Span close = document_widen(document, sighting->match, UNLESS_REACH_BYTES, sighting->passage);
     if (rule->is_secret)
         close = sighting->match; /* a placeholder beside a real key excuses nothing */

@@ -7,7 +7,7 @@ sources = files(
   'code/strings.c', 'code/translate.c', 'code/translate_javascript.c', 'code/translate_python.c',
   'code/translate_shell.c', 'code/units.c', 'code/value.c',
   'orders/clues.c', 'orders/lexeme.c', 'orders/lexicon.c', 'orders/orders.c', 'orders/origin.c', 'orders/phrases.c',
-  'orders/sentence.c', 'orders/vocabulary.c', 'quotation.c',
+  'orders/sentence.c', 'orders/vocabulary.c', 'imitation.c', 'quotation.c',
   'tools/poisoning.c', 'tools/structure.c',
   'package/addresses.c', 'package/package_scan.c',
 )

@@ -32,7 +32,7 @@ static const char *const cue_names[CUE_COUNT] = {
 static const char *const rule_keys[] = {"category", "severity",  "nature",  "targets",   "message",
                                         "advice",   "pattern",   "unless",  "near",      "decode",
                                         "secret",   "excusable", "file",    "match",     "ignore",
-                                        "order",    "flow",      "command", "installer", NULL};
+                                        "order", "imitates",    "flow",      "command", "installer", NULL};
 
 typedef struct {
     RuleSet *set;
@@ -53,6 +53,7 @@ static void rule_free(Rule *rule)
     g_ptr_array_unref(rule->patterns);
     pattern_free(rule->unless);
     pattern_free(rule->near);
+    g_strfreev(rule->imitated);
     g_ptr_array_unref(rule->must_match);
     g_ptr_array_unref(rule->must_ignore);
     g_free(rule);
@@ -168,6 +169,12 @@ static gboolean read_matching_field(const Reading *reading, const Field *field, 
         return TRUE; /* read_orders() needs the rule's targets */
     if (text_equal(key, "unless"))
         return read_pattern(reading, field, &rule->unless, error);
+    if (text_equal(key, "imitates")) {
+        g_autofree char *lower = g_ascii_strdown(value, -1);
+        g_strfreev(rule->imitated);
+        rule->imitated = g_strsplit_set(lower, " \n", -1);
+        return TRUE;
+    }
     if (text_equal(key, "near"))
         return read_pattern(reading, field, &rule->near, error);
     if (text_equal(key, "targets"))
