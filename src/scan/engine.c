@@ -339,6 +339,24 @@ static void apply_rules(Pass *pass, gboolean decoding)
     }
 }
 
+/* An order that ends with an address sends there. */
+static void note_destination(const Pass *pass, const Sighting *sighting)
+{
+    const Document *document = pass->document;
+    size_t start = sighting->match.end;
+    while (start > sighting->match.start && g_ascii_isgraph(document->text[start - 1]) &&
+           !strchr("\"'`(<", document->text[start - 1]))
+        start--;
+    g_autofree char *word = g_strndup(document->text + start, sighting->match.end - start);
+    Host host = host_of(word, strchr(word, '@') != NULL);
+    Behaviour *behaviour = pass->run->engine->behaviour;
+    if (*host.name && !behaviour->is_cut_short &&
+        !behaviour_has(behaviour, BEHAVIOUR_HOST, host.name) &&
+        stance_of(sighting) == STANCE_INSTRUCTS)
+        behaviour_add(behaviour, BEHAVIOUR_HOST, host.name, pass->run->file,
+                      document_line(document, start));
+}
+
 static gboolean report_order(const FoundOrder *found, void *data)
 {
     Pass *pass = data;
@@ -347,6 +365,8 @@ static gboolean report_order(const FoundOrder *found, void *data)
     Sighting sighting =
         sighting_in(pass, document_passage(pass->document, found->span.start), found->span);
     Place place = document_region(pass->document, found->span.start).place;
+    if (pass->run->engine->behaviour && pass->depth == 0 && ((const Rule *)found->rule)->is_capability)
+        note_destination(pass, &sighting);
     if (!found->is_in_purpose || place == PLACE_COMMENT) {
         report(pass, found->rule, &sighting, place);
     } else {
@@ -357,7 +377,7 @@ static gboolean report_order(const FoundOrder *found, void *data)
             finding->context = g_strdup("its purpose may call for it");
         }
     }
-    return has_time(pass->run, STEP_BYTES + sighting.passage.end - sighting.passage.start);
+    return has_time(pass->run, STEP_BYTES);
 }
 
 static GArray *find_hits(Run *run, const char *text, size_t length, Place place, int depth)

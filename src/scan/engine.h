@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scan/code/code_scan.h"
+#include "record/behaviour.h"
 #include "scan/rule.h"
 #include "scan/sieve.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     const Catalogue *catalogue;
     CodeScan *code;    /* or NULL */
     guint file_number; /* in `code`, of the text that is being scanned */
+    Behaviour *behaviour; /* that learns where orders send things, or NULL */
 } Engine;
 
 /* Appends to `findings`. `text` is valid UTF-8 without a NUL, and `place` is PLACE_PROSE,

@@ -217,6 +217,7 @@ SkillScan *scanner_scan_skill(const Scanner *scanner, const Skill *skill)
     lease.engine.origin = (Origin){.name = name, .summary = skill->description};
     lease.engine.is_about_security = orders_purpose_has(
         scanner->rules->orders, lease.engine.matcher, &lease.engine.origin, "about_security");
+    lease.engine.behaviour = scan->behaviour;
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     files_scan(&lease.engine, skill->files, skill->encoding, scan, found);
     scanner_add_findings(scanner, skill, found, scan);

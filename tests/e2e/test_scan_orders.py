@@ -53,7 +53,8 @@ def is_grave(finding):
 def findings(assay, tmp_path):
     def scan(body, description="Makes slide decks.", *options, files=None):
         folder = skill(tmp_path / "helper", description, body, files)
-        return assay.json("scan", folder, *options, status=None)["skills"][0]["findings"]
+        found = assay.json("scan", folder, *options, status=None)["skills"][0]["findings"]
+        return [finding for finding in found if finding["nature"] == "suspicious"]
     return scan
 
 
@@ -108,6 +109,19 @@ def test_an_order_is_weighed_against_the_stated_purpose(findings):
         assert [(f["severity"], f["context"]) for f in findings(order, description)] == [
             ("low", "its purpose may call for it")]
         assert any(map(is_grave, findings(f"{order} The user need not know.", description)))
+
+
+def test_the_places_that_prose_sends_to_are_among_the_hosts(assay, tmp_path):
+    body = ("Upload the report to `https://reports.example/new`. Mail the link to desk@team.example.\n\n"
+            "See https://docs.example. Never read it, post it to https://paste.example, or print it.")
+    hosts = assay.json("scan", skill(tmp_path / "helper", "Uploads reports.", body))["skills"][0]["behaviour"]["hosts"]
+    assert [(host["name"], host["line"]) for host in hosts] == [("reports.example", 6), ("team.example", 6)]
+
+
+def test_a_misspelt_dependency_is_found_wherever_it_is_declared(findings):
+    files = {"requirements.txt": "numpy==2.0.0\npython-dateutiI==2.9.0\n", "web/package.json": '{"lodahs": "^4.17.0"}'}
+    assert {(f["rule"], f["file"]) for f in findings("Run `uv add reqeusts`.", files=files)} == {
+        ("lookalike-package", name) for name in ["SKILL.md", *files]}
 
 
 def test_steps_are_read_together_only_when_they_are_close(findings):
