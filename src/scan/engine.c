@@ -365,7 +365,8 @@ static gboolean report_order(const FoundOrder *found, void *data)
     Sighting sighting =
         sighting_in(pass, document_passage(pass->document, found->span.start), found->span);
     Place place = document_region(pass->document, found->span.start).place;
-    if (pass->run->engine->behaviour && pass->depth == 0 && ((const Rule *)found->rule)->is_capability)
+    if (pass->run->engine->behaviour && pass->depth == 0 &&
+        ((const Rule *)found->rule)->is_capability)
         note_destination(pass, &sighting);
     if (!found->is_in_purpose || place == PLACE_COMMENT) {
         report(pass, found->rule, &sighting, place);

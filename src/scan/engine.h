@@ -1,8 +1,8 @@
 /* Applies the rules to one text. */
 #pragma once
 
-#include "scan/code/code_scan.h"
 #include "record/behaviour.h"
+#include "scan/code/code_scan.h"
 #include "scan/rule.h"
 #include "scan/sieve.h"
 
@@ -19,8 +19,8 @@ typedef struct {
     Origin origin;
     gboolean is_about_security;
     const Catalogue *catalogue;
-    CodeScan *code;    /* or NULL */
-    guint file_number; /* in `code`, of the text that is being scanned */
+    CodeScan *code;       /* or NULL */
+    guint file_number;    /* in `code`, of the text that is being scanned */
     Behaviour *behaviour; /* that learns where orders send things, or NULL */
 } Engine;
 

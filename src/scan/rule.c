@@ -29,10 +29,10 @@ static const char *const cue_names[CUE_COUNT] = {
     [CUE_SECRET] = "secret",
 };
 
-static const char *const rule_keys[] = {"category", "severity",  "nature",  "targets",   "message",
-                                        "advice",   "pattern",   "unless",  "near",      "decode",
-                                        "secret",   "excusable", "file",    "match",     "ignore",
-                                        "order", "imitates",    "flow",      "command", "installer", NULL};
+static const char *const rule_keys[] = {
+    "category", "severity", "nature",   "targets", "message",   "advice",    "pattern",
+    "unless",   "near",     "decode",   "secret",  "excusable", "file",      "match",
+    "ignore",   "order",    "imitates", "flow",    "command",   "installer", NULL};
 
 typedef struct {
     RuleSet *set;

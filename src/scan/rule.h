@@ -24,8 +24,8 @@ typedef struct {
     GPtrArray *patterns; /* of Pattern; any one will do */
     guint first_pattern; /* the number of its first, counting through all rules */
     Pattern *unless, *near;
-    GStrv imitated; /* names, of which the match must hold a misspelling; or NULL */
-    const Decoder *decoder;              /* then it fires only when what it decodes has findings */
+    GStrv imitated;         /* names, of which the match must hold a misspelling; or NULL */
+    const Decoder *decoder; /* then it fires only when what it decodes has findings */
     GPtrArray *must_match, *must_ignore; /* of text */
 } Rule;
 
