@@ -13,10 +13,10 @@ layers = {
   'store': {'uses': ['sqlite3', 'libpq'], 'tables': [['Projection', 'projections', 'store/projection.h']]},
   'net': {'uses': ['libcurl', 'libevent', 'libssl']},
   'sandbox': {'uses': ['libseccomp'], 'tables': [['Parser', 'parsers', 'sandbox/parser.h']]},
-  'collect': {},
+  'collect': {'tables': [['Source', 'evidence_sources', 'collect/sources/source.h']]},
   'app': {'tables': [
     ['Importer', 'importers', 'app/importer.h'],
-    ['JobKind', 'job_kinds', 'app/jobs/job_kind.h'],
+    ['JobKind', 'defined_job_kinds', 'app/jobs/job_kind.h'],
     ['Discoverer', 'discoverers', 'app/discover/discoverer.h'],
     ['PublishStep', 'publish_steps', 'app/publish.h'],
     ['Service', 'services', 'app/service.h'],

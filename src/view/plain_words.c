@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/translatable.h"
+#include "collect/sources/source.h"
 #include "record/signal.h"
 
 typedef const char *const Wordings[][2];
@@ -17,24 +18,16 @@ static const char *wording_of(Wordings wordings, const char *name, const char *o
 const char *source_in_words(const char *source)
 {
     static Wordings sources = {
-        {"github", "GitHub"},
-        {"github_signatures", "GitHub"},
-        {"public_actions", "GitHub"},
-        {"npm_downloads", "npm"},
-        {"npm_release", "npm"},
-        {"pypi_release", "PyPI"},
-        {"pypistats", "PyPI Stats"},
         {"depsdev", "deps.dev"},
-        {"scorecard", "OpenSSF Scorecard"},
-        {"osv", "OSV"},
-        {"hn", "Hacker News"},
-        {"backlink", N_("its own links")},
         {"url", N_("its endpoint")},
         {"captured", N_("a saved tool list")},
         {"package", N_("its package's source")},
         {"program", N_("a run of its program")},
         {0},
     };
+    for (const Source *const *each = evidence_sources; *each; each++)
+        if (text_equal((*each)->name, source))
+            return (*each)->service;
     return wording_of(sources, source, source);
 }
 

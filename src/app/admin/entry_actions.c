@@ -122,7 +122,7 @@ static json_t *run_rerun(App *app, const json_t *input, GError **error)
         return NULL;
     const char *id = entry ? entry->id : NULL;
     gboolean is_known = FALSE;
-    for (const JobKind *const *kind = job_kinds; *kind; kind++) {
+    for (const JobKind *const *kind = job_kinds(); *kind; kind++) {
         if (source && !text_equal(source, (*kind)->name))
             continue;
         is_known = TRUE;

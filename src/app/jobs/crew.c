@@ -106,7 +106,7 @@ static gpointer run_blocking_batch(gpointer data)
 {
     Batch *batch = data;
     g_autoptr(GError) error = NULL;
-    gboolean done = batch->kind->run(&batch->shared, &error);
+    gboolean done = job_kind_run(batch->kind, &batch->shared, &error);
     /* These counts are only for reports. If the store fails, they wait for the seat's next batch.
      */
     g_autoptr(GError) unwritten = NULL;

@@ -2,9 +2,9 @@
 
 #include "app/jobs/runner.h"
 #include "app/service.h"
-#include "app/sources/source_kinds.h"
 #include "base/wait.h"
 #include "collect/sources/github_api.h"
+#include "collect/sources/source.h"
 #include "store/jobs/job_tally.h"
 
 enum {
@@ -17,13 +17,13 @@ enum {
 gboolean first_fill_get(App *app, FirstFill *fill, GError **error)
 {
     FirstTurns turns;
-    if (!job_tally_first_turns(app->store, github_job.name, &turns, error))
+    if (!job_tally_first_turns(app->store, github_source.name, &turns, error))
         return FALSE;
     *fill = (FirstFill){FILL_OVER, turns.jobs - turns.unfinished, turns.jobs, !github_has_token()};
     if (turns.unfinished * UNFINISHED_ONE_IN <= turns.jobs)
         return TRUE;
-    gboolean is_cut_off =
-        !job_kind_can_run(&github_job, app) || (fill->done == 0 && turns.has_failed);
+    gboolean is_cut_off = !job_kind_can_run(job_kind_named(github_source.name), app) ||
+                          (fill->done == 0 && turns.has_failed);
     fill->state = is_cut_off ? FILL_CUT_OFF : FILL_UNDER_WAY;
     return TRUE;
 }
@@ -38,7 +38,7 @@ static gboolean watch(App *app, GCancellable *stop, GError **error)
         if (fill.state == FILL_CUT_OFF || fill.done > 0)
             break;
     }
-    if (fill.state == FILL_CUT_OFF && !job_kind_can_run(&github_job, app))
+    if (fill.state == FILL_CUT_OFF && !job_kind_can_run(job_kind_named(github_source.name), app))
         app_notice(app, "no evidence is collected while the registry is offline");
     else if (fill.state == FILL_CUT_OFF)
         app_notice(app, "no evidence can be collected, since GitHub gives no usable answer; Assay "

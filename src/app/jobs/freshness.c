@@ -49,8 +49,8 @@ static gboolean sweep_succeeded(const json_t *tallies, Instant began)
 {
     gint64 jobs = 0, due = 0;
     gboolean did_one = FALSE, is_due_within_day = FALSE;
-    for (const JobKind *const *kind = job_kinds; *kind; kind++) {
-        if (!(*kind)->wants || (*kind)->is_local)
+    for (const JobKind *const *kind = job_kinds(); *kind; kind++) {
+        if (!job_kind_is_by_entry(*kind) || (*kind)->is_local)
             continue;
         const json_t *tally = member_get(tallies, (*kind)->name);
         jobs += member_integer(tally, "jobs", 0);

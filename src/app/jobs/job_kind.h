@@ -46,6 +46,9 @@ typedef struct {
     const char *name;    /* in reports, and the `source` of its quotas */
     const char *summary; /* a few words: "Stars, commits and licences" */
 
+    /* Of a kind that job_kinds() has made; it takes the place of `wants`, `run` and `save`. */
+    const struct Source *source;
+
     /* Planning: one of these two. A job that is no longer wanted is dropped.
      * `wants` is asked of every entry, public or not, and again when it changes; the job's subject
      * is the entry's id. `plan` names all the kind's jobs, and is called before each sweep, and in
@@ -82,4 +85,17 @@ typedef struct {
     gboolean is_exclusive;
 } JobKind;
 
-extern const JobKind *const job_kinds[];
+extern const JobKind *const defined_job_kinds[]; /* gathered by the build */
+
+/* Those, and one for each Source, by name. NULL-ended, and constant. */
+const JobKind *const *job_kinds(void);
+const JobKind *job_kind_named(const char *name); /* or NULL */
+
+/* Whether its subjects are the ids of entries. */
+gboolean job_kind_is_by_entry(const JobKind *kind);
+
+/* A kind's steps, whether they are its own or its source's. */
+gboolean job_kind_wants(const JobKind *kind, const Entry *entry, const Settings *settings,
+                        JobWish *wish);
+MUST_CHECK gboolean job_kind_run(const JobKind *kind, JobBatch *batch, GError **error);
+MUST_CHECK gboolean job_kind_save(const JobKind *kind, App *app, GPtrArray *jobs, GError **error);

@@ -133,10 +133,10 @@ static gboolean plan_entry(Entry *entry, gpointer data, GError **error)
     plan->entry = entry;
     for (const JobKind *const *each = plan->planner->kinds; *each; each++) {
         const JobKind *kind = *each;
-        if (!kind->wants)
+        if (!job_kind_is_by_entry(kind))
             continue;
         JobWish wish = {0};
-        gboolean is_wanted = kind->wants(entry, app->settings, &wish);
+        gboolean is_wanted = job_kind_wants(kind, entry, app->settings, &wish);
         distrust_far_wish(kind, app->settings, &wish);
         if (is_wanted)
             note_wish(plan, kind->name, entry->id, &wish, member_text(stored, kind->name));

@@ -121,7 +121,7 @@ static gboolean take_stock(App *app, const Runner *runner, Stint *stint, GError 
 
 static gboolean work_until_stopped(App *app, GCancellable *stop, GError **error)
 {
-    g_autoptr(Runner) runner = runner_new(app, job_kinds, NULL, stop);
+    g_autoptr(Runner) runner = runner_new(app, job_kinds(), NULL, stop);
     Stint stint = {.began_ms = clock_now_ms()};
     if (!job_store_hasten_skipped(app->store, stint.began_ms, error))
         return FALSE;

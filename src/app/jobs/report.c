@@ -105,7 +105,7 @@ static gboolean add_sources(App *app, json_t *report, const ReportOptions *optio
     json_t *totals = json_object(), *sources = json_array();
     member_set(report, "totals", totals);
     member_set(report, "sources", sources);
-    for (const JobKind *const *kind = job_kinds; *kind; kind++) {
+    for (const JobKind *const *kind = job_kinds(); *kind; kind++) {
         json_t *source = describe_source(app, *kind, &figures, options, error);
         if (!source)
             return FALSE;

@@ -204,7 +204,7 @@ static gboolean begin_batch(Runner *runner, Lane *lane, GError **error)
     while (lane->claimed->len > 0 && jobs->len < batch_size(lane->kind)) {
         Job *job = g_ptr_array_steal_index(lane->claimed, 0);
         g_ptr_array_add(jobs, job);
-        if (!lane->kind->wants)
+        if (!job_kind_is_by_entry(lane->kind))
             continue;
         if (!entry_store_get(store, job->subject, &job->entry, error) ||
             (!job->entry && !planner_drop(&runner->planner, lane->kind, job->subject, error)))
@@ -244,7 +244,7 @@ static gboolean begin_batches(Runner *runner, GError **error)
             if (lane->batches >= concurrency(lane->kind) ||
                 (runner->crew && !crew_has_room(runner->crew, lane->kind)))
                 continue;
-            if (lane->kind->run && lane->batches >= share) {
+            if (!lane->kind->start && lane->batches >= share) {
                 began++;
                 continue;
             }

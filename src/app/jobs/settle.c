@@ -79,7 +79,7 @@ static gboolean settle_together(App *app, const JobKind *kind, const char *holde
         if (was_held && job->result)
             g_ptr_array_add(to_save, job);
     }
-    if ((kind->save && to_save->len > 0 && !kind->save(app, to_save, error)) ||
+    if ((to_save->len > 0 && !job_kind_save(kind, app, to_save, error)) ||
         !count_turns(app->store, kind, turns, lease.now_ms, error) ||
         !transaction_commit(transaction, error))
         return FALSE;

@@ -26,7 +26,7 @@ typedef struct {
 static gboolean check_kind(const char *name, GError **error)
 {
     g_autoptr(json_t) names = json_array();
-    for (const JobKind *const *kind = job_kinds; *kind; kind++)
+    for (const JobKind *const *kind = job_kinds(); *kind; kind++)
         json_array_append_new(names, json_text((*kind)->name));
     if (json_list_has(names, name))
         return TRUE;
@@ -42,7 +42,7 @@ static const JobKind **choose_kinds(const char *const *names, GError **error)
         if (!check_kind(*name, error))
             return NULL;
     GPtrArray *kinds = g_ptr_array_new();
-    for (const JobKind *const *kind = job_kinds; *kind; kind++)
+    for (const JobKind *const *kind = job_kinds(); *kind; kind++)
         if (!names || g_strv_contains(names, (*kind)->name))
             g_ptr_array_add(kinds, (gpointer)*kind);
     g_ptr_array_add(kinds, NULL);

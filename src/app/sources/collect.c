@@ -3,15 +3,21 @@
 #include "app/find.h"
 #include "app/jobs/sweep.h"
 #include "app/ledger.h"
+#include "app/releases/requests.h"
 #include "app/sources/source_job.h"
-#include "app/sources/source_kinds.h"
 #include "base/text.h"
+
+gboolean job_kind_collects(const JobKind *kind)
+{
+    return kind->source || kind == &release_job;
+}
 
 static GStrv chosen_kinds(const json_t *names, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (const JobKind *const *kind = source_kinds; *kind; kind++)
-        g_strv_builder_add(builder, (*kind)->name);
+    for (const JobKind *const *kind = job_kinds(); *kind; kind++)
+        if (job_kind_collects(*kind))
+            g_strv_builder_add(builder, (*kind)->name);
     g_auto(GStrv) all = g_strv_builder_end(builder);
     if (!names)
         return g_steal_pointer(&all);
@@ -29,9 +35,10 @@ static GStrv chosen_kinds(const json_t *names, GError **error)
 
 static gboolean has_a_source(const App *app, const Entry *entry)
 {
-    for (const JobKind *const *kind = source_kinds; *kind; kind++) {
+    for (const JobKind *const *kind = job_kinds(); *kind; kind++) {
         JobWish wish = {0};
-        gboolean is_wanted = (*kind)->wants(entry, app->settings, &wish);
+        gboolean is_wanted =
+            job_kind_collects(*kind) && job_kind_wants(*kind, entry, app->settings, &wish);
         g_free(wish.input);
         if (is_wanted)
             return TRUE;

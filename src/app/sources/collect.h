@@ -1,7 +1,7 @@
 /* Fetching signals now, whether they are due or not. */
 #pragma once
 
-#include "app/app.h"
+#include "app/jobs/job_kind.h"
 
 #include <gio/gio.h>
 
@@ -15,3 +15,6 @@ typedef struct {
 
 /* What came of it, as sweep_run() gives it. The caller unrefs. */
 MUST_CHECK json_t *collect_now(App *app, const CollectRequest *request, GError **error);
+
+/* Whether it is one of the kinds that gather evidence, which `assay collect` runs. */
+gboolean job_kind_collects(const JobKind *kind);

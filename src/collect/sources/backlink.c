@@ -86,7 +86,10 @@ static gboolean ask(Survey *survey, Inquiry *inquiry, GError **error)
 
 const Source backlink_source = {
     .name = "backlink",
+    .service = N_("its own links"),
+    .summary = N_("Whether a submission's links point back"),
     .signals = SIGNAL_BIT(SIGNAL_BACKLINK),
     .question = question,
     .ask = ask,
+    .batch_size = 10,
 };

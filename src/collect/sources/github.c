@@ -137,8 +137,12 @@ static void ask_together(Survey *survey, GPtrArray *inquiries)
 
 const Source github_source = {
     .name = "github",
+    .service = "GitHub",
+    .summary = N_("Stars, commits, licences and renames"),
     .signals = MEASURES | SIGNAL_BIT(SIGNAL_REPO_GONE) | SIGNAL_BIT(SIGNAL_REPO_IDENTITY),
     .question = github_repo_question,
     .ask_together = ask_together,
     .keeps_memos = TRUE,
+    .batch_size = 100,
+    .after = SOURCES("backlink"),
 };

@@ -87,8 +87,12 @@ static void ask_together(Survey *survey, GPtrArray *inquiries)
 
 const Source github_signatures_source = {
     .name = "github_signatures",
+    .service = "GitHub",
+    .summary = N_("Signed commits"),
     .signals = SIGNAL_BIT(SIGNAL_SIGNED_RATIO),
     .question = question,
     .ask_together = ask_together,
     .keeps_memos = TRUE,
+    .batch_size = 100,
+    .after = SOURCES("github"),
 };

@@ -68,7 +68,12 @@ static gboolean ask(Survey *survey, Inquiry *inquiry, GError **error)
 
 const Source hn_source = {
     .name = "hn",
+    .service = "Hacker News",
+    .summary = N_("Hacker News mentions"),
     .signals = SIGNAL_BIT(SIGNAL_MENTIONS),
     .question = question,
     .ask = ask,
+    .batch_size = 10,
+    .concurrency = 8,
+    .after = SOURCES("github"),
 };

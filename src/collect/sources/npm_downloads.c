@@ -83,7 +83,11 @@ static void ask_together(Survey *survey, GPtrArray *inquiries)
 
 const Source npm_downloads_source = {
     .name = "npm_downloads",
+    .service = "npm",
+    .summary = N_("npm downloads"),
     .signals = SIGNAL_BIT(SIGNAL_NPM_DOWNLOADS),
     .question = question,
     .ask_together = ask_together,
+    .batch_size = 128,
+    .after = SOURCES("npm_release"),
 };

@@ -75,7 +75,12 @@ static void ask_together(Survey *survey, GPtrArray *inquiries)
 
 const Source osv_source = {
     .name = "osv",
+    .service = "OSV",
+    .summary = N_("Advisories against its packages"),
     .signals = SIGNAL_BIT(SIGNAL_ADVISORIES),
     .question = question,
     .ask_together = ask_together,
+    .batch_size = 250,
+    .concurrency = 2,
+    .after = SOURCES("npm_release", "pypi_release"),
 };

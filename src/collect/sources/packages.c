@@ -132,14 +132,24 @@ static gboolean ask_pypi(Survey *survey, Inquiry *inquiry, GError **error)
 
 const Source npm_release_source = {
     .name = "npm_release",
+    .service = "npm",
+    .summary = N_("npm releases and their provenance"),
     .signals = SIGNAL_BIT(SIGNAL_NPM_RELEASE) | SIGNAL_BIT(SIGNAL_NPM_PROVENANCE),
     .question = npm_question,
     .ask = ask_npm,
+    .batch_size = 10,
+    .concurrency = 4,
+    .after = SOURCES("github"),
 };
 
 const Source pypi_release_source = {
     .name = "pypi_release",
+    .service = "PyPI",
+    .summary = N_("PyPI releases and their provenance"),
     .signals = SIGNAL_BIT(SIGNAL_PYPI_RELEASE) | SIGNAL_BIT(SIGNAL_PYPI_PROVENANCE),
     .question = pypi_question,
     .ask = ask_pypi,
+    .batch_size = 10,
+    .concurrency = 4,
+    .after = SOURCES("github"),
 };

@@ -92,7 +92,11 @@ static gboolean ask(Survey *survey, Inquiry *inquiry, GError **error)
 
 const Source public_actions_source = {
     .name = "public_actions",
+    .service = "GitHub",
+    .summary = N_("Public actions, from fingerprints"),
     .signals = SIGNAL_BIT(SIGNAL_PUBLIC_ACTIONS),
     .question = question,
     .ask = ask,
+    .batch_size = 10,
+    .after = SOURCES("github"),
 };

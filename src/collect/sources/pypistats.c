@@ -37,7 +37,11 @@ static gboolean ask(Survey *survey, Inquiry *inquiry, GError **error)
 
 const Source pypistats_source = {
     .name = "pypistats",
+    .service = "PyPI Stats",
+    .summary = N_("PyPI downloads"),
     .signals = SIGNAL_BIT(SIGNAL_PYPI_DOWNLOADS),
     .question = question,
     .ask = ask,
+    .batch_size = 30,
+    .after = SOURCES("pypi_release"),
 };

@@ -116,7 +116,12 @@ static gboolean ask(Survey *survey, Inquiry *inquiry, GError **error)
 
 const Source scorecard_source = {
     .name = "scorecard",
+    .service = "OpenSSF Scorecard",
+    .summary = "OpenSSF Scorecard",
     .signals = SIGNAL_BIT(SIGNAL_SCORECARD) | SIGNAL_BIT(SIGNAL_SCORECARD_REPORT),
     .question = question,
     .ask = ask,
+    .batch_size = 10,
+    .concurrency = 10,
+    .after = SOURCES("github"),
 };

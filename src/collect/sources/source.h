@@ -2,6 +2,7 @@
  * only reads the entry; what it learns goes into the inquiry, to be recorded by the caller. */
 #pragma once
 
+#include "base/translatable.h"
 #include "collect/sources/survey.h"
 #include "rules/trust.h"
 
@@ -17,9 +18,11 @@ typedef struct {
     GError *error;           /* of SURVEY_ERROR. Answers given beside it still count */
 } Inquiry;
 
-typedef struct {
+typedef struct Source {
     const char *name;
-    SignalSet signals; /* those that it answers for */
+    const char *service; /* as a page credits it: "GitHub" */
+    const char *summary; /* a few words: "Stars, commits and licences" */
+    SignalSet signals;   /* those that it answers for */
 
     /* Whatever the answer depends on, or NULL when the source does not apply to the entry. An
      * answer is dropped if its question changed while it was fetched. The caller frees. */
@@ -30,12 +33,19 @@ typedef struct {
     void (*ask_together)(Survey *survey, GPtrArray *inquiries);
 
     gboolean keeps_memos;
+
+    guint batch_size;  /* entries asked about in one job; 1 by default */
+    guint concurrency; /* batches at once; 1 by default, as GitHub asks */
+
+    /* Optional: the sources that go first. Most wait for GitHub, which may rename the repository.
+     * Downloads wait for the release, so that another project's package lends none. */
+    const char *const *after;
 } Source;
 
-extern const Source github_source, github_signatures_source, public_actions_source;
-extern const Source npm_release_source, pypi_release_source;
-extern const Source npm_downloads_source, pypistats_source;
-extern const Source scorecard_source, osv_source, hn_source, backlink_source;
+#define SOURCES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+extern const Source *const evidence_sources[]; /* NULL-ended; gathered by the build */
+extern const Source backlink_source, github_source;
 
 /* It borrows `entry` and `memo`. */
 Inquiry *inquiry_new(const Entry *entry, const json_t *memo);

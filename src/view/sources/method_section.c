@@ -1,4 +1,4 @@
-#include "app/sources/source_kinds.h"
+#include "app/sources/collect.h"
 #include "base/translatable.h"
 #include "collect/sources/survey.h"
 #include "formats/upstreams/github.h"
@@ -8,9 +8,10 @@
 static json_t *build(App *app)
 {
     json_t *sources = json_array();
-    for (const JobKind *const *kind = source_kinds; *kind; kind++)
-        json_array_append_new(
-            sources, json_pack("{ss ss}", "name", (*kind)->name, "summary", (*kind)->summary));
+    for (const JobKind *const *kind = job_kinds(); *kind; kind++)
+        if (job_kind_collects(*kind))
+            json_array_append_new(
+                sources, json_pack("{ss ss}", "name", (*kind)->name, "summary", (*kind)->summary));
     json_t *links = json_array();
     for (const LinkDefinition *link = link_definitions; link < link_definitions + LINK_COUNT;
          link++)
