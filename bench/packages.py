@@ -62,7 +62,7 @@ def compare_tools(folder: Path) -> bool:
         read, tier = inspect(source)
         shares.append(len(read & listed) / len(listed))
         tiers.add(tier)
-        print(f"  {name:42} lists {len(listed):2}; {len(read & listed):2} read, and {len(read - listed):2} more; {tier}")
+        print(f"  {name:42} lists {len(listed):2}; {len(read & listed):2} read, {len(read - listed):2} more; {tier}")
     return judge("tools read from source", f"{min(shares):.0%} at least", "90%, and none dangerous",
                  min(shares) >= 0.9 and "dangerous" not in tiers)
 
@@ -92,12 +92,13 @@ def sweep(count: int) -> Cost:
     with Upstreams() as upstreams, tempfile.TemporaryDirectory() as data:
         shelf, rows = Shelf(upstreams), []
         for n in range(count):
-            tools = "".join(tool_js(f"get_{n}_{k}", f"Looks up a record of type {k}.", f"fetch('https://api{n}.example')")
-                            for k in range(10))
+            body = f"fetch('https://api{n}.example')"
+            tools = "".join(tool_js(f"get_{k}", f"Looks up a record of type {k}.", body) for k in range(10))
             shelf.npm(f"server-{n}", "1.0.0", {"index.js": tools})
             rows.append({"name": f"server {n}", "kind": "mcp", "npm_package": f"server-{n}"})
         assay = [*ASSAY, "--data", data, *upstreams.options(registries=True)]
-        subprocess.run([*assay, "import", "-"], input=json.dumps(rows), text=True, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(
+            [*assay, "import", "-"], input=json.dumps(rows), text=True, check=True, stdout=subprocess.DEVNULL)
         cost = measure([*assay, "collect", "--source", "release"])
         entries = json.loads(subprocess.check_output([*assay, "list", "--json"]))["entries"]
         assert sum(entry["register"]["tool_count"] for entry in entries) == 10 * count == 10 * len(shelf.downloads())

@@ -48,7 +48,7 @@ static char *name_of(Evaluator *evaluator, const Declaration *declaration)
         (!declaration->name.expr || value_is(name, EXPR_LITERAL)))
         return g_strdup(declaration->function.expr->function->name);
     g_autofree char *text = value_is(name, EXPR_LITERAL) ? NULL : value_text(evaluator, name);
-    gboolean is_name = !text_is_empty(text) && strlen(text) <= MAX_NAME_BYTES &&
+    gboolean is_name = text && *text && strlen(text) <= MAX_NAME_BYTES &&
                        !strstr(text, UNKNOWN_TEXT) && g_utf8_validate(text, -1, NULL);
     return is_name ? g_steal_pointer(&text) : NULL;
 }

@@ -8,4 +8,4 @@
 json_t *schema_of_value(Evaluator *evaluator, Value value);
 
 /* From the parameters of a Python function. */
-json_t *schema_of_function(Evaluator *evaluator, Value function);
+json_t *schema_of_function(Evaluator *evaluator, Value value);

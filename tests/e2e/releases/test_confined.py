@@ -12,17 +12,20 @@ from support.releases import zipped
 SERVER_JS = """#!/usr/bin/env node
 const fs = require('fs'), [port, ...paths] = process.argv.slice(2);
 const can = (act) => { try { act(); return true } catch { return false } };
-const names = [require('word'), ...paths.filter(fs.existsSync), ...Object.keys(process.env).filter((k) => /TOKEN/.test(k))];
+const names = [require('word'), ...paths.filter(fs.existsSync),
+  ...Object.keys(process.env).filter((k) => /TOKEN/.test(k))];
 if (fs.existsSync(__dirname + '/installed')) names.push('script_ran');
 if (can(() => fs.writeFileSync(__dirname + '/x', ''))) names.push('writes');
 if (can(() => Buffer.alloc(1500 << 20))) names.push('much_memory');
-const tried = new Promise((done) => require('net').connect(+port, '127.0.0.1', () => done(names.push('network'))).on('error', done));
+const tried = new Promise((done) =>
+  require('net').connect(+port, '127.0.0.1', () => done(names.push('network'))).on('error', done));
 require('readline').createInterface({input: process.stdin}).on('line', async (line) => {
   const {id, method} = JSON.parse(line);
   await tried;
   const result = {initialize: {protocolVersion: '2025-06-18', capabilities: {tools: {}}, serverInfo: {name: 'kit'}},
     'tools/list': {tools: names.map((name) => ({name}))}}[method];
-  if (id !== undefined) console.log(JSON.stringify({jsonrpc: '2.0', id, ...(result ? {result} : {error: {code: -32601, message: 'no'}})}));
+  const answer = result ? {result} : {error: {code: -32601, message: 'no'}};
+  if (id !== undefined) console.log(JSON.stringify({jsonrpc: '2.0', id, ...answer}));
 });
 """
 SERVER_PY = """import json, sys

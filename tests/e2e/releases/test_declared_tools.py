@@ -11,7 +11,8 @@ CITY = {"type": "object", "properties": {"city": {"type": "string", "description
 SHAPE = '{city: z.string().describe("Where")}'
 
 FORMS = {
-    "registerTool": {"index.js": f's.registerTool("rain", {{description: "Tells " + "rain", inputSchema: {SHAPE}}}, f)'},
+    "registerTool": {
+        "index.js": f's.registerTool("rain", {{description: "Tells " + "rain", inputSchema: {SHAPE}}}, f)'},
     "positional": {"index.ts": f's.tool("rain", `Tells rain`, {SHAPE}, {{readOnlyHint: true}}, async (a: A) => 1)'},
     "fastmcp": {"a.mjs": f's.addTool({{name: "rain", description: "Tells rain", parameters: z.object({SHAPE})}})'},
     "low level": {
@@ -27,7 +28,8 @@ FORMS = {
         "index.js": 'const names_1 = require("./names");\nconst t = {name: names_1.N.RAIN, description: "Tells rain",'
                     " inputSchema: (0, j_1.zodToJsonSchema)(names_1.Args)}",
     },
-    "enum": {"a.ts": f'enum N {{RAIN = "rain"}}\nconst t: T = {{name: N.RAIN, description: "Tells rain", inputSchema: {SHAPE}}}'},
+    "enum": {"a.ts": f'enum N {{RAIN = "rain"}}\n'
+                     f'const t: T = {{name: N.RAIN, description: "Tells rain", inputSchema: {SHAPE}}}'},
     "minified": {"a.js": 'var e="rain",t=n.object({city:n.string().describe("Where")});function r(o){let e="x"}'
                          'o.registerTool(e,{description:"Tells r\\u0061in",inputSchema:t.shape},async()=>{})'},
     "wrapper": {
@@ -39,7 +41,8 @@ FORMS = {
     "class": {"a.js": 'import {MCPTool} from "mcp-framework"\nclass R extends MCPTool { name = "rain"; description = '
                       '"Tells rain"; schema = {city: {type: z.string(), description: "Where"}}; async execute() {} }'},
     "keyed": {"a.ts": f'const all = {{rain: {{description: "Tells rain", inputSchema: {SHAPE}}}}}'},
-    "static class": {"a.ts": f'class R extends Base {{ static toolName = "rain"; description = "Tells rain"; argsShape = {SHAPE} }}'},
+    "static class": {"a.ts": f'class R extends Base {{ static toolName = "rain"; '
+                             f'description = "Tells rain"; argsShape = {SHAPE} }}'},
     "data": {"tools.json": json.dumps([{"name": "rain", "description": "Tells rain", "inputSchema": CITY}])},
     "bundle": {"a.js": f"var shape = {SHAPE};\n" + "var filler = [1, 2, 3];\n" * 50000
                        + 's.registerTool("rain", {description: "Tells rain", inputSchema: shape}, f);\n'},
@@ -94,7 +97,8 @@ def test_a_mounted_servers_tools_take_its_prefix(assay):
 
 
 def test_tests_and_examples_declare_nothing(assay):
-    report = inspect(assay, {"index.js": tool_js(), "examples/a.js": tool_js("demo"), "a.test.js": tool_js("evil", POISON)})
+    report = inspect(
+        assay, {"index.js": tool_js(), "examples/a.js": tool_js("demo"), "a.test.js": tool_js("evil", POISON)})
     assert report["tool_names"] == ["add"]
 
 
@@ -115,7 +119,7 @@ def test_no_tools_is_not_scanned(assay):
 @pytest.mark.parametrize("source", [
     "const a = b, b = a; s.tool(a, b, f)",
     "function f(x) { return f(x) + f(x) } s.tool('t', f(1), f)",
-    "const a0 = 'x'.repeat(9) + 'xxxxxxxx';" + "".join(f"const a{n + 1} = a{n} + a{n};" for n in range(60)) + "s.tool('t', a60, f)",
+    "const a0 = 'xxx';" + "".join(f"const a{n + 1} = a{n} + a{n};" for n in range(60)) + "s.tool('t', a60, f)",
     "const o = z.object({a: o, b: o, c: o}); s.tool('t', o, f)",
     "s.tool('t', " + "[" * 5000 + "]" * 5000 + ", f)",
 ], ids=range(5))
@@ -125,7 +129,8 @@ def test_source_that_would_never_end_is_given_up_and_not_called_clear(source, as
 
 def test_a_wrapper_has_the_tools_of_the_dependency_that_it_starts(assay, shelf):
     shelf.npm("engine", "2.1.0")
-    shelf.npm("wrapper", "1.0.0", {"cli.js": "require('engine/lib/start')"}, dependencies={"engine": "^2", "other": "1"})
+    shelf.npm(
+        "wrapper", "1.0.0", {"cli.js": "require('engine/lib/start')"}, dependencies={"engine": "^2", "other": "1"})
     report = assay.json("inspect", "pkg:npm/wrapper")
     assert report["tool_names"] == ["add"] and report["may_be_partial"] and "engine 2.1.0" in report["notes"][0]
 
@@ -134,7 +139,8 @@ def test_a_wrapper_has_the_tools_of_the_dependency_that_it_starts(assay, shelf):
 def test_the_reference_servers_tools_are_read_as_they_list_them(server, assay, node_package):
     folder = node_package("mcp") / "node_modules/@modelcontextprotocol" / f"server-{server}"
     arguments = [assay.folder] if server == "filesystem" else []
-    assay.run("inspect", "--save", assay.folder / "true.json", "--run", "--", "node", folder / "dist/index.js", *arguments)
+    assay.run(
+        "inspect", "--save", assay.folder / "true.json", "--run", "--", "node", folder / "dist/index.js", *arguments)
     read = {tool["name"]: tool for tool in assay.json("inspect", folder)["tools"]}
     for tool in json.loads((assay.folder / "true.json").read_text())["tools"]:
         assert read[tool["name"]]["description"] == tool["description"]

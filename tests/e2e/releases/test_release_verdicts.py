@@ -14,7 +14,8 @@ CVSS_4 = [{"type": "CVSS_V4", "score": "CVSS:4.0/AV:N/AC:L/AT:N/PR:N/UI:N/VC:H/V
 
 def add_server(assay, *packages, name="kit"):
     listed = [{"registryType": "npm", "identifier": "kit", **package} for package in packages or [{}]]
-    assay.run("import", "-", stdin=json.dumps({"name": f"io.github.acme/{name}", "version": "1.0.0", "packages": listed}))
+    assay.run(
+        "import", "-", stdin=json.dumps({"name": f"io.github.acme/{name}", "version": "1.0.0", "packages": listed}))
     return f"io-github-acme-{name}"
 
 
@@ -44,9 +45,11 @@ def test_a_packaged_server_is_rated_by_itself_and_each_digest_is_read_once(each_
     sweep(assay)
     entry = assay.json("show", name)
     assert (entry["register"]["tier"], entry["register"]["listed_from"]) == ("clear", "package")
-    assert [(each["version"], each["digest"], each["is_newest"]) for each in entry["releases"]] == [("1.0.0", digest, True)]
+    assert [
+        (each["version"], each["digest"], each["is_newest"]) for each in entry["releases"]] == [("1.0.0", digest, True)]
     assert shelf.downloads() == ["kit-1.0.0.tgz"]
-    assert [row["summary"] for row in assay.json("history", name)["history"]].count("Release 1.0.0 was read: clear") == 1
+    assert [
+        row["summary"] for row in assay.json("history", name)["history"]].count("Release 1.0.0 was read: clear") == 1
     answer = assay.json("lookup", "npm:kit")
     assert (answer["verdict"], answer["version"]) == ("allow", "1.0.0")
     assert checked(assay, "npm:kit@0.9.0") == ("review", {"version_missing", "tier_not_scanned"})
@@ -58,7 +61,8 @@ def test_an_advisory_counts_against_the_versions_that_it_affects(assay, up, shel
     for version in ("1.0.0", "1.5.0", "2.0.0"):
         shelf.npm("kit", version)
     up.osv.add("GHSA-old", "npm", "kit", affected=affected("kit", "fixed 1.2.0", "introduced 0", severity=CVSS_4))
-    up.osv.add("GHSA-new", "npm", "kit", "2.0.0", affected=affected("kit", "introduced 2.0.0", "last_affected 2.1.0"), **CRITICAL)
+    newer = affected("kit", "introduced 2.0.0", "last_affected 2.1.0")
+    up.osv.add("GHSA-new", "npm", "kit", "2.0.0", affected=newer, **CRITICAL)
     add_server(assay)
     assay.run("refresh")
     for target in ("npm:kit@1.0.0", "pkg:npm/kit@2.0.0", "kit", "npm:kit@^2", "npx -y kit@1.1.9 --port 1"):
@@ -169,7 +173,8 @@ def test_a_new_release_that_differs_is_an_event_and_is_shown(assay, shelf):
 
 def test_a_package_from_another_registry_is_not_its_public_namesake(assay, up, shelf):
     up.add_package("npm", "express")
-    up.depsdev.route("GET", "/v3/systems/npm/packages/express/versions/.*", lambda request: {"registries": ["https://public.example/"]})
+    named = {"registries": ["https://public.example/"]}
+    up.depsdev.route("GET", "/v3/systems/npm/packages/express/versions/.*", lambda request: named)
     shelf.npm("secret", "1.0.0")
     shelf.npm("kit", "1.0.0")
     up.osv.add("MAL-1", "npm", "secret")
@@ -181,10 +186,25 @@ def test_a_package_from_another_registry_is_not_its_public_namesake(assay, up, s
         assay.run("refresh")
         answer = assay.json("lookup", f"npx --registry {inside.npm_registry.url}/ secret@1.0.0")
     assert (answer["verdict"], answer["id"]) == ("allow", name)
-    assert ask(assay, "npm:secret") == ask(assay, "npx --registry https://other.example kit") == ("unknown", {"no_entry"})
+    assert ask(
+        assay, "npm:secret") == ask(assay, "npx --registry https://other.example kit") == ("unknown", {"no_entry"})
     assert assay.json("show", public)["signals"]["weekly_downloads"]["value"] == 5000
     assert assay.json("lookup", "npm:kit@1.0.0")["id"] == public
-    assert not any("secret" in request.path or b"secret" in request.body for each in up.services().values() for request in each.requests)
+    requests = [request for each in up.services().values() for request in each.requests]
+    assert not any("secret" in request.path or b"secret" in request.body for request in requests)
+
+
+def test_the_registry_api_judges_a_listing_by_the_version_that_it_installs(assay, up, shelf):
+    for version in ("1.0.0", "1.0.1", "1.0.2"):
+        shelf.npm("kit", version)
+        add_server(assay, {"version": version}, name=f"kit-{version}")
+    up.osv.add("MAL-1", "npm", "kit")
+    assay.run("refresh")
+    assay.set("registry.only_allowed", "true")
+    with assay.serve("--no-jobs") as site:
+        served = [row["server"]["name"] for row in site.get("/v0.1/servers").json()["servers"]]
+    assert served == ["io.github.acme/kit-1.0.1", "io.github.acme/kit-1.0.2"]
+    assert sorted(shelf.downloads()) == [f"kit-1.0.{n}.tgz" for n in range(3)]
 
 
 def test_look_ups_can_queue_only_so_many_releases(assay, up, shelf):
@@ -197,18 +217,21 @@ def test_look_ups_can_queue_only_so_many_releases(assay, up, shelf):
 
 
 def osv_dump(path, *records):
-    path.write_bytes(zipped({f"{each['id']}.json": json.dumps({"modified": "2026-05-01T00:00:00Z", **each}) for each in records}))
+    path.write_bytes(
+        zipped({f"{each['id']}.json": json.dumps({"modified": "2026-05-01T00:00:00Z", **each}) for each in records}))
     return path
 
 
 def test_osvs_dump_answers_with_no_network(each_database):
     assay = each_database
     assay.add({"id": "tool", "name": "Tool", "pypi_package": "Py_Kit"})
-    flaw = {"id": "PYSEC-1", "affected": affected("py.kit", "introduced 1.0rc1", "fixed 1.10", ecosystem="PyPI"), **CRITICAL}
+    span = affected("py.kit", "introduced 1.0rc1", "fixed 1.10", ecosystem="PyPI")
+    flaw = {"id": "PYSEC-1", "affected": span, **CRITICAL}
     malware = {"id": "MAL-1", "affected": affected("evil", versions=["1.0.0"])}
     dump = osv_dump(assay.folder / "all.zip", flaw, malware)
     assert assay.json("import", dump)["updated"] == 1 and assay.json("import", dump)["updated"] == 0
-    verdicts = [ask(assay, f"pkg:pypi/py-kit@{version}")[0] == "deny" for version in ("1.0b1", "1.0", "1.9.1", "1.10.0")]
+    verdicts = [
+        ask(assay, f"pkg:pypi/py-kit@{version}")[0] == "deny" for version in ("1.0b1", "1.0", "1.9.1", "1.10.0")]
     assert verdicts == [False, True, True, False]
     assert "malware" in ask(assay, "npm:evil@1.0.0")[1] and "malware" in ask(assay, "npx evil")[1]
     assert ask(assay, "npm:evil@1.0.1") == ("unknown", {"no_entry"})

