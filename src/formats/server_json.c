@@ -214,3 +214,19 @@ json_t *server_claims(const json_t *server)
     claim_packages(claims, member_get(server, "packages"));
     return claims;
 }
+
+GPtrArray *server_packages(const json_t *server)
+{
+    GPtrArray *packages = packages_new();
+    size_t i;
+    const json_t *listed;
+    json_array_foreach(member_get(server, "packages"), i, listed) {
+        g_autoptr(Package) package = package_listed(listed);
+        if (package)
+            g_ptr_array_add(packages,
+                            package_with_version(package, *package->version
+                                                              ? package->version
+                                                              : member_text(listed, "version")));
+    }
+    return packages;
+}

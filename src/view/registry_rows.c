@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "view/company/allowed_rows.h"
 #include "view/entry_json.h"
+#include "view/listed_releases.h"
 
 enum {
     FILTERED_PAGE_ROWS = 200,
@@ -33,7 +34,13 @@ static json_t *our_results(App *app, const Policy *policy, const json_t *found, 
     g_autoptr(Evidence) own = match ? NULL : evidence_read(document);
     g_autoptr(Ruling) judged =
         policy_rule(policy, &(PolicySubject){match ? match->evidence : own}, context.now);
-    g_autoptr(json_t) ruling = ruling_json(judged, context.now);
+    g_autoptr(Ruling) installed =
+        match
+            ? NULL
+            : listed_releases_ruling(policy, entry, document,
+                                     member_get(member_get(found, "body"), "server"), context.now);
+    g_autoptr(json_t) ruling = ruling_json(
+        installed && installed->verdict > judged->verdict ? installed : judged, context.now);
     json_object_set(results, "verdict", member_get(ruling, "verdict"));
     json_object_set(results, "reasons", member_get(ruling, "reasons"));
     return results;
@@ -77,7 +84,8 @@ static gboolean select_from(const Selection *selection, const json_t *page, GErr
          i < json_array_size(page) && json_array_size(selection->rows) < selection->limit; i++) {
         const json_t *found = json_array_get(page, i);
         const char *id = member_text(found, "entry");
-        if (!text_equal(member_text(results, "id"), id) || member_get(found, "target")) {
+        if (!text_equal(member_text(results, "id"), id) || member_get(found, "target") ||
+            member_get(member_get(member_get(found, "body"), "server"), "packages")) {
             json_decref(results);
             if (!(results = our_results(selection->app, selection->policy, found, error)))
                 return FALSE;

@@ -5,12 +5,14 @@
 #include "app/releases/requests.h"
 #include "base/text.h"
 #include "base/translatable.h"
+#include "formats/server_json.h"
 #include "rules/lifecycle.h"
 #include "rules/register/register.h"
 #include "rules/releases/entry_packages.h"
 #include "rules/sources/advisories.h"
 #include "store/entry_store.h"
 #include "store/release_request_store.h"
+#include "store/server_version_store.h"
 
 enum {
     BATCH_SIZE = 50
@@ -59,12 +61,44 @@ static void end_job(Job *job, const ReleaseReader *reader, const GError *error)
         job_fail(job, "%s", error->message);
 }
 
+/* The newest of each, and then whatever its latest listing installs. */
+static GPtrArray *releases_to_read(Store *store, const Entry *entry, GError **error)
+{
+    VersionQuery query = {.include_private = TRUE,
+                          .name = entry_claim(entry, "registry_name"),
+                          .only_latest = TRUE,
+                          .limit = 1};
+    g_autoptr(json_t) page = query.name ? server_versions_page(store, &query, error) : json_array();
+    if (!page)
+        return NULL;
+    g_autoptr(GPtrArray) listed =
+        server_packages(member_get(member_get(json_array_get(page, 0), "body"), "server"));
+    GPtrArray *packages = packages_to_read(entry);
+    if (packages->len > 0)
+        g_ptr_array_extend_and_steal(packages, entry_releases_among(entry, listed));
+    return packages;
+}
+
+static gboolean is_observed(const json_t *observations, const Package *package)
+{
+    g_autofree char *purl = package_purl_without_version(package);
+    for (size_t i = 0; *package->version && i < json_array_size(observations); i++) {
+        const json_t *body = member_get(json_array_get(observations, i), "body");
+        if (text_equal(member_text(body, "package"), purl) &&
+            text_equal(member_text(body, "version"), package_exact_version(package)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void observe_each(Job *job, ReleaseReader *reader, const Entry *entry,
                          const GPtrArray *packages, json_t *read)
 {
     g_autoptr(GError) failure = NULL;
     job->result = json_pack("{s:s, s:[]}", "entry", entry->id, "observations");
     for (guint i = 0; i < packages->len; i++) {
+        if (is_observed(member_get(job->result, "observations"), packages->pdata[i]))
+            continue;
         g_autoptr(GError) error = NULL;
         json_t *observation = release_observe(reader, entry, packages->pdata[i], read, &error);
         json_array_append_new(member_get(job->result, "observations"), observation);
@@ -99,10 +133,11 @@ static gboolean run(JobBatch *batch, GError **error)
     for (guint i = 0; reader && i < batch->jobs->len && !g_cancellable_is_cancelled(batch->stop);
          i++) {
         Job *job = batch->jobs->pdata[i];
-        g_autoptr(GPtrArray) packages = job->entry ? packages_to_read(job->entry) : NULL;
+        g_autoptr(GPtrArray) packages =
+            job->entry ? releases_to_read(batch->app->store, job->entry, error) : NULL;
         if (packages)
             observe_each(job, reader, job->entry, packages, read);
-        else if (!observe_request(job, reader, read, error))
+        else if (job->entry || !observe_request(job, reader, read, error))
             return FALSE;
     }
     return reader != NULL;

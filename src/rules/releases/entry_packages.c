@@ -54,6 +54,20 @@ GPtrArray *entry_public_packages(const Entry *entry)
     return packages;
 }
 
+GPtrArray *entry_releases_among(const Entry *entry, const GPtrArray *listed)
+{
+    GPtrArray *releases = packages_new();
+    for (guint i = 0; i < listed->len; i++) {
+        const Package *package = listed->pdata[i];
+        if (package->ecosystem != PACKAGE_IMAGE && package_exact_version(package))
+            add_package(releases, entry, package_copy(package));
+    }
+    for (guint i = releases->len; i-- > 0;)
+        if (!entry_names_package(entry, releases->pdata[i]))
+            g_ptr_array_remove_index(releases, i);
+    return releases;
+}
+
 gboolean entry_names_package(const Entry *entry, const Package *package)
 {
     g_autoptr(GPtrArray) packages = entry_packages(entry);

@@ -16,6 +16,10 @@ GPtrArray *entry_packages(const Entry *entry);
 /* Those of the public npm and PyPI registries. */
 GPtrArray *entry_public_packages(const Entry *entry);
 
+/* Those of `listed` that are its own npm or PyPI packages at an exact version, each with its
+ * registry as above. The caller unrefs. */
+GPtrArray *entry_releases_among(const Entry *entry, const GPtrArray *listed);
+
 /* Whether the entry names it, in the same registry. */
 gboolean entry_names_package(const Entry *entry, const Package *package);
 
