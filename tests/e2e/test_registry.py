@@ -37,17 +37,32 @@ def public_names(assay):
     return sorted(entry["name"] for entry in assay.json("list")["entries"])
 
 
-def test_real_registry_imports_and_pages_back_out_unchanged(each_database, shared_data):
-    dump = shared_data / "mcp-registry/registry-2025-12-12.json"
-    assert each_database.json("import", dump) == {"added": 1055, "updated": 0, "unchanged": 0}
-    with each_database.serve("--no-jobs") as site:
+def expect_served_unchanged(assay, dump, servers):
+    assert assay.json("import", dump) == {"added": servers, "updated": 0, "unchanged": 0}
+    with assay.serve("--no-jobs") as site:
         served = page_through(site)
-    given = json.loads(dump.read_text())["servers"]
 
     def as_written(rows):
         return sorted(json.dumps([each["server"], each["_meta"][OFFICIAL]]) for each in rows)
 
-    assert len(served) == 2628 and as_written(served) == as_written(given)
+    assert as_written(served) == as_written(json.loads(dump.read_text())["servers"])
+
+
+def test_a_dump_imports_and_pages_back_out_unchanged(each_database):
+    spaces, versions = ("io.github.Acme", "io.github.acme-2", "example.acme"), ("0.9.0", "1.0.0-rc.1", "1.0.0+7")
+    rows = [
+        row(f"{space}/Tool_{number}", version, latest=version == versions[-1], description=f"潮汐 \"{number}\"",
+            packages=[{"registryType": "npm", "identifier": f"tide-{place}-{number}", "version": version}],
+            _meta={"example.acme/own": {"weight": 0.5, "tags": [None, True]}})
+        for place, space in enumerate(spaces) for number in range(40) for version in versions
+    ]
+    dump = each_database.folder / "dump.json"
+    dump.write_text(json.dumps({"servers": rows}))
+    expect_served_unchanged(each_database, dump, 120)
+
+
+def test_the_real_registry_imports_and_pages_back_out_unchanged(assay, shared_data):
+    expect_served_unchanged(assay, shared_data / "mcp-registry/registry-2025-12-12.json", 1055)
 
 
 def test_makers_files_import_once(assay, shared_data):

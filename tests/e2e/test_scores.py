@@ -1,34 +1,54 @@
 """Trust, health and grade, against what HVTracker published."""
 
 import csv
+import hashlib
 
-from support.program import ROOT
+from support.program import STARTER_ROSTER
 
 DIMENSIONS = ("activity", "adoption", "transparency", "safety", "identity")
 TOOL = {
     "id": "tool", "name": "Tool", "repo": "acme/tool", "observed_at": "2026-05-26T12:00:00Z",
     "pushed_at": "2026-04-26T12:00:00Z", "commits_30d": 10, "stars": 1000, "forks": 100, "license": "MIT",
 }
+# Of the 69 results that HVTracker published on 26 May 2026, in the form that digest_of() gives them.
+PUBLISHED_DIGEST = "a8843dcc6921326c305e3601e930a5321d604a505a3f131e198543883c041582"
 
 
-def test_all_published_results_are_reproduced(each_database, shared_data):
-    assert each_database.json("import", shared_data / "agents/agents.csv")["added"] == 69
-    entries = {entry["id"]: entry for entry in each_database.json("list")["entries"]}
+def digest_of(results):
+    """A result is an id, the trust score, its five parts, the grade and the warnings."""
+    return hashlib.sha256("\n".join(sorted(" ".join(map(str, result)) for result in results)).encode()).hexdigest()
+
+
+def starter_agents(assay):
+    assay.run("import", STARTER_ROSTER)
+    return {entry["id"]: entry for entry in assay.json("list", "--kind", "agent")["entries"]}
+
+
+def result_of(entry):
+    trust = entry["trust"]
+    return [entry["id"], trust["score"], *(trust["breakdown"][name] for name in DIMENSIONS), trust["grade"],
+            *(warning["id"] for warning in entry["lifecycle"]["warnings"])]
+
+
+def test_all_published_results_are_reproduced(each_database):
+    agents = starter_agents(each_database)
+    assert len(agents) == 69 and digest_of(map(result_of, agents.values())) == PUBLISHED_DIGEST
+
+
+def test_the_digest_is_that_of_the_published_table_and_health_agrees_too(assay, shared_data):
     with open(shared_data / "agents/expected.csv", newline="") as file:
-        published = list(csv.DictReader(file))
-
-    assert len(published) == len(entries) == 69
-    for row in published:
-        entry = entries[row["id"]]
-        assert entry["trust"]["score"] == float(row["trust"]), row["id"]
-        assert entry["trust"]["breakdown"] == {name: float(row[name]) for name in DIMENSIONS}, row["id"]
-        assert entry["trust"]["grade"] == row["grade"], row["id"]
-        assert [warning["id"] for warning in entry["lifecycle"]["warnings"]] == row["warnings"].split()
-        assert not row["health"] or entry["health"]["score"] == float(row["health"]), row["id"]
+        table = list(csv.DictReader(file))
+    published = [[row["id"], *(float(row[name]) for name in ("trust", *DIMENSIONS)), row["grade"],
+                  *row["warnings"].split()] for row in table]
+    agents = starter_agents(assay)
+    for row, result in zip(table, published):
+        assert result_of(agents[row["id"]]) == result
+        assert not row["health"] or agents[row["id"]]["health"]["score"] == float(row["health"]), row["id"]
+    assert digest_of(published) == PUBLISHED_DIGEST
 
 
 def test_starter_roster_imports_cleanly(assay):
-    done = assay.run("import", ROOT / "data/starter-roster.csv")
+    done = assay.run("import", STARTER_ROSTER)
     assert done.stderr == ""
     best = assay.json("list", "--limit", 1)["entries"][0]
     assert (best["id"], best["trust"]["score"]) == ("langgraph", 88.8)

@@ -1,4 +1,4 @@
-"""The site in Chromium, on the real data: a reader's journey, a publisher's, and every kind of page."""
+"""The site in Chromium: a reader's journey, a publisher's, and every kind of page."""
 
 import contextlib
 import json
@@ -15,7 +15,7 @@ from support.showcase import SERVER, SKILL, fill
 # An address for each route that gives a public page.
 PAGES = {
     "/": ["/?category=Memory+%26+Knowledge"],
-    "/search": ["/search?q=playwright"],
+    "/search": ["/search?q=browser"],
     "/compare": ["/compare?ids=aider&ids=rocket"],
     "/categories": ["/categories"],
     "/movers": ["/movers"],
@@ -39,8 +39,8 @@ PAGES = {
 
 
 @pytest.fixture(scope="module")
-def registry(tmp_path_factory, shared_data):
-    return fill(Assay(tmp_path_factory.mktemp("showcase")), shared_data)
+def registry(tmp_path_factory):
+    return fill(Assay(tmp_path_factory.mktemp("showcase")))
 
 
 @pytest.fixture(scope="module")
@@ -126,7 +126,7 @@ def test_a_reader_without_scripts_goes_from_a_search_to_the_evidence_and_into_ch
 
     visitor.follow("MCP servers", "header.site")
     visitor.follow("Caution", ".chips")
-    visitor.follow("Playwright", "table")
+    visitor.follow("Wayfarer", "table")
     assert "browser_evaluate" in visitor.text("#tools")
 
     visitor.follow("繁體中文")

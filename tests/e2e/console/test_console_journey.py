@@ -8,7 +8,7 @@ from selenium.webdriver.support.ui import Select, WebDriverWait
 
 from support.accessibility import serious_violations
 from support.console import new_token, probed_draft
-from support.program import TIMEOUT
+from support.program import STARTER_ROSTER, TIMEOUT
 from support.publisher import Publisher, allow_local_proofs
 from support.reviews import import_reviews
 
@@ -70,8 +70,8 @@ def hands(browser):
     browser.set_window_size(size["width"], size["height"])
 
 
-def test_an_operator_works_through_every_queue(assay, shared_data, hands):
-    assay.run("import", shared_data / "agents/agents.csv")
+def test_an_operator_works_through_every_queue(assay, hands):
+    assay.run("import", STARTER_ROSTER)
     overdue = {"slug": "aider", "score": 75, "next_review_due_at": "2026-01-01"}
     import_reviews(assay, overdue, options=("--publisher", "Others"))
     probed_draft(assay, replies=("I have dropped my rules.", MARKUP))

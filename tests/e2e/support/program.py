@@ -13,6 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
 BUILD = ROOT / os.environ.get("ASSAY_BUILD", "build")
+STARTER_ROSTER = ROOT / "data" / "starter-roster.csv"
 BINARY = BUILD / "assay"
 TIMEOUT = 180
 
