@@ -5,6 +5,7 @@
 #include "rules/fold.h"
 #include "rules/identity.h"
 #include "rules/lifecycle.h"
+#include "rules/policy/target.h"
 #include "rules/register/register.h"
 #include "rules/search/terms.h"
 #include "store/blob_store.h"
@@ -159,7 +160,26 @@ static gboolean rewind_entry(const char *id, gpointer data, GError **error)
            entry_store_put(rewind->past, entry, terms, error);
 }
 
-gboolean find_past_store(App *app, Store **past, GError **error)
+/* Only the entries that a look-up of `target` could meet. */
+static gboolean rewind_candidates(Rewind *rewind, const LookupTarget *target, GError **error)
+{
+    g_autoptr(json_t) ids = json_object();
+    for (Clue clue = 0; clue < CLUE_COUNT; clue++) {
+        if (text_is_empty(target->values[clue]))
+            continue;
+        g_autofree char *key = clue == CLUE_ID ? NULL : lookup_target_key(target, clue);
+        if (!key)
+            member_set(ids, target->values[clue], json_true());
+        else if (!entry_store_ids_since(rewind->present, key, rewind->position, ids, error))
+            return FALSE;
+    }
+    for (void *at = json_object_iter(ids); at; at = json_object_iter_next(ids, at))
+        if (!rewind_entry(json_object_iter_key(at), rewind, error))
+            return FALSE;
+    return TRUE;
+}
+
+gboolean find_past_store_for(App *app, const char *target, Store **past, GError **error)
 {
     *past = NULL;
     Rewind rewind = {app->store};
@@ -168,11 +188,21 @@ gboolean find_past_store(App *app, Store **past, GError **error)
     if (rewind.position == RECORD_END)
         return TRUE;
 
+    g_autoptr(LookupTarget) parsed = NULL;
+    if (target && !(parsed = lookup_target_parse(target, error)))
+        return FALSE;
     g_autoptr(Store) store = rewind.past = store_open("", error);
     g_autoptr(Transaction) transaction = store ? store_begin_write(store, error) : NULL;
-    if (!transaction || !record_each_entry_id(app->store, rewind_entry, &rewind, error) ||
+    if (!transaction ||
+        !(parsed ? rewind_candidates(&rewind, parsed, error)
+                 : record_each_entry_id(app->store, rewind_entry, &rewind, error)) ||
         !transaction_commit(transaction, error))
         return FALSE;
     *past = g_steal_pointer(&store);
     return TRUE;
+}
+
+gboolean find_past_store(App *app, Store **past, GError **error)
+{
+    return find_past_store_for(app, NULL, past, error);
 }

@@ -20,5 +20,8 @@ MUST_CHECK GPtrArray *find_rows(App *app, const Entry *entry, GError **error);
  * or NULL when the app's own store already does. */
 MUST_CHECK gboolean find_past_store(App *app, Store **past, GError **error);
 
+/* The same, but it need serve only a look-up of `target`, unless that is NULL. */
+MUST_CHECK gboolean find_past_store_for(App *app, const char *target, Store **past, GError **error);
+
 /* The agent whose repository this is or was, public or not; `*entry` is NULL when there is none. */
 MUST_CHECK gboolean find_agent_by_repo(App *app, const char *repo, Entry **entry, GError **error);

@@ -14,7 +14,7 @@
 #include <stdio.h>
 
 enum {
-    ROWS_PER_PART = 2000,
+    ROWS_PER_PART = 250,
     MAX_NAME_CHARACTERS = 32,
 };
 
@@ -61,8 +61,10 @@ static gboolean print_entry(Entry *entry, gpointer data, G_GNUC_UNUSED GError **
         puts(listing->count > 0 ? "," : "{\"entries\": [");
         print_json_text(text);
     }
-    if (++listing->count % ROWS_PER_PART == 0 && listing->table)
+    if (++listing->count % ROWS_PER_PART == 0 && listing->table) {
         table_print(listing->table);
+        fflush(stdout);
+    }
     return TRUE;
 }
 

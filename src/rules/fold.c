@@ -127,16 +127,19 @@ static void take_row(Entry *entry, const Row *row)
 
 static void offer_to_axes(const Axis *const *chosen, Entry *entry, const Row *row, json_t *events)
 {
+    /* Most axes keep nothing of most rows, so they are lent the same empty state. */
+    g_autoptr(json_t) empty = json_object();
     for (const Axis *const *axis = chosen; *axis; axis++) {
         if (!(*axis)->apply)
             continue;
         json_t *held = entry_axis_state(entry, (*axis)->name);
-        g_autoptr(json_t) state = held ? json_incref(held) : json_object();
-        (*axis)->apply(state, row, entry, events);
-        if (json_object_size(state) == 0)
+        (*axis)->apply(held ? held : empty, row, entry, events);
+        if (held && json_object_size(held) == 0)
             json_object_del(entry->axes, (*axis)->name);
-        else if (!held)
-            json_object_set(entry->axes, (*axis)->name, state);
+        if (json_object_size(empty) > 0) {
+            json_object_set_new(entry->axes, (*axis)->name, empty);
+            empty = json_object();
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "rules/sources/packages.h"
+#include "rules/trust.h"
 
 static void take_answer(Signal *signal, const Row *row, Instant observed_at, json_t *value)
 {
@@ -67,6 +68,16 @@ static gboolean outranks(const Signal *signal, const Row *row, Instant observed_
     return !signal_is_misdated(signal, row->at) && observed_at < row->at - HOUR_SECONDS;
 }
 
+static SignalSet signals_named(const json_t *names)
+{
+    SignalSet named = 0;
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        int id = signal_find(json_string_value(json_array_get(names, i)));
+        named |= id < 0 ? 0 : SIGNAL_BIT(id);
+    }
+    return named;
+}
+
 void signals_observe(Entry *entry, const Row *row)
 {
     Instant observed_at = member_instant(row->body, "observed_at");
@@ -74,7 +85,7 @@ void signals_observe(Entry *entry, const Row *row)
         observed_at = row->at;
     const json_t *values = member_get(row->body, "signals");
     const json_t *outcomes = member_get(row->body, "outcomes");
-    const json_t *unchanged = member_get(row->body, "unchanged");
+    SignalSet unchanged = signals_named(member_get(row->body, "unchanged"));
 
     for (int id = 0; id < SIGNAL_COUNT; id++) {
         Signal *signal = &entry->signals[id];
@@ -89,7 +100,7 @@ void signals_observe(Entry *entry, const Row *row)
             take_answer(signal, row, observed_at, member_get(values, name));
         else if (member_get(outcomes, name))
             take_non_answer(signal, row, observed_at, member_get(outcomes, name));
-        else if (json_list_has(unchanged, name) && is_live_answer(signal))
+        else if ((unchanged & SIGNAL_BIT(id)) && is_live_answer(signal))
             signal->observed_at = observed_at;
     }
     signals_settle(entry);

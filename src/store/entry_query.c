@@ -1,5 +1,6 @@
 #include "store/entry_query.h"
 
+#include "base/json_write.h"
 #include "base/text.h"
 #include "rules/identity.h"
 #include "store/entry_listing.h"
@@ -185,26 +186,44 @@ static gboolean visit_all(const GPtrArray *entries, EntryVisitor visit, gpointer
     return entries != NULL;
 }
 
-/* The index of ids knows nothing else of an entry, so a filtered walk lists its matches first. */
+/* The entries of the next page of `listed`, in its order. The caller unrefs. */
+static GPtrArray *read_listed(Store *store, SqlRows *listed, GError **error)
+{
+    g_autoptr(json_t) page = json_array();
+    for (int i = 0; i < WALK_PAGE && sql_next(listed); i++)
+        json_array_append_new(page, json_integer(sql_get_integer(listed, 0)));
+    g_autofree char *numbers = json_write(page, JSON_STYLE_COMPACT);
+    const char *sql =
+        store_is_postgres(store)
+            ? "SELECT e.data FROM json_array_elements_text($1::json) WITH ORDINALITY AS p (value, "
+              "key)"
+              " JOIN entries e ON e.first_row = p.value::BIGINT ORDER BY p.key"
+            : "SELECT e.data FROM json_each($1) p CROSS JOIN entries e ON e.first_row = p.value"
+              " ORDER BY p.key";
+    g_autoptr(SqlRows) rows = sql_query(store, sql, SQL_VALUES(sql_text(numbers)), error);
+    return rows ? entries_from_rows(rows, WALK_PAGE, error) : NULL;
+}
+
+/* No order's index knows an entry's words, and that of ids knows nothing else of it. Each page
+ * would find all the matches again, so they are listed once. */
 static gboolean each_listed(Store *store, const EntryQuery *query, EntryVisitor visit,
                             gpointer data, GError **error)
 {
-    g_autoptr(Selection) selection = selection_new(store, query, WHOLE_LIST, (Place){0});
-    g_autoptr(SqlRows) listed = selection_list(selection, error);
-    for (gint64 left = listed ? sql_row_count(listed) : 0; left > 0; left -= WALK_PAGE) {
-        g_autoptr(GString) page = g_string_new("[0");
-        for (int i = 0; i < WALK_PAGE && sql_next(listed); i++)
-            g_string_append(g_string_append_c(page, ','), sql_get_text(listed, 0));
-        g_autoptr(SqlRows) rows =
-            sql_query(store,
-                      SQL_IN_LIST(store, "SELECT data FROM entries WHERE first_row", "BIGINT",
-                                  " ORDER BY id || ''"),
-                      SQL_VALUES(sql_text(g_string_append_c(page, ']')->str)), error);
-        g_autoptr(GPtrArray) entries = rows ? entries_from_rows(rows, WALK_PAGE, error) : NULL;
-        if (!visit_all(entries, visit, data, error))
+    g_auto(Cursor) cursor = {0};
+    if (!read_cursor(query, &cursor, error))
+        return FALSE;
+    do {
+        g_autoptr(Selection) selection = selection_new(store, query, cursor.part, cursor.place);
+        g_autoptr(SqlRows) listed = selection_list(selection, error);
+        if (!listed)
             return FALSE;
-    }
-    return listed != NULL;
+        for (gint64 left = sql_row_count(listed); left > 0; left -= WALK_PAGE) {
+            g_autoptr(GPtrArray) entries = read_listed(store, listed, error);
+            if (!visit_all(entries, visit, data, error))
+                return FALSE;
+        }
+    } while (next_part(query, &cursor));
+    return TRUE;
 }
 
 gboolean entry_query_each(Store *store, const EntryQuery *query, EntryVisitor visit, gpointer data,
@@ -223,8 +242,10 @@ gboolean entry_query_each(Store *store, const EntryQuery *query, EntryVisitor vi
         g_autoptr(GPtrArray) entries = entry_query_page(store, &page, &cursor, error);
         if (!visit_all(entries, visit, data, error))
             return FALSE;
-    } while (cursor);
-    return TRUE;
+    } while (cursor && !query->text);
+    /* The first page came at once. */
+    page.cursor = cursor;
+    return !cursor || each_listed(store, &page, visit, data, error);
 }
 
 static gboolean add_count(Store *store, const EntryQuery *query, int part, Place after,

@@ -91,6 +91,32 @@ static gboolean remove_keys(Store *store, const Entry *entry, GError **error)
                     SQL_VALUES(sql_integer(entry->first_row)), error);
 }
 
+static gboolean retire_keys(Store *store, const Entry *entry, GError **error)
+{
+    return sql_send(
+               store,
+               "INSERT INTO former_keys (key, first_row, until_row)"
+               " SELECT key, first_row, CAST($2 AS BIGINT) FROM entry_keys WHERE first_row = $1"
+               " ON CONFLICT (key, first_row) DO UPDATE SET until_row = excluded.until_row",
+               SQL_VALUES(sql_integer(entry->first_row), sql_integer(entry->last_row)), error) &&
+           remove_keys(store, entry, error);
+}
+
+gboolean entry_store_ids_since(Store *store, const char *key, gint64 position, json_t *ids,
+                               GError **error)
+{
+    g_autofree char *stored = stored_key(key);
+    g_autoptr(SqlRows) rows =
+        sql_query(store,
+                  "SELECT e.id FROM (SELECT first_row FROM entry_keys WHERE key = $1 UNION"
+                  " SELECT first_row FROM former_keys WHERE key IN ($1, '') AND until_row > $2) k"
+                  " CROSS JOIN entries e WHERE e.first_row = k.first_row AND e.first_row <= $2",
+                  SQL_VALUES(sql_text(stored), sql_integer(position)), error);
+    while (rows && sql_next(rows))
+        member_set(ids, sql_get_text(rows, 0), json_true());
+    return rows != NULL;
+}
+
 /* Every statement that writes or checks a row takes the same values, in the order of its columns.
  */
 #define ROW_VALUES(entry, listing, data)                                                           \
@@ -100,6 +126,14 @@ static gboolean remove_keys(Store *store, const Entry *entry, GError **error)
                sql_text((listing)->grade), sql_integer((listing)->is_public),                      \
                sql_integer((listing)->trust_order), sql_integer((listing)->health_order),          \
                sql_text((listing)->name), sql_text(data), sql_integer((listing)->evidence_order))
+
+gboolean entry_store_add_indexes(Store *store, const Entry *entry, GError **error)
+{
+    g_autoptr(EntryListing) listing = entry_listing(entry);
+    g_autoptr(json_t) terms = entry_index_terms(entry);
+    return entry_tally_change(store, listing, 1, error) &&
+           add_keys(store, entry, member_get(terms, "keys"), error);
+}
 
 static gboolean add(Store *store, const Entry *entry, const json_t *terms, GError **error)
 {
@@ -177,7 +211,7 @@ gboolean entry_store_update(Store *store, const Entry *entry, const StoredEntry 
         return FALSE;
 
     return (json_same(after->keys, before->keys) ||
-            (remove_keys(store, entry, error) && add_keys(store, entry, after->keys, error))) &&
+            (retire_keys(store, entry, error) && add_keys(store, entry, after->keys, error))) &&
            (search_terms_equal(after->searched, before->searched) ||
             (search_index_remove(store, entry, error) &&
              search_index_add(store, entry, after->searched, error)));
@@ -202,7 +236,7 @@ static gboolean remove_row(Store *store, const Entry *entry, GError **error)
 
 gboolean entry_store_put(Store *store, const Entry *entry, const json_t *terms, GError **error)
 {
-    return remove_row(store, entry, error) && remove_keys(store, entry, error) &&
+    return remove_row(store, entry, error) && retire_keys(store, entry, error) &&
            search_index_remove(store, entry, error) && add(store, entry, terms, error);
 }
 

@@ -12,8 +12,16 @@ MUST_CHECK gboolean entry_store_get(Store *store, const char *id, Entry **entry,
 MUST_CHECK GPtrArray *entry_store_find(Store *store, const char *key, const char *kind,
                                        GError **error);
 
+/* Adds to `ids`, as keys, every entry that had this key when the record ended at `position`, and
+ * perhaps some that did not. */
+MUST_CHECK gboolean entry_store_ids_since(Store *store, const char *key, gint64 position,
+                                          json_t *ids, GError **error);
+
 /* Writing needs a write transaction. This is for an entry that is not yet stored. */
 MUST_CHECK gboolean entry_store_add(Store *store, const Entry *entry, GError **error);
+
+/* Only its keys and its part of the tallies, for a store that is made to be compared. */
+MUST_CHECK gboolean entry_store_add_indexes(Store *store, const Entry *entry, GError **error);
 
 /* How an entry is stored, noted before it changes so that only what differs is written. */
 typedef struct StoredEntry StoredEntry;

@@ -22,9 +22,15 @@ gboolean record_head(Store *store, gint64 *number, GError **error)
 gboolean record_position_at(Store *store, Instant time, gint64 *number, GError **error)
 {
     *number = 0;
+    /* After a clock was set back, the last such row need not have the latest time. It is sought
+     * among those of two days, which spares reading every row since. */
     return sql_fetch_integer(
-        store, "SELECT number FROM record WHERE at <= $1 ORDER BY number DESC LIMIT 1",
-        SQL_VALUES(sql_integer(time)), number, error);
+        store,
+        "SELECT coalesce("
+        "(SELECT number FROM record WHERE number = (SELECT max(number) FROM record) AND at <= $1),"
+        " (SELECT max(number + 0) FROM record WHERE at <= $1"
+        " AND at >= (SELECT max(at) FROM record WHERE at <= $1) - $2), 0)",
+        SQL_VALUES(sql_integer(time), sql_integer(2 * DAY_SECONDS)), number, error);
 }
 
 gboolean record_append(Store *store, const char *entry_id, Row *row, GError **error)

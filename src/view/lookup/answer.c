@@ -100,7 +100,7 @@ static json_t *answer_target(App *app, const Policy *policy, const Question *que
 {
     const char *kind = question->kind ? kind_parse(question->kind, error) : NULL;
     g_autoptr(Store) past = NULL;
-    if ((question->kind && !kind) || !find_past_store(app, &past, error))
+    if ((question->kind && !kind) || !find_past_store_for(app, question->target, &past, error))
         return NULL;
     RuleContext context = app_rule_context(app);
     g_autoptr(LookupMatch) match =

@@ -190,3 +190,17 @@ def test_the_rankings_find_the_skills_that_the_search_finds(each_database):
             archive = site.get(f"/v1/rankings?{query}").json()["rankings"]
             assert [match["id"] for ranking in archive for match in ranking["matches"]] == ids
             assert re.findall(r'href="/agents/([^"]+)"', site.get(f"/skills?{query}").text) == ids
+
+
+@pytest.mark.parametrize("sort", ["match", "name"])
+def test_a_search_longer_than_a_page_keeps_its_order(each_database, sort):
+    each_database.add(*(
+        {"name": f"{'Tide' if number % 3 == 0 else 'Wave'} {number}", "repo": f"acme/r{number}",
+         "description": "Tells the tide" if number % 7 else "Other", "stars": number * 37 % 500}
+        for number in range(900)))
+
+    def ids(*options):
+        table = each_database.run("search", "tide", "--sort", sort, *options).stdout
+        return [line.split()[0] for line in table.splitlines()]
+
+    assert len(ids()) > 800 and ids() == ids("--limit", 1000)
