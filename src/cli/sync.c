@@ -8,7 +8,7 @@ static ExitStatus run(Invocation *call, GError **error)
     App *app = call->app;
     g_autoptr(NetClient) net = net_client_new(app->settings, app->offline);
     g_auto(SyncResult) result = {0};
-    gboolean stored = registry_sync(app, &(QuotaGate){app->store, net, app->settings},
+    gboolean stored = registry_sync(app, &(QuotaFetcher){app->store, net, app->settings},
                                     option_flag(call, "full"), &result, error);
     const char *problem = result.problem;
     if (!stored)

@@ -15,7 +15,7 @@ enum {
 
 /* One request on its way through one budget. */
 typedef struct {
-    const QuotaGate *gate;
+    const QuotaFetcher *fetcher;
     const Quota *quota;
     const char *host;
     double speedup;
@@ -41,7 +41,7 @@ static const char *source_of(const Quota *quota)
 
 static gboolean read_budget(Passage *passage, GError **error)
 {
-    if (!budget_store_get(passage->gate->store, passage->quota->name, passage->host,
+    if (!budget_store_get(passage->fetcher->store, passage->quota->name, passage->host,
                           &passage->budget, error))
         return FALSE;
     RateLimit limits[BUDGET_LIMITS];
@@ -59,7 +59,7 @@ static gboolean read_budget(Passage *passage, GError **error)
  * spend again whatever it forgot. */
 static Transaction *begin_change(Passage *passage, GError **error)
 {
-    Store *store = passage->gate->store;
+    Store *store = passage->fetcher->store;
     g_autoptr(Transaction) transaction = store_is_postgres(store)
                                              ? store_begin_write(store, error)
                                              : store_begin_light_write(store, error);
@@ -68,7 +68,7 @@ static Transaction *begin_change(Passage *passage, GError **error)
 
 static gboolean commit_change(const Passage *passage, Transaction *transaction, GError **error)
 {
-    return budget_store_put(passage->gate->store, passage->quota->name, passage->host,
+    return budget_store_put(passage->fetcher->store, passage->quota->name, passage->host,
                             source_of(passage->quota), &passage->budget, error) &&
            transaction_commit(transaction, error);
 }
@@ -80,7 +80,7 @@ static gboolean try_to_spend(Passage *passage, GError **error)
     if (!read_budget(passage, error))
         return FALSE;
     passage->is_written =
-        !passage->gate->unwritten || budget_is_counted(&passage->budget, clock_now_ms());
+        !passage->fetcher->unwritten || budget_is_counted(&passage->budget, clock_now_ms());
     if (passage->state != BUDGET_OPEN || !passage->is_written)
         return TRUE;
 
@@ -94,38 +94,39 @@ static gboolean try_to_spend(Passage *passage, GError **error)
 static void note_unwritten(const Passage *passage)
 {
     g_autofree char *key = g_strjoin(" ", passage->quota->name, passage->host, NULL);
-    json_t *unwritten = passage->gate->unwritten;
+    json_t *unwritten = passage->fetcher->unwritten;
     gint64 count = member_integer(member_get(unwritten, key), "count", 0) + 1;
     member_set(unwritten, key,
                json_pack("{ss ss ss sI}", "name", passage->quota->name, "host", passage->host,
                          "source", source_of(passage->quota), "count", (json_int_t)count));
 }
 
-gboolean quota_gate_flush(const QuotaGate *gate, GError **error)
+gboolean quota_flush(const QuotaFetcher *fetcher, GError **error)
 {
-    if (json_object_size(gate->unwritten) == 0)
+    if (json_object_size(fetcher->unwritten) == 0)
         return TRUE;
-    g_autoptr(Transaction) transaction = store_begin_light_write(gate->store, error);
+    g_autoptr(Transaction) transaction = store_begin_light_write(fetcher->store, error);
     if (!transaction)
         return FALSE;
-    for (void *at = json_object_iter(gate->unwritten); at;
-         at = json_object_iter_next(gate->unwritten, at)) {
+    for (void *at = json_object_iter(fetcher->unwritten); at;
+         at = json_object_iter_next(fetcher->unwritten, at)) {
         const json_t *sum = json_object_iter_value(at);
         const char *name = member_text(sum, "name"), *host = member_text(sum, "host");
         Budget budget;
-        if (!budget_store_get(gate->store, name, host, &budget, error))
+        if (!budget_store_get(fetcher->store, name, host, &budget, error))
             return FALSE;
         budget.spent += member_integer(sum, "count", 0);
-        if (!budget_store_put(gate->store, name, host, member_text(sum, "source"), &budget, error))
+        if (!budget_store_put(fetcher->store, name, host, member_text(sum, "source"), &budget,
+                              error))
             return FALSE;
     }
-    return transaction_commit(transaction, error) && json_object_clear(gate->unwritten) == 0;
+    return transaction_commit(transaction, error) && json_object_clear(fetcher->unwritten) == 0;
 }
 
 static gboolean is_worth_waiting(const Passage *passage)
 {
     gint64 patience_ms =
-        (gint64)(settings_number(passage->gate->settings, "jobs.wait_seconds") * 1000);
+        (gint64)(settings_number(passage->fetcher->settings, "jobs.wait_seconds") * 1000);
     if (passage->state == BUDGET_REFUSED && passage->budget.refusals >= MOST_REFUSALS)
         return FALSE;
     if (passage->state == BUDGET_REFUSED)
@@ -151,7 +152,7 @@ static gboolean wait_for_turn(Passage *passage, Instant *closed_until, GError **
                             : "the quota for %s is spent until %s",
                         passage->quota->name, instant_rfc3339(*closed_until).text);
         }
-        if (!wait_unless_stopped(passage->open_ms - clock_now_ms(), passage->gate->stop))
+        if (!wait_unless_stopped(passage->open_ms - clock_now_ms(), passage->fetcher->stop))
             return fail(error, ERROR_UNAVAILABLE, "stopped");
     }
     return FALSE;
@@ -162,12 +163,13 @@ static void keep_response(NetResponse *response, gpointer kept)
     *(NetResponse **)kept = net_response_ref(response);
 }
 
-static NetResponse *send_request(const QuotaGate *gate, const NetRequest *request, GError **error)
+static NetResponse *send_request(const QuotaFetcher *fetcher, const NetRequest *request,
+                                 GError **error)
 {
     NetResponse *response = NULL;
-    NetTransfer *transfer = net_start(gate->net, request, keep_response, &response);
-    while (!response && !g_cancellable_is_cancelled(gate->stop))
-        net_wait(gate->net, STOP_CHECK_SECONDS);
+    NetTransfer *transfer = net_start(fetcher->net, request, keep_response, &response);
+    while (!response && !g_cancellable_is_cancelled(fetcher->stop))
+        net_wait(fetcher->net, STOP_CHECK_SECONDS);
     if (response)
         return response;
     net_cancel(transfer);
@@ -212,18 +214,19 @@ static gboolean learn(Passage *passage, const NetResponse *response, gboolean *w
     return commit_change(passage, transaction, error);
 }
 
-NetResponse *quota_fetch(const QuotaGate *gate, const Quota *quota, const NetRequest *request,
+NetResponse *quota_fetch(const QuotaFetcher *fetcher, const Quota *quota, const NetRequest *request,
                          Instant *closed_until, GError **error)
 {
     Instant unwanted;
     closed_until = closed_until ? closed_until : &unwanted;
     *closed_until = 0;
     g_autofree char *host = host_of(request->url);
-    Passage passage = {gate, quota, host, settings_number(gate->settings, "jobs.quota_speedup")};
+    Passage passage = {fetcher, quota, host,
+                       settings_number(fetcher->settings, "jobs.quota_speedup")};
 
     for (int attempt = 1; wait_for_turn(&passage, closed_until, error); attempt++) {
         gboolean was_refused = FALSE;
-        g_autoptr(NetResponse) response = send_request(gate, request, error);
+        g_autoptr(NetResponse) response = send_request(fetcher, request, error);
         if (!response || !learn(&passage, response, &was_refused, error))
             return NULL;
         if (was_refused && attempt < MOST_REFUSALS && is_worth_waiting(&passage))

@@ -25,11 +25,11 @@ typedef struct {
     const Settings *settings;
     GCancellable *stop;
     /* Optional: an object in which requests to hosts without a limit are added up, to save a write
-     * for each. quota_gate_flush() moves them to the store. */
+     * for each. quota_flush() moves them to the store. */
     json_t *unwritten;
-} QuotaGate;
+} QuotaFetcher;
 
-MUST_CHECK gboolean quota_gate_flush(const QuotaGate *gate, GError **error);
+MUST_CHECK gboolean quota_flush(const QuotaFetcher *fetcher, GError **error);
 
 /* Blocks until the budget allows the request, sends it, and learns from the reply. Short waits are
  * slept through, and a request that is refused for a short time is sent again. Gives any reply or
@@ -39,6 +39,6 @@ MUST_CHECK gboolean quota_gate_flush(const QuotaGate *gate, GError **error);
  * ERROR_UNAVAILABLE when the store failed or `stop` was cancelled. `*closed_until`, if asked for,
  * is when the budget opens again after ERROR_LIMITED or a refusal, and otherwise 0. Never call it
  * inside a transaction. */
-MUST_CHECK NetResponse *quota_fetch(const QuotaGate *gate, const Quota *quota,
+MUST_CHECK NetResponse *quota_fetch(const QuotaFetcher *fetcher, const Quota *quota,
                                     const NetRequest *request, Instant *closed_until,
                                     GError **error);

@@ -76,7 +76,7 @@ json_t *discover(App *app, const char *source, const DiscoverOptions *options, G
     g_autoptr(json_t) problems = json_array();
     Discovery discovery = {
         .app = app,
-        .gate = {app->store, net, app->settings},
+        .fetcher = {app->store, net, app->settings},
         .source = source,
         .kind = options->kind,
         .limit = options->limit > 0 ? options->limit : G_MAXINT64,

@@ -6,10 +6,10 @@
 
 typedef struct {
     App *app;
-    QuotaGate gate;     /* its `net` serves for requests without a quota too */
-    const char *source; /* as the operator gave it */
-    const char *kind;   /* from --kind, or NULL */
-    gint64 limit;       /* from --limit: stop asking for more once this many were found */
+    QuotaFetcher fetcher; /* its `net` serves for requests without a quota too */
+    const char *source;   /* as the operator gave it */
+    const char *kind;     /* from --kind, or NULL */
+    gint64 limit;         /* from --limit: stop asking for more once this many were found */
     gboolean dry_run;
 
     /* Appended to by the functions below. */

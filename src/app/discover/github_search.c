@@ -105,7 +105,7 @@ static gboolean search_github(Discovery *discovery, const char *argument, GError
     g_autofree char *query = g_utf8_make_valid(
         argument ? argument : settings_text(discovery->app->settings, "discover.github_query"), -1);
     Search search = {
-        discovery, {&discovery->gate, clock_now()}, discovery_guess_kind(discovery, query)};
+        discovery, {&discovery->fetcher, clock_now()}, discovery_guess_kind(discovery, query)};
     if (text_equal(search.kind, KIND_SKILL))
         return fail(error, ERROR_INPUT,
                     "a search finds repositories, not skills; read those of one with "

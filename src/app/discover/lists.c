@@ -16,7 +16,7 @@
 /* The page of a repository is mostly GitHub's own, so its README is asked for instead. */
 static char *fetch_readme(Discovery *discovery, const char *repo, GError **error)
 {
-    Survey survey = {&discovery->gate, clock_now()};
+    Survey survey = {&discovery->fetcher, clock_now()};
     g_autofree char *path = g_strdup_printf("/repos/%s/readme", repo);
     g_autoptr(json_t) readme = github_get(&survey, path, error);
     if (!readme)
@@ -32,7 +32,7 @@ static char *fetch_readme(Discovery *discovery, const char *repo, GError **error
 static char *fetch_page(Discovery *discovery, Sandbox *sandbox, gboolean *is_html, GError **error)
 {
     const NetRequest request = {.url = discovery->source, .max_bytes = MAX_LIST_BYTES};
-    g_autoptr(NetResponse) response = net_fetch(discovery->gate.net, &request);
+    g_autoptr(NetResponse) response = net_fetch(discovery->fetcher.net, &request);
     if (response->failure != NET_OK)
         return fail_null(error, ERROR_UNAVAILABLE, "%s", response->message);
     if (!net_response_is_success(response))

@@ -57,7 +57,7 @@ static gboolean discover_requests(Discovery *discovery, const char *argument, GE
         return FALSE;
     if (!repo_is_on_github(repo))
         return fail(error, ERROR_INPUT, "%s is not on GitHub", repo);
-    Survey survey = {&discovery->gate, clock_now()};
+    Survey survey = {&discovery->fetcher, clock_now()};
     if (read_issues(discovery, &survey, repo, error))
         return TRUE;
     g_prefix_error(error, "cannot read the issues of %s: ", repo);
@@ -84,9 +84,9 @@ static gboolean run(JobBatch *batch, G_GNUC_UNUSED GError **error)
     Job *job = batch->jobs->pdata[0];
     job->result = json_array();
     g_autoptr(json_t) problems = json_array();
-    Discovery discovery = {batch->app, *batch->gate, .limit = G_MAXINT64, .found = job->result,
+    Discovery discovery = {batch->app, *batch->fetcher, .limit = G_MAXINT64, .found = job->result,
                            .problems = problems};
-    Survey survey = {batch->gate, clock_now()};
+    Survey survey = {batch->fetcher, clock_now()};
     g_autoptr(GError) cause = NULL;
     if (read_issues(&discovery, &survey, job->subject, &cause))
         job_done(job);

@@ -7,7 +7,7 @@ typedef struct {
     App *app;
     NetClient *net;
     Sandbox *sandbox;
-    QuotaGate gate;
+    QuotaFetcher fetcher;
 } Seat;
 
 struct Crew {
@@ -51,7 +51,7 @@ static Seat *seat_new(const Crew *crew, GError **error)
 static void seat_free(gpointer data)
 {
     Seat *seat = data;
-    json_decref(seat->gate.unwritten);
+    json_decref(seat->fetcher.unwritten);
     sandbox_free(seat->sandbox);
     net_client_free(seat->net);
     app_free(seat->app);
@@ -110,7 +110,7 @@ static gpointer run_blocking_batch(gpointer data)
     /* These counts are only for reports. If the store fails, they wait for the seat's next batch.
      */
     g_autoptr(GError) unwritten = NULL;
-    if (!quota_gate_flush(batch->shared.gate, &unwritten))
+    if (!quota_flush(batch->shared.fetcher, &unwritten))
         g_debug("request counts are not written: %s", unwritten->message);
     end_batch(batch, done ? NULL : error);
     return NULL;
@@ -193,7 +193,7 @@ gboolean crew_begin(Crew *crew, const JobKind *kind, GPtrArray *jobs, GError **e
     }
     crew->threads_left--;
     batch->seat = seat;
-    batch->shared.gate = &seat->gate;
+    batch->shared.fetcher = &seat->fetcher;
     batch->thread = g_thread_new("job", run_blocking_batch, batch);
     return TRUE;
 }

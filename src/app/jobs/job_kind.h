@@ -30,8 +30,8 @@ typedef struct {
     App *app;        /* for reading */
     NetClient *net;
     struct Sandbox *sandbox;
-    QuotaGate *gate;    /* only for `run` */
-    GCancellable *stop; /* once cancelled, return soon: jobs without an outcome go back as due */
+    QuotaFetcher *fetcher; /* only for `run` */
+    GCancellable *stop;    /* once cancelled, return soon: jobs without an outcome go back as due */
 
     /* For `start`: freed after job_batch_finish(), outside any callback, or when the runner stops
      * first. In that case it must cancel its transfers and timers. */

@@ -24,7 +24,7 @@ static const Quota quota = {SOURCE, SOURCE};
 
 typedef struct {
     App *app;
-    const QuotaGate *gate;
+    const QuotaFetcher *fetcher;
     const char *url;
     /* {since, finished_at}, and while a pass is under way {cursor, started_at, newest}. */
     json_t *progress;
@@ -43,7 +43,7 @@ static RegistryPage *fetch_page(Sync *sync, GError **error)
         NET_SOURCE, url->str, .max_bytes = MAX_PAGE_BYTES,
         .timeout_seconds =
             MAX(PAGE_SECONDS, settings_number(sync->app->settings, "net.timeout_seconds"))};
-    g_autoptr(NetResponse) response = quota_fetch(sync->gate, &quota, &request, NULL, error);
+    g_autoptr(NetResponse) response = quota_fetch(sync->fetcher, &quota, &request, NULL, error);
     if (!response)
         return NULL;
     if (response->failure != NET_OK)
@@ -175,8 +175,8 @@ void sync_result_clear(SyncResult *result)
     g_free(result->problem);
 }
 
-gboolean registry_sync(App *app, const QuotaGate *gate, gboolean from_start, SyncResult *result,
-                       GError **error)
+gboolean registry_sync(App *app, const QuotaFetcher *fetcher, gboolean from_start,
+                       SyncResult *result, GError **error)
 {
     *result = (SyncResult){.passed_over = json_array()};
     const char *url = settings_text(app->settings, "sources." SOURCE "_url");
@@ -187,7 +187,7 @@ gboolean registry_sync(App *app, const QuotaGate *gate, gboolean from_start, Syn
     if (!member_get(progress, "cursor"))
         member_set(progress, "started_at", json_instant(clock_now()));
     g_autoptr(json_t) seen = json_object();
-    return follow_pages(&(Sync){app, gate, url, progress, seen, .result = result}, error);
+    return follow_pages(&(Sync){app, fetcher, url, progress, seen, .result = result}, error);
 }
 
 /* Tens of thousands of servers are not brought in unasked: the job follows a first `assay sync`. */
@@ -204,7 +204,7 @@ static gboolean plan_sync(App *app, JobPlan *plan, GError **error)
 static gboolean run_sync(JobBatch *batch, GError **error)
 {
     g_auto(SyncResult) result = {0};
-    gboolean stored = registry_sync(batch->app, batch->gate, FALSE, &result, error);
+    gboolean stored = registry_sync(batch->app, batch->fetcher, FALSE, &result, error);
     const char *problem = result.problem;
     if (!stored || g_cancellable_is_cancelled(batch->stop))
         return stored;

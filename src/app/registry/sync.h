@@ -18,5 +18,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SyncResult, sync_result_clear)
 
 /* `from_start` asks for everything again. A failure of the registry is a `problem`, not an error.
  * Nothing is hidden unless the registry says that it is deleted. */
-MUST_CHECK gboolean registry_sync(App *app, const QuotaGate *gate, gboolean from_start,
+MUST_CHECK gboolean registry_sync(App *app, const QuotaFetcher *fetcher, gboolean from_start,
                                   SyncResult *result, GError **error);

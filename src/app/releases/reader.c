@@ -29,9 +29,9 @@ static ReleaseReader *reader_new(App *app, GError **error)
 /* Loading the client's libraries takes longer than reading a small package. */
 static void prepare_to_fetch(ReleaseReader *reader)
 {
-    if (reader->survey.gate->net)
+    if (reader->survey.fetcher->net)
         return;
-    reader->own_gate.net = net_client_new(reader->app->settings, reader->app->offline);
+    reader->own_fetcher.net = net_client_new(reader->app->settings, reader->app->offline);
     reader->sandbox = sandbox_new(reader->app->settings);
 }
 
@@ -39,8 +39,8 @@ ReleaseReader *release_reader_for_files(App *app, GError **error)
 {
     ReleaseReader *reader = reader_new(app, error);
     if (reader) {
-        reader->own_gate.settings = app->settings;
-        reader->survey.gate = &reader->own_gate;
+        reader->own_fetcher.settings = app->settings;
+        reader->survey.fetcher = &reader->own_fetcher;
         reader->registries.follows_user = TRUE;
     }
     return reader;
@@ -58,7 +58,7 @@ ReleaseReader *release_reader_for_job(const JobBatch *batch, GError **error)
 {
     ReleaseReader *reader = reader_new(batch->app, error);
     if (reader) {
-        reader->survey.gate = batch->gate;
+        reader->survey.fetcher = batch->fetcher;
         reader->sandbox = batch->sandbox;
     }
     return reader;
@@ -68,9 +68,9 @@ void release_reader_free(ReleaseReader *reader)
 {
     if (!reader)
         return;
-    if (reader->own_gate.net) {
+    if (reader->own_fetcher.net) {
         sandbox_free(reader->sandbox);
-        net_client_free(reader->own_gate.net);
+        net_client_free(reader->own_fetcher.net);
     }
     registries_clear(&reader->registries);
     scanner_free(reader->scanner);

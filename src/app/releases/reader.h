@@ -18,7 +18,7 @@ typedef struct {
     /* Its own, or a job's. */
     struct Sandbox *sandbox;
     Survey survey;
-    QuotaGate own_gate;
+    QuotaFetcher own_fetcher;
 } ReleaseReader;
 
 /* For a command, which follows its user's own npm, pip and uv configuration. The caller frees. */

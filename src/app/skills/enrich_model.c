@@ -46,24 +46,24 @@ static char *request_body(const char *model, const json_t *missing, gboolean wit
     return json_write(request, JSON_STYLE_COMPACT);
 }
 
-static ChatReply *ask(const QuotaGate *gate, const json_t *missing, gboolean with_format,
+static ChatReply *ask(const QuotaFetcher *fetcher, const json_t *missing, gboolean with_format,
                       GError **error)
 {
     const char *key = g_getenv(KEY_VARIABLE);
     g_autofree char *authorization =
         text_is_empty(key) ? NULL : g_strconcat("Authorization: Bearer ", key, NULL);
-    g_autofree char *url = chat_url(settings_text(gate->settings, "enrich.url"));
+    g_autofree char *url = chat_url(settings_text(fetcher->settings, "enrich.url"));
     g_autofree char *body =
-        request_body(settings_text(gate->settings, "enrich.model"), missing, with_format);
+        request_body(settings_text(fetcher->settings, "enrich.model"), missing, with_format);
     NetRequest request = {
         NET_SOURCE,
         url,
         .headers = (const char *const[]){"Content-Type: application/json", NULL},
         .secret_headers = (const char *const[]){authorization, NULL},
         .body = body,
-        .timeout_seconds = (double)settings_integer(gate->settings, "enrich.timeout_seconds"),
+        .timeout_seconds = (double)settings_integer(fetcher->settings, "enrich.timeout_seconds"),
     };
-    g_autoptr(NetResponse) response = quota_fetch(gate, &quota, &request, NULL, error);
+    g_autoptr(NetResponse) response = quota_fetch(fetcher, &quota, &request, NULL, error);
     if (!response)
         return NULL;
     if (response->failure != NET_OK)
@@ -71,13 +71,13 @@ static ChatReply *ask(const QuotaGate *gate, const json_t *missing, gboolean wit
                          response->message);
     /* Not every server knows the format. */
     if (with_format && (response->status == 400 || response->status == 422))
-        return ask(gate, missing, FALSE, error);
+        return ask(fetcher, missing, FALSE, error);
     return chat_reply_parse(response->status, response->body->str, response->body->len, error);
 }
 
-static json_t *write_text(const QuotaGate *gate, const json_t *missing, GError **error)
+static json_t *write_text(const QuotaFetcher *fetcher, const json_t *missing, GError **error)
 {
-    g_autoptr(ChatReply) reply = ask(gate, missing, TRUE, error);
+    g_autoptr(ChatReply) reply = ask(fetcher, missing, TRUE, error);
     if (!reply)
         return NULL;
     g_autoptr(json_t) written = chat_reply_object(reply);
@@ -90,7 +90,7 @@ static json_t *write_text(const QuotaGate *gate, const json_t *missing, GError *
     json_t *body = enrich_text_body(member_text(missing, "language"), member_text(written, "title"),
                                     member_text(written, "summary"), error);
     if (body) {
-        member_set_text(body, "model", settings_text(gate->settings, "enrich.model"));
+        member_set_text(body, "model", settings_text(fetcher->settings, "enrich.model"));
         member_set_text(body, "basis", member_text(missing, "basis"));
     }
     return body;
@@ -141,7 +141,7 @@ json_t *enrich_from_model(App *app, gint64 limit, GError **error)
         return NULL;
 
     g_autoptr(NetClient) net = net_client_new(app->settings, app->offline);
-    QuotaGate gate = {app->store, net, app->settings};
+    QuotaFetcher fetcher = {app->store, net, app->settings};
     g_autoptr(json_t) updated = json_object();
     g_autoptr(json_t) result =
         json_pack("{s:i, s:i, s:[], s:n}", "updated", 0, "unchanged", 0, "rejected", "stopped");
@@ -152,7 +152,7 @@ json_t *enrich_from_model(App *app, gint64 limit, GError **error)
         const json_t *missing = json_array_get(all_missing, (size_t)i);
         const char *id = member_text(missing, "id");
         g_autoptr(GError) fault = NULL;
-        g_autoptr(json_t) body = write_text(&gate, missing, &fault);
+        g_autoptr(json_t) body = write_text(&fetcher, missing, &fault);
         if (body) {
             if (!save_text(app, id, body, error))
                 return NULL;

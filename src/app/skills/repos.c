@@ -120,7 +120,7 @@ gboolean skill_repos_import(App *app, char **references, gboolean dry_run, Impor
     if (!scanner)
         return FALSE;
     g_autoptr(NetClient) net = net_client_new(app->settings, app->offline);
-    Survey survey = {&(QuotaGate){app->store, net, app->settings}, app_now(app)};
+    Survey survey = {&(QuotaFetcher){app->store, net, app->settings}, app_now(app)};
     g_autoptr(json_t) readings = json_array();
     for (char **reference = references; *reference; reference++) {
         g_autoptr(SkillRepo) repository = download(&survey, *reference, error);
@@ -137,7 +137,7 @@ static gboolean discover(Discovery *discovery, const char *argument, GError **er
 {
     if (text_is_empty(argument))
         return fail(error, ERROR_INPUT, "name a repository, as in skills:OWNER/REPO");
-    Survey survey = {&discovery->gate, app_now(discovery->app)};
+    Survey survey = {&discovery->fetcher, app_now(discovery->app)};
     g_autoptr(SkillRepo) repository = download(&survey, argument, error);
     for (guint i = 0;
          repository && i < repository->search->sources->len && !discovery_is_full(discovery); i++) {
@@ -286,7 +286,7 @@ static void fetch_for(const JobBatch *batch, guint first, Survey *survey, const 
 static gboolean run_fetches(JobBatch *batch, GError **error)
 {
     g_autoptr(Scanner) scanner = scanner_new(batch->app->settings, app_now(batch->app), error);
-    Survey survey = {batch->gate, app_now(batch->app)};
+    Survey survey = {batch->fetcher, app_now(batch->app)};
     for (guint i = 0; scanner && i < batch->jobs->len && !g_cancellable_is_cancelled(batch->stop);
          i++)
         if (((const Job *)batch->jobs->pdata[i])->outcome == JOB_UNFINISHED)

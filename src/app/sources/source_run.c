@@ -77,7 +77,7 @@ gboolean source_jobs_run(const Source *source, JobBatch *batch, GError **error)
         g_ptr_array_add(asking, job);
     }
 
-    Survey survey = {batch->gate, clock_now()};
+    Survey survey = {batch->fetcher, clock_now()};
     source_ask(source, &survey, inquiries);
     for (guint i = 0; i < inquiries->len; i++)
         conclude(source, &survey, inquiries->pdata[i], asking->pdata[i]);

@@ -10,7 +10,7 @@
 #define TRANSFER_MAX_BYTES (128 * MCP_MAX_BYTES)
 #define STOP_CHECK_SECONDS 0.5
 
-gboolean http_status_is_gate(int status)
+gboolean http_status_denies_access(int status)
 {
     return status >= 401 && status <= 403;
 }
@@ -40,7 +40,7 @@ static gboolean on_chunk(const NetResponse *response, const char *bytes, size_t 
     HttpStream *stream = data;
     if (!stream->response) {
         keep_response(stream, (NetResponse *)response);
-        if (http_status_is_gate(response->status) || has_type(response, "text/html"))
+        if (http_status_denies_access(response->status) || has_type(response, "text/html"))
             return FALSE;
         if (http_status_is_success(response->status) && has_type(response, "text/event-stream"))
             stream->events = sse_reader_new(MCP_MAX_BYTES);
@@ -134,7 +134,7 @@ gboolean http_stream_fail_status(HttpStream *stream, GError **error)
 {
     int status = stream->response->status;
     McpCall *call = stream->call;
-    if (http_status_is_gate(status))
+    if (http_status_denies_access(status))
         return call_fail(call, MCP_FAULT_GATED, error, "the server asks for %s (HTTP %d)",
                          status == 402 ? "payment" : "credentials", status);
     if (status == 429)

@@ -25,9 +25,9 @@ void registries_clear(Registries *registries)
 
 static const char *configured_registry(const Registries *registries, PackageEcosystem ecosystem)
 {
-    return settings_text(registries->survey->gate->settings, ecosystem == PACKAGE_NPM
-                                                                 ? "sources.npm_registry_url"
-                                                                 : "sources.pypi_index_url");
+    return settings_text(registries->survey->fetcher->settings, ecosystem == PACKAGE_NPM
+                                                                    ? "sources.npm_registry_url"
+                                                                    : "sources.pypi_index_url");
 }
 
 /* The address that the launch or the user gives, or NULL. The caller frees. */
@@ -155,10 +155,10 @@ NetResponse *registry_get(const RegistryLink *link, const char *url, const char 
         .secret_headers =
             (const char *const[]){has_origin_of(url, link->url) ? link->authorization : NULL, NULL},
         .max_bytes = max_bytes,
-        .timeout_seconds = max_bytes
-                               ? DOWNLOAD_TIMEOUTS * settings_number(link->survey->gate->settings,
-                                                                     "net.timeout_seconds")
-                               : 0,
+        .timeout_seconds =
+            max_bytes ? DOWNLOAD_TIMEOUTS *
+                            settings_number(link->survey->fetcher->settings, "net.timeout_seconds")
+                      : 0,
     };
     return survey_fetch(link->survey, &quota, &request, error);
 }

@@ -80,7 +80,7 @@ static NetResponse *send_once(Survey *survey, const Call *call, GError **error)
     g_autofree char *url = survey_url(survey, "sources.github_url", "%s", call->path);
     g_autofree char *credentials =
         *token ? g_strconcat("Authorization: Bearer ", token, NULL) : NULL;
-    double seconds = settings_number(survey->gate->settings, "net.timeout_seconds") * PATIENCE;
+    double seconds = settings_number(survey->fetcher->settings, "net.timeout_seconds") * PATIENCE;
     NetRequest request = {
         .url = url,
         .body = call->body,
@@ -129,7 +129,7 @@ static NetResponse *send_without_token(const Survey *survey, const Call *call, c
     again.quota = call->quota == &search_quota ? &anonymous_search_quota : &anonymous_quota;
     g_autoptr(GError) cause = NULL;
     g_autoptr(NetResponse) response =
-        send_once(&(Survey){survey->gate, survey->now}, &again, &cause);
+        send_once(&(Survey){survey->fetcher, survey->now}, &again, &cause);
     if (response && response->status != 403)
         return g_steal_pointer(&response);
     return survey_fail_null(

@@ -1,7 +1,7 @@
 /* Requests to GitHub: its address, headers, token and rate limits. GITHUB_TOKEN is read here and
  * nowhere else, and is sent only to the origin of sources.github_url.
  *
- *     Survey survey = {gate, clock_now()};
+ *     Survey survey = {fetcher, clock_now()};
  *     g_autoptr(json_t) found = github_get(&survey, "/search/repositories?q=mcp", error);
  *
  * Errors are of SURVEY_ERROR. The caller unrefs each result. */

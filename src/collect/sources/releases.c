@@ -134,7 +134,7 @@ static gboolean from_pypi(Survey *survey, const char *name, LatestRelease *lates
 gboolean latest_release_fetch(Survey *survey, const Entry *entry, const Ecosystem *ecosystem,
                               LatestRelease *latest, GError **error)
 {
-    const Settings *settings = survey->gate->settings;
+    const Settings *settings = survey->fetcher->settings;
     g_autofree char *name = package_name_of(entry, ecosystem);
     if (ecosystem == &ecosystems[ECOSYSTEM_NPM] &&
         settings_text(settings, "sources.npm_registry_url"))

@@ -43,7 +43,7 @@ SkillRepo *skill_repo_open(Survey *survey, const char *repo, GError **error)
     }
     SkillRepo *repository = g_new(SkillRepo, 1);
     *repository = (SkillRepo){g_strdup(repo), g_strdup(commit), date_of_first(commits),
-                              sandbox_new(survey->gate->settings)};
+                              sandbox_new(survey->fetcher->settings)};
     return repository;
 }
 

@@ -22,7 +22,7 @@ char *survey_url(const Survey *survey, const char *setting, const char *path_for
     va_start(arguments, path_format);
     g_autofree char *path = g_strdup_vprintf(path_format, arguments);
     va_end(arguments);
-    return g_strconcat(settings_text(survey->gate->settings, setting), path, NULL);
+    return g_strconcat(settings_text(survey->fetcher->settings, setting), path, NULL);
 }
 
 char *url_part(const char *text)
@@ -32,7 +32,7 @@ char *url_part(const char *text)
 
 static SurveyError code_of_unsent(const Survey *survey, const GError *cause)
 {
-    if (g_cancellable_is_cancelled(survey->gate->stop))
+    if (g_cancellable_is_cancelled(survey->fetcher->stop))
         return SURVEY_STOPPED;
     return error_code(cause) == ERROR_LIMITED ? SURVEY_POSTPONED : SURVEY_OUR_FAULT;
 }
@@ -70,8 +70,8 @@ NetResponse *survey_fetch(Survey *survey, const Quota *quota, const NetRequest *
     Instant closed_until = 0;
     g_autoptr(GError) cause = NULL;
     g_autoptr(NetResponse) response =
-        survey->gate->store ? quota_fetch(survey->gate, quota, &sent, &closed_until, &cause)
-                            : net_fetch(survey->gate->net, &sent);
+        survey->fetcher->store ? quota_fetch(survey->fetcher, quota, &sent, &closed_until, &cause)
+                               : net_fetch(survey->fetcher->net, &sent);
     survey->closed_until = MAX(survey->closed_until, closed_until);
     if (!response)
         return survey_fail_null(error, (int)code_of_unsent(survey, cause), "%s", cause->message);

@@ -24,10 +24,11 @@ typedef enum {
 #define survey_fail_null(error, code, ...)                                                         \
     (g_set_error((error), SURVEY_ERROR, (code), __VA_ARGS__), NULL)
 
-/* One thread's round of questions. Start it as {gate, now}. A gate without a store keeps no budget.
+/* One thread's round of questions. Start it as {fetcher, now}. A fetcher without a store keeps no
+ * budget.
  */
 typedef struct {
-    const QuotaGate *gate;
+    const QuotaFetcher *fetcher;
     Instant now;
     Instant closed_until; /* when a quota that was found spent opens again, or 0 */
 
