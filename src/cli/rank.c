@@ -50,27 +50,27 @@ static void print_suggestions(const json_t *suggestions)
     print_line("To keep a setting, put it under [ranking] in assay.ini.");
 }
 
-static void print_gate(const json_t *gate)
+static void print_readiness(const json_t *readiness)
 {
-    gint64 eligible = member_integer(gate, "eligible", 0),
-           required = member_integer(gate, "required", 0);
+    gint64 eligible = member_integer(readiness, "eligible", 0),
+           required = member_integer(readiness, "required", 0);
     print_line("The gate %s: %s of %s public skills are eligible, and ranking.min_entries is %s.",
-               member_is_true(gate, "passed") ? "passes" : "fails", text_count(eligible).text,
-               text_count(member_integer(gate, "skills", 0)).text, text_count(required).text);
-    if (member_is_true(gate, "passed"))
+               member_is_true(readiness, "passed") ? "passes" : "fails", text_count(eligible).text,
+               text_count(member_integer(readiness, "skills", 0)).text, text_count(required).text);
+    if (member_is_true(readiness, "passed"))
         print_line("`assay publish` makes this ranking Live.");
     else
         print_line("It needs %s more. Until then the last Live ranking, if any, stays up and ages.",
                    text_count(required - eligible).text);
 
-    const json_t *lacks = member_get(gate, "lacks");
+    const json_t *lacks = member_get(readiness, "lacks");
     for (size_t i = 0; i < json_array_size(lacks); i++) {
         const json_t *lack = json_array_get(lacks, i);
         gint64 count = member_integer(lack, "count", 0);
         print_line("  %s %s %s: %s.", text_count(count).text, count == 1 ? "lacks" : "lack",
                    member_text(lack, "lack"), member_text(lack, "remedy"));
     }
-    print_suggestions(member_get(gate, "suggestions"));
+    print_suggestions(member_get(readiness, "suggestions"));
 }
 
 static ExitStatus run(Invocation *call, GError **error)
@@ -78,19 +78,19 @@ static ExitStatus run(Invocation *call, GError **error)
     g_autoptr(json_t) ranking = rank_skills(call->app, error);
     if (!ranking)
         return EXIT_WITH_ERROR;
-    const json_t *gate = member_get(ranking, "gate");
+    const json_t *readiness = member_get(ranking, "gate");
     const json_t *skills = member_get(ranking, "entries");
     if (call->json) {
         print_json(ranking);
     } else {
         if (json_array_size(skills) > 0)
             print_skills(skills, option_flag(call, "all"));
-        print_gate(gate);
+        print_readiness(readiness);
         if (json_array_size(skills) == 0)
             print_line("Add skills with `assay import FOLDER` or `assay skills add OWNER/REPO`.");
     }
-    return option_flag(call, "check") && !member_is_true(gate, "passed") ? EXIT_CHECK_SAID_NO
-                                                                         : EXIT_DONE;
+    return option_flag(call, "check") && !member_is_true(readiness, "passed") ? EXIT_CHECK_SAID_NO
+                                                                              : EXIT_DONE;
 }
 
 static const Option options[] = {

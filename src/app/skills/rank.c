@@ -51,7 +51,7 @@ json_t *rank_skills(App *app, GError **error)
     g_autoptr(Transaction) transaction = store_begin_read(store, error);
     g_autoptr(json_t) waiting = transaction ? usage_store_waiting(store, error) : NULL;
     g_autoptr(Ranker) ranker = waiting ? rank_store(store, &context, waiting, error) : NULL;
-    return ranker ? json_pack("{s:o, s:o}", "gate", ranker_gate(ranker), "entries",
+    return ranker ? json_pack("{s:o, s:o}", "gate", ranker_readiness(ranker), "entries",
                               ranker_skills(ranker))
                   : NULL;
 }
@@ -64,17 +64,17 @@ static gboolean publish_ranking(App *app, gint64 number, Instant now, json_t *ma
         usage_record(app, error) ? rank_store(app->store, &context, NULL, error) : NULL;
     if (!ranker)
         return FALSE;
-    g_autoptr(json_t) gate = ranker_gate(ranker);
-    if (member_integer(gate, "skills", 0) == 0)
+    g_autoptr(json_t) readiness = ranker_readiness(ranker);
+    if (member_integer(readiness, "skills", 0) == 0)
         return TRUE;
 
-    gint64 eligible = member_integer(gate, "eligible", 0),
-           required = member_integer(gate, "required", 0);
+    gint64 eligible = member_integer(readiness, "eligible", 0),
+           required = member_integer(readiness, "required", 0);
     json_t *ranking =
-        json_pack("{s:b, s:I, s:I, s:n}", "live", member_is_true(gate, "passed"), "eligible",
+        json_pack("{s:b, s:I, s:I, s:n}", "live", member_is_true(readiness, "passed"), "eligible",
                   (json_int_t)eligible, "required", (json_int_t)required, "digest");
     member_set(manifest, "ranking", ranking);
-    if (!member_is_true(gate, "passed")) {
+    if (!member_is_true(readiness, "passed")) {
         member_set_printf(
             ranking, "summary",
             "No new ranking of skills: %s are eligible and %s are needed. `assay rank` says why.",

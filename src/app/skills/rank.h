@@ -3,6 +3,6 @@
 
 #include "app/app.h"
 
-/* The ranking as it would be now, or under --as-of: {gate, entries}, as ranker_gate() and
+/* The ranking as it would be now, or under --as-of: {gate, entries}, as ranker_readiness() and
  * ranker_skills() give them. The caller unrefs. */
 MUST_CHECK json_t *rank_skills(App *app, GError **error);

@@ -207,7 +207,7 @@ static json_t *suggestions_of(const Ranker *ranker)
     return suggestions;
 }
 
-json_t *ranker_gate(const Ranker *ranker)
+json_t *ranker_readiness(const Ranker *ranker)
 {
     gint64 eligible = g_array_index(ranker->alternatives, Alternative, 0).eligible;
     gboolean passed = eligible >= required_entries(&ranker->context);

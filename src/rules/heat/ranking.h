@@ -1,4 +1,5 @@
-/* The ranking and its publication gate, from the public skills as they stand. */
+/* The ranking and its readiness to be published (`gate` in JSON), from the public skills as they
+ * stand. */
 #pragma once
 
 #include "base/digest.h"
@@ -21,8 +22,8 @@ json_t *ranker_skills(Ranker *ranker);
 
 /* {passed, eligible, required, skills, min_quality, languages, lacks: [{id, lack, remedy, count}],
  * suggestions: [{settings: [KEY=VALUE], eligible}]}. Each suggestion would pass, and they come only
- * when the gate fails. The caller unrefs. */
-json_t *ranker_gate(const Ranker *ranker);
+ * when it is not ready. The caller unrefs. */
+json_t *ranker_readiness(const Ranker *ranker);
 
 /* The most places that a ranking has. */
 size_t ranker_capacity(const Ranker *ranker);

@@ -46,7 +46,7 @@ static json_t *risk_method(void)
     return json_pack("{s:o, s:i}", "severities", severities, "maximum", RISK_MAX_DEDUCTION);
 }
 
-static json_t *gate_method(const Settings *settings)
+static json_t *readiness_method(const Settings *settings)
 {
     Requirements requirements = requirements_from(settings);
     json_t *languages = json_array();
@@ -75,7 +75,7 @@ static json_t *build(App *app)
     member_set(method, "usage", usage_method());
     member_set(method, "quality", quality_explain(&(QualityInput){0}));
     member_set(method, "risk", risk_method());
-    member_set(method, "gate", gate_method(app->settings));
+    member_set(method, "gate", readiness_method(app->settings));
     return method;
 }
 
