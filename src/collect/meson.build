@@ -9,7 +9,7 @@ sources = files(
   'sources/backlink.c', 'sources/github.c', 'sources/github_api.c', 'sources/github_repos.c',
   'sources/github_signatures.c', 'sources/hn.c', 'sources/npm_downloads.c', 'sources/osv.c',
   'sources/packages.c', 'sources/public_actions.c', 'sources/pypistats.c', 'sources/releases.c',
-  'sources/scorecard.c', 'sources/skill_repo.c', 'sources/source.c', 'sources/survey.c',
+  'sources/openssf.c', 'sources/skill_repo.c', 'sources/source.c', 'sources/survey.c',
   'trials/a2a.c', 'trials/command.c', 'trials/endpoint.c', 'trials/probe_run.c', 'trials/probe_target.c',
   'trials/task_run.c',
 )

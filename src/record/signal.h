@@ -11,7 +11,7 @@ typedef enum {
     SIGNAL_LICENSE,
     SIGNAL_ARCHIVED,
     SIGNAL_DOWNLOADS,
-    SIGNAL_SCORECARD,
+    SIGNAL_OPENSSF_SCORE,
     SIGNAL_PROVENANCE,
     SIGNAL_SIGNED_RATIO,
     SIGNAL_MENTIONS,
@@ -20,7 +20,7 @@ typedef enum {
 
     /* Details, from which other signals and axes are derived. */
     SIGNAL_REPO_IDENTITY, /* {id, name}, as GitHub has them */
-    SIGNAL_SCORECARD_REPORT,
+    SIGNAL_OPENSSF_REPORT,
     SIGNAL_NPM_RELEASE,
     SIGNAL_NPM_PROVENANCE,
     SIGNAL_NPM_DOWNLOADS,

@@ -14,8 +14,8 @@ const Term trust_terms[] = {
     {SIGNAL_STARS, SHAPE_LOGARITHM, 12, 100000, DIMENSION_ADOPTION},
     {SIGNAL_DOWNLOADS, SHAPE_LOGARITHM, 8, 1000000, DIMENSION_ADOPTION},
     {SIGNAL_LICENSE, SHAPE_PRESENCE, 8, 0, DIMENSION_TRANSPARENCY},
-    {SIGNAL_SCORECARD, SHAPE_SHARE, 12, 10, DIMENSION_TRANSPARENCY},
-    {SIGNAL_SCORECARD, SHAPE_SHARE, 10, 10, DIMENSION_SAFETY},
+    {SIGNAL_OPENSSF_SCORE, SHAPE_SHARE, 12, 10, DIMENSION_TRANSPARENCY},
+    {SIGNAL_OPENSSF_SCORE, SHAPE_SHARE, 10, 10, DIMENSION_SAFETY},
     {SIGNAL_PROVENANCE, SHAPE_PRESENCE, 5, 0, DIMENSION_SAFETY},
     {SIGNAL_SIGNED_RATIO, SHAPE_SHARE, 5, 1, DIMENSION_SAFETY},
     {0},
@@ -102,7 +102,7 @@ static void grade_evidence(const TrustMethod *method, Trust *trust, const Entry 
     gboolean *has = trust->has_evidence;
     has[EVIDENCE_REPOSITORY] = trust->is_scored;
     has[EVIDENCE_DOWNLOADS] = is_known(entry, SIGNAL_DOWNLOADS, at_best);
-    has[EVIDENCE_SUPPLY_CHAIN] = is_known(entry, SIGNAL_SCORECARD, at_best) ||
+    has[EVIDENCE_SUPPLY_CHAIN] = is_known(entry, SIGNAL_OPENSSF_SCORE, at_best) ||
                                  json_is_true(value_of(entry, SIGNAL_PROVENANCE)) ||
                                  (at_best & SIGNAL_BIT(SIGNAL_PROVENANCE));
     has[EVIDENCE_PUBLIC_ACTIONS] = is_known(entry, SIGNAL_PUBLIC_ACTIONS, at_best);

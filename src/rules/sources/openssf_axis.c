@@ -4,7 +4,7 @@
 static json_t *describe(const json_t *state G_GNUC_UNUSED, const Entry *entry,
                         const RuleContext *context G_GNUC_UNUSED)
 {
-    const Signal *report = &entry->signals[SIGNAL_SCORECARD_REPORT];
+    const Signal *report = &entry->signals[SIGNAL_OPENSSF_REPORT];
     if (!report->value || !entry_own_repo(entry))
         return NULL;
     json_t *axis = signal_to_json(report);

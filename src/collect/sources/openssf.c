@@ -1,7 +1,7 @@
 /* OpenSSF Scorecard's score and checks, from its own API or else from deps.dev's copy. */
+#include "formats/upstreams/openssf.h"
 #include "collect/sources/github_repos.h"
 #include "collect/sources/releases.h"
-#include "formats/upstreams/openssf.h"
 #include "record/repo.h"
 
 #include <string.h>
@@ -33,7 +33,7 @@ static json_t *read_result(const json_t *body, GError **error)
     return result;
 }
 
-static json_t *ask_scorecard(Survey *survey, const char *project, GError **error)
+static json_t *ask_openssf(Survey *survey, const char *project, GError **error)
 {
     g_autofree char *url = survey_url(survey, "sources.scorecard_url", "/projects/%s", project);
     g_autoptr(json_t) body = survey_json(survey, &quota, &(NetRequest){.url = url}, error);
@@ -55,31 +55,31 @@ static json_t *ask_depsdev(Survey *survey, const char *project, GError **error)
 static void take_result(Inquiry *inquiry, json_t *result)
 {
     json_t *score = member_get(result, "score");
-    inquiry_answer(inquiry, SIGNAL_SCORECARD_REPORT, json_incref(result));
+    inquiry_answer(inquiry, SIGNAL_OPENSSF_REPORT, json_incref(result));
     if (score)
-        inquiry_answer(inquiry, SIGNAL_SCORECARD, json_incref(score));
+        inquiry_answer(inquiry, SIGNAL_OPENSSF_SCORE, json_incref(score));
     else
-        inquiry_keep(inquiry, SIGNAL_SCORECARD, OUTCOME_ABSENT, "the scan was inconclusive");
+        inquiry_keep(inquiry, SIGNAL_OPENSSF_SCORE, OUTCOME_ABSENT, "the scan was inconclusive");
 }
 
 static void take_unscanned(Inquiry *inquiry)
 {
     const char *reason = "Scorecard has not scanned the repository";
-    inquiry_absent(inquiry, SIGNAL_SCORECARD_REPORT, reason);
+    inquiry_absent(inquiry, SIGNAL_OPENSSF_REPORT, reason);
     /* Under a spelling that GitHub has not confirmed, a 404 proves little. */
     if (github_repo_of(inquiry->entry) && !exact_name(inquiry->entry))
-        inquiry_keep(inquiry, SIGNAL_SCORECARD, OUTCOME_ABSENT, reason);
+        inquiry_keep(inquiry, SIGNAL_OPENSSF_SCORE, OUTCOME_ABSENT, reason);
     else
-        inquiry_absent(inquiry, SIGNAL_SCORECARD, reason);
+        inquiry_absent(inquiry, SIGNAL_OPENSSF_SCORE, reason);
 }
 
 /* During an outage, an older or undated copy must not displace what Scorecard itself said. */
 static gboolean improves_on_known(const Entry *entry, const json_t *copy)
 {
-    const Signal *score = &entry->signals[SIGNAL_SCORECARD];
+    const Signal *score = &entry->signals[SIGNAL_OPENSSF_SCORE];
     Instant known = score->imported
                         ? score->observed_at
-                        : member_instant(entry->signals[SIGNAL_SCORECARD_REPORT].value, "date");
+                        : member_instant(entry->signals[SIGNAL_OPENSSF_REPORT].value, "date");
     return !score->value || member_instant(copy, "date") > known;
 }
 
@@ -89,12 +89,12 @@ static gboolean ask(Survey *survey, Inquiry *inquiry, GError **error)
     g_autofree char *url = repo_url(exact_name(entry) ? exact_name(entry) : entry_own_repo(entry));
     const char *project = url + strlen("https://");
     g_autoptr(GError) first = NULL;
-    g_autoptr(json_t) result = ask_scorecard(survey, project, &first);
+    g_autoptr(json_t) result = ask_openssf(survey, project, &first);
     if (result) {
         take_result(inquiry, result);
         return TRUE;
     }
-    gboolean is_unscanned = inquiry_found_nothing(inquiry, SIGNAL_SCORECARD, first);
+    gboolean is_unscanned = inquiry_found_nothing(inquiry, SIGNAL_OPENSSF_SCORE, first);
     if (!is_unscanned)
         inquiry_fail(inquiry, first);
     if (survey_was_unasked(first))
@@ -105,7 +105,7 @@ static gboolean ask(Survey *survey, Inquiry *inquiry, GError **error)
     if (copy && (is_unscanned || improves_on_known(entry, copy))) {
         inquiry->answered_by = SOURCE_DEPSDEV;
         take_result(inquiry, copy);
-    } else if (is_unscanned && inquiry_found_nothing(inquiry, SIGNAL_SCORECARD, second)) {
+    } else if (is_unscanned && inquiry_found_nothing(inquiry, SIGNAL_OPENSSF_SCORE, second)) {
         take_unscanned(inquiry);
     } else if (is_unscanned) {
         g_propagate_prefixed_error(error, g_steal_pointer(&second), "deps.dev: ");
@@ -114,11 +114,11 @@ static gboolean ask(Survey *survey, Inquiry *inquiry, GError **error)
     return TRUE;
 }
 
-const Source scorecard_source = {
+const Source openssf_source = {
     .name = "scorecard",
     .service = "OpenSSF Scorecard",
     .summary = "OpenSSF Scorecard",
-    .signals = SIGNAL_BIT(SIGNAL_SCORECARD) | SIGNAL_BIT(SIGNAL_SCORECARD_REPORT),
+    .signals = SIGNAL_BIT(SIGNAL_OPENSSF_SCORE) | SIGNAL_BIT(SIGNAL_OPENSSF_REPORT),
     .question = question,
     .ask = ask,
     .batch_size = 10,
