@@ -30,7 +30,7 @@ sources = files(
   'jobs/report.c', 'jobs/runner.c', 'jobs/settle.c', 'jobs/sweep.c',
   'lookup/lookup.c', 'lookup/registry_policy.c', 'lookup/waivers.c',
   'register/history.c', 'register/inspection.c', 'register/job.c',
-  'registry/importer.c', 'registry/sync.c', 'registry/take_version.c',
+  'mirror/importer.c', 'mirror/sync.c', 'mirror/take_version.c',
   'releases/advisories.c', 'releases/confined.c', 'releases/dump_importer.c', 'releases/enclosure.c',
   'releases/job.c', 'releases/observe.c', 'releases/rating.c', 'releases/reader.c', 'releases/requests.c',
   'retention/horizon.c', 'retention/prune.c', 'retention/thinning.c',

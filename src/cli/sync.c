@@ -1,4 +1,4 @@
-#include "app/registry/sync.h"
+#include "app/mirror/sync.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/output.h"

@@ -1,6 +1,6 @@
 #include "app/importer.h"
 
-#include "app/registry/take_version.h"
+#include "app/mirror/take_version.h"
 #include "formats/json_stream.h"
 #include "formats/server_json.h"
 

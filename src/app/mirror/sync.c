@@ -1,7 +1,7 @@
-#include "app/registry/sync.h"
+#include "app/mirror/sync.h"
 
 #include "app/jobs/job_kind.h"
-#include "app/registry/take_version.h"
+#include "app/mirror/take_version.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "formats/registry_page.h"

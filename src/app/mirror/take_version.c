@@ -1,4 +1,4 @@
-#include "app/registry/take_version.h"
+#include "app/mirror/take_version.h"
 
 #include "base/text.h"
 #include "formats/server_json.h"
