@@ -97,7 +97,7 @@ def measure_cold(bench: Bench) -> bool:
 
 
 def measure_memory(bench: Bench) -> bool:
-    """Over every reply of every entry, once each has been made and the cache's shelf of hot ones is full."""
+    """Over every reply of every entry, once each has been made and the cache's room for hot ones is full."""
     paths, pid = bench.paths(len(bench.names)), bench.server.pid
     repeated = [path for path in paths[:10 * HOT_ENTRIES] for _ in range(2)]
     for _ in fetch_each(bench.server.url, paths + repeated):

@@ -39,9 +39,9 @@ typedef enum {
     CAPABILITY,
     MENTION,
     WAIVED
-} Shelf;
+} Group;
 
-static Shelf shelf_of(const Finding *finding)
+static Group group_of(const Finding *finding)
 {
     if (finding->waiver)
         return WAIVED;
@@ -50,17 +50,17 @@ static Shelf shelf_of(const Finding *finding)
     return finding->is_capability ? CAPABILITY : SUSPICIOUS;
 }
 
-static void print_shelf(const GPtrArray *findings, Shelf shelf, Severity least)
+static void print_group(const GPtrArray *findings, Group group, Severity least)
 {
     static const char *const headings[] = {"Looks malicious", "Can do something powerful",
                                            "Only mentions", "Waived"};
     gboolean has_heading = FALSE;
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
-        if (shelf_of(finding) != shelf || finding->severity < least)
+        if (group_of(finding) != group || finding->severity < least)
             continue;
         if (!has_heading)
-            print_line("  %s:", headings[shelf]);
+            print_line("  %s:", headings[group]);
         has_heading = TRUE;
         print_finding(finding);
     }
@@ -95,9 +95,9 @@ static void print_skill(const ScannedSkill *skill, Severity least)
     print_line("%s (%s): quality %d, risk deduction %d%s", skill->name, skill->path, skill->quality,
                skill->risk_deduction, skill_scan_is_complete(scan) ? "" : " so far");
     print_behaviour(scan->behaviour);
-    for (Shelf shelf = SUSPICIOUS; shelf < WAIVED; shelf++)
-        print_shelf(scan->findings, shelf, least);
-    print_shelf(scan->waived, WAIVED, least);
+    for (Group group = SUSPICIOUS; group < WAIVED; group++)
+        print_group(scan->findings, group, least);
+    print_group(scan->waived, WAIVED, least);
     print_gaps("  Incomplete", scan->gaps);
     print_gaps("  Not analysed", scan->not_analysed);
     print_blank_line();

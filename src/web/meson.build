@@ -13,7 +13,7 @@ sources = files(
   'routes/site_pages.c', 'routes/skill_actions.c', 'routes/skills.c', 'routes/static_files.c',
   'routes/submissions.c', 'routes/verification.c',
   'serving/change_watch.c', 'serving/client_address.c', 'serving/connections.c', 'serving/dispatcher.c',
-  'serving/etag.c', 'serving/exchange.c', 'serving/gzip.c', 'serving/outage.c', 'serving/packer.c', 'serving/parcel.c',
-  'serving/rate_limit.c', 'serving/reply_cache.c', 'serving/shelf.c',
+  'serving/etag.c', 'serving/exchange.c', 'serving/gzip.c', 'serving/outage.c', 'serving/packer.c', 'serving/prepared_reply.c',
+  'serving/rate_limit.c', 'serving/reply_cache.c', 'serving/lru.c',
   'serving/work_pool.c',
 )

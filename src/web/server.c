@@ -55,14 +55,14 @@ static enum MHD_Result on_request(void *data, G_GNUC_UNUSED struct MHD_Connectio
     Exchange *exchange = *state;
     if (!exchange->method) {
         exchange_read_headers(exchange, method, path);
-        return exchange->parcel ? exchange_send(exchange) : MHD_YES;
+        return exchange->prepared ? exchange_send(exchange) : MHD_YES;
     }
     if (*upload_size > 0) {
         exchange_add_body(exchange, upload, *upload_size);
         *upload_size = 0;
         return MHD_YES;
     }
-    if (!exchange->is_dispatched && !exchange->parcel) {
+    if (!exchange->is_dispatched && !exchange->prepared) {
         exchange->is_dispatched = TRUE;
         if (!dispatcher_take(server->dispatcher, exchange))
             return MHD_YES;

@@ -1,5 +1,5 @@
 #include "web/serving/connections.h"
-#include "web/serving/shelf.h"
+#include "web/serving/lru.h"
 #include "web/serving/work_pool.h"
 
 #include <poll.h>
@@ -9,23 +9,23 @@
 static const Address crowd = {4, {192, 0, 2, 1}};
 static const Address loner = {4, {192, 0, 2, 2}};
 
-static void shelve(Shelf *shelf, guint64 key, size_t cost)
+static void put_item(Lru *lru, guint64 key, size_t cost)
 {
-    shelf_put(shelf, g_memdup2(&(ShelfItem){{key}, cost}, sizeof(ShelfItem)));
+    lru_put(lru, g_memdup2(&(LruItem){{key}, cost}, sizeof(LruItem)));
 }
 
-static void test_shelf_drops_the_least_recently_used(void)
+static void test_lru_drops_the_least_recently_used(void)
 {
-    Shelf *shelf = shelf_new(10, g_free);
-    shelve(shelf, 1, 4);
-    shelve(shelf, 2, 4);
-    shelve(shelf, 2, 6);
-    g_assert_nonnull(shelf_get(shelf, &(Hash){1}));
-    shelve(shelf, 3, 1);
-    g_assert_null(shelf_get(shelf, &(Hash){2}));
-    g_assert_nonnull(shelf_get(shelf, &(Hash){1}));
-    g_assert_null(shelf_get(shelf, &(Hash){1, 1}));
-    shelf_free(shelf);
+    Lru *lru = lru_new(10, g_free);
+    put_item(lru, 1, 4);
+    put_item(lru, 2, 4);
+    put_item(lru, 2, 6);
+    g_assert_nonnull(lru_get(lru, &(Hash){1}));
+    put_item(lru, 3, 1);
+    g_assert_null(lru_get(lru, &(Hash){2}));
+    g_assert_nonnull(lru_get(lru, &(Hash){1}));
+    g_assert_null(lru_get(lru, &(Hash){1, 1}));
+    lru_free(lru);
 }
 
 typedef struct {
@@ -127,8 +127,8 @@ static void test_request_in_hand_never_makes_way(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/serving/shelf-drops-the-least-recently-used",
-                    test_shelf_drops_the_least_recently_used);
+    g_test_add_func("/serving/lru-drops-the-least-recently-used",
+                    test_lru_drops_the_least_recently_used);
     g_test_add_func("/serving/clients-take-turns", test_clients_take_turns);
     g_test_add_func("/serving/slow-reader-gets-time-by-the-size-of-its-reply",
                     test_slow_reader_gets_time_by_the_size_of_its_reply);

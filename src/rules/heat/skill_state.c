@@ -86,9 +86,9 @@ static void take_source(json_t *state, const Row *row)
 static void take_text(json_t *state, const Row *row)
 {
     const char *language = member_text(row->body, "language");
-    const char *shelf = member_get(row->body, "model") ? "model_texts" : "operator_texts";
+    const char *member = member_get(row->body, "model") ? "model_texts" : "operator_texts";
     if (language)
-        json_object_set(ensure_object(state, shelf), language, row->body);
+        json_object_set(ensure_object(state, member), language, row->body);
 }
 
 /* A source keeps the date of its first mention, so that repeating itself adds no momentum. */
@@ -232,12 +232,12 @@ SkillText skill_text(const Entry *entry, const char *language)
 
 json_t *skill_texts_json(const Entry *entry)
 {
-    json_t *shelves[] = {member_get(skill_scan_state(entry), "texts"),
-                         part_of(entry, "operator_texts"), part_of(entry, "model_texts")};
+    json_t *by_author[] = {member_get(skill_scan_state(entry), "texts"),
+                           part_of(entry, "operator_texts"), part_of(entry, "model_texts")};
     json_t *texts = json_object();
-    for (size_t i = 0; i < G_N_ELEMENTS(shelves); i++)
-        for (void *at = json_object_iter(shelves[i]); at;
-             at = json_object_iter_next(shelves[i], at)) {
+    for (size_t i = 0; i < G_N_ELEMENTS(by_author); i++)
+        for (void *at = json_object_iter(by_author[i]); at;
+             at = json_object_iter_next(by_author[i], at)) {
             SkillText text = skill_text(entry, json_object_iter_key(at));
             if (text.summary)
                 member_set(texts, json_object_iter_key(at),

@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 enum {
-    /* Names share slots, which only ends some warrants early. */
+    /* Names share slots, which only ends some answers early. */
     SLOT_COUNT = 1 << 20,
     /* Listing more would hold requests up for longer than making their replies again. */
     MOST_CHANGED_ENTRIES = 10000,
@@ -250,36 +250,36 @@ void change_watch_stop(ChangeWatch *watch)
     g_free(watch);
 }
 
-Warrant change_watch_warrant(const ChangeWatch *watch, const Grounds *grounds, Moment began)
+Validity change_watch_validity(const ChangeWatch *watch, const Grounds *grounds, Moment began)
 {
     /* The rules count time in whole seconds, so any answer holds to the end of its own. */
-    Warrant warrant = {began.generation, grounds->are_stated ? grounds->until : began.now + 1};
+    Validity validity = {began.generation, grounds->are_stated ? grounds->until : began.now + 1};
     if (grounds->is_whole_store)
-        return warrant;
+        return validity;
     for (size_t i = 0; i < json_array_size(grounds->names); i++) {
         guint32 slot = slot_of(watch, json_string_value(json_array_get(grounds->names, i)));
         guint32 place = 0;
-        while (place < warrant.slot_count && warrant.slots[place] != slot)
+        while (place < validity.slot_count && validity.slots[place] != slot)
             place++;
-        if (place == MAX_WARRANT_SLOTS)
-            return (Warrant){warrant.generation, warrant.until};
-        warrant.slots[place] = slot;
-        warrant.slot_count = MAX(warrant.slot_count, place + 1);
+        if (place == MAX_VALIDITY_SLOTS)
+            return (Validity){validity.generation, validity.until};
+        validity.slots[place] = slot;
+        validity.slot_count = MAX(validity.slot_count, place + 1);
     }
-    return warrant;
+    return validity;
 }
 
-gboolean change_watch_upholds(const ChangeWatch *watch, const Warrant *warrant, Moment asked)
+gboolean change_watch_is_valid(const ChangeWatch *watch, const Validity *validity, Moment asked)
 {
-    if (asked.generation == 0 || asked.now >= warrant->until)
+    if (asked.generation == 0 || asked.now >= validity->until)
         return FALSE;
-    if (warrant->generation >= asked.generation)
+    if (validity->generation >= asked.generation)
         return TRUE;
-    if (warrant->slot_count == 0 || watch->all_changed_in > warrant->generation)
+    if (validity->slot_count == 0 || watch->all_changed_in > validity->generation)
         return FALSE;
-    for (guint32 i = 0; i < warrant->slot_count; i++)
-        if (atomic_load_explicit(&watch->changed_in[warrant->slots[i]], memory_order_relaxed) >
-            warrant->generation)
+    for (guint32 i = 0; i < validity->slot_count; i++)
+        if (atomic_load_explicit(&watch->changed_in[validity->slots[i]], memory_order_relaxed) >
+            validity->generation)
             return FALSE;
     return TRUE;
 }

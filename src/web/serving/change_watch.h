@@ -14,7 +14,7 @@ typedef struct {
 } Moment;
 
 enum {
-    MAX_WARRANT_SLOTS = 7
+    MAX_VALIDITY_SLOTS = 7
 };
 
 /* An answer's grounds, in a form that is small and quick to check. */
@@ -22,8 +22,8 @@ typedef struct {
     guint64 generation;
     Instant until;
     guint32 slot_count; /* 0: any change ends it */
-    guint32 slots[MAX_WARRANT_SLOTS];
-} Warrant;
+    guint32 slots[MAX_VALIDITY_SLOTS];
+} Validity;
 
 /* `app` must outlive it. */
 ChangeWatch *change_watch_start(const App *app, Outage *outage);
@@ -36,10 +36,10 @@ Moment change_watch_look(ChangeWatch *watch);
 void change_watch_expect_change(ChangeWatch *watch);
 
 /* For an answer that was made after `began`. */
-Warrant change_watch_warrant(const ChangeWatch *watch, const Grounds *grounds, Moment began);
+Validity change_watch_validity(const ChangeWatch *watch, const Grounds *grounds, Moment began);
 
 /* Whether the answer is true for a request that came at that moment. */
-gboolean change_watch_upholds(const ChangeWatch *watch, const Warrant *warrant, Moment asked);
+gboolean change_watch_is_valid(const ChangeWatch *watch, const Validity *validity, Moment asked);
 
 /* As change_watch_look(), for a thread that must not wait: FALSE where PostgreSQL has to be asked.
  */

@@ -75,7 +75,7 @@ static Reply *ask_route(Dispatcher *dispatcher, const Exchange *exchange, Answer
 static void answer_anew(Dispatcher *dispatcher, Exchange *exchange)
 {
     g_autoptr(Reply) reply = ask_route(dispatcher, exchange, route_answer, NULL);
-    exchange->parcel = parcel_new(reply, exchange->route, exchange->accepts_gzip);
+    exchange->prepared = prepared_reply_new(reply, exchange->route, exchange->accepts_gzip);
     if (dispatcher->watch && exchange->route && !exchange_is_read(exchange))
         change_watch_expect_change(dispatcher->watch);
 }
@@ -85,10 +85,10 @@ static void answer_and_keep(Dispatcher *dispatcher, Exchange *exchange)
     Moment began = change_watch_look(dispatcher->watch);
     g_autoptr(Grounds) grounds = grounds_new();
     g_autoptr(Reply) reply = ask_route(dispatcher, exchange, route_answer, grounds);
-    exchange->parcel = parcel_new(reply, exchange->route, exchange->accepts_gzip);
-    Warrant warrant = change_watch_warrant(dispatcher->watch, grounds, began);
-    if (exchange->parcel)
-        reply_cache_offer(dispatcher->cache, &exchange->key, reply, exchange->parcel, &warrant);
+    exchange->prepared = prepared_reply_new(reply, exchange->route, exchange->accepts_gzip);
+    Validity validity = change_watch_validity(dispatcher->watch, grounds, began);
+    if (exchange->prepared)
+        reply_cache_offer(dispatcher->cache, &exchange->key, reply, exchange->prepared, &validity);
 }
 
 static void look_in_cache(Dispatcher *dispatcher, Exchange *exchange, Moment asked)
@@ -99,7 +99,7 @@ static void look_in_cache(Dispatcher *dispatcher, Exchange *exchange, Moment ask
                                     exchange->accepts_gzip);
     /* Checking a token takes the database, and so a worker. */
     if (!dispatcher->requires_token)
-        exchange->parcel = reply_cache_get(dispatcher->cache, &exchange->key, exchange->asked);
+        exchange->prepared = reply_cache_get(dispatcher->cache, &exchange->key, exchange->asked);
 }
 
 static gboolean asks_for_token(const Dispatcher *dispatcher, const Route *route)
@@ -113,12 +113,12 @@ static void answer(Dispatcher *dispatcher, Exchange *exchange)
                                    ? ask_route(dispatcher, exchange, refuse_unless_reader, NULL)
                                    : NULL;
     if (refusal) {
-        exchange->parcel = parcel_new(refusal, NULL, FALSE);
+        exchange->prepared = prepared_reply_new(refusal, NULL, FALSE);
         return;
     }
     if (dispatcher->cache && exchange_is_read(exchange) && !exchange->has_looked)
         look_in_cache(dispatcher, exchange, change_watch_look(dispatcher->watch));
-    if (exchange->parcel)
+    if (exchange->prepared)
         return;
     if (exchange->asked.generation == 0 || !route_is_public_read(exchange->route) ||
         exchange->route->is_uncached) {
@@ -126,8 +126,8 @@ static void answer(Dispatcher *dispatcher, Exchange *exchange)
         return;
     }
     reply_cache_claim(dispatcher->cache, &exchange->key);
-    exchange->parcel = reply_cache_get(dispatcher->cache, &exchange->key, exchange->asked);
-    if (!exchange->parcel)
+    exchange->prepared = reply_cache_get(dispatcher->cache, &exchange->key, exchange->asked);
+    if (!exchange->prepared)
         answer_and_keep(dispatcher, exchange);
     reply_cache_release(dispatcher->cache, &exchange->key);
 }
@@ -198,7 +198,7 @@ static void answer_without_store(const Dispatcher *dispatcher, Exchange *exchang
     bare.store = NULL;
     g_autoptr(Reply) reply = exchange_ask(exchange, route_answer, &bare, NULL);
     etag_add(reply);
-    exchange->parcel = parcel_new(reply, exchange->route, exchange->accepts_gzip);
+    exchange->prepared = prepared_reply_new(reply, exchange->route, exchange->accepts_gzip);
 }
 
 gboolean dispatcher_take(Dispatcher *dispatcher, Exchange *exchange)
@@ -207,9 +207,10 @@ gboolean dispatcher_take(Dispatcher *dispatcher, Exchange *exchange)
     if (dispatcher->cache && exchange_is_read(exchange) &&
         change_watch_glance(dispatcher->watch, &asked))
         look_in_cache(dispatcher, exchange, asked);
-    const Route *route = exchange->route =
-        exchange->parcel ? exchange->parcel->route : route_find(exchange->method, exchange->path);
-    if (exchange->parcel && !route->is_costly)
+    const Route *route = exchange->route = exchange->prepared
+                                               ? exchange->prepared->route
+                                               : route_find(exchange->method, exchange->path);
+    if (exchange->prepared && !route->is_costly)
         return TRUE;
 
     exchange->client = exchange_find_client(exchange, dispatcher->proxies);
@@ -224,7 +225,7 @@ gboolean dispatcher_take(Dispatcher *dispatcher, Exchange *exchange)
         answer_without_store(dispatcher, exchange);
     else if (outage_is_on(dispatcher->outage))
         exchange_refuse(exchange, MHD_HTTP_SERVICE_UNAVAILABLE, OUT_OF_REACH, BUSY_WAIT_SECONDS);
-    if (exchange->parcel || !connection_enter(exchange->connection, PHASE_WORKING, 0))
+    if (exchange->prepared || !connection_enter(exchange->connection, PHASE_WORKING, 0))
         return TRUE;
 
     MHD_suspend_connection(exchange->http);

@@ -43,7 +43,7 @@ void exchange_free(Exchange *exchange)
         return;
     connection_let_go(exchange->connection);
     connection_enter(exchange->connection, PHASE_IDLE, 0);
-    parcel_unref(exchange->parcel);
+    prepared_reply_unref(exchange->prepared);
     if (exchange->body)
         g_byte_array_unref(exchange->body);
     g_free(exchange);
@@ -54,8 +54,8 @@ void exchange_refuse(Exchange *exchange, unsigned status, const char *detail, gi
     g_autoptr(Reply) reply = reply_problem(status, detail);
     if (wait_seconds > 0)
         member_set_printf(reply->headers, "Retry-After", "%" G_GINT64_FORMAT, wait_seconds);
-    parcel_unref(exchange->parcel);
-    exchange->parcel = parcel_new(reply, exchange->route, FALSE);
+    prepared_reply_unref(exchange->prepared);
+    exchange->prepared = prepared_reply_new(reply, exchange->route, FALSE);
 }
 
 static void refuse_large_body(Exchange *exchange)
@@ -99,7 +99,7 @@ void exchange_read_headers(Exchange *exchange, const char *method, const char *p
 
 void exchange_add_body(Exchange *exchange, const char *bytes, size_t length)
 {
-    if (exchange->parcel)
+    if (exchange->prepared)
         return;
     if (!exchange->body)
         exchange->body = g_byte_array_new();
@@ -166,23 +166,24 @@ Reply *exchange_ask(const Exchange *exchange, Answerer answer, App *app, Grounds
 
 static gboolean may_hold_reply(Exchange *exchange)
 {
-    const Parcel *parcel = exchange->parcel;
-    size_t bytes = parcel->length / (parcel->is_file ? DISK_CHEAPER_THAN_MEMORY : 1);
+    const PreparedReply *prepared = exchange->prepared;
+    size_t bytes = prepared->length / (prepared->is_file ? DISK_CHEAPER_THAN_MEMORY : 1);
     /* What has been done must be reported, however large the report. */
-    return parcel->length <= UNCOUNTED_REPLY_BYTES || !text_equal(exchange->method, "GET") ||
+    return prepared->length <= UNCOUNTED_REPLY_BYTES || !text_equal(exchange->method, "GET") ||
            connection_hold(exchange->connection, bytes);
 }
 
 enum MHD_Result exchange_send(Exchange *exchange)
 {
-    if (!exchange->parcel)
+    if (!exchange->prepared)
         return MHD_NO;
-    gboolean is_unchanged = etag_is_named(exchange->parcel->etag.text, exchange->if_none_match);
+    gboolean is_unchanged = etag_is_named(exchange->prepared->etag.text, exchange->if_none_match);
     if (!is_unchanged && !may_hold_reply(exchange))
         exchange_refuse(exchange, MHD_HTTP_SERVICE_UNAVAILABLE, TOO_MUCH_HELD, BUSY_WAIT_SECONDS);
-    const Parcel *parcel = exchange->parcel;
-    if (!parcel || !connection_enter(exchange->connection, PHASE_SENDING, parcel->length))
+    const PreparedReply *prepared = exchange->prepared;
+    if (!prepared || !connection_enter(exchange->connection, PHASE_SENDING, prepared->length))
         return MHD_NO;
-    return MHD_queue_response(exchange->http, is_unchanged ? MHD_HTTP_NOT_MODIFIED : parcel->status,
-                              parcel->response);
+    return MHD_queue_response(exchange->http,
+                              is_unchanged ? MHD_HTTP_NOT_MODIFIED : prepared->status,
+                              prepared->response);
 }

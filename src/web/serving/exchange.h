@@ -22,9 +22,9 @@ typedef struct {
     const Route *route; /* NULL until it is sought, and when none matches */
     Address client;
     CacheKey key;
-    gboolean has_looked; /* in the cache */
-    Moment asked;        /* its generation is 0 when the cache takes no part */
-    Parcel *parcel;      /* NULL until there is a reply to send */
+    gboolean has_looked;     /* in the cache */
+    Moment asked;            /* its generation is 0 when the cache takes no part */
+    PreparedReply *prepared; /* NULL until there is a reply to send */
     gboolean is_dispatched;
     char target[]; /* the path and the query, as sent */
 } Exchange;

@@ -1,17 +1,18 @@
-/* Two shelves. One holds parcels, which cost nothing to send. The other holds, packed, the small
- * replies that last until their entries change, so that several times as many fit. */
+/* It has two parts. One holds prepared replies, which cost nothing to send. The other holds,
+ * packed, the small replies that last until their entries change, so that several times as many
+ * fit. */
 #include "web/serving/reply_cache.h"
 
 #include "base/text.h"
+#include "web/serving/lru.h"
 #include "web/serving/packer.h"
-#include "web/serving/shelf.h"
 
 #include <string.h>
 
 enum {
-    READY_SHARE = 5,   /* parcels get one part in so many of the memory */
+    READY_SHARE = 5,   /* prepared replies get one part in so many of the memory */
     LARGEST_SHARE = 4, /* and no one of them more than this part of that */
-    PARCEL_OVERHEAD_BYTES = 1800,
+    PREPARED_OVERHEAD_BYTES = 1800,
     PACKED_OVERHEAD_BYTES = 40, /* in the table and the allocator */
     MOST_BYTES_TO_PACK = 16 * 1024,
     /* A reply that is unpacked twice within so many is worth keeping ready. */
@@ -19,14 +20,14 @@ enum {
 };
 
 typedef struct {
-    ShelfItem item;
-    Warrant warrant;
-    Parcel *parcel;
+    LruItem item;
+    Validity validity;
+    PreparedReply *prepared;
 } Ready;
 
 typedef struct {
-    ShelfItem item;
-    Warrant warrant;
+    LruItem item;
+    Validity validity;
     const Route *route;
     guint32 last_unpacking;
     guint32 length;
@@ -39,8 +40,8 @@ struct ReplyCache {
     size_t largest;
 
     GMutex lock; /* over the rest */
-    Shelf *ready;
-    Shelf *packed;
+    Lru *ready;
+    Lru *packed;
     guint32 unpackings;
     GPtrArray *claims; /* of `const CacheKey *` */
     GCond claim_released;
@@ -49,7 +50,7 @@ struct ReplyCache {
 static void drop_ready(gpointer data)
 {
     Ready *ready = data;
-    parcel_unref(ready->parcel);
+    prepared_reply_unref(ready->prepared);
     g_free(ready);
 }
 
@@ -59,8 +60,8 @@ ReplyCache *reply_cache_new(const ChangeWatch *watch, size_t bytes)
     cache->watch = watch;
     cache->hash_key = hash_key_new();
     cache->largest = bytes / READY_SHARE / LARGEST_SHARE;
-    cache->ready = shelf_new(bytes / READY_SHARE, drop_ready);
-    cache->packed = shelf_new(bytes - bytes / READY_SHARE, g_free);
+    cache->ready = lru_new(bytes / READY_SHARE, drop_ready);
+    cache->packed = lru_new(bytes - bytes / READY_SHARE, g_free);
     cache->claims = g_ptr_array_new();
     g_mutex_init(&cache->lock);
     g_cond_init(&cache->claim_released);
@@ -72,8 +73,8 @@ void reply_cache_free(ReplyCache *cache)
     g_cond_clear(&cache->claim_released);
     g_mutex_clear(&cache->lock);
     g_ptr_array_unref(cache->claims);
-    shelf_free(cache->packed);
-    shelf_free(cache->ready);
+    lru_free(cache->packed);
+    lru_free(cache->ready);
     hash_key_free(cache->hash_key);
     g_free(cache);
 }
@@ -86,71 +87,72 @@ CacheKey reply_cache_key(const ReplyCache *cache, const char *target, Locale loc
     return key;
 }
 
-/* A parcel is in one coding, and a packed reply serves both. */
-static Hash parcel_key(const CacheKey *key)
+/* A prepared reply is in one coding, and a packed reply serves both. */
+static Hash prepared_key(const CacheKey *key)
 {
     return (Hash){key->resource.low + (key->accepts_gzip ? 1 : 0), key->resource.high};
 }
 
-static void keep_ready(ReplyCache *cache, const CacheKey *key, Parcel *parcel,
-                       const Warrant *warrant)
+static void keep_ready(ReplyCache *cache, const CacheKey *key, PreparedReply *prepared,
+                       const Validity *validity)
 {
     /* A file takes no memory, but is charged for so that few lie on the disk. */
-    size_t cost = parcel->length + PARCEL_OVERHEAD_BYTES;
-    if (parcel->is_file)
+    size_t cost = prepared->length + PREPARED_OVERHEAD_BYTES;
+    if (prepared->is_file)
         cost = cache->largest / 2;
     if (cost > cache->largest)
         return;
     Ready *ready = g_new(Ready, 1);
-    *ready = (Ready){{parcel_key(key), cost}, *warrant, parcel_ref(parcel)};
+    *ready = (Ready){{prepared_key(key), cost}, *validity, prepared_reply_ref(prepared)};
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&cache->lock);
-    shelf_put(cache->ready, &ready->item);
+    lru_put(cache->ready, &ready->item);
 }
 
 static void keep_packed(ReplyCache *cache, const CacheKey *key, const Reply *reply,
-                        const Route *route, const Warrant *warrant)
+                        const Route *route, const Validity *validity)
 {
     g_autoptr(GBytes) bytes = reply_pack(reply);
     size_t length = g_bytes_get_size(bytes);
     Packed *packed = g_malloc(sizeof *packed + length);
     *packed = (Packed){{key->resource, sizeof *packed + length + PACKED_OVERHEAD_BYTES},
-                       *warrant,
+                       *validity,
                        route,
                        .length = (guint32)length};
     memcpy(packed->bytes, g_bytes_get_data(bytes, NULL), length);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&cache->lock);
     packed->last_unpacking = cache->unpackings - HOT_WITHIN_UNPACKINGS;
-    shelf_put(cache->packed, &packed->item);
+    lru_put(cache->packed, &packed->item);
 }
 
-static Parcel *unpack(ReplyCache *cache, const CacheKey *key, const Packed *packed, gboolean is_hot)
+static PreparedReply *unpack(ReplyCache *cache, const CacheKey *key, const Packed *packed,
+                             gboolean is_hot)
 {
     g_autoptr(Reply) reply = reply_unpack(packed->bytes, packed->length);
-    Parcel *parcel = parcel_new(reply, packed->route, key->accepts_gzip);
-    if (parcel && is_hot)
-        keep_ready(cache, key, parcel, &packed->warrant);
-    return parcel;
+    PreparedReply *prepared = prepared_reply_new(reply, packed->route, key->accepts_gzip);
+    if (prepared && is_hot)
+        keep_ready(cache, key, prepared, &packed->validity);
+    return prepared;
 }
 
-Parcel *reply_cache_get(ReplyCache *cache, const CacheKey *key, Moment asked)
+PreparedReply *reply_cache_get(ReplyCache *cache, const CacheKey *key, Moment asked)
 {
-    Hash ready_key = parcel_key(key);
-    Parcel *parcel = NULL;
+    Hash ready_key = prepared_key(key);
+    PreparedReply *prepared = NULL;
     g_autofree Packed *copy = NULL;
     gboolean is_hot = FALSE;
 
     g_mutex_lock(&cache->lock);
-    const Ready *ready = shelf_get(cache->ready, &ready_key);
-    if (ready && change_watch_upholds(cache->watch, &ready->warrant, asked))
-        parcel = parcel_ref(ready->parcel);
-    Packed *packed = parcel ? NULL : shelf_get(cache->packed, &key->resource);
-    if (packed && change_watch_upholds(cache->watch, &packed->warrant, asked)) {
+    const Ready *ready = lru_get(cache->ready, &ready_key);
+    if (ready && change_watch_is_valid(cache->watch, &ready->validity, asked))
+        prepared = prepared_reply_ref(ready->prepared);
+    Packed *packed = prepared ? NULL : lru_get(cache->packed, &key->resource);
+    if (packed && change_watch_is_valid(cache->watch, &packed->validity, asked)) {
         is_hot = cache->unpackings - packed->last_unpacking < HOT_WITHIN_UNPACKINGS;
         packed->last_unpacking = cache->unpackings++;
         copy = g_memdup2(packed, sizeof *packed + packed->length);
     }
     g_mutex_unlock(&cache->lock);
-    return copy ? unpack(cache, key, copy, is_hot) : parcel;
+    return copy ? unpack(cache, key, copy, is_hot) : prepared;
 }
 
 /* A key tells languages apart, and nothing else that a reply might vary by. */
@@ -161,22 +163,22 @@ static gboolean is_for_everyone(const Reply *reply)
            (!vary || text_equal(vary, "Accept-Language, Cookie"));
 }
 
-void reply_cache_offer(ReplyCache *cache, const CacheKey *key, const Reply *reply, Parcel *parcel,
-                       const Warrant *warrant)
+void reply_cache_offer(ReplyCache *cache, const CacheKey *key, const Reply *reply,
+                       PreparedReply *prepared, const Validity *validity)
 {
-    if (warrant->generation == 0 || reply->status != MHD_HTTP_OK || !is_for_everyone(reply))
+    if (validity->generation == 0 || reply->status != MHD_HTTP_OK || !is_for_everyone(reply))
         return;
-    if (warrant->slot_count > 0 && reply->body &&
+    if (validity->slot_count > 0 && reply->body &&
         g_bytes_get_size(reply->body) <= MOST_BYTES_TO_PACK)
-        keep_packed(cache, key, reply, parcel->route, warrant);
+        keep_packed(cache, key, reply, prepared->route, validity);
     else
-        keep_ready(cache, key, parcel, warrant);
+        keep_ready(cache, key, prepared, validity);
 }
 
 static gboolean same_key(gconstpointer a, gconstpointer b)
 {
-    Hash first = parcel_key(a);
-    Hash second = parcel_key(b);
+    Hash first = prepared_key(a);
+    Hash second = prepared_key(b);
     return hash_equal(&first, &second);
 }
 

@@ -4,7 +4,7 @@
 #include "base/keyed_hash.h"
 #include "view/locale.h"
 #include "web/serving/change_watch.h"
-#include "web/serving/parcel.h"
+#include "web/serving/prepared_reply.h"
 
 typedef struct ReplyCache ReplyCache;
 
@@ -21,11 +21,12 @@ CacheKey reply_cache_key(const ReplyCache *cache, const char *target, Locale loc
                          gboolean accepts_gzip);
 
 /* NULL unless it holds a reply that is true for a request of that moment. The caller unrefs. */
-Parcel *reply_cache_get(ReplyCache *cache, const CacheKey *key, Moment asked);
+PreparedReply *reply_cache_get(ReplyCache *cache, const CacheKey *key, Moment asked);
 
-/* Keeps the reply, of which `parcel` was made, unless it is an error or is meant for one client. */
-void reply_cache_offer(ReplyCache *cache, const CacheKey *key, const Reply *reply, Parcel *parcel,
-                       const Warrant *warrant);
+/* Keeps the reply, of which `prepared` was made, unless it is an error or is meant for one client.
+ */
+void reply_cache_offer(ReplyCache *cache, const CacheKey *key, const Reply *reply,
+                       PreparedReply *prepared, const Validity *validity);
 
 /* Waits until no other thread is making this reply, so that a crowd costs the work of one. */
 void reply_cache_claim(ReplyCache *cache, const CacheKey *key);

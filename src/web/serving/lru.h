@@ -9,15 +9,15 @@ typedef struct {
     Hash key;
     size_t cost;
     GList link;
-} ShelfItem;
+} LruItem;
 
-typedef struct Shelf Shelf;
+typedef struct Lru Lru;
 
-Shelf *shelf_new(size_t capacity, GDestroyNotify drop);
-void shelf_free(Shelf *shelf);
+Lru *lru_new(size_t capacity, GDestroyNotify drop);
+void lru_free(Lru *lru);
 
 /* Borrowed until the next put; NULL when there is none. */
-void *shelf_get(Shelf *shelf, const Hash *key);
+void *lru_get(Lru *lru, const Hash *key);
 
 /* Takes the item, in place of any with its key. */
-void shelf_put(Shelf *shelf, ShelfItem *item);
+void lru_put(Lru *lru, LruItem *item);

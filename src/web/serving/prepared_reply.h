@@ -13,10 +13,10 @@ typedef struct {
     size_t length;  /* of the body as it is sent */
     gboolean is_file;
     _Atomic int references;
-} Parcel;
+} PreparedReply;
 
 /* Adds the headers that all replies of such a route have. NULL when descriptors have run out. */
-Parcel *parcel_new(const Reply *reply, const Route *route, gboolean accepts_gzip);
-Parcel *parcel_ref(Parcel *parcel);
-void parcel_unref(Parcel *parcel);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Parcel, parcel_unref)
+PreparedReply *prepared_reply_new(const Reply *reply, const Route *route, gboolean accepts_gzip);
+PreparedReply *prepared_reply_ref(PreparedReply *prepared);
+void prepared_reply_unref(PreparedReply *prepared);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PreparedReply, prepared_reply_unref)

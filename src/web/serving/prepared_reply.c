@@ -1,4 +1,4 @@
-#include "web/serving/parcel.h"
+#include "web/serving/prepared_reply.h"
 
 #include "base/text.h"
 #include "web/serving/etag.h"
@@ -38,11 +38,11 @@ static const Header public_read_headers[] = {
 
 static const Header other_headers[] = {{"Cache-Control", "no-store"}, {0}};
 
-static void add_missing(Parcel *parcel, const Reply *reply, const Header *headers)
+static void add_missing(PreparedReply *prepared, const Reply *reply, const Header *headers)
 {
     for (; headers->name; headers++)
         if (!member_get(reply->headers, headers->name))
-            MHD_add_response_header(parcel->response, headers->name, headers->value);
+            MHD_add_response_header(prepared->response, headers->name, headers->value);
 }
 
 static void release_body(void *body)
@@ -58,28 +58,28 @@ static size_t length_of(const Reply *reply)
     return fstat(fileno(reply->file), &status) == 0 ? (size_t)status.st_size : 0;
 }
 
-static void set_body(Parcel *parcel, const Reply *reply)
+static void set_body(PreparedReply *prepared, const Reply *reply)
 {
-    parcel->length = length_of(reply);
-    parcel->is_file = reply->file != NULL;
+    prepared->length = length_of(reply);
+    prepared->is_file = reply->file != NULL;
     if (!reply->file) {
-        parcel->response = MHD_create_response_from_buffer_with_free_callback_cls(
-            parcel->length, (void *)g_bytes_get_data(reply->body, NULL), release_body,
+        prepared->response = MHD_create_response_from_buffer_with_free_callback_cls(
+            prepared->length, (void *)g_bytes_get_data(reply->body, NULL), release_body,
             g_bytes_ref(reply->body));
         return;
     }
     int descriptor = fcntl(fileno(reply->file), F_DUPFD_CLOEXEC, 0);
     if (descriptor >= 0)
-        parcel->response = MHD_create_response_from_fd64(parcel->length, descriptor);
+        prepared->response = MHD_create_response_from_fd64(prepared->length, descriptor);
 }
 
-static gboolean set_compressed_body(Parcel *parcel, const Reply *reply)
+static gboolean set_compressed_body(PreparedReply *prepared, const Reply *reply)
 {
     g_autoptr(FILE) file = reply->file ? gzip_file(reply->file) : NULL;
     g_autoptr(GBytes) body = reply->file ? NULL : gzip_bytes(reply->body);
     if (file || body)
-        set_body(parcel, &(Reply){.body = body, .file = file});
-    return parcel->response != NULL;
+        set_body(prepared, &(Reply){.body = body, .file = file});
+    return prepared->response != NULL;
 }
 
 static gboolean is_compressible(const Reply *reply)
@@ -89,61 +89,61 @@ static gboolean is_compressible(const Reply *reply)
            (g_str_has_prefix(type, "text/") || strstr(type, "json") || strstr(type, "xml"));
 }
 
-static void add_headers(Parcel *parcel, const Reply *reply, gboolean varies_by_coding)
+static void add_headers(PreparedReply *prepared, const Reply *reply, gboolean varies_by_coding)
 {
     const char *name;
     json_t *value;
     json_object_foreach(reply->headers, name, value) {
         if (!text_equal(name, "ETag") && !text_equal(name, "Vary"))
-            MHD_add_response_header(parcel->response, name, json_string_value(value));
+            MHD_add_response_header(prepared->response, name, json_string_value(value));
     }
-    if (*parcel->etag.text)
-        MHD_add_response_header(parcel->response, "ETag", parcel->etag.text);
+    if (*prepared->etag.text)
+        MHD_add_response_header(prepared->response, "ETag", prepared->etag.text);
 
     const char *vary = member_text(reply->headers, "Vary");
     g_autofree char *both = vary ? g_strconcat(vary, ", Accept-Encoding", NULL) : NULL;
     if (varies_by_coding)
         vary = both ? both : "Accept-Encoding";
     if (vary)
-        MHD_add_response_header(parcel->response, "Vary", vary);
+        MHD_add_response_header(prepared->response, "Vary", vary);
 }
 
-Parcel *parcel_new(const Reply *reply, const Route *route, gboolean accepts_gzip)
+PreparedReply *prepared_reply_new(const Reply *reply, const Route *route, gboolean accepts_gzip)
 {
-    g_autoptr(Parcel) parcel = g_new(Parcel, 1);
-    *parcel = (Parcel){.route = route, .status = reply->status, .references = 1};
+    g_autoptr(PreparedReply) prepared = g_new(PreparedReply, 1);
+    *prepared = (PreparedReply){.route = route, .status = reply->status, .references = 1};
     /* The length of a compressed private page would tell an eavesdropper about its secrets. */
     gboolean may_compress = route_is_public_read(route) && is_compressible(reply);
-    gboolean is_compressed = may_compress && accepts_gzip && set_compressed_body(parcel, reply);
+    gboolean is_compressed = may_compress && accepts_gzip && set_compressed_body(prepared, reply);
     if (!is_compressed)
-        set_body(parcel, reply);
-    if (!parcel->response)
+        set_body(prepared, reply);
+    if (!prepared->response)
         return NULL;
 
     const char *tag = member_text(reply->headers, "ETag");
     if (tag && is_compressed)
-        parcel->etag = etag_for_gzip(tag);
+        prepared->etag = etag_for_gzip(tag);
     else if (tag)
-        g_strlcpy(parcel->etag.text, tag, sizeof parcel->etag.text);
+        g_strlcpy(prepared->etag.text, tag, sizeof prepared->etag.text);
     if (is_compressed)
-        MHD_add_response_header(parcel->response, "Content-Encoding", "gzip");
-    add_headers(parcel, reply, may_compress);
-    add_missing(parcel, reply, route_is_public_read(route) ? public_read_headers : other_headers);
-    add_missing(parcel, reply, common_headers);
-    return g_steal_pointer(&parcel);
+        MHD_add_response_header(prepared->response, "Content-Encoding", "gzip");
+    add_headers(prepared, reply, may_compress);
+    add_missing(prepared, reply, route_is_public_read(route) ? public_read_headers : other_headers);
+    add_missing(prepared, reply, common_headers);
+    return g_steal_pointer(&prepared);
 }
 
-Parcel *parcel_ref(Parcel *parcel)
+PreparedReply *prepared_reply_ref(PreparedReply *prepared)
 {
-    parcel->references++;
-    return parcel;
+    prepared->references++;
+    return prepared;
 }
 
-void parcel_unref(Parcel *parcel)
+void prepared_reply_unref(PreparedReply *prepared)
 {
-    if (!parcel || --parcel->references > 0)
+    if (!prepared || --prepared->references > 0)
         return;
-    if (parcel->response)
-        MHD_destroy_response(parcel->response);
-    g_free(parcel);
+    if (prepared->response)
+        MHD_destroy_response(prepared->response);
+    g_free(prepared);
 }
