@@ -1,5 +1,5 @@
 sources = files(
-  'app.c', 'credentials.c', 'decide.c', 'find.c', 'grounds.c', 'import.c', 'import_agent_card.c', 'ledger.c',
+  'app.c', 'credentials.c', 'decide.c', 'find.c', 'answer_inputs.c', 'import.c', 'import_agent_card.c', 'ledger.c',
   'libraries.c', 'machine.c', 'open_store.c', 'originals.c', 'paging.c', 'proposals.c', 'publish.c', 'registry_key.c', 'service.c',
   'rewrites.c', 'search.c', 'vouch.c',
   'admin/access.c', 'admin/action.c', 'admin/disputes.c', 'admin/entry_actions.c', 'admin/fields.c',

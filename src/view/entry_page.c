@@ -66,11 +66,11 @@ static json_t *short_description(const Entry *entry)
 }
 
 /* A verdict in its favour must not pass for one on evidence that nobody has. */
-static gboolean is_allowed_with_gaps(const json_t *ruling, const json_t *grounds)
+static gboolean is_allowed_with_gaps(const json_t *ruling, const json_t *inputs)
 {
     gboolean has_gap = FALSE;
-    for (size_t i = 0; i < json_array_size(grounds); i++)
-        has_gap |= !member_get(json_array_get(grounds, i), "at");
+    for (size_t i = 0; i < json_array_size(inputs); i++)
+        has_gap |= !member_get(json_array_get(inputs, i), "at");
     return has_gap && text_equal(member_text(ruling, "verdict"), "allow");
 }
 
@@ -114,7 +114,7 @@ json_t *entry_page_context(App *app, const Entry *entry, GError **error)
     json_t *context =
         json_pack("{s:o, s:o, s:O, s:o, s:o, s:o?, s:b}", "entry", document, "explanation",
                   explanation, "sections", sections, "ruling", entry_verdict(app, document),
-                  "grounds", entry_grounds(document, checks_look(entry, &rules)), "chart",
+                  "grounds", entry_evidence_rows(document, checks_look(entry, &rules)), "chart",
                   score_chart(series), "title_is_name", TRUE);
     member_set(context, "heading", entry_heading(entry));
     member_set_text(member_get(context, "heading"), "name", entry_title(entry));

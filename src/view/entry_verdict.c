@@ -138,7 +138,7 @@ json_t *entry_verdict(const App *app, const json_t *entry)
     return with_look(ruling, &looks[gravest]);
 }
 
-gboolean entry_is_denied(const App *app, const Entry *entry, Grounds *grounds)
+gboolean entry_is_denied(const App *app, const Entry *entry, AnswerInputs *inputs)
 {
     g_autoptr(Policy) policy = lookup_policy(app, NULL);
     if (!policy)
@@ -148,6 +148,6 @@ gboolean entry_is_denied(const App *app, const Entry *entry, Grounds *grounds)
     g_autoptr(json_t) document = entry_document(entry, &context);
     g_autoptr(Evidence) evidence = evidence_read(document);
     g_autoptr(Ruling) ruling = policy_rule(policy, &(PolicySubject){evidence}, context.now);
-    grounds_end_at(grounds, ruling->holds_until);
+    answer_inputs_end_at(inputs, ruling->holds_until);
     return ruling->verdict == POLICY_DENY;
 }

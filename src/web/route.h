@@ -1,8 +1,8 @@
 /* Routes, apart from any socket, so that the static export can ask them too. */
 #pragma once
 
+#include "app/answer_inputs.h"
 #include "app/app.h"
-#include "app/grounds.h"
 #include "web/reply.h"
 
 typedef struct {
@@ -14,7 +14,8 @@ typedef struct {
     GBytes *body;       /* may be NULL */
     const char *client; /* its address; NULL when the program asks itself */
     json_t *parameters; /* set by the router: the decoded {names} of the pattern */
-    Grounds *grounds;   /* for the route to state, so that its reply is kept longer; may be NULL */
+    AnswerInputs
+        *inputs; /* for the route to state, so that its reply is kept longer; may be NULL */
     gboolean is_for_export;
 } Request;
 

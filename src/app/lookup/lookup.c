@@ -70,7 +70,7 @@ static PolicyVerdict verdict_on(const Search *search, const Evidence *evidence)
 {
     g_autoptr(Ruling) ruling =
         policy_rule(search->policy, &(PolicySubject){evidence}, search->context->now);
-    grounds_end_at(search->match->grounds, ruling->holds_until);
+    answer_inputs_end_at(search->match->inputs, ruling->holds_until);
     return ruling->verdict;
 }
 
@@ -112,7 +112,7 @@ static gboolean consider(Entry *entry, gpointer data, GError **error G_GNUC_UNUS
 {
     Search *search = data;
     LookupMatch *match = search->match;
-    grounds_add_entry(match->grounds, entry, search->context);
+    answer_inputs_add_entry(match->inputs, entry, search->context);
     if (!takes_part(search, entry))
         return TRUE;
     Fit fit = lookup_target_fit(search->target, search->clue, entry);
@@ -180,7 +180,7 @@ static gboolean start_knowledge(Store *store, Search *search, GError **error)
                                                                       : "sources.pypi_index_url");
     if (package_registries_equal(package->registry, mirror))
         g_clear_pointer(&package->registry, g_free);
-    grounds_end_at(search->match->grounds, search->context->now + DUMP_NOTICED_SECONDS);
+    answer_inputs_end_at(search->match->inputs, search->context->now + DUMP_NOTICED_SECONDS);
     return package->registry ||
            advisory_store_find(store, package, search->context->now, knowledge->advisories,
                                &knowledge->are_whole, error);
@@ -204,13 +204,13 @@ static gboolean follow_clue(Store *store, Search *search, GError **error)
     if (!start_knowledge(store, search, error))
         return FALSE;
     if (search->clue == CLUE_ID) {
-        grounds_add_name(search->match->grounds, value);
+        answer_inputs_add_name(search->match->inputs, value);
         g_autoptr(Entry) entry = NULL;
         return entry_store_get(store, value, &entry, error) &&
                (!entry || consider(entry, search, error));
     }
     g_autofree char *key = lookup_target_key(search->target, search->clue);
-    grounds_add_name(search->match->grounds, key);
+    answer_inputs_add_name(search->match->inputs, key);
     EntryQuery query = {.include_private = TRUE, .key = key, .sort = SORT_ID};
     return entry_query_each(store, &query, consider, search, error);
 }
@@ -265,7 +265,7 @@ LookupMatch *lookup_find(Store *store, const char *target, const char *kind, con
         return NULL;
     g_autoptr(LookupMatch) match = g_new0(LookupMatch, 1);
     match->others = json_array();
-    match->grounds = grounds_new();
+    match->inputs = answer_inputs_new();
     g_autoptr(GArray) asked = namings_of_target(target, parsed);
     g_auto(Search) search = {parsed, kind, policy, context, asked, .match = match};
     for (; search.clue < CLUE_COUNT; search.clue++)
@@ -284,6 +284,6 @@ void lookup_match_free(LookupMatch *match)
         return;
     drop_entry(match);
     json_decref(match->others);
-    grounds_free(match->grounds);
+    answer_inputs_free(match->inputs);
     g_free(match);
 }

@@ -1,8 +1,8 @@
 /* Finding the entry that answers for an id, a URL, a package or a digest, in any Store. */
 #pragma once
 
+#include "app/answer_inputs.h"
 #include "app/app.h"
-#include "app/grounds.h"
 #include "rules/policy/ruling.h"
 
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
     Evidence *evidence;     /* never NULL */
     const char *matched_by; /* such as "id", "endpoint" or "package" */
     json_t *others;         /* the ids of the first few other public entries that match */
-    Grounds *grounds;       /* of the match, and of a ruling on it */
+    AnswerInputs *inputs;   /* of the match, and of a ruling on it */
 } LookupMatch;
 
 /* `target` is an id, a registry name, a repository or endpoint URL, a digest, an image, or a

@@ -26,12 +26,12 @@ static char *figure_of(const Entry *entry, BadgeKind kind)
     return g_strdup(trust.is_scored ? "no evidence yet" : "not scored");
 }
 
-Badge *badge_new(App *app, const Entry *entry, BadgeKind kind, Grounds *grounds)
+Badge *badge_new(App *app, const Entry *entry, BadgeKind kind, AnswerInputs *inputs)
 {
     g_autoptr(json_t) warnings = entry_warnings(entry);
     const char *caveat = "";
     const char *colour = trust_is_measured(entry) ? MEASURED_COLOUR : NEUTRAL_COLOUR;
-    if (entry_is_denied(app, entry, grounds)) {
+    if (entry_is_denied(app, entry, inputs)) {
         caveat = ", do not use";
         colour = DENIED_COLOUR;
     } else if (entry->decided_state == STATE_LEGACY) {

@@ -1,8 +1,8 @@
 /* What an entry's badges say, and their two forms. */
 #pragma once
 
+#include "app/answer_inputs.h"
 #include "app/app.h"
-#include "app/grounds.h"
 
 typedef enum {
     BADGE_TRUST,
@@ -20,8 +20,8 @@ typedef struct {
     char *description;  /* all of it as a sentence, for those who cannot see it */
 } Badge;
 
-/* `grounds`, which may be NULL, is told when the verdict could change. */
-Badge *badge_new(App *app, const Entry *entry, BadgeKind kind, Grounds *grounds);
+/* `inputs`, which may be NULL, is told when the verdict could change. */
+Badge *badge_new(App *app, const Entry *entry, BadgeKind kind, AnswerInputs *inputs);
 void badge_free(Badge *badge);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Badge, badge_free)
 

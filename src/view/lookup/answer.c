@@ -11,10 +11,10 @@
 #include "rules/policy/target.h"
 
 static json_t *ruling_on(const Policy *policy, const Evidence *evidence, Instant now,
-                         Grounds *grounds)
+                         AnswerInputs *inputs)
 {
     g_autoptr(Ruling) ruling = policy_rule(policy, &(PolicySubject){evidence}, now);
-    grounds_end_at(grounds, ruling->holds_until);
+    answer_inputs_end_at(inputs, ruling->holds_until);
     return ruling_json(ruling, now);
 }
 
@@ -108,9 +108,9 @@ static json_t *answer_target(App *app, const Policy *policy, const Question *que
     if (!match)
         return NULL;
 
-    grounds_add_all(question->grounds, match->grounds);
+    answer_inputs_add_all(question->inputs, match->inputs);
     json_t *entry = match->document;
-    json_t *answer = ruling_on(policy, match->evidence, context.now, question->grounds);
+    json_t *answer = ruling_on(policy, match->evidence, context.now, question->inputs);
     add_match(answer, app, match, entry);
     add_release(answer, app, question->target, match);
     if (question->with_entry) {
@@ -153,7 +153,7 @@ json_t *launch_answer(App *app, const Policy *policy, const Launch *launch,
         /* No entry has this id, so a launch that names nothing is unknown. */
         const char *target = targets->pdata[i] ? targets->pdata[i] : "id:-";
         Question part = {target, i == 0 ? question->kind : NULL, question->with_entry,
-                         question->grounds};
+                         question->inputs};
         g_autoptr(json_t) answer = answer_target(app, policy, &part, error);
         if (!answer)
             return NULL;
@@ -180,6 +180,6 @@ json_t *lookup_answer(App *app, const Policy *policy, const Question *question, 
         launch->packages->len == 0 && !launch->bridged ? launch_line_target(text) : NULL;
     return launch_answer(app, policy, launch,
                          &(Question){command, question->kind ? question->kind : KIND_MCP,
-                                     question->with_entry, question->grounds},
+                                     question->with_entry, question->inputs},
                          error);
 }

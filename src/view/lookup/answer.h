@@ -6,9 +6,9 @@
 
 typedef struct {
     const char *target;
-    const char *kind;    /* preferred; may be NULL */
-    gboolean with_entry; /* adds `entry`, `disowned`, `policy` and `decisions`, for a gate */
-    Grounds *grounds;    /* is told what the answer rests on; may be NULL */
+    const char *kind;     /* preferred; may be NULL */
+    gboolean with_entry;  /* adds `entry`, `disowned`, `policy` and `decisions`, for a gate */
+    AnswerInputs *inputs; /* is told what the answer rests on; may be NULL */
 } Question;
 
 /* {verdict, reasons, undecided, evidence, id, kind, matched_by, others, url, attestation_url,

@@ -10,8 +10,8 @@ static Reply *reply_badge(const Request *request, const char *id, BadgeKind kind
     if (!entry)
         return NULL;
     RuleContext rules = app_rule_context(request->app);
-    grounds_add_entry(request->grounds, entry, &rules);
-    g_autoptr(Badge) badge = badge_new(request->app, entry, kind, request->grounds);
+    answer_inputs_add_entry(request->inputs, entry, &rules);
+    g_autoptr(Badge) badge = badge_new(request->app, entry, kind, request->inputs);
     g_autofree char *image = as_image ? badge_svg(badge) : NULL;
     g_autoptr(json_t) data = as_image ? NULL : badge_for_shields(badge);
     return as_image ? reply_text("image/svg+xml; charset=utf-8", image) : reply_json(data);
@@ -28,7 +28,7 @@ static Reply *reply_grade(const Request *request, gboolean as_image, GError **er
     if (entry)
         return reply_badge(request, id, BADGE_GRADE, as_image, error);
 
-    grounds_add_name(request->grounds, id);
+    answer_inputs_add_name(request->inputs, id);
     g_autofree char *whole_id = g_strconcat(id, GRADE_BADGE_ENDING, NULL);
     Reply *reply = reply_badge(request, whole_id, BADGE_TRUST, as_image, NULL);
     return reply ? reply : reply_badge(request, id, BADGE_GRADE, as_image, error);

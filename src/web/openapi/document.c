@@ -73,7 +73,7 @@ static Reply *answer(Request *request, GError **error)
         "servers", "url", site ? site : "/", "tags", member_get(source, "tags"), "paths",
         describe_paths(source), "components", "schemas", describe_schemas(source), "responses",
         operation_shared_responses(source), "securitySchemes", member_get(source, "security"));
-    grounds_add_store(request->grounds);
+    answer_inputs_add_store(request->inputs);
     return reply_json(document);
 }
 

@@ -27,7 +27,7 @@ static Reply *get_sitemap(Request *request, GError **error)
     g_autoptr(FILE) file = file_scratch(error);
     if (!file || !sitemap_write(request->app, pages, part, file, error))
         return NULL;
-    grounds_add_store(request->grounds);
+    answer_inputs_add_store(request->inputs);
     return reply_file("application/xml; charset=utf-8", g_steal_pointer(&file), error);
 }
 

@@ -12,7 +12,7 @@ static Reply *reply_written(Request *request, gboolean (*write)(App *, FILE *, G
     g_autoptr(FILE) file = file_scratch(error);
     if (!file || !write(request->app, file, error))
         return NULL;
-    grounds_add_store(request->grounds);
+    answer_inputs_add_store(request->inputs);
     return reply_file("application/json", g_steal_pointer(&file), error);
 }
 
@@ -83,7 +83,7 @@ static Reply *get_csv(Request *request, GError **error)
     roster_export_header(file);
     if (!entry_query_each(request->app->store, &query, write_csv_row, file, error))
         return NULL;
-    grounds_add_store(request->grounds);
+    answer_inputs_add_store(request->inputs);
     Reply *reply = reply_file("text/csv; charset=utf-8", g_steal_pointer(&file), error);
     if (reply)
         reply_set_header(reply, "Content-Disposition", "attachment; filename=\"entries.csv\"");

@@ -43,7 +43,7 @@ static Reply *get_entry(Request *request, GError **error)
     if (!entry)
         return NULL;
     RuleContext context = app_rule_context(request->app);
-    grounds_add_entry(request->grounds, entry, &context);
+    answer_inputs_add_entry(request->inputs, entry, &context);
     g_autoptr(json_t) document = entry_document(entry, &context);
     return reply_json(document);
 }

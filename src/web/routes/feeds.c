@@ -8,7 +8,7 @@ static gboolean read_query(const Request *request, FeedQuery *query, Entry **ent
     const char *id = request_parameter(request, "id");
     if (id && !(*entry = find_public_entry(request->app, id, error)))
         return FALSE;
-    grounds_add_store(request->grounds);
+    answer_inputs_add_store(request->inputs);
     *query = (FeedQuery){*entry, request_query(request, "kind"), request_query(request, "cursor")};
     return TRUE;
 }

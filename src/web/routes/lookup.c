@@ -8,7 +8,7 @@ static Reply *look_up(Request *request, GError **error)
     if (include && !text_equal(include, "entry"))
         return fail_null(error, ERROR_INPUT, "include can only be 'entry'");
     Question question = {request_query(request, "target"), request_query(request, "kind"),
-                         .with_entry = include != NULL, .grounds = request->grounds};
+                         .with_entry = include != NULL, .inputs = request->inputs};
     g_autoptr(Policy) policy = lookup_policy(request->app, error);
     g_autoptr(json_t) answer =
         policy ? lookup_answer(request->app, policy, &question, error) : NULL;

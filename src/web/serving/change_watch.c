@@ -250,14 +250,14 @@ void change_watch_stop(ChangeWatch *watch)
     g_free(watch);
 }
 
-Validity change_watch_validity(const ChangeWatch *watch, const Grounds *grounds, Moment began)
+Validity change_watch_validity(const ChangeWatch *watch, const AnswerInputs *inputs, Moment began)
 {
     /* The rules count time in whole seconds, so any answer holds to the end of its own. */
-    Validity validity = {began.generation, grounds->are_stated ? grounds->until : began.now + 1};
-    if (grounds->is_whole_store)
+    Validity validity = {began.generation, inputs->are_stated ? inputs->until : began.now + 1};
+    if (inputs->is_whole_store)
         return validity;
-    for (size_t i = 0; i < json_array_size(grounds->names); i++) {
-        guint32 slot = slot_of(watch, json_string_value(json_array_get(grounds->names, i)));
+    for (size_t i = 0; i < json_array_size(inputs->names); i++) {
+        guint32 slot = slot_of(watch, json_string_value(json_array_get(inputs->names, i)));
         guint32 place = 0;
         while (place < validity.slot_count && validity.slots[place] != slot)
             place++;

@@ -2,8 +2,8 @@
  * may share it. */
 #pragma once
 
+#include "app/answer_inputs.h"
 #include "app/app.h"
-#include "app/grounds.h"
 #include "web/serving/outage.h"
 
 typedef struct ChangeWatch ChangeWatch;
@@ -17,7 +17,7 @@ enum {
     MAX_VALIDITY_SLOTS = 7
 };
 
-/* An answer's grounds, in a form that is small and quick to check. */
+/* An answer's inputs, in a form that is small and quick to check. */
 typedef struct {
     guint64 generation;
     Instant until;
@@ -36,7 +36,7 @@ Moment change_watch_look(ChangeWatch *watch);
 void change_watch_expect_change(ChangeWatch *watch);
 
 /* For an answer that was made after `began`. */
-Validity change_watch_validity(const ChangeWatch *watch, const Grounds *grounds, Moment began);
+Validity change_watch_validity(const ChangeWatch *watch, const AnswerInputs *inputs, Moment began);
 
 /* Whether the answer is true for a request that came at that moment. */
 gboolean change_watch_is_valid(const ChangeWatch *watch, const Validity *validity, Moment asked);

@@ -47,7 +47,7 @@ static void free_pool(gpointer pool)
 }
 
 static Reply *ask_route(Dispatcher *dispatcher, const Exchange *exchange, Answerer answerer,
-                        Grounds *grounds)
+                        AnswerInputs *inputs)
 {
     if (outage_is_on(dispatcher->outage))
         return reply_problem(MHD_HTTP_SERVICE_UNAVAILABLE, OUT_OF_REACH);
@@ -62,7 +62,7 @@ static Reply *ask_route(Dispatcher *dispatcher, const Exchange *exchange, Answer
     }
     const Reporter *reporter = &dispatcher->app->reporter;
     app->reporter = (Reporter){reporter->notice, NULL, reporter->data};
-    Reply *reply = exchange_ask(exchange, answerer, app, grounds);
+    Reply *reply = exchange_ask(exchange, answerer, app, inputs);
     if (store_is_lost(app->store))
         outage_note_failure(dispatcher->outage, began_ms);
     else if (g_async_queue_length(dispatcher->idle_apps) < MAX_IDLE_APPS)
@@ -83,10 +83,10 @@ static void answer_anew(Dispatcher *dispatcher, Exchange *exchange)
 static void answer_and_keep(Dispatcher *dispatcher, Exchange *exchange)
 {
     Moment began = change_watch_look(dispatcher->watch);
-    g_autoptr(Grounds) grounds = grounds_new();
-    g_autoptr(Reply) reply = ask_route(dispatcher, exchange, route_answer, grounds);
+    g_autoptr(AnswerInputs) inputs = answer_inputs_new();
+    g_autoptr(Reply) reply = ask_route(dispatcher, exchange, route_answer, inputs);
     exchange->prepared = prepared_reply_new(reply, exchange->route, exchange->accepts_gzip);
-    Validity validity = change_watch_validity(dispatcher->watch, grounds, began);
+    Validity validity = change_watch_validity(dispatcher->watch, inputs, began);
     if (exchange->prepared)
         reply_cache_offer(dispatcher->cache, &exchange->key, reply, exchange->prepared, &validity);
 }

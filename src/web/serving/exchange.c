@@ -151,7 +151,7 @@ static enum MHD_Result add_query(void *query, G_GNUC_UNUSED enum MHD_ValueKind k
     return MHD_YES;
 }
 
-Reply *exchange_ask(const Exchange *exchange, Answerer answer, App *app, Grounds *grounds)
+Reply *exchange_ask(const Exchange *exchange, Answerer answer, App *app, AnswerInputs *inputs)
 {
     g_autoptr(json_t) headers = json_object();
     g_autoptr(json_t) query = json_object();
@@ -161,7 +161,7 @@ Reply *exchange_ask(const Exchange *exchange, Answerer answer, App *app, Grounds
         exchange->body ? g_bytes_new_static(exchange->body->data, exchange->body->len) : NULL;
     ShortText client = address_text(&exchange->client);
     return answer(&(Request){app, exchange->method, exchange->path, query, headers, body,
-                             client.text, .grounds = grounds});
+                             client.text, .inputs = inputs});
 }
 
 static gboolean may_hold_reply(Exchange *exchange)

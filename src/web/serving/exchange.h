@@ -42,8 +42,8 @@ Address exchange_find_client(const Exchange *exchange, const GArray *proxies);
 /* Such as route_answer(). */
 typedef Reply *(*Answerer)(Request *request);
 
-/* Asks the routes. `grounds` may be NULL. The caller frees. */
-Reply *exchange_ask(const Exchange *exchange, Answerer answer, App *app, Grounds *grounds);
+/* Asks the routes. `inputs` may be NULL. The caller frees. */
+Reply *exchange_ask(const Exchange *exchange, Answerer answer, App *app, AnswerInputs *inputs);
 
 /* Makes the reply a problem document, with Retry-After unless `wait_seconds` is 0. */
 void exchange_refuse(Exchange *exchange, unsigned status, const char *detail, gint64 wait_seconds);
