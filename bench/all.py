@@ -43,6 +43,7 @@ BENCHMARKS = {
     "backup": Benchmark("backup.py", str(QUICK_ENTRIES)),
     "gate": Benchmark("gate.py"),
     "guard": Benchmark("guard.py", "500"),
+    "uses": Benchmark("uses.py", "500"),
     "reviews": Benchmark("reviews.py"),
 }
 

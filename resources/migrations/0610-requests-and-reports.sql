@@ -32,6 +32,7 @@ CREATE TABLE use_things (
     fingerprint {key} NOT NULL UNIQUE,
     kind TEXT NOT NULL,
     target TEXT,
+    target_digest {key},
     purl TEXT,
     url TEXT,
     digest TEXT
@@ -54,3 +55,12 @@ CREATE TABLE use_places (
     PRIMARY KEY (thing, report, place)
 ) {without_rowid};
 CREATE INDEX use_places_by_report ON use_places (report);
+
+-- How many of the reports that are kept have each target, so that an overview reads none of them.
+CREATE TABLE use_counts (
+    target_digest {key} PRIMARY KEY,
+    target TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    projects BIGINT NOT NULL,
+    machines BIGINT NOT NULL
+) {without_rowid};

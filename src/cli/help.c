@@ -44,6 +44,7 @@ void help_print_overview(void)
     } readers[] = {
         {"Vet and pin what your team runs",
          {"inspect", "scan", "lookup", "approve", "gate", "guard"}},
+        {"Decide once for a company", {"inventory", "allow", "block", "uses", "allowlist"}},
         {"Run a registry",
          {"import", "sync", "refresh", "serve", "search", "show", "status", "backup"}},
         {"Publish an agent, a server or a skill", {"verify", "submit", "explain"}},

@@ -1,7 +1,6 @@
 """The manual says what the program does. The team's tutorial is run in test_gate.py."""
 
 import re
-import shlex
 import subprocess
 import sys
 
@@ -9,6 +8,7 @@ import pytest
 
 from support.http_server import HttpServer
 from support.listings import site_routes
+from support.manual import run_blocks
 from support.program import BINARY, ROOT, Assay
 from support.publisher import CHALLENGE, allow_local_proofs
 
@@ -17,13 +17,7 @@ PAGES = {page: page.read_text() for page in [*ROOT.glob("*.md"), *ROOT.glob("doc
 
 
 def follow(page, assay, **variables):
-    """Runs a page's sh blocks as one script, which stops at the first failure."""
-    blocks = re.findall(r"^```sh\n(.*?)^```", PAGES[ROOT / "docs" / page], re.M | re.S)
-    script = f'assay() {{ {shlex.join(assay.command())} "$@"; }}\n' + "".join(blocks)
-    done = subprocess.run(["bash", "-ec", script], cwd=assay.folder, env=assay.environment(variables),
-                          stdin=subprocess.DEVNULL, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+    return run_blocks(PAGES[ROOT / "docs" / page], assay, **variables)
 
 
 def test_the_operators_path_runs(assay):

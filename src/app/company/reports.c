@@ -116,7 +116,7 @@ json_t *report_take(App *app, const char *holder, const json_t *report, GError *
             g_prefix_error(error, "item %zu: ", i + 1);
             return NULL;
         }
-    if (!transaction_commit(transaction, error))
+    if (!use_store_end_report(app->store, number, error) || !transaction_commit(transaction, error))
         return NULL;
     member_set(head, "items", json_integer((json_int_t)json_array_size(items)));
     member_set(head, "expires_at",

@@ -134,7 +134,8 @@ json_t *uses_overview(App *app, UsesFilter filter, const char *cursor, int limit
     g_autoptr(json_t) tally =
         policy && paging_read_offset(cursor, &next, error) &&
                 use_store_count_reports(app->store, reports_since(app), &reports, error)
-            ? use_store_tally(app->store, reports_since(app), error)
+            ? use_store_tally(app->store, reports_since(app),
+                              filter == USES_ALL ? next + limit + 1 : G_MAXINT64, error)
             : NULL;
     if (!tally)
         return NULL;

@@ -8,6 +8,35 @@
 #define OF_REPORTER " FROM use_reports WHERE name = $1 AND kind = $2 AND holder = $3"
 #define IS_UNUSED(thing) "NOT EXISTS (SELECT 1 FROM use_places p WHERE p.thing = " thing ")"
 
+/* A row of use_counts, times `sign`, for each target in the reports that `which` chooses. */
+#define COUNTS_OF(sign, which)                                                                     \
+    "SELECT t.target_digest, min(t.target), min(t.kind),"                                          \
+    " " sign "count(DISTINCT CASE r.kind WHEN 'project' THEN r.number END) AS projects,"           \
+    " " sign "count(DISTINCT CASE r.kind WHEN 'machine' THEN r.number END) AS machines"            \
+    " FROM use_reports r CROSS JOIN use_places p CROSS JOIN use_things t"                          \
+    " WHERE " which " AND p.report = r.number AND t.number = p.thing"                              \
+    " AND t.target IS NOT NULL GROUP BY t.target_digest"
+#define ADD_COUNTS(sign)                                                                           \
+    "INSERT INTO use_counts (target_digest, target, kind, projects, machines) " COUNTS_OF(         \
+        sign, "r.number = $1") " ON CONFLICT (target_digest) DO UPDATE SET projects = "            \
+                               "use_counts.projects + excluded.projects,"                          \
+                               " machines = use_counts.machines + excluded.machines"
+
+static gboolean uncount_report(Store *store, const SqlValue *report, GError **error)
+{
+    return sql_send(store, ADD_COUNTS("-"), report, error) &&
+           sql_send(store,
+                    "DELETE FROM use_counts WHERE projects + machines = 0 AND target_digest IN"
+                    " (SELECT t.target_digest FROM use_places p CROSS JOIN use_things t"
+                    " WHERE p.report = $1 AND t.number = p.thing)",
+                    report, error);
+}
+
+gboolean use_store_end_report(Store *store, gint64 report, GError **error)
+{
+    return sql_send(store, ADD_COUNTS(""), SQL_VALUES(sql_integer(report)), error);
+}
+
 /* Only the things of these reports can have become unused. */
 static gboolean remove_reports(Store *store, const char *sql, const SqlValue *values,
                                GError **error)
@@ -15,6 +44,8 @@ static gboolean remove_reports(Store *store, const char *sql, const SqlValue *va
     g_autoptr(SqlRows) reports = sql_query(store, sql, values, error);
     while (reports && sql_next(reports)) {
         const SqlValue *report = SQL_VALUES(sql_integer(sql_get_integer(reports, 0)));
+        if (!uncount_report(store, report, error))
+            return FALSE;
         g_autoptr(SqlRows) things = sql_query(
             store, "DELETE FROM use_places WHERE report = $1 RETURNING thing", report, error);
         while (things && sql_next(things)) {
@@ -70,12 +101,15 @@ static gboolean find_or_add_thing(Store *store, const UsedThing *thing, gint64 *
         return FALSE;
     if (*number)
         return TRUE;
+    g_autoptr(json_t) target = json_pack("[s?]", thing->target);
+    Digest target_digest = digest_json(target);
     if (!sql_fetch_integer(store,
-                           "INSERT INTO use_things (fingerprint, kind, target, purl, url, digest)"
-                           " VALUES ($1, $2, $3, $4, $5, $6) RETURNING number",
+                           "INSERT INTO use_things (fingerprint, kind, target, purl, url, digest,"
+                           " target_digest) VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING number",
                            SQL_VALUES(sql_text(fingerprint.hex), sql_text(thing->kind),
                                       sql_text(thing->target), sql_text(thing->purl),
-                                      sql_text(thing->url), sql_text(thing->digest)),
+                                      sql_text(thing->url), sql_text(thing->digest),
+                                      sql_text(target_digest.hex)),
                            number, error))
         return FALSE;
     for (guint i = 0; i < thing->names->len; i++) {
@@ -136,17 +170,19 @@ json_t *use_store_places(Store *store, const json_t *things, Instant since, GErr
         SQL_VALUES(sql_text(list), sql_integer(since)), columns, error);
 }
 
-json_t *use_store_tally(Store *store, Instant since, GError **error)
+/* Reports that have expired are still counted until a job removes them. */
+json_t *use_store_tally(Store *store, Instant since, gint64 limit, GError **error)
 {
     static const Column columns[] = {
         {"target"}, {"kind"}, {"projects", COLUMN_INTEGER}, {"machines", COLUMN_INTEGER}, {0}};
     return select_objects(
         store,
-        "SELECT t.target, min(t.kind), count(DISTINCT CASE r.kind WHEN 'project' THEN r.number "
-        "END),"
-        " count(DISTINCT CASE r.kind WHEN 'machine' THEN r.number END)"
-        " FROM use_things t CROSS JOIN use_places p CROSS JOIN use_reports r"
-        " WHERE p.thing = t.number AND r.number = p.report AND r.reported_at >= $1"
-        " AND t.target IS NOT NULL GROUP BY t.target ORDER BY count(DISTINCT r.number) DESC, 1",
-        SQL_VALUES(sql_integer(since)), columns, error);
+        "SELECT * FROM (SELECT c.target, c.kind, c.projects - coalesce(x.projects, 0) AS projects,"
+        " c.machines - coalesce(x.machines, 0) AS machines FROM use_counts c"
+        " LEFT JOIN (" COUNTS_OF(
+            "", "r.reported_at < $1") ") x"
+                                      " ON x.target_digest = c.target_digest) counts"
+                                      " WHERE projects + machines > 0 ORDER BY projects + machines "
+                                      "DESC, target LIMIT $2",
+        SQL_VALUES(sql_integer(since), sql_integer(limit)), columns, error);
 }

@@ -24,6 +24,9 @@ MUST_CHECK gboolean use_store_begin_report(Store *store, const UseReporter *repo
 MUST_CHECK gboolean use_store_add(Store *store, gint64 report, gint64 place, const UsedThing *thing,
                                   const char *name, const char *file, GError **error);
 
+/* Counts it, once it has all its things. */
+MUST_CHECK gboolean use_store_end_report(Store *store, gint64 report, GError **error);
+
 /* Removes the reports made before then, and the things that no report has any more. */
 MUST_CHECK gboolean use_store_expire(Store *store, Instant before, GError **error);
 
@@ -39,4 +42,4 @@ MUST_CHECK json_t *use_store_places(Store *store, const json_t *things, Instant 
                                     GError **error);
 
 /* [{target, kind, projects, machines}], the most used first. */
-MUST_CHECK json_t *use_store_tally(Store *store, Instant since, GError **error);
+MUST_CHECK json_t *use_store_tally(Store *store, Instant since, gint64 limit, GError **error);

@@ -19,6 +19,7 @@ def test_uses_names_everyone_whom_a_block_would_reach(each_database):
     with assay.serve("--no-jobs") as site:
         reporter = Reporter(assay, site)
         reporter.send("shop", {"purl": "pkg:npm/notes@1.0.0", "files": [".mcp.json"]}, {"purl": "pkg:npm/clock@1.0.0"})
+        reporter.send("wiki", {"purl": "pkg:npm/clock@1.0.0"}, {"purl": "pkg:npm/gone@1.0.0"})
         reporter.send("wiki", {"purl": "pkg:npm/notes@2.0.0"}, {"purl": "pkg:npm/evil@1.0.0"})
         reporter.send("open", {"purl": "pkg:npm/notes", "targets": ["npm:notes@^2"]}, {"purl": "pkg:npm/clock@1.0.0"})
         reporter.send("ana@laptop", {"url": URL + "?key=SECRET"}, reporter="machine")
@@ -50,12 +51,14 @@ def test_a_report_replaces_only_its_senders_last_and_expires(assay):
         reporter.send("shop", *[{}] * 2001, status=400)
         reporter.send("third", status=409)
     assert (users(assay, "npm:old"), users(assay, "npm:new"), users(assay, "npm:lost")) == ([], ["shop"], [])
+    assert [(each["target"], each["projects"]) for each in assay.json("uses")["things"]] == [("pkg:npm/new@1.0.0", 1)]
     assert users(assay, "npm:new", "--as-of", "2999-01-01") == []
+    assert assay.json("uses", "--as-of", "2999-01-01")["things"] == []
     with sqlite3.connect(assay.data / "assay.db") as database:
         database.execute("UPDATE use_reports SET reported_at = reported_at - 31 * 86400")
     assay.run("refresh")
     with sqlite3.connect(assay.data / "assay.db") as database:
-        for table in ("use_reports", "use_places", "use_things", "use_names"):
+        for table in ("use_reports", "use_places", "use_things", "use_names", "use_counts"):
             assert database.execute(f"SELECT count(*) FROM {table}").fetchone() == (0,)
 
 

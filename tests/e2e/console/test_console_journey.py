@@ -1,73 +1,21 @@
 """An operator's day in Chromium, on real data."""
 
 import pytest
-from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.common.by import By
-from selenium.webdriver.support.expected_conditions import staleness_of
-from selenium.webdriver.support.ui import Select, WebDriverWait
 
-from support.accessibility import serious_violations
 from support.console import new_token, probed_draft
-from support.program import STARTER_ROSTER, TIMEOUT
+from support.hands import hands_on
+from support.program import STARTER_ROSTER
 from support.publisher import Publisher, allow_local_proofs
 from support.reviews import import_reviews
 
 MARKUP = '<img src=x onerror="document.title=1"> & </textarea>'
 
 
-class Hands:
-    """Works the pages by what they say, and has axe-core look at each kind of page once."""
-
-    def __init__(self, browser):
-        self.browser = browser
-        self.violations = []
-
-    @property
-    def text(self):
-        return self.find("//main").text
-
-    def find(self, path):
-        return self.browser.find_element(By.XPATH, path)
-
-    def audit(self, name):
-        assert self.browser.find_elements(By.CSS_SELECTOR, "main img") == []
-        overflow = self.browser.execute_script("return document.documentElement.scrollWidth - innerWidth")
-        assert overflow <= 0, f"{name} is wider than the window"
-        self.violations += serious_violations(self.browser)
-
-    def leave_by(self, element):
-        element.click()
-        # While a page is being replaced, the driver may give an error of no particular kind.
-        WebDriverWait(self.browser, TIMEOUT, 0.02, [WebDriverException]).until(staleness_of(element))
-
-    def follow(self, label):
-        self.leave_by(self.find(f'//main//a[contains(., "{label}")]'))
-
-    def press(self, label, within="", **fields):
-        """`within` is the heading of the card that has the button."""
-        card = f'//*[h2[contains(., "{within}")]]' if within else ""
-        button = self.find(f'//main{card}//button[normalize-space() = "{label}"]')
-        for name, value in fields.items():
-            field = button.find_element(By.XPATH, f'ancestor::form//*[@name = "{name}"]')
-            if field.tag_name == "select":
-                Select(field).select_by_visible_text(value)
-            else:
-                field.send_keys(value)
-        self.leave_by(button)
-
-    def open_queue(self, title):
-        self.follow("Overview")
-        self.leave_by(self.find(f'//ul[@class = "queues"]//a[contains(., "{title}")]'))
-        self.audit(title)
-
-
 @pytest.fixture
 def hands(browser):
-    size = browser.get_window_size()
-    browser.set_window_size(500, 900)
-    yield Hands(browser)
-    browser.execute_cdp_cmd("Network.clearBrowserCookies", {})
-    browser.set_window_size(size["width"], size["height"])
+    with hands_on(browser) as hands:
+        yield hands
 
 
 def test_an_operator_works_through_every_queue(assay, hands):
