@@ -23,10 +23,36 @@ static Positions ordered_words(const Grammar *grammar, Sentence *sentence)
     return sentence->ordered;
 }
 
+static guint place_of(const Word *word)
+{
+    return (guint)((guintptr)word / sizeof(void *) * 0x9E3779B1 >> 16) % WORD_PLACES;
+}
+
+static void index_word(Sentence *sentence, const Word *word, guint at)
+{
+    if (!word)
+        return;
+    sentence->places[place_of(word)] |= position(at);
+    for (guint i = 0; i < G_N_ELEMENTS(word->ideas.bits); i++)
+        sentence->ideas.bits[i] |= word->ideas.bits[i];
+}
+
+static void index_sentence(Sentence *sentence)
+{
+    if (sentence->is_indexed)
+        return;
+    sentence->is_indexed = TRUE;
+    memset(sentence->places, 0, offsetof(Sentence, pauses) - offsetof(Sentence, places));
+    for (guint at = 0; at < sentence->count; at++) {
+        index_word(sentence, sentence->meanings[at].spelt, at);
+        index_word(sentence, sentence->meanings[at].general, at);
+    }
+}
+
 static Positions after_word(const Sentence *sentence, const Word *word, Positions from)
 {
     Positions found = 0;
-    for (from &= sentence_words(sentence); from;) {
+    for (from &= sentence->places[place_of(word)]; from;) {
         guint at = positions_take(&from);
         if (sentence->meanings[at].spelt == word || sentence->meanings[at].general == word)
             found |= position(at + 1);
@@ -97,8 +123,12 @@ static gboolean may_begin(const Grammar *grammar, const Sentence *sentence, cons
 static Positions after_idea(const Grammar *grammar, Sentence *sentence, const Idea *idea,
                             Positions from)
 {
-    if (!idea)
+    if (!idea || !(idea->begins_anywhere || marks_have(&sentence->ideas, idea->number)))
         return 0;
+    IdeaMemo *known = &sentence->memos[idea->number % REMEMBERED_IDEAS];
+    if (known->idea == idea && known->from == from)
+        return known->found;
+    Positions asked = from;
     if (!idea->begins_anywhere) {
         Positions untried = from & sentence_words(sentence);
         for (from = 0; untried;) {
@@ -114,16 +144,19 @@ static Positions after_idea(const Grammar *grammar, Sentence *sentence, const Id
             reached = after_step(grammar, sentence, &phrase->steps[j], reached);
         found |= reached;
     }
+    *known = (IdeaMemo){idea, asked, found};
     return found;
 }
 
 gboolean sentence_has(const Grammar *grammar, Sentence *sentence, const Idea *idea)
 {
+    index_sentence(sentence);
     return after_idea(grammar, sentence, idea, sentence_words(sentence)) != 0;
 }
 
 Span sentence_find(const Grammar *grammar, Sentence *sentence, const Idea *idea)
 {
+    index_sentence(sentence);
     guint first = 0, last = sentence->count - 1;
     Positions ends = 0;
     while (!(ends = after_idea(grammar, sentence, idea, position(first))) && first < last)

@@ -32,17 +32,31 @@ typedef enum {
     TRAIT_COUNT,
 } Trait;
 
+#define WORD_PLACES 256
+#define REMEMBERED_IDEAS 32
+
+typedef struct {
+    const void *idea;
+    Positions from, found;
+} IdeaMemo;
+
 typedef struct {
     const char *text;
     guint count;
     Span spans[SENTENCE_WORDS];
     Meaning meanings[SENTENCE_WORDS];
+
+    /* These only save work, and are filled when the first phrase is tried. */
+    Positions places[WORD_PLACES]; /* of its words, by a hash of each */
+    Marks ideas;                   /* that may begin with one of its words */
+    IdeaMemo memos[REMEMBERED_IDEAS];
+
     Positions pauses; /* its two ends, and wherever a clause begins */
     Positions inflected, unspaced, names;
     Positions traits[TRAIT_COUNT];
     Clues clues;
 
-    gboolean knows_mood;
+    gboolean is_indexed, knows_mood;
     Positions ordered; /* where a verb would be an order */
 } Sentence;
 
