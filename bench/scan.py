@@ -1,4 +1,5 @@
-"""`assay scan` as a whole command: against AgentShield on a corpus of real skills, and against sha256sum on 100 MB.
+"""`assay scan` as a whole command: against AgentShield on a corpus of real skills, against Cisco's skill scanner on
+whole skill folders, and against sha256sum on 100 MB.
 
 The two sides of each comparison take turns, and medians are compared. Both engines must give the same findings.
 Exits 1 if a target is missed.
@@ -94,6 +95,29 @@ def against_agentshield(corpus: Path, peer: Path, folder: Path, rounds: int) -> 
     return judge("The corpus", f"{ratio:.1f} times as fast as agentshield", "at least 20", ratio >= 20)
 
 
+def against_cisco(folders: Path, peers: Path, folder: Path, rounds: int) -> bool:
+    """The peer takes minutes, so it runs once: in one process, with no model and no network."""
+    skills = sorted(path.parent for path in folders.rglob("SKILL.md") if not path.is_symlink())
+    command = [str(BINARY), "--offline", "scan", "--json", *map(str, skills)]
+    runs = [time_once(command, folder, folder / "ours.out") for _ in range(rounds + 1)][1:]
+    ours = Run(median(run.seconds for run in runs), median(run.processor_seconds for run in runs))
+    if len(json.loads((folder / "ours.out").read_text())["skills"]) < len(skills):
+        sys.exit("assay did not scan every skill")
+
+    (folder / "paths").write_text("".join(f"{skill}\n" for skill in skills))
+    peer = 'exec unshare --map-root-user --net "$0" "$1" skill <paths'
+    script = Path(__file__).resolve().with_name("accuracy_peers.py")
+    theirs = time_once(["sh", "-c", peer, str(peers / "bin" / "python"), str(script)], folder, folder / "theirs.out")
+    if len((folder / "theirs.out").read_text().split()) != len(skills):
+        sys.exit("Cisco's scanner did not judge every skill")
+
+    print(f"{len(skills)} whole skill folders")
+    show("assay", ours)
+    show("Cisco", theirs)
+    ratio = theirs.seconds / ours.seconds
+    return judge("Whole folders", f"{ratio:.0f} times as fast as Cisco's scanner", "at least 50", ratio >= 50)
+
+
 def against_sha256sum(corpus: Path, folder: Path, rounds: int) -> bool:
     originals = sorted(corpus.rglob("SKILL.md"))
     paths: list[Path] = []
@@ -121,6 +145,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", type=Path, default=DATA / "skills", help="a folder of real skills")
     parser.add_argument("--agentshield", type=Path, help=f"its command; by default {PEER} is installed for the run")
+    parser.add_argument("--peers", type=Path, help="a virtual environment with cisco-ai-skill-scanner, to compare with")
+    parser.add_argument("--folders", type=Path, help="whole skill folders for that comparison; by default the corpus")
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     corpus = options.corpus.resolve()
@@ -131,6 +157,9 @@ def main() -> int:
         peer = options.agentshield.absolute() if options.agentshield else install_peer(folder / "peer")
         met = [against_agentshield(corpus, peer, folder, options.rounds),
                against_sha256sum(corpus, folder, options.rounds)]
+        if options.peers:
+            folders = (options.folders or corpus).resolve()
+            met.append(against_cisco(folders, options.peers.absolute(), folder, options.rounds))
     return 0 if all(met) else 1
 
 

@@ -67,7 +67,9 @@ void code_scan_add(CodeScan *scan, const char *path, GBytes *utf8)
         file.snippets = snippets_find(file.text, file.length);
     else if (!g_str_has_suffix(path, ".d.ts"))
         file.language = syntax_of_file(path, file.text, file.length);
-    if (file.language) {
+    if (!file.snippets && !file.language)
+        file.snippets = snippets_of_makefile(path, file.length);
+    if (file.language || g_str_has_suffix(path, ".json")) {
         table_add(&reader->arena, &reader->paths, path, NULL)->branch = scan->files->len;
         add_folders(reader, path);
     }
@@ -138,7 +140,8 @@ static void read_document(Reader *reader, guint32 number)
         groups[family_of(snippet->language)] |= snippet->groups;
     }
     for (Family family = 0; family < FAMILY_COUNT; family++)
-        if (groups_matter(catalogue, groups[family]))
+        if (groups_matter(catalogue, groups[family]) ||
+            (groups[family] && g_array_index(file->snippets, Snippet, 0).is_makefile))
             read_snippets(reader, number, family);
 }
 
@@ -169,6 +172,15 @@ void code_scan_read(CodeScan *scan)
     guint32 number = 0;
     for (; number < scan->files->len && !reader->fault; number++)
         read_file(reader, number, has_sink);
+    read_functions(reader);
+    for (guint32 i = 0; i < scan->files->len && !reader->fault; i++) {
+        SourceFile *file = &reader->files[i];
+        if (!file->is_outdated)
+            continue;
+        file->script = NULL;
+        g_ptr_array_set_size(file->literals, 0);
+        read_file(reader, i, TRUE);
+    }
     read_functions(reader);
     if (reader->fault && number > 0)
         reader->files[number - 1].fault = reader->fault;

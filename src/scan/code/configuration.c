@@ -80,3 +80,30 @@ void read_configuration(Reader *reader, guint32 file, size_t start, size_t end)
     visit(&(Visit){reader, file, text, text + length}, document, "");
     reader->frame = NULL;
 }
+
+static Value *value_of_json(Reader *reader, json_t *json)
+{
+    if (!json_is_array(json) && !json_is_object(json))
+        return word_of(reader, json);
+    Arena *arena = &reader->arena;
+    Value *all = value_new(arena, json_is_array(json) ? SHAPE_LIST : SHAPE_RECORD);
+    size_t i;
+    const char *key;
+    json_t *inner;
+    json_array_foreach(json, i, inner)
+        value_put(arena, all, NULL, value_of_json(reader, inner));
+    json_object_foreach(json, key, inner)
+        value_put(arena, all, arena_text(arena, key, strlen(key)), value_of_json(reader, inner));
+    /* An address is taken from it by its key; all of them together are no destination. */
+    all->marks = mark_set_only(arena, all->marks, json_is_array(json) ? MARKS_ALL : 0);
+    return all;
+}
+
+Value *document_of(Reader *reader, SourceFile *file)
+{
+    if (file && !file->document) {
+        g_autoptr(json_t) json = json_loadb(file->text, file->length, 0, NULL);
+        file->document = value_copy(&reader->arena, value_of_json(reader, json));
+    }
+    return file ? file->document : NULL;
+}

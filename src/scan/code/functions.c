@@ -97,10 +97,14 @@ Value *class_value(Reader *reader, Node *node)
 void call_add(Reader *reader, Call *call, const char *key, Value *value)
 {
     Slot *last = &call->arguments[MAX_ARGUMENTS - 1];
-    if (call->count < MAX_ARGUMENTS)
+    if (call->count < MAX_ARGUMENTS) {
         call->arguments[call->count++] = (Slot){key, value};
-    else
-        *last = (Slot){NULL, value_mix(&reader->arena, last->value, value)};
+        return;
+    }
+    if (!call->listed)
+        call->listed = arguments_from(reader, call, 0, FALSE);
+    value_put(&reader->arena, call->listed, NULL, value);
+    *last = (Slot){NULL, value_mix(&reader->arena, last->value, value)};
 }
 
 Value *argument_at(const Call *call, guint position)
@@ -232,7 +236,8 @@ static void bind_parameters(Reader *reader, const Function *function, const Call
             ? call->receiver
             : function->owner;
     if (family == FAMILY_SHELL)
-        name_set(reader, "@", arguments_from(reader, call, 0, FALSE), NODE_LET);
+        name_set(reader, "@", call->listed ? call->listed : arguments_from(reader, call, 0, FALSE),
+                 NODE_LET);
     if (family == FAMILY_JAVASCRIPT && (self || function->members))
         name_set(reader, "this", function->members ? function->members : self, NODE_LET);
     if (family == FAMILY_PYTHON && parameter && function->owner &&

@@ -497,6 +497,14 @@ static Value *same(Reader *reader, Call *call)
     return record;
 }
 
+static Value *parse(Reader *reader, Call *call)
+{
+    const Mark *own = mark_of(first_given(call), MARK_OWN_JSON);
+    if (own && kinds_of(first_given(call)) == MARK_OWN_JSON)
+        return document_of(reader, file_at(reader, own->label));
+    return everything(reader, call);
+}
+
 static Value *encode(Reader *reader, Call *call)
 {
     return string_encoded(reader, everything(reader, call));
@@ -622,7 +630,7 @@ static Value *apply(Reader *reader, Call *call)
         return call->receiver;
     Call passed = {0};
     gboolean is_listed = g_str_equal(call->api->name, "apply") && shape_of(listed) == SHAPE_LIST;
-    passed.listed = is_listed ? listed : NULL;
+
     for (guint i = !is_listed; i < (is_listed ? count_of(listed) : call->count); i++)
         call_add(reader, &passed, NULL,
                  (is_listed ? listed->table->slots : call->arguments)[i].value);
@@ -696,6 +704,7 @@ static Value *(*const handlers[EFFECT_COUNT])(Reader *, Call *) = {
     [EFFECT_drop] = drop,
     [EFFECT_carry] = carry,
     [EFFECT_same] = same,
+    [EFFECT_parse] = parse,
     [EFFECT_encode] = encode,
     [EFFECT_decode] = decode,
     [EFFECT_path] = path,
@@ -716,7 +725,8 @@ static const Api *method_named(Reader *reader, const Call *call)
     const Api *root = reader->catalogue->roots[family_now(reader)];
     Value *address = address_given(call);
     gboolean is_web = ((kinds_of(address) & MARK_ADDRESS) && text_of(address)) ||
-                      (shape_of(call->receiver) == SHAPE_CONNECTION && call->receiver->api);
+                      (shape_of(call->receiver) == SHAPE_CONNECTION &&
+                       (call->receiver->api || g_str_equal(call->name, "request")));
     const Api *api = is_web ? api_member(api_member(root, "@"), call->name) : NULL;
     return api ? api : api_member(api_member(root, "*"), call->name);
 }

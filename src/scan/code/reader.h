@@ -45,9 +45,11 @@ typedef struct {
     SyntaxLanguage language; /* SYNTAX_NONE for a document */
     guint groups;            /* of the sieve's words */
     Unit *script;
-    GArray *snippets;    /* of a document */
-    GArray *lines;       /* of guint32: where each starts; made when first needed */
-    GPtrArray *literals; /* of Literal */
+    gboolean is_outdated; /* it reads a file that was written after it was read */
+    Value *document;      /* of JSON, once code has parsed it */
+    GArray *snippets;     /* of a document */
+    GArray *lines;        /* of guint32: where each starts; made when first needed */
+    GPtrArray *literals;  /* of Literal */
     guint literals_sorted;
     const char *fault;
 } SourceFile;
@@ -80,8 +82,9 @@ typedef struct {
     Matcher *matcher;
     gint64 deadline;
     SourceFile *files;
-    Table paths;          /* to the files' numbers, in `branch` */
-    Table written;        /* the last part of each path that the code writes, to what it writes */
+    Table paths;   /* to the files' numbers, in `branch` */
+    Table written; /* the last part of each path that the code writes, to what it writes */
+    Table sought; /* the same for each that it reads or runs, to the numbers of the files that do */
     Table folders;        /* the names of those that hold scripts */
     GPtrArray *functions; /* the first that each definition made */
     guint functions_read;
@@ -107,7 +110,7 @@ typedef struct {
     const char *name;
     gboolean is_method;    /* known by its name alone */
     gboolean is_undefined; /* a function that the code neither has nor imports */
-    Value *listed;         /* all the arguments, where a list gave them */
+    Value *listed;         /* all the arguments, when they are too many for what follows */
     guint count;
     Slot arguments[MAX_ARGUMENTS]; /* with keys for keywords; the last takes any more */
 } Call;
@@ -170,6 +173,8 @@ Unit *unit_new(Reader *reader, guint32 file, SyntaxLanguage language, Node *code
 Node *parse_code(Reader *reader, guint32 file, CodeText code);
 void read_unit(Reader *reader, Unit *unit);
 Unit *script_of(Reader *reader, guint32 number);
+SourceFile *file_at(Reader *reader, const char *path);
+Value *document_of(Reader *reader, SourceFile *file);
 Unit *script_at(Reader *reader, const char *path);
 const Api *library_named(Reader *reader, const char *name);
 Value *import_module(Reader *reader, const char *name);
@@ -205,7 +210,7 @@ Value *source_read(Reader *reader, Value *path);
 Value *source_list(Reader *reader, Value *folder);
 Value *source_named(Reader *reader, MarkKind kind, const char *label, const Service *service);
 Value *source_of_api(Reader *reader, const Api *api);
-Value *written_content(const Reader *reader, const Value *path);
+Value *written_content(Reader *reader, const Value *path);
 Value *temporary_path(Reader *reader);
 void sink_write(Reader *reader, Value *path, Value *content, gboolean appends);
 void sink_field(Reader *reader, const char *key, const Value *value);

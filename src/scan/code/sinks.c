@@ -109,12 +109,32 @@ static const char *file_key(const Value *path)
                : NULL;
 }
 
-static const Slot *written_at(const Reader *reader, const Value *path)
+static const Slot *written_at(Reader *reader, const Value *path)
 {
-    return file_key(path) ? table_find(&reader->written, file_key(path)) : NULL;
+    const char *key = file_key(path);
+    if (!key)
+        return NULL;
+    Slot *readers = table_find(&reader->sought, key);
+    readers = readers ? readers
+                      : table_add(&reader->arena, &reader->sought, key,
+                                  value_new(&reader->arena, SHAPE_LIST));
+    Table *files = readers->value->table;
+    if (files->count == 0 || files->slots[files->count - 1].branch != reader->frame->unit->file)
+        table_add(&reader->arena, files, NULL, NULL)->branch = reader->frame->unit->file;
+    return table_find(&reader->written, key);
 }
 
-Value *written_content(const Reader *reader, const Value *path)
+/* Scripts are read in the order of their names, and may run in any. */
+static void tell_earlier_readers(Reader *reader, const char *key)
+{
+    const Slot *readers = table_find(&reader->sought, key);
+    for (guint i = 0; readers && i < count_of(readers->value); i++) {
+        guint file = readers->value->table->slots[i].branch;
+        reader->files[file].is_outdated |= file != reader->frame->unit->file;
+    }
+}
+
+Value *written_content(Reader *reader, const Value *path)
 {
     const Slot *written = written_at(reader, path);
     return written ? written->value : NULL;
@@ -147,6 +167,12 @@ Value *source_read(Reader *reader, Value *path)
     if (shape_of(path) == SHAPE_FILE)
         return value_mix(arena, path, NULL);
     Value *content = written_content(reader, path);
+    const SourceFile *own =
+        text_of(path) && g_str_has_suffix(path->text, ".json") ? file_at(reader, path->text) : NULL;
+    if (own && !content) {
+        content = value_new(arena, SHAPE_PLAIN);
+        content->marks = mark_set_add(arena, NULL, (Mark){MARK_OWN_JSON, .label = own->path});
+    }
     for_each_mark(mark, path)
     {
         if (mark->kind == MARK_PRIVATE_PATH)
@@ -201,7 +227,10 @@ static void remember_file(Reader *reader, const char *key, Value *content, gbool
     if (!slot && !content)
         return;
     slot = slot ? slot : table_add(&reader->arena, &reader->written, key, NULL);
-    reader->has_escaped |= (kinds_of(content) & ~kinds_of(slot->value) & MARKS_FOLLOWED) != 0;
+    if (kinds_of(content) & ~kinds_of(slot->value) & MARKS_FOLLOWED) {
+        reader->has_escaped = TRUE;
+        tell_earlier_readers(reader, key);
+    }
     Slot parts[] = {*slot, {NULL, content}};
     if (slot->value && appends)
         slot->value = string_join(reader, parts, G_N_ELEMENTS(parts), "\n");

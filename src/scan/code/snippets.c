@@ -146,6 +146,8 @@ static void blank_placeholders(char *code)
 char *snippet_code(const char *text, const Snippet *snippet)
 {
     char *code = g_strndup(text + snippet->start, snippet->end - snippet->start);
+    if (snippet->is_makefile)
+        makefile_to_shell(code);
     gboolean continues = FALSE;
     for (char *at = code, *stop; *at; at = *stop ? stop + 1 : stop) {
         stop = strchrnul(at, '\n');

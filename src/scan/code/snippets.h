@@ -8,12 +8,18 @@ typedef struct {
     size_t start, end;
     size_t indent;      /* of its fence */
     gboolean is_stated; /* by a tag, rather than guessed */
-    gboolean is_inline, is_json, is_parsed;
+    gboolean is_inline, is_json, is_makefile, is_parsed;
     guint groups; /* of the sieve's words that it has */
 } Snippet;
 
 /* Fenced blocks, inline commands and the front matter's hooks. The caller unrefs. */
 GArray *snippets_find(const char *text, size_t length);
+
+/* The whole of it as one snippet, or NULL for any other file. The caller unrefs. */
+GArray *snippets_of_makefile(const char *path, size_t length);
+
+/* Makes shell of it in place, with each line where it was. */
+void makefile_to_shell(char *text);
 
 /* As long as the snippet, with prompts, margins and placeholders made harmless. The caller frees.
  */

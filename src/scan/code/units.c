@@ -62,12 +62,23 @@ Unit *script_of(Reader *reader, guint32 number)
     return file->script;
 }
 
-static Unit *script_named(Reader *reader, const char *folder, const char *name, const char *suffix)
+static SourceFile *file_named(Reader *reader, const char *folder, const char *name,
+                              const char *suffix)
 {
     g_autofree char *joined = g_strconcat("/", folder, "/", name, suffix, NULL);
     g_autofree char *path = g_canonicalize_filename(joined, "/");
     const Slot *slot = table_find(&reader->paths, path + strspn(path, "/"));
-    return slot ? script_of(reader, slot->branch) : NULL;
+    return slot ? &reader->files[slot->branch] : NULL;
+}
+
+static Unit *script_in(Reader *reader, const SourceFile *file)
+{
+    return file ? script_of(reader, (guint32)(file - reader->files)) : NULL;
+}
+
+static Unit *script_named(Reader *reader, const char *folder, const char *name, const char *suffix)
+{
+    return script_in(reader, file_named(reader, folder, name, suffix));
 }
 
 static char *folder_now(const Reader *reader)
@@ -75,17 +86,22 @@ static char *folder_now(const Reader *reader)
     return g_path_get_dirname(reader->files[reader->frame->unit->file].path);
 }
 
-Unit *script_at(Reader *reader, const char *path)
+SourceFile *file_at(Reader *reader, const char *path)
 {
     /* What comes before the skill's own folder is seldom known, so each ending is tried. */
     g_autofree char *folder = folder_now(reader);
     for (const char *rest = strlen(path) < 1024 ? path : NULL; rest; rest = strchr(rest + 1, '/')) {
-        Unit *script = script_named(reader, folder, rest, "");
-        script = script ? script : script_named(reader, "", rest, "");
-        if (script || !*rest)
-            return script;
+        SourceFile *file = file_named(reader, folder, rest, "");
+        file = file ? file : file_named(reader, "", rest, "");
+        if (file || !*rest)
+            return file;
     }
     return NULL;
+}
+
+Unit *script_at(Reader *reader, const char *path)
+{
+    return script_in(reader, file_at(reader, path));
 }
 
 static Unit *javascript_module(Reader *reader, const char *name)
@@ -137,6 +153,8 @@ Value *import_module(Reader *reader, const char *name)
     const Api *library = library_named(reader, name);
     if (library && library->members)
         return api_value(reader, library);
+    if (!is_python && g_str_has_suffix(name, ".json"))
+        return document_of(reader, file_at(reader, name));
     Unit *unit = NULL;
     if (reader->depth < CODE_MAX_READING_DEPTH / 2 && strlen(name) < 256)
         unit = is_python ? python_module(reader, name) : javascript_module(reader, name);

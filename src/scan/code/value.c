@@ -7,7 +7,7 @@
 #define MAX_UNINDEXED_SLOTS 12
 #define MAX_LIST_SLOTS 1024
 #define MAX_TRAIL_STEPS 8
-#define MAX_MARKS (16 * MAX_MARKS_OF_A_KIND)
+#define MAX_MARKS (17 * MAX_MARKS_OF_A_KIND)
 
 Slot *table_find(const Table *table, const char *key)
 {

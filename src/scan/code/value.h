@@ -43,13 +43,14 @@ typedef enum {
     MARK_PRIVATE_PATH = 1 << 13,
     MARK_USERS_FILE = 1 << 14, /* a path found by searching a whole home folder or disk */
     MARK_ADDRESS = 1 << 15,
+    MARK_OWN_JSON = 1 << 16, /* the text of one of the files that are being scanned */
 
     MARKS_TOKEN = MARK_KNOWN_TOKEN | MARK_OTHER_TOKEN,
     MARKS_PRIVATE = MARK_KEYS | MARK_ENVIRONMENT | MARK_SETTINGS | MARK_PERSONAL | MARKS_TOKEN,
     MARKS_REMOTE = MARK_DOWNLOAD | MARK_RELEASE | MARK_INSTALLER | MARK_ANSWER | MARK_SOCKET,
     MARKS_CODE = MARKS_REMOTE | MARK_DECODED,
     MARKS_FOLLOWED = MARKS_PRIVATE | MARKS_CODE | MARK_MACHINE | MARK_USERS_FILE,
-    MARKS_ALL = 0xFFFF,
+    MARKS_ALL = 0x1FFFF,
 } MarkKind;
 
 /* Where some part of a value came from. */

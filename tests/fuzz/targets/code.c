@@ -34,7 +34,7 @@ static void run(const FuzzInput *input)
 {
     static const char *const names[][2] = {
         {"a.sh", "b.sh"}, {"a.py", "b.py"},   {"a.js", "b.js"},     {"a.ts", "b.ts"},
-        {"a.md", "b.sh"}, {"a.tsx", "b.tsx"}, {"a.json", "b.json"}, {"a.md", "b.py"},
+        {"a.md", "b.sh"}, {"a.tsx", "b.tsx"}, {"a.json", "b.json"}, {"Makefile", "b.py"},
     };
     const char *const *pair = names[(guchar)*input->text % G_N_ELEMENTS(names)];
     const char *text = *input->text ? g_utf8_next_char(input->text) : "";
