@@ -7,6 +7,7 @@
 #include "formats/policy/policy_text.h"
 #include "record/repo.h"
 #include "rules/decisions/decision.h"
+#include "rules/entry_document.h"
 #include "rules/identity.h"
 #include "rules/lifecycle.h"
 #include "rules/policy/target.h"
@@ -21,7 +22,7 @@ typedef struct {
     const Policy *policy;
     RuleContext context;
     json_t *keys;
-    json_t *private_ids; /* a set */
+    json_t *private_names; /* a set */
 } Gathering;
 
 void exported_denials_free(ExportedDenials *denials)
@@ -68,7 +69,12 @@ static gboolean gather_entry(Entry *entry, gpointer data, GError **error)
     const Gathering *gathering = data;
     if (entry_is_public(entry))
         return TRUE;
-    json_object_set_new(gathering->private_ids, entry->id, json_true());
+    json_object_set_new(gathering->private_names, entry->id, json_true());
+    g_autoptr(json_t) document = entry_document(entry, &gathering->context);
+    const char *name = evidence_sure_name(document);
+    g_autofree char *lower = name ? g_utf8_strdown(name, -1) : NULL;
+    if (lower)
+        json_object_set_new(gathering->private_names, lower, json_true());
     if (lookup_presence(entry, gathering->policy, &gathering->context) == PRESENCE_NONE)
         return TRUE;
     g_autoptr(json_t) terms = entry_index_terms(entry);
@@ -80,23 +86,23 @@ static gboolean gather_entry(Entry *entry, gpointer data, GError **error)
     return TRUE;
 }
 
-static gboolean is_public_waiver(const PolicyWaiver *waiver, const void *private_ids)
+static gboolean is_public_waiver(const PolicyWaiver *waiver, const void *private_names)
 {
     g_autofree char *id = g_utf8_strdown(waiver->target, -1);
-    return !member_get(private_ids, id);
+    return !member_get(private_names, id);
 }
 
 json_t *exported_denials_sign(App *app, const char *publication, GError **error)
 {
     g_autoptr(Policy) policy = lookup_policy(app, error);
     g_autoptr(SigningKey) key = policy ? app_signing_key(app, error) : NULL;
-    g_autoptr(json_t) keys = json_object(), private_ids = json_object();
-    Gathering gathering = {app, policy, app_rule_context(app), keys, private_ids};
+    g_autoptr(json_t) keys = json_object(), private_names = json_object();
+    Gathering gathering = {app, policy, app_rule_context(app), keys, private_names};
     if (!key ||
         !entry_query_each(app->store, &(EntryQuery){.include_private = TRUE, .sort = SORT_ID},
                           gather_entry, &gathering, error))
         return NULL;
-    g_autofree char *rules = policy_public_text(policy, is_public_waiver, private_ids);
+    g_autofree char *rules = policy_public_text(policy, is_public_waiver, private_names);
     json_t *statement = json_pack("{ss ss ss? sO}", "format", STATEMENT_FORMAT, "publication",
                                   publication, "policy", rules, "keys", keys);
     member_set(statement, "decisions", decisions_json(decision_book_all(policy->decisions)));

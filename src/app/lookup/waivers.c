@@ -3,7 +3,9 @@
 #include "app/search.h"
 #include "base/text.h"
 #include "base/translatable.h"
+#include "rules/entry_document.h"
 #include "rules/identity.h"
+#include "rules/policy/evidence.h"
 #include "rules/policy/reason.h"
 #include "rules/register/register.h"
 #include "scan/scanner.h"
@@ -23,20 +25,30 @@ static void review_clear(Review *review)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Review, review_clear)
 
-/* By id, or by the name that the MCP registry proves. */
-static gboolean find_target(Store *store, const char *target, Entry **entry, GError **error)
+/* By id, or by a name that no publisher could have chosen. */
+static gboolean find_target(App *app, const char *target, Entry **entry, GError **error)
 {
     g_autofree char *id = g_ascii_strdown(target, -1);
-    if (!entry_store_get(store, id, entry, error))
+    if (!entry_store_get(app->store, id, entry, error))
         return FALSE;
     if (*entry)
         return TRUE;
     g_autofree char *identity = g_strconcat("mcp:", target, NULL);
     g_autofree char *key = key_for_identity(identity);
-    g_autoptr(GPtrArray) found = entry_store_find(store, key, NULL, error);
-    if (found && found->len > 0)
-        *entry = g_ptr_array_steal_index(found, 0);
-    return found != NULL;
+    EntryQuery query = {.include_private = TRUE, .text = target, .sort = SORT_MATCH};
+    g_autoptr(GPtrArray) found = entry_store_find(app->store, key, NULL, error);
+    GPtrArray *by_words = found ? entry_query_page(app->store, &query, NULL, error) : NULL;
+    if (!by_words)
+        return FALSE;
+    g_ptr_array_extend_and_steal(found, by_words);
+    RuleContext context = app_rule_context(app);
+    for (guint i = 0; i < found->len && !*entry; i++) {
+        g_autoptr(json_t) document = entry_document(found->pdata[i], &context);
+        const char *name = evidence_sure_name(document);
+        if (name && g_ascii_strcasecmp(name, target) == 0)
+            *entry = g_ptr_array_steal_index(found, i);
+    }
+    return TRUE;
 }
 
 static gboolean note_missing(Review *review, const char *target, GError **error)
@@ -110,7 +122,7 @@ static void review_cover(Review *review, const char *target, const char *cover,
 static gboolean review_waiver(Review *review, const PolicyWaiver *waiver, GError **error)
 {
     g_autoptr(Entry) entry = NULL;
-    if (!find_target(review->app->store, waiver->target, &entry, error))
+    if (!find_target(review->app, waiver->target, &entry, error))
         return FALSE;
     if (!entry)
         return note_missing(review, waiver->target, error);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "rules/decisions/naming.h"
+#include "rules/submission/domain.h"
 #include "rules/trust.h"
 
 #include <string.h>
@@ -52,7 +53,7 @@ void evidence_free(Evidence *evidence)
         return;
     g_free(evidence->id);
     g_free(evidence->kind);
-    g_free(evidence->registry_name);
+    g_free(evidence->sure_name);
     g_free(evidence->tools_digest);
     package_free(evidence->package);
     g_array_unref(evidence->asked);
@@ -222,6 +223,15 @@ static Evidence *with_release(Evidence *evidence, const json_t *entry)
     return evidence;
 }
 
+const char *evidence_sure_name(const json_t *entry)
+{
+    const char *admitted = member_text(member_get(entry, "lifecycle"), "admitted");
+    gboolean is_from_roster = text_equal(admitted, admission_name(ADMITTED_BY_IMPORT)) &&
+                              !member_get(entry, "identity") && !member_get(entry, CLAIM_DOMAIN) &&
+                              !text_equal(member_text(entry, "kind"), KIND_SKILL);
+    return member_text(entry, is_from_roster ? "name" : "registry_name");
+}
+
 Evidence *evidence_read(const json_t *entry)
 {
     const char *state = member_text(member_get(entry, "lifecycle"), "state");
@@ -239,7 +249,7 @@ Evidence *evidence_read(const json_t *entry)
     namings_add_entry(evidence->names, entry);
     evidence->id = g_strdup(member_text(entry, "id"));
     evidence->kind = g_strdup(member_text(entry, "kind"));
-    evidence->registry_name = g_strdup(member_text(entry, "registry_name"));
+    evidence->sure_name = g_strdup(evidence_sure_name(entry));
     evidence->is_lookalike = member_get(entry, "lookalike") != NULL;
     evidence->is_flatline =
         text_equal(member_text(member_get(entry, "review"), "tier"), "FLATLINE");

@@ -34,7 +34,7 @@ typedef struct {
     Presence presence;
     char *id, *kind;
     GArray *asked, *names; /* of Naming: the target's, if it is known, and the entry's */
-    char *registry_name;   /* may be NULL */
+    char *sure_name;       /* see evidence_sure_name(); may be NULL */
     State state;
     gboolean is_lookalike, is_flatline;
     Instant observed_at; /* of the newest evidence, or INSTANT_UNKNOWN */
@@ -76,3 +76,7 @@ void evidence_add_advisories(Evidence *evidence, const GPtrArray *advisories);
 /* What stands for the ENTRY of something delisted, or hidden and denied, or with no entry at all.
  * The caller unrefs. */
 json_t *evidence_withheld_entry(Presence presence);
+
+/* The name of an ENTRY that a waiver may use: the one that the MCP registry proves, or that the
+ * operator's roster gives. NULL when its publisher chose it, as any other could. Borrowed. */
+const char *evidence_sure_name(const json_t *entry);

@@ -21,7 +21,7 @@ static gboolean waiver_applies(const PolicyWaiver *waiver, const Judging *judgin
 {
     const char *const *covers = (const char *const *)waiver->covers;
     return (same_name(waiver->target, judging->evidence->id) ||
-            same_name(waiver->target, judging->evidence->registry_name) ||
+            same_name(waiver->target, judging->evidence->sure_name) ||
             is_among(waiver->target, judging->subject->names)) &&
            (!covers || is_among(code, covers) || is_among(about, covers));
 }

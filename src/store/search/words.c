@@ -176,9 +176,12 @@ static gboolean begins_with_maker(const char *name, const char *maker)
  * anyone can choose, since anyone can open such an account too. */
 static void add_brand(json_t *wholes, const char *whole_maker, const char *name)
 {
+    static const char *const endings[] = {"ai", "app",  "community", "dev",  "hq",   "inc", "io",
+                                          "js", "labs", "oss",       "team", "tech", NULL};
     g_autofree char *brand = name_essence(name);
     brand[strcspn(brand, "-")] = '\0';
-    if (g_str_has_prefix(whole_maker, brand))
+    if (g_str_has_prefix(whole_maker, brand) &&
+        g_strv_contains(endings, whole_maker + strlen(brand)))
         add_whole(wholes, MATCH_NAME, brand);
 }
 

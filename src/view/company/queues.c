@@ -1,5 +1,6 @@
 #include "view/company/queues.h"
 
+#include "app/lookup/lookup.h"
 #include "app/paging.h"
 #include "store/company/request_store.h"
 #include "view/company/assessment.h"
@@ -47,7 +48,9 @@ json_t *requests_page(App *app, G_GNUC_UNUSED const Queue *queue, const char *cu
 
 gboolean outdated_count(App *app, G_GNUC_UNUSED const Queue *queue, gint64 *count, GError **error)
 {
-    g_autoptr(json_t) outdated = allowances_outdated(app, error);
+    /* The console must open when the policy is faulty, since it tells so and mends it. */
+    g_autoptr(Policy) policy = lookup_policy(app, NULL);
+    g_autoptr(json_t) outdated = policy ? allowances_outdated(app, error) : json_array();
     *count = (gint64)json_array_size(outdated);
     return outdated != NULL;
 }

@@ -60,7 +60,8 @@ static json_t *policy_for_gate(const Policy *policy, const char *target, const L
     g_autofree char *name =
         package ? g_strconcat(package_ecosystem_name(package->ecosystem), ":", package->name, NULL)
                 : g_strdup(target);
-    const char *const names[] = {target, name, match->evidence->id, NULL};
+    const char *const names[] = {target, name, match->evidence->id, match->evidence->sure_name,
+                                 NULL};
     g_autofree char *text = policy_public_text(policy, is_for_any, names);
     return json_text(text);
 }

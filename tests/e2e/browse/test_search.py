@@ -167,14 +167,15 @@ def test_a_search_of_the_past_has_the_tools_of_that_time(assay):
 def test_what_people_paste_or_add_still_leads_to_the_maker(each_database):
     assay = furnish(each_database)
     more = [server("ai.copy/acme-invoices"), server("ai.copy/best", description="The official Acme MCP server"),
-            server("ai.copy/zephyr-search"), server("io.github.zephyrhq/mcp", title="Zephyr Platform")]
+            server("ai.copy/zephyr-search"), server("io.github.zephyrhq/mcp", title="Zephyr Platform"),
+            server("io.github.gitzone/git-flow"), server("io.github.zed/git")]
     assay.run("import", "-", stdin=json.dumps({"servers": [{"server": each} for each in more]}))
     for text, entry in [
         ("official Acme MCP", "com-acme-mcp-mcp"), ("www.acme.com", "com-acme-mcp-mcp"),
         ("https://www.acme.com/", "com-acme-mcp-mcp"), ("invoices acme", "com-acme-billing"),
         ("https://github.com/ann/acme-notes.git", "io-github-ann-acme-notes"), ("zephyr", "io-github-zephyrhq-mcp"),
         ("npx -y acme@latest --port 80", "ai-copy-acme"), ("npx mcp-remote https://mcp.acme.com/x", "com-acme-mcp-mcp"),
-        ("official", "ai-copy-best"),
+        ("official", "ai-copy-best"), ("git", "io-github-zed-git"),
     ]:
         assert found(assay, text)[:1] == [entry], text
 

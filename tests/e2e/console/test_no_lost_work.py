@@ -50,6 +50,16 @@ def test_a_waiver_either_works_or_is_refused(assay, person):
     assert assay.json("lookup", "com-acme-clock")["verdict"] == "allow"
 
 
+def test_a_waiver_may_use_a_rosters_name_which_no_publisher_can_borrow(assay, person):
+    assay.add({"id": "ours", "kind": "mcp", "name": "Time Teller"})
+    rate(assay, "ours", POISONED)
+    write_policy(assay, waiver("time teller"))
+    assert [assay.json("lookup", entry, status=None)["verdict"] for entry in ("ours", "com-acme-clock")] == [
+        "allow", "deny"]
+    assert "names no entry" not in person.get("/admin/policy").text
+    assert person.act("policy-set", text=waiver("Time Teller"), reason="As it is titled").status == 303
+
+
 def test_a_faulty_or_idle_policy_file_is_told_as_such(assay, person):
     write_policy(assay, waiver("Time Teller"))
     assert "did you mean 'com-acme-clock'" in words_of(person.get("/admin/policy").text)

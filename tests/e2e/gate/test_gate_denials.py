@@ -144,3 +144,21 @@ def test_a_named_folder_without_a_registry_never_passes(project, by_option):
     assert codes(project.gate(*words, env=env, status=3)) == {"registry_unavailable"}
     project.gate(*words, "--lock-only", env=env)
     assert not missing.exists()
+
+
+def test_a_waiver_by_registry_name_reaches_the_gate_from_every_source(project):
+    assay = project.assay
+    (assay.folder / "server.json").write_text(json.dumps(LISTING))
+    assay.run("import", assay.folder / "server.json")
+    project.servers(notes=NOTES)
+    strict = "[require]\nmin_trust = 90\n"
+    waiver = f"[waiver {LISTING['name']}]\nowner = Wren\nreason = Known\nexpires = 2099-01-01\n"
+    (assay.data / "assay-policy.ini").write_text(strict + waiver)
+    with every_source(assay) as sources:
+        for source in sources:
+            item, = project.gate(*source, status=None)["items"]
+            assert any(reason.get("waiver") for reason in item["reasons"]), (source, item["reasons"])
+    assay.run("hide", "com-example-notes", "--reason", "Under dispute")
+    export(assay)
+    published = (assay.folder / "site/data/publications.json").read_text()
+    assert "min_trust" in published and LISTING["name"] not in published
