@@ -120,24 +120,18 @@ static char *squeeze(const char *text, size_t length)
     return copy;
 }
 
-/* Just past the last of sixteen bytes that is not a base64 letter; or 0. */
-static guint end_of_others(const char *bytes)
+static gboolean is_base64_letter(char byte)
 {
-    Lanes lanes = lanes_at(bytes);
-    Lanes is_letter = (Lanes)(((lanes | 0x20) - 'a' < 26) | (lanes - '/' < 11) | (lanes == '+'));
-    guint others = lanes_bits(~is_letter);
-    return others ? g_bit_storage(others) : 0;
+    return g_ascii_isalnum(byte) || byte == '+' || byte == '/';
 }
-
-G_STATIC_ASSERT(SIEVE_RUN_BYTES >= sizeof(Lanes) && SIEVE_RUN_BYTES <= 2 * sizeof(Lanes));
 
 static void note_runs(Sifting *sifting)
 {
     const Document *document = sifting->document;
     for (size_t start = 0; start + SIEVE_RUN_BYTES <= document->length;) {
-        size_t tail = start + SIEVE_RUN_BYTES - sizeof(Lanes);
-        guint skipped = end_of_others(document->text + tail);
-        size_t at = skipped ? tail + skipped : start + end_of_others(document->text + start);
+        size_t at = start + SIEVE_RUN_BYTES;
+        while (at > start && is_base64_letter(document->text[at - 1]))
+            at--;
         if (at == start) {
             Span passage = document_passage(document, start);
             for (const int *pattern = sieve_run_patterns; *pattern >= 0; pattern++) {

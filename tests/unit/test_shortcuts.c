@@ -1,5 +1,4 @@
 /* Each quick way of reading, writing or rounding gives exactly what the library's own does. */
-#include "base/ascii.h"
 #include "base/json_write.h"
 #include "base/text.h"
 #include "formats/delta.h"
@@ -55,32 +54,11 @@ static void a_delta_gives_its_text_back(void)
     }
 }
 
-static void words_are_found_and_folded_as_the_c_library_does(void)
-{
-    static const char letters[] = "aAZ@[ \xc1";
-    g_autoptr(GRand) chance = g_rand_new_with_seed(1);
-    for (int round = 0; round < 20000; round++) {
-        size_t length = (size_t)g_rand_int_range(chance, 1, 70);
-        g_autofree char *text = g_malloc(length);
-        for (size_t i = 0; i < length; i++)
-            text[i] = letters[g_rand_int_range(chance, 0, sizeof letters - 1)];
-        char word[5] = "";
-        for (int i = round % 4; i >= 0; i--)
-            word[i] = letters[g_rand_int_range(chance, 0, sizeof letters - 1)];
-        g_assert_true(ascii_find(text, length, word) == memmem(text, length, word, strlen(word)));
-
-        g_autofree char *lower = g_ascii_strdown(text, (gssize)length);
-        ascii_fold(text, text, length);
-        g_assert_true(memcmp(text, lower, length) == 0);
-    }
-}
-
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/shortcuts/numbers", numbers_are_rounded_and_written_as_printf_does);
     g_test_add_func("/shortcuts/times", times_are_read_and_written_as_glib_does);
     g_test_add_func("/shortcuts/deltas", a_delta_gives_its_text_back);
-    g_test_add_func("/shortcuts/ascii", words_are_found_and_folded_as_the_c_library_does);
     return g_test_run();
 }

@@ -111,24 +111,16 @@ static void read_prose_line(SkillOutline *outline, const char *line)
         read_label(outline, label, length);
 }
 
-/* Of the sixteen bytes after the first. A Chinese or Japanese character is half a word. */
-static guint count_half_words(const char *text)
-{
-    Lanes before = lanes_at(text), now = lanes_at(text + 1);
-    Lanes ends_word = (Lanes)((now <= ' ') & (before > ' '));
-    Lanes begins_character = (Lanes)((now >= 0xE3) & (now <= 0xE9)); /* U+3000 to U+9FFF */
-    return lanes_sum((ends_word & 2) + (begins_character & 1));
-}
-
+/* A Chinese or Japanese character is half a word. */
 static guint count_words(const char *text, size_t length)
 {
-    guint halves = 0;
-    for (; length > sizeof(Lanes); text += sizeof(Lanes), length -= sizeof(Lanes))
-        halves += count_half_words(text);
-    char rest[1 + sizeof(Lanes)];
-    memset(rest, 'x', sizeof rest);
-    memcpy(rest, text, length);
-    return (halves + count_half_words(rest)) / 2;
+    const guchar *bytes = (const guchar *)text;
+    guint words = 0, characters = 0;
+    for (size_t i = 1; i < length; i++) {
+        words += (guint)((bytes[i] <= ' ') & (bytes[i - 1] > ' '));
+        characters += bytes[i] >= 0xE3 && bytes[i] <= 0xE9; /* U+3000 to U+9FFF */
+    }
+    return words + characters / 2;
 }
 
 /* Cuts `body` into lines. */

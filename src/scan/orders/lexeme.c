@@ -1,6 +1,5 @@
 #include "scan/orders/lexeme.h"
 
-#include "base/ascii.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -125,13 +124,10 @@ static Pause skip_to_word(Lexer *lexer)
  */
 static inline gboolean read_plain_word(Lexer *lexer, Lexeme *lexeme)
 {
-    static const Lanes first_lane = {0x20},
-                       numbers = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const char *start = lexer->text + lexer->at;
-    if (lexer->length - lexer->at <= sizeof(Lanes))
-        return FALSE;
-    Lanes lower = lanes_at(start) | first_lane;
-    guint length = (guint)__builtin_ctz(~lanes_bits((Lanes)((Lanes)(lower - 'a') < 26)));
+    guint length = g_ascii_isalpha(*start) ? 1 : 0;
+    while (length < LEXEME_BYTES / 2 && g_ascii_islower(start[length]))
+        length++;
     const char *next = start + length;
     gboolean is_whole = *next == ' ' || *next == '\n' || *next == ',' || *next == '`' ||
                         *next == '"' || *next == ')' || *next == '(' || *next == '=' ||
@@ -139,8 +135,8 @@ static inline gboolean read_plain_word(Lexer *lexer, Lexeme *lexeme)
                         ((*next == '.' || *next == ':') && (next[1] == ' ' || next[1] == '\n'));
     if (length == 0 || !is_whole)
         return FALSE;
-    lower &= (Lanes)(numbers < (guint8)length);
-    memcpy(lexeme->letters, &lower, sizeof lower);
+    memcpy(lexeme->letters, start, length);
+    lexeme->letters[0] |= 0x20; /* in lower case */
     lexeme->length = length;
     lexer->at += length;
     return TRUE;
