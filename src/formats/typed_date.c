@@ -225,3 +225,15 @@ Reading typed_date(const char *text, DateOrder order, Instant *instant)
         return assemble(&parts, n[0] / 10000, n[0] / 100 % 100, n[0] % 100, instant);
     return READING_INVALID;
 }
+
+gboolean typed_expiry(const char *value, Instant *expires_at, GError **error)
+{
+    Reading reading = typed_date(value, typed_date_order_shown(value), expires_at);
+    if (reading == READING_AMBIGUOUS)
+        return fail(error, ERROR_INPUT, "could be read day first or month first; write YYYY-MM-DD");
+    if (reading != READING_SURE)
+        return fail(error, ERROR_INPUT, "must be a date, such as 2027-03-31");
+    if (*expires_at % DAY_SECONDS == 0 && !strchr(value, ':'))
+        *expires_at += DAY_SECONDS;
+    return TRUE;
+}

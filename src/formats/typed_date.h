@@ -1,6 +1,7 @@
 /* Dates and times as people and spreadsheets write them. */
 #pragma once
 
+#include "base/error.h"
 #include "base/instant.h"
 #include "formats/typed_number.h"
 
@@ -17,3 +18,7 @@ Reading typed_date(const char *text, DateOrder order, Instant *instant);
 
 /* The order that a date such as 26/05/2026 shows its writer to use. */
 DateOrder typed_date_order_shown(const char *text);
+
+/* The first instant at which a waiver or a decision no longer holds. A date holds through its last
+ * second, in UTC. The error continues a sentence that begins with the name of the value. */
+MUST_CHECK gboolean typed_expiry(const char *value, Instant *expires_at, GError **error);

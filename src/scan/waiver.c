@@ -1,7 +1,7 @@
 #include "scan/waiver.h"
 
 #include "base/text.h"
-#include "formats/policy/values.h"
+#include "formats/typed_date.h"
 #include "scan/sections.h"
 
 #include <string.h>
@@ -58,7 +58,7 @@ static gboolean add_waiver(GPtrArray *waivers, const Section *section, Instant n
 {
     const char *expires = section_text(section, "expires");
     Instant end = G_MAXINT64;
-    if (expires && !policy_expiry(expires, &end, error)) {
+    if (expires && !typed_expiry(expires, &end, error)) {
         g_prefix_error(error, "expires ");
         return FALSE;
     }

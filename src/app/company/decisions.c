@@ -9,8 +9,8 @@
 #include "base/clock.h"
 #include "base/json_write.h"
 #include "base/text.h"
-#include "formats/policy/values.h"
 #include "formats/project/secrets.h"
+#include "formats/typed_date.h"
 #include "store/blob_store.h"
 #include "store/company/decision_store.h"
 #include "store/record_store.h"
@@ -37,7 +37,7 @@ static gboolean read_expiry(const char *text, Instant *expires_at, GError **erro
 {
     if (!text)
         return TRUE;
-    if (!policy_expiry(text, expires_at, error)) {
+    if (!typed_expiry(text, expires_at, error)) {
         g_prefix_error(error, "the expiry ");
         return FALSE;
     }

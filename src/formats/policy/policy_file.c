@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "formats/policy/values.h"
 #include "formats/text_file.h"
+#include "formats/typed_date.h"
 #include "rules/policy/reason.h"
 
 #include <errno.h>
@@ -106,7 +107,7 @@ static gboolean take_waiver_member(PolicyWaiver *waiver, const char *key, const 
     else if (waiver->expires_at != INSTANT_UNKNOWN)
         is_taken = fail(error, ERROR_INPUT, "is given twice");
     else
-        is_taken = policy_expiry(bare, &waiver->expires_at, error);
+        is_taken = typed_expiry(bare, &waiver->expires_at, error);
     if (!is_taken)
         g_prefix_error(error, "%s ", key);
     return is_taken;

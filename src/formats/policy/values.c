@@ -1,7 +1,7 @@
 #include "formats/policy/values.h"
 
 #include "base/text.h"
-#include "formats/typed_date.h"
+#include "formats/typed_number.h"
 #include "rules/battery/verification.h"
 #include "rules/trust.h"
 
@@ -147,15 +147,3 @@ const DemandKey demand_keys[DEMAND_COUNT] = {
     [DEMAND_DEPENDENCY_ADVISORY] = {"max_dependency_advisory", read_severity},
     [DEMAND_ALLOWED] = {"only_allowed", read_flag},
 };
-
-gboolean policy_expiry(const char *value, Instant *expires_at, GError **error)
-{
-    Reading reading = typed_date(value, typed_date_order_shown(value), expires_at);
-    if (reading == READING_AMBIGUOUS)
-        return fail(error, ERROR_INPUT, "could be read day first or month first; write YYYY-MM-DD");
-    if (reading != READING_SURE)
-        return fail(error, ERROR_INPUT, "must be a date, such as 2027-03-31");
-    if (*expires_at % DAY_SECONDS == 0 && !strchr(value, ':'))
-        *expires_at += DAY_SECONDS;
-    return TRUE;
-}

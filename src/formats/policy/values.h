@@ -12,6 +12,3 @@ extern const DemandKey demand_keys[DEMAND_COUNT];
 
 /* Split at commas, `|` or spaces, without brackets and quotes. The caller frees. */
 GStrv policy_list(const char *value);
-
-/* A date holds through its last second, in UTC. */
-MUST_CHECK gboolean policy_expiry(const char *value, Instant *expires_at, GError **error);
