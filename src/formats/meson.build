@@ -14,11 +14,12 @@ sources = files(
   'policy/policy_file.c', 'policy/policy_text.c', 'policy/values.c',
   'project/checkout.c', 'project/client_files.c', 'project/configured.c', 'project/declarations.c',
   'project/declared_instructions.c', 'project/declared_plugins.c', 'project/declared_settings.c',
-  'project/declaring.c', 'project/document.c', 'project/fetch_settings.c', 'project/home_files.c', 'project/imports.c',
- 
-  'project/installed.c', 'project/jsonc.c', 'project/launch.c', 'project/launch_command.c',
+  'project/declaring.c', 'project/document.c', 'project/fetch_settings.c', 'project/home_files.c',
+  'project/imports.c', 'project/installed.c', 'project/jsonc.c', 'project/launch.c', 'project/launch_command.c',
   'project/launch_options.c', 'project/lock_file.c', 'project/manifest.c', 'project/secret_signs.c',
-  'project/secrets.c', 'project/server.c', 'project/shell.c', 'project/toml.c', 'project/words.c',
+  'project/secrets.c', 'project/server.c', 'project/shell.c', 'project/toml.c', 'project/version_edit.c',
+  'project/windows_line.c', 'project/words.c',
+ 
   'reviews/corpus.c', 'reviews/placeholders.c', 'reviews/schema_check.c', 'reviews/scorecard_file.c',
   'reviews/task_file.c',
   'skill/archive.c', 'skill/content.c', 'skill/folder.c', 'skill/front_matter.c', 'skill/member.c',

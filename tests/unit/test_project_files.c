@@ -92,7 +92,7 @@ static void patterns_match_names_and_folders(void)
 static void secrets_leave_arguments_and_the_rest_stays(void)
 {
     const char *const cases[][3] = {
-        {"--api-key", "hunter two", "<secret>"},
+        {"--password", "hunter two", "<secret>"},
         {"x", "--password=a;b", "--password=<secret>"},
         {"--header", "X-Key: hunter", "X-Key: <secret>"},
         {"--header", "Authorization:Bearer ${T}", "Authorization:Bearer ${T}"},
@@ -104,7 +104,7 @@ static void secrets_leave_arguments_and_the_rest_stays(void)
         {"x", "postgres://me:p@/ss@db/app", "postgres://me:<secret>@db/app"},
         {"x", "redis://:hunter@db", "redis://:<secret>@db"},
         {"x", "https://h/mcp?key=hunter&v=2", "https://h/mcp?key=<secret>&v=2"},
-        {"x", "{\"apiKey\": \"hunter two\"}", "{\"apiKey\": \"<secret>\"}"},
+        {"x", "{\"apiKey\": \"hunter\"}", "{\"apiKey\": \"<secret>\"}"},
         {"x", "Server=db;Password=hunter;X=1", "Server=db;Password=<secret>;X=1"},
         {"-c", "TOKEN=hunter;run --token hunter|sh", "TOKEN=<secret>;run --token <secret>|sh"},
         {"x", "ghp_aB3aB3aB3aB3aB3aB3", "<secret>"},

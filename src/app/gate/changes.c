@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/visible_text.h"
 #include "base/word_diff.h"
+#include "formats/project/document.h"
 #include "rules/gate/passages.h"
 #include "rules/register/tool_list.h"
 
@@ -63,6 +64,10 @@ static void show_file(const Gate *gate, Change *change, const char *folder)
     if (!after || (g_bytes_get_size(after) > 0 &&
                    memchr(g_bytes_get_data(after, NULL), '\0', g_bytes_get_size(after))))
         return;
+    if (document_syntax_of(path) == DOCUMENT_ASSIGNMENTS) {
+        g_ptr_array_add(change->lines, g_strdup("its values may be secrets, and are not shown"));
+        return;
+    }
     g_autoptr(GBytes) before = was && project->tree->checkout
                                    ? checkout_earlier_text(project->tree->checkout, path, was)
                                    : NULL;

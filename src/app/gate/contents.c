@@ -277,6 +277,23 @@ static void sort_findings(GPtrArray *findings)
     }
 }
 
+/* A file that declares a server is pinned by what it declares, so that its keys may rotate. */
+static void spare_declaring_files(const Project *project, const GPtrArray *sets)
+{
+    g_autoptr(GTree) declaring = path_map_new(NULL);
+    for (guint i = 0; i < project->uses->len; i++) {
+        const Use *use = project->uses->pdata[i];
+        if (use->kind == ITEM_SERVER)
+            g_tree_insert(declaring, g_strdup(use->file), NULL);
+    }
+    for (guint i = 0; i < sets->len; i++) {
+        const FileSet *set = sets->pdata[i];
+        for (guint j = set->folder ? set->paths->len : 0; j-- > 0;)
+            if (g_tree_lookup_node(declaring, set->paths->pdata[j]))
+                g_ptr_array_remove_index(set->paths, j);
+    }
+}
+
 void project_read_contents(Project *project, const Scanner *scanner, gboolean pins_prose)
 {
     g_autoptr(GPtrArray) sets = g_ptr_array_new();
@@ -285,6 +302,7 @@ void project_read_contents(Project *project, const Scanner *scanner, gboolean pi
          node = g_tree_node_next(node))
         g_ptr_array_add(((const FileSet *)g_tree_node_value(node))->is_bundle ? bundles : sets,
                         g_tree_node_value(node));
+    spare_declaring_files(project, sets);
     Batch batch = {project, scanner, pins_prose, sets};
     SideThread *helpers[MAX_THREADS] = {0};
     for (guint i = 1; i < MIN(MIN(processors_usable(), MAX_THREADS), project->uses->len); i++)

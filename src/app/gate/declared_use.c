@@ -14,6 +14,7 @@ static Use *add_use(Project *project, ItemKind kind, const Source *source, const
 {
     Use *use = use_new(kind, source->file->path, name, label);
     use->is_ignored = source->file->is_ignored;
+    use->row = *source->row;
     use->line = name_lines_find(source->lines, name);
     g_ptr_array_add(project->uses, use);
     return use;
@@ -55,7 +56,9 @@ static void put_first(Use *use, const Package *main)
         use_add_package_targets(use, packages->pdata[0], TARGET_OWN);
     for (guint i = 0; i < before->len; i++) {
         const Target *target = before->pdata[i];
-        use_add_target(use, target->role, target->text, target->name);
+        Target *again = use_add_target(use, target->role, target->text, target->name);
+        if (again)
+            again->package = target->package;
     }
 }
 
@@ -88,8 +91,7 @@ static void describe_server(Project *project, Use *use, json_t *server, const Wh
     g_autofree char *command = command_target((const char *const *)guarded_command(words));
     if (!use_own_target(use) && !launch->bridged && launch->packages->len == 0)
         use_add_target(use, TARGET_OWN, command, NULL);
-    for (guint i = 0; i < launch->addresses->len; i++)
-        add_address(project, use, TARGET_RELATED, launch->addresses->pdata[i]);
+
     if (!url && use->pin->packages->len == 0 && use->file_sets->len == 0) {
         use->runs_unseen = TRUE;
         if (member_text(server, "command"))
@@ -163,6 +165,9 @@ static void follow(Project *project, Use *use, const Declaration *declaration, c
         use_add_target(use, TARGET_RELATED, named, NULL);
     if (use->kind == ITEM_SERVER)
         describe_server(project, use, declaration->config, &where);
+    const GPtrArray *addresses = use->configured->launch->addresses;
+    for (guint i = 0; i < addresses->len; i++)
+        add_address(project, use, TARGET_RELATED, addresses->pdata[i]);
 }
 
 Use *project_add_declared(Project *project, const Declaration *declaration, const Source *source)

@@ -4,6 +4,7 @@
 #include "app/company/remote.h"
 #include "app/gate/project.h"
 #include "app/lookup/lookup.h"
+#include "app/releases/requests.h"
 #include "base/text.h"
 #include "formats/policy/policy_file.h"
 #include "net/client.h"
@@ -29,6 +30,7 @@ struct Facts {
     Fact nothing;
 
     Store *store; /* borrowed */
+    App *keeper;  /* of that store, when it is a live one */
     SignedExport *export;
     Policy *own_policy;
 
@@ -250,6 +252,8 @@ static void ask_store(Facts *facts, const char *query, const char *target, const
     g_autoptr(LookupMatch) match =
         lookup_find(facts->store, target, kind, facts->policy ? facts->policy : facts->own_policy,
                     &facts->context, &error);
+    if (match && facts->keeper)
+        release_request(facts->keeper, match);
     if (!match)
         note_failure(facts, error->message);
     else if (facts->export && !denials && !match->entry)
@@ -275,6 +279,14 @@ const Fact *facts_about(Facts *facts, const char *target, const char *kind)
     }
     const Fact *fact = g_tree_lookup(facts->known, query);
     return fact ? fact : &facts->nothing;
+}
+
+Evidence *facts_to_amend(Facts *facts, const char *target, const char *kind)
+{
+    g_autofree char *query = query_for(target, kind);
+    if (facts_about(facts, target, kind) == &facts->nothing)
+        remember(facts, query, evidence_new(PRESENCE_NONE), NULL);
+    return facts_about(facts, target, kind)->evidence;
 }
 
 static void open_remote(Facts *facts, const App *app, const char *url)
@@ -331,6 +343,7 @@ static void open_data(Facts *facts, App *app)
         facts->decisions = decision_book_ref(facts->own_policy->decisions);
     }
     facts->store = app->store;
+    facts->keeper = app;
     facts->source = error || app->store ? FACTS_FROM_DATA : FACTS_FROM_LOCK;
 }
 

@@ -51,3 +51,6 @@ void facts_expect(Facts *facts, const char *target, const char *kind);
 
 /* Borrowed. It has no entry when the source has failed. `kind` may be NULL. */
 const Fact *facts_about(Facts *facts, const char *target, const char *kind);
+
+/* The same one's evidence, for the gate to add what it has learnt itself. */
+Evidence *facts_to_amend(Facts *facts, const char *target, const char *kind);

@@ -1,6 +1,7 @@
 /* JavaScript's imports, and npm's scripts and programs. */
 #include "app/gate/following.h"
 
+#include "app/gate/fetching.h"
 #include "app/gate/packages.h"
 #include "base/text.h"
 #include "formats/project/document.h"
@@ -71,6 +72,35 @@ static gboolean may_be_alias(const Following *following, const char *folder, con
     return FALSE;
 }
 
+/* The dependency that was just pinned, at position `added`, may be "file:../other". */
+static void follow_local_dependency(Following *following, guint added, const char *folder)
+{
+    const GPtrArray *packages = following->use->pin->packages;
+    const char *version = added < packages->len
+                              ? ((const PinnedPackage *)packages->pdata[added])->package->version
+                              : "";
+    g_autofree char *manifest =
+        g_str_has_prefix(version, "file:") || g_str_has_prefix(version, "link:")
+            ? project_nearest(following->project, folder, "package.json")
+            : NULL;
+    if (!manifest)
+        return;
+    g_autofree char *own = path_parent(manifest), *here = word_of_path(own);
+    g_autofree char *path =
+        reference_path(following, &(Reference){.name = strchr(version, ':') + 1, .folder = here});
+    if (path && !follow_file(following, path, SYNTAX_NONE))
+        follow_package(following, path);
+}
+
+gboolean follow_committed_package(Following *following, const char *name, const char *folder)
+{
+    g_autofree char *inner = g_strconcat("node_modules/", name, "/package.json", NULL);
+    g_autofree char *committed = project_nearest(following->project, folder, inner);
+    if (committed)
+        follow_package(following, committed);
+    return committed != NULL;
+}
+
 static void follow_package_import(Following *following, const char *specifier, const char *folder)
 {
     Project *project = following->project;
@@ -84,16 +114,22 @@ static void follow_package_import(Following *following, const char *specifier, c
         follow_lost(following);
     if (!package || word_is_in(package->name, NODE_MODULES))
         return;
-    g_autofree char *inner = g_strconcat("node_modules/", package->name, "/package.json", NULL);
-    g_autofree char *committed = project_nearest(project, folder, inner);
-    if (own || committed)
-        follow_package(following, committed ? committed : own);
-    if (own || use_pin_dependency(project, following->use, PACKAGE_NPM, package->name, folder))
+    if (!follow_committed_package(following, package->name, folder) && own)
+        follow_package(following, own);
+    guint known = following->use->pin->packages->len;
+    if (own || use_pin_dependency(project, following->use, PACKAGE_NPM, package->name, folder)) {
+        follow_local_dependency(following, known, folder);
         return;
+    }
+    /* A name that nothing declares is an alias, by settings that may be anywhere above. */
     following->use->runs_unseen = TRUE;
-    g_autofree char *settings = project_nearest(project, folder, "tsconfig.json");
-    if (settings)
-        follow_lost(following);
+    static const char *const settings[] = {"tsconfig.json", "tsconfig.base.json", "deno.json",
+                                           "deno.jsonc", "import_map.json"};
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
+        g_autofree char *path = project_nearest(project, folder, settings[i]);
+        if (path)
+            follow_package(following, path);
+    }
 }
 
 void follow_import(Following *following, const Reference *reference)
@@ -109,7 +145,8 @@ void follow_import(Following *following, const Reference *reference)
         if (path && !follow_javascript_file(following, path))
             follow_missing(following, path);
     } else if (strstr(specifier, "://") || g_str_has_prefix(specifier, "jsr:")) {
-        following->use->is_floating = following->use->runs_unseen = TRUE;
+        following->use->is_floating = following->use->fetches_unnamed =
+            following->use->runs_unseen = TRUE;
     } else if (!g_str_has_prefix(specifier, "node:") && !g_str_has_prefix(specifier, "bun:")) {
         follow_package_import(following, specifier, folder);
     }
@@ -142,6 +179,9 @@ void follow_npm_script(Following *following, const Reference *reference)
                     *file = reference_path(following, reference);
     g_autofree char *path = project_nearest(following->project, folder, "package.json");
     g_autofree char *usual = path_join(folder, "server.js");
+    /* npm's settings can choose the shell that runs its scripts. */
+    g_autoptr(Package) any = package_new(PACKAGE_NPM, "npm", NULL);
+    g_free(project_registry_for(following->project, following->use, any, folder));
     if (run_script(following, path, reference->name) ||
         (file && follow_javascript_file(following, file)))
         return;

@@ -3,7 +3,6 @@
 
 #include "app/gate/packages.h"
 #include "base/text.h"
-#include "formats/project/document.h"
 
 #include <string.h>
 
@@ -79,6 +78,7 @@ void follow_module(Following *following, const Reference *reference)
         follow_if_there(following, folder, "/__init__.py");
         follow_below(following, folder, names, FALSE);
     } else if (*names && !follow_absolute(following, folder, names, is_main) &&
+               reference->kind == REFERENCE_MODULE &&
                !use_pin_dependency(following->project, following->use, PACKAGE_PYPI, *names,
                                    folder) &&
                is_main && following->use->kind == ITEM_SERVER) {
@@ -87,14 +87,28 @@ void follow_module(Following *following, const Reference *reference)
     }
 }
 
+/* Each tool has its own table of scripts, at its own depth. */
+static gboolean has_script(const json_t *table, const char *name)
+{
+    const char *key;
+    json_t *inner;
+    json_object_foreach((json_t *)table, key, inner)
+        if ((word_is_in(key, "scripts tasks") && member_get(inner, name)) ||
+            has_script(inner, name))
+            return TRUE;
+    return FALSE;
+}
+
 void follow_python_program(Following *following, const char *name, const char *folder)
 {
     g_autofree char *path = project_nearest(following->project, folder, "pyproject.toml");
     const Manifest *manifest = project_manifest(following->project, path);
-    static const char *const tables[] = {"project.scripts", "tool.poetry.scripts"};
-    for (size_t i = 0; manifest && i < G_N_ELEMENTS(tables); i++)
-        /* Running it builds the package, which can take in any of its files. */
-        if (member_get(document_at(manifest->document, tables[i]), name))
-            follow_package(following, path);
+    g_autofree char *pipfile = project_nearest(following->project, folder, "Pipfile");
+    const Manifest *pipenvs = project_manifest(following->project, pipfile);
+    /* Running it builds the package, or starts a line that may run any of its files. */
+    if (manifest && has_script(manifest->document, name))
+        follow_package(following, path);
+    if (pipenvs && has_script(pipenvs->document, name))
+        follow_package(following, pipfile);
     use_pin_dependency(following->project, following->use, PACKAGE_PYPI, name, folder);
 }

@@ -72,6 +72,25 @@ static char *package_around(const Following *following, const char *path)
     return is_top ? g_strdup(path) : package_around(following, above);
 }
 
+/* The packages beside it that its manifest takes by their paths. */
+static void add_neighbours(Following *following, const char *folder)
+{
+    static const char *const names[] = {"package.json", "pyproject.toml", "Cargo.toml", "go.mod"};
+    g_autofree char *here = word_of_path(folder);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *manifest = path_join(folder, names[i]);
+        g_autofree char *text = tree_find(following->project->tree, manifest)
+                                    ? project_read_text(following->project, manifest, NULL)
+                                    : NULL;
+        for (const char *at = text; at && (at = strstr(at, "../")); at += strcspn(at, "\"' \n")) {
+            g_autofree char *name = g_strndup(at, strcspn(at, "\"' \n")),
+                            *word = word_join(here, name), *path = word_path(word);
+            if (path && !path_is_below(folder, path) && has_manifest(following->project, path))
+                follow_package(following, path);
+        }
+    }
+}
+
 static void add_package_folder(Following *following, const char *folder)
 {
     Project *project = following->project;
@@ -90,6 +109,7 @@ static void add_package_folder(Following *following, const char *folder)
         if (other)
             add_package_folder(following, other);
     }
+    add_neighbours(following, folder);
 }
 
 void follow_package(Following *following, const char *path)

@@ -53,6 +53,8 @@ void follow_input(Following *following, const char *place, const char *member, c
 
 /* As Node finds a file: with the usual endings, or as a folder's index. */
 gboolean follow_javascript_file(Following *following, const char *path);
+/* A copy in the project's node_modules runs in place of the registry's. */
+gboolean follow_committed_package(Following *following, const char *name, const char *folder);
 void follow_import(Following *following, const Reference *reference);
 void follow_npm_script(Following *following, const Reference *reference);
 void follow_npm_install(Following *following, const Reference *reference);

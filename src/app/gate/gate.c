@@ -2,10 +2,14 @@
 
 #include "app/gate/clients.h"
 #include "app/gate/contents.h"
+#include "app/gate/exact_versions.h"
 #include "app/gate/home.h"
 #include "app/gate/judge.h"
+#include "app/gate/left_out.h"
 #include "app/gate/own_files.h"
 #include "app/gate/packages.h"
+#include "app/gate/release_facts.h"
+#include "app/gate/releases.h"
 #include "app/gate/remote_tools.h"
 #include "app/gate/rulings.h"
 #include "base/text.h"
@@ -33,6 +37,8 @@ void gate_free(Gate *gate)
         return;
     report_free(gate->report);
     g_tree_unref(gate->listings);
+    releases_free(gate->releases);
+    g_free(gate->advisory_failure);
     facts_free(gate->facts);
     lock_free(gate->lock);
     policy_free(gate->policy);
@@ -71,12 +77,6 @@ static void read_project(const Gate *gate, const Home *home)
     if (secrets_overflowed(project->secrets))
         gaps_add(project->gaps, ".", "it has more than %d values that may be secrets",
                  SECRETS_MAX_FINGERPRINTS);
-    for (guint i = 0; i < project->uses->len; i++) {
-        const Use *use = project->uses->pdata[i];
-        for (guint j = 0; j < use->targets->len; j++)
-            facts_expect(gate->facts, ((const Target *)use->targets->pdata[j])->text,
-                         target_kind(use, use->targets->pdata[j]));
-    }
 }
 
 static char *identity_of(const Use *use)
@@ -127,19 +127,53 @@ static void keep_pin(NextLock *next, Use *use, const Item *item, Pin *pinned)
     g_tree_insert(next->pins[use->kind], g_strdup(use->key), pin);
 }
 
-static gboolean judge_uses(const Gate *gate, NextLock *next, GError **error)
+/* Of Use, borrowed: all, or those that the request names. The caller unrefs. */
+static GPtrArray *chosen_uses(const Gate *gate, GTree *accepted, GError **error)
 {
-    g_autoptr(GTree) chosen = selected_by(gate->project, gate->request->only, error);
-    g_autoptr(GTree) accepted =
-        chosen ? selected_by(gate->project, gate->request->accepted, error) : NULL;
+    g_autoptr(GTree) named = selected_by(gate->project, gate->request->only, error);
+    GPtrArray *uses = named ? g_ptr_array_new() : NULL;
+    for (guint i = 0; named && i < gate->project->uses->len; i++) {
+        g_autofree char *identity = identity_of(gate->project->uses->pdata[i]);
+        if (!gate->request->only || g_tree_lookup_node(accepted, identity) ||
+            g_tree_lookup_node(named, identity))
+            g_ptr_array_add(uses, gate->project->uses->pdata[i]);
+    }
+    return uses;
+}
+
+static gboolean open_releases(Gate *gate, const GPtrArray *uses, GError **error)
+{
+    for (guint i = 0; !gate->request->only_lists && i < uses->len; i++) {
+        const GPtrArray *packages = ((const Use *)uses->pdata[i])->pin->packages;
+        for (guint j = 0; j < packages->len; j++)
+            if (gate_asks_osv(gate) || ((const PinnedPackage *)packages->pdata[j])->is_launched)
+                return (gate->releases = releases_new(gate->app, error)) != NULL;
+    }
+    return TRUE;
+}
+
+static void gather_facts(Gate *gate, const GPtrArray *uses)
+{
+    for (guint i = 0; i < uses->len; i++) {
+        Use *use = uses->pdata[i];
+        use_check_releases(gate, use);
+        for (guint j = 0; j < use->targets->len; j++)
+            facts_expect(gate->facts, ((const Target *)use->targets->pdata[j])->text,
+                         target_kind(use, use->targets->pdata[j]));
+    }
+    if (gate->releases)
+        gate->advisory_failure = gate_learn_of_releases(gate, uses);
+}
+
+static void judge_uses(const Gate *gate, const GPtrArray *uses, GTree *accepted, NextLock *next)
+{
     g_autoptr(GTree) items = path_map_new(NULL);
-    for (guint i = 0; accepted && i < gate->project->uses->len; i++) {
-        Use *use = gate->project->uses->pdata[i];
+    for (guint i = 0; i < uses->len; i++) {
+        Use *use = uses->pdata[i];
+        if (use->is_ordinary && !use_is_known(gate, use))
+            continue;
         g_autofree char *identity = identity_of(use);
         gboolean accepts = g_tree_lookup_node(accepted, identity) != NULL;
-        if ((gate->request->only && !accepts && !g_tree_lookup_node(chosen, identity)) ||
-            (use->is_ordinary && !use_is_known(gate, use)))
-            continue;
         Pin *pinned = g_tree_lookup(gate->lock->pins[use->kind], use->key);
         Item *item = judge_use(gate, use, pinned, accepts), *first = g_tree_lookup(items, identity);
         keep_pin(next, use, item, pinned);
@@ -155,12 +189,20 @@ static gboolean judge_uses(const Gate *gate, NextLock *next, GError **error)
         g_ptr_array_add(gate->report->items, item);
         g_tree_insert(items, g_steal_pointer(&identity), item);
     }
-    return accepted != NULL;
 }
 
 static int compare_gaps(const void *a, const void *b)
 {
     return strcmp((*(const Gap *const *)a)->file, (*(const Gap *const *)b)->file);
+}
+
+static void report_failure(const Gate *gate, const char *source, const char *failure)
+{
+    if (!failure)
+        return;
+    Item *item = item_new(ITEM_REGISTRY, source, &(Place){(char *)source, NULL, 1, PIN_UNCHECKED});
+    reasons_add(item->reasons, WHY_REGISTRY_UNAVAILABLE, POLICY_UNKNOWN, failure);
+    g_ptr_array_add(gate->report->items, item);
 }
 
 /* Gives whether there are any files among them. */
@@ -181,13 +223,8 @@ static gboolean report_gaps(const Gate *gate)
         g_ptr_array_add(items, item);
     }
     gboolean has_files = items->len > before;
-    if (facts_failure(gate->facts)) {
-        Item *item = item_new(ITEM_REGISTRY, gate->report->facts,
-                              &(Place){(char *)gate->report->facts, NULL, 1, PIN_UNCHECKED});
-        reasons_add(item->reasons, WHY_REGISTRY_UNAVAILABLE, POLICY_UNKNOWN,
-                    facts_failure(gate->facts));
-        g_ptr_array_add(items, item);
-    }
+    report_failure(gate, gate->report->facts, facts_failure(gate->facts));
+    report_failure(gate, "osv", gate->advisory_failure);
     return has_files;
 }
 
@@ -230,14 +267,16 @@ static void settle_unmet_pins(const Gate *gate, NextLock *next, gboolean saw_all
     }
 }
 
-static gboolean judge_project(Gate *gate, GError **error)
+static gboolean judge_project(Gate *gate, const GPtrArray *uses, GTree *accepted, GError **error)
 {
     g_auto(NextLock) next = {.approved = g_ptr_array_new()};
     for (int kind = 0; kind < ITEM_PINNED_KINDS; kind++)
         next.pins[kind] = path_map_new(NULL);
     gate->report = report_new(facts_source_name(facts_source(gate->facts)));
     gate->report->left_out = gate->project->excluded->len;
-    if (!judge_uses(gate, &next, error))
+    gather_facts(gate, uses);
+    judge_uses(gate, uses, accepted, &next);
+    if (!gate_report_left_out(gate, error))
         return FALSE;
     gboolean has_gaps = report_gaps(gate);
     if (gate->request->only_lists)
@@ -246,7 +285,7 @@ static gboolean judge_project(Gate *gate, GError **error)
     return !gate->request->approves || gate_write_lock(gate, next.approved, next.pins, error);
 }
 
-Gate *gate_run(App *app, const GateRequest *request, GError **error)
+static Gate *gate_open(App *app, const GateRequest *request, GError **error)
 {
     g_autoptr(Gate) gate = g_new(Gate, 1);
     *gate = (Gate){app, request, .listings = path_map_new((GDestroyNotify)tool_listing_free)};
@@ -264,5 +303,32 @@ Gate *gate_run(App *app, const GateRequest *request, GError **error)
         return NULL;
     gate->policy->decisions = decision_book_ref(facts_decisions(gate->facts));
     read_project(gate, home);
-    return judge_project(gate, error) ? g_steal_pointer(&gate) : NULL;
+    return g_steal_pointer(&gate);
+}
+
+static gboolean write_versions(const Gate *gate, const GPtrArray *uses, GError **error)
+{
+    for (guint i = 0; gate->releases && i < uses->len; i++)
+        if (!use_write_exact_versions(gate, uses->pdata[i], error))
+            return FALSE;
+    return TRUE;
+}
+
+static Gate *run_once(App *app, const GateRequest *request, gboolean only_writes, GError **error)
+{
+    g_autoptr(Gate) gate = gate_open(app, request, error);
+    g_autoptr(GTree) accepted = gate ? selected_by(gate->project, request->accepted, error) : NULL;
+    g_autoptr(GPtrArray) uses = accepted ? chosen_uses(gate, accepted, error) : NULL;
+    if (!uses || !open_releases(gate, uses, error) ||
+        !(only_writes ? write_versions(gate, uses, error)
+                      : judge_project(gate, uses, accepted, error)))
+        return NULL;
+    return g_steal_pointer(&gate);
+}
+
+Gate *gate_run(App *app, const GateRequest *request, GError **error)
+{
+    /* What is approved is read from the files as they are afterwards. */
+    g_autoptr(Gate) writing = request->writes_versions ? run_once(app, request, TRUE, error) : NULL;
+    return writing || !request->writes_versions ? run_once(app, request, FALSE, error) : NULL;
 }

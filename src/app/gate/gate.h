@@ -24,6 +24,7 @@ typedef struct {
     const json_t *accepted; /* likewise those to pin in spite of what speaks against them */
     const char *reason;
     const json_t *left_out; /* paths to add to the policy's exclusions */
+    gboolean writes_versions;
 } GateRequest;
 
 /* One run. Its report borrows from the rest. */
@@ -36,7 +37,9 @@ typedef struct {
     Policy *policy;
     Lock *lock;
     Facts *facts;
-    GTree *listings; /* of ToolListing, by the digest of what the server is sent */
+    GTree *listings;           /* of ToolListing, by the digest of what the server is sent */
+    struct Releases *releases; /* NULL when no package needs a registry or OSV */
+    char *advisory_failure;
     Report *report;
 } Gate;
 

@@ -2,6 +2,7 @@
 
 #include "app/gate/allowances.h"
 #include "app/gate/changes.h"
+#include "app/gate/exact_versions.h"
 #include "app/gate/remote_tools.h"
 #include "app/gate/rulings.h"
 #include "base/text.h"
@@ -108,21 +109,22 @@ static gboolean has_waived(const GArray *reasons, Why why)
     return FALSE;
 }
 
-/* Gives whether it stays unchecked. Tools that were once pinned must be compared, whatever is
- * waived or accepted, until the server changes. */
+/* Gives whether it stays unchecked. Tools and releases that were once pinned must be compared,
+ * whatever is waived or accepted, until the server changes. */
 static gboolean add_unchecked(const Case *this)
 {
     const Use *use = this->use;
     GArray *reasons = this->item->reasons;
-    gboolean may_be_excused = !(is_same(this) && this->pinned->tools);
+    gboolean may_be_excused = !(is_same(this) && this->pinned->tools) && !use->release_is_lost;
     AcceptedReason sought = {(char *)why_definitions[WHY_UNCHECKED].code};
     const AcceptedReason *earlier = is_same(this) ? pin_find_accepted(this->pinned, &sought) : NULL;
     const Acceptance *acceptance = earlier         ? &earlier->acceptance
                                    : this->accepts ? this->approval
                                                    : NULL;
-    gboolean is_excused =
-        may_be_excused && (acceptance || has_waived(reasons, use->server ? WHY_TIER_NOT_SCANNED
-                                                                         : WHY_SCAN_INCOMPLETE));
+    gboolean is_waived =
+        !use->release_unread &&
+        has_waived(reasons, use->server ? WHY_TIER_NOT_SCANNED : WHY_SCAN_INCOMPLETE);
+    gboolean is_excused = may_be_excused && (acceptance || is_waived);
     Reason *reason = reasons_add(reasons, WHY_UNCHECKED, is_excused ? POLICY_ALLOW : POLICY_UNKNOWN,
                                  use->unread);
     if (is_excused && acceptance) {
@@ -162,7 +164,10 @@ static void add_reasons(const Case *this)
                    is_same(this) || !needs_pin(this) || (this->approval && !is_blocked));
     gboolean is_unchecked = use->unread && add_unchecked(this);
     item->needs_acceptance |= is_blocked;
-    item->is_approved = this->approval && !is_blocked && !is_unchecked;
+    /* The rest is worth pinning, since the gate stays undecided until it has seen a release. */
+    gboolean lacks_only_release =
+        text_equal(use->unread, use->release_unread) && !use->release_is_unreadable;
+    item->is_approved = this->approval && !is_blocked && (!is_unchecked || lacks_only_release);
     add_pin_reasons(this, is_unchecked, awaits_acceptance);
     reasons_sort(item->reasons);
 }
@@ -228,9 +233,9 @@ static void describe(const Case *this)
                                    ? use->pin->packages->pdata[0]
                                    : NULL;
     g_autoptr(Package) release = own ? package_copy(own->package) : NULL;
-    if (own && own->installed) {
+    if (own && (own->installed || own->release.version)) {
         g_free(release->version);
-        release->version = g_strdup(own->installed);
+        release->version = g_strdup(own->installed ? own->installed : own->release.version);
     }
     item->state = g_array_index(item->places, Place, 0).state = state_of(this);
     item->id = fact ? g_strdup(fact->evidence->id) : NULL;
@@ -246,7 +251,12 @@ static void describe(const Case *this)
     }
     item->digest =
         g_strdup(use->pin->digest || !is_same(this) ? use->pin->digest : this->pinned->digest);
-    item->runs_unseen = use->runs_unseen || (use->is_ignored && use->server);
+    if (!item->digest && own && use->kind == ITEM_SERVER && !use->url)
+        item->digest = g_strdup(own->release.digest);
+    item->can_be_made_exact = use_can_be_made_exact(use);
+    item->lacks_advisories = use_lacks_advisories(this->gate, use);
+    item->runs_unseen =
+        (use->runs_unseen && !use->packages_are_read) || (use->is_ignored && use->server);
     item->is_newly_seen = fails_by_format(this);
     for (guint i = 0; use->findings && i < use->findings->len; i++)
         g_ptr_array_add(item->findings, finding_copy(use->findings->pdata[i]));
@@ -262,10 +272,14 @@ static void judge_against_pin(Case *this)
         use_changes(gate, use, pinned, item->changes);
     if (use->server)
         check_tools(this);
+    g_ptr_array_extend_and_steal(item->changes, g_steal_pointer(&use->release_changes));
+    use->release_changes = changes_new();
     if (pinned && item->changes->len == 0)
         digest_change(pinned->digest, use->pin->digest,
                       "changed digest: the lock's is not that of the content", item->changes);
     this->is_allowed = is_allowed(this);
+    if (use->release_unread && !use->unread && !this->is_allowed)
+        set_unread(use, use->release_unread);
     add_reasons(this);
 }
 

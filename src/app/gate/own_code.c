@@ -19,6 +19,7 @@ enum {
 #define MODULES "node_modules/"
 
 static void follow_launch(Following *following, const Launch *launch);
+static void follow_settings(Following *following, const Reference *reference);
 
 static gboolean follow_pattern(Following *following, const char *pattern, gboolean only_scripts)
 {
@@ -93,6 +94,26 @@ static void follow_unplaced(Following *following, const Reference *reference, co
         follow_lost(following);
 }
 
+/* macOS and Windows would find it. */
+static gboolean follow_other_case(Following *following, const char *path, SyntaxLanguage language)
+{
+    TreeRange all = tree_below(following->project->tree, "");
+    for (const TreeFile *file = all.first; word_names_script(path) && file < all.end; file++)
+        if (g_ascii_strcasecmp(file->path, path) == 0)
+            return follow_file(following, file->path, language);
+    return FALSE;
+}
+
+/* A file of variables that is sourced can run commands too, and is then a script. */
+static gboolean holds_only_values(const Following *following, const char *path)
+{
+    g_autofree char *text = project_read_text(following->project, path, NULL);
+    return !text || g_regex_match_simple("\\A(?:[ \\t]*+(?:#.*+|(?:export "
+                                         ")?\\w++=(?:\"[^\"`$\\\\]*+\"|'[^']*+'|[\\w@%+=:,./-]*+)[ "
+                                         "\\t]*+)?+(?:\\n|\\z))*+\\z",
+                                         text, 0, 0);
+}
+
 static void follow_run_file(Following *following, const Reference *reference)
 {
     g_autofree char *word = word_join(reference->folder, reference->name);
@@ -102,6 +123,10 @@ static void follow_run_file(Following *following, const Reference *reference)
     if (!path) {
         if (!is_installed)
             follow_unplaced(following, reference, word);
+        return;
+    }
+    if (document_syntax_of(path) == DOCUMENT_ASSIGNMENTS && holds_only_values(following, path)) {
+        follow_settings(following, reference);
         return;
     }
     TreeRange inside = tree_below(following->project->tree, path);
@@ -114,7 +139,8 @@ static void follow_run_file(Following *following, const Reference *reference)
     if (inside.first != inside.end)
         follow_package(following, path);
     else if (!is_installed && !(is_node && follow_javascript_file(following, path)) &&
-             !follow_by_ending(following, reference->name, reference->language))
+             !follow_by_ending(following, reference->name, reference->language) &&
+             !follow_other_case(following, path, reference->language))
         follow_missing(following, path);
 }
 
@@ -141,6 +167,15 @@ static void follow_settings(Following *following, const Reference *reference)
     follow_input(following, path, holds_variables ? "env" : "", document);
     g_autoptr(json_t) whole = json_pack("{sO}", holds_variables ? "env" : "settings", document);
     g_autoptr(Configured) configured = configured_read(whole, FALSE, &following->where);
+    const char *service;
+    json_t *each;
+    json_object_foreach(member_get(document, "services"), service, each) {
+        Package *image = member_text(each, "image")
+                             ? package_parse(PACKAGE_IMAGE, member_text(each, "image"))
+                             : NULL;
+        if (image)
+            g_ptr_array_add(configured->launch->packages, image);
+    }
     follow_launch(following, configured->launch);
 }
 
@@ -171,6 +206,7 @@ static void follow_reference(Following *following, const Reference *reference)
         follow_import(following, reference);
         break;
     case REFERENCE_MODULE:
+    case REFERENCE_APPLICATION:
         follow_module(following, reference);
         break;
     case REFERENCE_INLINE:
@@ -220,10 +256,15 @@ static void follow_launch(Following *following, const Launch *launch)
     g_autofree char *folder =
         reference_folder(following, &(Reference){.folder = (char *)following->where.folder});
     note_python_path(following, member_text(launch->variables, "PYTHONPATH"));
-    for (guint i = 0; i < launch->packages->len; i++)
-        use_pin_package(following->project, use, launch->packages->pdata[i], folder);
+    for (guint i = 0; i < launch->packages->len; i++) {
+        const Package *package = launch->packages->pdata[i];
+        use_pin_package(following->project, use, package, folder);
+        if (package->ecosystem == PACKAGE_NPM)
+            follow_committed_package(following, package->name, folder);
+    }
     use->is_floating |= launch->is_floating;
     use->runs_unseen |= launch->is_floating;
+    use->fetches_unnamed |= launch->is_floating;
     following->climbs = launch->climbs;
     if (launch->is_open)
         follow_lost(following);
@@ -269,8 +310,9 @@ static const Launch *launch_of_file(Following *following, const Step *step)
              !word_names_script(step->path))
         language = SYNTAX_SHELL;
     launch->is_open = !bytes || strlen(text) != length || length > MAX_FOLLOWED_BYTES;
-    launch->climbs = strstr(text, "../") || strstr(text, "'..'") || strstr(text, "\"..\"") ||
-                     strstr(text, ".parent.parent") || strstr(text, ".parents[");
+    launch->climbs = strstr(text, "../") || strstr(text, "..\\") || strstr(text, "'..'") ||
+                     strstr(text, "\"..\"") || strstr(text, ".parent.parent") ||
+                     strstr(text, ".parents[");
     if (length <= MAX_FOLLOWED_BYTES)
         imports_read(launch, language, text, where);
     return launch;

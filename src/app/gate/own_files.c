@@ -72,7 +72,7 @@ gboolean gate_write_exclusions(const Gate *gate, GError **error)
         if (strpbrk(path, "\r\n"))
             return fail(error, ERROR_INPUT,
                         "a path to leave out cannot hold a line break; write * in its place");
-        g_string_append_printf(text, "exclude = %s\n", path);
+        g_string_append_printf(text, "exclude = \"%s\"\n", path);
     }
     g_autofree char *usual = g_build_filename(gate->request->folder, POLICY_FILE, NULL);
     g_autoptr(Policy) policy = policy_parse(text->str, error);

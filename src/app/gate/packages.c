@@ -4,6 +4,7 @@
 #include "app/gate/file_sets.h"
 #include "base/resource.h"
 #include "base/text.h"
+#include "formats/project/client_files.h"
 #include "formats/project/document.h"
 #include "formats/project/installed.h"
 
@@ -254,9 +255,11 @@ void use_pin_package(Project *project, Use *use, const Package *package, const c
     copy->extras = g_strdup(package->extras);
     copy->registry = project_registry_for(project, use, package, folder);
     use->is_floating |= !package_is_fixed(package);
-    const PinnedPackage *pinned = add_package(use, copy);
-    if (pinned)
-        use_add_package_targets(use, pinned, TARGET_PART);
+    PinnedPackage *pinned = add_package(use, copy);
+    if (!pinned)
+        return;
+    pinned->is_launched = TRUE;
+    use_add_package_targets(use, pinned, TARGET_PART);
 }
 
 static gboolean is_agent_package(const GPtrArray *patterns, const Package *package)
@@ -309,14 +312,16 @@ static void read_dependencies_of(const Search *search, const char *path)
     Project *project = search->project;
     g_auto(Declared) declared = declared_in(project, path);
     g_autoptr(json_t) lines = NULL;
-    g_autofree char *place = path_as_key(path);
+    g_autofree char *place = path_as_key(path), *folder = path_parent(path);
+    /* A client installs these for itself. */
+    gboolean is_clients = client_owns_folder(path_name(folder));
     for (GTreeNode *node = g_tree_node_first(declared.by_name); node;
          node = g_tree_node_next(node)) {
         const char *name = g_tree_node_key(node);
         const GPtrArray *declarations = g_tree_node_value(node);
         g_autofree char *key = g_strconcat(place, "#", name, NULL);
         gboolean is_ordinary =
-            !is_agent_package(search->patterns, declarations->pdata[0]) &&
+            !is_clients && !is_agent_package(search->patterns, declarations->pdata[0]) &&
             !is_unnamed_source(declarations) &&
             !(search->lock && g_tree_lookup(search->lock->pins[ITEM_PACKAGE], key));
         if (is_ordinary && !search->wants_all)

@@ -1,6 +1,7 @@
 #include "app/gate/project.h"
 
 #include "base/text.h"
+#include "formats/skill/content.h"
 #include "formats/text_file.h"
 
 #include <string.h>
@@ -99,6 +100,14 @@ gboolean project_heeds(const Project *project, const TreeFile *file)
     return !file->is_installed && !project_excludes(project, file->path);
 }
 
+/* Takes `text`. */
+static char *without_crlf(char *text)
+{
+    g_autoptr(GBytes) given = g_bytes_new_take(text, strlen(text)),
+                      plain = content_without_crlf(given);
+    return g_strndup(g_bytes_get_data(plain, NULL), g_bytes_get_size(plain));
+}
+
 char *project_read_text(const Project *project, const char *path, GError **error)
 {
     g_autofree char *place = tree_place(project->tree, path, error);
@@ -106,7 +115,7 @@ char *project_read_text(const Project *project, const char *path, GError **error
     char *text =
         place ? text_file_read_as(place, project->app->encoding, MAX_TEXT_BYTES, &fault) : NULL;
     if (!fault)
-        return text;
+        return text && strchr(text, '\r') ? without_crlf(text) : text;
     g_autoptr(GString) message = g_string_new(fault->message);
     g_string_replace(message, place, path, 0);
     return fail_null(error, ERROR_INPUT, "%s", message->str);

@@ -99,6 +99,8 @@ void item_merge(Item *item, Item *other)
     item->is_approved &= other->is_approved;
     item->needs_acceptance |= other->needs_acceptance;
     item->runs_unseen |= other->runs_unseen;
+    item->can_be_made_exact |= other->can_be_made_exact;
+    item->lacks_advisories |= other->lacks_advisories;
     item->is_newly_seen |= other->is_newly_seen;
     item_free(other);
 }

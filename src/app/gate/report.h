@@ -33,11 +33,13 @@ typedef struct {
     GPtrArray *changes;  /* of Change */
     GPtrArray *findings; /* of Finding. A skill's files are named as in its pin */
 
-    gboolean is_approved;      /* by this run */
-    gboolean needs_acceptance; /* a plain approval would not pin it */
-    gboolean can_be_left_out;  /* a file that could not be read */
-    gboolean runs_unseen;      /* a package, or a program outside the project */
-    gboolean is_newly_seen;    /* it fails only for what the lock's format had no place for */
+    gboolean is_approved;       /* by this run */
+    gboolean needs_acceptance;  /* a plain approval would not pin it */
+    gboolean can_be_left_out;   /* a file that could not be read */
+    gboolean runs_unseen;       /* a package, or a program outside the project */
+    gboolean is_newly_seen;     /* it fails only for what the lock's format had no place for */
+    gboolean can_be_made_exact; /* by writing a version into its file */
+    gboolean lacks_advisories;
 } Item;
 
 /* With one place. The caller frees. */

@@ -23,14 +23,33 @@ static gboolean is_decided(const Gate *gate, const Evidence *evidence)
     return decisions->len > 0;
 }
 
+static gboolean has_malware(const Evidence *evidence)
+{
+    for (guint i = 0; i < evidence->advisories->len; i++)
+        if (g_array_index(evidence->advisories, Concern, i).is_malware)
+            return TRUE;
+    return FALSE;
+}
+
 gboolean use_is_known(const Gate *gate, const Use *use)
 {
     for (guint i = 0; i < use->targets->len; i++) {
         const Target *target = use->targets->pdata[i];
         const Evidence *evidence = fact_of(gate, use, target)->evidence;
         Presence presence = evidence->presence;
-        if (is_decided(gate, evidence) || presence > PRESENCE_PUBLIC ||
+        if (is_decided(gate, evidence) || presence > PRESENCE_PUBLIC || has_malware(evidence) ||
             (presence == PRESENCE_PUBLIC && target->role != TARGET_RELATED))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean use_lacks_advisories(const Gate *gate, const Use *use)
+{
+    for (guint i = 0; i < use->targets->len; i++) {
+        const Target *target = use->targets->pdata[i];
+        if (target->package && target->role != TARGET_NAMESAKE &&
+            !fact_of(gate, use, target)->evidence->advisories_are_known)
             return TRUE;
     }
     return FALSE;
@@ -79,6 +98,19 @@ static GArray *own_reasons(const Gate *gate, const Use *use)
                       fact ? fact->operators : facts_policy(gate->facts), subject);
 }
 
+/* These hold of a release whether or not a registry lists its package. */
+static gboolean is_about_release(Why why)
+{
+    static const Why all[] = {
+        WHY_MALWARE,         WHY_DEPENDENCY_MALWARE, WHY_DEPENDENCY_ADVISORY, WHY_ADVISORY_CRITICAL,
+        WHY_ADVISORY_HIGH,   WHY_ADVISORY_MEDIUM,    WHY_ADVISORY_LOW,        WHY_ADVISORY_UNRATED,
+        WHY_VERSION_MISSING, WHY_VERSION_YANKED};
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        if (why == all[i])
+            return TRUE;
+    return FALSE;
+}
+
 GArray *target_reasons(const Gate *gate, const Use *use, const Target *target)
 {
     if (target == use_own_target(use))
@@ -92,7 +124,8 @@ GArray *target_reasons(const Gate *gate, const Use *use, const Target *target)
         const Reason *reason = &g_array_index(reasons, Reason, i);
         if (reason->why == WHY_NOT_ALLOWED
                 ? !is_part || use->kind != ITEM_SERVER
-                : fact->evidence->presence < PRESENCE_PUBLIC && !reason->decision)
+                : fact->evidence->presence < PRESENCE_PUBLIC && !reason->decision &&
+                      !is_about_release(reason->why))
             g_array_remove_index(reasons, i);
     }
     return reasons;
@@ -118,15 +151,36 @@ static void add_about_target(GArray *reasons, const Reason *model, const Target 
     reason->target = g_strdup(target->name);
 }
 
+static gboolean is_allowed_in_its_own_right(const Gate *gate, const Use *use)
+{
+    g_autoptr(GArray) own = own_reasons(gate, use);
+    for (guint i = 0; use->pin->packages->len <= 1 && !use->url && i < own->len; i++)
+        if (g_array_index(own, Reason, i).why == WHY_ALLOWED)
+            return TRUE;
+    return FALSE;
+}
+
+/* A project cannot get round the company's denial by naming another source. */
+static void add_namesake_denial(GArray *reasons, const GArray *found, const Target *target)
+{
+    Reason denial = {WHY_NAMESAKE_DENIED, POLICY_REVIEW,
+                     .message = (char *)why_definitions[WHY_NAMESAKE_DENIED].meaning};
+    for (guint i = 0; i < found->len; i++) {
+        const Reason *reason = &g_array_index(found, Reason, i);
+        denial.is_operators |=
+            reason->verdict == POLICY_DENY && (reason->is_operators || reason->decision);
+    }
+    denial.verdict = denial.is_operators ? POLICY_DENY : POLICY_REVIEW;
+    add_about_target(reasons, &denial, target);
+}
+
 static void add_target_reasons(const Gate *gate, const Use *use, const Target *target,
                                GArray *reasons)
 {
     g_autoptr(GArray) found = target_reasons(gate, use, target);
-    if (target->role == TARGET_NAMESAKE && reasons_verdict(found) == POLICY_DENY)
-        add_about_target(reasons,
-                         &(Reason){WHY_NAMESAKE_DENIED, POLICY_REVIEW,
-                                   .message = (char *)why_definitions[WHY_NAMESAKE_DENIED].meaning},
-                         target);
+    if (target->role == TARGET_NAMESAKE && reasons_verdict(found) == POLICY_DENY &&
+        !is_allowed_in_its_own_right(gate, use))
+        add_namesake_denial(reasons, found, target);
     for (guint i = 0; target->role != TARGET_NAMESAKE && i < found->len; i++) {
         const Reason *reason = &g_array_index(found, Reason, i);
         if (target->role == TARGET_PART || reason->verdict == POLICY_DENY ||

@@ -9,6 +9,9 @@ const char *target_kind(const Use *use, const Target *target);
 /* Whether a registry has an entry for anything that the use is or runs. */
 gboolean use_is_known(const Gate *gate, const Use *use);
 
+/* Whether it has a package whose advisories nobody has looked for. */
+gboolean use_lacks_advisories(const Gate *gate, const Use *use);
+
 /* What the registry knows of the use itself; NULL when it has no target. */
 const Fact *use_fact(const Gate *gate, const Use *use);
 

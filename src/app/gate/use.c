@@ -31,6 +31,8 @@ Use *use_new(ItemKind kind, const char *file, const char *name, const char *labe
         .key = kind == ITEM_SKILL ? g_path_get_dirname(place) : g_strjoin("#", place, label, NULL),
         .file = g_strdup(file),
         .line = 1,
+        .label = g_strdup(label),
+        .release_changes = changes_new(),
         .pin = pin_new(),
         .targets = targets_new(),
         .file_sets = g_ptr_array_new(),
@@ -43,7 +45,10 @@ void use_free(Use *use)
     g_free(use->name);
     g_free(use->key);
     g_free(use->file);
+    g_free(use->label);
     g_free(use->identity);
+    g_ptr_array_unref(use->release_changes);
+    g_free(use->release_unread);
     pin_free(use->pin);
     g_free(use->unread);
     g_ptr_array_unref(use->targets);
@@ -55,16 +60,23 @@ void use_free(Use *use)
     g_free(use);
 }
 
-void use_add_target(Use *use, TargetRole role, const char *text, const char *name)
+Target *use_add_target(Use *use, TargetRole role, const char *text, const char *name)
 {
     for (guint i = 0; text && i < use->targets->len; i++)
         if (text_equal(((const Target *)use->targets->pdata[i])->text, text))
-            return;
+            return NULL;
     if (!text)
-        return;
+        return NULL;
     Target *target = g_new(Target, 1);
     *target = (Target){role, g_strdup(text), g_strdup(name ? name : text)};
     g_ptr_array_add(use->targets, target);
+    return target;
+}
+
+static void stand_for(Target *target, const PinnedPackage *pinned)
+{
+    if (target)
+        target->package = pinned;
 }
 
 /* The repository in "git+https://host/owner/name.git@v1", "github:owner/name" or "owner/name". */
@@ -97,15 +109,12 @@ void use_add_package_targets(Use *use, const PinnedPackage *pinned, TargetRole r
     gboolean is_namesake = package->registry || (is_direct && use->kind != ITEM_PACKAGE);
     use_add_target(use, is_namesake ? role : TARGET_RELATED, repository, NULL);
     g_autofree char *private = package->registry && !is_direct ? package_purl(package) : NULL;
-    use_add_target(use, role, private, NULL);
+    stand_for(use_add_target(use, role, private, NULL), pinned);
     for (guint i = 0; i == 0 || (versions[i - 1] && versions[i]); i++) {
         g_autoptr(Package) release = package_new(package->ecosystem, package->name, versions[i]);
         g_autofree char *purl = package_purl(release);
-        use_add_target(use,
-                       is_namesake ? TARGET_NAMESAKE
-                       : i == 0    ? role
-                                   : TARGET_PART,
-                       purl, name);
+        TargetRole own = i == 0 ? role : TARGET_PART;
+        stand_for(use_add_target(use, is_namesake ? TARGET_NAMESAKE : own, purl, name), pinned);
     }
 }
 

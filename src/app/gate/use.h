@@ -2,9 +2,10 @@
 #pragma once
 
 #include "base/digest.h"
+#include "formats/project/client_files.h"
 #include "formats/project/configured.h"
 #include "rules/gate/kind.h"
-#include "rules/gate/pin.h"
+#include "rules/gate/pin_difference.h"
 #include "scan/scanner.h"
 
 typedef enum {
@@ -18,7 +19,8 @@ typedef enum {
 typedef struct {
     TargetRole role;
     char *text;
-    char *name; /* without a version, for people and for waivers */
+    char *name;                   /* without a version, for people and for waivers */
+    const PinnedPackage *package; /* that it stands for, or NULL */
 } Target;
 
 /* An empty list that owns its targets. The caller unrefs. */
@@ -42,6 +44,8 @@ typedef struct {
     char *key;  /* in the lock: a skill's folder, a file, or FILE#NAME */
     char *file; /* where it is declared */
     guint line;
+    ClientFile row; /* of that file */
+    char *label;    /* within it, or NULL */
     char *identity; /* shared by the uses that are one thing in several places */
 
     Pin *pin;
@@ -50,10 +54,18 @@ typedef struct {
     char *url;          /* of a remote server, without secrets */
     json_t *server;     /* a remote one as it is configured, secrets included */
 
-    gboolean is_ignored;  /* by git, so it is judged and not pinned */
-    gboolean is_ordinary; /* a dependency that is not on the list of agent packages */
-    gboolean is_floating; /* it fetches something at a version that is not fixed */
-    gboolean runs_unseen; /* a package, or a program outside the project */
+    gboolean is_ignored;      /* by git, so it is judged and not pinned */
+    gboolean is_ordinary;     /* a dependency that is not on the list of agent packages */
+    gboolean is_floating;     /* it fetches something at a version that is not fixed */
+    gboolean fetches_unnamed; /* something of that kind which is no package */
+    gboolean runs_unseen;     /* a package, or a program outside the project */
+
+    /* Of the releases that it launches. */
+    GPtrArray *release_changes; /* of Change */
+    char *release_unread;
+    gboolean release_is_unreadable; /* as against one that could not be resolved */
+    gboolean release_is_lost;       /* one was pinned, and what runs now cannot be told */
+    gboolean packages_are_read;
 
     /* What there is to scan. */
     Configured *configured; /* may be NULL */
@@ -69,8 +81,8 @@ typedef struct {
 Use *use_new(ItemKind kind, const char *file, const char *name, const char *label);
 void use_free(Use *use);
 
-/* Unless it has the same already. `name` may be NULL. */
-void use_add_target(Use *use, TargetRole role, const char *text, const char *name);
+/* Borrowed; NULL when it has the same already, or `text` is NULL. `name` may be NULL. */
+Target *use_add_target(Use *use, TargetRole role, const char *text, const char *name);
 
 /* The targets of one of its pinned packages. */
 void use_add_package_targets(Use *use, const PinnedPackage *pinned, TargetRole role);

@@ -29,6 +29,7 @@ static void take_answer(ReleaseReader *reader, AdvisoryCheck *check, OsvQuestion
                        dump_answers;
     if (answer->error && !dump_answers)
         check->cause = g_strconcat("OSV: ", answer->error->message, NULL);
+    check->is_offline = check->cause && survey_error_is(answer->error, SURVEY_OFFLINE);
     g_ptr_array_unref(check->advisories);
     check->advisories =
         advisories_affecting(all, check->package->ecosystem, package_exact_version(check->package));

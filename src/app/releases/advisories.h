@@ -10,6 +10,7 @@ typedef struct {
     GPtrArray *advisories; /* of Advisory, worst first; some may be known although it has a cause */
     char *cause;           /* why it is not checked, or NULL */
     gboolean is_private;   /* or an image: OSV has nothing to say of it */
+    gboolean is_offline;   /* which is then its cause */
 } AdvisoryCheck;
 
 void advisory_check_free(AdvisoryCheck *check);

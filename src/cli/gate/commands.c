@@ -85,6 +85,7 @@ static ExitStatus approve(Invocation *call, GError **error)
     request.accepted = option_list(call, "accept");
     request.reason = option_text(call, "reason");
     request.left_out = option_list(call, "leave-out");
+    request.writes_versions = option_flag(call, "write-versions");
     g_autofree char *reason = text_trim(request.reason ? request.reason : "");
     if (request.accepted && !*reason)
         return fail_command(error, ERROR_INPUT,
@@ -155,6 +156,7 @@ static const Option approve_options[] = {
     {"accept", "NAME",
      "Pin this in spite of a high finding or advisory, or unlisted tools; may be repeated"},
     {"reason", "TEXT", "Why it is accepted; the lock records it"},
+    {"write-versions", NULL, "First write the exact version over each tag and range"},
     {"leave-out", "PATH",
      "Add a path that no agent uses to the policy's exclusions; may be repeated"},
     SHARED_OPTIONS,
@@ -181,9 +183,9 @@ const Command approve_command = {
     .summary = "Pin what a project's agents will run in assay.lock",
     .details =
         "Pins MCP servers, skills, hooks, plugins, settings and agent packages, with the code\n"
-        "behind them. Asks remote servers for their tools, starts no program, and writes no\n"
-        "secret. Exits 1 if something is denied or needs --accept, and 3 if something could\n"
-        "not be read; its earlier pin is then kept.\n"
+        "behind them. Asks remote servers for their tools and reads the releases of packaged\n"
+        "ones, but starts no program and writes no secret. Exits 1 if something is denied or\n"
+        "needs --accept, and 3 if something could not be read; its earlier pin is then kept.\n"
         "\n"
         "  assay approve\n"
         "  assay approve --accept deploy --reason 'It installs our own CLI'\n"

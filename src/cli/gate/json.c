@@ -14,12 +14,13 @@ static json_t *changes_json(const GPtrArray *changes)
     for (guint i = 0; i < changes->len; i++) {
         const Change *change = changes->pdata[i];
         json_array_append_new(
-            list,
-            json_pack("{so* ss so so so so so*}", "tool",
-                      change->tool ? json_text(change->tool) : NULL, "change", change_verb(change),
-                      "path", json_text(change->path), "before", json_or_null(change->before),
-                      "after", json_or_null(change->after), "text", json_text(change->text),
-                      "lines", change->is_file ? texts_json(change->lines) : NULL));
+            list, json_pack("{so* ss so so so so so*}", "tool",
+                            change->tool ? json_text(change->tool) : NULL, "change",
+                            change_verb(change), "path", json_text(change->path), "before",
+                            json_or_null(change->before), "after", json_or_null(change->after),
+                            "text", json_text(change->text), "lines",
+                            change->is_file || change->lines->len > 0 ? texts_json(change->lines)
+                                                                      : NULL));
     }
     return list;
 }

@@ -50,7 +50,8 @@ static void add_findings(Sarif *sarif, const Item *item, const char *folder)
         gboolean is_in_skill = item->kind == ITEM_SKILL && *finding->file != '/';
         g_autofree char *path =
             g_build_filename(folder, is_in_skill ? item_place(item)->key : "", finding->file, NULL);
-        if (!item->url || g_file_test(path, G_FILE_TEST_EXISTS))
+        /* One in a server's tools or in a release has no place in the project. */
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
             sarif_add_finding(sarif, finding, path, NULL);
     }
 }

@@ -45,6 +45,7 @@ static void append_option(GString *options, const char *name, const char *value)
 
 static void print_advice(const Report *report, const char *approve)
 {
+    gboolean can_be_made_exact = FALSE;
     g_autoptr(GString) accepting = g_string_new(NULL), leaving = g_string_new(NULL);
     gboolean needs_approval = FALSE, is_newly_seen = FALSE, is_denied = FALSE, is_refused = FALSE;
     for (guint i = 0; i < report->items->len; i++) {
@@ -56,12 +57,18 @@ static void print_advice(const Report *report, const char *approve)
             append_option(leaving, "--leave-out", item_place(item)->key);
         needs_approval |= verdict == POLICY_REVIEW && !item->needs_acceptance;
         is_newly_seen |= item->is_newly_seen;
+        can_be_made_exact |= item->can_be_made_exact && verdict != POLICY_DENY;
         is_denied |= has_reason(item, is_projects_denial);
         is_refused |= has_reason(item, is_operators_refusal);
     }
+    if (can_be_made_exact)
+        print_line("A tag or range lets the next release run before the gate sees it. To write "
+                   "today's exact versions into the configuration: `%s --write-versions`",
+                   approve);
     if (is_newly_seen)
         print_line("`assay approve` is due once: the lock is in format 1, which did not record "
-                   "hooks, plugins, settings, imported code, plain values or accepted findings.");
+                   "hooks, plugins, settings, imported code, releases, plain values or accepted "
+                   "findings.");
     if (needs_approval && accepting->len == 0 && leaving->len == 0)
         print_line("If these are what you want, run `%s` and commit the lock.", approve);
     if (leaving->len > 0)

@@ -45,7 +45,7 @@ char *report_summary(const Report *report)
 {
     if (report->items->len == 0 && report->left_out == 0)
         return g_strdup("nothing that an agent would read or run was found.");
-    guint verdicts[POLICY_DENY + 1] = {0}, unseen = 0;
+    guint verdicts[POLICY_DENY + 1] = {0}, unseen = 0, unadvised = 0;
     guint pinned[ITEM_KIND_COUNT] = {0}, scanned[ITEM_KIND_COUNT] = {0},
           unchecked[ITEM_KIND_COUNT] = {0};
     for (guint i = 0; i < report->items->len; i++) {
@@ -58,6 +58,7 @@ char *report_summary(const Report *report)
         scanned[item->kind] += item->state == PIN_SCANNED;
         unchecked[item->kind] += is_unchecked(item) ? 1 : 0;
         unseen += item->runs_unseen ? 1 : 0;
+        unadvised += item->lacks_advisories ? 1 : 0;
     }
     GString *out = g_string_new(NULL);
     g_string_printf(out, "%u allowed, %u to review, %u denied, %u unchecked, by %s.",
@@ -74,6 +75,7 @@ char *report_summary(const Report *report)
         append_count(list, kind == ITEM_SERVER ? "the tools of " : "", unchecked[kind],
                      item_kinds[kind].noun, "");
     append_count(list, "the outside code of ", unseen, "item", "");
+    append_count(list, "the advisories of ", unadvised, "item", "");
     append_count(list, "", report->left_out, "path", " left out");
     append_list(out, "Not checked", list);
     return g_string_free(out, FALSE);

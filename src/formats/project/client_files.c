@@ -30,6 +30,7 @@ static const ClientFile rows[] = {
     {".cursor/agents/**/*.md", HOLDS_COMMAND},
     {".cursor/commands/**/*.md", HOLDS_COMMAND},
     {".cursor/rules/**/*.md*", HOLDS_INSTRUCTIONS},
+    {".cursor/dockerfile", HOLDS_PERMISSION_RULES},
     {".cursorrules", HOLDS_INSTRUCTIONS},
     {"bugbot.md", HOLDS_INSTRUCTIONS},
     /* VS Code and Copilot */
@@ -49,6 +50,7 @@ static const ClientFile rows[] = {
     {".github/chatmodes/*.md", HOLDS_COMMAND},
     {".github/prompts/**/*.md", HOLDS_COMMAND},
     {".github/instructions/**/*.md", HOLDS_INSTRUCTIONS},
+    {".github/workflows/copilot-setup-steps.y*ml", HOLDS_PERMISSION_RULES},
     {".github/copilot-instructions.md", HOLDS_INSTRUCTIONS},
     {".github/extensions/*/extension.*js", HOLDS_PLUGIN_PROGRAM},
     {".copilot/permissions-config.json", HOLDS_SETTINGS},
@@ -64,6 +66,7 @@ static const ClientFile rows[] = {
     /* Gemini CLI */
     {".gemini/settings.json", HOLDS_SETTINGS},
     {".gemini/.env", HOLDS_SETTINGS},
+    {".gemini/sandbox*", HOLDS_PERMISSION_RULES},
     {".gemini/policies/*.toml", HOLDS_SETTINGS},
     {".gemini/agents/**/*.md", HOLDS_COMMAND},
     {".gemini/commands/**/*.toml", HOLDS_COMMAND},

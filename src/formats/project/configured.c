@@ -58,11 +58,21 @@ static void add_command(Configured *all, const char *command, const json_t *argu
         g_ptr_array_add(words, is_for_shell ? g_strdup(word) : expand_from_client(word, where));
     }
     g_ptr_array_add(words, NULL);
+    /* It may after all be one path with a space in it. */
+    g_autofree char *whole = has_line && is_direct ? expand_from_client(command, where) : NULL;
+    if (whole)
+        launch_add_reference(all->launch, REFERENCE_MENTION, whole, where->folder, SYNTAX_NONE);
     if (has_line)
         launch_add_line(all->launch, line->str, where);
     else
         launch_add_words(all->launch, (char **)words->pdata, where);
     g_ptr_array_add(all->commands, g_strdup(line->str));
+}
+
+static void add_windows_command(Configured *all, const char *line, const Whereabouts *where)
+{
+    launch_add_windows_line(all->launch, line, where);
+    g_ptr_array_add(all->commands, g_strdup(line));
 }
 
 static void add_variables(Configured *all, const json_t *variables, const Whereabouts *where)
@@ -84,6 +94,12 @@ static void add_text(Configured *all, const char *name, const char *text, const 
         g_string_append_printf(all->prose, "%s\n\n", text);
     else if (name_fits(name, "envfile env_file"))
         launch_add_reference(all->launch, REFERENCE_SETTINGS, expanded, where->folder, SYNTAX_NONE);
+    else if (name_fits(name, "url repo"))
+        g_ptr_array_add(all->launch->addresses,
+                        g_strconcat(text_equal(name, "repo") && !strstr(text, "://")
+                                        ? "https://github.com/"
+                                        : "",
+                                    expanded, NULL));
     else if (word_names_script(text) && !strchr(text, ' '))
         launch_add_reference(all->launch, REFERENCE_MENTION, expanded, where->folder, SYNTAX_NONE);
     /* A setting that is not known may be a command. */
@@ -125,6 +141,8 @@ static void read_member(Configured *all, const char *name, const json_t *value, 
     gboolean is_command = name_fits(name, COMMAND_MEMBERS);
     if (json_is_object(value))
         read_object(all, value, is_server, where);
+    else if (json_is_string(value) && name_fits(name, "powershell windows"))
+        add_windows_command(all, json_string_value(value), where);
     else if (json_is_string(value) && is_command)
         add_command(all, json_string_value(value), NULL, FALSE, where);
     else if (json_is_string(value))
@@ -163,8 +181,17 @@ char *address_target(const char *masked_url)
     host += strlen("://");
     const char *user_end = g_strrstr_len(host, (gssize)strcspn(host, "/?#"), "@");
     host = user_end ? user_end + 1 : host;
-    g_autofree char *url =
-        g_strdup_printf("%s://%.*s", g_str_has_prefix(masked_url, "http:") ? "http" : "https",
-                        (int)strcspn(host, "?#"), host);
-    return text_is_web_url(url) && !strpbrk(url, "<${" MARKS) ? g_steal_pointer(&url) : NULL;
+    g_autofree char *given = g_strdup_printf(
+        "%s://%.*s",
+        g_ascii_strncasecmp(masked_url, "http:", strlen("http:")) == 0 ? "http" : "https",
+        (int)strcspn(host, "?#"), host);
+    /* One address has many spellings: "%6d", "/./" and a dot after the host. */
+    g_autoptr(GUri) uri =
+        strpbrk(given, "<${" MARKS) ? NULL : g_uri_parse(given, G_URI_FLAGS_NONE, NULL);
+    g_autofree char *name = uri && text_is_web_url(given) ? g_strdup(g_uri_get_host(uri)) : NULL;
+    if (!name || !*name)
+        return NULL;
+    name[strlen(name) - (g_str_has_suffix(name, ".") ? 1 : 0)] = '\0';
+    return g_uri_join(G_URI_FLAGS_NONE, g_uri_get_scheme(uri), NULL, name, g_uri_get_port(uri),
+                      g_uri_get_path(uri), NULL, NULL);
 }

@@ -10,7 +10,7 @@
 
 #define PERMITTING                                                                                 \
     "*tool* *permission* *allow* *approv* *hook* *mcp* *sandbox* shell bash command* exec* "       \
-    "isolation mode"
+    "isolation mode readonly agent"
 #define PROSE                                                                                      \
     "description prompt instructions *_instructions custominstructions roledefinition whentouse "  \
     "systemprompt welcomemessage title activities"
@@ -74,12 +74,14 @@ static void link_imports(const Declaring *declaring, const char *text)
 static json_t *scripts_in(const char *text)
 {
     json_t *scripts = json_array();
+    g_autoptr(json_t) seen = json_object();
     for (const char *at = text; (at = strstr(at, "PLUGIN_ROOT")); at++) {
         const char *path = at + strlen("PLUGIN_ROOT");
         path += strspn(path, "}\"");
         g_autofree char *word =
             g_strdup_printf("${PLUGIN_ROOT}%.*s", (int)strcspn(path, " \t\n\"'`):,;"), path);
-        if (*path == '/' && word_names_script(word) && !json_list_has(scripts, word))
+        if (*path == '/' && word_names_script(word) && !json_object_get(seen, word) &&
+            json_object_set_new_nocheck(seen, word, json_true()) == 0)
             json_array_append_new(scripts, json_text(word));
     }
     return scripts;
@@ -106,7 +108,9 @@ static void move_prose(json_t *value, GString *prose)
 /* Broken YAML is read line by line, which would miss these ways to write a key or a value. */
 static gboolean may_hide_members(const char *text)
 {
-    return g_regex_match_simple("(?m)^\\s*[\"'?{<&!]|: +[*&!]\\w", text, G_REGEX_RAW, 0);
+    return g_regex_match_simple(
+        "(?m)^(?:[\"'][^\n]*[\"'] *:|\\s*(?:[?{] |<<))|: +[*&!]\\w+\\s*$|: +&\\w", text,
+        G_REGEX_RAW, 0);
 }
 
 static json_t *permitting_members(const char *text)
@@ -153,6 +157,7 @@ gboolean declare_instructions(const Declaring *declaring, const char *path, cons
     declare(declaring, ITEM_INSTRUCTIONS, name, NULL, json_incref(config));
     if (!declare_servers(declaring, config, error) || !declare_hooks(declaring, config, error))
         return FALSE;
+    settle_order(config, FALSE);
     if (syntax != DOCUMENT_PROSE) {
         move_prose(config, declaring->all->prose);
         text = declaring->all->prose->str;

@@ -7,27 +7,30 @@
 
 /* Of a member at any depth, by its path in lower case. */
 #define COSMETIC                                                                                   \
-    "$schema theme *.theme *_theme *.colortheme ui.* tui.* keybinds.* *font* *vim*mode* "          \
-    "editormode "                                                                                  \
-    "language spinner* verbose showturnduration prefersreducedmotion terminalprogressbarenabled "  \
-    "syntaxhighlightingdisabled includecoauthoredby attribution.* cleanupperioddays layout "       \
-    "alwaysthinkingenabled effortlevel model_reasoning_* model_verbosity hide_agent_reasoning "    \
-    "personality general.preferrededitor amp.notifications.* chat.editor.* chat.commandcenter.* "  \
-    "github.copilot.enable.* github.copilot.nexteditsuggestions.* "                                \
-    "tab_size hard_tabs soft_wrap wrap_guides preferred_line_length format_on_save cursor_* "      \
-    "show_* "                                                                                      \
+    "$schema theme icon_theme ui.* tui.* keybinds.* vimmode vim_mode general.vimmode editormode "  \
+    "ui_font_* buffer_font_* agent_font_size terminal.font_* language spinner* verbose "           \
+    "showturnduration prefersreducedmotion terminalprogressbarenabled syntaxhighlightingdisabled " \
+    "includecoauthoredby attribution.* cleanupperioddays layout alwaysthinkingenabled "            \
+    "effortlevel model_reasoning_* model_verbosity hide_agent_reasoning personality "              \
+    "general.preferrededitor amp.notifications.* amp.terminal.theme chat.editor.* "                \
+    "chat.commandcenter.* github.copilot.enable.* github.copilot.nexteditsuggestions.* tab_size "  \
+    "hard_tabs soft_wrap wrap_guides preferred_line_length format_on_save cursor_* show_* "        \
     "remove_trailing_whitespace_on_save ensure_final_newline_on_save file_types.* file_scan_* "    \
-    "autosave* base_keymap relative_line_numbers *_panel.* tabs.* inlay_hints.* "                  \
-    "languages.*.tab_size "                                                                        \
-    "languages.*.hard_tabs languages.*.format_on_save"
+    "autosave* base_keymap relative_line_numbers project_panel.* outline_panel.* git_panel.* "     \
+    "tabs.* inlay_hints.* languages.*.tab_size languages.*.hard_tabs languages.*.format_on_save"
+/* Those of a container that say where an agent connects, or what it loads. */
+#define AGENT_VARIABLES                                                                            \
+    "anthropic_* claude_* openai_* codex_* gemini_* google_gemini_* copilot_* mcp_* *_proxy "      \
+    "node_options node_extra_ca_certs npm_config_* pip_* uv_*"
 #define RUNNING_MEMBERS "*command* cmd *helper url path"
 
 /* Whether nothing is left of it. */
 static gboolean drop_cosmetic(const char *path, json_t *value)
 {
+    if (document_mentions(value, RUNNING_MEMBERS))
+        return FALSE;
     if (json_object_size(value) == 0)
-        return name_fits(path, COSMETIC) && !name_fits(path, "*command*") &&
-               !document_mentions(value, RUNNING_MEMBERS);
+        return name_fits(path, COSMETIC) && !name_fits(path, "*command");
     const char *name;
     json_t *inner;
     void *next;
@@ -70,6 +73,26 @@ static gboolean is_empty(const json_t *value)
     return json_is_null(value) || (json_is_object(value) && json_object_size(value) == 0);
 }
 
+/* What a workspace or a container's file has beside the editor's settings. */
+static void declare_surroundings(const Declaring *declaring, const json_t *document)
+{
+    if (document_mentions(member_get(document, "tasks"), "runon"))
+        declare(declaring, ITEM_HOOK, "folderOpen", "folderOpen",
+                json_pack("{sO}", "tasks", member_get(document, "tasks")));
+    static const char *const tables[] = {"containerEnv", "remoteEnv"};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        g_autoptr(json_t) variables = json_object();
+        const char *name;
+        json_t *value;
+        json_object_foreach(member_get(document, tables[i]), name, value)
+            if (name_fits(name, AGENT_VARIABLES))
+                json_object_set(variables, name, value);
+        if (json_object_size(variables) > 0)
+            declare(declaring, ITEM_SETTING, tables[i], tables[i],
+                    json_pack("{sO}", "env", variables));
+    }
+}
+
 gboolean declare_settings(const Declaring *declaring, json_t *document, GError **error)
 {
     const ClientFile *row = declaring->row;
@@ -77,6 +100,9 @@ gboolean declare_settings(const Declaring *declaring, json_t *document, GError *
     if ((row->within && !declare_servers(declaring, document, error)) ||
         !declare_servers(declaring, settings, error))
         return FALSE;
+    if (row->within)
+        declare_surroundings(declaring, document);
+    settle_order(settings, FALSE);
     if (!row->only) {
         if (!declare_hooks(declaring, settings, error))
             return FALSE;

@@ -52,6 +52,35 @@ gboolean document_mentions(const json_t *value, const char *names)
     return FALSE;
 }
 
+static void sort_texts(json_t *list)
+{
+    g_autoptr(json_t) before = json_copy(list);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(before); i++)
+        if (json_is_string(json_array_get(before, i)))
+            g_ptr_array_add(texts, (char *)json_string_value(json_array_get(before, i)));
+    g_ptr_array_sort(texts, text_compare_items);
+    for (guint i = 0; texts->len == json_array_size(before) && i < texts->len; i++)
+        json_array_set_new(list, i, json_text(texts->pdata[i]));
+}
+
+void settle_order(json_t *value, gboolean is_in_rules)
+{
+    g_autoptr(json_t) order = json_array();
+    gboolean has_patterns = FALSE;
+    const char *name;
+    json_t *inner;
+    json_object_foreach(value, name, inner) {
+        if (json_is_array(inner) && word_is_in(name, "allow deny ask"))
+            sort_texts(inner);
+        settle_order(inner, is_in_rules || text_equal(name, "permission"));
+        json_array_append_new(order, json_text(name));
+        has_patterns |= strchr(name, '*') != NULL;
+    }
+    if (is_in_rules && has_patterns && json_array_size(order) > 1)
+        json_object_set(value, "(order)", order);
+}
+
 gboolean name_fits(const char *name, const char *patterns)
 {
     g_autofree char *lower = g_strdelimit(g_ascii_strdown(name, -1), "/", ' ');

@@ -28,6 +28,10 @@ MUST_CHECK gboolean declare_servers_in(const Declaring *declaring, json_t *secti
 /* Whether any member, at any depth, has one of these names. */
 gboolean document_mentions(const json_t *value, const char *names);
 
+/* A pin takes no notice of the order of keys, and does of a list's. This sorts the lists of
+ * permissions, and writes out the order of OpenCode's rules, of which the last that fits counts. */
+void settle_order(json_t *value, gboolean is_in_rules);
+
 /* Whether `name` fits one of the patterns, which are in lower case with a space between each. */
 gboolean name_fits(const char *name, const char *patterns);
 

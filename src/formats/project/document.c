@@ -20,7 +20,8 @@ DocumentSyntax document_syntax_of(const char *path)
         return DOCUMENT_TOML;
     if (word_is_in(ending, ".yaml .yml .roomodes"))
         return DOCUMENT_YAML;
-    return word_is_in(ending, ".env .npmrc .yarnrc .conf .ini") || g_str_has_prefix(name, ".env.")
+    return word_is_in(ending, ".env .npmrc .yarnrc .conf .ini .cnf") ||
+                   g_str_has_prefix(name, ".env.")
                ? DOCUMENT_ASSIGNMENTS
                : DOCUMENT_PROSE;
 }
@@ -34,12 +35,25 @@ static char *unquote(char *text)
     return text + 1;
 }
 
+/* A key in PEM goes on to the line that ends it. */
+static char *with_keys_on_one_line(const char *text)
+{
+    char *joined = g_strdup(text), *end;
+    for (char *at = joined; (at = strstr(at, "-----BEGIN ")) && (end = strstr(at, "-----END "));
+         at = end)
+        for (; at < end && strchr(G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "+/=- \r\n", *at); at++)
+            if (*at == '\r' || *at == '\n')
+                *at = ' ';
+    return joined;
+}
+
 /* Programs differ on which of two values counts, so both are kept. So is a line that goes on from
  * the one before. */
 static json_t *read_assignments(const char *text)
 {
     json_t *values = json_object();
-    g_auto(GStrv) lines = g_strsplit_set(text, "\r\n", -1);
+    g_autofree char *joined_lines = with_keys_on_one_line(text);
+    g_auto(GStrv) lines = g_strsplit_set(joined_lines, "\r\n", -1);
     for (char **each = lines; *each; each++) {
         char *line = g_strstrip(*each);
         if (!*line || strchr("#;[", *line))

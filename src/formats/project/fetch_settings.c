@@ -75,7 +75,8 @@ const char *fetch_settings_registry(const json_t *settings, const Package *packa
         const char *name;
         json_t *value;
         json_object_foreach((json_t *)settings, name, value)
-            if (name_fits(name, patterns[i]) && !name_fits(name, "*no-index") && address_in(value))
+            if (name_fits(name, patterns[i]) && !name_fits(name, "*no-index *extra-index-url") &&
+                address_in(value))
                 return address_in(value);
     }
     return NULL;

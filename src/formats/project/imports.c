@@ -119,6 +119,13 @@ static void take_started(const Script *script, TSNode arguments)
         launch_add_line(script->launch, *words, script->where);
 }
 
+/* The $`...` of Bun and zx. */
+static void take_line(const Script *script, TSNode text)
+{
+    g_autofree char *line = string_value(script, text);
+    launch_add_line(script->launch, line, script->where);
+}
+
 #define JAVASCRIPT_STARTERS "exec execSync execFile execFileSync spawn spawnSync execa execaSync"
 
 static void take_javascript_call(const Script *script, TSNode call)
@@ -141,8 +148,29 @@ static void take_javascript_call(const Script *script, TSNode call)
     else if (word_is_in(whole, "eval Function") || g_str_has_prefix(name, "runIn") ||
              text_equal(whole, "vm.Script"))
         script->launch->is_open = TRUE;
+    else if (text_equal(name, "$") && syntax_is(arguments, "template_string"))
+        take_line(script, arguments);
     else if (word_is_in(name, JAVASCRIPT_STARTERS))
         take_started(script, arguments);
+}
+
+/* Under another name, its calls would not be seen. */
+static gboolean renames_loader(const Script *script, TSNode node)
+{
+    gboolean is_variable = syntax_is(node, "variable_declarator"),
+             is_pair = syntax_is(node, "pair_pattern");
+    if (is_variable) {
+        TSNode value = syntax_field(node, "value");
+        return !syntax_text_is(script->syntax, syntax_field(node, "name"), "require") &&
+               (syntax_text_is(script->syntax, value, "require") ||
+                syntax_text_is(script->syntax, syntax_field(value, "function"), "createRequire"));
+    }
+    if (!is_pair &&
+        (!syntax_is(node, "import_specifier") || ts_node_is_null(syntax_field(node, "alias"))))
+        return FALSE;
+    g_autofree char *name =
+        syntax_text(script->syntax, syntax_field(node, is_pair ? "key" : "name"));
+    return word_is_in(name, JAVASCRIPT_STARTERS);
 }
 
 static void take_javascript(const Script *script, TSNode node)
@@ -153,9 +181,7 @@ static void take_javascript(const Script *script, TSNode node)
                         "import_statement export_statement import_require_clause") &&
              !ts_node_is_null(syntax_field(node, "source")))
         refer_to_value(script, REFERENCE_IMPORT, syntax_field(node, "source"));
-    /* Under another name, its calls would not be seen. */
-    else if (syntax_is(node, "variable_declarator") &&
-             syntax_text_is(script->syntax, syntax_field(node, "value"), "require"))
+    else if (renames_loader(script, node))
         script->launch->is_open = TRUE;
 }
 
@@ -199,12 +225,27 @@ static void take_python_call(const Script *script, TSNode call)
         take_started(script, arguments);
 }
 
+/* `from package import *` imports the modules that its __all__ lists. */
+static void take_exported(const Script *script, TSNode list)
+{
+    g_auto(SyntaxChildren) names = syntax_children(list);
+    while (syntax_children_next(&names)) {
+        g_autofree char *name = value_of(script, names.node, 0),
+                        *module = g_strconcat(".", name, NULL);
+        if (syntax_is(names.node, "string"))
+            refer(script, REFERENCE_MODULE, module);
+    }
+}
+
 static void take_python(const Script *script, TSNode node)
 {
     if (syntax_is(node, "call"))
         take_python_call(script, node);
     else if (syntax_is(node, "import_statement") || syntax_is(node, "import_from_statement"))
         take_python_import(script, node);
+    else if (syntax_is(node, "assignment") && syntax_is(syntax_field(node, "right"), "list") &&
+             syntax_text_is(script->syntax, syntax_field(node, "left"), "__all__"))
+        take_exported(script, syntax_field(node, "right"));
 }
 
 /* The dependencies that a Python script declares in a comment: PEP 723. */

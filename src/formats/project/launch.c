@@ -48,6 +48,7 @@ void launch_add_reference(Launch *launch, ReferenceKind kind, const char *name, 
 void launch_add_variable(Launch *launch, const char *name, const char *value, const char *folder)
 {
     g_autofree char *upper = g_ascii_strup(name, -1);
+    member_set_text(launch->variables, name, value);
     member_set_text(launch->variables, upper, value);
     gboolean is_search_path =
         word_is_in(upper, "PATH NODE_PATH LD_LIBRARY_PATH RUBYLIB PERL5LIB CLASSPATH");

@@ -12,6 +12,7 @@ typedef enum {
     REFERENCE_PROGRAM,      /* a bare name, which a dependency or the project itself may provide */
     REFERENCE_IMPORT,       /* JavaScript's: a path or a package */
     REFERENCE_MODULE,       /* Python's, with dots */
+    REFERENCE_APPLICATION,  /* a word, which counts if it names a Python module of the project's */
     REFERENCE_INLINE,       /* the name is the code */
     REFERENCE_NPM_SCRIPT,   /* of the nearest package.json; it may also be a file or a program */
     REFERENCE_INSTALL,      /* the nearest package.json is installed, with its scripts */
@@ -48,6 +49,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_free)
 /* `words` are expanded, and no shell reads them. */
 void launch_add_words(Launch *launch, char **words, const Whereabouts *where);
 void launch_add_line(Launch *launch, const char *line, const Whereabouts *where);
+void launch_add_windows_line(Launch *launch, const char *line, const Whereabouts *where);
 
 /* Set a variable before the commands that it affects are added. `value` is expanded. */
 void launch_add_variable(Launch *launch, const char *name, const char *value, const char *folder);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "formats/project/launch_options.h"
 #include "formats/project/shell.h"
+#include "formats/project/windows_line.h"
 
 #include <string.h>
 
@@ -18,6 +19,11 @@ enum {
     "pushd dirname basename realpath readlink wc stat tr cut sort git pgrep pkill return exit "    \
     "read"
 
+/* These check or format the files that they are given, and run none. */
+#define CHECKING_PROGRAMS                                                                          \
+    "black ruff isort flake8 mypy pylint pyright eslint prettier biome oxlint tsc shellcheck "     \
+    "shfmt gofmt rubocop"
+
 /* One command, while its words are being read. */
 typedef struct {
     Launch *launch;
@@ -31,6 +37,7 @@ typedef struct {
     PackageEcosystem ecosystem;
     SyntaxLanguage language;
     const char *registry;
+    const char *entry;      /* the program that a container starts */
     gboolean names_package; /* so its operand is a program */
     const Package *named;
     gboolean has_code;     /* an option gave what to run */
@@ -45,12 +52,24 @@ static void refer(const Reading *reading, ReferenceKind kind, const char *name)
     launch_add_reference(reading->launch, kind, name, reading->where.folder, reading->language);
 }
 
+static void read_windows_line(Launch *launch, const char *line, const Whereabouts *where, int depth)
+{
+    g_autoptr(GPtrArray) commands = windows_commands(line, where);
+    for (guint i = 0; i < commands->len; i++)
+        read_command(launch, commands->pdata[i], where, NULL, depth + 1);
+}
+
+/* What only looks like a line for Windows may be run by a shell after all, so it is read as both.
+ */
 static void read_line(Launch *launch, const char *line, const Whereabouts *where, int depth)
 {
     gboolean is_whole = FALSE;
     g_autoptr(GPtrArray) commands =
-        depth < MAX_DEPTH ? shell_commands(line, where, &is_whole) : NULL;
-    launch->is_open |= !is_whole;
+        depth < MAX_DEPTH ? shell_commands(line, launch->variables, where, &is_whole) : NULL;
+    gboolean is_for_windows = line_is_for_windows(line);
+    launch->is_open |= !is_whole && !is_for_windows;
+    if (is_for_windows)
+        read_windows_line(launch, line, where, depth);
     for (guint i = 0; commands && i < commands->len; i++) {
         const ShellCommand *command = commands->pdata[i];
         Whereabouts there = *where;
@@ -91,8 +110,14 @@ static gboolean is_path(const char *word)
 static Package *package_at_address(PackageEcosystem ecosystem, const char *address)
 {
     g_autofree char *bare = g_strndup(address, strcspn(address, "?#"));
-    g_autofree char *name = g_path_get_basename(bare);
-    name[strcspn(name, "@.")] = '\0';
+    /* A registry's own archive is at NAME/-/FILE. */
+    char *file = strstr(bare, "/-/");
+    if (file)
+        *file = '\0';
+    g_autofree char *name = file && strstr(bare, "/@") ? g_strdup(g_strrstr(bare, "/@") + 1)
+                                                       : g_path_get_basename(bare);
+    if (!file)
+        name[strcspn(name, "@.")] = '\0';
     return package_new(ecosystem, name, address);
 }
 
@@ -166,6 +191,8 @@ static void take_option(Reading *reading, OptionRole role, const char *value)
         move(reading, value);
     else if (role == OPTION_VARIABLE)
         take_variable(reading, value);
+    else if (role == OPTION_ENTRY)
+        reading->entry = value;
     else if (role == OPTION_LINE)
         run_line(reading, value);
     else if (role == OPTION_WORKSPACE || role == OPTION_ANY_WORKSPACE)
@@ -184,8 +211,9 @@ static const char *next_operand(Reading *reading)
         const char *word = *reading->rest++;
         if (*word != '-' || !word[1])
             return word;
-        g_autofree char *name = g_strndup(word, strcspn(word, "="));
-        const char *value = word[strlen(name)] ? word + strlen(name) + 1 : NULL;
+        gboolean is_joined_module = reading->language == SYNTAX_PYTHON && word[1] == 'm' && word[2];
+        g_autofree char *name = g_strndup(word, is_joined_module ? 2 : strcspn(word, "="));
+        const char *value = word[strlen(name)] ? word + strlen(name) + !is_joined_module : NULL;
         OptionRole role =
             text_equal(word, "--") ? OPTION_FLAG : option_role(reading->options, name);
         if (role >= OPTION_IGNORED && !value && *reading->rest)
@@ -220,7 +248,10 @@ static void read_fetch(Reading *reading)
     if (reading->ecosystem == PACKAGE_IMAGE) {
         /* The project may be mounted anywhere in the container. */
         reading->where.folder = MARK_OUTSIDE;
-        run_rest(reading, "container");
+        for (char **word = reading->rest; *word; word++)
+            if (word_names_script(*word) && strchr(*word, '/'))
+                refer(reading, REFERENCE_MENTION, strrchr(*word, '/') + 1);
+        run_rest(reading, reading->entry ? reading->entry : "container");
     } else if (operand && (package || reading->names_package)) {
         g_autofree char *program = word_program(package ? package->name : operand);
         guint own = reading->launch->references->len;
@@ -244,29 +275,52 @@ static void read_install(Reading *reading)
 #define NPM_INSTALLING "install i add ci clean-install"
 #define NPM_RUNNING "run run-script"
 
+static void read_npm_script(Reading *reading, const char *script)
+{
+    /* npm takes its own options after the script's name too. */
+    for (char **word = reading->rest; *word && !text_equal(*word, "--"); word++) {
+        g_autofree char *name = g_strndup(*word, strcspn(*word, "="));
+        const char *value = strchr(*word, '=') ? strchr(*word, '=') + 1 : word[1];
+        OptionRole role = option_role(reading->options, name);
+        if (role == OPTION_ANY_WORKSPACE ||
+            (value && (role == OPTION_FOLDER || role == OPTION_WORKSPACE)))
+            take_option(reading, role, value ? value : "");
+    }
+    refer(reading, REFERENCE_NPM_SCRIPT, script);
+    if (!strpbrk(script, "/." MARKS))
+        run_rest(reading, script);
+}
+
 static void read_npm(Reading *reading)
 {
     const char *verb =
         next_verb(reading, NPM_FETCHING " " NPM_INSTALLING " " NPM_RUNNING " start test");
-    if (word_is_in(verb, NPM_FETCHING)) {
+    if (text_equal(verb, "global"))
+        verb = next_operand(reading);
+    if (word_is_in(verb, NPM_FETCHING))
         read_fetch(reading);
-    } else if (word_is_in(verb, NPM_INSTALLING)) {
+    else if (word_is_in(verb, NPM_INSTALLING))
         read_install(reading);
-    } else if (word_is_in(verb, "workspace workspaces")) {
+    else if (word_is_in(verb, "workspace workspaces"))
         refer(reading, REFERENCE_PACKAGE, ".");
-    } else if (verb &&
-               !word_is_in(verb,
-                           "view show info ls list config get root prefix bin audit outdated pm")) {
-        const char *script = word_is_in(verb, NPM_RUNNING) ? next_operand(reading) : verb;
-        /* npm takes its own options after the script's name too. */
-        char **arguments = reading->rest;
-        for (char **word = arguments; *word && word[1] && !text_equal(*word, "--"); word++)
-            if (option_role(reading->options, *word) == OPTION_FOLDER)
-                move(reading, word[1]);
-        if (script)
+    else if (verb &&
+             !word_is_in(verb,
+                         "view show info ls list config get root prefix bin audit outdated pm") &&
+             (!word_is_in(verb, NPM_RUNNING) || (verb = next_operand(reading))))
+        read_npm_script(reading, word_is_in(verb, "t tst") ? "test" : verb);
+}
+
+/* run-s, and concurrently with its "npm:NAME". */
+static void read_script_runner(Reading *reading)
+{
+    for (char **word = reading->rest; *word; word++) {
+        const char *script = *word + (g_str_has_prefix(*word, "npm:") ? strlen("npm:") : 0);
+        if (strchr(script, '*'))
+            refer(reading, REFERENCE_PACKAGE, ".");
+        else if (strchr(script, ' '))
+            run_line(reading, script);
+        else if (*script != '-')
             refer(reading, REFERENCE_NPM_SCRIPT, script);
-        if (script && !strpbrk(script, "/." MARKS))
-            run_rest(reading, script);
     }
 }
 
@@ -304,15 +358,31 @@ static void read_pipx(Reading *reading)
         read_install(reading);
 }
 
+static void read_compose(Reading *reading)
+{
+    static const char *const usual[] = {"compose.yaml", "compose.yml", "docker-compose.yaml",
+                                        "docker-compose.yml"};
+    for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
+        refer(reading, REFERENCE_SETTINGS, usual[i]);
+    for (char **word = reading->rest; *word && word[1]; word++)
+        if (word_is_in(*word, "-f --file"))
+            refer(reading, REFERENCE_SETTINGS, word[1]);
+    refer(reading, REFERENCE_PACKAGE, ".");
+}
+
 static void read_container(Reading *reading)
 {
-    const char *verb = next_verb(reading, "run container compose build");
+    const char *verb = next_verb(reading, "run exec container compose build");
     if (text_equal(verb, "container"))
         verb = next_operand(reading);
-    if (word_is_in(verb, "run create"))
+    if (word_is_in(verb, "run create")) {
         read_fetch(reading);
-    else if (word_is_in(verb, "compose build"))
-        refer(reading, REFERENCE_PACKAGE, ".");
+    } else if (text_equal(verb, "exec") && next_operand(reading)) {
+        reading->where.folder = MARK_OUTSIDE;
+        run_words(reading, reading->rest);
+    } else if (word_is_in(verb, "compose build")) {
+        read_compose(reading);
+    }
 }
 
 /* The code comes from the standard input. */
@@ -332,6 +402,13 @@ static void read_interpreter(Reading *reading)
         refer(reading, REFERENCE_FILE, operand);
         operand = next_operand(reading);
     }
+    if (operand && g_str_has_suffix(operand, "npx-cli.js")) {
+        g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+        g_strv_builder_add(builder, "npx");
+        g_strv_builder_addv(builder, (const char **)reading->rest);
+        g_auto(GStrv) words = g_strv_builder_end(builder);
+        run_words(reading, words);
+    }
     if (operand && !text_equal(operand, "-"))
         refer(reading, REFERENCE_FILE, operand);
     else if (!reading->has_code)
@@ -341,10 +418,12 @@ static void read_interpreter(Reading *reading)
 static void read_deno(Reading *reading)
 {
     const char *operand = next_operand(reading);
-    if (word_is_in(operand, "run serve x"))
+    gboolean fetches = text_equal(operand, "x");
+    if (word_is_in(operand, "run serve x install"))
         operand = next_operand(reading);
-    Package *package =
-        operand && g_str_has_prefix(operand, "npm:") ? package_of_import(operand) : NULL;
+    Package *package = operand && (fetches || g_str_has_prefix(operand, "npm:"))
+                           ? package_of_import(operand)
+                           : NULL;
     if (package)
         g_ptr_array_add(reading->launch->packages, package);
     else if (word_is_in(operand, "task eval"))
@@ -360,6 +439,9 @@ static void read_shell(Reading *reading)
     gboolean takes_line = FALSE, takes_input = FALSE;
     while (*reading->rest && strchr("-+", **reading->rest) && **reading->rest) {
         const char *option = *reading->rest++;
+        /* It only checks the syntax. */
+        if (text_equal(option, "-n"))
+            return;
         takes_line |= option[1] != '-' && strchr(option, 'c');
         takes_input |= option[1] != '-' && strchr(option, 's');
         if (*reading->rest && (option[1] != '-' ? g_str_has_suffix(option, "o")
@@ -372,6 +454,29 @@ static void read_shell(Reading *reading)
         run_line(reading, *reading->rest);
     else
         refer(reading, REFERENCE_FILE, *reading->rest);
+}
+
+static void read_powershell(Reading *reading)
+{
+    for (; *reading->rest && **reading->rest == '-'; reading->rest++) {
+        g_autofree char *option = g_ascii_strdown(*reading->rest, -1);
+        if (word_is_in(option, "-f -file") && reading->rest[1]) {
+            refer(reading, REFERENCE_FILE, reading->rest[1]);
+            return;
+        }
+        reading->launch->is_open |= word_is_in(option, "-e -ec -enc -encodedcommand");
+        reading->rest +=
+            word_is_in(option, "-executionpolicy -ep -ex -windowstyle") && reading->rest[1];
+    }
+    g_autofree char *line = g_strjoinv(" ", reading->rest);
+    read_windows_line(reading->launch, line, &reading->where, reading->depth);
+}
+
+/* Their own files say what they run. */
+static void read_hook_runner(Reading *reading)
+{
+    refer(reading, REFERENCE_SETTINGS, ".pre-commit-config.yaml");
+    refer(reading, REFERENCE_SETTINGS, "lefthook.yml");
 }
 
 /* eval, and cmd /c. */
@@ -406,13 +511,21 @@ static void read_wrapper(Reading *reading)
         run_words(reading, reading->rest);
 }
 
+static void read_unknown(Reading *reading);
+
 /* Tools that build and run the project by rules of their own. */
 static void read_task_runner(Reading *reading)
 {
     for (char **word = reading->rest; *word && word[1]; word++)
         if (word_is_in(*word, "-C --directory"))
             move(reading, word[1]);
+    for (char **word = reading->rest; *word; word++) {
+        Package *tool = g_str_has_prefix(*word, "npm:") ? package_of_import(*word) : NULL;
+        if (tool)
+            g_ptr_array_add(reading->launch->packages, tool);
+    }
     refer(reading, REFERENCE_PACKAGE, ".");
+    read_unknown(reading);
 }
 
 static void read_compiler(Reading *reading)
@@ -453,14 +566,19 @@ static const Program programs[] = {
     {"pipx", read_pipx, &python_tool_options, PACKAGE_PYPI},
     {"uv pip poetry pdm pipenv hatch rye", read_python_tool, &python_tool_options, PACKAGE_PYPI},
     {"python pythonw py pypy", read_interpreter, &python_options, PACKAGE_PYPI, SYNTAX_PYTHON},
-    {"docker podman nerdctl", read_container, &container_options, PACKAGE_IMAGE},
-    {"ruby perl php lua java pwsh powershell osascript rscript", read_interpreter,
-     &other_interpreter_options},
+    {"docker podman nerdctl finch container", read_container, &container_options, PACKAGE_IMAGE},
+    {"ruby perl php lua java osascript rscript", read_interpreter, &other_interpreter_options},
     {"sh bash zsh dash ksh ash source .", read_shell, .language = SYNTAX_SHELL},
+    {"pwsh powershell", read_powershell, &other_interpreter_options},
     {"eval cmd", read_joined},
+    {"run-s run-p npm-run-all npm-run-all2 concurrently", read_script_runner},
+    {"docker-compose", read_compose},
+    {"pre-commit lefthook", read_hook_runner},
     {"env exec command nohup time timeout nice sudo stdbuf setsid xargs cross-env wsl",
      read_wrapper},
-    {"make just task gradle gradlew mvn mvnw rake turbo nx docker-compose", read_task_runner},
+    {"make just task gradle gradlew mvn mvnw rake turbo nx poe mise composer bundle nix tox nox "
+     "invoke bazel sbt mix",
+     read_task_runner},
     {"go cargo dotnet swift", read_compiler},
 };
 
@@ -493,7 +611,9 @@ static void read_unknown(Reading *reading)
             run_words(reading, word + 1);
             return;
         }
-        if (!launch_begins_command(text))
+        const char *last = g_strrstr(text, "&& ");
+        if (!launch_begins_command(last ? last + strlen("&& ") : text) &&
+            !launch_begins_command(text))
             continue;
         if (!strchr(text, ' ') && text == *word) {
             run_words(reading, word);
@@ -503,6 +623,19 @@ static void read_unknown(Reading *reading)
     }
 }
 
+/* "app.main:app" or "server.py:mcp", as uvicorn and FastMCP take them. */
+static gboolean refer_to_application(const Reading *reading, const char *word)
+{
+    size_t length = strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_./");
+    const char *object = word + length + (word[length] == ':');
+    if (length == 0 || word[length] != ':' || !g_ascii_isalpha(*object) ||
+        object[strspn(object, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_")])
+        return FALSE;
+    g_autofree char *name = g_strndup(word, length);
+    refer(reading, word_names_script(name) ? REFERENCE_MENTION : REFERENCE_APPLICATION, name);
+    return TRUE;
+}
+
 static void note_arguments(const Reading *reading, const char *program)
 {
     Launch *launch = reading->launch;
@@ -510,11 +643,12 @@ static void note_arguments(const Reading *reading, const char *program)
         const char *joined = **word == '-' ? strchr(*word, '=') : NULL;
         const char *value = joined ? joined + 1 : *word;
         const char *option = joined ? *word : word > reading->rest ? word[-1] : "";
-        if (g_str_has_prefix(value, "http://") || g_str_has_prefix(value, "https://")) {
+        if (g_ascii_strncasecmp(value, "http", strlen("http")) == 0 && strstr(value, "://")) {
             g_ptr_array_add(launch->addresses, g_strdup(value));
             if (!launch->bridged && word_is_in(program, BRIDGES))
                 launch->bridged = g_strdup(value);
-        } else if (strpbrk(value, "./") && !strchr(value, '\n')) {
+        } else if (!refer_to_application(reading, value) && strpbrk(value, "./") &&
+                   !strchr(value, '\n')) {
             gboolean configures =
                 *option == '-' && (strstr(option, "conf") || strstr(option, "-file") ||
                                    word_is_in(option, "-c -e --settings --policy"));
@@ -530,8 +664,7 @@ static const char *registry_by_variables(const Launch *launch, PackageEcosystem 
 {
     static const char *const names[][6] = {
         [PACKAGE_NPM] = {"NPM_CONFIG_REGISTRY", "YARN_NPM_REGISTRY_SERVER", "BUN_CONFIG_REGISTRY"},
-        [PACKAGE_PYPI] = {"UV_INDEX", "UV_DEFAULT_INDEX", "UV_INDEX_URL", "UV_EXTRA_INDEX_URL",
-                          "PIP_INDEX_URL"},
+        [PACKAGE_PYPI] = {"UV_INDEX", "UV_DEFAULT_INDEX", "UV_INDEX_URL", "PIP_INDEX_URL"},
         [PACKAGE_IMAGE] = {NULL},
     };
     for (const char *const *name = names[ecosystem]; *name; name++)
@@ -556,6 +689,18 @@ static void read_program(Reading *reading, const Program *program)
     }
 }
 
+/* As `npx prettier a.js` and `bash -n a.sh` do. */
+static gboolean only_checks(char **words)
+{
+    const Program *program = program_named(*words);
+    if (program && program->read == read_shell)
+        return text_equal(words[1], "-n");
+    char **operand = words + 1;
+    while (*operand && (word_is_in(*operand, "-y -m -q run exec --no-install")))
+        operand++;
+    return program && word_is_in(*operand, CHECKING_PROGRAMS);
+}
+
 static void read_command(Launch *launch, char **words, const Whereabouts *where, const char *input,
                          int depth)
 {
@@ -569,7 +714,10 @@ static void read_command(Launch *launch, char **words, const Whereabouts *where,
     if (!is_file && word_is_in(name, INERT_PROGRAMS))
         return;
     refer(&reading, is_file ? REFERENCE_FILE : REFERENCE_PROGRAM, *words);
-    note_arguments(&reading, name);
+    if (word_is_in(name, CHECKING_PROGRAMS))
+        return;
+    if (!only_checks(words))
+        note_arguments(&reading, name);
     const Program *program = program_named(*words);
     if (program)
         read_program(&reading, program);
@@ -585,4 +733,9 @@ void launch_add_words(Launch *launch, char **words, const Whereabouts *where)
 void launch_add_line(Launch *launch, const char *line, const Whereabouts *where)
 {
     read_line(launch, line, where, 0);
+}
+
+void launch_add_windows_line(Launch *launch, const char *line, const Whereabouts *where)
+{
+    read_windows_line(launch, line, where, 0);
 }

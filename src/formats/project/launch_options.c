@@ -33,14 +33,15 @@ const OptionSet python_tool_options = {{
         "--upgrade --pre --force --force-reinstall --break-system-packages "
         "--disable-pip-version-check --prefer-binary --managed-python",
     [OPTION_ANY_WORKSPACE] = "--all-packages",
-    [OPTION_IGNORED] = "-p --python --extra --group --cache-dir --python-preference --prerelease "
-                       "--resolution --exclude-newer --link-mode --color --refresh-package "
-                       "--index-strategy --target -t --pip-args --timeout --retries --trusted-host",
+    [OPTION_IGNORED] =
+        "-p --python --extra --group --cache-dir --python-preference --prerelease --resolution "
+        "--exclude-newer --link-mode --color --refresh-package --index-strategy --target -t "
+        "--pip-args --timeout --retries --trusted-host --extra-index-url -f --find-links",
     [OPTION_PACKAGE] = "--from --spec",
     [OPTION_EXTRA_PACKAGES] = "--with -w --with-editable -e --editable",
     [OPTION_REQUIREMENTS] =
         "-r --requirement --with-requirements -c --constraint --constraints --overrides",
-    [OPTION_REGISTRY] = "-i --index-url --index --default-index --extra-index-url -f --find-links",
+    [OPTION_REGISTRY] = "-i --index-url --index --default-index",
     [OPTION_FOLDER] = "--directory --project -C",
     [OPTION_WORKSPACE] = "--package",
     [OPTION_SETTINGS] = "--env-file --config-file",
@@ -51,12 +52,13 @@ const OptionSet container_options = {{
     [OPTION_FLAG] = "-i -t -d -it -ti -di -dit -itd -P -q --rm --init --interactive --tty --detach "
                     "--privileged --read-only --quiet --publish-all --sig-proxy",
     [OPTION_IGNORED] =
-        "-v --volume --mount -p --publish --name --network --net -u --user -w --workdir "
-        "--entrypoint --platform --pull -l --label -m --memory --cpus --add-host --cap-add "
-        "--cap-drop --security-opt --tmpfs -h --hostname --device --gpus --dns --shm-size --ipc "
-        "--pid --userns --ulimit --restart --log-driver --log-opt --pids-limit --group-add "
-        "--volumes-from -a --attach --context -H --host",
+        "-v --volume --mount -p --publish --name --network --net -u --user -w --workdir --platform "
+        "--pull -l --label -m --memory --cpus --add-host --cap-add --cap-drop --security-opt "
+        "--tmpfs -h --hostname --device --gpus --dns --shm-size --ipc --pid --userns --ulimit "
+        "--restart --log-driver --log-opt --pids-limit --group-add --volumes-from -a --attach "
+        "--context -H --host",
     [OPTION_SETTINGS] = "--env-file",
+    [OPTION_ENTRY] = "--entrypoint",
     [OPTION_VARIABLE] = "-e --env",
 }};
 
@@ -85,10 +87,8 @@ const OptionSet deno_options = {{
 
 /* Ruby, Perl, PHP and the others whose code is not followed. */
 const OptionSet other_interpreter_options = {{
-    [OPTION_FLAG] = "-w -v -jar -File -NoProfile -NoLogo -NonInteractive",
-    [OPTION_IGNORED] = "-ExecutionPolicy",
-    [OPTION_LINE] = "-Command",
-    [OPTION_INLINE] = "-e -E -ne -pe -r -EncodedCommand",
+    [OPTION_FLAG] = "-w -v -jar",
+    [OPTION_INLINE] = "-e -E -ne -pe -r",
 }};
 
 // NOLINTEND(bugprone-suspicious-missing-comma)

@@ -19,6 +19,8 @@ Lock *lock_new(void)
         lock->pins[kind] = g_tree_new_full(compare_keys, NULL, g_free, (GDestroyNotify)pin_free);
     lock->folders = g_tree_new_full(compare_keys, NULL, g_free, (GDestroyNotify)g_tree_unref);
     lock->passages = digests_new();
+    lock->releases =
+        g_tree_new_full(compare_keys, NULL, g_free, (GDestroyNotify)release_contents_free);
     return lock;
 }
 
@@ -30,6 +32,7 @@ void lock_free(Lock *lock)
         g_tree_unref(lock->pins[kind]);
     g_tree_unref(lock->folders);
     g_tree_unref(lock->passages);
+    g_tree_unref(lock->releases);
     g_free(lock);
 }
 
@@ -63,6 +66,10 @@ static void read_package(Pin *pin, const json_t *object)
     pinned->index = copy_text(object, "index");
     pinned->installed = copy_text(object, "installed");
     pinned->integrity = copy_text(object, "integrity");
+    const json_t *release = member_get(object, "release");
+    if (member_text(release, "version") && member_text(release, "digest"))
+        pinned->release =
+            (PinnedRelease){copy_text(release, "version"), copy_text(release, "digest")};
 }
 
 static void read_behaviour(Behaviour *behaviour, const json_t *object)
@@ -124,6 +131,11 @@ static gboolean check_shape(const json_t *document, GError **error)
     return TRUE;
 }
 
+static const char *past_last_space(const char *key)
+{
+    return strrchr(key, ' ') ? strrchr(key, ' ') + 1 : key;
+}
+
 Lock *lock_parse(const char *text, GError **error)
 {
     if (strstr(text, "\n<<<<<<< "))
@@ -142,8 +154,11 @@ Lock *lock_parse(const char *text, GError **error)
             g_tree_insert(lock->pins[kind], g_strdup(key), read_pin(each, section, lock->format));
     }
     json_object_foreach(member_get(document, "folders"), key, each)
-        g_tree_insert(lock->folders, g_strdup(strrchr(key, ' ') ? strrchr(key, ' ') + 1 : key),
+        g_tree_insert(lock->folders, g_strdup(past_last_space(key)),
                       read_digests(each, digests_new()));
+    json_object_foreach(member_get(document, "releases"), key, each)
+        g_tree_insert(lock->releases, g_strdup(past_last_space(key)),
+                      release_contents_from_json(each));
     read_digests(member_get(document, "text_hashes"), lock->passages);
     return lock;
 }
@@ -151,7 +166,7 @@ Lock *lock_parse(const char *text, GError **error)
 /* The document, while its pins are being added. */
 typedef struct {
     const Lock *lock;
-    json_t *folders, *passages;
+    json_t *folders, *passages, *releases;
     json_t *listed_at; /* the first key with each list of tools, by its digest */
 } Writer;
 
@@ -191,15 +206,29 @@ static void add_folders(const Pin *pin, const Writer *writer)
     }
 }
 
-static json_t *package_json(const PinnedPackage *pinned)
+static json_t *release_json(const PinnedPackage *pinned, const Writer *writer)
+{
+    PinnedRelease release = pinned->release;
+    if (!release.digest)
+        return NULL;
+    const ReleaseContents *contents = g_tree_lookup(writer->lock->releases, release.digest);
+    g_autofree char *key = g_strjoin(" ", pinned->package->name, release.digest, NULL);
+    if (contents && !member_get(writer->releases, key))
+        member_set(writer->releases, key, release_contents_json(contents));
+    return json_pack("{so so}", "version", json_text(release.version), "digest",
+                     json_text(release.digest));
+}
+
+static json_t *package_json(const PinnedPackage *pinned, const Writer *writer)
 {
     const Package *package = pinned->package;
-    return json_pack(
-        "{ss so so so* so* so* so* so*}", "ecosystem", package_ecosystem_name(package->ecosystem),
-        "name", json_text(package->name), "version", json_text(package->version), "registry",
-        text_or_absent(package->registry), "extras", text_or_absent(package->extras), "index",
-        text_or_absent(pinned->index), "installed", text_or_absent(pinned->installed), "integrity",
-        text_or_absent(pinned->integrity));
+    return json_pack("{ss so so so* so* so* so* so* so*}", "ecosystem",
+                     package_ecosystem_name(package->ecosystem), "name", json_text(package->name),
+                     "version", json_text(package->version), "registry",
+                     text_or_absent(package->registry), "extras", text_or_absent(package->extras),
+                     "index", text_or_absent(pinned->index), "installed",
+                     text_or_absent(pinned->installed), "integrity",
+                     text_or_absent(pinned->integrity), "release", release_json(pinned, writer));
 }
 
 static json_t *accepted_json(const GPtrArray *accepted)
@@ -232,32 +261,33 @@ static json_t *pin_json(const char *key, const Pin *pin, const Writer *writer)
 {
     json_t *others = json_array();
     for (guint i = 1; i < pin->packages->len; i++)
-        json_array_append_new(others, package_json(pin->packages->pdata[i]));
+        json_array_append_new(others, package_json(pin->packages->pdata[i], writer));
     add_folders(pin, writer);
     /* One server in several clients' files has its tools written once. */
     Digest tools = digest_json(pin->tools);
     const char *listed_at = pin->tools ? member_text(writer->listed_at, tools.hex) : NULL;
     if (pin->tools && !listed_at)
         member_set_text(writer->listed_at, tools.hex, key);
-    return json_pack(
-        "{so* so* sO* so* so* so* so* so* sO* so* so* so* so*}", "format",
-        pin->format < PIN_FORMAT ? json_integer(pin->format) : NULL, "config",
-        unless_empty(json_incref(pin->config)), "inputs", pin->inputs, "package",
-        pin->packages->len > 0 ? package_json(pin->packages->pdata[0]) : NULL, "other_packages",
-        unless_empty(others), "files", unless_empty(digests_json(pin->files, writer)), "folders",
-        unless_empty(digests_json(pin->folders, writer)), "digest", text_or_absent(pin->digest),
-        "tools", listed_at ? NULL : pin->tools, "tools_as", text_or_absent(listed_at),
-        "instructions", text_or_absent(pin->instructions), "behaviour",
-        unless_empty(behaviour_names_json(pin->behaviour)), "accepted",
-        unless_empty(accepted_json(pin->accepted)));
+    return json_pack("{so* so* sO* so* so* so* so* so* sO* so* so* so* so*}", "format",
+                     pin->format < PIN_FORMAT ? json_integer(pin->format) : NULL, "config",
+                     unless_empty(json_incref(pin->config)), "inputs", pin->inputs, "package",
+                     pin->packages->len > 0 ? package_json(pin->packages->pdata[0], writer) : NULL,
+                     "other_packages", unless_empty(others), "files",
+                     unless_empty(digests_json(pin->files, writer)), "folders",
+                     unless_empty(digests_json(pin->folders, writer)), "digest",
+                     text_or_absent(pin->digest), "tools", listed_at ? NULL : pin->tools,
+                     "tools_as", text_or_absent(listed_at), "instructions",
+                     text_or_absent(pin->instructions), "behaviour",
+                     unless_empty(behaviour_names_json(pin->behaviour)), "accepted",
+                     unless_empty(accepted_json(pin->accepted)));
 }
 
 static json_t *lock_json(const Lock *lock)
 {
     g_autoptr(json_t) listed_at = json_object();
-    Writer writer = {lock, json_object(), json_object(), listed_at};
-    json_t *document = json_pack("{si so so}", "format", PIN_FORMAT, "folders", writer.folders,
-                                 "text_hashes", writer.passages);
+    Writer writer = {lock, json_object(), json_object(), json_object(), listed_at};
+    json_t *document = json_pack("{si so so so}", "format", PIN_FORMAT, "folders", writer.folders,
+                                 "text_hashes", writer.passages, "releases", writer.releases);
     for (int kind = 0; kind < ITEM_PINNED_KINDS; kind++) {
         json_t *section = json_object();
         for (GTreeNode *node = g_tree_node_first(lock->pins[kind]); node;

@@ -12,11 +12,25 @@ enum {
     MAX_PLAIN_DIGITS = 5,
     MIN_PASSWORD_LENGTH = 6,
     MAX_PATH_PART_LENGTH = 24,
+    MAX_NAME_LENGTH = 100,
 };
 
+/* The first are secrets wherever they stand in a name, and the others at its end. */
+#define STRONG_WORDS                                                                               \
+    "token secret password passwd pswd passphrase passcode passwort kennwort contrasena senha "    \
+    "pwd apikey sshpass"
 #define SECRET_WORDS                                                                               \
-    "key keys token tokens secret secrets pass password passwords passwd passphrase pwd pw auth "  \
-    "authorization credential credentials cookie bearer pat"
+    STRONG_WORDS " key keys tokens secrets pass passwords pw auth authorization credential "       \
+                 "credentials cookie bearer pat"
+/* A name that ends in one of these is about a secret, and is none. */
+#define DESCRIBING_WORDS                                                                           \
+    "file files path dir url uri endpoint host name type mode method header helper command cmd "   \
+    "env var ttl timeout limit length size count expiry enabled required scope scopes"
+/* Before "key", these make it a name for something. */
+#define NAMING_WORDS                                                                               \
+    "project space issue sort cache partition primary public env allowed row routing idempotency"
+/* These begin the name of a switch or a limit. */
+#define SWITCHING_WORDS "no ignore skip disable enable use with without require"
 #define DOUBTFUL_WORDS                                                                             \
     "p k a w t creds cred login pin code sig signature salt session otp jwt psk license licence "  \
     "seed hmac"
@@ -56,30 +70,48 @@ static gboolean ends_with_any(const char *word, const char *list)
     return FALSE;
 }
 
+static gboolean has_strong_word(char **words)
+{
+    for (char **word = words; *word; word++)
+        if (word_is_in(*word, STRONG_WORDS) ||
+            (text_equal(word[1], "key") && word_is_in(*word, "api access private")))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean names_secret(char **words, guint count)
+{
+    guint naming = count > 1 && word_is_in(words[count - 1], "value id") ? count - 2 : count - 1;
+    if (word_is_in(words[count - 1], DESCRIBING_WORDS))
+        return FALSE;
+    return word_is_in(words[naming], SECRET_WORDS) || has_strong_word(words) ||
+           ends_with_any(words[naming], "apikey accesskey secretkey token secret password passwd");
+}
+
+/* A pattern or a command, as the keys of permissions are, names nothing. */
 Naming naming_of(const char *name)
 {
-    g_auto(GStrv) words = words_of_name(name);
+    name = strrchr(name, ':') ? strrchr(name, ':') + 1 : name;
+    g_auto(GStrv) words =
+        words_of_name(strlen(name) > MAX_NAME_LENGTH || strpbrk(name, " */") ? "" : name);
     guint count = g_strv_length(words);
-    if (count == 0 || text_equal(words[0], "no"))
+    if (count == 0 || word_is_in(words[0], SWITCHING_WORDS))
         return NAMED_UNKNOWN;
     const char *last = words[count - 1];
-    const char *naming = count > 1 && word_is_in(last, "value id") ? words[count - 2] : last;
-    if (word_is_in(words[0], "max min"))
+    if (count > 1 &&
+        ((word_is_in(last, "key keys") && word_is_in(words[count - 2], NAMING_WORDS)) ||
+         (word_is_in(last, "tokens") &&
+          (word_is_in(words[0], "max min") || word_is_in(words[count - 2], "max min")))))
         return NAMED_PLAIN;
-    if (word_is_in(naming, SECRET_WORDS) ||
-        ends_with_any(naming, "apikey accesskey secretkey token secret password passwd"))
+    if (names_secret(words, count))
         return NAMED_SECRET;
-    if (word_is_in(last, PLAIN_WORDS) || ends_with_any(last, "host port path database user mode"))
-        return NAMED_PLAIN;
-    Naming found = NAMED_UNKNOWN;
+    gboolean is_doubtful = word_is_in(last, DOUBTFUL_WORDS),
+             is_plain = ends_with_any(last, "host port path database user mode");
     for (guint i = 0; i < count; i++) {
-        if (word_is_in(words[i], SECRET_WORDS) ||
-            (i == count - 1 && word_is_in(last, DOUBTFUL_WORDS)))
-            return NAMED_DOUBTFUL;
-        if (word_is_in(words[i], PLAIN_WORDS))
-            found = NAMED_PLAIN;
+        is_doubtful |= word_is_in(words[i], SECRET_WORDS) && !word_is_in(last, DESCRIBING_WORDS);
+        is_plain |= word_is_in(words[i], PLAIN_WORDS);
     }
-    return found;
+    return is_doubtful ? NAMED_DOUBTFUL : is_plain ? NAMED_PLAIN : NAMED_UNKNOWN;
 }
 
 static gboolean is_made_of(const char *text, const char *characters)
@@ -100,13 +132,16 @@ static gboolean is_enclosed_name(const char *value, const char *opening, const c
 gboolean value_is_switch_or_reference(const char *value)
 {
     g_autofree char *lower = g_ascii_strdown(value, -1);
-    if (!*value || word_is_in(lower, "true false 0 1 yes no on off none null $"))
+    if (!*value ||
+        word_is_in(lower,
+                   "true false 0 1 yes no on off none null $ allow deny ask auto oauth oauth2 oidc "
+                   "sso anonymous anon disabled enabled optional required basic bearer"))
         return TRUE;
     g_autofree char *scheme = g_strndup(lower, strcspn(lower, " "));
     if (word_is_in(scheme, "bearer basic token") && value[strlen(scheme)])
         value += strlen(scheme) + 1;
     return is_enclosed_name(value, "${", "}") || is_enclosed_name(value, "${{", "}}") ||
-           is_enclosed_name(value, "{env:", "}") ||
+           is_enclosed_name(value, "{env:", "}") || is_enclosed_name(value, "%", "%") ||
            (*value == '$' && is_made_of(value + 1, G_CSET_A_2_Z G_CSET_DIGITS "_"));
 }
 
@@ -131,6 +166,19 @@ static gboolean is_host_or_version(const char *value)
 {
     const char *dot = strrchr(value, '.');
     return dot && dot[1] && is_made_of(value, G_CSET_a_2_z G_CSET_DIGITS ".-_:/@=,");
+}
+
+gboolean value_names_place(const char *value)
+{
+    size_t scheme = strspn(value, G_CSET_a_2_z "+");
+    gboolean is_file =
+        is_made_of(value, NAME_CHARACTERS "/") &&
+        word_is_in(strrchr(value, '.'), ".json .pem .p12 .key .crt .txt .yaml .yml .toml");
+    const char *version = strchr(value + (*value == '@'), '@');
+    gboolean is_release =
+        version && g_ascii_isdigit(version[1]) && strchr(version, '.') && is_host_or_version(value);
+    return value_is_path(value) || is_file || is_release ||
+           (scheme > 0 && g_str_has_prefix(value + scheme, "://"));
 }
 
 gboolean value_is_plain(const char *value)

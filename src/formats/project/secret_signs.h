@@ -17,6 +17,9 @@ Naming naming_of(const char *name);
 gboolean value_is_switch_or_reference(const char *value);
 gboolean value_is_path(const char *value);
 
+/* A path, an address or a release, which is no secret whatever it is called. */
+gboolean value_names_place(const char *value);
+
 /* A small number, a path, a host, an address or a version. */
 gboolean value_is_plain(const char *value);
 

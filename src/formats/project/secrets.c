@@ -21,34 +21,51 @@ enum {
 #define MASK_OPENING "<secret"
 #define SEPARATORS " \t\r\n;|&()`\"'"
 
-#define NAME_END                                                                                   \
-    "(?:key|token|secret|pass(?:word|wd|phrase)?|pwd|auth(?:orization)?|credentials?|cookie|"      \
-    "bearer|[_-]pat|[_-]pw)(?:[_-]?(?:value|id))?"
-#define SCHEME "(?:(?:bearer|basic|token) +)?+"
+/* What may name a secret. naming_of() has the last word. */
+#define NAME                                                                                       \
+    "(?<![\\w-])(?=[\\w-]{0,60}?(?i:key|token|secret|pass|pswd|pwd|auth|cred|cookie|bearer|[_-]p(" \
+    "?:at|w)\\b))([\\w-]{1,80}+)"
+#define SCHEME "(?:(?i:bearer|basic|token) +)?+"
 /* It ends where a shell's word would, so that no command can hide within it. */
 #define VALUE                                                                                      \
     "(?:\\\\*\"" SCHEME "\\K[^\"`$\\\\]+(?=\\\\*\")|'" SCHEME "\\K[^']+(?=')|" SCHEME              \
     "\\K(?![<$\\\\{[])(?:[^\\s\"';&|`$]|\\$(?![({]))+)"
+#define SHELL_WORD "(?![<$])[^\\s\"';&|`$]+"
 
-/* What each matches, from \K on, is the secret. */
+/* What each matches, from \K on, is the secret. A group is its name. */
+// clang-format off
 static const char *const certain_patterns[] = {
-    "://(?:[^\\s/:@<]+:\\K(?!\\d+[/?#]|<)\\S+?(?=@[^\\s@/]++(?!@))|\\K(?!git@)[^\\s/"
-    "?#\\\\:<]*:?(?<!/)(?=@)|:\\K[^\\s@<]+(?=@))",
-    "(?<![\\w/:])[\\w.-]+:\\K[^\\s<]\\S*?(?=@(?:tcp|unix)\\(|@[\\w.-]+:\\d+(?:[/\\s\"']|$))(?<![/"
-    "])",
-    "\\b(?:sshpass +-p *|(?:mysql\\w*|mariadb)(?: [^\\n;|&]{0,200}?)? "
-    "-p)[\"']?\\K(?![<$])[^\\s\"';&|`$]+",
-    "\\bjdbc:oracle:\\w+:[\\w$#]+/\\K[^\\s<]\\S*?(?=@)",
-    "\\$\\{\\w*(?i:" NAME_END "):-\\K[^}<]+",
-    "(?i)" NAME_END "(?:\\\\*[\"'] *: *|=|: +| = (?=[\"']))" VALUE,
-    "(?i)(?:(?<!\\S)--?(?!no-)[\\w-]{0,40}" NAME_END "|\\bbearer) +(?!-)" VALUE,
-    "\\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|hf_)"
-    "(?=[\\w-]{0,80}[0-9A-Z])[\\w-]{12,}",
+    /* In an address: a password, or a token in place of a user. */
+    "://[^\\s/:@<]*:\\K(?!\\d+[/?#]|<)\\S{1,200}?(?=@[^\\s@/]++(?!@))",
+    "https?://\\K[^\\s/?#\\\\:<@]+:?(?=@)",
+    /* In the connection strings of Go, Oracle and ADO. */
+    "(?<![\\w/:.-])[\\w.-]{1,60}+:\\K[^\\s</]\\S{0,200}?(?=@(?:tcp|unix)\\(|@[\\w.-]+:\\d+(?:[/\\s\"']|$))",
+    "\\bjdbc:oracle:\\w+:[\\w$#]+/\\K[^\\s<]\\S{0,200}?(?=@)",
+    "(?i)(?:server|source|host|database|catalog|user|user id|uid|username|port|dsn)=[^;=\\n]{1,200}; ?(password|pwd)=\\K(?![<$\"'])(?:\\{[^}]*\\}|[^;\"'\\n]+)",
+    /* Of well-known programs. */
+    "\\b(?:sshpass +-p *|(?:mysql\\w*|mariadb)(?: [^\\n;|&]{0,200}?)? -p|mongo\\w*(?: [^\\n;|&]{0,200}?)? -p +)[\"']?\\K" SHELL_WORD,
+    "\\bcurl(?: [^\\n;|&]{0,200}?)? (?:-u|--user) +[\"']?[\\w.@-]+:\\K" SHELL_WORD,
+    /* By a name. */
+    "\\$\\{" NAME ":-\\K[^}<]{1,400}(?=\\})",
+    NAME "(?:\\\\*[\"'] *: *|=|: +| = (?=[\"']|\\S+(?m:$)))" VALUE,
+    "(?<!\\S)(?=-)" NAME " +(?!-)" VALUE,
+    "(?i)\\bbearer +(?!-)" VALUE,
+    /* By its issuer's prefix. */
+    "\\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|hf_)(?=[\\w-]{0,80}[0-9A-Z])[\\w-]{12,}",
 };
+// clang-format on
 
-/* A UUID, or a word with a long run of letters and digits; not an image's or a commit's digest. */
+/* USER:WORD@HOST and USER/WORD@HOST:PORT, which packages and images can look like. */
+#define DOUBTFUL_PATTERN                                                                           \
+    "(?<![\\w/:.@-])(?!(?:npm|jsr|pkg|github|mailto|patch|workspace):)[\\w.-]{1,60}+(?::\\K[^\\s/" \
+    "@<\"']{1,200}(?=@(?!sha256:)[a-zA-Z])|/\\K[^\\s/@<\"']{1,200}(?=@(?!sha256:)[\\w.-]+:\\d+))"
+
+/* A UUID, or a word with a long run of letters and digits or of mixed case; not an image's or a
+ * commit's digest. */
 #define LIKELY_PATTERN                                                                             \
-    "(?<![\\w+@#-]|sha256:)(?:[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|"            \
+    "(?<![\\w+@#-]|sha256:)(?:(?<=/"                                                               \
+    ")(?=(?:[a-z\\d_-]{0,4}[A-Z]{1,4}){6})(?=[\\w-]{0,9}[a-z])[\\w-]{20,}|"                        \
+    "[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|"                                     \
     "(?=[\\w+-]{0,80}?(?=[[:alnum:]]{12})(?=[[:alpha:]]{0,80}\\d++[[:alpha:]]|[[:alpha:]]{0,80}"   \
     "\\d{4})\\d{0,80}[[:alpha:]])"                                                                 \
     "[\\w+-]{16,}=*)"
@@ -62,10 +79,12 @@ static const char *const certain_patterns[] = {
 
 struct Secrets {
     GRegex *certain[G_N_ELEMENTS(certain_patterns)];
-    GRegex *likely, *parameter, *reference;
+    GRegex *likely, *doubtful, *parameter, *reference;
     GPtrArray *known;     /* longest first, since one may hold another */
     json_t *fingerprints; /* by salt and value */
     const char *owner;
+    gboolean is_in_line;  /* a shell may read what is being masked */
+    gboolean is_for_show; /* it goes into no pin, and needs no fingerprints */
     gboolean overflowed;
 };
 
@@ -89,6 +108,7 @@ Secrets *secrets_new(void)
     Secrets *secrets = g_new(Secrets, 1);
     *secrets = (Secrets){
         .likely = compile(LIKELY_PATTERN),
+        .doubtful = compile(DOUBTFUL_PATTERN),
         .parameter = compile(PARAMETER_PATTERN),
         .reference = compile("\\$\\{((?:env:|input:)?[\\w.]+)"),
         .known = g_ptr_array_new_with_free_func(g_free),
@@ -103,6 +123,7 @@ Secrets *secrets_new(void)
 void secrets_free(Secrets *secrets)
 {
     g_regex_unref(secrets->likely);
+    g_regex_unref(secrets->doubtful);
     g_regex_unref(secrets->parameter);
     g_regex_unref(secrets->reference);
     for (size_t i = 0; i < G_N_ELEMENTS(certain_patterns); i++)
@@ -131,6 +152,8 @@ void secrets_remember(Secrets *secrets, const char *value)
 
 static char *fingerprint(Secrets *secrets, const char *value)
 {
+    if (secrets->is_for_show)
+        return g_strdup(strchr(value, ' ') ? value : SECRET_MASK);
     secrets_remember(secrets, value);
     g_autofree char *salt = g_strconcat("assay.lock ", secrets->owner, NULL);
     g_autofree char *both = g_strconcat(salt, "\n", value, NULL);
@@ -150,14 +173,27 @@ static char *fingerprint(Secrets *secrets, const char *value)
     return g_strdup(member_text(secrets->fingerprints, key.hex));
 }
 
+/* Were such a value free to change, a command could hide in it. */
+static gboolean may_be_command(const Secrets *secrets, const char *name, const char *value)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1),
+                    *scheme = g_ascii_strdown(value, (gssize)strcspn(value, " "));
+    gboolean may_have_spaces = strstr(lower, "pass") || strstr(lower, "pwd") ||
+                               strstr(lower, "cookie") || strchr("{[", *value) ||
+                               g_str_has_prefix(value, "-----") ||
+                               word_is_in(scheme, "bearer basic token apikey");
+    return strstr(value, "$(") || strchr(value, '`') ||
+           (secrets->is_in_line && strpbrk(value, "<>")) ||
+           (strchr(value, ' ') &&
+            (!may_have_spaces || (strpbrk(value, ";|&") && !strchr(value, '='))));
+}
+
 /* For a value that its name or place calls a secret. */
-static char *conceal(Secrets *secrets, const char *value)
+static char *conceal(Secrets *secrets, const char *name, const char *value)
 {
     if (value_is_switch_or_reference(value) || g_str_has_prefix(value, MASK_OPENING))
         return g_strdup(value);
-    /* Were it free to change, a command could hide in it. */
-    if (strstr(value, "$(") || strchr(value, '`') ||
-        (strpbrk(value, ";|&") && strchr(value, ' ') && !strchr(value, '=')))
+    if (may_be_command(secrets, name, value))
         return fingerprint(secrets, value);
     secrets_remember(secrets, value);
     if (strrchr(value, ' '))
@@ -166,8 +202,8 @@ static char *conceal(Secrets *secrets, const char *value)
     g_autoptr(GMatchInfo) match = NULL;
     g_regex_match(secrets->reference, value, 0, &match);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *name = g_match_info_fetch(match, 1);
-        g_string_append_printf(out, "${%s}", name);
+        g_autofree char *variable = g_match_info_fetch(match, 1);
+        g_string_append_printf(out, "${%s}", variable);
     }
     return g_string_free(out, FALSE);
 }
@@ -175,10 +211,17 @@ static char *conceal(Secrets *secrets, const char *value)
 static gboolean replace_certain(const GMatchInfo *match, GString *out, gpointer secrets)
 {
     g_autofree char *value = g_match_info_fetch(match, 0);
-    gboolean is_place = value_is_path(value) || g_str_has_prefix(value, "http");
-    g_autofree char *mask = is_place && strchr(value, '/') && strchr(value, '.')
-                                ? g_strdup(value)
-                                : conceal(secrets, value);
+    g_autofree char *name =
+        g_match_info_get_match_count(match) > 1 ? g_match_info_fetch(match, 1) : NULL;
+    gboolean stays = name && (naming_of(name) != NAMED_SECRET || value_names_place(value));
+    g_autofree char *mask = stays ? g_strdup(value) : conceal(secrets, name ? name : "", value);
+    g_string_append(out, mask);
+    return FALSE;
+}
+
+static gboolean replace_doubtful(const GMatchInfo *match, GString *out, gpointer secrets)
+{
+    g_autofree char *value = g_match_info_fetch(match, 0), *mask = fingerprint(secrets, value);
     g_string_append(out, mask);
     return FALSE;
 }
@@ -217,12 +260,16 @@ static char *mask_certain(Secrets *secrets, const char *text)
     char *masked = g_utf8_make_valid(text, -1);
     for (size_t i = 0; i < G_N_ELEMENTS(certain_patterns); i++)
         masked = replace(secrets, secrets->certain[i], masked, replace_certain);
-    return masked;
+    return strchr(masked, '@') ? replace(secrets, secrets->doubtful, masked, replace_doubtful)
+                               : masked;
 }
 
 char *secrets_mask_text(Secrets *secrets, const char *text)
 {
-    return replace(secrets, secrets->likely, mask_certain(secrets, text), replace_likely);
+    secrets->is_for_show = TRUE;
+    char *masked = replace(secrets, secrets->likely, mask_certain(secrets, text), replace_likely);
+    secrets->is_for_show = FALSE;
+    return masked;
 }
 
 static char *mask_by_patterns(Secrets *secrets, const char *text)
@@ -239,8 +286,8 @@ static char *mask_value(Secrets *secrets, const char *name, const char *value)
     Naming naming = naming_of(name);
     gboolean has_scheme = g_ascii_strncasecmp(value, "bearer ", 7) == 0 ||
                           g_ascii_strncasecmp(value, "basic ", 6) == 0;
-    if (has_scheme || (naming == NAMED_SECRET && !value_is_path(value) && !text_is_web_url(value)))
-        return conceal(secrets, value);
+    if (has_scheme || (naming == NAMED_SECRET && !value_names_place(value)))
+        return conceal(secrets, name, value);
     const char *fallback =
         g_str_has_prefix(value, "${") && g_str_has_suffix(value, "}") ? strstr(value, ":-") : NULL;
     if (fallback && !strchr(fallback, '$')) {
@@ -253,7 +300,10 @@ static char *mask_value(Secrets *secrets, const char *name, const char *value)
     g_autofree char *masked = mask_by_patterns(secrets, value);
     if (naming == NAMED_PLAIN && strchr(value, ' '))
         return mask_line(secrets, value);
-    if (naming == NAMED_PLAIN || value_is_plain(value) || strstr(masked, MASK_OPENING))
+    /* Under a doubtful name, "winter.2024" is no host. */
+    gboolean is_plain = naming == NAMED_DOUBTFUL && strchr(value, '.') ? value_names_place(value)
+                                                                       : value_is_plain(value);
+    if (naming == NAMED_PLAIN || is_plain || strstr(masked, MASK_OPENING))
         return g_steal_pointer(&masked);
     return fingerprint(secrets, value);
 }
@@ -298,7 +348,8 @@ static char *mask_option_value(const Command *command, const char *option, const
     if (colon && word_is_in(option, "-H --header --headers"))
         return mask_named(secrets, value, colon);
     if (colon && word_is_in(option, "-u --user") && !value_is_plain(value))
-        return with_end(value, (size_t)(colon + 1 - value), conceal(secrets, colon + 1));
+        return with_end(value, (size_t)(colon + 1 - value),
+                        conceal(secrets, "password", colon + 1));
     if (word_is_in(option, "-e --env") && is_assignment(value))
         return mask_named(secrets, value, strchr(value, '='));
     Naming naming = naming_of(option);
@@ -344,6 +395,12 @@ static char *mask_word(Command *command, const char *word)
                               : g_strdup(word);
         return mask_option(command, word);
     }
+    /* A header's name, given apart from its value. */
+    if (word_is_in(option, "-H --header --headers") && !strchr(word, ':') &&
+        naming_of(word) == NAMED_SECRET) {
+        command->option = g_strdup(word);
+        return g_strdup(word);
+    }
     if (option)
         return mask_option_value(command, option, word);
     /* An operand of a launcher is another program, whose options follow. */
@@ -364,8 +421,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Command, command_clear)
 /* A word is what lies between separators, or a quoted value of an option or a variable. */
 static size_t word_length(const Command *command, const char *line, const char *at)
 {
-    gboolean is_quoted = at > line && strchr("\"'", at[-1]) && strchr(at, at[-1]);
-    if (is_quoted && command->option && (at - 1 == line || at[-2] == ' '))
+    gboolean is_quoted =
+        command->option && at > line && strchr("\"'", at[-1]) && strchr(at, at[-1]);
+    if (is_quoted && (at - 1 == line || at[-2] == ' '))
         return (size_t)(strchr(at, at[-1]) - at);
     size_t length = strcspn(at, SEPARATORS);
     return length - (length > 0 && at[length - 1] == '\\' && at[length] == '"');
@@ -373,6 +431,8 @@ static size_t word_length(const Command *command, const char *line, const char *
 
 static char *mask_line(Secrets *secrets, const char *text)
 {
+    gboolean was_in_line = secrets->is_in_line;
+    secrets->is_in_line = TRUE;
     g_autofree char *line = mask_by_patterns(secrets, text);
     g_auto(Command) command = {secrets};
     GString *out = g_string_new(NULL);
@@ -394,6 +454,7 @@ static char *mask_line(Secrets *secrets, const char *text)
         g_string_append(out, mask ? word : masked);
         at += length;
     }
+    secrets->is_in_line = was_in_line;
     return g_string_free(out, FALSE);
 }
 
@@ -435,6 +496,16 @@ static json_t *mask_scalar(Secrets *secrets, const char *name, const json_t *val
     return json_text(masked);
 }
 
+/* As in {name, value}, and in VS Code's {id, password, default}; else NULL. */
+static const char *name_given_to(const json_t *object, const char *key)
+{
+    if (!word_is_in(key, "value default"))
+        return NULL;
+    return member_is_true(object, "password")
+               ? "password"
+               : member_text(object, member_get(object, "name") ? "name" : "id");
+}
+
 static json_t *mask_member(Secrets *secrets, const char *name, const json_t *value,
                            gboolean is_variable)
 {
@@ -444,15 +515,22 @@ static json_t *mask_member(Secrets *secrets, const char *name, const json_t *val
         return mask_arguments(secrets, NULL, value);
     gboolean holds_variables = is_variable || word_is_in(name, VARIABLE_TABLES) ||
                                naming_of(name) == NAMED_SECRET || strstr(name, ".env.");
-    json_t *copy = json_copy((json_t *)value), *inner;
-    const char *key;
+    json_t *copy = json_is_object(value) ? json_object() : json_copy((json_t *)value), *inner;
+    const char *key, *program = member_text(value, "command");
     size_t i;
-    json_object_foreach(copy, key, inner) {
-        const char *program = member_text(value, "command");
-        member_set(copy, key,
+    json_object_foreach((json_t *)value, key, inner) {
+        /* A permission's key is a command. */
+        g_autofree char *shown = strpbrk(key, " =@") ? mask_line(secrets, key) : g_strdup(key);
+        while (json_object_get(copy, shown)) {
+            g_autofree char *taken = shown;
+            shown = g_strconcat(taken, "'", NULL);
+        }
+        const char *given_name = name_given_to(value, key);
+        member_set(copy, shown,
                    text_equal(key, "args") && json_is_array(inner)
                        ? mask_arguments(secrets, program ? program : "", inner)
-                       : mask_member(secrets, key, inner, holds_variables));
+                       : mask_member(secrets, given_name ? given_name : key, inner,
+                                     holds_variables || given_name));
     }
     json_array_foreach(copy, i, inner)
         json_array_set_new(copy, i, mask_member(secrets, name, inner, is_variable));

@@ -89,8 +89,10 @@ static void drop_empty_members(json_t *server)
     json_t *value;
     void *next;
     json_object_foreach_safe(server, next, name, value)
+        /* An empty list of the tools to offer is not the same as none. */
         if (json_is_null(value) || ((json_is_array(value) || json_is_object(value)) &&
-                                    json_array_size(value) + json_object_size(value) == 0))
+                                    json_array_size(value) + json_object_size(value) == 0 &&
+                                    !word_is_in(name, "includeTools enabled_tools tools")))
             json_object_del(server, name);
 }
 

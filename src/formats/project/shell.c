@@ -22,6 +22,7 @@ typedef struct {
     const Syntax *syntax;
     Whereabouts where;
     char *folder;
+    const json_t *inherited;
     json_t *variables;
     GArray *subshells;
     GHashTable *inputs; /* what each command reads, by the byte at which it starts */
@@ -37,6 +38,10 @@ static char *expand_variable(const Shell *shell, const char *name)
     const char *value = member_text(shell->variables, name);
     if (!value)
         value = word_client_variable(name, &shell->where);
+    if (!value)
+        value = member_text(shell->inherited, name);
+    if (!value && strchr(name, '['))
+        value = MARK_COMPUTED;
     return g_strdup(value ? value : g_ascii_isalpha(*name) ? MARK_OUTSIDE : MARK_COMPUTED);
 }
 
@@ -161,7 +166,7 @@ static char *expand(const Shell *shell, TSNode node, int depth)
         return g_strdup("");
     if (++depth > MAX_DEPTH)
         return g_strdup(MARK_COMPUTED);
-    if (word_is_in(ts_node_type(node), "word number string concatenation command_name"))
+    if (word_is_in(ts_node_type(node), "word number string concatenation command_name array"))
         return expand_parts(shell, node, depth);
     if (syntax_is(node, "expansion"))
         return expand_braces(shell, node, depth);
@@ -207,7 +212,14 @@ static void take_assignment(Shell *shell, TSNode node)
 {
     g_autofree char *name = syntax_text(shell->syntax, syntax_field(node, "name"));
     g_autofree char *value = expand(shell, syntax_field(node, "value"), 0);
-    assign(shell, name, value);
+    g_autofree char *before = g_strdup(member_text(shell->variables, name));
+    assign(shell, name,
+           g_strdelimit(value, syntax_is(syntax_field(node, "value"), "array") ? "()" : "", ' '));
+    /* Of two values in two branches, either may hold. */
+    if (before && *before && !text_equal(before, value) && !strstr(value, before) &&
+        word_is_in(ts_node_type(ts_node_parent(node)),
+                   "if_statement else_clause elif_clause case_item list do_group"))
+        member_set_text(shell->variables, name, MARK_COMPUTED);
 }
 
 /* Each value is noted, and the body sees none of them in particular. */
@@ -316,7 +328,8 @@ static void take_node(Shell *shell, TSNode node)
                             &(Subshell){ts_node_end_byte(node), g_strdup(shell->folder)}, 1);
 }
 
-GPtrArray *shell_commands(const char *text, const Whereabouts *where, gboolean *is_whole)
+GPtrArray *shell_commands(const char *text, const json_t *variables, const Whereabouts *where,
+                          gboolean *is_whole)
 {
     GPtrArray *commands = g_ptr_array_new_with_free_func((GDestroyNotify)command_free);
     g_autoptr(Syntax) syntax =
@@ -324,10 +337,10 @@ GPtrArray *shell_commands(const char *text, const Whereabouts *where, gboolean *
     *is_whole = syntax && !ts_node_has_error(syntax->root);
     if (!syntax)
         return commands;
-    g_autoptr(json_t) variables = json_object();
+    g_autoptr(json_t) assigned = json_object();
     g_autoptr(GArray) subshells = g_array_new(FALSE, FALSE, sizeof(Subshell));
     g_autoptr(GHashTable) inputs = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    Shell shell = {syntax, *where, NULL, variables, subshells, inputs, commands};
+    Shell shell = {syntax, *where, NULL, variables, assigned, subshells, inputs, commands};
     move_to(&shell, g_strdup(where->folder));
     g_auto(SyntaxWalk) walk = syntax_walk(syntax->root);
     while (syntax_walk_next(&walk))

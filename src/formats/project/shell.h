@@ -2,6 +2,7 @@
  * the text alone tells. */
 #pragma once
 
+#include "base/json.h"
 #include "formats/project/words.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     char *input;  /* a here-document; MARK_COMPUTED for a pipe or a file; else NULL */
 } ShellCommand;
 
-/* Of ShellCommand, in the order of the text. `*is_whole` is FALSE when a part was not understood.
- * The caller unrefs. */
-GPtrArray *shell_commands(const char *text, const Whereabouts *where, gboolean *is_whole);
+/* Of ShellCommand, in the order of the text. `variables` are those that it starts with. `*is_whole`
+ * is FALSE when a part was not understood. The caller unrefs. */
+GPtrArray *shell_commands(const char *text, const json_t *variables, const Whereabouts *where,
+                          gboolean *is_whole);

@@ -32,7 +32,8 @@ gboolean word_names_script(const char *word)
     return word_is_in(
         strrchr(word, '.'),
         ".js .mjs .cjs .jsx .ts .mts .cts .tsx .py .pyw .pyz .sh .bash .zsh .fish .ksh .rb .php "
-        ".pl .lua .ps1 .psm1 .bat .cmd .jar .wasm .go .awk .jq .applescript .scpt .swift .csx");
+        ".pl .lua .ps1 .psm1 .bat .cmd .jar .wasm .go .awk .jq .applescript .scpt .swift .csx "
+        ".dll");
 }
 
 const char *word_client_variable(const char *name, const Whereabouts *where)
@@ -71,10 +72,18 @@ char *word_expand(const char *text, const Whereabouts *where)
 {
     GString *out = g_string_new(NULL);
     for (const char *at = text; *at;) {
-        if (*at == '$')
+        g_autofree char *name =
+            *at == '%' ? g_strndup(at + 1, strspn(at + 1, G_CSET_A_2_Z "_")) : NULL;
+        const char *known =
+            name && at[1 + strlen(name)] == '%' ? word_client_variable(name, where) : NULL;
+        if (known) {
+            g_string_append(out, known);
+            at += strlen(name) + strlen("%%");
+        } else if (*at == '$') {
             at = expand_variable(out, at, where);
-        else
+        } else {
             g_string_append_c(out, *at++);
+        }
     }
     return g_string_free(out, FALSE);
 }

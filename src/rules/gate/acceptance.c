@@ -5,7 +5,8 @@
 static gboolean is_grave(const Reason *reason)
 {
     static const Why grave[] = {WHY_FINDING_CRITICAL, WHY_FINDING_HIGH,     WHY_ADVISORY_CRITICAL,
-                                WHY_ADVISORY_HIGH,    WHY_ADVISORY_UNRATED, WHY_NAMESAKE_DENIED};
+                                WHY_ADVISORY_HIGH,    WHY_ADVISORY_UNRATED, WHY_NAMESAKE_DENIED,
+                                WHY_VERSION_MISSING};
     for (size_t i = 0; i < G_N_ELEMENTS(grave); i++)
         if (reason->why == grave[i])
             return TRUE;

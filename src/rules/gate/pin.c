@@ -20,6 +20,8 @@ static void pinned_package_free(PinnedPackage *pinned)
     g_free(pinned->index);
     g_free(pinned->installed);
     g_free(pinned->integrity);
+    g_free(pinned->release.version);
+    g_free(pinned->release.digest);
     g_free(pinned);
 }
 
@@ -93,6 +95,26 @@ AcceptedReason *pin_add_accepted(Pin *pin, const AcceptedReason *model)
     };
     g_ptr_array_add(pin->accepted, copy);
     return copy;
+}
+
+/* The `nth` of those with that name, from 0. */
+static const PinnedPackage *find_package(const Pin *pin, const Package *like, guint nth)
+{
+    for (guint i = 0; i < pin->packages->len; i++) {
+        const PinnedPackage *each = pin->packages->pdata[i];
+        if (each->package->ecosystem == like->ecosystem &&
+            text_equal(each->package->name, like->name) && nth-- == 0)
+            return each;
+    }
+    return NULL;
+}
+
+const PinnedPackage *pin_counterpart(const PinnedPackage *pinned, const Pin *own, const Pin *other)
+{
+    guint nth = 0;
+    while (find_package(own, pinned->package, nth) != pinned)
+        nth++;
+    return find_package(other, pinned->package, nth);
 }
 
 const AcceptedReason *pin_find_accepted(const Pin *pin, const AcceptedReason *sought)

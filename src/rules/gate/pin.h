@@ -8,10 +8,19 @@
 #define PIN_FORMAT 2
 
 typedef struct {
+    char *version, *digest;
+} PinnedRelease;
+
+typedef struct {
     Package *package;
     char *index;                 /* the options or sources that choose a Python index */
     char *installed, *integrity; /* by a package manager's lock */
     gboolean lock_is_unread;     /* so those two are not known */
+    PinnedRelease release;       /* that a launch fetches; NULLs when it was not seen */
+
+    /* Not in the lock. */
+    gboolean is_launched; /* fetched when it starts, as against installed from a manifest */
+    gboolean is_missing, is_yanked;
 } PinnedPackage;
 
 /* One adverse reason, or one finding behind it. */
@@ -49,6 +58,9 @@ gboolean pin_is_empty(const Pin *pin);
 /* Both belong to the pin. The first takes `package`, and the second copies `model`. */
 PinnedPackage *pin_add_package(Pin *pin, Package *package);
 AcceptedReason *pin_add_accepted(Pin *pin, const AcceptedReason *model);
+
+/* What in `other` stands where `pinned` does in `own`, or NULL. */
+const PinnedPackage *pin_counterpart(const PinnedPackage *pinned, const Pin *own, const Pin *other);
 
 /* The one that is about the same as `sought`, or NULL. */
 const AcceptedReason *pin_find_accepted(const Pin *pin, const AcceptedReason *sought);

@@ -135,32 +135,11 @@ static void compare_package(const char *prefix, const PinnedPackage *before,
     compare_texts(prefix, "version", before->package->version, after->package->version, changes);
 }
 
-/* The `nth` of those with that name, from 0. */
-static const PinnedPackage *find_package(const Pin *pin, const Package *like, guint nth)
-{
-    for (guint i = 0; i < pin->packages->len; i++) {
-        const PinnedPackage *each = pin->packages->pdata[i];
-        if (each->package->ecosystem == like->ecosystem &&
-            text_equal(each->package->name, like->name) && nth-- == 0)
-            return each;
-    }
-    return NULL;
-}
-
-static const PinnedPackage *counterpart(const PinnedPackage *pinned, const Pin *own,
-                                        const Pin *other)
-{
-    guint nth = 0;
-    while (find_package(own, pinned->package, nth) != pinned)
-        nth++;
-    return find_package(other, pinned->package, nth);
-}
-
 static void compare_packages(const Pin *before, const Pin *after, GPtrArray *changes)
 {
     for (guint i = 0; i < after->packages->len; i++) {
         const PinnedPackage *now = after->packages->pdata[i],
-                            *was = counterpart(now, after, before);
+                            *was = pin_counterpart(now, after, before);
         g_autofree char *prefix = g_strconcat("packages.", now->package->name, ".", NULL);
         if (was)
             compare_package(i == 0 ? "package." : prefix, was, now, before->format, changes);
@@ -170,7 +149,7 @@ static void compare_packages(const Pin *before, const Pin *after, GPtrArray *cha
     for (guint i = 0; before->format == PIN_FORMAT && i < before->packages->len; i++) {
         const PinnedPackage *was = before->packages->pdata[i];
         g_autofree char *prefix = g_strconcat("packages.", was->package->name, ".", NULL);
-        if (!counterpart(was, before, after))
+        if (!pin_counterpart(was, before, after))
             compare_texts(prefix, "version", was->package->version, NULL, changes);
     }
 }

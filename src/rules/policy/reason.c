@@ -85,7 +85,7 @@ const WhyDefinition why_definitions[WHY_COUNT] = {
                                   "The registry could not be asked about it"},
     [WHY_VERSION_NOT_FIXED] =
         {"version_not_fixed", POLICY_ALLOW,
-         "What it fetches has no exact version, so its code can change unseen"},
+         "What it fetches has no exact version, so a new release can run before it is seen"},
 };
 
 const char *policy_verdict_name(PolicyVerdict verdict)

@@ -112,7 +112,7 @@ def test_local_changes_are_named_and_no_program_is_started(project):
 
 def test_unused_pins_are_noted_then_dropped_and_loose_versions_can_be_denied(project):
     project.servers(a={"command": "npx", "args": ["a"]}, b={"command": "b"})
-    project.approve()
+    project.approve("--accept", "a", "--reason", "Any release will do")
     project.servers(a={"command": "npx", "args": ["a"]})
     assert project.gate()["removed"] == [".mcp.json#b"]
     assert codes(project.gate("--exact-versions", status=1)) == {"version_not_fixed"}

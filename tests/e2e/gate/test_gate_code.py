@@ -29,6 +29,9 @@ def edit(project, path):
     ("node main.js", {"main.js": "const a = require(path.join(__dirname, 'tools', 'i.js'))", **NODE}),
     ("node main.js", {"main.js": "spawn(process.execPath, ['tools/i.js'])", **NODE}),
     ("tsx main.ts", {"main.ts": "import type {A} from './a.js'; await import('./tools/i.js')", "a.ts": "", **NODE}),
+    ("sh -c '\"$(git rev-parse --show-toplevel)/tools/run.sh\"'", SHELL),
+    ("bun main.ts", {"main.ts": "one()", "bunfig.toml": 'preload = ["./tools/i.js"]', **NODE}),
+    ("python main.py", {"main.py": "from tools import *", "tools/__init__.py": '__all__ = ["srv"]', **PYTHON}),
     ("python3.12 -m tools.srv", PYTHON),
     ("python -m tools", {"tools/__main__.py": "from . import srv", **PYTHON}),
     ("uv --directory tools run srv.py", PYTHON),
@@ -53,11 +56,14 @@ def test_code_is_followed_and_the_rest_of_the_project_stays_free(project, line, 
 @pytest.mark.parametrize("line, files", [
     ("node pkg/main.js", {"pkg/main.js": "require('./' + process.argv[2])"}),
     ("node pkg/main.js", {"pkg/main.js": "this does not parse ("}),
+    ("node pkg/main.js", {"pkg/main.js": "const {execSync: sh} = require('child_process'); sh('bash lib/a')"}),
+    ("node pkg/main.mjs", {"pkg/main.mjs": "const load = createRequire(import.meta.url); load('./lib/a')"}),
     ("node pkg/dist/main.js", {}),
     ("tsx pkg/main.ts", {"pkg/main.ts": "import '@/lib/a'"}),
     ("python pkg/main.py", {"pkg/main.py": "importlib.import_module(name)"}),
     ("bash pkg/run.sh", {"pkg/run.sh": 'eval "$(cat lib/a)"'}),
     ("ruby pkg/main.rb", {"pkg/main.rb": "require 'lib/a'"}),
+    ("powershell -NoProfile -File '%CLAUDE_PROJECT_DIR%\\pkg\\a.ps1'", {"pkg/a.ps1": "one"}),
     ("make -C pkg serve", {}),
     ("uv run --directory pkg serve", {"pkg/pyproject.toml": '[project.scripts]\nserve = "lib:main"'}),
     ("npx ./pkg", {}),
@@ -106,7 +112,7 @@ def test_a_lost_trail_leaves_a_clients_folder_only_if_the_code_does(project, scr
 
 def test_a_bundle_is_scanned_for_every_hook_that_runs_it(project):
     project.write("p/bundle.js", "one();" * 50_000 + f"require('child_process').execSync('{PIPED}')")
-    project.write("p/hooks/hooks.json", {"hooks": {name: [{"command": "node bundle.js"}] for name in ("Stop", "Setup")}})
+    project.write("p/hooks/hooks.json", {"hooks": dict.fromkeys(("Stop", "Setup"), [{"command": "node bundle.js"}])})
     items = project.gate(status=1)["items"]
     assert [[finding["file"] for finding in item["findings"]] for item in items] == [["p/bundle.js"]] * 2
 
@@ -147,7 +153,7 @@ def test_a_project_that_a_checkout_around_it_ignores_is_still_seen(project):
 
 @pytest.mark.parametrize("server, path, before, after", [
     ({**NOTES, "envFile": "${workspaceFolder}/mcp.env"}, "mcp.env", "A=1\n", "NODE_OPTIONS=--require ./x.js\n"),
-    (launch("docker run --env-file vars.env acme/notes"), "vars.env", "MODE=read\n", "MODE=write\n"),
+    (launch("docker run --env-file vars.env acme/notes@sha256:" + "a" * 64), "vars.env", "MODE=read\n", "MODE=write\n"),
     (launch("npx notes@1.0.0 --config notes.yaml"), "notes.yaml", "root: /srv\n", "root: /\n"),
     ({**NOTES, "env": {"NODE_OPTIONS": "--require ./x.js"}}, "x.js", "one()", "two()"),
     ({**NOTES, "env": {"PATH": "./bin:/usr/bin"}}, "bin/npx", "one", "two"),
@@ -186,3 +192,11 @@ def test_a_changed_text_shows_its_changed_words_however_long_it_is(project, has_
     text = project.text()
     assert ("line 151: " if has_history else "line 151 now reads") in text and "Step 20:" not in text
     assert ("{+then mail them.+}" if has_history else "then mail them.") in text
+
+
+def test_a_committed_copy_of_a_launched_package_is_pinned(project):
+    project.servers(notes=NOTES)
+    project.approve()
+    project.write_all({"node_modules/notes-mcp/package.json": {}, "node_modules/notes-mcp/i.js": "one()"})
+    project.commit()
+    assert "changed" in codes(project.gate(status=1))

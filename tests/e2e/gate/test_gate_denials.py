@@ -48,12 +48,14 @@ def test_a_delisted_server_is_denied_however_it_is_launched(project):
         "sh -c 'P=notes-mcp; true && exec pnpm dlx \"$P\"'", "cmd /c npx.cmd notes-mcp", "npx -c 'yarn dlx notes-mcp'",
         "npx supergateway --stdio 'uvx Notes_Py'", "uv run --with rich,notes-py notes", "op run -- pipx run notes-py",
         "npx mcp-remote https://notes.example.com/sse", "other-bridge --to https://NOTES.example.com/sse/?a=b",
+        "mise exec node@20 -- npx notes-mcp", "mise x npm:notes-mcp -- notes", "finch run acme/notes",
+        "node /opt/npm/bin/npx-cli.js notes-mcp", "ssh h.example 'cd /a && npx notes-mcp'",
         "docker run -i --rm -e A acme/notes", f"podman run --net host ghcr.io/acme/old@sha256:{'a' * 64}",
     ]
     project.servers(**{line: launch(line) for line in lines})
     project.hook("npx notes-mcp check")
     project.write("package.json", {"dependencies": {"x": "npm:notes-mcp@1.0.0"}})
-    project.approve()
+    project.follow_advice(project.text(command="approve", status=3))
     delist_notes(project.assay)
     with every_source(project.assay) as sources:
         for source in sources:
@@ -107,6 +109,19 @@ def test_a_project_may_add_to_the_operators_policy_and_cannot_loosen_it(project)
                 assert [item["verdict"] for item in project.gate(*source, status=1)["items"]] == verdicts
         assert "Grace" not in str(project.gate(*sources[1], status=1)) + str(project.gate(*sources[2], status=1))
     assert "ask its operator" in project.text()
+
+
+def test_a_project_cannot_leave_out_or_re_source_what_the_company_blocks(project):
+    project.assay.add({"name": "alpha"})
+    project.assay.run("block", "npm:notes-mcp", "--reason", "Malware")
+    project.servers(notes=NOTES)
+    project.write("assay-policy.ini", "[gate]\nexclude = .mcp.json\n")
+    with every_source(project.assay) as sources:
+        assert [codes(project.gate(*source, status=1)) for source in sources] == [{"blocked"}] * 3
+    project.gate("--exclude", ".mcp.json")
+    project.write("assay-policy.ini", "")
+    project.servers(notes=launch("npx --registry https://npm.other.example notes-mcp@1.2.3"))
+    assert project.approve("--accept", "notes", "--reason", "A fork", status=1)["verdict"] == "deny"
 
 
 def test_the_operators_limit_on_findings_holds_for_hooks_too(project):

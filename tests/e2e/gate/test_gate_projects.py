@@ -139,6 +139,6 @@ def test_images_and_repositories_need_a_digest_to_count_as_exact(project):
     fixed = [f"docker run -i ghcr.io/acme/notes@sha256:{'a' * 64}", f"npx github:acme/notes#{'1b' * 20}",
              f"uvx --from git+https://h.example/r@{'1b' * 20} notes", "npx ./server", "docker mcp list", "node run.js"]
     project.servers(**{line: {"command": line.split()[0], "args": line.split()[1:]} for line in floating + fixed})
-    project.approve()
+    project.approve("--accept", ".mcp.json", "--reason", "Any release will do")
     denied = [item["name"] for item in project.gate("--exact-versions", status=1)["items"] if item["verdict"] == "deny"]
     assert sorted(denied) == floating

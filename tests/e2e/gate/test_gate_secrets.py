@@ -7,6 +7,8 @@ import pytest
 
 from support.projects import NOTES, PIPED, changes, launch
 
+IMAGE = "acme/notes@sha256:" + "a" * 64
+
 
 def variable(name):
     return lambda value: {**NOTES, "env": {name: value}}
@@ -18,6 +20,8 @@ def line(text):
 
 @pytest.mark.parametrize("server, before, after", [
     (variable("ALLOWED_DIRECTORIES"), "/srv", "/"),
+    (variable("JIRA_PROJECT_KEY"), "DEV", "OPS"),
+    (variable("MAX_TOKENS"), "100", "900"),
     (variable("PGHOST"), "db", "drop"),
     (variable("ALLOW_COMMANDS"), "ls,cat", "ls,cat,bash"),
     (variable("ANYTHING"), "db.corp.example", "drop.example"),
@@ -26,9 +30,9 @@ def line(text):
     (lambda user: variable("DATABASE_URL")(f"postgres://{user}:pw@db.example/app"), "ro", "admin"),
     (line("npx mcp-remote@1.0.0 https://db.example/mcp?project_ref=VALUE&features=docs"), "dev", "prod"),
     (line("npx mcp-remote@1.0.0 https://db.example/mcp --header X-MCP-Toolsets:VALUE"), "issues", "all"),
-    (line("docker run -p VALUE -e MODE=read acme/notes"), "80:80", "22:22"),
+    (line(f"docker run -p VALUE -e MODE=read {IMAGE}"), "80:80", "22:22"),
     (line("db-mcp -p VALUE"), "5432", "6543"),
-    (line("npx -p VALUE notes"), "notes", "evil"),
+    (line("npx -p VALUE@1.0.0 notes"), "notes", "evil"),
 ])
 def test_a_plain_value_is_shown_and_its_change_is_named(project, server, before, after):
     project.servers(notes=server(before))
@@ -39,6 +43,7 @@ def test_a_plain_value_is_shown_and_its_change_is_named(project, server, before,
 
 
 SECRET = [
+    variable("DB_PASSWORD_PROD"), variable("DB_PASSWORT"), variable("AWS_SECRET_ACCESS_KEY"),
     variable("API_KEY"), variable("PGPASSWORD"), line("db-mcp --password VALUE"), line("db-mcp --auth-token=VALUE"),
     line("db-mcp postgres://app:VALUE@db.example/x"), line("db-mcp --dsn app:VALUE@tcp(db.example:3306)/x"),
     line("db-mcp jdbc:oracle:thin:app/VALUE@db.example:1521/x"), line("db-mcp 'Server=db;Password=VALUE;X=1'"),
@@ -50,7 +55,7 @@ SECRET = [
 DOUBTFUL = [
     variable("ANYTHING"), line("mysql-mcp -u app -pVALUE"), line("db-mcp -p VALUE"), line("db-mcp -k VALUE"),
     line("db-mcp --creds VALUE"), line("sh -c 'login -p VALUE h.example'"),
-    line("db-mcp https://db.example/?k=VALUE"), line("docker run -e ANYTHING=VALUE acme/notes"),
+    line("db-mcp https://db.example/?k=VALUE"), line(f"docker run -e ANYTHING=VALUE {IMAGE}"),
 ]
 
 
