@@ -220,3 +220,22 @@ def test_pages_of_our_own_words_have_no_english_left_in_chinese(site):
         page = site.get(f"{address}?lang=zh-Hant").text
         text = re.sub(r"<(code|pre)\b.*?</\1>|<[^>]+>", "|", page, flags=re.DOTALL)
         assert re.findall(r"\b[A-Za-z]+ [a-z]{2,} [a-z]+\b", text) == [], address
+
+
+@pytest.mark.parametrize("width", [390, 1240])
+def test_a_short_chinese_label_stays_on_one_line(site, visitor, browser, width):
+    count_lines = """
+        return [...document.querySelectorAll(".data td, .data td > span")]
+          .filter((cell) => !cell.children.length && /^\\p{Script=Han}{2,5}$/u.test(cell.textContent.trim()))
+          .map((cell) => {
+            const text = document.createRange();
+            text.selectNodeContents(cell);
+            return [cell.textContent, text.getClientRects().length];
+          });"""
+    visitor.resize(width, 720)
+    labels = []
+    for address in ("/mcp-servers?", "/skills?", "/search?q=plans&"):
+        browser.get(f"{site.url}{address}lang=zh-Hant")
+        labels += browser.execute_script(count_lines)
+    browser.get(f"{site.url}/stats?lang=en")
+    assert labels and [text for text, lines in labels if lines > 1] == []
