@@ -67,10 +67,11 @@ def compare_tools(folder: Path) -> bool:
                  min(shares) >= 0.9 and "dangerous" not in tiers)
 
 
-def best_of(rounds: int, command: list[str]) -> Cost:
-    """Either program's exit status is its verdict."""
-    costs = [measure(["sh", "-c", '"$@" 2>/dev/null; [ $? -le 3 ]', "sh", *command]) for _ in range(rounds)]
-    return min(costs, key=lambda cost: cost.processor_seconds)
+def mean_cost(runs: int, command: list[str]) -> Cost:
+    """Timed together, since GNU time counts in hundredths of a second. Either program's exit status is its verdict."""
+    loop = f'for _ in $(seq {runs}); do "$@" 2>/dev/null; [ $? -le 3 ] || exit 1; done'
+    total = measure(["sh", "-c", loop, "sh", *command])
+    return Cost(total.seconds / runs, total.processor_seconds / runs, total.megabytes)
 
 
 def compare_speed(folder: Path, rounds: int) -> bool:
@@ -79,8 +80,8 @@ def compare_speed(folder: Path, rounds: int) -> bool:
         peer = [*WITHOUT_NETWORK, str(folder / "peer/bin/guarddog")]
         peer += ["pypi" if archive.suffix == ".whl" else "npm", "scan", str(archive)]
         subprocess.run(peer, check=True, capture_output=True)
-        ours.append(best_of(3 * rounds, [*ASSAY, "inspect", str(archive)]))
-        peers.append(best_of(rounds, peer))
+        ours.append(mean_cost(10 * rounds, [*ASSAY, "inspect", str(archive)]))
+        peers.append(mean_cost(rounds, peer))
         print(f"  {archive.name[:52]:52} assay {ours[-1]}   guarddog {peers[-1]}")
     ratio = sum(cost.processor_seconds for cost in peers) / sum(cost.processor_seconds for cost in ours)
     megabytes = max(cost.megabytes for cost in ours)
