@@ -38,31 +38,52 @@ static json_t *sorted(const json_t *list)
     return result;
 }
 
-/* Servers often build `required` from a set, whose order changes at each start. */
-static void sort_required_names(json_t *value)
+/* Servers often build `required` from a set, whose order changes at each start. What is already in
+ * order is shared, not copied. The caller unrefs. */
+static json_t *with_required_sorted(json_t *value)
 {
-    for (size_t i = 0; i < json_array_size(value); i++)
-        sort_required_names(json_array_get(value, i));
+    json_t *copy = NULL;
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        g_autoptr(json_t) item = with_required_sorted(json_array_get(value, i));
+        if (item == json_array_get(value, i))
+            continue;
+        copy = copy ? copy : json_copy(value);
+        json_array_set(copy, i, item);
+    }
     const char *key;
     json_t *member;
-    json_object_foreach(value, key, member)
-        sort_required_names(member);
-    const json_t *required = member_get(value, "required");
-    if (json_is_array(required))
-        member_set(value, "required", sorted(required));
+    json_object_foreach(value, key, member) {
+        g_autoptr(json_t) inner = with_required_sorted(member);
+        g_autoptr(json_t) names =
+            json_is_array(inner) && text_equal(key, "required") ? sorted(inner) : NULL;
+        json_t *result = names && !json_equal(names, inner) ? names : inner;
+        if (result == member)
+            continue;
+        copy = copy ? copy : json_copy(value);
+        json_object_set_nocheck(copy, key, result);
+    }
+    return copy ? copy : json_incref(value);
 }
 
 json_t *tool_list_canonical(const json_t *tools)
 {
-    g_autoptr(json_t) copy = json_deep_copy(tools);
-    sort_required_names(copy);
-    return sorted(copy);
+    g_autoptr(json_t) ordered = with_required_sorted((json_t *)tools);
+    return sorted(ordered);
 }
 
+/* As digest_json() of the canonical list, without the text of all of it at once. */
 Digest tool_list_digest(const json_t *tools)
 {
     g_autoptr(json_t) canonical = tool_list_canonical(tools);
-    return digest_json(canonical);
+    g_autoptr(Hasher) hasher = hasher_new();
+    hasher_add(hasher, "[", 1);
+    for (size_t i = 0; i < json_array_size(canonical); i++) {
+        g_autofree char *text = json_write(json_array_get(canonical, i), JSON_STYLE_CANONICAL);
+        hasher_add(hasher, ",", i > 0);
+        hasher_add(hasher, text, strlen(text));
+    }
+    hasher_add(hasher, "]", 1);
+    return hasher_finish(hasher);
 }
 
 static void add_change(json_t *changes, const char *tool, const char *path, const json_t *before,
