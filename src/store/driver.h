@@ -36,6 +36,12 @@ typedef struct {
 extern const Driver sqlite_driver;
 extern const Driver postgres_driver;
 
+typedef struct {
+    Instant at;
+    gint64 trust, ceiling, health; /* in tenths */
+    gint64 known;
+} ScorePoint;
+
 /* What the one writer knows without asking. It lasts no longer than the transaction. */
 typedef struct {
     gint64 record_head; /* 0 until it is known */
@@ -46,6 +52,10 @@ typedef struct {
     gint64 added; /* entries, for entry_bulk.c */
     GString *dropped_indexes;
     gboolean has_noted_naming; /* for changes.c */
+    struct {
+        gint64 first_row; /* of its entry; 0 when none is known */
+        ScorePoint point;
+    } last_point; /* that score_store.c last read or wrote, since a replay asks at every row */
 } WriterMemory;
 
 struct Store {
@@ -57,6 +67,7 @@ struct Store {
     gint64 changes;
     struct DecisionBook *decisions; /* as company/decision_store.c last read them */
     char *decisions_stamp;
+    struct ServerShortlist *shortlist;
 };
 
 /* The `Row *` that a query gives, which selects these from `record r`. The caller unrefs. */

@@ -3,6 +3,7 @@
 #include "store/driver.h"
 #include "store/entry_store.h"
 #include "store/migrate.h"
+#include "store/server_shortlist.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -98,6 +99,7 @@ void store_close(Store *store)
         store->driver->close(store->connection);
     decision_book_unref(store->decisions);
     g_free(store->decisions_stamp);
+    server_shortlist_free(store->shortlist);
     g_free(store);
 }
 

@@ -1,10 +1,14 @@
 #include "view/registry_rows.h"
 
 #include "app/find.h"
+#include "app/lookup/registry_policy.h"
 #include "base/text.h"
+#include "store/server_shortlist.h"
 #include "view/company/allowed_rows.h"
 #include "view/entry_json.h"
 #include "view/listed_releases.h"
+
+#include <string.h>
 
 enum {
     FILTERED_PAGE_ROWS = 200,
@@ -74,6 +78,7 @@ typedef struct {
     gboolean only_allowed;
     size_t limit;
     json_t *rows;
+    ServerShortlist *learning; /* is told each verdict, unless NULL */
 } Selection;
 
 static gboolean select_from(const Selection *selection, const json_t *page, GError **error)
@@ -90,7 +95,12 @@ static gboolean select_from(const Selection *selection, const json_t *page, GErr
             if (!(results = our_results(selection->app, selection->policy, found, error)))
                 return FALSE;
         }
-        if (!selection->only_allowed || text_equal(member_text(results, "verdict"), "allow"))
+        gboolean is_allowed = text_equal(member_text(results, "verdict"), "allow");
+        if (selection->learning)
+            server_shortlist_note(
+                selection->learning,
+                member_text(member_get(member_get(found, "body"), "server"), "name"), is_allowed);
+        if (!selection->only_allowed || is_allowed)
             json_array_append_new(
                 selection->rows,
                 json_pack("{s:o, s:{s:o, s:O}}", "server",
@@ -125,6 +135,56 @@ static gboolean select_rows(const Selection *selection, VersionQuery query, GErr
         g_free(cursor);
         query.cursor = cursor = registry_cursor_after(member_get(last, "server"));
     }
+}
+
+static gboolean select_shortlisted(const Selection *selection, const VersionQuery *query,
+                                   const char *first, GError **error)
+{
+    /* The cursor's own server may have a later version. */
+    const char *last_version = query->cursor ? strchr(query->cursor, ':') + 1 : "";
+    char *name = g_strdup(server_shortlist_from(selection->learning, first, FALSE));
+    while (name && json_array_size(selection->rows) < selection->limit) {
+        g_autofree char *this_name = g_steal_pointer(&name);
+        VersionQuery one = {.name = this_name, .only_latest = TRUE};
+        g_autoptr(json_t) page = server_versions_page(selection->app->store, &one, error);
+        const json_t *server = member_get(member_get(json_array_get(page, 0), "body"), "server");
+        gboolean is_past = text_equal(this_name, first) &&
+                           g_strcmp0(member_text(server, "version"), last_version) <= 0;
+        if (!page || (!is_past && !select_from(selection, page, error)))
+            return FALSE;
+        name = g_strdup(server_shortlist_from(selection->learning, this_name, TRUE));
+    }
+    g_free(name);
+    return TRUE;
+}
+
+/* The whole list of allowed servers, which editors page through, passes over known refusals. */
+static gboolean select_remembering(Selection selection, VersionQuery query, GError **error)
+{
+    if (!selection.only_allowed || query.name || query.name_part || query.version ||
+        query.include_deleted || query.include_private || query.updated_since ||
+        (query.cursor && !strchr(query.cursor, ':')))
+        return select_rows(&selection, query, error);
+    App *app = selection.app;
+    g_autofree char *text = NULL;
+    gboolean is_shared;
+    if (!registry_policy_text(app, &text, &is_shared, error))
+        return FALSE;
+    Digest policy = digest_text(text ? text : "");
+    ServerShortlist *list = server_shortlist(app->store, &policy, app_now(app), error);
+    const char *cursor = query.cursor ? query.cursor : ":";
+    g_autofree char *first = g_strndup(cursor, strcspn(cursor, ":"));
+    if (!list || strcmp(first, list->reached) > 0)
+        return list && select_rows(&selection, query, error);
+
+    selection.learning = list;
+    if (!select_shortlisted(&selection, &query, first, error))
+        return FALSE;
+    /* No name has a space, so this stands after every version of the last that was reached. */
+    g_autofree char *beyond = g_strconcat(list->reached, " :", NULL);
+    query.cursor = beyond;
+    return json_array_size(selection.rows) >= selection.limit ||
+           select_rows(&selection, query, error);
 }
 
 static int compare_rows(const void *a, const void *b)
@@ -163,7 +223,7 @@ json_t *registry_rows(App *app, const VersionQuery *query, GError **error)
     g_autoptr(json_t) rows = json_array();
     Selection selection = {app, policy, settings_boolean(app->settings, "registry.only_allowed"),
                            query->limit > 0 ? (size_t)query->limit : G_MAXSIZE, rows};
-    return moment && select_rows(&selection, *query, error) &&
+    return moment && select_remembering(selection, *query, error) &&
                    merge_allowed(selection, query, error)
                ? g_steal_pointer(&rows)
                : NULL;
