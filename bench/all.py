@@ -31,6 +31,7 @@ BENCHMARKS = {
     "million-postgres": Benchmark("scale.py --entries 1000000 --postgres", only_by_name=True),
     "serve": Benchmark(f"serve.py --data {CORPUS}", "--seconds 1 --rounds 1"),
     "search": Benchmark(f"search.py --data {CORPUS}"),
+    "calls": Benchmark(f"calls.py --data {CORPUS}", "--exported 400 --servers 3000"),
     "search-postgres": Benchmark(f"search.py --data {CORPUS} --postgres"),
     "quiet-day": Benchmark("quiet_day.py", "--entries 300 --days 8"),
     "quiet-day-postgres": Benchmark("quiet_day.py --postgres", "--entries 300 --days 8"),
