@@ -148,16 +148,13 @@ static gboolean copy_tool_list(const Rewind *rewind, const Entry *entry, GError 
                              &same, error);
 }
 
-static gboolean rewind_entry(const char *id, gpointer data, GError **error)
+static gboolean rewind_entry(const char *id, const GPtrArray *rows, gpointer data, GError **error)
 {
     const Rewind *rewind = data;
-    g_autoptr(GPtrArray) rows = record_rows_of(rewind->present, id, rewind->position, error);
-    if (!rows || rows->len == 0)
-        return rows != NULL;
+    if (rows->len == 0)
+        return TRUE;
     g_autoptr(Entry) entry = entry_fold(id, rows);
-    g_autoptr(json_t) terms = entry_index_terms(entry);
-    return copy_tool_list(rewind, entry, error) &&
-           entry_store_put(rewind->past, entry, terms, error);
+    return copy_tool_list(rewind, entry, error) && entry_store_add(rewind->past, entry, error);
 }
 
 /* Only the entries that a look-up of `target` could meet. */
@@ -173,9 +170,12 @@ static gboolean rewind_candidates(Rewind *rewind, const LookupTarget *target, GE
         else if (!entry_store_ids_since(rewind->present, key, rewind->position, ids, error))
             return FALSE;
     }
-    for (void *at = json_object_iter(ids); at; at = json_object_iter_next(ids, at))
-        if (!rewind_entry(json_object_iter_key(at), rewind, error))
+    for (void *at = json_object_iter(ids); at; at = json_object_iter_next(ids, at)) {
+        const char *id = json_object_iter_key(at);
+        g_autoptr(GPtrArray) rows = record_rows_of(rewind->present, id, rewind->position, error);
+        if (!rows || !rewind_entry(id, rows, rewind, error))
             return FALSE;
+    }
     return TRUE;
 }
 
@@ -195,7 +195,7 @@ gboolean find_past_store_for(App *app, const char *target, Store **past, GError 
     g_autoptr(Transaction) transaction = store ? store_begin_write(store, error) : NULL;
     if (!transaction ||
         !(parsed ? rewind_candidates(&rewind, parsed, error)
-                 : record_each_entry_id(app->store, rewind_entry, &rewind, error)) ||
+                 : record_each_entry(app->store, rewind.position, rewind_entry, &rewind, error)) ||
         !transaction_commit(transaction, error))
         return FALSE;
     *past = g_steal_pointer(&store);

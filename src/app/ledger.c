@@ -72,13 +72,21 @@ json_t *ledger_admission(json_t *claims, Admission admitted, State state)
                      "state", state_name(state));
 }
 
-/* The entry that its rows give, with the projections told of each. The caller frees. */
-static Entry *derive(App *app, Store *into, const char *id, GError **error)
+static gboolean has_decision(const GPtrArray *rows)
 {
-    g_autoptr(GPtrArray) rows = record_rows_of(app->store, id, RECORD_END, error);
-    if (!rows)
-        return NULL;
+    for (guint i = 0; i < rows->len; i++)
+        if (((const Row *)rows->pdata[i])->type == ROW_DECISION)
+            return TRUE;
+    return FALSE;
+}
+
+/* The entry that its rows give, with the projections told of each. The caller frees. */
+static Entry *derive(Store *into, const char *id, const GPtrArray *rows, gboolean with_history,
+                     GError **error)
+{
     gint64 summarised = summary_position(rows);
+    /* History aside, events only end what an operator decided. */
+    gboolean needs_events = with_history || has_decision(rows);
     g_autoptr(Entry) entry = entry_new(id);
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = rows->pdata[i];
@@ -86,17 +94,26 @@ static Entry *derive(App *app, Store *into, const char *id, GError **error)
             continue;
 
         g_autoptr(json_t) events = row->number >= summarised ? json_array() : NULL;
-        entry_apply(entry, row, events);
-        if (!projections_update(into, entry, row, events, error))
+        entry_apply(entry, row, needs_events ? events : NULL);
+        if (!(with_history ? projections_update : projections_update_but_history)(into, entry, row,
+                                                                                  events, error))
             return NULL;
     }
     return g_steal_pointer(&entry);
 }
 
+Entry *ledger_derive_for_audit(Store *into, const char *id, const GPtrArray *rows, GError **error)
+{
+    g_autoptr(Entry) entry = derive(into, id, rows, FALSE, error);
+    return entry && entry_store_add_indexes(into, entry, error) ? g_steal_pointer(&entry) : NULL;
+}
+
 gboolean ledger_replay(App *app, const char *id, GError **error)
 {
-    g_autoptr(Entry) entry =
-        projections_clear(app->store, id, error) ? derive(app, app->store, id, error) : NULL;
+    g_autoptr(GPtrArray) rows = record_rows_of(app->store, id, RECORD_END, error);
+    g_autoptr(Entry) entry = rows && projections_clear(app->store, id, error)
+                                 ? derive(app->store, id, rows, TRUE, error)
+                                 : NULL;
     g_autoptr(json_t) terms = entry ? entry_index_terms(entry) : NULL;
     return entry && entry_store_put(app->store, entry, terms, error) &&
            originals_follow_replay(app, id, error);
@@ -104,37 +121,31 @@ gboolean ledger_replay(App *app, const char *id, GError **error)
 
 typedef struct {
     App *app;
-    Store *into;
     gint64 done;
     gint64 expected;
 } Rebuild;
 
-static const char *task_of(const Rebuild *rebuild)
-{
-    return rebuild->into == rebuild->app->store ? "Rebuilding" : "Deriving";
-}
-
-static gboolean rebuild_one(const char *id, gpointer data, GError **error)
+static gboolean rebuild_one(const char *id, const GPtrArray *rows, gpointer data, GError **error)
 {
     Rebuild *rebuild = data;
-    app_progress(rebuild->app, task_of(rebuild), rebuild->done,
+    app_progress(rebuild->app, "Rebuilding", rebuild->done,
                  MAX(rebuild->expected, rebuild->done + 1));
     rebuild->done++;
-    g_autoptr(Entry) entry = derive(rebuild->app, rebuild->into, id, error);
-    return entry && entry_store_add(rebuild->into, entry, error);
+    g_autoptr(Entry) entry = derive(rebuild->app->store, id, rows, TRUE, error);
+    return entry && entry_store_add(rebuild->app->store, entry, error);
 }
 
-gboolean ledger_derive_into(App *app, Store *into, gint64 *count, GError **error)
+static gboolean derive_all(App *app, gint64 *count, GError **error)
 {
-    Rebuild rebuild = {app, into};
-    g_autoptr(Transaction) transaction = store_begin_write(into, error);
+    Rebuild rebuild = {app};
+    g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
     if (!transaction ||
         !entry_query_count(app->store, &(EntryQuery){.include_private = TRUE}, &rebuild.expected,
                            error) ||
-        !entry_store_clear(into, error) || !projections_clear(into, NULL, error) ||
-        !record_each_entry_id(app->store, rebuild_one, &rebuild, error))
+        !entry_store_clear(app->store, error) || !projections_clear(app->store, NULL, error) ||
+        !record_each_entry(app->store, RECORD_END, rebuild_one, &rebuild, error))
         return FALSE;
-    app_progress(app, task_of(&rebuild), rebuild.done, rebuild.done);
+    app_progress(app, "Rebuilding", rebuild.done, rebuild.done);
     *count = rebuild.done;
     return transaction_commit(transaction, error);
 }
@@ -144,9 +155,8 @@ static gboolean repair(App *app, gint64 *count, GError **error)
     g_autoptr(json_t) tables = store_tables_to_renew(app->store);
     g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
     return transaction && store_renew_pages(app->store, tables, error) &&
-           ledger_derive_into(app, app->store, count, error) &&
-           transaction_commit(transaction, error) && store_reclaim_pages(app->store, error) &&
-           store_check_pages(app->store, error);
+           derive_all(app, count, error) && transaction_commit(transaction, error) &&
+           store_reclaim_pages(app->store, error) && store_check_pages(app->store, error);
 }
 
 gboolean ledger_rebuild(App *app, gint64 *count, GError **error)
@@ -154,7 +164,7 @@ gboolean ledger_rebuild(App *app, gint64 *count, GError **error)
     g_autoptr(GError) fault = NULL;
     if (!store_check_record_numbers(app->store, error))
         return FALSE;
-    if (store_check_pages(app->store, &fault) && ledger_derive_into(app, app->store, count, &fault))
+    if (store_check_pages(app->store, &fault) && derive_all(app, count, &fault))
         return TRUE;
     if (error_is_damage(fault)) {
         app_notice(

@@ -27,5 +27,7 @@ MUST_CHECK gboolean ledger_replay(App *app, const char *id, GError **error);
 /* Derives every entry again, in a transaction of its own. */
 MUST_CHECK gboolean ledger_rebuild(App *app, gint64 *count, GError **error);
 
-/* Makes the derived tables from the record, in `into`, which may be a temporary store. */
-MUST_CHECK gboolean ledger_derive_into(App *app, Store *into, gint64 *count, GError **error);
+/* The entry that `rows` give. Its part of the tables that store/derived.h compares is written to
+ * `into`, a temporary store. The caller frees. */
+MUST_CHECK Entry *ledger_derive_for_audit(Store *into, const char *id, const GPtrArray *rows,
+                                          GError **error);

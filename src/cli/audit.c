@@ -10,8 +10,7 @@ static gboolean audit_own(Invocation *call, json_t *result, GError **error)
 {
     AuditCounts counts;
     if (!app_open_existing_store(call->app, error) || !audit_pages(call->app, error) ||
-        !audit_registry(call->app, option_list(call, "key"), &counts, error) ||
-        !audit_derived_tables(call->app, error))
+        !audit_registry(call->app, option_list(call, "key"), &counts, error))
         return FALSE;
     member_set(result, "publications", json_integer(counts.publications));
     member_set(result, "recomputed", json_integer(counts.recomputed));

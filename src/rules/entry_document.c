@@ -49,7 +49,7 @@ static json_t *lifecycle_document(const Entry *entry)
 json_t *entry_document(const Entry *entry, const RuleContext *context)
 {
     json_t *signals = json_object();
-    for (int id = 0; id < SIGNAL_COUNT; id++)
+    for (int id = 0; id < SIGNAL_COUNT && !context->is_only_judged; id++)
         if (!signal_definitions[id].is_detail)
             member_set(signals, signal_definitions[id].name, signal_to_json(&entry->signals[id]));
 

@@ -51,20 +51,18 @@ static gboolean digest_table(Store *store, const json_t *table, Digest *digest, 
     return is_read;
 }
 
-static gboolean count_words(Store *store, gint64 *count, GError **error)
-{
-    return sql_fetch_integer(store, "SELECT count(*) FROM " WORDS_TABLE, NULL, count, error);
-}
-
 gboolean derived_tables_compare(Store *a, Store *b, char **name, GError **error)
 {
     g_autoptr(json_t) derived = table_names(FALSE);
     g_autoptr(json_t) migrations = migration_names();
     g_autoptr(json_t) tables = tables_of_format(migrations, error);
-    gint64 words_a = 0, words_b = 0;
-    if (!tables || !count_words(a, &words_a, error) || !count_words(b, &words_b, error))
+    gint64 without_words = 0;
+    if (!tables ||
+        !sql_fetch_integer(
+            a, "SELECT (SELECT count(*) FROM entries) - (SELECT count(*) FROM " WORDS_TABLE ")",
+            NULL, &without_words, error))
         return FALSE;
-    const char *differing = words_a == words_b ? NULL : WORDS_TABLE;
+    const char *differing = without_words == 0 ? NULL : WORDS_TABLE;
     for (size_t i = 0; !differing && i < json_array_size(tables); i++) {
         const json_t *table = json_array_get(tables, i);
         const char *each = member_text(table, "name");

@@ -304,6 +304,10 @@ gboolean entry_store_holds(Store *store, const Entry *entry, gboolean *holds, GE
                         " AND evidence_order = $13",
                         ROW_VALUES(entry, listing, ""), &data, error))
         return FALSE;
+    /* Another version may have spelled the same entry differently. */
+    g_autofree char *text = entry_to_text(entry);
+    if ((*holds = text_equal(data, text)))
+        return TRUE;
     g_autoptr(Entry) stored = entry_from_text(data, NULL);
     g_autoptr(json_t) found = stored ? entry_to_json(stored) : NULL;
     g_autoptr(json_t) expected = entry_to_json(entry);

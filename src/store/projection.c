@@ -1,12 +1,22 @@
 #include "store/projection.h"
 
-#include "store/sql.h"
+#include "store/driver.h"
 
 gboolean projections_update(Store *store, const Entry *entry, const Row *row, const json_t *events,
                             GError **error)
 {
     for (const Projection *const *projection = projections; *projection; projection++)
         if (!(*projection)->update(store, entry, row, events, error))
+            return FALSE;
+    return TRUE;
+}
+
+gboolean projections_update_but_history(Store *store, const Entry *entry, const Row *row,
+                                        const json_t *events, GError **error)
+{
+    for (const Projection *const *projection = projections; *projection; projection++)
+        if (!(*projection)->tells_history &&
+            !(*projection)->update(store, entry, row, events, error))
             return FALSE;
     return TRUE;
 }
@@ -22,6 +32,7 @@ gboolean projections_forget(Store *store, const Entry *entry, const GPtrArray *r
 
 gboolean projections_clear(Store *store, const char *entry_id, GError **error)
 {
+    store->memory.last_point.first_row = 0;
     for (const Projection *const *projection = projections; *projection; projection++)
         for (const char *const *table = (*projection)->tables; *table; table++) {
             g_autofree char *sql =

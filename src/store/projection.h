@@ -27,6 +27,8 @@ extern const Projection *const projections[];
 
 MUST_CHECK gboolean projections_update(Store *store, const Entry *entry, const Row *row,
                                        const json_t *events, GError **error);
+MUST_CHECK gboolean projections_update_but_history(Store *store, const Entry *entry, const Row *row,
+                                                   const json_t *events, GError **error);
 
 MUST_CHECK gboolean projections_forget(Store *store, const Entry *entry, const GPtrArray *removed,
                                        const Row *summary, GError **error);

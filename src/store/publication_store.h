@@ -53,6 +53,10 @@ MUST_CHECK gboolean publication_document(Store *store, gint64 number, const char
 MUST_CHECK gboolean publication_kept_document(Store *store, gint64 number, const char *entry_id,
                                               json_t **document, GError **error);
 
+/* Whether that document is this very text, and matches its digest. */
+MUST_CHECK gboolean publication_has_document(Store *store, gint64 number, const char *entry_id,
+                                             const char *text, gboolean *has, GError **error);
+
 /* Borrowed by the visitor. */
 typedef struct {
     const char *id;

@@ -104,6 +104,15 @@ static char *document_in(const SqlRows *rows, int column)
     return delta_apply(whole, delta);
 }
 
+static SqlRows *document_row(Store *store, gint64 number, const char *entry_id, GError **error)
+{
+    return sql_query(
+        store,
+        "SELECT p.digest, p.publication, " DOCUMENT_COLUMNS " FROM published_entries p"
+        " WHERE p.entry = $1 AND p.publication <= $2 ORDER BY p.publication DESC LIMIT 1",
+        SQL_VALUES(sql_text(entry_id), sql_integer(number)), error);
+}
+
 gboolean publication_document(Store *store, gint64 number, const char *entry_id, json_t **document,
                               GError **error)
 {
@@ -112,15 +121,21 @@ gboolean publication_document(Store *store, gint64 number, const char *entry_id,
            publication_kept_document(store, number, entry_id, document, error);
 }
 
+gboolean publication_has_document(Store *store, gint64 number, const char *entry_id,
+                                  const char *text, gboolean *has, GError **error)
+{
+    g_autoptr(SqlRows) rows = document_row(store, number, entry_id, error);
+    g_autofree char *kept = rows && sql_next(rows) ? document_in(rows, 2) : NULL;
+    *has =
+        kept && text_equal(kept, text) && text_equal(digest_text(kept).hex, sql_get_text(rows, 0));
+    return rows != NULL;
+}
+
 gboolean publication_kept_document(Store *store, gint64 number, const char *entry_id,
                                    json_t **document, GError **error)
 {
     *document = NULL;
-    g_autoptr(SqlRows) rows =
-        sql_query(store,
-                  "SELECT p.digest, p.publication, " DOCUMENT_COLUMNS " FROM published_entries p"
-                  " WHERE p.entry = $1 AND p.publication <= $2 ORDER BY p.publication DESC LIMIT 1",
-                  SQL_VALUES(sql_text(entry_id), sql_integer(number)), error);
+    g_autoptr(SqlRows) rows = document_row(store, number, entry_id, error);
     if (!rows || !sql_next(rows) || sql_is_null(rows, 0))
         return rows != NULL;
     g_autofree char *text = document_in(rows, 2);

@@ -10,6 +10,7 @@
 enum {
     MEMBER_PERIOD_DAYS = 16,
     MEMBER_BASE = 36,
+    MAX_KNOWN_BATCHES = 20000,
 };
 
 gboolean record_head(Store *store, gint64 *number, GError **error)
@@ -122,8 +123,10 @@ static void mark_retracted(GPtrArray *rows, const GPtrArray *others)
     }
 }
 
-/* The numbers of the entry's batch rows up to `position`, as a JSON list. */
-static char *batches_of(Store *store, const char *entry_id, gint64 position, GError **error)
+/* The numbers of the entry's batch rows up to `position`, as a JSON list. Those that `known` has
+ * are added to `found` instead. */
+static char *batches_of(Store *store, const char *entry_id, gint64 position, GHashTable *known,
+                        GPtrArray *found, GError **error)
 {
     g_autoptr(SqlRows) rows =
         sql_query(store,
@@ -135,33 +138,71 @@ static char *batches_of(Store *store, const char *entry_id, gint64 position, GEr
     GString *list = g_string_new("[0");
     while (sql_next(rows)) {
         const char *numbers = sql_get_text(rows, 0);
-        for (gint64 number; (number = record_next_member(&numbers)) > 0;)
-            if (number <= position)
+        for (gint64 number; (number = record_next_member(&numbers)) > 0;) {
+            const Row *batch = known ? g_hash_table_lookup(known, &number) : NULL;
+            if (batch)
+                rows_add(found, batch);
+            else if (number <= position)
                 json_append_integer(g_string_append_c(list, ','), number);
+        }
     }
     return g_string_free(g_string_append_c(list, ']'), FALSE);
 }
 
+#define SELECT_BATCHES "SELECT " RECORD_COLUMNS " FROM record r WHERE r.number"
+
+/* Batch rows, which many entries share, so that a walk parses each about once. */
+typedef struct {
+    GPtrArray *rows;
+    GHashTable *by_number;
+} KnownBatches;
+
+static int compare_numbers(gconstpointer a, gconstpointer b)
+{
+    gint64 first = (*(Row *const *)a)->number, second = (*(Row *const *)b)->number;
+    return (first > second) - (first < second);
+}
+
+static gboolean add_batches(Store *store, const char *entry_id, gint64 position,
+                            const KnownBatches *known, GPtrArray *rows, GError **error)
+{
+    g_autofree char *missing =
+        batches_of(store, entry_id, position, known ? known->by_number : NULL, rows, error);
+    if (!missing || text_equal(missing, "[0]"))
+        return missing != NULL;
+    GPtrArray *batches = record_query(store, SQL_IN_LIST(store, SELECT_BATCHES, "BIGINT", ""),
+                                      SQL_VALUES(sql_text(missing)), error);
+    if (!batches)
+        return FALSE;
+    for (guint i = 0; known && i < batches->len && known->rows->len < MAX_KNOWN_BATCHES; i++) {
+        rows_add(known->rows, batches->pdata[i]);
+        Row *kept = known->rows->pdata[known->rows->len - 1];
+        g_hash_table_insert(known->by_number, &kept->number, kept);
+    }
+    g_ptr_array_extend_and_steal(rows, batches);
+    return TRUE;
+}
+
+static GPtrArray *rows_of(Store *store, const char *entry_id, gint64 position,
+                          const KnownBatches *known, GError **error)
+{
+    g_autoptr(GPtrArray) rows =
+        record_query(store,
+                     "SELECT " RECORD_COLUMNS " FROM record r WHERE r.entry = $1 AND r.number <= $2"
+                     " UNION ALL SELECT number, 'observation', '" TOPIC_SUMMARY "', '" SUMMARY_ACTOR
+                     "', at, body"
+                     " FROM record_summaries WHERE entry = $1 AND number <= $2",
+                     SQL_VALUES(sql_text(entry_id), sql_integer(position)), error);
+    if (!rows || !add_batches(store, entry_id, position, known, rows, error))
+        return NULL;
+    g_ptr_array_sort(rows, compare_numbers);
+    mark_retracted(rows, rows);
+    return g_steal_pointer(&rows);
+}
+
 GPtrArray *record_rows_of(Store *store, const char *entry_id, gint64 position, GError **error)
 {
-    g_autofree char *batches = batches_of(store, entry_id, position, error);
-    const char *sql =
-        SQL_IN_LIST(store,
-                    "SELECT " RECORD_COLUMNS " FROM record r WHERE r.entry = $2 AND r.number <= $3"
-                    " UNION ALL SELECT number, 'observation', '" TOPIC_SUMMARY "', '" SUMMARY_ACTOR
-                    "', at, body"
-                    " FROM record_summaries WHERE entry = $2 AND number <= $3"
-                    " UNION ALL SELECT " RECORD_COLUMNS " FROM record r WHERE r.number",
-                    "BIGINT", " ORDER BY 1");
-    GPtrArray *rows =
-        batches
-            ? record_query(store, sql,
-                           SQL_VALUES(sql_text(batches), sql_text(entry_id), sql_integer(position)),
-                           error)
-            : NULL;
-    if (rows)
-        mark_retracted(rows, rows);
-    return rows;
+    return rows_of(store, entry_id, position, NULL, error);
 }
 
 static GPtrArray *query_latest(Store *store, const char *entry_id, const char *topic, gint64 before,
@@ -251,6 +292,34 @@ gboolean record_each_entry_id(Store *store, IdVisitor visit, gpointer data, GErr
             g_string_assign(after, *id);
         }
     }
+}
+
+typedef struct {
+    Store *store;
+    gint64 position;
+    KnownBatches known;
+    RowsVisitor visit;
+    gpointer data;
+} Walk;
+
+static gboolean visit_rows(const char *id, gpointer data, GError **error)
+{
+    Walk *walk = data;
+    if (walk->known.rows->len >= MAX_KNOWN_BATCHES) {
+        g_hash_table_remove_all(walk->known.by_number);
+        g_ptr_array_set_size(walk->known.rows, 0);
+    }
+    g_autoptr(GPtrArray) rows = rows_of(walk->store, id, walk->position, &walk->known, error);
+    return rows && walk->visit(id, rows, walk->data, error);
+}
+
+gboolean record_each_entry(Store *store, gint64 position, RowsVisitor visit, gpointer data,
+                           GError **error)
+{
+    g_autoptr(GPtrArray) batches = rows_new();
+    g_autoptr(GHashTable) by_number = g_hash_table_new(g_int64_hash, g_int64_equal);
+    Walk walk = {store, position, {batches, by_number}, visit, data};
+    return record_each_entry_id(store, visit_rows, &walk, error);
 }
 
 /* Given both ends of a range, PostgreSQL guesses that it is short and sorts all of it each time. */

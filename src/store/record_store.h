@@ -49,6 +49,13 @@ typedef gboolean (*IdVisitor)(const char *id, gpointer data, GError **error);
 MUST_CHECK gboolean record_each_entry_id(Store *store, IdVisitor visit, gpointer data,
                                          GError **error);
 
+typedef gboolean (*RowsVisitor)(const char *id, const GPtrArray *rows, gpointer data,
+                                GError **error);
+
+/* The same, with what record_rows_of() gives for each. The record must not change meanwhile. */
+MUST_CHECK gboolean record_each_entry(Store *store, gint64 position, RowsVisitor visit,
+                                      gpointer data, GError **error);
+
 /* The digest of every column of the rows after `after`, up to and including `last`. */
 MUST_CHECK gboolean record_digest(Store *store, gint64 after, gint64 last, Digest *digest,
                                   GError **error);

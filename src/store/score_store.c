@@ -4,20 +4,14 @@
 #include "rules/standing.h"
 #include "rules/summary.h"
 #include "rules/trust.h"
+#include "store/driver.h"
 #include "store/projection.h"
 #include "store/record_store.h"
-#include "store/sql.h"
 
 #include <math.h>
 
 #define MOVE_SECONDS (MOVE_DAYS * DAY_SECONDS)
 #define LONGEST_MOVE_SECONDS (LONGEST_MOVE_DAYS * DAY_SECONDS)
-
-typedef struct {
-    Instant at;
-    gint64 trust, ceiling, health; /* in tenths */
-    gint64 known;
-} Point;
 
 static gint64 in_tenths(double score)
 {
@@ -29,9 +23,9 @@ static json_t *score_in(const SqlRows *rows, int column)
     return json_real((double)sql_get_integer(rows, column) / 10);
 }
 
-static Point point_after(const Entry *entry, const Row *row)
+static ScorePoint point_after(const Entry *entry, const Row *row)
 {
-    Point point = {
+    ScorePoint point = {
         .at = row_is_about(row, TOPIC_SIGNALS) ? MIN(entry_observed_at(entry), row->at) : row->at,
         .trust = in_tenths(trust_of(entry).score),
         .ceiling = in_tenths(trust_assuming(entry, unknown_signals(entry)).score),
@@ -66,7 +60,7 @@ static gboolean find_last_seen(Store *store, const char *id, gint64 next_point, 
 
 /* The score that stood MOVE_DAYS before `point`, or the one after it if nobody had looked lately.
  */
-static gboolean find_start(Store *store, const char *id, const Point *point, Point *start,
+static gboolean find_start(Store *store, const char *id, const ScorePoint *point, ScorePoint *start,
                            GError **error)
 {
     g_autoptr(SqlRows) rows = sql_query(
@@ -79,20 +73,20 @@ static gboolean find_start(Store *store, const char *id, const Point *point, Poi
     *start = *point;
     if (!rows || !sql_next(rows))
         return rows != NULL;
-    *start = (Point){.trust = sql_get_integer(rows, 0), .at = sql_get_integer(rows, 1)};
+    *start = (ScorePoint){.trust = sql_get_integer(rows, 0), .at = sql_get_integer(rows, 1)};
     if (point->at - start->at <= LONGEST_MOVE_SECONDS || !sql_next(rows))
         return TRUE;
     if (!find_last_seen(store, id, sql_get_integer(rows, 2), &start->at, error))
         return FALSE;
     start->at = MIN(start->at, point->at - MOVE_SECONDS);
     if (point->at - start->at > LONGEST_MOVE_SECONDS)
-        *start = (Point){.trust = sql_get_integer(rows, 0), .at = sql_get_integer(rows, 1)};
+        *start = (ScorePoint){.trust = sql_get_integer(rows, 0), .at = sql_get_integer(rows, 1)};
     return TRUE;
 }
 
-static gboolean note_move(Store *store, const char *id, const Point *point, GError **error)
+static gboolean note_move(Store *store, const char *id, const ScorePoint *point, GError **error)
 {
-    Point start;
+    ScorePoint start;
     if (!find_start(store, id, point, &start, error))
         return FALSE;
     gint64 change = point->trust - start.trust;
@@ -106,9 +100,43 @@ static gboolean note_move(Store *store, const char *id, const Point *point, GErr
                    error);
 }
 
-static gboolean insert_point(Store *store, const Entry *entry, const Row *row, Point point,
+static void remember_point(Store *store, const Entry *entry, ScorePoint point)
+{
+    store->memory.last_point.first_row = entry->first_row;
+    store->memory.last_point.point = point;
+}
+
+/* `*last` is borrowed, and NULL when the entry has no point. */
+static gboolean find_last_point(Store *store, const Entry *entry, const ScorePoint **last,
+                                GError **error)
+{
+    *last = &store->memory.last_point.point;
+    if (store->memory.last_point.first_row == entry->first_row)
+        return TRUE;
+    g_autoptr(SqlRows) rows = sql_query(store,
+                                        "SELECT at, trust, ceiling, health, known FROM score_points"
+                                        " WHERE entry = $1 ORDER BY number DESC LIMIT 1",
+                                        SQL_VALUES(sql_text(entry->id)), error);
+    if (rows && sql_next(rows))
+        remember_point(store, entry,
+                       (ScorePoint){sql_get_integer(rows, 0), sql_get_integer(rows, 1),
+                                    sql_get_integer(rows, 2), sql_get_integer(rows, 3),
+                                    sql_get_integer(rows, 4)});
+    else
+        *last = NULL;
+    return rows != NULL;
+}
+
+static gboolean delete_points(Store *store, const char *sql, const SqlValue *values, GError **error)
+{
+    store->memory.last_point.first_row = 0;
+    return sql_run(store, sql, values, error);
+}
+
+static gboolean insert_point(Store *store, const Entry *entry, const Row *row, ScorePoint point,
                              GError **error)
 {
+    remember_point(store, entry, point);
     return sql_send(store,
                     "INSERT INTO score_points (entry, number, at, trust, ceiling, health, known)"
                     " VALUES ($1, $2, $3, $4, $5, $6, $7)",
@@ -124,22 +152,20 @@ static gboolean add_point(Store *store, const Entry *entry, const Row *row, GErr
     if (row->number == entry->first_row + 1)
         return insert_point(store, entry, row, point_after(entry, row), error);
     if (member_is_true(row->body, CLOCK_SET_BACK) &&
-        !sql_run(store, "DELETE FROM score_points WHERE entry = $1 AND at > $2",
-                 SQL_VALUES(sql_text(entry->id), sql_integer(row->at + 2 * DAY_SECONDS)), error))
+        !delete_points(store, "DELETE FROM score_points WHERE entry = $1 AND at > $2",
+                       SQL_VALUES(sql_text(entry->id), sql_integer(row->at + 2 * DAY_SECONDS)),
+                       error))
         return FALSE;
-    g_autoptr(SqlRows) last = sql_query(store,
-                                        "SELECT at, trust, ceiling, health, known FROM score_points"
-                                        " WHERE entry = $1 ORDER BY number DESC LIMIT 1",
-                                        SQL_VALUES(sql_text(entry->id)), error);
-    if (!last)
+    const ScorePoint *last;
+    if (!find_last_point(store, entry, &last, error))
         return FALSE;
-    Point point = point_after(entry, row);
-    gboolean is_first = !sql_next(last);
-    if (!is_first) {
-        if (point.trust == sql_get_integer(last, 1) && point.ceiling == sql_get_integer(last, 2) &&
-            point.health == sql_get_integer(last, 3) && point.known == sql_get_integer(last, 4))
+    ScorePoint point = point_after(entry, row);
+    gboolean is_first = !last;
+    if (last) {
+        if (point.trust == last->trust && point.ceiling == last->ceiling &&
+            point.health == last->health && point.known == last->known)
             return TRUE;
-        point.at = MAX(point.at, sql_get_integer(last, 0));
+        point.at = MAX(point.at, last->at);
     }
     return insert_point(store, entry, row, point, error) &&
            (is_first || note_move(store, entry->id, &point, error));
@@ -158,16 +184,16 @@ static gboolean update(Store *store, const Entry *entry, const Row *row, const j
     /* Its evidence has gone with its repository, so any points were those of something else. */
     if (row->number == entry->first_row)
         return TRUE;
-    return sql_run(store, "DELETE FROM score_points WHERE entry = $1",
-                   SQL_VALUES(sql_text(entry->id)), error) &&
+    return delete_points(store, "DELETE FROM score_points WHERE entry = $1",
+                         SQL_VALUES(sql_text(entry->id)), error) &&
            forget_move(store, entry->id, error);
 }
 
 static gboolean forget(Store *store, const Entry *entry, G_GNUC_UNUSED const GPtrArray *removed,
                        const Row *summary, GError **error)
 {
-    if (!sql_run(store, "DELETE FROM score_points WHERE entry = $1 AND number <= $2",
-                 SQL_VALUES(sql_text(entry->id), sql_integer(summary->number)), error))
+    if (!delete_points(store, "DELETE FROM score_points WHERE entry = $1 AND number <= $2",
+                       SQL_VALUES(sql_text(entry->id), sql_integer(summary->number)), error))
         return FALSE;
     return sql_changes(store) == 0 ||
            insert_point(store, entry, summary, point_after(entry, summary), error);

@@ -83,6 +83,7 @@ gboolean sql_control(Store *store, const char *sql, GError **error)
     if (!entry_tally_flush(store, error))
         return FALSE;
     memory->record_head = 0;
+    memory->last_point.first_row = 0;
     memory->has_noted_naming = FALSE;
     if (g_str_equal(sql, "COMMIT") || g_str_equal(sql, "ROLLBACK")) {
         if (!entry_bulk_finish(store, g_str_equal(sql, "COMMIT"), error))

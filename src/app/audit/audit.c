@@ -5,6 +5,7 @@
 #include "app/audit/chain.h"
 #include "app/audit/recompute.h"
 #include "app/audit/signed_entries.h"
+#include "app/audit/storage.h"
 #include "app/publish.h"
 #include "app/retention/horizon.h"
 #include "store/blob_store.h"
@@ -78,13 +79,15 @@ gboolean audit_registry(App *app, const json_t *key_paths, AuditCounts *counts, 
     counts->unsigned_rows = head - member_integer(member_get(latest, "manifest"), "position", 0);
 
     g_autoptr(GArray) milestones = g_array_new(FALSE, FALSE, sizeof(Milestone));
-    if ((latest && !check_chain(app, key_paths, counts->publications, milestones, error)) ||
-        !recompute_entries(app, milestones, counts, error) ||
+    g_autoptr(Store) derived = store_open("", error);
+    if (!derived ||
+        (latest && !check_chain(app, key_paths, counts->publications, milestones, error)) ||
+        !recompute_entries(app, milestones, derived, counts, error) ||
         !check_signed_entries(app->store, milestones, first, error) ||
         !horizon_check_record(app->store, &horizon, counts->publications, error))
         return FALSE;
     for (gint64 number = first; number <= counts->publications; number++)
         if (!check_signed_parts(app, number, error))
             return FALSE;
-    return blobs_check(app->store, error);
+    return blobs_check(app->store, error) && audit_derived_tables(app, derived, error);
 }

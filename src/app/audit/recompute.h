@@ -12,6 +12,7 @@ typedef struct {
 } Milestone;
 
 /* Compares every entry, at each publication and at present, with what its rows give. `milestones`
- * has a Milestone for each publication, in order; the first `chain_only` are passed over. */
-MUST_CHECK gboolean recompute_entries(App *app, const GArray *milestones, AuditCounts *counts,
-                                      GError **error);
+ * has a Milestone for each publication, in order; the first `chain_only` are passed over. The
+ * empty store `derived` gains the tables that the record gives. */
+MUST_CHECK gboolean recompute_entries(App *app, const GArray *milestones, Store *derived,
+                                      AuditCounts *counts, GError **error);

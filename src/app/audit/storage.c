@@ -1,6 +1,5 @@
 #include "app/audit/storage.h"
 
-#include "app/ledger.h"
 #include "store/damage.h"
 #include "store/derived.h"
 
@@ -15,14 +14,10 @@ gboolean audit_pages(App *app, GError **error)
     return FALSE;
 }
 
-gboolean audit_derived_tables(App *app, GError **error)
+gboolean audit_derived_tables(App *app, Store *derived, GError **error)
 {
-    g_autoptr(Store) expected = store_open("", error);
-    g_autoptr(Transaction) moment = expected ? store_begin_read(app->store, error) : NULL;
-    gint64 count;
     g_autofree char *differing = NULL;
-    if (!moment || !ledger_derive_into(app, expected, &count, error) ||
-        !derived_tables_compare(app->store, expected, &differing, error))
+    if (!derived_tables_compare(app->store, derived, &differing, error))
         return FALSE;
     return !differing ||
            fail(error, ERROR_CONFLICT,

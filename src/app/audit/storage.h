@@ -6,5 +6,5 @@
 
 MUST_CHECK gboolean audit_pages(App *app, GError **error);
 
-/* Derives the tables again in a temporary database, and compares. */
-MUST_CHECK gboolean audit_derived_tables(App *app, GError **error);
+/* `derived` is what recompute_entries() made of the same moment. */
+MUST_CHECK gboolean audit_derived_tables(App *app, Store *derived, GError **error);
