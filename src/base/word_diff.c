@@ -222,11 +222,3 @@ GArray *word_diff(const char *before, const char *after)
     return compare(before ? before : "", before ? strlen(before) : 0, after ? after : "",
                    after ? strlen(after) : 0);
 }
-
-GArray *word_diff_bytes(GBytes *before, GBytes *after)
-{
-    gsize old_length = 0, new_length = 0;
-    const char *old = before ? g_bytes_get_data(before, &old_length) : NULL;
-    const char *new = after ? g_bytes_get_data(after, &new_length) : NULL;
-    return compare(old ? old : "", old_length, new ? new : "", new_length);
-}

@@ -22,9 +22,6 @@ typedef struct {
  * texts are equal. NULL counts as empty. The caller unrefs. */
 GArray *word_diff(const char *before, const char *after);
 
-/* The same for files, which may hold any bytes. */
-GArray *word_diff_bytes(GBytes *before, GBytes *after);
-
 /* One line that is safe at a terminal: `… reads [-a file-]{+any file+} and …`. The caller frees. */
 char *word_diff_text(const GArray *spans);
 

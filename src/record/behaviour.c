@@ -97,14 +97,6 @@ gboolean behaviour_has(const Behaviour *behaviour, BehaviourKind kind, const cha
     return find(behaviour->items[kind], name, &position) != NULL;
 }
 
-gboolean behaviour_is_empty(const Behaviour *behaviour)
-{
-    for (BehaviourKind kind = 0; kind < BEHAVIOUR_KIND_COUNT; kind++)
-        if (behaviour->items[kind]->len)
-            return FALSE;
-    return TRUE;
-}
-
 char *behaviour_names(const Behaviour *behaviour, BehaviourKind kind)
 {
     GString *names = g_string_new(NULL);

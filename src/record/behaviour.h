@@ -36,7 +36,6 @@ void behaviour_add(Behaviour *behaviour, BehaviourKind kind, const char *name, c
 void behaviour_add_all(Behaviour *behaviour, const Behaviour *more);
 
 gboolean behaviour_has(const Behaviour *behaviour, BehaviourKind kind, const char *name);
-gboolean behaviour_is_empty(const Behaviour *behaviour);
 
 /* What `after` does and `before` did not. The caller frees. */
 Behaviour *behaviour_added(const Behaviour *before, const Behaviour *after);

@@ -55,10 +55,8 @@ static void a_script_is_shown_by_its_changed_lines(void)
 /* Asserts that the spans spell out both texts, and returns how many bytes they call changed. */
 static size_t changed_bytes(const GString *before, const GString *after)
 {
-    g_autoptr(GBytes) old = g_bytes_new(before->str, before->len);
-    g_autoptr(GBytes) new = g_bytes_new(after->str, after->len);
-    g_autoptr(GArray) spans = word_diff_bytes(old, new);
-    g_assert_cmpint(spans->len == 0, ==, g_bytes_equal(old, new));
+    g_autoptr(GArray) spans = word_diff(before->str, after->str);
+    g_assert_cmpint(spans->len == 0, ==, g_string_equal(before, after));
     size_t old_at = 0, new_at = 0, changed = 0;
     for (guint i = 0; i < spans->len; i++) {
         const DiffSpan *span = &g_array_index(spans, DiffSpan, i);
@@ -78,9 +76,9 @@ static size_t changed_bytes(const GString *before, const GString *after)
 static void append_piece(GString *text, GRand *random)
 {
     static const char *const pieces[] = {"a",  "b", "the", " ",      " ",    "\n",   "\t", "文",
-                                         "件", "+", "}",   "\u200b", "\xe6", "\xff", ""};
+                                         "件", "+", "}",   "\u200b", "\xe6", "\xff", "\1"};
     const char *piece = pieces[g_rand_int_range(random, 0, G_N_ELEMENTS(pieces))];
-    g_string_append_len(text, piece, (gssize)MAX(strlen(piece), 1));
+    g_string_append(text, piece);
 }
 
 static void the_spans_spell_out_any_two_texts(void)

@@ -39,13 +39,6 @@ void release_difference_free(ReleaseDifference *difference)
     g_free(difference);
 }
 
-gboolean release_difference_is_empty(const ReleaseDifference *difference)
-{
-    return json_array_size(difference->tool_changes) == 0 &&
-           g_tree_nnodes(difference->added) == 0 && g_tree_nnodes(difference->removed) == 0 &&
-           difference->findings->len == 0;
-}
-
 /* Takes `line`. */
 static void add_line(GPtrArray *lines, char *line)
 {

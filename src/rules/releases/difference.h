@@ -14,8 +14,6 @@ ReleaseDifference *release_difference(const ReleaseContents *before, const Relea
 void release_difference_free(ReleaseDifference *difference);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ReleaseDifference, release_difference_free)
 
-gboolean release_difference_is_empty(const ReleaseDifference *difference);
-
 /* A line for each change in behaviour, the most telling first, such as "+ mail address
  * a@b.example (index.js:12)". They are safe at a terminal. The caller unrefs. */
 GPtrArray *release_behaviour_lines(const ReleaseDifference *difference);

@@ -16,7 +16,8 @@ static void check_contents(ReleaseContents *contents)
     json_t *json = release_contents_json(contents);
     g_autoptr(ReleaseContents) again = release_contents_from_json(json);
     g_autoptr(ReleaseDifference) difference = release_difference(contents, again);
-    g_assert_true(release_difference_is_empty(difference));
+    g_assert_cmpuint(json_array_size(difference->tool_changes) + difference->findings->len, ==, 0);
+    g_assert_cmpint(g_tree_nnodes(difference->added) + g_tree_nnodes(difference->removed), ==, 0);
     check_json(json);
     release_contents_free(contents);
 }

@@ -81,10 +81,10 @@ static void read_names(const char *text)
 static void compare_halves(const FuzzInput *input)
 {
     size_t half = input->length / 2;
-    g_autoptr(GBytes) before = g_bytes_new(input->bytes, half);
-    g_autoptr(GBytes) after = g_bytes_new(input->bytes + half, input->length - half);
-    g_autoptr(GArray) spans = word_diff_bytes(before, after);
-    g_assert_cmpint(spans->len == 0, ==, g_bytes_equal(before, after));
+    g_autofree char *before = g_strndup(input->bytes, half);
+    g_autofree char *after = g_strndup(input->bytes + half, input->length - half);
+    g_autoptr(GArray) spans = word_diff(before, after);
+    g_assert_cmpint(spans->len == 0, ==, g_str_equal(before, after));
     check_text(word_diff_text(spans));
     g_strfreev(word_diff_lines(spans));
 }
