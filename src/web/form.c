@@ -99,3 +99,11 @@ Reply *reply_for_secret_address(Reply *reply)
     }
     return reply;
 }
+
+Reply *reply_with_receipt(json_t *opened, const char *folder)
+{
+    Reply *reply = reply_json(opened);
+    reply->status = MHD_HTTP_CREATED;
+    member_set_printf(reply->headers, "Location", "%s/%s", folder, member_text(opened, "receipt"));
+    return reply;
+}

@@ -23,3 +23,6 @@ Reply *refuse_applicant(const Applicant *applicant, const GError *cause, GError 
 
 /* Keeps it from caches and crawlers. `reply` may be NULL, and is returned. */
 Reply *reply_for_secret_address(Reply *reply);
+
+/* 201 for something just opened, which is at `folder`/ and its "receipt". */
+Reply *reply_with_receipt(json_t *opened, const char *folder);

@@ -14,7 +14,7 @@ const WhyDefinition why_definitions[WHY_COUNT] = {
     [WHY_ALLOWANCE_OUTDATED] = {"allowance_outdated", POLICY_REVIEW,
                                 N_("An allowance does not cover it as it is now")},
     [WHY_NOT_ALLOWED] = {"not_allowed", POLICY_ALLOW,
-                         N_("Only what has been allowed may be used, and it has not been")},
+                         N_("Only what is allowed may be used, and no allowance covers it")},
     [WHY_NO_ENTRY] = {"no_entry", POLICY_UNKNOWN, N_("No public entry matches")},
     [WHY_PACKAGE_NOT_ITS_OWN] = {"package_not_its_own", POLICY_UNKNOWN,
                                  N_("An entry names this package, but it is not that entry's own")},

@@ -163,7 +163,7 @@ const Queue queues[] = {
     {"requests", N_("Requests"), N_("What staff ask to use, with what an inspection found."),
      N_("Requests come from the site and from the gate's advice."), "console-request",
      requests_count, requests_page},
-    {"outdated", N_("Changed since allowed"),
+    {"outdated", N_("Outdated"),
      N_("Allowed things with a new version, other tools or new evidence against them."),
      N_("Every allowance still covers what would run."), "console-assessment", outdated_count,
      outdated_page},

@@ -149,7 +149,9 @@ static void add_draft(json_t *assessment, const DecisionDraft *draft, const json
     member_set(
         assessment, "findings",
         json_or_null(release ? member_get(release, "findings") : member_get(details, "poisoning")));
-    member_set(assessment, "rating", inspection ? register_rating(inspection, NULL) : NULL);
+    /* A rating speaks only of the tools, and would contradict findings in a release's code. */
+    gboolean is_rated = inspection && json_array_size(member_get(release, "findings")) == 0;
+    member_set(assessment, "rating", is_rated ? register_rating(inspection, NULL) : NULL);
 }
 
 json_t *assessment_of(App *app, const char *target, const json_t *inspection, GError **error)

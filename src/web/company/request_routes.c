@@ -5,8 +5,6 @@
 #include "web/form.h"
 #include "web/page_reply.h"
 
-#include <libmicrohttpd_on_demand.h>
-
 #define FORM_TITLE N_("Ask to use something")
 
 static json_t *form_context(const Request *request, json_t *sent)
@@ -49,13 +47,8 @@ static Reply *answer_open(Request *request, GError **error)
     Applicant applicant = {request->app, request->client};
     g_autoptr(GError) cause = NULL;
     g_autoptr(json_t) opened = request_open(&applicant, body, &cause);
-    if (!opened)
-        return refuse_applicant(&applicant, cause, error);
-    Reply *reply = reply_json(opened);
-    reply->status = MHD_HTTP_CREATED;
-    member_set_printf(reply->headers, "Location", "/v1/requests/%s",
-                      member_text(opened, "receipt"));
-    return reply;
+    return opened ? reply_with_receipt(opened, "/v1/requests")
+                  : refuse_applicant(&applicant, cause, error);
 }
 
 static Reply *answer_receipt(Request *request, GError **error)

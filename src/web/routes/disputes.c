@@ -8,8 +8,6 @@
 #include "web/form.h"
 #include "web/page_reply.h"
 
-#include <libmicrohttpd_on_demand.h>
-
 #define FORM_TITLE N_("Dispute an entry")
 
 /* An entry may go while its form is being filled in, and what was typed must not go with it. */
@@ -60,13 +58,8 @@ static Reply *answer_open(Request *request, GError **error)
     g_autoptr(GError) cause = NULL;
     g_autoptr(json_t) opened =
         dispute_open(&applicant, request_parameter(request, "id"), body, FALSE, &cause);
-    if (!opened)
-        return refuse_applicant(&applicant, cause, error);
-    Reply *reply = reply_json(opened);
-    reply->status = MHD_HTTP_CREATED;
-    member_set_printf(reply->headers, "Location", "/v1/disputes/%s",
-                      member_text(opened, "receipt"));
-    return reply;
+    return opened ? reply_with_receipt(opened, "/v1/disputes")
+                  : refuse_applicant(&applicant, cause, error);
 }
 
 static Reply *answer_receipt(Request *request, GError **error)

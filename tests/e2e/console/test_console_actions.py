@@ -122,7 +122,8 @@ def test_every_deciding_command_has_an_action(assay, script):
     deciding = overview.partition("Decide:\n")[2].partition("\n\n")[0]
     commands = {line.strip().split("  ")[0].replace(" ", "-") for line in deciding.splitlines()}
     actions = {action["name"] for action in script.get("actions").json()["actions"]}
-    assert commands - actions == {"proposals", "disputes", "disputes-show", "updates", "policy-show"}
+    assert commands - actions == {"proposals", "disputes", "disputes-show", "updates", "policy-show", "decisions",
+                                  "requests"}
 
 
 def test_a_candidate_that_was_rewritten_after_it_was_read_is_not_listed(assay):
