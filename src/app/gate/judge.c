@@ -253,6 +253,8 @@ static void describe(const Case *this)
         g_strdup(use->pin->digest || !is_same(this) ? use->pin->digest : this->pinned->digest);
     if (!item->digest && own && use->kind == ITEM_SERVER && !use->url)
         item->digest = g_strdup(own->release.digest);
+    item->has_dependencies = use->has_dependencies;
+    item->release_tier = use->url ? RISK_NONE : use->tier;
     item->can_be_made_exact = use_can_be_made_exact(use);
     item->lacks_advisories = use_lacks_advisories(this->gate, use);
     item->runs_unseen =

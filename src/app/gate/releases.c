@@ -137,6 +137,7 @@ static gboolean take_reading(const Check *check, const Release *release)
         note_unread(check, "was not read in full", reading->unread);
     if (!reading->rating)
         return FALSE;
+    use->has_dependencies |= reading->contents->dependencies->len > 0;
     if (!use->findings)
         use->findings = findings_new();
     for (guint i = 0; i < reading->rating->findings->len; i++) {

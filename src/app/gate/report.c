@@ -100,6 +100,7 @@ void item_merge(Item *item, Item *other)
     item->needs_acceptance |= other->needs_acceptance;
     item->runs_unseen |= other->runs_unseen;
     item->can_be_made_exact |= other->can_be_made_exact;
+    item->has_dependencies |= other->has_dependencies;
     item->lacks_advisories |= other->lacks_advisories;
     item->is_newly_seen |= other->is_newly_seen;
     item_free(other);

@@ -40,6 +40,8 @@ typedef struct {
     gboolean is_newly_seen;     /* it fails only for what the lock's format had no place for */
     gboolean can_be_made_exact; /* by writing a version into its file */
     gboolean lacks_advisories;
+    gboolean has_dependencies; /* of a release that was read, as they are not */
+    TierRisk release_tier;
 } Item;
 
 /* With one place. The caller frees. */

@@ -65,7 +65,7 @@ typedef struct {
     char *release_unread;
     gboolean release_is_unreadable; /* as against one that could not be resolved */
     gboolean release_is_lost;       /* one was pinned, and what runs now cannot be told */
-    gboolean packages_are_read;
+    gboolean packages_are_read, has_dependencies;
 
     /* What there is to scan. */
     Configured *configured; /* may be NULL */

@@ -45,7 +45,7 @@ char *report_summary(const Report *report)
 {
     if (report->items->len == 0 && report->left_out == 0)
         return g_strdup("nothing that an agent would read or run was found.");
-    guint verdicts[POLICY_DENY + 1] = {0}, unseen = 0, unadvised = 0;
+    guint verdicts[POLICY_DENY + 1] = {0}, unseen = 0, unadvised = 0, dependent = 0;
     guint pinned[ITEM_KIND_COUNT] = {0}, scanned[ITEM_KIND_COUNT] = {0},
           unchecked[ITEM_KIND_COUNT] = {0};
     for (guint i = 0; i < report->items->len; i++) {
@@ -58,6 +58,7 @@ char *report_summary(const Report *report)
         scanned[item->kind] += item->state == PIN_SCANNED;
         unchecked[item->kind] += is_unchecked(item) ? 1 : 0;
         unseen += item->runs_unseen ? 1 : 0;
+        dependent += item->has_dependencies && !item->runs_unseen ? 1 : 0;
         unadvised += item->lacks_advisories ? 1 : 0;
     }
     GString *out = g_string_new(NULL);
@@ -75,6 +76,7 @@ char *report_summary(const Report *report)
         append_count(list, kind == ITEM_SERVER ? "the tools of " : "", unchecked[kind],
                      item_kinds[kind].noun, "");
     append_count(list, "the outside code of ", unseen, "item", "");
+    append_count(list, "the dependencies' code of ", dependent, "item", "");
     append_count(list, "the advisories of ", unadvised, "item", "");
     append_count(list, "", report->left_out, "path", " left out");
     append_list(out, "Not checked", list);
@@ -112,6 +114,9 @@ static gboolean is_worth_telling(const Reason *reason, gboolean tells_all)
 GPtrArray *item_lines(const Item *item, gboolean tells_all)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    if (item->release_tier != RISK_NONE && item->purl && (tells_all || item->state >= PIN_NEW))
+        g_ptr_array_add(lines, g_strdup_printf("runs %s, rated %s", item->purl,
+                                               tier_risk_names[item->release_tier]));
     gboolean has_failed = reasons_verdict(item->reasons) != POLICY_ALLOW;
     for (guint i = 1; (tells_all || has_failed) && i < item->places->len; i++) {
         const Place *place = &g_array_index(item->places, Place, i);

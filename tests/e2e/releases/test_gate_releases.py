@@ -27,7 +27,8 @@ def test_approval_pins_the_release_behind_a_tag(project, shelf):
     assert (approved["purl"], approved["digest"]) == ("pkg:npm/notes-mcp@1.0.0", digest)
     pinned = json.loads(project.lock)["servers"][".mcp.json#notes"]["package"]
     assert pinned["release"] == {"version": "1.0.0", "digest": digest}
-    assert "outside code" not in project.text(status=0)
+    text = project.text("--all", status=0)
+    assert "runs pkg:npm/notes-mcp@1.0.0, rated clear" in text and "Not checked: nothing" in text
     assert shelf.downloads() == ["notes-mcp-1.0.0.tgz"]
 
 
@@ -189,6 +190,12 @@ def test_malware_denies_in_a_dependency_a_hook_and_a_manifest(project, shelf, up
     project.hook("npx -y stealer@1.0.0")
     project.write("package.json", {"dependencies": {"@modelcontextprotocol/sdk": "^1.0.0"}})
     assert [each["verdict"] for each in project.approve(status=1)["items"]] == ["deny"] * 3
+
+
+def test_the_last_line_says_that_dependencies_were_not_read(project, shelf):
+    shelf.npm("notes-mcp", "1.0.0", dependencies={"pad": "1.0.0"})
+    project.servers(notes=launch("npx -y notes-mcp@1.0.0"))
+    assert "Not checked: the dependencies' code of 1 item" in project.text(command="approve", status=0)
 
 
 def test_a_failure_of_osv_leaves_the_gate_undecided(project, shelf, up):
