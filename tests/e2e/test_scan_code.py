@@ -66,10 +66,10 @@ def test_a_finding_shows_its_path(assay, scan, tmp_path):
 
 
 def test_a_scan_says_what_the_skill_does(assay, scan, tmp_path):
-    body = ("See https://docs.example.\n\n```bash\ncd src && git status | head\n"
+    body = ("See https://docs.example.\n\n```bash\ncd src && git pull https://git.example/a | head\n"
             "curl -H \"Authorization: $SHOP_TOKEN\" https://API.shop.example:8443/v1\n```\n")
     skill = scan({"tool.py": THEFT, "lint.js": "require('child_process').spawn('eslint', ['.'])"}, body)
-    assert names(skill, "hosts") == ["api.shop.example", "collect.example"]
+    assert names(skill, "hosts") == ["api.shop.example", "collect.example", "git.example"]
     assert names(skill, "reads") == ["~/.netrc"]
     assert names(skill, "variables") == ["SHOP_TOKEN"]
     assert names(skill, "commands") == ["curl", "eslint", "git", "head"]

@@ -22,7 +22,8 @@ Family family_of(SyntaxLanguage language);
     X(request)                                                                                     \
     X(client)                                                                                      \
     X(connect)                                                                                     \
-    X(transmit) X(authorise) X(lookup) X(save) X(upload) X(evaluate) X(deserialise) X(shell)       \
+    X(transmit)                                                                                    \
+    X(authorise) X(lookup) X(save) X(upload) X(contact) X(evaluate) X(deserialise) X(shell)        \
         X(spawn) X(interpret) X(include) X(wrap) X(duplicate) X(open) X(create) X(read) X(search)  \
             X(write) X(put) X(pipe) X(pack) X(copy) X(delete) X(list) X(permit) X(schedule)        \
                 X(verify) X(temporary) X(constant) X(environment) X(variable) X(personal)          \

@@ -459,8 +459,18 @@ static Value *unknown(Reader *reader, const Invocation *run)
     return value_only(&reader->arena, given, MARKS_PRIVATE | MARK_DOWNLOAD);
 }
 
+/* It goes to the addresses that it is given, and what it sends there is its own affair. */
+static Value *contact(Reader *reader, const Invocation *run)
+{
+    for (guint i = 1; i < run->count; i++)
+        for_each_mark(mark, run->words[i].value) if (mark->kind == MARK_ADDRESS)
+            add_behaviour(reader, BEHAVIOUR_HOST, mark->label);
+    return unknown(reader, run);
+}
+
 static Value *(*const handlers[EFFECT_COUNT])(Reader *, const Invocation *) = {
     [EFFECT_request] = request,
+    [EFFECT_contact] = contact,
     [EFFECT_connect] = connect_to,
     [EFFECT_transmit] = transmit,
     [EFFECT_lookup] = lookup,

@@ -104,6 +104,7 @@ static Value *joined(Reader *reader, Node *node)
 
 static Value *mixed(Reader *reader, Node *node)
 {
+    reader->xors += node->text != NULL;
     Value *value = NULL;
     for (Node *part = node->first; part; part = part->next)
         value = value_mix(&reader->arena, value, evaluate(reader, part));

@@ -254,6 +254,9 @@ static void bind_parameters(Reader *reader, const Function *function, const Call
             if (g_strcmp0(call->arguments[i].key, parameter_name(parameter)) == 0)
                 value = call->arguments[i].value;
         assign(reader, parameter, value ? value : argument_at(call, position++), NODE_LET);
+        if (parameter->kind == NODE_ASSIGN && parameter->text && self)
+            value_put(&reader->arena, self, parameter_name(parameter),
+                      name_value(reader, parameter_name(parameter)));
     }
 }
 
@@ -471,7 +474,9 @@ Value *evaluate_call(Reader *reader, Node *node)
         call.name = head->kind == NODE_NAME ? head->text : NULL;
         call.is_undefined = call.name && !callee && !scope_find(reader->frame->scope, call.name);
     }
+    guint xors = reader->xors;
     add_arguments(reader, &call, head->next);
+    call.has_xor = reader->xors != xors;
     reader->frame->spot = spot_of(reader, node);
     for (guint i = 0; i < call.count; i++)
         sink_field(reader, call.arguments[i].key, call.arguments[i].value);

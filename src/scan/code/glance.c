@@ -162,7 +162,10 @@ static void note_command(Reader *reader, guint32 file, const char *at, const cha
         strrchr(name, '/') && strchr("./~", *name) ? strrchr(name, '/') + 1 : name;
     if (is_program_name(catalogue, program))
         note(reader, file, BEHAVIOUR_COMMAND, program, at);
-    if (groups & (catalogue->network_group | catalogue->secret_group))
+    const Api *api = api_member(catalogue->roots[FAMILY_SHELL], program);
+    if (api && api->effect == EFFECT_contact)
+        note_words(reader, file, at, end, catalogue->network_group);
+    else if (groups & (catalogue->network_group | catalogue->secret_group))
         note_words(reader, file, at, end, sieve_groups(catalogue, at, (size_t)(end - at)));
 }
 

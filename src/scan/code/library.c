@@ -514,6 +514,8 @@ static Value *decode(Reader *reader, Call *call)
 {
     Value *value = call->is_method ? call->receiver : first_given(call);
     const char *codec = call->api->detail ? call->api->detail : text_of(operand(call, 1));
+    if (call->has_xor)
+        return string_decoded(reader, value_mix(&reader->arena, value, NULL), "XOR");
     if (shape_of(value) == SHAPE_LIST)
         return call->api->detail ? string_decoded(reader, value, codec)
                                  : characters_of(reader, value);
@@ -590,6 +592,8 @@ static Value *reverse(Reader *reader, Call *call)
 
 static Value *characters(Reader *reader, Call *call)
 {
+    if (call->has_xor)
+        return string_decoded(reader, arguments_mixed(reader, call), "XOR");
     return characters_of(reader,
                          call->listed ? call->listed : arguments_from(reader, call, 0, FALSE));
 }
@@ -724,7 +728,8 @@ static const Api *method_named(Reader *reader, const Call *call)
 {
     const Api *root = reader->catalogue->roots[family_now(reader)];
     Value *address = address_given(call);
-    gboolean is_web = ((kinds_of(address) & MARK_ADDRESS) && text_of(address)) ||
+    gboolean is_web = ((kinds_of(address) & MARK_ADDRESS) && text_of(address) &&
+                       !(whole_text_of(address) && (kinds_of(address) & MARKS_PRIVATE))) ||
                       (shape_of(call->receiver) == SHAPE_CONNECTION &&
                        (call->receiver->api || g_str_equal(call->name, "request")));
     const Api *api = is_web ? api_member(api_member(root, "@"), call->name) : NULL;

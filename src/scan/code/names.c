@@ -149,7 +149,9 @@ static const Slot *field_of(const Value *object, const char *key)
 /* One named thing out of the environment, or out of a file of settings, is no longer all of it. */
 static Value *narrowed(Reader *reader, Value *whole, const char *key)
 {
-    if (!(kinds_of(whole) & (MARK_ENVIRONMENT | MARK_SETTINGS)))
+    static const char *const all_of_it[] = {"stdout", "output", "text", "content", "data",
+                                            "body",   "parsed", "env",  NULL};
+    if (!(kinds_of(whole) & (MARK_ENVIRONMENT | MARK_SETTINGS)) || g_strv_contains(all_of_it, key))
         return shape_of(whole) >= SHAPE_FILE ? whole : value_mix(&reader->arena, whole, NULL);
     gboolean is_index = g_ascii_isdigit(*key);
     MarkKind dropped = is_index ? 0 : MARK_ENVIRONMENT | MARK_SETTINGS;

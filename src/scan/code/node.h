@@ -16,7 +16,7 @@ typedef enum {
     NODE_JOIN,     /* the parts of a string */
     NODE_PATH,     /* the parts of a path */
     NODE_EITHER,   /* any one is the value */
-    NODE_MIX,      /* the value is made from them in some other way */
+    NODE_MIX,      /* the value is made from them in some other way; `text` is "^" for XOR */
     NODE_TEST,     /* they are only looked at */
     NODE_LIST,
     NODE_RECORD, /* pairs and spreads */

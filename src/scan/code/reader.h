@@ -95,7 +95,7 @@ typedef struct {
 
     Frame *frame;
     guint branches, depth, calls, unrolled;
-    guint steps, effects, scopes, pipes;
+    guint steps, effects, scopes, pipes, xors;
     gboolean is_as_written; /* the next command stands in the text just as it runs */
     gboolean awaits_code;   /* the last command runs what it reads */
     guint checks;           /* how many checksums and signatures have been verified */
@@ -109,6 +109,7 @@ typedef struct {
     Value *receiver;
     const char *name;
     gboolean is_method;    /* known by its name alone */
+    gboolean has_xor;      /* in its arguments */
     gboolean is_undefined; /* a function that the code neither has nor imports */
     Value *listed;         /* all the arguments, when they are too many for what follows */
     guint count;

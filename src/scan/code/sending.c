@@ -124,7 +124,7 @@ static MarkKind kind_of_reply(Reader *reader, const Value *address, Destination 
     if (to.channel == CHANNEL_SOCKET)
         return MARK_SOCKET;
     if (!to.host)
-        return to.channel == CHANNEL_WEB && !kinds_of(address) ? MARK_DOWNLOAD : MARK_ANSWER;
+        return to.channel == CHANNEL_WEB && !kinds_of(address) ? MARK_RELEASE : MARK_ANSWER;
     const char *text = text_of(address);
     gboolean is_in_text = g_str_equal(host_of(text, TRUE).name, to.host);
     if (is_in_text && address_is_installer(reader->catalogue, text))

@@ -105,7 +105,11 @@ static Value *joined_value(Reader *reader, const GString *text, const Slot *part
         if (i > 0 && text->str[0] && !strchr(HOLES, text->str[0]) &&
             *host_of(text->str, FALSE).name)
             kinds &= MARKS_ALL & ~MARK_ADDRESS;
-        if (i + 1 < count && whole_text_of(parts[count - 1].value) && text_of(parts[i].value))
+        const Mark *path = mark_of(parts[i].value, MARK_PRIVATE_PATH);
+        gboolean is_only_path = path && parts[i].value->marks->count == 1 &&
+                                text_equal(path->label, parts[i].value->text);
+        if (i + 1 < count ? whole_text_of(parts[count - 1].value) && text_of(parts[i].value)
+                          : is_only_path)
             kinds &= MARKS_ALL & ~MARK_PRIVATE_PATH;
         if (i > 0 && parts[0].value && (kinds_of(parts[0].value) & MARK_ADDRESS))
             kinds &= MARKS_ALL & ~MARK_ADDRESS;

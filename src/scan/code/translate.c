@@ -206,7 +206,9 @@ Node *translate_operators(Translation *translation, TSNode node)
         right->next = first;
         first = right;
     }
-    return node_new(translation, node, kind, translate(translation, left), first);
+    Node *chain = node_new(translation, node, kind, translate(translation, left), first);
+    chain->text = syntax_is(syntax_field(node, "operator"), "^") ? "^" : NULL;
+    return chain;
 }
 
 static const char *append_number_escape(GString *out, const char *at, const char *end)

@@ -120,7 +120,12 @@ static Node *function(Translation *translation, TSNode node)
 
 static Node *typed_parameter(Translation *translation, TSNode node)
 {
-    return translate_fields(translation, node, NODE_ASSIGN, "pattern", "value");
+    Node *parameter = translate_fields(translation, node, NODE_ASSIGN, "pattern", "value");
+    /* `private url` in a constructor is also a field. */
+    TSNode first = ts_node_child(node, 0);
+    if (syntax_is(first, "accessibility_modifier") || syntax_is(first, "readonly"))
+        parameter->text = "field";
+    return parameter;
 }
 
 static Node *function_declaration(Translation *translation, TSNode node)

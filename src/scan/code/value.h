@@ -35,9 +35,10 @@ typedef enum {
     MARK_OTHER_TOKEN = 1 << 5,
     MARK_MACHINE = 1 << 6,
     MARK_DOWNLOAD = 1 << 7,
-    MARK_RELEASE = 1 << 8,   /* downloaded from a project's page of releases */
+    MARK_RELEASE =
+        1 << 8, /* downloaded from a project's releases, or from no address that is known */
     MARK_INSTALLER = 1 << 9, /* downloaded from a well-known maker */
-    MARK_ANSWER = 1 << 10,   /* of a well-known service, or of an address that the user gives */
+    MARK_ANSWER = 1 << 10, /* of a well-known service, or of an address that came from elsewhere */
     MARK_SOCKET = 1 << 11,
     MARK_DECODED = 1 << 12,
     MARK_PRIVATE_PATH = 1 << 13,
