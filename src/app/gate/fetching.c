@@ -1,6 +1,5 @@
 #include "app/gate/fetching.h"
 
-#include "app/gate/own_code.h"
 #include "base/text.h"
 #include "formats/project/document.h"
 #include "formats/project/fetch_settings.h"
@@ -38,14 +37,6 @@ static void pin_settings(Project *project, const char *path, const json_t *setti
     g_autofree char *folder = path_parent(path), *here = word_of_path(folder);
     use->configured = configured_read(settings, FALSE, &(Whereabouts){here, here, here});
     g_ptr_array_add(project->uses, use);
-    const json_t *preloaded = member_get(settings, "preload");
-    for (size_t i = 0; i < json_array_size(preloaded); i++)
-        if (json_is_string(json_array_get(preloaded, i)))
-            launch_add_reference(use->configured->launch, REFERENCE_IMPORT,
-                                 json_string_value(json_array_get(preloaded, i)), here,
-                                 SYNTAX_NONE);
-    if (preloaded)
-        use_follow(project, use, use->configured->launch, &(Whereabouts){here, here, here});
 }
 
 /* The operator's own mirror of a public registry serves the public packages. */

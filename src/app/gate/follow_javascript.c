@@ -41,23 +41,6 @@ gboolean follow_javascript_file(Following *following, const char *path)
     return TRUE;
 }
 
-const char *own_package_folder(Project *project, const char *name)
-{
-    if (!project->own_packages) {
-        project->own_packages = path_map_new(g_free);
-        g_autoptr(GPtrArray) paths = tree_ending_in(project->tree, "package.json");
-        for (guint i = 0; i < paths->len; i++) {
-            const Manifest *manifest = project_excludes(project, paths->pdata[i])
-                                           ? NULL
-                                           : project_manifest(project, paths->pdata[i]);
-            const char *own = manifest ? member_text(manifest->document, "name") : NULL;
-            if (own)
-                g_tree_insert(project->own_packages, g_strdup(own), path_parent(paths->pdata[i]));
-        }
-    }
-    return g_tree_lookup(project->own_packages, name);
-}
-
 /* A compiler's settings can send any name to a file of the project's. */
 static gboolean may_be_alias(const Following *following, const char *folder, const char *specifier)
 {

@@ -91,6 +91,23 @@ static void add_neighbours(Following *following, const char *folder)
     }
 }
 
+const char *own_package_folder(Project *project, const char *name)
+{
+    if (!project->own_packages) {
+        project->own_packages = path_map_new(g_free);
+        g_autoptr(GPtrArray) paths = tree_ending_in(project->tree, "package.json");
+        for (guint i = 0; i < paths->len; i++) {
+            const Manifest *manifest = project_excludes(project, paths->pdata[i])
+                                           ? NULL
+                                           : project_manifest(project, paths->pdata[i]);
+            const char *own = manifest ? member_text(manifest->document, "name") : NULL;
+            if (own)
+                g_tree_insert(project->own_packages, g_strdup(own), path_parent(paths->pdata[i]));
+        }
+    }
+    return g_tree_lookup(project->own_packages, name);
+}
+
 static void add_package_folder(Following *following, const char *folder)
 {
     Project *project = following->project;

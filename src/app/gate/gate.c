@@ -6,6 +6,7 @@
 #include "app/gate/home.h"
 #include "app/gate/judge.h"
 #include "app/gate/left_out.h"
+#include "app/gate/own_code.h"
 #include "app/gate/own_files.h"
 #include "app/gate/packages.h"
 #include "app/gate/release_facts.h"
@@ -70,6 +71,7 @@ static void read_project(const Gate *gate, const Home *home)
     else
         project_read_dependencies(project, gate->lock,
                                   facts_source(gate->facts) != FACTS_FROM_LOCK);
+    project_follow_preloads(project);
     const Policy *operators = facts_policy(gate->facts);
     project_read_contents(project, gate->scanner,
                           gate->policy->pins_prose || (operators && operators->pins_prose));

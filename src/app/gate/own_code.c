@@ -359,3 +359,24 @@ void use_follow(Project *project, Use *use, const Launch *launch, const Whereabo
         g_tree_remove(files, file->path);
     use_add_files(project, use, files);
 }
+
+void project_follow_preloads(Project *project)
+{
+    for (guint i = 0; i < project->uses->len; i++) {
+        Use *use = project->uses->pdata[i];
+        const json_t *preloaded = text_equal(path_name(use->file), "bunfig.toml")
+                                      ? member_get(use->pin->config, "preload")
+                                      : NULL;
+        if (!preloaded)
+            continue;
+        g_autofree char *folder = path_parent(use->file), *here = word_of_path(folder);
+        g_autoptr(Launch) launch = launch_new();
+        for (size_t j = 0; j < MAX(json_array_size(preloaded), 1); j++) {
+            const char *name = json_string_value(
+                json_is_array(preloaded) ? json_array_get(preloaded, j) : preloaded);
+            if (name)
+                launch_add_reference(launch, REFERENCE_IMPORT, name, here, SYNTAX_NONE);
+        }
+        use_follow(project, use, launch, &(Whereabouts){here, here, here});
+    }
+}

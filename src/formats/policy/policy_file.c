@@ -62,7 +62,11 @@ static gboolean take_gate_option(Policy *policy, const char *key, const char *va
     static const char *const known[] = {"exclude", "pin_instructions", NULL};
     static const char *const answers[] = {"yes", "no", "true", "false", "on", "off"};
     if (text_equal(key, "exclude")) {
-        g_ptr_array_add(policy->excluded, ini_unquote(value));
+        /* A name may begin or end with a space. */
+        size_t length = strlen(value);
+        gboolean is_quoted = length > 2 && *value == '"' && value[length - 1] == '"';
+        g_ptr_array_add(policy->excluded,
+                        is_quoted ? g_strndup(value + 1, length - 2) : ini_bare(value));
         return *value || fail(error, ERROR_INPUT, "exclude is empty");
     }
     if (!text_equal(key, "pin_instructions"))

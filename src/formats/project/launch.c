@@ -78,14 +78,6 @@ gboolean package_is_fixed(const Package *package)
            g_str_has_prefix(package->version, "workspace:");
 }
 
-gboolean launch_floats(const Launch *launch)
-{
-    for (guint i = 0; i < launch->packages->len; i++)
-        if (!package_is_fixed(launch->packages->pdata[i]))
-            return TRUE;
-    return launch->is_floating;
-}
-
 Package *package_of_import(const char *specifier)
 {
     specifier += g_str_has_prefix(specifier, "npm:") ? strlen("npm:") : 0;

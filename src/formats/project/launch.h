@@ -61,9 +61,6 @@ void launch_add_reference(Launch *launch, ReferenceKind kind, const char *name, 
  */
 gboolean launch_begins_command(const char *text);
 
-/* Whether something that it fetches can change while its text stays the same. */
-gboolean launch_floats(const Launch *launch);
-
 /* A package's version that is exact, an address with a commit, or a path. */
 gboolean package_is_fixed(const Package *package);
 

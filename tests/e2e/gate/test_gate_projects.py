@@ -142,3 +142,11 @@ def test_images_and_repositories_need_a_digest_to_count_as_exact(project):
     project.approve("--accept", ".mcp.json", "--reason", "Any release will do")
     denied = [item["name"] for item in project.gate("--exact-versions", status=1)["items"] if item["verdict"] == "deny"]
     assert sorted(denied) == floating
+
+
+@pytest.mark.parametrize("folder", [" a", "a #1", "a ;b"])
+def test_a_path_is_left_out_whatever_its_name_and_a_comment_is_no_part_of_it(project, folder):
+    project.write_all({f"{folder}/.mcp.json": "{", "b/.mcp.json": "{"})
+    project.write("assay-policy.ini", "[gate]\nexclude = b ; fixtures\n")
+    project.follow_advice(project.text(status=3))
+    assert "2 paths left out" in project.text(status=0)
