@@ -46,7 +46,7 @@ schemas:
     revoked_keys: $KeyRevocation{} -- By the key's id
   SignedDenials:
     (about): For a gate, the registry's policy and the hashes of the names that it denies without showing them.
-    statement: {format: string, publication: string, policy: string|null, keys: object}
+    statement: {format: string, publication: string, policy: string|null, keys: object, 'decisions?': '$Decision[]'}
     key_id: string
     signature: string
   Publication:
