@@ -22,7 +22,7 @@ static const char *skip_among(const char *at, const char *end, const char *lette
 static gboolean starts_with_any(const char *at, const char *end, const char *const *starts)
 {
     for (; *starts; starts++)
-        if (*at == **starts && (size_t)(end - at) >= strlen(*starts) &&
+        if (at < end && *at == **starts && (size_t)(end - at) >= strlen(*starts) &&
             memcmp(at, *starts, strlen(*starts)) == 0)
             return TRUE;
     return FALSE;
