@@ -79,7 +79,8 @@ def quick_ms(assay: Assay, *words: object, rounds: int = ROUNDS) -> float:
 
 def request_ms(site: Site, path: str) -> float:
     began = time.perf_counter()
-    assert site.get(path).status < 500, path
+    # A registry that runs no jobs is never ready.
+    assert site.get(path).status < 500 or path == "/readyz", path
     return 1000 * (time.perf_counter() - began)
 
 

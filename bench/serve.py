@@ -88,12 +88,11 @@ def measure_leaderboard(bench: Bench) -> bool:
 
 
 def measure_cold(bench: Bench) -> bool:
-    """For the record: what a reply costs the first time, and after each change to its entry."""
+    """What a reply costs the first time, and after each change to its entry."""
     with serving(bench.assay, "--set", "server.cache_megabytes=0") as server:
-        for label, read in READS.items():
-            run = Wrk(bench.folder, server, [read.format(name) for name in bench.names], bench.options.seconds).finish()
-            print(f"       {label}, with no cache: {run.rate:,.0f} a second ({run.microseconds_each:.0f} µs each)")
-    return True
+        return all([compare(bench._replace(server=server), f"{label}, with no cache",
+                            [read.format(name) for name in bench.names[:5 * HOT_ENTRIES]], "", 0.3)
+                    for label, read in READS.items()])
 
 
 def measure_memory(bench: Bench) -> bool:
