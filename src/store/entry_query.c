@@ -234,6 +234,12 @@ gboolean entry_query_each(Store *store, const EntryQuery *query, EntryVisitor vi
         (query->changed_after_row || query->kind || query->states))
         return each_listed(store, query, visit, data, error);
     EntryQuery page = *query;
+    /* A few matches are sooner listed than looked for along the order. */
+    gint64 matches = page.count_limit = 2 * WALK_PAGE;
+    if (query->text && !entry_query_count(store, &page, &matches, error))
+        return FALSE;
+    if (matches < page.count_limit)
+        return each_listed(store, query, visit, data, error);
     page.limit = WALK_PAGE;
     g_autofree char *cursor = g_strdup(query->cursor);
     do {
