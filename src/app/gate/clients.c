@@ -12,10 +12,20 @@ typedef struct {
     Project *project;
     GTree *read;    /* a set of paths */
     GQueue plugins; /* the folders whose parts are still to be read */
+    GPtrArray *imports; /* of Import, which wait until every file has been read in its own right */
 } Discovery;
 
-static void read_file(Discovery *discovery, const TreeFile *file, const ClientFile *row,
-                      const char *workspace);
+typedef struct {
+    const TreeFile *file;
+    char workspace[];
+} Import;
+
+static void read_file_once(Discovery *discovery, const char *mark, Source *source);
+
+static void read_file(Discovery *discovery, const TreeFile *file, const ClientFile *row, const char *workspace)
+{
+    read_file_once(discovery, file->path, &(Source){file, row, workspace});
+}
 
 static void note_plugin(Discovery *discovery, const char *folder)
 {
@@ -35,6 +45,32 @@ static char *path_from(const char *folder, const char *path)
     return word_path(word);
 }
 
+/* A marketplace in a home folder only offers plugins. */
+static const ClientFile *row_of(const Project *project, const char *path, size_t *folder_length)
+{
+    const ClientFile *row = project->tree->is_home ? home_file_of(path) : NULL;
+    if (!row)
+        row = client_file_of(path, folder_length);
+    return row && project->tree->is_home && row->holds == HOLDS_MARKETPLACE ? NULL : row;
+}
+
+/* To be named as one thing must not keep a file from being read as what its place makes it. */
+static void read_as_linked(Discovery *discovery, const TreeFile *file, Holding holds, const char *workspace)
+{
+    if (holds == HOLDS_INSTRUCTIONS) {
+        Import *import = g_malloc(sizeof(Import) + strlen(workspace) + 1);
+        import->file = file;
+        g_strlcpy(import->workspace, workspace, strlen(workspace) + 1);
+        g_ptr_array_add(discovery->imports, import);
+        return;
+    }
+    size_t length;
+    const ClientFile *own = row_of(discovery->project, file->path, &length);
+    gboolean is_both = own && own->holds != holds && own->holds != HOLDS_INSTRUCTIONS;
+    g_autofree char *mark = is_both ? g_strdup_printf("/%d/%s", holds, file->path) : g_strdup(file->path);
+    read_file_once(discovery, mark, &(Source){file, &(ClientFile){"", holds, .is_part = TRUE}, workspace});
+}
+
 static void read_linked(Discovery *discovery, const LinkedFile *linked, const char *file,
                         const char *workspace)
 {
@@ -44,13 +80,13 @@ static void read_linked(Discovery *discovery, const LinkedFile *linked, const ch
     g_autofree char *path = path_from(linked->is_beside ? beside : base, linked->path);
     if (!path)
         return;
-    const ClientFile row = {"", linked->holds, .is_part = TRUE};
     const TreeFile *named = tree_find(discovery->project->tree, path);
-    if (named &&
-        (linked->holds >= HOLDS_INSTRUCTIONS || document_syntax_of(path) != DOCUMENT_PROSE))
-        read_file(discovery, named, &row, base);
-    else if (named)
-        read_file(discovery, named, &(ClientFile){"", HOLDS_PLUGIN_PROGRAM}, base);
+    gboolean is_understood = linked->holds >= HOLDS_INSTRUCTIONS || document_syntax_of(path) != DOCUMENT_PROSE;
+    if (named)
+        read_as_linked(discovery, named, is_understood ? linked->holds : HOLDS_PLUGIN_PROGRAM, base);
+    /* Prose imports one file at a time. */
+    if (linked->is_beside)
+        return;
     g_autofree char *fixed = g_strndup(path, strcspn(path, "*"));
     g_autofree char *folder = strchr(path, '*') ? path_parent(fixed) : g_strdup(path);
     TreeRange range = tree_below(discovery->project->tree, folder);
@@ -61,7 +97,7 @@ static void read_linked(Discovery *discovery, const LinkedFile *linked, const ch
                             : linked->holds >= HOLDS_INSTRUCTIONS &&
                                   path_matches("*.md*", path_name(each->path));
         if (fits && !is_manifest_name(path_name(each->path)))
-            read_file(discovery, each, &row, base);
+            read_as_linked(discovery, each, linked->holds, base);
     }
 }
 
@@ -100,16 +136,16 @@ static void take_declarations(Discovery *discovery, const Declarations *all, con
         read_linked(discovery, all->linked->pdata[i], source->file->path, source->workspace);
 }
 
-static void read_file(Discovery *discovery, const TreeFile *file, const ClientFile *row,
-                      const char *workspace)
+static void read_file_once(Discovery *discovery, const char *mark, Source *source)
 {
     Project *project = discovery->project;
-    if (g_tree_lookup_node(discovery->read, file->path) || !project_heeds(project, file))
+    const TreeFile *file = source->file;
+    const ClientFile *row = source->row;
+    if (g_tree_lookup_node(discovery->read, mark) || !project_heeds(project, file))
         return;
-    g_tree_insert(discovery->read, g_strdup(file->path), NULL);
-    Source source = {file, row, workspace};
+    g_tree_insert(discovery->read, g_strdup(mark), NULL);
     if (row->holds >= HOLDS_HOOK_PROGRAM) {
-        project_add_program(project, &source);
+        project_add_program(project, source);
         return;
     }
     TreeRange inside = tree_below(project->tree, file->path);
@@ -119,9 +155,9 @@ static void read_file(Discovery *discovery, const TreeFile *file, const ClientFi
     if (error)
         gaps_add(project->gaps, file->path, "%s", error->message);
     g_autoptr(json_t) lines = all && row->holds < HOLDS_INSTRUCTIONS ? name_lines_new(text) : NULL;
-    source.lines = lines;
+    source->lines = lines;
     if (all)
-        take_declarations(discovery, all, &source);
+        take_declarations(discovery, all, source);
 }
 
 static void read_parts(Discovery *discovery, const char *folder)
@@ -167,19 +203,18 @@ static char *workspace_of_skill(const char *path)
     return client_owns_folder(path_name(holder)) ? path_parent(holder) : g_steal_pointer(&holder);
 }
 
-/* A marketplace in a home folder only offers plugins. */
-static const ClientFile *row_of(const Project *project, const char *path, size_t *folder_length)
+/* A picture may be imported too, and holds no order that the scanner could read. */
+static gboolean is_text(const TreeFile *file)
 {
-    const ClientFile *row = project->tree->is_home ? home_file_of(path) : NULL;
-    if (!row)
-        row = client_file_of(path, folder_length);
-    return row && project->tree->is_home && row->holds == HOLDS_MARKETPLACE ? NULL : row;
+    g_autofree char *name = g_ascii_strdown(path_name(file->path), -1);
+    return !word_is_in(strrchr(name, '.'), ".png .jpg .jpeg .gif .webp .pdf .ico");
 }
 
 void project_read_clients(Project *project)
 {
     g_autoptr(GTree) read = path_map_new(NULL);
-    Discovery discovery = {project, read, G_QUEUE_INIT};
+    g_autoptr(GPtrArray) imports = g_ptr_array_new_with_free_func(g_free);
+    Discovery discovery = {project, read, G_QUEUE_INIT, imports};
     g_autoptr(GArray) matches = g_array_new(FALSE, FALSE, sizeof(Match));
     g_autoptr(GPtrArray) skills = g_ptr_array_new();
     TreeRange all = tree_below(project->tree, "");
@@ -199,6 +234,11 @@ void project_read_clients(Project *project)
         read_file(&discovery, match->file, match->row, workspace);
     }
     read_waiting_parts(&discovery);
+    for (guint i = 0; i < imports->len; i++) {
+        const Import *import = imports->pdata[i];
+        if (is_text(import->file))
+            read_file(&discovery, import->file, &(ClientFile){"", HOLDS_INSTRUCTIONS}, import->workspace);
+    }
     for (guint i = 0; i < skills->len; i++) {
         const TreeFile *file = skills->pdata[i];
         g_autofree char *workspace = workspace_of_skill(file->path);

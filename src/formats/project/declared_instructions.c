@@ -64,8 +64,7 @@ static void link_imports(const Declaring *declaring, const char *text)
         if (g_str_has_suffix(path, "."))
             path[strlen(path) - 1] = '\0';
         g_autoptr(json_t) name = json_text(path);
-        if (g_str_has_suffix(path, ".md") || g_str_has_suffix(path, ".txt") ||
-            g_str_has_suffix(path, ".mdc"))
+        if (*path)
             declare_linked(declaring, name, HOLDS_INSTRUCTIONS);
     }
 }

@@ -21,7 +21,7 @@ const WhyDefinition why_definitions[WHY_COUNT] = {
     [WHY_DELISTED] = {"delisted", POLICY_DENY, N_("It was delisted")},
     [WHY_DENIED_WHILE_HIDDEN] = {"denied_while_hidden", POLICY_DENY,
                                  N_("The registry denies it, and does not show its entry")},
-    [WHY_TIER_DANGEROUS] = {"tier_dangerous", POLICY_DENY, N_("Its tool list is rated dangerous")},
+    [WHY_TIER_DANGEROUS] = {"tier_dangerous", POLICY_DENY, N_("Its tools or its code are rated dangerous")},
     [WHY_FINDING_CRITICAL] = {"finding_critical", POLICY_DENY,
                               N_("A scan made a critical finding")},
     [WHY_MALWARE] = {"malware", POLICY_DENY, N_("It is known to be malicious")},
