@@ -10,8 +10,8 @@
 
 typedef struct {
     Project *project;
-    GTree *read;    /* a set of paths */
-    GQueue plugins; /* the folders whose parts are still to be read */
+    GTree *read;        /* a set of paths */
+    GQueue plugins;     /* the folders whose parts are still to be read */
     GPtrArray *imports; /* of Import, which wait until every file has been read in its own right */
 } Discovery;
 
@@ -22,7 +22,8 @@ typedef struct {
 
 static void read_file_once(Discovery *discovery, const char *mark, Source *source);
 
-static void read_file(Discovery *discovery, const TreeFile *file, const ClientFile *row, const char *workspace)
+static void read_file(Discovery *discovery, const TreeFile *file, const ClientFile *row,
+                      const char *workspace)
 {
     read_file_once(discovery, file->path, &(Source){file, row, workspace});
 }
@@ -55,7 +56,8 @@ static const ClientFile *row_of(const Project *project, const char *path, size_t
 }
 
 /* To be named as one thing must not keep a file from being read as what its place makes it. */
-static void read_as_linked(Discovery *discovery, const TreeFile *file, Holding holds, const char *workspace)
+static void read_as_linked(Discovery *discovery, const TreeFile *file, Holding holds,
+                           const char *workspace)
 {
     if (holds == HOLDS_INSTRUCTIONS) {
         Import *import = g_malloc(sizeof(Import) + strlen(workspace) + 1);
@@ -67,8 +69,10 @@ static void read_as_linked(Discovery *discovery, const TreeFile *file, Holding h
     size_t length;
     const ClientFile *own = row_of(discovery->project, file->path, &length);
     gboolean is_both = own && own->holds != holds && own->holds != HOLDS_INSTRUCTIONS;
-    g_autofree char *mark = is_both ? g_strdup_printf("/%d/%s", holds, file->path) : g_strdup(file->path);
-    read_file_once(discovery, mark, &(Source){file, &(ClientFile){"", holds, .is_part = TRUE}, workspace});
+    g_autofree char *mark =
+        is_both ? g_strdup_printf("/%d/%s", holds, file->path) : g_strdup(file->path);
+    read_file_once(discovery, mark,
+                   &(Source){file, &(ClientFile){"", holds, .is_part = TRUE}, workspace});
 }
 
 static void read_linked(Discovery *discovery, const LinkedFile *linked, const char *file,
@@ -81,9 +85,11 @@ static void read_linked(Discovery *discovery, const LinkedFile *linked, const ch
     if (!path)
         return;
     const TreeFile *named = tree_find(discovery->project->tree, path);
-    gboolean is_understood = linked->holds >= HOLDS_INSTRUCTIONS || document_syntax_of(path) != DOCUMENT_PROSE;
+    gboolean is_understood =
+        linked->holds >= HOLDS_INSTRUCTIONS || document_syntax_of(path) != DOCUMENT_PROSE;
     if (named)
-        read_as_linked(discovery, named, is_understood ? linked->holds : HOLDS_PLUGIN_PROGRAM, base);
+        read_as_linked(discovery, named, is_understood ? linked->holds : HOLDS_PLUGIN_PROGRAM,
+                       base);
     /* Prose imports one file at a time. */
     if (linked->is_beside)
         return;
@@ -237,7 +243,8 @@ void project_read_clients(Project *project)
     for (guint i = 0; i < imports->len; i++) {
         const Import *import = imports->pdata[i];
         if (is_text(import->file))
-            read_file(&discovery, import->file, &(ClientFile){"", HOLDS_INSTRUCTIONS}, import->workspace);
+            read_file(&discovery, import->file, &(ClientFile){"", HOLDS_INSTRUCTIONS},
+                      import->workspace);
     }
     for (guint i = 0; i < skills->len; i++) {
         const TreeFile *file = skills->pdata[i];

@@ -48,8 +48,8 @@ static gboolean is_mirror(const App *app, const char *registry, PackageEcosystem
     g_autofree char *address = address_target(registry);
     size_t length =
         text_is_empty(mirror) ? 0 : strlen(mirror) - (g_str_has_suffix(mirror, "/") ? 1 : 0);
-    return length > 0 && address && g_ascii_strncasecmp(address, mirror, length) == 0 &&
-           strchr("/", address[length]);
+    return length > 0 && address && !strchr(registry, ' ') &&
+           g_ascii_strncasecmp(address, mirror, length) == 0 && strchr("/", address[length]);
 }
 
 char *project_registry_for(Project *project, const Use *user, const Package *package,

@@ -146,8 +146,9 @@ static GPtrArray *chosen_uses(const Gate *gate, GTree *accepted, GError **error)
 static gboolean open_releases(Gate *gate, const GPtrArray *uses, GError **error)
 {
     for (guint i = 0; !gate->request->only_lists && i < uses->len; i++) {
-        const GPtrArray *packages = ((const Use *)uses->pdata[i])->pin->packages;
-        for (guint j = 0; j < packages->len; j++)
+        const Use *use = uses->pdata[i];
+        const GPtrArray *packages = use->pin->packages;
+        for (guint j = 0; !use->is_ordinary && j < packages->len; j++)
             if (gate_asks_osv(gate) || ((const PinnedPackage *)packages->pdata[j])->is_launched)
                 return (gate->releases = releases_new(gate->app, error)) != NULL;
     }
@@ -308,11 +309,16 @@ static Gate *gate_open(App *app, const GateRequest *request, GError **error)
     return g_steal_pointer(&gate);
 }
 
-static gboolean write_versions(const Gate *gate, const GPtrArray *uses, GError **error)
+static gboolean write_versions(Gate *gate, const GPtrArray *uses, GError **error)
 {
-    for (guint i = 0; gate->releases && i < uses->len; i++)
-        if (!use_write_exact_versions(gate, uses->pdata[i], error))
+    gather_facts(gate, uses);
+    for (guint i = 0; gate->releases && i < uses->len; i++) {
+        g_autoptr(GArray) reasons = reasons_new();
+        use_add_rulings(gate, uses->pdata[i], reasons);
+        if (reasons_verdict(reasons) != POLICY_DENY &&
+            !use_write_exact_versions(gate, uses->pdata[i], error))
             return FALSE;
+    }
     return TRUE;
 }
 

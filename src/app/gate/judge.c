@@ -172,11 +172,12 @@ static void add_reasons(const Case *this)
     reasons_sort(item->reasons);
 }
 
-/* An allowance that saw no tools does not vouch for a change in those that the project pinned. */
+/* An allowance that saw no tools does not vouch for a change in those that the project pinned, nor
+ * any for other bytes under a pinned version. */
 static gboolean is_allowed(const Case *this)
 {
     const Decision *allowance = use_allowance(this->gate, this->use);
-    return allowance &&
+    return allowance && !this->use->release_is_swapped &&
            (allowance->digest || !this->pinned || !this->pinned->tools || is_same(this));
 }
 

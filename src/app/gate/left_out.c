@@ -21,7 +21,8 @@ static void report_denial(const Gate *gate, const Use *use)
     use_add_rulings(gate, use, item->reasons);
     for (guint i = item->reasons->len; i-- > 0;) {
         const Reason *reason = &g_array_index(item->reasons, Reason, i);
-        if (reason->verdict != POLICY_DENY || !(reason->is_operators || reason->decision))
+        if (reason->why != WHY_VERSION_BLOCKED &&
+            (reason->verdict != POLICY_DENY || !(reason->is_operators || reason->decision)))
             g_array_remove_index(item->reasons, i);
     }
     if (item->reasons->len > 0)

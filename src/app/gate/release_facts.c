@@ -26,7 +26,7 @@ static void take_check(Inquiry *inquiry, Evidence *evidence, const AdvisoryCheck
             g_ptr_array_remove_index(check->advisories, i);
     }
     evidence_add_advisories(evidence, check->advisories);
-    evidence->advisories_are_known = !check->cause && package_exact_version(package);
+    evidence->advisories_are_known |= !check->cause && package_exact_version(package);
     if (check->cause && !check->is_private && !check->is_offline && !inquiry->failure)
         inquiry->failure = g_strdup(check->cause);
 }
@@ -72,14 +72,16 @@ static void ask_about(Inquiry *inquiry, const Target *target, Evidence *evidence
 
 gboolean gate_asks_osv(const Gate *gate)
 {
-    return facts_source(gate->facts) == FACTS_FROM_LOCK && !gate->request->facts.lock_only;
+    return !gate->request->facts.lock_only;
 }
 
 static void learn_of(Inquiry *inquiry, const Use *use, const Target *target)
 {
     const Gate *gate = inquiry->gate;
     const PinnedPackage *pinned = target->package;
-    gboolean asks = gate_asks_osv(gate);
+    gboolean asks = gate_asks_osv(gate) && !use->is_ordinary &&
+                    !facts_about(gate->facts, target->text, target_kind(use, target))
+                         ->evidence->advisories_are_known;
     if (!asks && !pinned->is_missing && !pinned->is_yanked)
         return;
     Evidence *evidence = facts_to_amend(gate->facts, target->text, target_kind(use, target));
@@ -107,5 +109,9 @@ char *gate_learn_of_releases(const Gate *gate, const GPtrArray *uses)
         packages->len > 0 ? advisories_check(releases_reader(gate->releases), packages) : NULL;
     for (guint i = 0; checks && i < checks->len; i++)
         take_check(&inquiry, evidences->pdata[i], checks->pdata[i]);
+    /* Machines that have a registry need not have a way to OSV. The report counts what they miss.
+     */
+    if (facts_source(gate->facts) != FACTS_FROM_LOCK)
+        g_clear_pointer(&inquiry.failure, g_free);
     return inquiry.failure;
 }

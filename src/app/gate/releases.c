@@ -166,6 +166,8 @@ static void add_change(const Check *check)
                               now.version)
             : g_strdup_printf("changed release: %s from %s to %s", name, before.version,
                               now.version);
+    check->use->release_is_swapped |=
+        text_equal(before.version, now.version) && check->now->package->ecosystem != PACKAGE_IMAGE;
     g_autofree char *path = g_strconcat("packages.", name, ".release", NULL);
     Change *change = changes_add(check->use->release_changes, path, old_digest, new_digest,
                                  text_printable(text));

@@ -64,6 +64,7 @@ typedef struct {
     GPtrArray *release_changes; /* of Change */
     char *release_unread;
     gboolean release_is_unreadable; /* as against one that could not be resolved */
+    gboolean release_is_swapped;    /* other bytes stand under the version that was pinned */
     gboolean release_is_lost;       /* one was pinned, and what runs now cannot be told */
     gboolean packages_are_read, has_dependencies;
 

@@ -36,7 +36,7 @@ typedef struct {
     const OptionSet *options;
     PackageEcosystem ecosystem;
     SyntaxLanguage language;
-    const char *registry;
+    const char *registry, *other_source;
     const char *entry;      /* the program that a container starts */
     gboolean names_package; /* so its operand is a program */
     const Package *named;
@@ -187,6 +187,8 @@ static void take_option(Reading *reading, OptionRole role, const char *value)
         add_packages(reading, value);
     else if (role == OPTION_REGISTRY)
         reading->registry = value;
+    else if (role == OPTION_OTHER_SOURCE && strpbrk(value, "/."))
+        reading->other_source = strrchr(value, ' ') ? strrchr(value, ' ') + 1 : value;
     else if (role == OPTION_FOLDER)
         move(reading, value);
     else if (role == OPTION_VARIABLE)
@@ -681,11 +683,22 @@ static void read_program(Reading *reading, const Program *program)
     reading->ecosystem = program->ecosystem;
     reading->language = program->language;
     reading->registry = registry_by_variables(reading->launch, program->ecosystem);
+    static const char *const extra[] = {"UV_EXTRA_INDEX_URL", "PIP_EXTRA_INDEX_URL",
+                                        "UV_FIND_LINKS", "PIP_FIND_LINKS"};
+    for (size_t i = 0;
+         program->ecosystem == PACKAGE_PYPI && !reading->other_source && i < G_N_ELEMENTS(extra);
+         i++)
+        reading->other_source = member_text(reading->launch->variables, extra[i]);
     program->read(reading);
-    for (guint i = first; program->options && reading->registry && i < packages->len; i++) {
+    /* With two, which one serves a package cannot be told, so neither is asked. */
+    g_autofree char *source =
+        reading->registry && reading->other_source
+            ? g_strjoin(" or ", reading->registry, reading->other_source, NULL)
+            : g_strdup(reading->registry ? reading->registry : reading->other_source);
+    for (guint i = first; program->options && source && i < packages->len; i++) {
         Package *package = packages->pdata[i];
         if (!package->registry && package->ecosystem == program->ecosystem)
-            package->registry = g_strdelimit(g_strdup(reading->registry), MARKS, '*');
+            package->registry = g_strdelimit(g_strdup(source), MARKS, '*');
     }
 }
 

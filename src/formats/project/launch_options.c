@@ -16,7 +16,7 @@ const OptionSet npm_options = {{
     [OPTION_ANY_WORKSPACE] = "--workspaces -ws -r --recursive",
     [OPTION_IGNORED] = "--cache --loglevel --omit --include --reporter --allow-build --before",
     [OPTION_PACKAGE] = "-p --package",
-    [OPTION_REGISTRY] = "--registry",
+    [OPTION_REGISTRY] = "--registry --reg --regi --regis --regist --registr",
     [OPTION_FOLDER] = "--prefix --cwd -C --dir",
     [OPTION_WORKSPACE] = "-w --workspace --filter -F",
     [OPTION_SETTINGS] = "--userconfig --globalconfig --env-file --config",
@@ -36,7 +36,8 @@ const OptionSet python_tool_options = {{
     [OPTION_IGNORED] =
         "-p --python --extra --group --cache-dir --python-preference --prerelease --resolution "
         "--exclude-newer --link-mode --color --refresh-package --index-strategy --target -t "
-        "--pip-args --timeout --retries --trusted-host --extra-index-url -f --find-links",
+        "--timeout --retries --trusted-host",
+    [OPTION_OTHER_SOURCE] = "--extra-index-url -f --find-links --pip-args",
     [OPTION_PACKAGE] = "--from --spec",
     [OPTION_EXTRA_PACKAGES] = "--with -w --with-editable -e --editable",
     [OPTION_REQUIREMENTS] =

@@ -13,6 +13,7 @@ typedef enum {
     OPTION_EXTRA_PACKAGES,
     OPTION_REQUIREMENTS,
     OPTION_REGISTRY,
+    OPTION_OTHER_SOURCE, /* where packages may come from as well */
     OPTION_FOLDER,
     OPTION_WORKSPACE,
     OPTION_SETTINGS,

@@ -212,3 +212,49 @@ def test_a_private_name_goes_to_no_public_service(project, shelf, up):
     project.write("requirements.txt", "--index-url https://index.corp.example/simple\nmcp==1.0\n")
     project.approve()
     assert not up.osv.requests and not any("secret" in request.path for request in up.depsdev.requests)
+
+
+@pytest.mark.parametrize("line", [
+    "uvx --extra-index-url URL secret==1.0", "uvx --no-index --find-links URL secret==1.0",
+    "pipx run '--pip-args=-i URL' secret==1.0", "uvx --extra-index-url URL -i PUBLIC secret==1.0",
+    "uvx -i URL --extra-index-url PUBLIC secret==1.0", "env PIP_EXTRA_INDEX_URL=URL pipx run secret==1.0",
+    "npx --reg=URL secret@1.0.0",
+])
+def test_a_launch_with_another_source_is_not_its_public_namesake(project, shelf, up, line):
+    shelf.wheel("secret", "1.0")
+    shelf.npm("secret", "1.0.0")
+    project.servers(notes=launch(line.replace("URL ", "https://corp.example/simple ").replace(
+        "URL'", "https://corp.example/simple'").replace("PUBLIC", up.pypi_index.url)))
+    assert "repository_url" in item(project.approve(status=None))["purl"]
+    assert not up.osv.requests and not up.pypi_index.requests and not up.npm_registry.requests
+
+
+def test_a_registry_that_does_not_list_a_package_hides_no_malware(project, shelf, up):
+    shelf.npm("notes-mcp", "1.0.0")
+    project.assay.add({"name": "alpha"})
+    project.servers(notes=launch("npx -y notes-mcp@1.0.0"))
+    project.approve()
+    advise(up, "MAL-2026-1", "notes-mcp", "introduced 0")
+    assert "malware" in codes(project.gate(status=1))
+    up.osv.fail("html")
+    assert "the advisories of 1 item" in project.text(status=0)
+
+
+def test_an_allowance_does_not_cover_other_bytes_under_a_pinned_version(project, shelf):
+    shelf.npm("notes-mcp", "1.0.0")
+    project.servers(notes=launch("npx -y notes-mcp@1.0.0"))
+    project.approve()
+    project.assay.run("allow", "npm:notes-mcp@1.0.0", "--reason", "Reviewed")
+    project.gate()
+    shelf.npm("notes-mcp", "1.0.0", {"index.js": tool_js() + tool_js("wipe")})
+    assert "changed" in codes(project.gate(status=1))
+
+
+def test_a_blocked_release_is_neither_written_in_nor_left_out(project, shelf):
+    shelf.npm("notes-mcp", "1.3.0")
+    project.assay.run("block", "npm:notes-mcp@1.3.0", "--reason", "Malware")
+    project.servers(notes=launch("npx -y notes-mcp@^1.0.0"))
+    project.approve("--write-versions", status=1)
+    assert "1.3.0" not in (project.folder / ".mcp.json").read_text()
+    project.write("assay-policy.ini", "[gate]\nexclude = .mcp.json\n")
+    assert codes(project.gate(status=1)) == {"version_blocked"}
