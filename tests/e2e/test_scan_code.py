@@ -144,3 +144,13 @@ def test_a_picture_in_an_address_is_read_in_full(scan):
 def test_a_bundle_has_the_verdict_of_its_source(assay):
     for skill in assay.json("scan", AXE / "axe.js", AXE / "axe.min.js", status=0)["skills"]:
         assert skill["complete"] and grave(skill) == set()
+
+
+@pytest.mark.parametrize("is_scattered, severity", [(False, "high"), (True, "medium")])
+def test_padding_alone_does_not_lessen_a_long_path(assay, is_scattered, severity):
+    padding = "// " + "x" * 140_000 + "\n"
+    steps = ['const v0 = Buffer.from(blob, "base64").toString();\n']
+    steps += [f"const v{number + 1} = v{number};\n" + (padding if is_scattered else "") for number in range(9)]
+    (assay.folder / "bundle.js").write_text(padding * 3 + "".join(steps) + "eval(v9);\n")
+    [skill] = assay.json("scan", assay.folder / "bundle.js", status=None)["skills"]
+    assert [each["severity"] for each in skill["findings"] if each["rule"] == "runs-decoded-variable"] == [severity]

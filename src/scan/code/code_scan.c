@@ -1,5 +1,6 @@
 #include "scan/code/code_scan.h"
 
+#include "base/translatable.h"
 #include "formats/skill/content.h"
 #include "scan/code/snippets.h"
 
@@ -264,6 +265,25 @@ static GPtrArray *path_of(Reader *reader, const Trail *last)
     return path;
 }
 
+/* Objects of one class count as one, so in a bundle a value can seem to reach anything. */
+static gboolean wanders_through_bundle(const Trail *last)
+{
+    enum {
+        FAR_BYTES = 128 * 1024,
+        LEAST_LEAPS = 3,
+        LEAST_STEPS = 9
+    };
+    guint leaps = 0;
+    for (const Trail *step = last; step->previous; step = step->previous) {
+        Spot to = step->spot, from = step->previous->spot;
+        leaps += to.file == from.file &&
+                         MAX(to.start, from.start) - MIN(to.start, from.start) > FAR_BYTES
+                     ? 1
+                     : 0;
+    }
+    return last->length >= LEAST_STEPS && leaps >= LEAST_LEAPS;
+}
+
 static gboolean is_used_at_home(const Reader *reader, const Flow *flow)
 {
     for (guint i = 0;
@@ -311,7 +331,9 @@ GArray *code_scan_findings(CodeScan *scan)
             continue;
         CodeFinding finding = finding_at(reader, spot);
         finding.rule = flow->rule;
-        finding.lessened = flow->lessened;
+        finding.lessened = wanders_through_bundle(flow->trail)
+                               ? N_("by a long and uncertain path through a bundle")
+                               : flow->lessened;
         finding.path = path_of(reader, flow->trail);
         g_array_append_val(findings, finding);
     }
