@@ -17,21 +17,17 @@ typedef enum {
 Family family_of(SyntaxLanguage language);
 
 /* docs/code.md says what each means. */
-#define EFFECTS(X)                                                                                 \
-    X(none)                                                                                        \
-    X(request)                                                                                     \
-    X(client)                                                                                      \
-    X(connect)                                                                                     \
-    X(transmit)                                                                                    \
-    X(authorise)                                                                                   \
-    X(lookup) X(save) X(upload) X(contact) X(evaluate) X(deserialise) X(shell) X(spawn)            \
-        X(interpret) X(include) X(wrap) X(duplicate) X(open) X(create) X(read) X(search) X(write)  \
-            X(put) X(pipe) X(pack) X(copy) X(delete) X(list) X(permit) X(schedule) X(verify)       \
-                X(temporary) X(constant) X(environment) X(variable) X(personal) X(machine)         \
-                    X(secret) X(settings) X(input) X(print) X(import) X(member) X(keep) X(test)    \
-                        X(drop) X(carry) X(same) X(parse) X(encode) X(decode) X(path) X(format)    \
-                            X(replace) X(join) X(split) X(reverse) X(characters) X(entries)        \
-                                X(promise) X(apply)
+// clang-format off
+#define EFFECTS(X) \
+    X(none) X(request) X(client) X(connect) X(transmit) X(authorise) X(lookup) X(save) X(upload) \
+    X(contact) X(evaluate) X(deserialise) X(shell) X(spawn) X(interpret) X(include) X(wrap) \
+    X(duplicate) X(open) X(create) X(read) X(search) X(write) X(put) X(pipe) X(pack) X(copy) \
+    X(delete) X(list) X(permit) X(schedule) X(verify) X(temporary) X(constant) X(environment) \
+    X(variable) X(personal) X(machine) X(secret) X(settings) X(input) X(print) X(import) \
+    X(member) X(keep) X(test) X(drop) X(carry) X(same) X(parse) X(encode) X(decode) X(path) \
+    X(format) X(replace) X(join) X(split) X(reverse) X(characters) X(entries) X(promise) \
+    X(apply)
+// clang-format on
 
 typedef enum {
 #define EFFECT_CONSTANT(name) EFFECT_##name,
