@@ -4,6 +4,7 @@ sources = files(
   'server_versions.c', 'signal_fold.c', 'standing.c', 'summary.c', 'tested.c', 'trust.c',
   'battery/auth_method.c', 'battery/checks.c', 'battery/verification.c',
   'decisions/apply.c', 'decisions/decision.c', 'decisions/naming.c',
+  'decisions/apply.c', 'decisions/decision.c', 'decisions/newer.c',
   'gate/acceptance.c', 'gate/kind.c', 'gate/passages.c', 'gate/pin.c', 'gate/pin_difference.c',
   'gate/two_policies.c',
   'heat/eligibility.c', 'heat/heat.c', 'heat/heat_axis.c', 'heat/mention.c', 'heat/package.c',

@@ -12,9 +12,25 @@ const char *target_kind(const Use *use, const Target *target)
                                                                    : NULL;
 }
 
+/* An inventory resolves no release, so its targets lack the launch's range. The package as it is
+ * launched, or NULL when the target says all. The caller frees. */
+static Package *unresolved_package(const Gate *gate, const Target *target)
+{
+    const PinnedPackage *pinned = target->package;
+    if (!gate->request->only_lists || !pinned || !pinned->is_launched ||
+        pinned->package->ecosystem == PACKAGE_IMAGE || package_is_fetched_directly(pinned->package))
+        return NULL;
+    Package *package = package_copy(pinned->package);
+    if (target->role == TARGET_NAMESAKE)
+        g_clear_pointer(&package->registry, g_free);
+    return package;
+}
+
 static const Fact *fact_of(const Gate *gate, const Use *use, const Target *target)
 {
-    return facts_about(gate->facts, target->text, target_kind(use, target));
+    g_autoptr(Package) package = unresolved_package(gate, target);
+    g_autofree char *asked = package ? package_purl_as_asked(package) : NULL;
+    return facts_about(gate->facts, asked ? asked : target->text, target_kind(use, target));
 }
 
 static gboolean is_decided(const Gate *gate, const Evidence *evidence)

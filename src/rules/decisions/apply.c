@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/translatable.h"
 #include "record/version.h"
+#include "rules/decisions/newer.h"
 
 #include <string.h>
 
@@ -91,17 +92,28 @@ const char *evidence_subject_digest(const Evidence *evidence)
     return was_listed ? evidence->tools_digest : NULL;
 }
 
+/* A tag or a range may have moved on since its release was last read. */
+static Overlap name_overlap(const Naming *scope, const Naming *name, const Evidence *evidence)
+{
+    Overlap overlap = naming_overlap(scope, name);
+    const Naming *asked = namings_find(evidence->asked, name->key);
+    return overlap == OVERLAP_NONE && asked && name->versions &&
+                   naming_reaches_newer(scope, asked, name->versions)
+               ? OVERLAP_POSSIBLE
+               : overlap;
+}
+
 /* A block of some versions says nothing of the entry's other names. */
-static Overlap block_overlap(const Decision *block, const GArray *names, const GArray *others)
+static Overlap block_overlap(const Decision *block, const GArray *names, const Evidence *evidence)
 {
     Overlap most = OVERLAP_NONE;
     for (guint i = 0; i < block->scopes->len; i++) {
         const Naming *scope = naming_at(block->scopes, i);
-        if (!scope->versions && namings_find(others, scope->key))
+        if (!scope->versions && namings_find(evidence->names, scope->key))
             return OVERLAP_CERTAIN;
         for (guint j = 0; j < names->len; j++)
             if (text_equal(naming_at(names, j)->key, scope->key))
-                most = MAX(most, naming_overlap(scope, naming_at(names, j)));
+                most = MAX(most, name_overlap(scope, naming_at(names, j), evidence));
     }
     return most;
 }
@@ -305,7 +317,7 @@ static void apply_all(const Judging *judging, const GPtrArray *decisions, const 
     for (guint i = 0; i < decisions->len; i++) {
         const Decision *decision = decisions->pdata[i];
         Overlap overlap = decision->is_block && judging->now < decision->expires_at
-                              ? block_overlap(decision, names, judging->evidence->names)
+                              ? block_overlap(decision, names, judging->evidence)
                               : OVERLAP_NONE;
         found = overlap > most ? decision : found;
         most = MAX(most, overlap);

@@ -1,0 +1,3 @@
+from releases.conftest import shelf, up
+
+__all__ = ["shelf", "up"]
