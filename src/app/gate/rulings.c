@@ -1,5 +1,6 @@
 #include "app/gate/rulings.h"
 
+#include "app/company/user_source.h"
 #include "base/text.h"
 #include "rules/decisions/apply.h"
 #include "rules/gate/two_policies.h"
@@ -10,6 +11,12 @@ const char *target_kind(const Use *use, const Target *target)
 {
     return target->role == TARGET_OWN && use->kind != ITEM_PACKAGE ? item_kinds[use->kind].listed_as
                                                                    : NULL;
+}
+
+static gboolean is_decided(const Gate *gate, const Evidence *evidence)
+{
+    g_autoptr(GPtrArray) decisions = decisions_bearing_on(facts_decisions(gate->facts), evidence);
+    return decisions->len > 0;
 }
 
 /* An inventory resolves no release, so its targets lack the launch's range. The package as it is
@@ -26,17 +33,31 @@ static Package *unresolved_package(const Gate *gate, const Target *target)
     return package;
 }
 
+/* The fact of a package that the user's own configuration takes from a private registry, or NULL.
+ */
+static const Fact *private_fact(const Gate *gate, const Use *use, const Target *target)
+{
+    g_autoptr(Package) package =
+        target->role == TARGET_NAMESAKE ? NULL : unresolved_package(gate, target);
+    gboolean may_be_public = FALSE;
+    g_autoptr(Package) placed =
+        package ? package_from_user_source(gate->app, package, &may_be_public) : NULL;
+    g_autofree char *asked = placed ? package_purl_as_asked(placed) : NULL;
+    const Fact *fact = asked ? facts_about(gate->facts, asked, target_kind(use, target)) : NULL;
+    return fact && (!may_be_public || fact->evidence->presence >= PRESENCE_PUBLIC ||
+                    is_decided(gate, fact->evidence))
+               ? fact
+               : NULL;
+}
+
 static const Fact *fact_of(const Gate *gate, const Use *use, const Target *target)
 {
+    const Fact *private = private_fact(gate, use, target);
+    if (private)
+        return private;
     g_autoptr(Package) package = unresolved_package(gate, target);
     g_autofree char *asked = package ? package_purl_as_asked(package) : NULL;
     return facts_about(gate->facts, asked ? asked : target->text, target_kind(use, target));
-}
-
-static gboolean is_decided(const Gate *gate, const Evidence *evidence)
-{
-    g_autoptr(GPtrArray) decisions = decisions_bearing_on(facts_decisions(gate->facts), evidence);
-    return decisions->len > 0;
 }
 
 static gboolean has_malware(const Evidence *evidence)
@@ -205,10 +226,30 @@ static void add_target_reasons(const Gate *gate, const Use *use, const Target *t
     }
 }
 
+/* A block of the bare name holds even against an allowance of the private one, as in the guard. */
+static void add_bare_name_reasons(const Gate *gate, const Use *use, const Target *target,
+                                  GArray *reasons)
+{
+    Target bare = {TARGET_NAMESAKE, target->text, target->name, target->package};
+    g_autoptr(GArray) found = target_reasons(gate, use, &bare);
+    for (guint i = 0; i < found->len; i++) {
+        const Reason *reason = &g_array_index(found, Reason, i);
+        if (reason->why == WHY_BLOCKED || reason->why == WHY_VERSION_BLOCKED)
+            add_about_target(reasons, reason, &bare);
+        if (reason->why == WHY_BLOCKED)
+            return;
+    }
+    add_target_reasons(gate, use, &bare, reasons);
+}
+
 void use_add_rulings(const Gate *gate, const Use *use, GArray *reasons)
 {
     add_own_reasons(gate, use, reasons);
-    for (guint i = 0; i < use->targets->len; i++)
-        if (use->targets->pdata[i] != use_own_target(use))
-            add_target_reasons(gate, use, use->targets->pdata[i], reasons);
+    for (guint i = 0; i < use->targets->len; i++) {
+        const Target *target = use->targets->pdata[i];
+        if (target != use_own_target(use))
+            add_target_reasons(gate, use, target, reasons);
+        if (private_fact(gate, use, target))
+            add_bare_name_reasons(gate, use, target, reasons);
+    }
 }

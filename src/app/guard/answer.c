@@ -5,19 +5,24 @@
 #include "app/register/history.h"
 #include "base/text.h"
 #include "formats/attestation/keyring.h"
-#include "rules/decisions/decision.h"
+#include "rules/decisions/apply.h"
 
-/* A poisoned tool is withheld, and the others go on working. */
+/* A poisoned tool is withheld, and the others go on working. The lack of an allowance is given
+ * last, since another spelling's allowance may make up for it. */
 static const Reason *refusing_reason(const Ruling *ruling)
 {
+    const Reason *unallowed = NULL;
     for (guint i = 0; i < ruling->reasons->len; i++) {
         const Reason *reason = &g_array_index(ruling->reasons, Reason, i);
         gboolean is_of_tools = reason->why == WHY_TIER_DANGEROUS ||
                                (reason->why == WHY_FINDING_CRITICAL && !reason->is_required);
-        if ((reason->verdict == POLICY_DENY && !is_of_tools) || reason->why == WHY_VERSION_BLOCKED)
+        if (reason->verdict == POLICY_DENY && reason->why == WHY_NOT_ALLOWED)
+            unallowed = reason;
+        else if ((reason->verdict == POLICY_DENY && !is_of_tools) ||
+                 reason->why == WHY_VERSION_BLOCKED)
             return reason;
     }
-    return NULL;
+    return unallowed;
 }
 
 /* An allowance that has fallen behind still says which tools were approved. */
@@ -70,6 +75,11 @@ json_t *guard_answer(App *app, const char *target, GError **error)
     g_autoptr(json_t) answer = json_pack(
         "{s:s, s:o, s:o, s:s?}", "target", target, "issued_at", json_instant(context.now),
         "expires_at", json_instant(expires_at), "refusal", refusal ? refusal->message : NULL);
+    g_autoptr(GPtrArray) decisions = decisions_bearing_on(policy->decisions, match->evidence);
+    member_set_text(answer, "code", refusal ? why_definitions[refusal->why].code : NULL);
+    member_set(answer, "is_allowed", json_boolean(ruling->allowance));
+    member_set(answer, "is_known",
+               json_boolean(decisions->len > 0 || match->evidence->presence >= PRESENCE_PUBLIC));
     return add_approved_list(app, allowance, answer, error) ? g_steal_pointer(&answer) : NULL;
 }
 

@@ -5,8 +5,9 @@
 
 #define PREDICATE_GUARD "urn:assay:attestation:guard:v1"
 
-/* {target, issued_at, expires_at, refusal, list, accepted}. `refusal` says why it must not run, or
- * is null. `list` is the {tools, instructions} that an allowance saw, or null, and `accepted` the
+/* {target, issued_at, expires_at, refusal, code, is_allowed, is_known, list, accepted}. `refusal`
+ * and its `code` say why it must not run, or are null. It is known if it has an entry or a
+ * decision. `list` is the {tools, instructions} that an allowance saw, or null, and `accepted` the
  * scan rules that it accepted. */
 MUST_CHECK json_t *guard_answer(App *app, const char *target, GError **error);
 

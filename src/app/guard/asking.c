@@ -3,6 +3,7 @@
 #include "app/company/remote.h"
 #include "app/guard/answer.h"
 #include "app/guard/memory.h"
+#include "app/guard/spellings.h"
 #include "base/text.h"
 #include "base/wait.h"
 
@@ -14,9 +15,10 @@
 static json_t *ask_remote(const App *app, const GuardQuestion *question, GError **error)
 {
     g_autoptr(json_t) answers = json_pack("{s:s}", "", digest_text(question->registry).hex);
+    g_autoptr(json_t) targets = spellings_targets(question->spellings);
     json_t *target;
     size_t i;
-    json_array_foreach(question->targets, i, target) {
+    json_array_foreach(targets, i, target) {
         const char *text = json_string_value(target);
         g_autoptr(GString) path = g_string_new("/v1/guard");
         url_add_parameter(path, "target", text);
@@ -37,19 +39,22 @@ static json_t *open_answers(const App *app, const GuardQuestion *question, const
     if (!text_equal(member_text(sealed, ""), digest_text(question->registry).hex))
         return NULL;
     g_autoptr(json_t) answers = json_array();
+    g_autoptr(json_t) targets = spellings_targets(question->spellings);
     gboolean has_expired = FALSE, is_refused = FALSE;
     json_t *target;
     size_t i;
-    json_array_foreach(question->targets, i, target) {
+    json_array_foreach(targets, i, target) {
         const char *text = json_string_value(target);
         json_t *answer = guard_answer_open(member_get(sealed, text), question->pinned, text, NULL);
         if (!answer)
             return NULL;
         json_array_append_new(answers, answer);
         has_expired |= member_instant(answer, "expires_at") <= app_now(app);
-        is_refused |= member_get(answer, "refusal") != NULL;
     }
-    return is_refused || !has_expired ? g_steal_pointer(&answers) : NULL;
+    g_autoptr(json_t) chosen = spellings_choose(question->spellings, answers);
+    for (i = 0; i < json_array_size(chosen); i++)
+        is_refused |= member_get(json_array_get(chosen, i), "refusal") != NULL;
+    return is_refused || !has_expired ? g_steal_pointer(&chosen) : NULL;
 }
 
 static json_t *remote_answers(const App *app, const GuardQuestion *question, GError **error)
@@ -82,13 +87,14 @@ static json_t *local_answers(App *app, const GuardQuestion *question, GError **e
         return error_code(cause) == ERROR_NOT_FOUND
                    ? g_steal_pointer(&answers)
                    : fail_null(error, ERROR_UNAVAILABLE, "%s", cause->message);
-    for (size_t i = 0; answers && i < json_array_size(question->targets); i++) {
-        const char *target = json_string_value(json_array_get(question->targets, i));
+    g_autoptr(json_t) targets = spellings_targets(question->spellings);
+    for (size_t i = 0; answers && i < json_array_size(targets); i++) {
+        const char *target = json_string_value(json_array_get(targets, i));
         if (json_array_append_new(answers, guard_answer(app, target, error)) != 0)
             g_clear_pointer(&answers, json_decref);
     }
     g_clear_pointer(&app->store, store_close);
-    return g_steal_pointer(&answers);
+    return answers ? spellings_choose(question->spellings, answers) : NULL;
 }
 
 static Approval *first_approval(const App *app, const GuardQuestion *question, const json_t *answer,

@@ -5,11 +5,11 @@
 
 /* Everything is borrowed. */
 typedef struct {
-    const char *id;        /* the server's */
-    const char *registry;  /* NULL for the data folder's, if it has one */
-    const json_t *pinned;  /* PEM texts; may be empty */
-    const json_t *targets; /* what the command runs, the server itself first */
-    const Approval *given; /* by a file or the lock, which comes before the registry's; or NULL */
+    const char *id;          /* the server's */
+    const char *registry;    /* NULL for the data folder's, if it has one */
+    const json_t *pinned;    /* PEM texts; may be empty */
+    const GArray *spellings; /* of Spelling: what the command runs, the server itself first */
+    const Approval *given;   /* by a file or the lock, which comes before the registry's; or NULL */
 } GuardQuestion;
 
 /* The approval as the registry leaves it. While that cannot be asked, its last signed answer serves

@@ -5,6 +5,7 @@
 #include "app/gate/own_files.h"
 #include "app/guard/memory.h"
 #include "app/guard/session.h"
+#include "app/guard/spellings.h"
 #include "base/text.h"
 #include "formats/project/configured.h"
 #include "formats/project/lock_file.h"
@@ -72,7 +73,8 @@ gboolean guard_run(App *app, const GuardRequest *request, GuardOutcome *outcome,
         return FALSE;
 
     ShortText id = guard_server_id(request->command);
-    GuardQuestion question = {id.text, request->registry, pinned, targets, given};
+    g_autoptr(GArray) spellings = spellings_of(app, targets);
+    GuardQuestion question = {id.text, request->registry, pinned, spellings, given};
     g_autoptr(Approval) approval = guard_ask(app, &question, error);
     if (!approval || (outcome->refusal = g_steal_pointer(&approval->refusal)))
         return approval != NULL;

@@ -70,10 +70,16 @@ static char *npm_value(const char *key)
     return value ? value : npm_user_value(key);
 }
 
-static char *npm_registry(const char *name)
+char *installer_scope_registry(const Package *package)
 {
+    const char *name = package->name;
     g_autofree char *scoped = g_strdup_printf("%.*s:registry", (int)strcspn(name, "/"), name);
-    char *registry = *name == '@' ? npm_value(scoped) : NULL;
+    return package->ecosystem == PACKAGE_NPM && *name == '@' ? npm_value(scoped) : NULL;
+}
+
+static char *npm_registry(const Package *package)
+{
+    char *registry = installer_scope_registry(package);
     return registry ? registry : npm_value("registry");
 }
 
@@ -132,7 +138,7 @@ static char *python_index(void)
 
 char *installer_registry(const Package *package)
 {
-    return package->ecosystem == PACKAGE_NPM    ? npm_registry(package->name)
+    return package->ecosystem == PACKAGE_NPM    ? npm_registry(package)
            : package->ecosystem == PACKAGE_PYPI ? python_index()
                                                 : NULL;
 }

@@ -7,6 +7,9 @@
  * the installer. It may hold credentials. The caller frees. */
 char *installer_registry(const Package *package);
 
+/* The same, but only if it is given for the package's npm scope. */
+char *installer_scope_registry(const Package *package);
+
 /* The value of the Authorization header that npm's user file gives for an address, or NULL. The
  * caller frees. */
 char *installer_npm_authorization(const char *registry);

@@ -4,7 +4,8 @@ import os
 
 import pytest
 
-from support.company import allow, block, is_allowed, ruling
+from support.company import allow, block, is_allowed, ruling, saved_tools
+from support.guarded import tool
 from support.projects import Project, launch
 
 
@@ -55,3 +56,56 @@ def test_a_python_launch_may_have_moved_on_too(assay, project, shelf):
     block(assay, "pypi:notes>1.2,<1.2.1")
     assert outcome(assay, project, "uvx notes") == (False, "review")
     assert outcome(assay, project, "uvx notes<=1.2") == (True, "allow")
+
+
+PRIVATE = "https://packages.corp.example/all"
+SCOPED = f"@corp:registry={PRIVATE}/\n"
+NOTES = "npx -y @corp/notes@1.0.0"
+
+
+def admit_only_allowed(assay):
+    (assay.data / "assay-policy.ini").write_text("[require]\nonly_allowed = true\n")
+
+
+@pytest.mark.parametrize("npmrc, line, name", [
+    (SCOPED, NOTES, "npm/@corp/notes"), (f"registry={PRIVATE}\n", NOTES, "npm/@corp/notes"),
+    ("", "uvx notes==1.0.0", "pypi/notes"),
+])
+def test_the_users_own_registry_counts_and_a_block_of_either_spelling_holds(assay, project, up, npmrc, line, name):
+    (assay.folder / "home/.npmrc").write_text(npmrc)
+    assay.env["UV_DEFAULT_INDEX"] = PRIVATE
+    admit_only_allowed(assay)
+    assert outcome(assay, project, line) == (False, "deny")
+    allow(assay, f"pkg:{name}@1.0.0?repository_url={PRIVATE}", "--tools", saved_tools(assay, tool("add")))
+    assert outcome(assay, project, line) == (True, "allow")
+    (assay.data / "assay-policy.ini").unlink()
+    for target in (f"pkg:{name}?repository_url={PRIVATE}", f"pkg:{name}"):
+        number = block(assay, target)["number"]
+        assert outcome(assay, project, line) == (False, "deny")
+        assay.run("decisions", "undo", number, "--reason", "Mended")
+    assert not any(service.requests for service in up.services().values())
+
+
+def test_a_public_allowance_serves_a_default_registry_and_not_a_scopes_own(assay, project, shelf):
+    shelf.npm("@corp/notes", "1.0.0")
+    allow(assay, "npm:@corp/notes@1.0.0")
+    admit_only_allowed(assay)
+    for npmrc, expected in ((f"registry={PRIVATE}\n", (True, "allow")), (SCOPED, (False, "deny"))):
+        (assay.folder / "home/.npmrc").write_text(npmrc)
+        assert outcome(assay, project, NOTES) == expected
+
+
+def test_naming_another_registry_in_the_command_does_not_get_round_a_block(assay, project):
+    block(assay, "npm:notes")
+    assert outcome(assay, project, f"npx -y --registry {PRIVATE} notes@1.0.0") == (False, "deny")
+
+
+def test_a_private_packages_answer_expires_though_its_bare_name_is_refused(assay, project):
+    (assay.folder / "home/.npmrc").write_text(SCOPED)
+    assay.set("net.allow", "127.0.0.0/8")
+    admit_only_allowed(assay)
+    allow(assay, f"pkg:npm/@corp/notes@1.0.0?repository_url={PRIVATE}", "--tools", saved_tools(assay, tool("add")))
+    with assay.serve("--no-jobs") as site:
+        assert outcome(assay, project, NOTES, "--registry", site.url) == (True, "allow")
+    assay.run("guard", "--registry", site.url, "--", *NOTES.split())
+    assay.run("guard", "--registry", site.url, "--as-of", "2999-01-01", "--", *NOTES.split(), status=3)
