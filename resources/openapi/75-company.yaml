@@ -23,7 +23,7 @@ operations:
     200 application/toml: string
   GET /v1/guard:
     name: getGuardAnswer
-    about: The envelope's predicate has target, issued_at, expires_at, refusal, list and accepted.
+    about: The envelope's predicate has target, issued_at, expires_at, refusal, code, is_allowed, is_known, list and accepted.
     query: {target!: string}
     200:
       envelope: object -- DSSE

@@ -47,6 +47,8 @@ static json_t *decide(App *app, const json_t *input, gboolean is_block, GError *
         .name = member_text(input, "name"),
         .commands = member_get(input, "commands"),
     };
+    if (!is_block && !inspection_check_exists(wish.inspection, error))
+        return NULL;
     g_autoptr(json_t) made = decision_make(app, &wish, error);
     json_t *answered = made ? requests_settle_decided(app, error) : NULL;
     if (!answered)

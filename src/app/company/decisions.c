@@ -176,6 +176,12 @@ static gboolean record_decision(App *app, Decision *decision, GError **error)
     return is_recorded;
 }
 
+gboolean inspection_check_exists(const json_t *inspection, GError **error)
+{
+    return !member_is_true(inspection, "is_missing") ||
+           fail(error, ERROR_INPUT, "it cannot be allowed: %s", member_text(inspection, "cause"));
+}
+
 json_t *decision_make(App *app, const DecisionWish *wish, GError **error)
 {
     g_autoptr(Transaction) transaction = store_begin_write(app->store, error);

@@ -36,3 +36,6 @@ MUST_CHECK DecisionBook *decisions_in_force(const App *app, GError **error);
 /* The decisions, newest first, each with its `status` (in_force, expired, replaced or undone) and
  * `ended`: {row, by, at, reason} or null. The caller unrefs. */
 MUST_CHECK json_t *decisions_history(App *app, gboolean include_ended, GError **error);
+
+/* Fails if an inspection, which may be NULL, found that there is no such release. */
+MUST_CHECK gboolean inspection_check_exists(const json_t *inspection, GError **error);

@@ -257,7 +257,7 @@ static void note_adverse_reasons(const Drafting *work, const json_t *inspection)
     for (guint i = 0; i < ruling->reasons->len; i++) {
         const Reason *reason = &g_array_index(ruling->reasons, Reason, i);
         if (reason->verdict != POLICY_ALLOW && !reason_is_lack(reason) &&
-            reason->why != WHY_NOT_ALLOWED)
+            reason->why != WHY_NOT_ALLOWED && reason->why != WHY_VERSION_MISSING)
             json_array_append_new(work->decision->accepted, reason_acceptance(reason));
     }
 }

@@ -33,6 +33,18 @@ static json_t *advisories_in_brief(const GPtrArray *advisories)
     return list;
 }
 
+/* A private registry may hide a whole package from whoever lacks its credentials. */
+static gboolean shows_package(ReleaseReader *reader, const Package *package)
+{
+    g_autoptr(Package) placed = registries_place(&reader->registries, package);
+    if (!placed->registry && package->ecosystem != PACKAGE_IMAGE)
+        return TRUE;
+    g_autoptr(Package) any = package_with_version(package, NULL);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Release) release = release_resolve(reader, any, &cause);
+    return release != NULL;
+}
+
 static json_t *inspect_release(ReleaseReader *reader, const Package *package, GError **error)
 {
     g_autoptr(GError) cause = NULL;
@@ -42,8 +54,11 @@ static json_t *inspect_release(ReleaseReader *reader, const Package *package, GE
         contents ? release_rate(reader, contents, NULL, &cause) : NULL;
     if (!rating && error_code(cause) != ERROR_NOT_FOUND && error_code(cause) != ERROR_INPUT)
         return fail_null(error, ERROR_UNAVAILABLE, "%s", cause->message);
+    gboolean is_missing = !release && g_error_matches(cause, ASSAY_ERROR, ERROR_NOT_FOUND) &&
+                          shows_package(reader, package);
     if (!rating)
-        return json_pack("{s:o}", "cause", json_text(cause->message));
+        return json_pack("{s:o, s:b}", "cause", json_text(cause->message), "is_missing",
+                         is_missing);
     g_autofree char *shortfall = NULL;
     g_autoptr(AdvisoryCheck) check =
         advisories_check_release(reader, release->package, contents, &shortfall);

@@ -115,6 +115,8 @@ static gboolean add_inspection(const Invocation *call, json_t *input, GError **e
     if (!inspect_undecided(reader, net, call->arguments[0], &inspection, &cause) &&
         error_code(cause) != ERROR_UNAVAILABLE)
         return fail(error, error_code(cause), "%s", cause->message);
+    if (!inspection_check_exists(inspection, error))
+        return FALSE;
     if (member_get(inspection, "release"))
         json_object_set(input, "release", member_get(inspection, "release"));
     else if (cause || member_get(inspection, "cause"))

@@ -172,6 +172,9 @@ json_t *reason_acceptance(const Reason *reason)
  * An item without a code accepts a scan rule or an advisory, whatever its severity. */
 static gboolean accepts(const Decision *allowance, const Reason *reason)
 {
+    /* Nobody has seen what may yet be published as a version that is missing. */
+    if (reason->why == WHY_VERSION_MISSING)
+        return FALSE;
     json_t *item;
     size_t i;
     json_array_foreach(allowance->accepted, i, item) {

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from support.company import allow, block, is_allowed, ruling, saved_tools
+from support.console import Script, new_token
 from support.guarded import tool
 from support.projects import Project, launch
 
@@ -109,3 +110,21 @@ def test_a_private_packages_answer_expires_though_its_bare_name_is_refused(assay
         assert outcome(assay, project, NOTES, "--registry", site.url) == (True, "allow")
     assay.run("guard", "--registry", site.url, "--", *NOTES.split())
     assay.run("guard", "--registry", site.url, "--as-of", "2999-01-01", "--", *NOTES.split(), status=3)
+
+
+def test_a_version_that_does_not_exist_is_never_allowed(assay, shelf):
+    shelf.npm("notes-mcp", "1.2.0")
+    missing = "npm:notes-mcp@9.9.9"
+    assert "no such version" in assay.run("allow", missing, "--reason", "A slip", status=2).stderr
+    assay.run("request", missing, "--reason", "Please")
+    assay.run("refresh", status=None)
+    with assay.serve("--no-jobs") as site:
+        Script(site, new_token(assay, "robot", "--script")).act(
+            "allow", status=400, target=missing, request=1, reason="Fine")
+    assert assay.json("decisions")["decisions"] == [] and ruling(assay, missing)[0] != "allow"
+
+    for _ in range(2):
+        allow(assay, missing, "--tools", saved_tools(assay, tool("add")))
+        assay.run("refresh", status=None)
+        verdict, codes = ruling(assay, missing)
+        assert verdict == "review" and "version_missing" in codes
