@@ -94,6 +94,7 @@ schemas:
     tool_count?: $Count|null
     tools_digest?: string|null
     may_be_partial?: boolean
+    has_dangerous_code?: boolean
     rules?: [{rule: string, severity: $Severity, message: string}]
     change?: {from: string, tools: $Count, behaviour: $Count}
   Reason:

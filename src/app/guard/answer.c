@@ -7,15 +7,18 @@
 #include "formats/attestation/keyring.h"
 #include "rules/decisions/apply.h"
 
-/* A poisoned tool is withheld, and the others go on working. The lack of an allowance is given
- * last, since another spelling's allowance may make up for it. */
-static const Reason *refusing_reason(const Ruling *ruling)
+/* A poisoned tool is withheld, and the others go on working, but code cannot be withheld. The lack
+ * of an allowance is given last, since another spelling's allowance may make up for it. */
+static const Reason *refusing_reason(const Ruling *ruling, const LookupMatch *match)
 {
+    const json_t *reading = member_get(member_get(match->document, "release"), "reading");
+    gboolean may_be_of_tools = !member_is_true(reading, "has_dangerous_code");
     const Reason *unallowed = NULL;
     for (guint i = 0; i < ruling->reasons->len; i++) {
         const Reason *reason = &g_array_index(ruling->reasons, Reason, i);
-        gboolean is_of_tools = reason->why == WHY_TIER_DANGEROUS ||
-                               (reason->why == WHY_FINDING_CRITICAL && !reason->is_required);
+        gboolean is_of_tools =
+            may_be_of_tools && (reason->why == WHY_TIER_DANGEROUS ||
+                                (reason->why == WHY_FINDING_CRITICAL && !reason->is_required));
         if (reason->verdict == POLICY_DENY && reason->why == WHY_NOT_ALLOWED)
             unallowed = reason;
         else if ((reason->verdict == POLICY_DENY && !is_of_tools) ||
@@ -66,7 +69,7 @@ json_t *guard_answer(App *app, const char *target, GError **error)
         return NULL;
     g_autoptr(Ruling) ruling =
         policy_rule(policy, &(PolicySubject){match->evidence, KIND_MCP}, context.now);
-    const Reason *refusal = refusing_reason(ruling);
+    const Reason *refusal = refusing_reason(ruling, match);
     const Decision *allowance = allowance_in(ruling);
     Instant expires_at =
         context.now + (gint64)(settings_number(app->settings, "guard.answer_hours") * HOUR_SECONDS);

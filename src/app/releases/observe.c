@@ -70,7 +70,38 @@ static ReleaseContents *read_once(ReleaseReader *reader, const Release *release,
     return contents;
 }
 
-static void describe_rating(json_t *body, const ReleaseRating *rating)
+static gboolean is_same_text(const Finding *of_code, const json_t *of_tool)
+{
+    const char *excerpt = member_text(of_tool, "excerpt");
+    if (!excerpt || !of_code->excerpt || !text_equal(of_code->rule, member_text(of_tool, "rule")))
+        return FALSE;
+    /* The two excerpts are cut at different places. */
+    g_autofree char *middle = g_strndup(excerpt + strlen(excerpt) / 4, strlen(excerpt) / 2);
+    return *middle && strstr(of_code->excerpt, middle);
+}
+
+/* A poisoned description is found in the source too, so each of the tools' findings explains one
+ * of the code's. */
+static gboolean has_dangerous_code(const ReleaseRating *rating, const ReleaseContents *contents)
+{
+    g_autoptr(json_t) of_tools =
+        json_copy(member_get(member_get(rating->inspection, "details"), "poisoning"));
+    for (guint i = 0; i < contents->findings->len; i++) {
+        const Finding *finding = contents->findings->pdata[i];
+        if (finding->severity < SEVERITY_HIGH)
+            continue;
+        size_t twin = 0;
+        while (twin < json_array_size(of_tools) &&
+               !is_same_text(finding, json_array_get(of_tools, twin)))
+            twin++;
+        if (json_array_remove(of_tools, twin) != 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void describe_rating(json_t *body, const ReleaseRating *rating,
+                            const ReleaseContents *contents)
 {
     g_autoptr(json_t) rated = register_rating(rating->inspection, NULL);
     const json_t *listing = member_get(rating->inspection, "listing");
@@ -80,6 +111,7 @@ static void describe_rating(json_t *body, const ReleaseRating *rating)
     member_set_text(body, "status", RELEASE_READ);
     member_set_text(body, "tools_digest", member_text(listing, "digest"));
     member_set(body, "may_be_partial", json_boolean(member_is_true(listing, "may_be_partial")));
+    member_set(body, "has_dangerous_code", json_boolean(has_dangerous_code(rating, contents)));
     member_set(body, "rules", json_or_null(member_get(listing, "rules")));
 }
 
@@ -170,7 +202,7 @@ static gboolean describe_release(json_t *observation, ReleaseReader *reader, con
     if (is_read && !rating)
         return FALSE;
     if (rating) {
-        describe_rating(body, rating);
+        describe_rating(body, rating, contents);
         g_autofree char *name =
             contents->server_name ? text_shorten(contents->server_name, 200) : NULL;
         g_autofree char *text =

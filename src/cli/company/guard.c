@@ -35,7 +35,10 @@ const Command guard_command = {
         "Put it before the server's command in a client's configuration. A new, changed or\n"
         "poisoned tool is left out of listings and cannot be called; all else passes unchanged.\n"
         "The approved list comes from --against, the lock or the registry. With none, the first\n"
-        "one is scanned and remembered. A server that the registry denies is not started: exit 1.\n"
+        "one is scanned and remembered, as it is when a package's tools were only read from "
+        "source.\n"
+        "A server that the registry denies is not started: exit 1. One that is denied only for\n"
+        "poisoned tools starts without them.\n"
         "\n"
         "  assay guard -- npx -y @acme/notes@1.2.0\n"
         "  assay guard --against tools.json -- node server.js",
