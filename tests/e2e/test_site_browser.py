@@ -14,6 +14,7 @@ from support.showcase import SERVER, SKILL, fill
 
 # An address for each route that gives a public page.
 PAGES = {
+    "/request": ["/request"],
     "/": ["/?category=Memory+%26+Knowledge"],
     "/search": ["/search?q=browser"],
     "/compare": ["/compare?ids=aider&ids=rocket"],
@@ -195,7 +196,8 @@ def test_every_public_page_is_among_those_checked(site):
     paths = site.get("/openapi.json").json()["paths"]
     pages = {path for path, methods in paths.items() if "Pages" in methods.get("get", {}).get("tags", ())}
     # A dispute's own page has a secret address, which the publisher's journey reaches.
-    assert {path for path in pages if not path.startswith(("/admin", "/disputes/"))} == set(PAGES)
+    # So has a request's, which the company's tutorial reaches.
+    assert {path for path in pages if not path.startswith(("/admin", "/disputes/", "/requests/"))} == set(PAGES)
 
 
 @pytest.mark.parametrize("language, width", [("en", 360), ("zh-Hant", 1280)])

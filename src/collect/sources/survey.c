@@ -73,6 +73,7 @@ NetResponse *survey_fetch(Survey *survey, const Quota *quota, const NetRequest *
         survey->fetcher->store ? quota_fetch(survey->fetcher, quota, &sent, &closed_until, &cause)
                                : net_fetch(survey->fetcher->net, &sent);
     survey->closed_until = MAX(survey->closed_until, closed_until);
+    g_assert(response || cause);
     if (!response)
         return survey_fail_null(error, (int)code_of_unsent(survey, cause), "%s", cause->message);
 
