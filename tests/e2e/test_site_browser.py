@@ -196,7 +196,7 @@ def test_every_public_page_is_among_those_checked(site):
     paths = site.get("/openapi.json").json()["paths"]
     pages = {path for path, methods in paths.items() if "Pages" in methods.get("get", {}).get("tags", ())}
     # A dispute's own page has a secret address, which the publisher's journey reaches.
-    # So has a request's, which the company's tutorial reaches.
+    # A request's has one too.
     assert {path for path in pages if not path.startswith(("/admin", "/disputes/", "/requests/"))} == set(PAGES)
 
 
