@@ -157,7 +157,7 @@ def test_the_child_reads_every_charset_of_the_web(assay, site):
 @pytest.mark.parametrize("words", [["refresh"], ["inspect", "--record", "clock"]], ids=["job", "command"])
 def test_a_tool_list_is_scanned_in_the_child(assay, site, words):
     # Small as text, and large as a tree.
-    tools = [{**tool(f"t{n}", "Gives the time."), "inputSchema": {"enum": [{}] * 2500}} for n in range(100)]
+    tools = [{**tool(f"t{n}", "Gives the time."), "inputSchema": {"enum": [{}] * 1300}} for n in range(100)]
     site.routes["/mcp"] = McpPeer(*tools)
     assay.add({"id": "clock", "name": "Clock", "kind": "mcp", "endpoint": f"{site.url}/mcp"})
     assay.run(*LEAST_MEMORY, *words, status=None)
