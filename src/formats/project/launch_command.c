@@ -481,6 +481,13 @@ static void read_hook_runner(Reading *reading)
     refer(reading, REFERENCE_SETTINGS, "lefthook.yml");
 }
 
+static void read_folder_runner(Reading *reading)
+{
+    for (char **word = reading->rest; *word; word++)
+        if (**word != '-')
+            refer(reading, REFERENCE_PACKAGE, *word);
+}
+
 /* eval, and cmd /c. */
 static void read_joined(Reading *reading)
 {
@@ -575,6 +582,7 @@ static const Program programs[] = {
     {"eval cmd", read_joined},
     {"run-s run-p npm-run-all npm-run-all2 concurrently", read_script_runner},
     {"docker-compose", read_compose},
+    {"run-parts", read_folder_runner},
     {"pre-commit lefthook", read_hook_runner},
     {"env exec command nohup time timeout nice sudo stdbuf setsid xargs cross-env wsl",
      read_wrapper},

@@ -192,8 +192,8 @@ gboolean value_is_plain(const char *value)
 gboolean value_may_be_password(const char *value)
 {
     if (strlen(value) < MIN_PASSWORD_LENGTH || !g_ascii_isalnum(*value) ||
-        !is_made_of(value, LETTERS G_CSET_DIGITS "_-!@#%^*+?") || !strpbrk(value, G_CSET_DIGITS) ||
-        !strpbrk(value, G_CSET_a_2_z))
+        !is_made_of(value, LETTERS G_CSET_DIGITS "_-!@#%^*+?") ||
+        !strpbrk(value, G_CSET_DIGITS "!#^") || !strpbrk(value, G_CSET_a_2_z))
         return FALSE;
     if (strpbrk(value, G_CSET_A_2_Z "!#%^+"))
         return TRUE;

@@ -38,6 +38,7 @@ static const char *const certain_patterns[] = {
     /* In an address: a password, or a token in place of a user. */
     "://[^\\s/:@<]*:\\K(?!\\d+[/?#]|<)\\S{1,200}?(?=@[^\\s@/]++(?!@))",
     "https?://\\K[^\\s/?#\\\\:<@]+:?(?=@)",
+    "\\b(?:postgres\\w*|mysql|mongodb|rediss?|amqps?)[\\w+]*://[^\\s/:@<]*:\\K\\d+[#?][^\\s@=]{1,200}(?=@)",
     /* In the connection strings of Go, Oracle and ADO. */
     "(?<![\\w/:.-])[\\w.-]{1,60}+:\\K[^\\s</]\\S{0,200}?(?=@(?:tcp|unix)\\(|@[\\w.-]+:\\d+(?:[/\\s\"']|$))",
     "\\bjdbc:oracle:\\w+:[\\w$#]+/\\K[^\\s<]\\S{0,200}?(?=@)",
@@ -46,6 +47,7 @@ static const char *const certain_patterns[] = {
     "\\b(?:sshpass +-p *|(?:mysql\\w*|mariadb)(?: [^\\n;|&]{0,200}?)? -p|mongo\\w*(?: [^\\n;|&]{0,200}?)? -p +)[\"']?\\K" SHELL_WORD,
     "\\bcurl(?: [^\\n;|&]{0,200}?)? (?:-u|--user) +[\"']?[\\w.@-]+:\\K" SHELL_WORD,
     /* By a name. */
+    "(?i)(?<!\\S)/(?:password|passwd|pwd|token|api-?key):\\K" SHELL_WORD,
     "\\$\\{" NAME ":-\\K[^}<]{1,400}(?=\\})",
     NAME "(?:\\\\*[\"'] *: *|=|: +| = (?=[\"']|\\S+(?m:$)))" VALUE,
     "(?<!\\S)(?=-)" NAME " +(?!-)" VALUE,

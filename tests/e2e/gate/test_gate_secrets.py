@@ -43,6 +43,7 @@ def test_a_plain_value_is_shown_and_its_change_is_named(project, server, before,
 
 
 SECRET = [
+    line("db-mcp /Password:VALUE"), line("db-mcp postgres://app:12#VALUE@db.example/x"),
     variable("DB_PASSWORD_PROD"), variable("DB_PASSWORT"), variable("AWS_SECRET_ACCESS_KEY"),
     variable("API_KEY"), variable("PGPASSWORD"), line("db-mcp --password VALUE"), line("db-mcp --auth-token=VALUE"),
     line("db-mcp postgres://app:VALUE@db.example/x"), line("db-mcp --dsn app:VALUE@tcp(db.example:3306)/x"),
@@ -75,7 +76,7 @@ def test_a_secret_is_masked_and_may_rotate(project):
 
 
 def test_any_other_value_is_pinned_by_a_fingerprint_that_is_no_plain_hash(project):
-    servers = [*DOUBTFUL, line("db-mcp app VALUE-A1")]
+    servers = [*DOUBTFUL, line("db-mcp app VALUE-A1"), line("db-mcp h.example 3306 root VALUE!pw app")]
     configure(project, servers, "winter")
     assert "winter" not in str(project.approve()) + project.lock
     assert hashlib.sha256(b"winter").hexdigest()[:8] not in project.lock
