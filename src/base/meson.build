@@ -1,5 +1,5 @@
 sources = files(
-  'text_list.c',
+  'text_list.c', 'text_map.c',
   'address.c', 'clock.c', 'digest.c', 'encoding.c', 'error.c', 'file.c', 'han.c', 'ini.c', 'instant.c',
   'json.c', 'json_write.c', 'keyed_hash.c', 'language.c', 'on_demand.c', 'open_files.c', 'processors.c', 'random.c',
   'resource.c', 'scheduling.c', 'signing.c', 'signing_file.c', 'text.c', 'wait.c',

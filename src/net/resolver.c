@@ -1,5 +1,6 @@
 #include "net/resolver.h"
 
+#include "base/text_map.h"
 #include "net/local_names.h"
 
 #include <event2/dns.h>
@@ -39,11 +40,6 @@ static void name_free(gpointer data)
     g_free(name);
 }
 
-static int compare_names(gconstpointer a, gconstpointer b, gpointer unused G_GNUC_UNUSED)
-{
-    return strcmp(a, b);
-}
-
 Resolver *resolver_new(struct event_base *loop, const Settings *settings, gboolean offline)
 {
     Resolver *resolver = g_new0(Resolver, 1);
@@ -51,7 +47,7 @@ Resolver *resolver_new(struct event_base *loop, const Settings *settings, gboole
     resolver->offline = offline;
     resolver->servers = settings_list(settings, "net.dns_servers");
     resolver->pairs = settings_list(settings, "net.hosts");
-    resolver->names = g_tree_new_full(compare_names, NULL, g_free, name_free);
+    resolver->names = text_map_new(name_free);
     return resolver;
 }
 

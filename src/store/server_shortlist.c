@@ -1,15 +1,11 @@
 #include "store/server_shortlist.h"
 
 #include "base/text.h"
+#include "base/text_map.h"
 #include "store/changes.h"
 #include "store/driver.h"
 
 #include <string.h>
-
-static int compare_names(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
-{
-    return strcmp(a, b);
-}
 
 void server_shortlist_free(ServerShortlist *list)
 {
@@ -45,8 +41,7 @@ ServerShortlist *server_shortlist(Store *store, const Digest *policy, Instant no
         ABS(now - list->begun_at) >= REFUSAL_KEPT_SECONDS) {
         server_shortlist_free(list);
         list = store->shortlist = g_new(ServerShortlist, 1);
-        *list = (ServerShortlist){g_strdup(""), g_tree_new_full(compare_names, NULL, g_free, NULL),
-                                  rules, place.last_row, now};
+        *list = (ServerShortlist){g_strdup(""), text_map_new(NULL), rules, place.last_row, now};
     }
     if (place.last_row > list->last_row && !add_changed(store, list, error))
         return NULL;

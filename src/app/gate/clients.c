@@ -3,6 +3,7 @@
 #include "app/gate/declared_use.h"
 #include "app/gate/file_sets.h"
 #include "base/text.h"
+#include "base/text_map.h"
 #include "formats/project/home_files.h"
 #include "formats/skill/member.h"
 
@@ -218,7 +219,7 @@ static gboolean is_text(const TreeFile *file)
 
 void project_read_clients(Project *project)
 {
-    g_autoptr(GTree) read = path_map_new(NULL);
+    g_autoptr(GTree) read = text_map_new(NULL);
     g_autoptr(GPtrArray) imports = g_ptr_array_new_with_free_func(g_free);
     Discovery discovery = {project, read, G_QUEUE_INIT, imports};
     g_autoptr(GArray) matches = g_array_new(FALSE, FALSE, sizeof(Match));

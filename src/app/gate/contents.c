@@ -4,6 +4,7 @@
 #include "base/processors.h"
 #include "base/side_thread.h"
 #include "base/text.h"
+#include "base/text_map.h"
 #include "formats/project/lock_file.h"
 #include "formats/skill/member.h"
 
@@ -280,7 +281,7 @@ static void sort_findings(GPtrArray *findings)
 /* A file that declares a server is pinned by what it declares, so that its keys may rotate. */
 static void spare_declaring_files(const Project *project, const GPtrArray *sets)
 {
-    g_autoptr(GTree) declaring = path_map_new(NULL);
+    g_autoptr(GTree) declaring = text_map_new(NULL);
     for (guint i = 0; i < project->uses->len; i++) {
         const Use *use = project->uses->pdata[i];
         if (use->kind == ITEM_SERVER)

@@ -6,6 +6,7 @@
 #include "app/lookup/lookup.h"
 #include "app/releases/requests.h"
 #include "base/text.h"
+#include "base/text_map.h"
 #include "formats/policy/policy_file.h"
 #include "net/client.h"
 
@@ -368,8 +369,8 @@ Facts *facts_open(App *app, const FactsChoice *choice, GError **error)
     Facts *facts = g_new(Facts, 1);
     *facts = (Facts){
         .context = app_rule_context(app),
-        .known = path_map_new((GDestroyNotify)fact_free),
-        .policies = path_map_new((GDestroyNotify)policy_free),
+        .known = text_map_new((GDestroyNotify)fact_free),
+        .policies = text_map_new((GDestroyNotify)policy_free),
         .decisions = decision_book_new(),
         .nothing = {evidence_new(PRESENCE_NONE)},
         .asking = g_ptr_array_new_with_free_func(g_free),

@@ -2,6 +2,7 @@
 
 #include "app/gate/file_sets.h"
 #include "base/text.h"
+#include "base/text_map.h"
 #include "formats/project/client_files.h"
 
 #include <string.h>
@@ -94,7 +95,7 @@ static void add_neighbours(Following *following, const char *folder)
 const char *own_package_folder(Project *project, const char *name)
 {
     if (!project->own_packages) {
-        project->own_packages = path_map_new(g_free);
+        project->own_packages = text_map_new(g_free);
         g_autoptr(GPtrArray) paths = tree_ending_in(project->tree, "package.json");
         for (guint i = 0; i < paths->len; i++) {
             const Manifest *manifest = project_excludes(project, paths->pdata[i])

@@ -14,6 +14,7 @@
 #include "app/gate/remote_tools.h"
 #include "app/gate/rulings.h"
 #include "base/text.h"
+#include "base/text_map.h"
 #include "formats/project/declarations.h"
 
 #include <string.h>
@@ -91,7 +92,7 @@ static char *identity_of(const Use *use)
  */
 static GTree *selected_by(const Project *project, const json_t *names, GError **error)
 {
-    g_autoptr(GTree) selected = path_map_new(NULL);
+    g_autoptr(GTree) selected = text_map_new(NULL);
     for (size_t i = 0; i < json_array_size(names); i++) {
         const char *name = json_string_value(json_array_get(names, i));
         gboolean is_used = FALSE;
@@ -170,7 +171,7 @@ static void gather_facts(Gate *gate, const GPtrArray *uses)
 
 static void judge_uses(const Gate *gate, const GPtrArray *uses, GTree *accepted, NextLock *next)
 {
-    g_autoptr(GTree) items = path_map_new(NULL);
+    g_autoptr(GTree) items = text_map_new(NULL);
     for (guint i = 0; i < uses->len; i++) {
         Use *use = uses->pdata[i];
         if (use->is_ordinary && !use_is_known(gate, use))
@@ -274,7 +275,7 @@ static gboolean judge_project(Gate *gate, const GPtrArray *uses, GTree *accepted
 {
     g_auto(NextLock) next = {.approved = g_ptr_array_new()};
     for (int kind = 0; kind < ITEM_PINNED_KINDS; kind++)
-        next.pins[kind] = path_map_new(NULL);
+        next.pins[kind] = text_map_new(NULL);
     gate->report = report_new(facts_source_name(facts_source(gate->facts)));
     gate->report->left_out = gate->project->excluded->len;
     gather_facts(gate, uses);
@@ -291,7 +292,7 @@ static gboolean judge_project(Gate *gate, const GPtrArray *uses, GTree *accepted
 static Gate *gate_open(App *app, const GateRequest *request, GError **error)
 {
     g_autoptr(Gate) gate = g_new(Gate, 1);
-    *gate = (Gate){app, request, .listings = path_map_new((GDestroyNotify)tool_listing_free)};
+    *gate = (Gate){app, request, .listings = text_map_new((GDestroyNotify)tool_listing_free)};
     Tree *tree = NULL;
     g_autoptr(Home) home = NULL;
     if (!(gate->grants = grants_parse(request->sent, error)) ||

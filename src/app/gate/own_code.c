@@ -4,6 +4,7 @@
 #include "app/gate/following.h"
 #include "app/gate/packages.h"
 #include "base/text.h"
+#include "base/text_map.h"
 #include "formats/project/client_files.h"
 #include "formats/project/document.h"
 #include "formats/project/imports.h"
@@ -347,8 +348,8 @@ static void take_steps(Following *following, const Whereabouts *start)
 
 void use_follow(Project *project, Use *use, const Launch *launch, const Whereabouts *where)
 {
-    g_autoptr(GTree) files = path_map_new(NULL), seen = path_map_new(NULL),
-                     roots = path_map_new(NULL);
+    g_autoptr(GTree) files = text_map_new(NULL), seen = text_map_new(NULL),
+                     roots = text_map_new(NULL);
     Following following = {project, use, files, seen, G_QUEUE_INIT, roots, .where = *where};
     follow_launch(&following, launch);
     take_steps(&following, where);

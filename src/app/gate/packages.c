@@ -4,6 +4,7 @@
 #include "app/gate/file_sets.h"
 #include "base/resource.h"
 #include "base/text.h"
+#include "base/text_map.h"
 #include "formats/project/client_files.h"
 #include "formats/project/document.h"
 #include "formats/project/installed.h"
@@ -197,7 +198,7 @@ static void gather(Project *project, const char *path, Declared *declared)
 
 static Declared declared_in(Project *project, const char *path)
 {
-    Declared declared = {path_map_new((GDestroyNotify)g_ptr_array_unref), path_map_new(NULL),
+    Declared declared = {text_map_new((GDestroyNotify)g_ptr_array_unref), text_map_new(NULL),
                          g_string_new(NULL)};
     gather(project, path, &declared);
     return declared;
@@ -287,7 +288,7 @@ static gboolean is_unnamed_source(const GPtrArray *declarations)
 
 static void pin_archives(Project *project, Use *use, const GPtrArray *declarations)
 {
-    g_autoptr(GTree) paths = path_map_new(NULL);
+    g_autoptr(GTree) paths = text_map_new(NULL);
     g_autofree char *folder = path_parent(use->file), *here = word_of_path(folder);
     for (guint i = 0; i < declarations->len; i++) {
         const char *archive = manifest_archive_in(declarations->pdata[i]);

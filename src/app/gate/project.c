@@ -1,22 +1,13 @@
 #include "app/gate/project.h"
 
 #include "base/text.h"
+#include "base/text_map.h"
 #include "formats/skill/content.h"
 #include "formats/text_file.h"
 
 #include <string.h>
 
 #define MAX_TEXT_BYTES (32 * MEBIBYTE)
-
-static int compare_paths(const void *a, const void *b, G_GNUC_UNUSED void *data)
-{
-    return strcmp(a, b);
-}
-
-GTree *path_map_new(GDestroyNotify free_value)
-{
-    return g_tree_new_full(compare_paths, NULL, g_free, free_value);
-}
 
 static void file_set_free(FileSet *set)
 {
@@ -50,12 +41,12 @@ Project *project_new(const App *app, Tree *tree)
         .gaps = gaps_new(),
         .excluded = g_ptr_array_new_with_free_func(g_free),
         .secrets = secrets_new(),
-        .manifests = path_map_new((GDestroyNotify)manifest_free),
-        .installed = path_map_new((GDestroyNotify)copies_free),
-        .fetch_settings = path_map_new((GDestroyNotify)json_free),
-        .scripts = path_map_new((GDestroyNotify)launch_free),
-        .file_sets = path_map_new((GDestroyNotify)file_set_free),
-        .plugin_folders = path_map_new(NULL),
+        .manifests = text_map_new((GDestroyNotify)manifest_free),
+        .installed = text_map_new((GDestroyNotify)copies_free),
+        .fetch_settings = text_map_new((GDestroyNotify)json_free),
+        .scripts = text_map_new((GDestroyNotify)launch_free),
+        .file_sets = text_map_new((GDestroyNotify)file_set_free),
+        .plugin_folders = text_map_new(NULL),
     };
     return project;
 }

@@ -44,6 +44,3 @@ const Manifest *project_manifest(Project *project, const char *path);
 /* The path of the file with that name in `folder` or the nearest above it, or NULL. The caller
  * frees. */
 char *project_nearest(const Project *project, const char *folder, const char *name);
-
-/* A map by path, which owns its keys. `free_value` may be NULL. */
-GTree *path_map_new(GDestroyNotify free_value);

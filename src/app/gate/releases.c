@@ -1,6 +1,7 @@
 #include "app/gate/releases.h"
 
 #include "base/text.h"
+#include "base/text_map.h"
 #include "rules/releases/difference.h"
 
 struct Releases {
@@ -40,8 +41,8 @@ Releases *releases_new(App *app, GError **error)
     if (!reader)
         return NULL;
     Releases *releases = g_new(Releases, 1);
-    *releases = (Releases){reader, path_map_new((GDestroyNotify)resolved_free),
-                           path_map_new((GDestroyNotify)reading_free)};
+    *releases = (Releases){reader, text_map_new((GDestroyNotify)resolved_free),
+                           text_map_new((GDestroyNotify)reading_free)};
     return releases;
 }
 

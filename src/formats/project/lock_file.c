@@ -3,24 +3,19 @@
 #include "base/digest.h"
 #include "base/json_write.h"
 #include "base/text.h"
+#include "base/text_map.h"
 
 #include <string.h>
-
-static int compare_keys(const void *a, const void *b, G_GNUC_UNUSED void *data)
-{
-    return strcmp(a, b);
-}
 
 Lock *lock_new(void)
 {
     Lock *lock = g_new(Lock, 1);
     lock->format = PIN_FORMAT;
     for (int kind = 0; kind < ITEM_PINNED_KINDS; kind++)
-        lock->pins[kind] = g_tree_new_full(compare_keys, NULL, g_free, (GDestroyNotify)pin_free);
-    lock->folders = g_tree_new_full(compare_keys, NULL, g_free, (GDestroyNotify)g_tree_unref);
+        lock->pins[kind] = text_map_new((GDestroyNotify)pin_free);
+    lock->folders = text_map_new((GDestroyNotify)g_tree_unref);
     lock->passages = digests_new();
-    lock->releases =
-        g_tree_new_full(compare_keys, NULL, g_free, (GDestroyNotify)release_contents_free);
+    lock->releases = text_map_new((GDestroyNotify)release_contents_free);
     return lock;
 }
 

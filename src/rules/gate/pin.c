@@ -1,17 +1,13 @@
 #include "rules/gate/pin.h"
 
 #include "base/text.h"
+#include "base/text_map.h"
 
 #include <string.h>
 
-static int compare_paths(const void *a, const void *b, G_GNUC_UNUSED void *data)
-{
-    return strcmp(a, b);
-}
-
 GTree *digests_new(void)
 {
-    return g_tree_new_full(compare_paths, NULL, g_free, g_free);
+    return text_map_new(g_free);
 }
 
 static void pinned_package_free(PinnedPackage *pinned)
