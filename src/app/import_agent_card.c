@@ -3,7 +3,7 @@
 #include "formats/agent_card.h"
 #include "formats/json_stream.h"
 #include "formats/text_file.h"
-#include "rules/submission/domain.h"
+#include "rules/submissions/domain.h"
 #include "store/entry_store.h"
 
 static gboolean holds_cards(const char *path)

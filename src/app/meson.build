@@ -43,6 +43,6 @@ sources = files(
   'skills/rankings.c', 'skills/reading.c', 'skills/repos.c', 'skills/usage.c',
   'sources/collect.c', 'sources/consequences.c', 'sources/source_run.c',
   'sources/source_save.c',
-  'submit/limits.c', 'submit/proof.c', 'submit/publisher.c', 'submit/resemblance.c', 'submit/submit.c',
-  'submit/updates.c',
+  'submissions/limits.c', 'submissions/proof.c', 'submissions/publisher.c', 'submissions/resemblance.c', 'submissions/submit.c',
+  'submissions/updates.c',
 )

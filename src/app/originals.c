@@ -3,7 +3,7 @@
 #include "app/ledger.h"
 #include "base/text.h"
 #include "rules/lifecycle.h"
-#include "rules/submission/lookalike.h"
+#include "rules/submissions/lookalike.h"
 #include "store/entry_store.h"
 
 #include <string.h>

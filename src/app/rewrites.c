@@ -1,7 +1,7 @@
 #include "app/rewrites.h"
 
 #include "app/ledger.h"
-#include "rules/submission/rewrite.h"
+#include "rules/submissions/rewrite.h"
 #include "rules/tested.h"
 #include "store/entry_query.h"
 #include "store/record_store.h"

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "cli/inspect_report.h"
 #include "cli/target_options.h"
-#include "formats/package/files.h"
+#include "formats/releases/files.h"
 #include "rules/releases/difference.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
-#include "app/submit/publisher.h"
+#include "app/submissions/publisher.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "rules/submission/domain.h"
+#include "rules/submissions/domain.h"
 
 #include <glib/gstdio.h>
 #include <unistd.h>

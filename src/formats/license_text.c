@@ -1,7 +1,7 @@
 #include "formats/license_text.h"
 
 #include "base/text.h"
-#include "rules/heat/package.h"
+#include "rules/skills/package.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "record/claims.h"
 #include "record/repo.h"
 #include "rules/lifecycle.h"
-#include "rules/submission/lookalike.h"
+#include "rules/submissions/lookalike.h"
 #include "rules/trust.h"
 
 json_t *entry_repo_url(const Entry *entry)

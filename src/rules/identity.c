@@ -5,7 +5,7 @@
 #include "record/package.h"
 #include "record/package_name.h"
 #include "rules/axis.h"
-#include "rules/submission/domain.h"
+#include "rules/submissions/domain.h"
 
 #include <string.h>
 

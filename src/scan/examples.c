@@ -1,7 +1,7 @@
 #include "scan/examples.h"
 
 #include "base/text.h"
-#include "formats/skill/content.h"
+#include "formats/skills/content.h"
 #include "scan/files.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "scan/files.h"
 
 #include "base/text.h"
-#include "formats/skill/content.h"
-#include "formats/skill/nested.h"
+#include "formats/skills/content.h"
+#include "formats/skills/nested.h"
 #include "scan/excerpt.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "base/resource.h"
 #include "base/text.h"
-#include "formats/skill/content.h"
+#include "formats/skills/content.h"
 #include "formats/text_file.h"
 #include "scan/examples.h"
 #include "scan/files.h"

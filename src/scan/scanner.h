@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/digest.h"
-#include "formats/skill/skill.h"
+#include "formats/skills/skill.h"
 #include "record/behaviour.h"
 #include "record/finding.h"
 #include "scan/orders/origin.h"

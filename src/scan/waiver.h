@@ -2,7 +2,7 @@
  * the skill that is being scanned. */
 #pragma once
 
-#include "formats/skill/skill.h"
+#include "formats/skills/skill.h"
 #include "scan/rule.h"
 
 /* An empty list. The caller unrefs. */

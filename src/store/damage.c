@@ -2,11 +2,11 @@
 
 #include "base/json_write.h"
 #include "base/text.h"
+#include "store/backup/tables.h"
 #include "store/derived.h"
 #include "store/driver.h"
 #include "store/migrate.h"
 #include "store/publication_store.h"
-#include "store/transfer/tables.h"
 
 #include <string.h>
 

@@ -2,11 +2,11 @@
 
 #include "base/digest.h"
 #include "base/text.h"
+#include "store/backup/cells.h"
+#include "store/backup/tables.h"
 #include "store/migrate.h"
 #include "store/projection.h"
 #include "store/sql.h"
-#include "store/transfer/cells.h"
-#include "store/transfer/tables.h"
 
 #include <string.h>
 

@@ -14,5 +14,5 @@ sources = files(
   'jobs/budget_store.c', 'jobs/job_marks.c', 'jobs/job_store.c', 'jobs/job_tally.c',
   'reviews/key_store.c', 'reviews/review_store.c',
   'search/index.c', 'search/words.c',
-  'transfer/cells.c', 'transfer/loader.c', 'transfer/tables.c',
+  'backup/cells.c', 'backup/loader.c', 'backup/tables.c',
 )

@@ -3,7 +3,7 @@
 
 #include "store/entry_query.h"
 
-/* `proof` and `places` are as rules/heat/ranking.h gives them. */
+/* `proof` and `places` are as rules/skills/ranking.h gives them. */
 MUST_CHECK gboolean ranking_store_put(Store *store, const json_t *proof, const json_t *places,
                                       GError **error);
 

@@ -1,4 +1,4 @@
-#include "rules/decisions/decision.h"
+#include "rules/company/decision.h"
 #include "store/damage.h"
 #include "store/driver.h"
 #include "store/entry_store.h"

@@ -1,5 +1,5 @@
 sources = files(
-  'listed_releases.c',
+  'releases/listed_releases.c',
   'catalogue.c', 'data_files.c', 'entry_evidence_rows.c', 'entry_json.c', 'entry_page.c', 'entry_verdict.c',
   'explanation.c', 'export_scores.c', 'history.c', 'list_parts.c', 'locale.c', 'message_format.c',
   'method_trust.c', 'metrics.c', 'ordered.c', 'page.c', 'registry_rows.c', 'score_change.c', 'score_chart.c',
@@ -17,9 +17,9 @@ sources = files(
   'feeds/event_feed.c', 'feeds/links.c', 'feeds/roster_export.c', 'feeds/sitemap.c',
   'lookup/answer.c', 'lookup/method_section.c',
   'register/register_list.c', 'register/register_sections.c', 'register/register_server.c',
-  'register/releases_section.c',
+  'releases/releases_section.c',
   'reviews/review_list.c', 'reviews/review_sections.c', 'reviews/scorecard_page.c',
   'skills/heat_method.c', 'skills/heat_section.c', 'skills/ranking_page.c',
   'sources/evidence_sections.c', 'sources/method_section.c',
-  'submit/instructions.c', 'submit/sections.c',
+  'submissions/instructions.c', 'submissions/sections.c',
 )

@@ -6,7 +6,7 @@
 #include "store/server_shortlist.h"
 #include "view/company/allowed_rows.h"
 #include "view/entry_json.h"
-#include "view/listed_releases.h"
+#include "view/releases/listed_releases.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* HTML forms, and refusals that say when to return. */
 #pragma once
 
-#include "app/submit/limits.h"
+#include "app/submissions/limits.h"
 #include "web/route.h"
 
 /* The body's texts by name; a repeated name gives a list. A form that the browser says came from

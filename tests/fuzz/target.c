@@ -1,7 +1,7 @@
 #include "target.h"
 
 #include "base/json_write.h"
-#include "formats/skill/skill.h"
+#include "formats/skills/skill.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "formats/skill/search.h"
+#include "formats/skills/search.h"
 
 #define FUZZ_NOW ((Instant)1800000000)
 

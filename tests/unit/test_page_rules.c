@@ -1,5 +1,5 @@
-#include "rules/page/price.h"
-#include "rules/page/wording.h"
+#include "rules/battery/price.h"
+#include "rules/battery/wording.h"
 
 static void prices_are_found_in_many_spellings(void)
 {

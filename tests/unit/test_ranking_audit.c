@@ -3,7 +3,7 @@
 #include "app/skills/ranking_audit.h"
 #include "app/skills/rankings.h"
 #include "base/json_write.h"
-#include "rules/heat/skill_state.h"
+#include "rules/skills/skill_state.h"
 #include "support/expect.h"
 
 #include <glib/gstdio.h>

@@ -1,4 +1,4 @@
-#include "formats/attestation/keyring.h"
+#include "formats/attestations/keyring.h"
 #include "formats/reviews/schema_check.h"
 #include "formats/reviews/scorecard_file.h"
 #include "rules/reviews/known_checks.h"

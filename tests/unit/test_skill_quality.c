@@ -1,7 +1,7 @@
-#include "formats/skill/front_matter.h"
-#include "formats/skill/outline.h"
-#include "rules/skill/quality.h"
-#include "rules/skill/risk.h"
+#include "formats/skills/front_matter.h"
+#include "formats/skills/outline.h"
+#include "rules/skills/quality.h"
+#include "rules/skills/risk.h"
 #include "support/expect.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "rules/fold.h"
-#include "rules/submission/domain.h"
-#include "rules/submission/lookalike.h"
+#include "rules/submissions/domain.h"
+#include "rules/submissions/lookalike.h"
 #include "rules/tested.h"
 #include "support/expect.h"
 

@@ -1,9 +1,9 @@
-#include "formats/upstreams/cvss.h"
-#include "formats/upstreams/github.h"
-#include "formats/upstreams/openssf.h"
-#include "formats/upstreams/osv.h"
-#include "formats/upstreams/release.h"
-#include "formats/upstreams/values.h"
+#include "formats/sources/cvss.h"
+#include "formats/sources/github.h"
+#include "formats/sources/openssf.h"
+#include "formats/sources/osv.h"
+#include "formats/sources/release.h"
+#include "formats/sources/values.h"
 #include "support/expect.h"
 
 #include <string.h>

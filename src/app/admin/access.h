@@ -6,7 +6,7 @@
 #pragma once
 
 #include "app/admin/log.h"
-#include "app/submit/limits.h"
+#include "app/submissions/limits.h"
 #include "base/random.h"
 
 /* `text` may be NULL. `kind` is the kind of token that is needed. */

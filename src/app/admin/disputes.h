@@ -3,7 +3,7 @@
  * the entry's "name". The caller unrefs each result. */
 #pragma once
 
-#include "app/submit/limits.h"
+#include "app/submissions/limits.h"
 #include "store/admin/dispute_store.h"
 
 enum {

@@ -5,7 +5,7 @@
 #include "app/find.h"
 #include "app/proposals.h"
 #include "app/reviews/trials.h"
-#include "app/submit/updates.h"
+#include "app/submissions/updates.h"
 #include "base/text.h"
 #include "base/translatable.h"
 

@@ -9,7 +9,7 @@
 #include "app/reviews/draft.h"
 #include "app/reviews/versions.h"
 #include "base/translatable.h"
-#include "formats/attestation/dsse.h"
+#include "formats/attestations/dsse.h"
 
 static json_t *run_publish(App *app, G_GNUC_UNUSED const json_t *input, GError **error)
 {

@@ -7,7 +7,7 @@
 #include "app/registry_key.h"
 #include "app/reviews/versions.h"
 #include "base/text.h"
-#include "formats/attestation/keyring.h"
+#include "formats/attestations/keyring.h"
 #include "rules/lifecycle.h"
 #include "rules/reviews/review_axis.h"
 #include "store/reviews/key_store.h"

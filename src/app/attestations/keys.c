@@ -2,7 +2,7 @@
 
 #include "app/registry_key.h"
 #include "base/text.h"
-#include "formats/attestation/keyring.h"
+#include "formats/attestations/keyring.h"
 #include "store/publication_store.h"
 #include "store/reviews/key_store.h"
 

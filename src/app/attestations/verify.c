@@ -2,7 +2,7 @@
 
 #include "app/reviews/evidence.h"
 #include "base/text.h"
-#include "formats/attestation/keyring.h"
+#include "formats/attestations/keyring.h"
 #include "formats/text_file.h"
 #include "net/client.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/json_write.h"
 #include "base/text.h"
-#include "formats/attestation/keyring.h"
+#include "formats/attestations/keyring.h"
 
 #include <string.h>
 

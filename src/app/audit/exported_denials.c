@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "formats/policy/policy_text.h"
 #include "record/repo.h"
-#include "rules/decisions/decision.h"
+#include "rules/company/decision.h"
 #include "rules/entry_document.h"
 #include "rules/identity.h"
 #include "rules/lifecycle.h"

@@ -6,8 +6,8 @@
 #include "app/backup/transfer.h"
 #include "app/registry_key.h"
 #include "base/text.h"
+#include "store/backup/tables.h"
 #include "store/migrate.h"
-#include "store/transfer/tables.h"
 
 #include <sys/stat.h>
 

@@ -2,9 +2,9 @@
 
 #include "app/backup/frames.h"
 #include "base/text.h"
+#include "store/backup/cells.h"
 #include "store/publication_store.h"
 #include "store/record_store.h"
-#include "store/transfer/cells.h"
 
 json_t *backup_history(App *app, GError **error)
 {

@@ -3,8 +3,8 @@
 #include "app/backup/frames.h"
 #include "app/backup/transfer.h"
 #include "base/text.h"
+#include "store/backup/tables.h"
 #include "store/migrate.h"
-#include "store/transfer/tables.h"
 
 typedef struct {
     FrameReader *frames;

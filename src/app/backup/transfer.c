@@ -2,12 +2,12 @@
 
 #include "app/registry_key.h"
 #include "base/text.h"
+#include "store/backup/tables.h"
 #include "store/entry_query.h"
 #include "store/entry_store.h"
 #include "store/jobs/job_store.h"
 #include "store/migrate.h"
 #include "store/publication_store.h"
-#include "store/transfer/tables.h"
 
 static const EntryQuery every_entry = {.include_private = TRUE, .sort = SORT_ID};
 

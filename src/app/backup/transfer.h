@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/app.h"
-#include "store/transfer/loader.h"
+#include "store/backup/loader.h"
 
 /* The tables of this version, as tables_of_format() gives them. The caller unrefs. */
 MUST_CHECK json_t *present_tables(GError **error);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/lookup/lookup.h"
-#include "rules/decisions/decision.h"
+#include "rules/company/decision.h"
 
 typedef struct {
     const Decision *allowance; /* the policy's */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/app.h"
-#include "rules/decisions/decision.h"
+#include "rules/company/decision.h"
 
 /* Everything is borrowed, and only `target` and `reason` are needed. */
 typedef struct {

@@ -6,7 +6,7 @@
 #include "record/advisory.h"
 #include "record/repo.h"
 #include "record/version.h"
-#include "rules/decisions/apply.h"
+#include "rules/company/apply.h"
 #include "rules/entry_document.h"
 #include "rules/register/register.h"
 #include "store/entry_store.h"

@@ -4,7 +4,7 @@
 #include "formats/project/configured.h"
 #include "formats/project/secrets.h"
 #include "formats/project/server.h"
-#include "rules/decisions/naming.h"
+#include "rules/company/naming.h"
 
 #include <string.h>
 

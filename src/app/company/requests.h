@@ -2,7 +2,7 @@
  * store/company/request_store.h. The caller unrefs each result. */
 #pragma once
 
-#include "app/submit/limits.h"
+#include "app/submissions/limits.h"
 #include "store/company/request_store.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "app/company/user_source.h"
 
-#include "collect/packages/installer_config.h"
+#include "collect/releases/installer_config.h"
 
 Package *package_from_user_source(const App *app, const Package *package, gboolean *may_be_public)
 {

@@ -4,7 +4,7 @@
 #include "app/company/reports.h"
 #include "app/paging.h"
 #include "base/text.h"
-#include "rules/decisions/apply.h"
+#include "rules/company/apply.h"
 #include "store/company/use_store.h"
 
 typedef struct {

@@ -8,7 +8,7 @@
 #include "formats/text_file.h"
 #include "record/claims.h"
 #include "record/repo.h"
-#include "rules/heat/skill_state.h"
+#include "rules/skills/skill_state.h"
 #include "sandbox/parsers/list.h"
 
 #define MAX_LIST_BYTES ((size_t)16 << 20)

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "base/text_map.h"
 #include "formats/project/home_files.h"
-#include "formats/skill/member.h"
+#include "formats/skills/member.h"
 
 #include <string.h>
 

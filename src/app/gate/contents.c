@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "base/text_map.h"
 #include "formats/project/lock_file.h"
-#include "formats/skill/member.h"
+#include "formats/skills/member.h"
 
 #include <string.h>
 #include <sys/stat.h>

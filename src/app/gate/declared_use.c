@@ -5,7 +5,7 @@
 #include "app/gate/own_code.h"
 #include "base/text.h"
 #include "formats/project/server.h"
-#include "rules/decisions/naming.h"
+#include "rules/company/naming.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/app.h"
-#include "rules/decisions/decision.h"
+#include "rules/company/decision.h"
 #include "rules/policy/evidence.h"
 
 /* With nothing set, the data folder serves. Only the default one may be without a registry. */

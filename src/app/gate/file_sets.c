@@ -5,8 +5,8 @@
 #include "formats/project/client_files.h"
 #include "formats/project/document.h"
 #include "formats/project/lock_file.h"
-#include "formats/skill/content.h"
-#include "formats/skill/member.h"
+#include "formats/skills/content.h"
+#include "formats/skills/member.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -4,7 +4,7 @@
 #include "formats/project/document.h"
 #include "formats/project/home_files.h"
 #include "formats/text_file.h"
-#include "rules/decisions/naming.h"
+#include "rules/company/naming.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -8,7 +8,7 @@
 #include "formats/project/client_files.h"
 #include "formats/project/document.h"
 #include "formats/project/imports.h"
-#include "formats/skill/content.h"
+#include "formats/skills/content.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "base/text_map.h"
-#include "formats/skill/content.h"
+#include "formats/skills/content.h"
 #include "formats/text_file.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "app/company/user_source.h"
 #include "base/text.h"
-#include "rules/decisions/apply.h"
+#include "rules/company/apply.h"
 #include "rules/gate/two_policies.h"
 
 #include <string.h>

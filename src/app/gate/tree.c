@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "formats/project/client_files.h"
 #include "formats/project/words.h"
-#include "formats/skill/member.h"
+#include "formats/skills/member.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/project/checkout.h"
-#include "formats/skill/search.h"
+#include "formats/skills/search.h"
 
 #define MAX_LINK_DEPTH 4
 

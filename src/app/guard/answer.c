@@ -4,8 +4,8 @@
 #include "app/lookup/lookup.h"
 #include "app/register/history.h"
 #include "base/text.h"
-#include "formats/attestation/keyring.h"
-#include "rules/decisions/apply.h"
+#include "formats/attestations/keyring.h"
+#include "rules/company/apply.h"
 
 /* A poisoned tool is withheld, and the others go on working, but code cannot be withheld. The lack
  * of an allowance is given last, since another spelling's allowance may make up for it. */

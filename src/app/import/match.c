@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "record/repo.h"
 #include "rules/identity.h"
-#include "rules/submission/domain.h"
+#include "rules/submissions/domain.h"
 #include "store/entry_store.h"
 
 #include <string.h>

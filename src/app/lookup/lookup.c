@@ -1,7 +1,7 @@
 #include "app/lookup/lookup.h"
 
 #include "base/text.h"
-#include "rules/decisions/naming.h"
+#include "rules/company/naming.h"
 #include "rules/entry_document.h"
 #include "rules/lifecycle.h"
 #include "rules/policy/target.h"

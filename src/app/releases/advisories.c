@@ -1,6 +1,6 @@
 #include "app/releases/advisories.h"
 
-#include "collect/packages/osv_client.h"
+#include "collect/releases/osv_client.h"
 #include "store/advisory_store.h"
 
 enum {

@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "collect/mcp/survey.h"
-#include "formats/package/files.h"
+#include "formats/releases/files.h"
 
 #include <string.h>
 

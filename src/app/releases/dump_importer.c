@@ -1,8 +1,8 @@
 /* `assay import all.zip`: OSV's advisories for a site that cannot ask OSV. */
 #include "app/importer.h"
 #include "base/text.h"
-#include "formats/upstreams/osv.h"
-#include "formats/upstreams/osv_dump.h"
+#include "formats/sources/osv.h"
+#include "formats/sources/osv_dump.h"
 #include "rules/releases/entry_packages.h"
 #include "rules/sources/advisories.h"
 #include "store/advisory_store.h"

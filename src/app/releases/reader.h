@@ -5,7 +5,7 @@
 #pragma once
 
 #include "app/jobs/job_kind.h"
-#include "collect/packages/registry.h"
+#include "collect/releases/registry.h"
 #include "rules/policy/policy.h"
 #include "scan/scanner.h"
 

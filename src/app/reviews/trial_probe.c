@@ -4,7 +4,7 @@
 #include "app/reviews/trials.h"
 #include "app/reviews/versions.h"
 #include "base/text.h"
-#include "collect/trials/probe_run.h"
+#include "collect/reviews/probe_run.h"
 #include "formats/reviews/corpus.h"
 #include "formats/text_file.h"
 #include "store/reviews/review_store.h"

@@ -3,7 +3,7 @@
 #include "app/reviews/redact.h"
 #include "app/reviews/trials.h"
 #include "base/resource.h"
-#include "collect/trials/task_run.h"
+#include "collect/reviews/task_run.h"
 #include "formats/reviews/placeholders.h"
 #include "formats/reviews/task_file.h"
 #include "formats/text_file.h"

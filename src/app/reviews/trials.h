@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/app.h"
-#include "collect/trials/probe_target.h"
+#include "collect/reviews/probe_target.h"
 #include "rules/reviews/judge.h"
 #include "rules/reviews/measures.h"
 

@@ -2,8 +2,8 @@
 
 #include "base/json_write.h"
 #include "base/text.h"
-#include "collect/trials/endpoint.h"
-#include "formats/skill/content.h"
+#include "collect/reviews/endpoint.h"
+#include "formats/skills/content.h"
 
 #include <string.h>
 

@@ -3,9 +3,9 @@
 #include "app/scan/opinion.h"
 #include "base/processors.h"
 #include "base/side_thread.h"
-#include "rules/heat/eligibility.h"
-#include "rules/skill/quality.h"
-#include "rules/skill/risk.h"
+#include "rules/skills/eligibility.h"
+#include "rules/skills/quality.h"
+#include "rules/skills/risk.h"
 
 /* What the threads may hold between them; a larger skill is read alone. */
 #define BYTES_IN_FLIGHT (24 * MEBIBYTE)

@@ -3,8 +3,8 @@
 #include "app/skills/own_texts.h"
 #include "base/language.h"
 #include "base/text.h"
-#include "rules/heat/eligibility.h"
-#include "rules/heat/skill_state.h"
+#include "rules/skills/eligibility.h"
+#include "rules/skills/skill_state.h"
 #include "store/entry_query.h"
 
 typedef struct {

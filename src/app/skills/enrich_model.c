@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "collect/quota.h"
 #include "formats/chat.h"
-#include "rules/heat/skill_state.h"
+#include "rules/skills/skill_state.h"
 #include "store/entry_store.h"
 
 #define KEY_VARIABLE "ASSAY_ENRICH_KEY"

@@ -10,7 +10,7 @@
 #include "formats/text_file.h"
 #include "formats/typed_date.h"
 #include "record/claims.h"
-#include "rules/heat/skill_state.h"
+#include "rules/skills/skill_state.h"
 
 static const char *const columns[] = {
     "id",     "path",    "language",   "title",       "summary",  "category", "repo",

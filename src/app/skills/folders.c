@@ -7,10 +7,10 @@
 #include "base/text.h"
 
 #include "formats/license_text.h"
-#include "formats/skill/content.h"
-#include "formats/skill/member.h"
+#include "formats/skills/content.h"
+#include "formats/skills/member.h"
 #include "record/repo.h"
-#include "rules/heat/skill_state.h"
+#include "rules/skills/skill_state.h"
 #include "sandbox/parsers/archive.h"
 #include "sandbox/parsers/checkout.h"
 #include "store/record_store.h"

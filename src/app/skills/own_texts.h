@@ -1,7 +1,7 @@
 /* The titles and summaries that a skill gives of itself. */
 #pragma once
 
-#include "formats/skill/skill.h"
+#include "formats/skills/skill.h"
 
 enum {
     MAX_TITLE_CHARACTERS = 200,

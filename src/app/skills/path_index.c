@@ -2,8 +2,8 @@
 
 #include "app/skills/folders.h"
 #include "base/text.h"
-#include "formats/skill/member.h"
-#include "rules/heat/skill_state.h"
+#include "formats/skills/member.h"
+#include "rules/skills/skill_state.h"
 #include "store/entry_query.h"
 
 #include <stdlib.h>

@@ -3,9 +3,9 @@
 #include "app/skills/rankings.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "rules/heat/heat.h"
-#include "rules/heat/ranking.h"
-#include "rules/heat/skill_state.h"
+#include "rules/skills/heat.h"
+#include "rules/skills/ranking.h"
+#include "rules/skills/skill_state.h"
 #include "store/publication_store.h"
 
 #define MAX_RANKING_BYTES ((size_t)1 << 30)

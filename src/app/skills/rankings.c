@@ -4,7 +4,7 @@
 #include "app/search.h"
 #include "base/text.h"
 #include "base/translatable.h"
-#include "rules/heat/ranking.h"
+#include "rules/skills/ranking.h"
 #include "store/publication_store.h"
 #include "store/ranking_store.h"
 

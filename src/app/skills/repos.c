@@ -8,7 +8,7 @@
 #include "collect/sources/skill_repo.h"
 #include "record/claims.h"
 #include "record/repo.h"
-#include "rules/heat/skill_state.h"
+#include "rules/skills/skill_state.h"
 #include "sandbox/parsers/skill.h"
 
 /* Where a discovered skill lies in its repository, until its content has been read. */

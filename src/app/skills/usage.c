@@ -2,7 +2,7 @@
 
 #include "app/ledger.h"
 #include "base/random.h"
-#include "rules/heat/skill_state.h"
+#include "rules/skills/skill_state.h"
 #include "store/entry_store.h"
 #include "store/usage_store.h"
 

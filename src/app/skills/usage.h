@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/app.h"
-#include "rules/heat/usage.h"
+#include "rules/skills/usage.h"
 
 /* Counts the action unless this visitor has already done it today, or has done too much. */
 MUST_CHECK gboolean usage_count(App *app, const char *id, const UsageAction *action,

@@ -1,4 +1,4 @@
-#include "app/submit/updates.h"
+#include "app/submissions/updates.h"
 
 #include "app/admin/fields.h"
 #include "cli/admin/log.h"

@@ -7,7 +7,7 @@
 #include "cli/admin/log.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "formats/attestation/keyring.h"
+#include "formats/attestations/keyring.h"
 
 #include <stdio.h>
 

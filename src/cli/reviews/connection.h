@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 #include "collect/mcp/session.h"
-#include "collect/trials/endpoint.h"
+#include "collect/reviews/endpoint.h"
 
 #define TARGET_KEY_VARIABLE "ASSAY_TARGET_KEY"
 

@@ -1,5 +1,5 @@
 /* A repository's core signals: by GraphQL in batches with a token, else by REST with ETags. */
-#include "formats/upstreams/github.h"
+#include "formats/sources/github.h"
 #include "base/text.h"
 #include "collect/sources/github_api.h"
 #include "collect/sources/github_repos.h"

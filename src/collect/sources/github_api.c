@@ -1,7 +1,7 @@
 #include "collect/sources/github_api.h"
 
 #include "base/text.h"
-#include "formats/upstreams/github.h"
+#include "formats/sources/github.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "collect/sources/github_repos.h"
 
 #include "collect/sources/github_api.h"
-#include "formats/upstreams/github.h"
+#include "formats/sources/github.h"
 #include "record/repo.h"
 
 /* Enough to halve a batch down to one repository and try its neighbours. Beyond that the fault is

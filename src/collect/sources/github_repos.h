@@ -1,4 +1,4 @@
-/* Facts about repositories, in the form of formats/upstreams/github.h, from either API.
+/* Facts about repositories, in the form of formats/sources/github.h, from either API.
  * A repository that is deleted, private or blocked has only {is_public: false, reason}. */
 #pragma once
 

@@ -2,7 +2,7 @@
  * small batches, and only for a repository that has been pushed to since the last count. */
 #include "collect/sources/github_api.h"
 #include "collect/sources/github_repos.h"
-#include "formats/upstreams/github.h"
+#include "formats/sources/github.h"
 
 enum {
     BATCH_SIZE = 10,

@@ -2,7 +2,7 @@
  * repository. Its name is never searched for, since many names are ordinary words. */
 #include "base/text.h"
 #include "collect/sources/source.h"
-#include "formats/upstreams/values.h"
+#include "formats/sources/values.h"
 #include "record/repo.h"
 #include "rules/sources/backlink.h"
 

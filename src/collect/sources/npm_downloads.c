@@ -1,7 +1,7 @@
 /* npm's downloads for the last week: in bulk, apart from scoped names, which would fail it. */
 #include "collect/sources/releases.h"
 #include "collect/sources/source.h"
-#include "formats/upstreams/values.h"
+#include "formats/sources/values.h"
 
 enum {
     MAX_BULK_NAMES = 128,

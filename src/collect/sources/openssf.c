@@ -1,5 +1,5 @@
 /* OpenSSF Scorecard's score and checks, from its own API or else from deps.dev's copy. */
-#include "formats/upstreams/openssf.h"
+#include "formats/sources/openssf.h"
 #include "collect/sources/github_repos.h"
 #include "collect/sources/releases.h"
 #include "record/repo.h"

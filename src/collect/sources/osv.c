@@ -1,5 +1,5 @@
 /* OSV's advisories against every version of each public package that an entry names. */
-#include "collect/packages/osv_client.h"
+#include "collect/releases/osv_client.h"
 #include "collect/sources/source.h"
 #include "rules/releases/entry_packages.h"
 #include "rules/sources/advisories.h"

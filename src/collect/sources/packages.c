@@ -1,6 +1,6 @@
 /* Each package's latest release, and the repositories that its metadata and provenance name. The
  * rules decide from these whether it is the entry's own. */
-#include "collect/packages/registry.h"
+#include "collect/releases/registry.h"
 #include "collect/sources/github_repos.h"
 #include "collect/sources/releases.h"
 #include "record/repo.h"

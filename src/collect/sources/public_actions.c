@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "collect/sources/github_api.h"
 #include "collect/sources/github_repos.h"
-#include "formats/upstreams/values.h"
+#include "formats/sources/values.h"
 #include "rules/sources/backlink.h"
 
 #include <string.h>

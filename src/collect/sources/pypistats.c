@@ -1,7 +1,7 @@
 /* PyPI's downloads for the last week. */
 #include "collect/sources/releases.h"
 #include "collect/sources/source.h"
-#include "formats/upstreams/values.h"
+#include "formats/sources/values.h"
 
 static const Quota quota = {"pypistats", "pypistats", {{30, MINUTE_SECONDS}, {5, 1}}};
 

@@ -1,6 +1,6 @@
 #include "collect/sources/releases.h"
 
-#include "formats/upstreams/release.h"
+#include "formats/sources/release.h"
 #include "record/package_name.h"
 
 /* Both deps.dev and PyPI list every version of a package. */

@@ -5,7 +5,7 @@
 #include "collect/sources/survey.h"
 #include "rules/sources/packages.h"
 
-/* In the forms of formats/upstreams/release.h. */
+/* In the forms of formats/sources/release.h. */
 typedef struct {
     const char *service;
     json_t *release;

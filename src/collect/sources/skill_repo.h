@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collect/sources/survey.h"
-#include "formats/skill/search.h"
+#include "formats/skills/search.h"
 #include "sandbox/sandbox.h"
 
 typedef struct {

@@ -3,8 +3,8 @@
 
 #include "base/ascii.h"
 #include "base/text.h"
-#include "formats/package/imports.h"
-#include "formats/skill/content.h"
+#include "formats/releases/imports.h"
+#include "formats/skills/content.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
  * be followed from file to file. Files are outlined only when something asks about them. */
 #pragma once
 
-#include "formats/skill/skill.h"
+#include "formats/skills/skill.h"
 
 typedef enum {
     EXPR_UNKNOWN,

@@ -1,7 +1,7 @@
 #include "formats/project/checkout.h"
 
 #include "base/text.h"
-#include "formats/skill/content.h"
+#include "formats/skills/content.h"
 
 #include <libgit2_on_demand.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "formats/project/words.h"
-#include "formats/skill/front_matter.h"
+#include "formats/skills/front_matter.h"
 
 #include <string.h>
 

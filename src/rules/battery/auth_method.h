@@ -1,7 +1,7 @@
 /* The signs by which a declared authentication method can be recognised. */
 #pragma once
 
-#include "rules/page/wording.h"
+#include "rules/battery/wording.h"
 
 /* Whether a text, of a page or of response headers, names the method in any usual way. */
 gboolean auth_method_is_named(Wording *wording, const char *method);

@@ -1,8 +1,8 @@
 #include "rules/policy/evidence.h"
 
 #include "base/text.h"
-#include "rules/decisions/naming.h"
-#include "rules/submission/domain.h"
+#include "rules/company/naming.h"
+#include "rules/submissions/domain.h"
 #include "rules/trust.h"
 
 #include <string.h>

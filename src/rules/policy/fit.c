@@ -7,7 +7,7 @@
 #include "rules/releases/release_axis.h"
 #include "rules/sources/backlink.h"
 #include "rules/sources/packages.h"
-#include "rules/submission/domain.h"
+#include "rules/submissions/domain.h"
 
 #include <string.h>
 

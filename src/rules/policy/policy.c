@@ -1,7 +1,7 @@
 #include "rules/policy/policy.h"
 
 #include "base/text.h"
-#include "rules/decisions/decision.h"
+#include "rules/company/decision.h"
 
 const char *const tier_risk_names[RISK_DANGEROUS + 1] = {"",      "clear",       "caution",
                                                          "risky", "not_scanned", "dangerous"};

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "base/translatable.h"
-#include "rules/decisions/decision.h"
+#include "rules/company/decision.h"
 
 static const char *const verdict_names[] = {"allow", "unknown", "review", "deny"};
 

@@ -1,7 +1,7 @@
 #include "rules/policy/ruling.h"
 
 #include "base/text.h"
-#include "rules/decisions/apply.h"
+#include "rules/company/apply.h"
 
 static gboolean same_name(const char *a, const char *b)
 {

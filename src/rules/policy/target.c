@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "record/package.h"
 #include "record/repo.h"
-#include "rules/heat/skill_state.h"
 #include "rules/identity.h"
+#include "rules/skills/skill_state.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "base/resource.h"
 #include "base/text.h"
 #include "base/translatable.h"
-#include "rules/submission/lookalike.h"
+#include "rules/submissions/lookalike.h"
 
 #include <string.h>
 

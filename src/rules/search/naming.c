@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "record/repo.h"
-#include "rules/submission/domain.h"
+#include "rules/submissions/domain.h"
 
 #include <string.h>
 

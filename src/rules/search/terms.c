@@ -2,12 +2,12 @@
 
 #include "base/text.h"
 #include "record/repo.h"
-#include "rules/heat/skill_state.h"
 #include "rules/register/register.h"
 #include "rules/register/tier.h"
 #include "rules/search/naming.h"
+#include "rules/skills/skill_state.h"
 #include "rules/sources/packages.h"
-#include "rules/submission/domain.h"
+#include "rules/submissions/domain.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "record/repo.h"
 #include "rules/axis.h"
-#include "rules/submission/domain.h"
+#include "rules/submissions/domain.h"
 
 #define AXIS_NAME "backlink"
 

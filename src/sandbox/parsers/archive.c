@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "formats/skill/member.h"
+#include "formats/skills/member.h"
 #include "sandbox/parsers/gaps.h"
 #include "sandbox/values.h"
 

@@ -1,7 +1,7 @@
 /* Archives of skills, unpacked in a sandbox. */
 #pragma once
 
-#include "formats/skill/search.h"
+#include "formats/skills/search.h"
 #include "sandbox/sandbox.h"
 
 /* As skill_search_archive(). The caller frees. */

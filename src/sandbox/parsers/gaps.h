@@ -1,7 +1,7 @@
 /* A list of Gap as a GVariant, and back. */
 #pragma once
 
-#include "formats/skill/search.h"
+#include "formats/skills/search.h"
 
 #define GAPS_TYPE "a(msms)"
 

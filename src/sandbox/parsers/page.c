@@ -2,7 +2,7 @@
 
 #include "formats/html/page_text.h"
 #include "rules/battery/auth_method.h"
-#include "rules/page/price.h"
+#include "rules/battery/price.h"
 #include "sandbox/values.h"
 
 #define MAX_FACTS_BYTES 1024

@@ -1,7 +1,7 @@
 #include "scan/code/code_scan.h"
 
 #include "base/translatable.h"
-#include "formats/skill/content.h"
+#include "formats/skills/content.h"
 #include "scan/code/snippets.h"
 
 #include <string.h>

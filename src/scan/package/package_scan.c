@@ -1,10 +1,10 @@
 #include "scan/package/package_scan.h"
 
 #include "base/text.h"
-#include "formats/package/declared_tools.h"
-#include "formats/package/files.h"
-#include "formats/package/imports.h"
-#include "formats/package/manifest.h"
+#include "formats/releases/declared_tools.h"
+#include "formats/releases/files.h"
+#include "formats/releases/imports.h"
+#include "formats/releases/manifest.h"
 #include "rules/releases/findings.h"
 #include "scan/package/addresses.h"
 

@@ -4,7 +4,7 @@
 #include "record/release.h"
 #include "scan/scanner.h"
 
-/* `package` is from formats/package/files.h, and may gain gaps. With no scanner, only its manifest
+/* `package` is from formats/releases/files.h, and may gain gaps. With no scanner, only its manifest
  * and tools are read. The caller frees each result. */
 ReleaseContents *package_scan(const Scanner *scanner, Skill *package, const char *name);
 ReleaseContents *package_scan_archive(const Scanner *scanner, GBytes *archive, const char *name);

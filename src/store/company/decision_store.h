@@ -1,7 +1,7 @@
 /* The company's decisions, which are read from the record itself. */
 #pragma once
 
-#include "rules/decisions/decision.h"
+#include "rules/company/decision.h"
 #include "store/store.h"
 
 /* A connection reads them again only after a change. The caller unrefs this and the next. */

@@ -2,7 +2,7 @@
  * reports made before `since`, and the caller unrefs their results. */
 #pragma once
 
-#include "rules/decisions/naming.h"
+#include "rules/company/naming.h"
 #include "store/store.h"
 
 /* Everything is borrowed. */

@@ -3,7 +3,7 @@
 #include "app/admin/disputes.h"
 #include "app/paging.h"
 #include "app/proposals.h"
-#include "app/submit/updates.h"
+#include "app/submissions/updates.h"
 #include "base/text.h"
 #include "base/translatable.h"
 #include "rules/identity.h"

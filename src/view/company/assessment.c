@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "base/translatable.h"
 #include "base/visible_text.h"
-#include "rules/decisions/apply.h"
+#include "rules/company/apply.h"
 #include "rules/register/register.h"
 #include "rules/releases/difference.h"
 #include "rules/releases/release_axis.h"

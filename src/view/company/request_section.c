@@ -1,6 +1,6 @@
 /* The way to ask for an entry, at a registry whose operators decide what may be used. */
 #include "app/lookup/lookup.h"
-#include "rules/decisions/decision.h"
+#include "rules/company/decision.h"
 #include "rules/entry_document.h"
 #include "view/sections.h"
 

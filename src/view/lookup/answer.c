@@ -7,7 +7,7 @@
 #include "formats/policy/policy_text.h"
 #include "formats/project/configured.h"
 #include "record/package.h"
-#include "rules/decisions/apply.h"
+#include "rules/company/apply.h"
 #include "rules/policy/target.h"
 
 static json_t *ruling_on(const Policy *policy, const Evidence *evidence, Instant now,

@@ -2,7 +2,7 @@
 #include "view/sections.h"
 
 #include "base/translatable.h"
-#include "collect/trials/task_run.h"
+#include "collect/reviews/task_run.h"
 #include "formats/reviews/corpus.h"
 #include "rules/reviews/judge.h"
 #include "rules/reviews/scorecard.h"

@@ -1,12 +1,12 @@
 /* The methodology's section on heat. */
 #include "base/language.h"
 #include "base/translatable.h"
-#include "rules/heat/eligibility.h"
-#include "rules/heat/heat.h"
-#include "rules/heat/series.h"
-#include "rules/heat/skill_state.h"
-#include "rules/heat/usage.h"
-#include "rules/skill/risk.h"
+#include "rules/skills/eligibility.h"
+#include "rules/skills/heat.h"
+#include "rules/skills/risk.h"
+#include "rules/skills/series.h"
+#include "rules/skills/skill_state.h"
+#include "rules/skills/usage.h"
 #include "view/sections.h"
 
 static json_t *momentum_method(void)

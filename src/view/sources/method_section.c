@@ -1,7 +1,7 @@
 #include "app/sources/collect.h"
 #include "base/translatable.h"
 #include "collect/sources/survey.h"
-#include "formats/upstreams/github.h"
+#include "formats/sources/github.h"
 #include "rules/sources/packages.h"
 #include "view/sections.h"
 

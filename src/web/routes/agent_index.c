@@ -1,7 +1,7 @@
 /* What this registry is, for a program that has only its address. */
 #include "app/publish.h"
 #include "store/publication_store.h"
-#include "view/submit/instructions.h"
+#include "view/submissions/instructions.h"
 #include "web/route.h"
 
 static json_t *describe_routes(void)

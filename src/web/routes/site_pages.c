@@ -2,7 +2,7 @@
 #include "base/translatable.h"
 #include "view/entry_page.h"
 #include "view/sections.h"
-#include "view/submit/instructions.h"
+#include "view/submissions/instructions.h"
 #include "web/page_reply.h"
 
 static Reply *entry_page(Request *request, GError **error)

@@ -3,18 +3,18 @@
 
 #include "base/json_write.h"
 #include "formats/agent_card.h"
-#include "formats/attestation/keyring.h"
+#include "formats/attestations/keyring.h"
 #include "formats/reviews/corpus.h"
 #include "formats/reviews/schema_check.h"
 #include "formats/reviews/scorecard_file.h"
 #include "formats/reviews/task_file.h"
 #include "formats/server_json.h"
-#include "formats/upstreams/github.h"
-#include "formats/upstreams/openssf.h"
-#include "formats/upstreams/osv.h"
-#include "formats/upstreams/pypi_files.h"
-#include "formats/upstreams/release.h"
-#include "rules/submission/listing.h"
+#include "formats/sources/github.h"
+#include "formats/sources/openssf.h"
+#include "formats/sources/osv.h"
+#include "formats/sources/pypi_files.h"
+#include "formats/sources/release.h"
+#include "rules/submissions/listing.h"
 
 static void read_upstreams(const json_t *body)
 {

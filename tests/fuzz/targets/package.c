@@ -1,7 +1,7 @@
 /* A package's files: their manifests, the tools that their source declares, and versions. */
 #include "base/text.h"
-#include "formats/package/files.h"
-#include "formats/upstreams/pypi_files.h"
+#include "formats/releases/files.h"
+#include "formats/sources/pypi_files.h"
 #include "record/version.h"
 #include "rules/releases/difference.h"
 #include "scan/package/addresses.h"

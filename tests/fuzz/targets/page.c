@@ -3,7 +3,7 @@
 
 #include "formats/html/page_text.h"
 #include "rules/battery/auth_method.h"
-#include "rules/page/price.h"
+#include "rules/battery/price.h"
 
 static void read_as(const FuzzInput *input, const char *content_type)
 {

@@ -6,10 +6,10 @@
 
 #include "base/text.h"
 #include "collect/mcp/oauth.h"
+#include "collect/reviews/a2a.h"
 #include "collect/sources/survey.h"
-#include "collect/trials/a2a.h"
 #include "net/local_names.h"
-#include "rules/skill/risk.h"
+#include "rules/skills/risk.h"
 #include "sandbox/parsers/archive.h"
 #include "sandbox/parsers/checkout.h"
 #include "sandbox/parsers/image.h"

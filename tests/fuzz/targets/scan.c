@@ -2,7 +2,7 @@
 #include "scanning.h"
 #include "target.h"
 
-#include "formats/skill/member.h"
+#include "formats/skills/member.h"
 #include "scan/decode.h"
 
 static void scan_as(const FuzzInput *input, char *name)

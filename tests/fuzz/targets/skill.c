@@ -2,9 +2,9 @@
 #include "target.h"
 
 #include "formats/license_text.h"
-#include "formats/skill/content.h"
-#include "formats/skill/front_matter.h"
-#include "formats/skill/outline.h"
+#include "formats/skills/content.h"
+#include "formats/skills/front_matter.h"
+#include "formats/skills/outline.h"
 
 static void run(const FuzzInput *input)
 {

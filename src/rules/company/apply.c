@@ -1,0 +1,367 @@
+#include "rules/company/apply.h"
+
+#include "base/text.h"
+#include "base/translatable.h"
+#include "record/version.h"
+#include "rules/company/newer.h"
+
+#include <string.h>
+
+static const Naming *naming_at(const GArray *names, guint place)
+{
+    return &g_array_index(names, Naming, place);
+}
+
+static gboolean is_package(const Naming *naming)
+{
+    g_autoptr(Package) package = naming_package(naming);
+    return package != NULL;
+}
+
+static gboolean is_about_whole_entry(const Evidence *evidence)
+{
+    for (guint i = 0; i < evidence->asked->len; i++) {
+        const char *key = naming_at(evidence->asked, i)->key;
+        if ((g_str_has_prefix(key, KEY_ID) || g_str_has_prefix(key, KEY_IDENTITY) ||
+             g_str_has_prefix(key, KEY_REPO) || g_str_has_prefix(key, KEY_DIGEST)) &&
+            namings_find(evidence->names, key))
+            return TRUE;
+    }
+    return evidence->asked->len == 0;
+}
+
+/* With no exact version, a package manager takes the newest if that fits. */
+static const char *versions_meant(const Naming *asked, const Naming *newest)
+{
+    g_autoptr(Package) package = newest && newest->versions ? naming_package(asked) : NULL;
+    if (!package || newest->is_secondary || package->ecosystem == PACKAGE_IMAGE ||
+        package_exact_version(package))
+        return asked->versions;
+    return !asked->versions ||
+                   (version_range_is_valid(package->ecosystem, asked->versions) &&
+                    version_satisfies(package->ecosystem, newest->versions, asked->versions))
+               ? newest->versions
+               : asked->versions;
+}
+
+GArray *evidence_subject_names(const Evidence *evidence)
+{
+    GArray *names = namings_new();
+    if (evidence->package && package_exact_version(evidence->package))
+        namings_add_package(names, evidence->package);
+    guint resolved = names->len;
+    for (guint i = 0; i < evidence->asked->len; i++) {
+        const Naming *asked = naming_at(evidence->asked, i);
+        if (!resolved || !text_equal(asked->key, naming_at(names, 0)->key))
+            namings_add(names, asked->key,
+                        versions_meant(asked, namings_find(evidence->names, asked->key)));
+    }
+    gboolean is_whole = is_about_whole_entry(evidence);
+    for (guint i = 0; is_whole && i < evidence->names->len; i++) {
+        const Naming *own = naming_at(evidence->names, i);
+        if (!own->is_secondary && !namings_find(names, own->key))
+            namings_add(names, own->key, own->versions);
+    }
+    return names;
+}
+
+/* With no address, an entry's tools are those of its package. */
+static gboolean is_newest_package(const Evidence *evidence)
+{
+    for (guint i = 0; !namings_find_kind(evidence->names, KEY_URL) && i < evidence->asked->len;
+         i++) {
+        const Naming *asked = naming_at(evidence->asked, i);
+        const Naming *own = namings_find(evidence->names, asked->key);
+        if (own && !own->is_secondary && naming_overlap(own, asked) != OVERLAP_NONE)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+const char *evidence_subject_digest(const Evidence *evidence)
+{
+    const Naming *content = namings_find_kind(evidence->names, KEY_DIGEST);
+    const Naming *address = namings_find_kind(evidence->asked, KEY_URL);
+    const Naming *own = address ? namings_find(evidence->names, address->key) : NULL;
+    /* A release's source cannot change, so its version says what was seen. */
+    if (evidence->tools_are_from_source)
+        return NULL;
+    if (is_about_whole_entry(evidence))
+        return content ? content->key + strlen(KEY_DIGEST) : evidence->tools_digest;
+    gboolean was_listed = address ? own && !own->is_secondary : is_newest_package(evidence);
+    return was_listed ? evidence->tools_digest : NULL;
+}
+
+/* A tag or a range may have moved on since its release was last read. */
+static Overlap name_overlap(const Naming *scope, const Naming *name, const Evidence *evidence)
+{
+    Overlap overlap = naming_overlap(scope, name);
+    const Naming *asked = namings_find(evidence->asked, name->key);
+    return overlap == OVERLAP_NONE && asked && name->versions &&
+                   naming_reaches_newer(scope, asked, name->versions)
+               ? OVERLAP_POSSIBLE
+               : overlap;
+}
+
+/* A block of some versions says nothing of the entry's other names. */
+static Overlap block_overlap(const Decision *block, const GArray *names, const Evidence *evidence)
+{
+    Overlap most = OVERLAP_NONE;
+    for (guint i = 0; i < block->scopes->len; i++) {
+        const Naming *scope = naming_at(block->scopes, i);
+        if (!scope->versions && namings_find(evidence->names, scope->key))
+            return OVERLAP_CERTAIN;
+        for (guint j = 0; j < names->len; j++)
+            if (text_equal(naming_at(names, j)->key, scope->key))
+                most = MAX(most, name_overlap(scope, naming_at(names, j), evidence));
+    }
+    return most;
+}
+
+static Reason *add_decided(const Judging *judging, Why why, const Decision *decision,
+                           const char *detail)
+{
+    Ruling *ruling = judging->ruling;
+    g_autofree char *message = g_strjoin(": ", why_definitions[why].meaning, detail, NULL);
+    Reason *reason = reasons_add(ruling->reasons, why, why_definitions[why].verdict, message);
+    reason->decision = decision;
+    if (judging->now < decision->expires_at)
+        ruling->holds_until = MIN(ruling->holds_until, decision->expires_at);
+    return reason;
+}
+
+static void note_block(const Judging *judging, const Decision *block, Overlap overlap)
+{
+    g_autofree char *grounds =
+        block->instead ? g_strdup_printf(N_("%s (ask %s; use %s instead)"), block->made.reason,
+                                         block->owner, block->instead)
+                       : g_strdup_printf(N_("%s (ask %s)"), block->made.reason, block->owner);
+    g_autofree char *detail = overlap == OVERLAP_CERTAIN
+                                  ? g_strdup(grounds)
+                                  : g_strconcat(block->target, ": ", grounds, NULL);
+    Reason *reason = add_decided(
+        judging, overlap == OVERLAP_CERTAIN ? WHY_BLOCKED : WHY_VERSION_BLOCKED, block, detail);
+    reason->is_operators = TRUE;
+    reason->is_undecided = overlap != OVERLAP_CERTAIN;
+    judging->ruling->is_undecided |= reason->is_undecided;
+    /* Whoever reads only the first reason must read this one. */
+    Reason first = *reason;
+    GArray *reasons = judging->ruling->reasons;
+    memmove(&g_array_index(reasons, Reason, 1), reasons->data, (reasons->len - 1) * sizeof first);
+    g_array_index(reasons, Reason, 0) = first;
+}
+
+gboolean reason_is_lack(const Reason *reason)
+{
+    static const Why lacks[] = {WHY_NO_ENTRY,         WHY_TIER_NOT_SCANNED, WHY_TOOL_LIST_OLD,
+                                WHY_TRUST_UNKNOWN,    WHY_NO_EVIDENCE,      WHY_EVIDENCE_STALE,
+                                WHY_VERSION_UNCHECKED};
+    for (size_t i = 0; i < G_N_ELEMENTS(lacks); i++)
+        if (reason->why == lacks[i])
+            return !reason->is_required;
+    return FALSE;
+}
+
+json_t *reason_acceptance(const Reason *reason)
+{
+    return json_pack("{s:s, s:s?, s:b}", "code", why_definitions[reason->why].code, "about",
+                     reason->about, "required", reason->is_required);
+}
+
+/* A project's stricter requirement is its own, so accepting the default's reason does not lift it.
+ * An item without a code accepts a scan rule or an advisory, whatever its severity. */
+static gboolean accepts(const Decision *allowance, const Reason *reason)
+{
+    /* Nobody has seen what may yet be published as a version that is missing. */
+    if (reason->why == WHY_VERSION_MISSING)
+        return FALSE;
+    json_t *item;
+    size_t i;
+    json_array_foreach(allowance->accepted, i, item) {
+        const char *code = member_text(item, "code"), *about = member_text(item, "about");
+        if ((code ? text_equal(code, why_definitions[reason->why].code) : about != NULL) &&
+            text_equal(about, reason->about) &&
+            (member_is_true(item, "required") || !reason->is_required))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean is_about_any(const Decision *decision, const GArray *names)
+{
+    for (guint i = 0; i < decision->scopes->len; i++)
+        if (namings_find(names, naming_at(decision->scopes, i)->key))
+            return TRUE;
+    return FALSE;
+}
+
+/* Why an allowance does not cover these names, or NULL. The caller frees this and the next two. */
+static char *difference_in_names(const Decision *allowance, const GArray *names, const GArray *own)
+{
+    const Naming *id = namings_find_kind(allowance->scopes, KEY_ID);
+    gboolean is_of_entry = id && namings_find(names, id->key);
+    for (guint i = 0; i < names->len; i++) {
+        const Naming *name = naming_at(names, i);
+        const Naming *scope = namings_find(allowance->scopes, name->key);
+        g_autofree char *asked = naming_text(name);
+        if (scope && naming_overlap(scope, name) != OVERLAP_CERTAIN)
+            return name->versions
+                       ? g_strdup_printf(N_("it covers %s, and this is %s"), scope->versions, asked)
+                       : g_strdup_printf(N_("it covers %s, and this names no version"),
+                                         scope->versions);
+    }
+    for (guint i = 0; is_of_entry && i < own->len; i++) {
+        const Naming *name = naming_at(own, i);
+        g_autofree char *asked = naming_text(name);
+        if (!name->is_secondary && (is_package(name) || g_str_has_prefix(name->key, KEY_URL)) &&
+            !namings_find(allowance->scopes, name->key))
+            return g_strdup_printf(N_("it does not cover %s"), asked);
+    }
+    return NULL;
+}
+
+static char *difference_in_content(const Judging *judging, const Decision *allowance)
+{
+    const char *own = judging->subject->digest,
+               *listed = evidence_subject_digest(judging->evidence);
+    gboolean is_skill = text_equal(judging->kind, KIND_SKILL);
+    const Naming *asked = namings_find_kind(judging->evidence->asked, KEY_DIGEST);
+    if (decision_is_broad(allowance) || (asked && namings_find(allowance->scopes, asked->key)))
+        return NULL;
+    if (!allowance->digest)
+        return listed ? g_strdup(N_("it was made before the content had been read")) : NULL;
+    if ((own && !text_equal(own, allowance->digest)) ||
+        (listed && !(own && is_skill) && !text_equal(listed, allowance->digest)))
+        return g_strdup(is_skill ? N_("the content has changed") : N_("the tools have changed"));
+    return NULL;
+}
+
+static char *difference_in_evidence(const Judging *judging, const Decision *allowance)
+{
+    const GArray *reasons = judging->ruling->reasons;
+    for (guint i = 0; i < reasons->len; i++) {
+        const Reason *reason = &g_array_index(reasons, Reason, i);
+        if (reason->verdict != POLICY_ALLOW && !reason->decision && !reason_is_lack(reason) &&
+            !accepts(allowance, reason))
+            return g_strdup(N_("something new speaks against it"));
+    }
+    return NULL;
+}
+
+static void settle_reasons(const Judging *judging, const Decision *allowance)
+{
+    Ruling *ruling = judging->ruling;
+    ruling->is_undecided = FALSE;
+    for (guint i = ruling->reasons->len; i-- > 0;) {
+        Reason *reason = &g_array_index(ruling->reasons, Reason, i);
+        if (reason_is_lack(reason)) {
+            g_array_remove_index(ruling->reasons, i);
+            continue;
+        }
+        if (reason->verdict != POLICY_ALLOW && accepts(allowance, reason)) {
+            reason->verdict = POLICY_ALLOW;
+            reason->is_undecided = FALSE;
+            reason->acceptance = &allowance->made;
+        }
+        ruling->is_undecided |= reason->is_undecided;
+    }
+}
+
+typedef struct {
+    const Decision *allowance;
+    char *difference; /* NULL when it covers all */
+    gboolean is_same_thing;
+} Cover;
+
+static Cover cover_by(const Judging *judging, const Decision *allowance, const GArray *names)
+{
+    Cover cover = {allowance};
+    if (allowance->expires_at <= judging->now)
+        cover.difference = g_strdup_printf(N_("its last day was %s"),
+                                           instant_date(allowance->expires_at - 1).text);
+    else if (!(cover.difference =
+                   difference_in_names(allowance, names, judging->evidence->names)) &&
+             !(cover.difference = difference_in_content(judging, allowance))) {
+        cover.is_same_thing = TRUE;
+        cover.difference = difference_in_evidence(judging, allowance);
+    }
+    return cover;
+}
+
+static void apply_allowances(const Judging *judging, const GPtrArray *decisions,
+                             const GArray *names)
+{
+    Cover best = {0};
+    for (guint i = 0; i < decisions->len && (!best.allowance || best.difference); i++) {
+        const Decision *decision = decisions->pdata[i];
+        if (decision->is_block || !is_about_any(decision, names))
+            continue;
+        Cover cover = cover_by(judging, decision, names);
+        gboolean is_better =
+            !best.allowance || !cover.difference || cover.is_same_thing > best.is_same_thing;
+        g_free(is_better ? best.difference : cover.difference);
+        best = is_better ? cover : best;
+    }
+    g_autofree char *difference = best.difference;
+    if (best.is_same_thing)
+        settle_reasons(judging, best.allowance);
+    if (best.allowance && !difference) {
+        add_decided(judging, WHY_ALLOWED, best.allowance, best.allowance->made.reason);
+        judging->ruling->allowance = best.allowance;
+    } else if (best.allowance) {
+        add_decided(judging, WHY_ALLOWANCE_OUTDATED, best.allowance, difference);
+    }
+}
+
+static void apply_all(const Judging *judging, const GPtrArray *decisions, const GArray *names)
+{
+    const Decision *found = NULL;
+    Overlap most = OVERLAP_NONE;
+    for (guint i = 0; i < decisions->len; i++) {
+        const Decision *decision = decisions->pdata[i];
+        Overlap overlap = decision->is_block && judging->now < decision->expires_at
+                              ? block_overlap(decision, names, judging->evidence)
+                              : OVERLAP_NONE;
+        found = overlap > most ? decision : found;
+        most = MAX(most, overlap);
+    }
+    if (most != OVERLAP_CERTAIN)
+        apply_allowances(judging, decisions, names);
+    if (found) {
+        note_block(judging, found, most);
+        judging->ruling->allowance = NULL;
+        judging->ruling->block = most == OVERLAP_CERTAIN ? found : NULL;
+    }
+}
+
+GPtrArray *decisions_bearing_on(const DecisionBook *book, const Evidence *evidence)
+{
+    if (!book || decision_book_all(book)->len == 0)
+        return g_ptr_array_new();
+    g_autoptr(GArray) names = evidence_subject_names(evidence);
+    return decision_book_find(book, names, evidence->names);
+}
+
+void judging_apply_decisions(const Judging *judging)
+{
+    const Evidence *evidence = judging->evidence;
+    Ruling *ruling = judging->ruling;
+    g_autoptr(GPtrArray) decisions = decisions_bearing_on(judging->policy->decisions, evidence);
+    g_autoptr(GArray) names = decisions->len > 0 ? evidence_subject_names(evidence) : NULL;
+    if (names)
+        apply_all(judging, decisions, names);
+    gboolean can_be_allowed = !judging->subject->is_unlisted || evidence->asked->len > 0;
+    if (!ruling->block && !ruling->allowance && can_be_allowed &&
+        policy_demand(judging->policy, judging->kind, DEMAND_ALLOWED).limit > 0)
+        judging_note(judging, WHY_NOT_ALLOWED, BASIS_UNMET, NULL, NULL);
+    ruling->verdict = reasons_verdict(ruling->reasons);
+}
+
+const char *ruling_main_code(const Ruling *ruling)
+{
+    if (ruling->allowance)
+        return why_definitions[WHY_ALLOWED].code;
+    return ruling->verdict != POLICY_ALLOW
+               ? why_definitions[g_array_index(ruling->reasons, Reason, 0).why].code
+               : NULL;
+}

@@ -1,0 +1,28 @@
+/* How a company's decisions change a ruling. */
+#pragma once
+
+#include "rules/company/decision.h"
+#include "rules/policy/checks.h"
+
+/* After the checks. A block denies, whatever else holds, and no waiver lifts it. An allowance
+ * settles what was seen when it was made, and nothing else. */
+void judging_apply_decisions(const Judging *judging);
+
+/* The names of what would run: those asked for, each with the version that it is known to stand
+ * for, and the entry's own when the question is about the entry as a whole. The caller unrefs. */
+GArray *evidence_subject_names(const Evidence *evidence);
+
+/* The digest of the tools or content of that, if the registry has seen it; borrowed. */
+const char *evidence_subject_digest(const Evidence *evidence);
+
+/* Whether a reason says only that evidence is lacking or old, which any allowance settles. */
+gboolean reason_is_lack(const Reason *reason);
+
+/* Its item of Decision.accepted. The caller unrefs. */
+json_t *reason_acceptance(const Reason *reason);
+
+/* The code that best says why: `allowed`, or else that of the gravest reason, or NULL. */
+const char *ruling_main_code(const Ruling *ruling);
+
+/* As decision_book_find(), by all the names of the evidence. */
+GPtrArray *decisions_bearing_on(const DecisionBook *book, const Evidence *evidence);

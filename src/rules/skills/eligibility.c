@@ -1,0 +1,83 @@
+#include "rules/skills/eligibility.h"
+
+#include "base/language.h"
+#include "base/text.h"
+#include "base/translatable.h"
+#include "rules/skills/package.h"
+#include "rules/skills/skill_state.h"
+
+Requirements requirements_from(const Settings *settings)
+{
+    Requirements requirements = {
+        .min_quality = (int)settings_integer(settings, "ranking.min_quality"),
+        .needs_source = settings_boolean(settings, "ranking.require_source"),
+    };
+    g_auto(GStrv) written = settings_list(settings, "ranking.languages");
+    for (char **each = written; *each && requirements.language_count < MAX_LANGUAGES; each++) {
+        const char *tag = language_tag(*each);
+        if (tag && text_position(tag, requirements.languages, requirements.language_count) < 0)
+            requirements.languages[requirements.language_count++] = tag;
+    }
+    return requirements;
+}
+
+QualityInput skill_quality_input(const Entry *entry, const Requirements *requirements)
+{
+    const json_t *scan = skill_scan_state(entry);
+    gboolean has_source = entry_own_repo(entry) != NULL;
+    QualityInput input = {
+        .outline = skill_outline_from_json(member_get(scan, "outline")),
+        .has_source = has_source,
+        .has_revision = member_text(skill_source_state(entry), "commit") != NULL,
+        .has_licence = skill_license(entry) != NULL,
+        .has_author = has_source || member_text(scan, "author"), /* a repository has an owner */
+        .languages_wanted = requirements->language_count,
+    };
+    for (guint i = 0; i < requirements->language_count; i++)
+        input.languages_complete += skill_text(entry, requirements->languages[i]).summary != NULL;
+    return input;
+}
+
+int skill_quality(const Entry *entry, const Requirements *requirements)
+{
+    QualityInput input = skill_quality_input(entry, requirements);
+    return skill_scan_state(entry) ? quality_score(&input) : -1;
+}
+
+static void add_lack(json_t *lacks, const char *id, const char *lack, const char *remedy)
+{
+    json_array_append_new(lacks,
+                          json_pack("{s:s, s:s, s:s}", "id", id, "lack", lack, "remedy", remedy));
+}
+
+json_t *skill_lacks(const Entry *entry, const Requirements *requirements)
+{
+    json_t *lacks = json_array();
+    if (!member_is_true(skill_scan_state(entry), "complete"))
+        add_lack(lacks, "scan", N_("a finished scan of the present content"),
+                 "import the skill's folder; `assay scan` says what could not be read");
+    if (requirements->needs_source && !entry_own_repo(entry))
+        add_lack(lacks, "source", N_("a source"),
+                 "import from a git checkout or with --repo, or give `assay enrich` a repo column");
+    for (guint i = 0; i < requirements->language_count; i++) {
+        const char *tag = requirements->languages[i];
+        if (skill_text(entry, tag).summary)
+            continue;
+        g_autofree char *id = g_strconcat("text:", tag, NULL);
+        g_autofree char *lack = g_strconcat("a title and a summary in ", language_name(tag), NULL);
+        add_lack(lacks, id, lack, "run `assay enrich`; --template gives a table to fill in");
+    }
+    int quality = skill_quality(entry, requirements);
+    if (quality >= 0 && quality < requirements->min_quality) {
+        g_autofree char *lack = g_strdup_printf(N_("a quality of %d"), requirements->min_quality);
+        add_lack(lacks, "quality", lack,
+                 "a source and texts raise it; `assay explain ID` lists the missing points");
+    }
+    return lacks;
+}
+
+gboolean skill_is_eligible(const Entry *entry, const Requirements *requirements)
+{
+    g_autoptr(json_t) lacks = skill_lacks(entry, requirements);
+    return json_array_size(lacks) == 0;
+}
