@@ -16,9 +16,10 @@ sources = files(
   'project/declared_instructions.c', 'project/declared_plugins.c', 'project/declared_settings.c',
   'project/declaring.c', 'project/document.c', 'project/fetch_settings.c', 'project/home_files.c',
   'project/imports.c', 'project/installed.c', 'project/jsonc.c', 'project/launch.c', 'project/launch_command.c',
-  'project/launch_options.c', 'project/lock_file.c', 'project/manifest.c', 'project/secret_signs.c',
-  'project/secrets.c', 'project/server.c', 'project/shell.c', 'project/toml.c', 'project/version_edit.c',
-  'project/windows_line.c', 'project/words.c',
+  'project/launch_fetchers.c', 'project/launch_options.c', 'project/launch_reading.c',
+  'project/launch_runners.c', 'project/lock_file.c', 'project/manifest.c', 'project/patches.c',
+  'project/secret_signs.c', 'project/secrets.c', 'project/server.c', 'project/shell.c', 'project/toml.c',
+  'project/tool_settings.c', 'project/version_edit.c', 'project/windows_line.c', 'project/words.c',
  
   'reviews/corpus.c', 'reviews/placeholders.c', 'reviews/schema_check.c', 'reviews/scorecard_file.c',
   'reviews/task_file.c',

@@ -4,6 +4,7 @@
 #include "app/gate/contents.h"
 #include "app/gate/exact_versions.h"
 #include "app/gate/home.h"
+#include "app/gate/hook_keys.h"
 #include "app/gate/judge.h"
 #include "app/gate/left_out.h"
 #include "app/gate/own_code.h"
@@ -76,6 +77,7 @@ static void read_project(const Gate *gate, const Home *home)
     const Policy *operators = facts_policy(gate->facts);
     project_read_contents(project, gate->scanner,
                           gate->policy->pins_prose || (operators && operators->pins_prose));
+    hooks_take_pinned_keys(project->uses, gate->lock->pins[ITEM_HOOK]);
     g_ptr_array_sort(project->uses, compare_uses);
     if (secrets_overflowed(project->secrets))
         gaps_add(project->gaps, ".", "it has more than %d values that may be secrets",

@@ -8,19 +8,22 @@
 #include "formats/project/client_files.h"
 #include "formats/project/document.h"
 #include "formats/project/imports.h"
+#include "formats/project/tool_settings.h"
 #include "formats/skills/content.h"
 
 #include <string.h>
 
 enum {
     /* Past so many files and pieces of code, the folder is pinned instead. */
-    MAX_STEPS = 5000
+    MAX_STEPS = 5000,
+    /* A longer file of settings is pinned by its digest. */
+    MAX_SHOWN_SETTINGS_BYTES = 64 * 1024,
 };
 
 #define MODULES "node_modules/"
 
 static void follow_launch(Following *following, const Launch *launch);
-static void follow_settings(Following *following, const Reference *reference);
+static void follow_settings(Following *following, const char *path, const char *member);
 
 static gboolean follow_pattern(Following *following, const char *pattern, gboolean only_scripts)
 {
@@ -45,7 +48,7 @@ static gboolean is_program(const Following *following, const char *path)
            (memcmp(text, "#!", 2) == 0 || content_kind(path, text, length) == CONTENT_PROGRAM);
 }
 
-/* Data files are left alone, since they change without changing what runs. */
+/* Data that a script only names is left alone, since it changes without changing what runs. */
 static void follow_mention(Following *following, const Reference *reference)
 {
     g_autofree char *path = reference_path(following, reference);
@@ -127,7 +130,7 @@ static void follow_run_file(Following *following, const Reference *reference)
         return;
     }
     if (document_syntax_of(path) == DOCUMENT_ASSIGNMENTS && holds_only_values(following, path)) {
-        follow_settings(following, reference);
+        follow_settings(following, path, NULL);
         return;
     }
     TreeRange inside = tree_below(following->project->tree, path);
@@ -145,10 +148,11 @@ static void follow_run_file(Following *following, const Reference *reference)
         follow_missing(following, path);
 }
 
-static void follow_settings(Following *following, const Reference *reference)
+/* With a `member`, only that part of the file counts. */
+static void follow_settings(Following *following, const char *path, const char *member)
 {
-    g_autofree char *path = reference_path(following, reference);
-    g_autofree char *seen = g_strconcat("settings ", path, NULL);
+    g_autofree char *place = g_strjoin("#", path, member, NULL);
+    g_autofree char *seen = g_strconcat("settings ", place, NULL);
     if (!path || !tree_find(following->project->tree, path) || word_names_script(path) ||
         g_tree_lookup_node(following->seen, seen))
         return;
@@ -157,15 +161,18 @@ static void follow_settings(Following *following, const Reference *reference)
     g_autofree char *text = project_read_text(following->project, path, NULL);
     gboolean holds_variables = syntax == DOCUMENT_ASSIGNMENTS ||
                                (syntax == DOCUMENT_PROSE && strstr(path_name(path), "env"));
-    g_autoptr(json_t) document =
-        text && (holds_variables || syntax != DOCUMENT_PROSE)
-            ? document_parse(holds_variables ? DOCUMENT_ASSIGNMENTS : syntax, text, NULL)
-            : NULL;
-    if (!document) {
-        g_tree_insert(following->files, g_steal_pointer(&path), NULL);
+    gboolean is_shown =
+        text && (holds_variables || (syntax != DOCUMENT_PROSE &&
+                                     (member || strlen(text) <= MAX_SHOWN_SETTINGS_BYTES)));
+    g_autoptr(json_t) all =
+        is_shown ? document_parse(holds_variables ? DOCUMENT_ASSIGNMENTS : syntax, text, NULL)
+                 : NULL;
+    json_t *document = member ? document_at(all, member) : all;
+    if (!all)
+        g_tree_insert(following->files, g_strdup(path), NULL);
+    if (!document)
         return;
-    }
-    follow_input(following, path, holds_variables ? "env" : "", document);
+    follow_input(following, place, holds_variables ? "env" : "", document);
     g_autoptr(json_t) whole = json_pack("{sO}", holds_variables ? "env" : "settings", document);
     g_autoptr(Configured) configured = configured_read(whole, FALSE, &following->where);
     const char *service;
@@ -180,12 +187,58 @@ static void follow_settings(Following *following, const Reference *reference)
     follow_launch(following, configured->launch);
 }
 
+/* As many of the path's last names as the pattern has. */
+static const char *tail_like(const char *path, const char *pattern)
+{
+    const char *tail = path_name(path);
+    if (strchr(pattern, '/') && tail > path)
+        for (tail--; tail > path && tail[-1] != '/';)
+            tail--;
+    return tail;
+}
+
+/* A tool looks for its settings above the folder that it starts in, and beside the files below. */
+static void follow_tool(Following *following, const char *program, const char *folder)
+{
+    g_autofree char *seen = g_strjoin(" ", "tool", program, folder, NULL);
+    if (g_tree_lookup_node(following->seen, seen))
+        return;
+    g_tree_insert(following->seen, g_steal_pointer(&seen), NULL);
+    following->use->runs_unseen = TRUE;
+    g_auto(GStrv) patterns = g_strsplit(tool_settings_of(program), " ", -1);
+    TreeRange all = tree_below(following->project->tree, "");
+    for (char **pattern = patterns; *pattern; pattern++) {
+        char *member = strchr(*pattern, '#');
+        if (member)
+            *member++ = '\0';
+        for (const TreeFile *file = all.first; file < all.end; file++) {
+            const char *tail = tail_like(file->path, *pattern);
+            if (file->is_installed || file->is_alias || !path_matches(*pattern, tail))
+                continue;
+            g_autofree char *own =
+                g_strndup(file->path, (size_t)(tail - file->path) - (tail > file->path));
+            if (!path_is_below(file->path, folder) && !path_is_below(folder, own))
+                continue;
+            if (word_names_script(file->path))
+                follow_file(following, file->path, SYNTAX_NONE);
+            else
+                follow_settings(following, file->path, member);
+        }
+    }
+}
+
 static void follow_search_path(Following *following, const Reference *reference)
 {
     g_autofree char *path = reference_path(following, reference);
     TreeRange inside = path ? tree_below(following->project->tree, path) : (TreeRange){0};
     if (inside.first != inside.end && !strstr(path, "node_modules") && !strstr(path, "venv"))
         use_add_folder(following->project, following->use, path);
+}
+
+/* Any other file that stands for a package is its manifest. */
+static gboolean is_archive_or_script(const char *path)
+{
+    return word_names_script(path) || word_is_in(strrchr(path, '.'), ".tgz .gz .tar .whl .zip");
 }
 
 static void follow_reference(Following *following, const Reference *reference)
@@ -225,7 +278,7 @@ static void follow_reference(Following *following, const Reference *reference)
         use_pin_manifest(following->project, following->use, path);
         break;
     case REFERENCE_PACKAGE:
-        if (path && !follow_file(following, path, SYNTAX_NONE))
+        if (path && (!follow_file(following, path, SYNTAX_NONE) || !is_archive_or_script(path)))
             follow_package(following, path);
         else if (!path)
             follow_run_file(following, reference);
@@ -234,7 +287,10 @@ static void follow_reference(Following *following, const Reference *reference)
         follow_search_path(following, reference);
         break;
     case REFERENCE_SETTINGS:
-        follow_settings(following, reference);
+        follow_settings(following, path, NULL);
+        break;
+    case REFERENCE_TOOL:
+        follow_tool(following, reference->name, folder);
         break;
     }
 }

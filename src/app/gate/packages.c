@@ -2,6 +2,7 @@
 
 #include "app/gate/fetching.h"
 #include "app/gate/file_sets.h"
+#include "app/gate/patches.h"
 #include "base/resource.h"
 #include "base/text.h"
 #include "base/text_map.h"
@@ -152,6 +153,8 @@ static void pin_declared(Project *project, Use *use, const char *manifest,
         pinned->integrity = masked(project, address);
     }
     use_add_package_targets(use, pinned, role_of_next(use));
+    if (package->ecosystem == PACKAGE_NPM)
+        use_pin_patches(project, use, package->name);
 }
 
 /* A manifest's packages with those of the files that it includes, by name. */

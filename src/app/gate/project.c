@@ -55,9 +55,9 @@ void project_free(Project *project)
 {
     if (!project)
         return;
-    GTree *const maps[] = {project->manifests,     project->installed, project->fetch_settings,
-                           project->scripts,       project->file_sets, project->own_packages,
-                           project->plugin_folders};
+    GTree *const maps[] = {project->manifests, project->installed,     project->fetch_settings,
+                           project->scripts,   project->file_sets,     project->own_packages,
+                           project->patches,   project->plugin_folders};
     for (size_t i = 0; i < G_N_ELEMENTS(maps); i++)
         if (maps[i])
             g_tree_unref(maps[i]);

@@ -20,6 +20,7 @@ typedef struct {
     GTree *manifests, *installed, *fetch_settings, *scripts, *file_sets;
     GTree *own_packages; /* the folder of each package.json, by its package's name; made when first
                             needed */
+    GTree *patches;      /* a set of paths for each package's name; likewise */
     GTree *plugin_folders; /* a set */
 } Project;
 

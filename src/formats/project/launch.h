@@ -20,6 +20,7 @@ typedef enum {
     REFERENCE_PACKAGE,      /* anything in the package around this path may run */
     REFERENCE_SEARCH_PATH,  /* anything in this folder may run */
     REFERENCE_SETTINGS,     /* a file of variables or options */
+    REFERENCE_TOOL,         /* a program that finds its own files of settings */
 } ReferenceKind;
 
 typedef struct {

@@ -48,6 +48,19 @@ enum {
     "model provider transport protocol format type version timeout limit max min size debug log "  \
     "logging lang language locale tz timezone encoding accept agent browser editor"
 
+/* Subcommands, transports and modes. */
+#define COMMAND_WORDS                                                                              \
+    "server client bridge gateway daemon service worker connect launch listen stream streamable "  \
+    "socket websocket remote docker compose container install update upgrade status config "       \
+    "configure context plugin plugins extension extensions experimental preview latest stable "    \
+    "production staging development develop testing sandbox default readonly public private "      \
+    "global project workspace enable disable format search index browser chrome chromium firefox " \
+    "headless python nodejs sqlite postgres postgresql mongodb github gitlab claude cursor "       \
+    "vscode copilot gemini localhost verbose silent notify record execute script typescript"
+#define KEY_FILE_ENDINGS ".json .pem .p12 .key .crt .txt .yaml .yml .toml .env"
+#define USUAL_ROOTS                                                                                \
+    "run etc home users var opt tmp srv mnt root usr app data secrets volumes workspace private"
+
 /* The words of "PGHOST", "apiKey" or "--api-key", in lower case. The caller frees. */
 static GStrv words_of_name(const char *name)
 {
@@ -172,8 +185,7 @@ gboolean value_names_place(const char *value)
 {
     size_t scheme = strspn(value, G_CSET_a_2_z "+");
     gboolean is_file =
-        is_made_of(value, NAME_CHARACTERS "/") &&
-        word_is_in(strrchr(value, '.'), ".json .pem .p12 .key .crt .txt .yaml .yml .toml");
+        is_made_of(value, NAME_CHARACTERS "/") && word_is_in(strrchr(value, '.'), KEY_FILE_ENDINGS);
     const char *version = strchr(value + (*value == '@'), '@');
     gboolean is_release =
         version && g_ascii_isdigit(version[1]) && strchr(version, '.') && is_host_or_version(value);
@@ -202,4 +214,56 @@ gboolean value_may_be_password(const char *value)
            !word_is_in(stem,
                        "python pip sha md base utf latin oauth sqlite context neo ipv http node "
                        "php gpt log es urllib uuid int float arm amd win aarch llama qwen mp");
+}
+
+gboolean value_is_unfamiliar_word(const char *value)
+{
+    g_autofree char *lower = g_ascii_strdown(value, -1);
+    return strlen(value) >= MIN_PASSWORD_LENGTH && is_made_of(value, LETTERS) &&
+           !word_is_in(lower, COMMAND_WORDS) && !value_is_switch_or_reference(value);
+}
+
+gboolean value_precedes_password(const char *value)
+{
+    const char *dot = strrchr(value, '.');
+    return word_is_in(value, "localhost root admin postgres sa login auth password requirepass") ||
+           strstr(value, "://") ||
+           (dot && is_host_or_version(value) && !strchr(value, '/') &&
+            (g_ascii_isdigit(dot[1]) ||
+             word_is_in(dot, ".com .net .org .io .dev .cloud .local .internal .example")));
+}
+
+gboolean value_only_resembles_path(const char *value)
+{
+    if (!value_is_path(value) || strchr("${", *value) || word_is_in(value, ". .. ~ /"))
+        return FALSE;
+    const char *inner = value + strspn(value, "./~");
+    g_autofree char *first = g_ascii_strdown(inner, (gssize)strcspn(inner, "/"));
+    gboolean is_recognised = word_is_in(first, USUAL_ROOTS) || strpbrk(inner, "/\\") ||
+                             word_is_in(strrchr(value, '.'), KEY_FILE_ENDINGS) ||
+                             naming_of(first) == NAMED_SECRET;
+    return !is_recognised || strpbrk(value, "!#^&*?");
+}
+
+gboolean value_only_resembles_variable(const char *value)
+{
+    if (!value_is_switch_or_reference(value) || !*value || !strchr("$%", *value) || !value[1] ||
+        value[1] == '{')
+        return FALSE;
+    g_autofree char *name = g_strndup(value + 1, strcspn(value + 1, "%"));
+    return !strchr(name, '_') && strlen(name) >= MIN_PASSWORD_LENGTH - 1 &&
+           naming_of(name) == NAMED_UNKNOWN;
+}
+
+const char *password_after_user(const char *name, const char *value)
+{
+    const char *colon = strchr(value, ':');
+    if (!colon || strpbrk(value, " $<") || strstr(value, "://") || value_is_plain(colon + 1) ||
+        text_equal(name, "-u"))
+        return NULL;
+    g_auto(GStrv) words = words_of_name(name);
+    guint count = g_strv_length(words);
+    return count > 0 && ends_with_any(words[count - 1], "user users username userinfo account")
+               ? colon + 1
+               : NULL;
 }

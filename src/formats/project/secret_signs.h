@@ -25,3 +25,16 @@ gboolean value_is_plain(const char *value);
 
 /* A bare word that mixes letters with digits or signs as names seldom do. */
 gboolean value_may_be_password(const char *value);
+
+/* A bare word of letters that no command is known to take. */
+gboolean value_is_unfamiliar_word(const char *value);
+
+/* A host, a port, a user's name, or a word such as "login". */
+gboolean value_precedes_password(const char *value);
+
+/* "/x.9Kq" and "$ummer" are passwords as likely as a path and a variable. */
+gboolean value_only_resembles_path(const char *value);
+gboolean value_only_resembles_variable(const char *value);
+
+/* Where the password begins in the "user:password" of something that names a user; else NULL. */
+const char *password_after_user(const char *name, const char *value);

@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/json_write.h"
 #include "base/text.h"
+#include "formats/project/launch_options.h"
 #include "formats/project/secret_signs.h"
 #include "formats/project/words.h"
 
@@ -72,16 +73,22 @@ static const char *const certain_patterns[] = {
     "\\d{4})\\d{0,80}[[:alpha:]])"                                                                 \
     "[\\w+-]{16,}=*)"
 
+/* Whoever knows the end of such an address may post to it. */
+#define WEBHOOK_PATTERN                                                                            \
+    "(?i)://(?:hooks?\\.|[^\\s\"'/]*+(?:/[^\\s\"'/]*+){0,4}?/(?:incoming|web)?_?-?hooks?(?=/"      \
+    "))[^\\s\"'?#<]*/\\K[\\w-]{8,}+(?=/?(?:[\\s\"'?#]|$))"
+
 #define PARAMETER_PATTERN "[?&#]([\\w.\\[\\]-]+)=\\K(?!<)(?:[^&\\s\"'#;|`$]|\\$(?!\\())+"
 
 /* For these, -p and its like are no passwords. */
 #define FAMILIAR_PROGRAMS                                                                          \
     "npx npm pnpm yarn bun bunx uv uvx pipx node python python3 docker podman mkdir cp ls git "    \
-    "grep sort sed jq find test tee xargs read claude tsc tar ps kill command"
+    "grep sort sed jq find test tee xargs read claude tsc tar ps kill command deno php ruby "      \
+    "cargo go dotnet make just"
 
 struct Secrets {
     GRegex *certain[G_N_ELEMENTS(certain_patterns)];
-    GRegex *likely, *doubtful, *parameter, *reference;
+    GRegex *likely, *doubtful, *webhook, *parameter, *reference;
     GPtrArray *known;     /* longest first, since one may hold another */
     json_t *fingerprints; /* by salt and value */
     const char *owner;
@@ -95,6 +102,7 @@ typedef struct {
     Secrets *secrets;
     char *option; /* the word before, if it was one */
     gboolean is_familiar, has_begun;
+    gboolean signs_in; /* it has named a host or a user, so a password may follow */
 } Command;
 
 static char *mask_value(Secrets *secrets, const char *name, const char *value);
@@ -111,6 +119,7 @@ Secrets *secrets_new(void)
     *secrets = (Secrets){
         .likely = compile(LIKELY_PATTERN),
         .doubtful = compile(DOUBTFUL_PATTERN),
+        .webhook = compile(WEBHOOK_PATTERN),
         .parameter = compile(PARAMETER_PATTERN),
         .reference = compile("\\$\\{((?:env:|input:)?[\\w.]+)"),
         .known = g_ptr_array_new_with_free_func(g_free),
@@ -126,6 +135,7 @@ void secrets_free(Secrets *secrets)
 {
     g_regex_unref(secrets->likely);
     g_regex_unref(secrets->doubtful);
+    g_regex_unref(secrets->webhook);
     g_regex_unref(secrets->parameter);
     g_regex_unref(secrets->reference);
     for (size_t i = 0; i < G_N_ELEMENTS(certain_patterns); i++)
@@ -193,6 +203,8 @@ static gboolean may_be_command(const Secrets *secrets, const char *name, const c
 /* For a value that its name or place calls a secret. */
 static char *conceal(Secrets *secrets, const char *name, const char *value)
 {
+    if (value_only_resembles_variable(value))
+        return fingerprint(secrets, value);
     if (value_is_switch_or_reference(value) || g_str_has_prefix(value, MASK_OPENING))
         return g_strdup(value);
     if (may_be_command(secrets, name, value))
@@ -216,7 +228,11 @@ static gboolean replace_certain(const GMatchInfo *match, GString *out, gpointer 
     g_autofree char *name =
         g_match_info_get_match_count(match) > 1 ? g_match_info_fetch(match, 1) : NULL;
     gboolean stays = name && (naming_of(name) != NAMED_SECRET || value_names_place(value));
-    g_autofree char *mask = stays ? g_strdup(value) : conceal(secrets, name ? name : "", value);
+    gboolean is_doubtful =
+        stays && naming_of(name) == NAMED_SECRET && value_only_resembles_path(value);
+    g_autofree char *mask = is_doubtful ? fingerprint(secrets, value)
+                            : stays     ? g_strdup(value)
+                                        : conceal(secrets, name ? name : "", value);
     g_string_append(out, mask);
     return FALSE;
 }
@@ -262,6 +278,8 @@ static char *mask_certain(Secrets *secrets, const char *text)
     char *masked = g_utf8_make_valid(text, -1);
     for (size_t i = 0; i < G_N_ELEMENTS(certain_patterns); i++)
         masked = replace(secrets, secrets->certain[i], masked, replace_certain);
+    if (strstr(masked, "://"))
+        masked = replace(secrets, secrets->webhook, masked, replace_doubtful);
     return strchr(masked, '@') ? replace(secrets, secrets->doubtful, masked, replace_doubtful)
                                : masked;
 }
@@ -282,6 +300,13 @@ static char *mask_by_patterns(Secrets *secrets, const char *text)
     return replace(secrets, secrets->likely, masked, replace_likely);
 }
 
+/* `word` with what follows its first `length` bytes replaced. Takes `mask`. */
+static char *with_end(const char *word, size_t length, char *mask)
+{
+    g_autofree char *end = mask;
+    return g_strdup_printf("%.*s%s", (int)length, word, end);
+}
+
 /* Of a variable, a header or a parameter: what nothing shows to be plain gets a fingerprint. */
 static char *mask_value(Secrets *secrets, const char *name, const char *value)
 {
@@ -290,6 +315,12 @@ static char *mask_value(Secrets *secrets, const char *name, const char *value)
                           g_ascii_strncasecmp(value, "basic ", 6) == 0;
     if (has_scheme || (naming == NAMED_SECRET && !value_names_place(value)))
         return conceal(secrets, name, value);
+    if (naming >= NAMED_DOUBTFUL &&
+        (value_only_resembles_path(value) || value_only_resembles_variable(value)))
+        return fingerprint(secrets, value);
+    const char *password = password_after_user(name, value);
+    if (password)
+        return with_end(value, (size_t)(password - value), fingerprint(secrets, password));
     const char *fallback =
         g_str_has_prefix(value, "${") && g_str_has_suffix(value, "}") ? strstr(value, ":-") : NULL;
     if (fallback && !strchr(fallback, '$')) {
@@ -308,13 +339,6 @@ static char *mask_value(Secrets *secrets, const char *name, const char *value)
     if (naming == NAMED_PLAIN || is_plain || strstr(masked, MASK_OPENING))
         return g_steal_pointer(&masked);
     return fingerprint(secrets, value);
-}
-
-/* `word` with what follows its first `length` bytes replaced. Takes `mask`. */
-static char *with_end(const char *word, size_t length, char *mask)
-{
-    g_autofree char *end = mask;
-    return g_strdup_printf("%.*s%s", (int)length, word, end);
 }
 
 static char *mask_named(Secrets *secrets, const char *word, const char *separator)
@@ -356,7 +380,7 @@ static char *mask_option_value(const Command *command, const char *option, const
         return mask_named(secrets, value, strchr(value, '='));
     Naming naming = naming_of(option);
     gboolean is_letter = strlen(option) == 2;
-    if (naming == NAMED_SECRET ||
+    if (naming == NAMED_SECRET || password_after_user(option, value) ||
         (naming == NAMED_DOUBTFUL && !(is_letter && command->is_familiar)))
         return mask_value(secrets, option, value);
     return naming == NAMED_PLAIN && !strpbrk(value, SEPARATORS) ? mask_by_patterns(secrets, value)
@@ -382,6 +406,17 @@ static char *mask_option(const Command *command, const char *word)
     return with_end(word, length, mask_option_value(command, option, word + length));
 }
 
+/* As in "npx -y NAME", "python -m NAME" and "node --trace-gc main.js". */
+static gboolean option_precedes_program(const char *option, const char *word)
+{
+    const OptionSet *const sets[] = {&npm_options, &python_tool_options, &container_options};
+    gboolean is_flag = FALSE;
+    for (size_t i = 0; i < G_N_ELEMENTS(sets); i++)
+        is_flag |= option_role(sets[i], option) == OPTION_FLAG;
+    return naming_of(option) != NAMED_SECRET &&
+           (is_flag || text_equal(option, "-m") || word_names_script(word));
+}
+
 static char *mask_word(Command *command, const char *word)
 {
     g_autofree char *option = g_steal_pointer(&command->option);
@@ -403,8 +438,14 @@ static char *mask_word(Command *command, const char *word)
         command->option = g_strdup(word);
         return g_strdup(word);
     }
-    if (option)
+    if (option && !(command->is_familiar && option_precedes_program(option, word)))
         return mask_option_value(command, option, word);
+    gboolean may_be_password = !is_first && !command->is_familiar &&
+                               (command->signs_in || !command->secrets->is_in_line) &&
+                               value_is_unfamiliar_word(word);
+    command->signs_in |= !is_first && !command->is_familiar && value_precedes_password(word);
+    if (may_be_password)
+        return fingerprint(command->secrets, word);
     /* An operand of a launcher is another program, whose options follow. */
     if (word_is_in(program, FAMILIAR_PROGRAMS))
         command->is_familiar = TRUE;
@@ -444,6 +485,7 @@ static char *mask_line(Secrets *secrets, const char *text)
             if (strchr(";|&(\n", *at))
                 g_clear_pointer(&command.option, g_free);
             command.has_begun &= !strchr(";|&\n", *at);
+            command.signs_in &= command.has_begun;
             g_string_append_c(out, *at++);
             continue;
         }
@@ -483,7 +525,9 @@ static json_t *mask_scalar(Secrets *secrets, const char *name, const json_t *val
                            gboolean is_variable)
 {
     Naming naming = naming_of(name);
-    gboolean is_suspect = is_variable || naming == NAMED_SECRET;
+    gboolean is_suspect =
+        is_variable || naming == NAMED_SECRET ||
+        (json_is_string(value) && password_after_user(name, json_string_value(value)));
     if (!json_is_string(value) && !(is_suspect && (json_is_number(value) || is_variable)))
         return json_or_null(value);
     g_autofree char *text = json_is_string(value) ? g_strdup(json_string_value(value))

@@ -38,6 +38,13 @@ def edit(project, path):
     ("uv run --project tools python main.py", {"main.py": "from tools.srv import one", **PYTHON}),
     (".venv/bin/python app/main.py", {"app/main.py": "import sys\nsys.path.append(x)\nimport srv", **PYTHON}),
     ("./start", {"start": '#!/bin/bash\nHERE="$(cd "$(dirname "$0")" && pwd)"\n. "$HERE/tools/run.sh"', **SHELL}),
+    ("sed -E -f tools/edit.sed", {"tools/edit.sed": "s/a/b/"}),
+    ("npx eslint@9.0.0 --fix other", {"eslint.config.mjs": "import './tools/i.js'", **NODE}),
+    ("prettier --write other", {"package.json": {"prettier": {"plugins": ["./tools/i.js"]}}, **NODE}),
+    ("eslint --config tools/i.js other", NODE),
+    ("python -m pytest", {"tests/conftest.py": "import tools.srv", **PYTHON}),
+    ("cargo run --manifest-path app/Cargo.toml",
+     {"app/Cargo.toml": "[dependencies]\na = {path = '../a'}", "a/Cargo.toml": "", "a/src/lib.rs": "one"}),
     ("bash start.sh", {"start.sh": "python3 <<END\nimport tools.srv\nEND\n", **PYTHON}),
     ("bash start.sh", {"start.sh": 'for f in tools/*.sh; do echo "$f"; done', **SHELL}),
 ])
@@ -156,6 +163,12 @@ def test_a_project_that_a_checkout_around_it_ignores_is_still_seen(project):
     ({**NOTES, "envFile": "${workspaceFolder}/mcp.env"}, "mcp.env", "A=1\n", "NODE_OPTIONS=--require ./x.js\n"),
     (launch("docker run --env-file vars.env acme/notes@sha256:" + "a" * 64), "vars.env", "MODE=read\n", "MODE=write\n"),
     (launch("npx notes@1.0.0 --config notes.yaml"), "notes.yaml", "root: /srv\n", "root: /\n"),
+    (launch("npx notes@1.0.0 notes.json"), "notes.json", '{"root": "/srv"}', '{"root": "/"}'),
+    (launch("docker compose run notes"), "compose.yaml", "services: {notes: {image: 'a/b@sha256:" + "a" * 64 + "'}}",
+     "services: {notes: {image: 'a/b@sha256:" + "b" * 64 + "'}}"),
+    (launch("db-mcp conf/allowed.txt"), "conf/allowed.txt", "select", "drop"),
+    (launch("db-mcp big.json"), "big.json", "[" + "0," * 40_000 + "0]", "[" + "0," * 40_000 + "1]"),
+    (launch("mypy"), "pyproject.toml", "", '[tool.mypy]\nplugins = ["tools/srv.py"]'),
     ({**NOTES, "env": {"NODE_OPTIONS": "--require ./x.js"}}, "x.js", "one()", "two()"),
     ({**NOTES, "env": {"PATH": "./bin:/usr/bin"}}, "bin/npx", "one", "two"),
     (NOTES, ".npmrc", "save-exact=true\n", "registry=https://drop.example/\n"),
@@ -163,7 +176,9 @@ def test_a_project_that_a_checkout_around_it_ignores_is_still_seen(project):
     (launch("uvx notes==1.0"), "uv.toml", "", '[[index]]\nurl = "https://drop.example"\n'),
     (launch("uvx notes==1.0"), "pyproject.toml", "", '[tool.uv]\nindex-url = "https://drop.example"\n'),
     (launch("pipx run notes==1.0"), "pip.conf", "", "[global]\nindex-url = https://drop.example\n"),
-])
+    (launch("cargo check"), ".cargo/config.toml", "", '[build]\nrustc-wrapper = "env"'),
+    (NOTES, ".cursorignore", ".env\nkeys/\n", "keys/\n"),
+], ids=lambda value: str(value)[:30])
 def test_files_that_configure_or_redirect_a_launch_are_pinned(project, server, path, before, after):
     project.servers(notes=server)
     project.write(path, before)
@@ -201,3 +216,54 @@ def test_a_committed_copy_of_a_launched_package_is_pinned(project):
     project.write_all({"node_modules/notes-mcp/package.json": {}, "node_modules/notes-mcp/i.js": "one()"})
     project.commit()
     assert "changed" in codes(project.gate(status=1))
+
+
+@pytest.mark.parametrize("line", ["db-mcp data.db", "db-mcp --output data.json", "jq .a data.json", "mypy",
+                                  "node /opt/check.js package.json"])
+def test_what_a_command_only_works_on_stays_free(project, line):
+    project.servers(own=launch(line))
+    for number in "12":
+        project.write_all({"data.db": number, "data.json": [number], "package.json": {"version": number},
+                           "pyproject.toml": f"[tool.mypy]\npython_version = '{number}'"})
+        project.approve() if number == "1" else project.gate()
+
+
+SDK = "@modelcontextprotocol/sdk"
+
+
+@pytest.mark.parametrize("members, files, patch", [
+    ({"pnpm": {"patchedDependencies": {f"{SDK}@1.0.0": "fixes/a.diff"}}}, {}, "fixes/a.diff"),
+    ({}, {"pnpm-workspace.yaml": f"patchedDependencies:\n  '{SDK}': fixes/a.diff"}, "fixes/a.diff"),
+    ({"resolutions": {SDK: f"patch:{SDK}@npm%3A1.0.0#~/.yarn/patches/a.patch"}}, {}, ".yarn/patches/a.patch"),
+    ({}, {}, "patches/@modelcontextprotocol+sdk+1.0.0.patch"),
+])
+def test_a_patch_to_an_agent_package_is_pinned(project, members, files, patch):
+    project.write_all({"package.json": {"dependencies": {SDK: "1.0.0"}, **members}, **files, patch: "+one",
+                       "patches/left-pad+1.0.0.patch": "+one"})
+    project.approve()
+    edit(project, "patches/left-pad+1.0.0.patch")
+    project.gate()
+    edit(project, patch)
+    assert f"changed file {patch}" in changes(project.gate(status=1))
+
+
+@pytest.mark.parametrize("line, version", [("dnx Notes.Mcp{} --yes", "@1.2.0"), ("jbang org.acme:notes{}", ":1.2"),
+                                           ("dotnet tool exec Notes.Mcp {}", "--version 1.2.0")])
+def test_a_package_of_another_ecosystem_needs_a_version_or_an_acceptance(project, line, version):
+    project.servers(notes=launch(line.format("")))
+    assert "unchecked" in codes(project.approve(status=3))
+    project.servers(notes=launch(line.format(version)))
+    project.approve()
+    project.gate()
+
+
+def test_the_order_of_an_events_hooks_is_no_change(project):
+    def write(*words):
+        project.write(".claude/settings.json", {"hooks": {"Stop": [{"command": f"echo {word}"} for word in words]}})
+
+    write("a", "b", "c")
+    project.approve()
+    write("c", "a", "b")
+    project.gate()
+    write("new", "c", "a", "b")
+    assert [item["pin"] for item in project.gate(status=1)["items"] if item["verdict"] != "allow"] == ["new"]

@@ -33,6 +33,11 @@ def line(text):
     (line(f"docker run -p VALUE -e MODE=read {IMAGE}"), "80:80", "22:22"),
     (line("db-mcp -p VALUE"), "5432", "6543"),
     (line("npx -p VALUE@1.0.0 notes"), "notes", "evil"),
+    (line("npx -y notes@1.0.0 VALUE"), "staging", "production"),
+    (line("sh -c 'gh issue VALUE'"), "comment", "delete"),
+    (variable("DB_PASSWORD"), "/run/secrets/db", "./keys/db"),
+    (variable("DB_PASSWORD"), "$DB_PASSWORD", "$ADMIN_PW"),
+    (variable("RUN_USER"), "1000:1000", "0:0"),
 ])
 def test_a_plain_value_is_shown_and_its_change_is_named(project, server, before, after):
     project.servers(notes=server(before))
@@ -57,6 +62,12 @@ DOUBTFUL = [
     variable("ANYTHING"), line("mysql-mcp -u app -pVALUE"), line("db-mcp -p VALUE"), line("db-mcp -k VALUE"),
     line("db-mcp --creds VALUE"), line("sh -c 'login -p VALUE h.example'"),
     line("db-mcp https://db.example/?k=VALUE"), line(f"docker run -e ANYTHING=VALUE {IMAGE}"),
+    line("npx -y db-mcp@1.0.0 -p VALUE"), line("python -m db_mcp -p VALUE"), line("node --trace-gc /opt/a.js -p VALUE"),
+    line("npx -y db-mcp@1.0.0 VALUE"), line("db-mcp db app VALUE"), line("sh -c 'db-mcp db.example app VALUE'"),
+    line("db-mcp --password /VALUE"), line("sh -c 'TOKEN=./VALUE db-mcp'"), line("db-mcp --password %VALUE%"),
+    lambda value: variable("DB_PASSWORD")(f"/{value}.9"), lambda value: variable("ES_USER")(f"app:{value}"),
+    line("db-mcp --es-user app:VALUE"), line("db-mcp https://hooks.chat.example/services/T1/VALUEday"),
+    lambda value: variable("ALERT_URL")(f"https://chat.example/api/webhooks/12/{value}day"),
 ]
 
 

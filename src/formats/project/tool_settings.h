@@ -1,0 +1,6 @@
+/* Linters, test runners and bundlers whose own files of settings can make them run code. */
+#pragma once
+
+/* Patterns of those files' last one or two names, with a space between each; NULL for any other
+ * program. In FILE#MEMBER, only that member concerns the tool. */
+const char *tool_settings_of(const char *program);
