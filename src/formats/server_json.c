@@ -1,6 +1,7 @@
 #include "formats/server_json.h"
 
 #include "base/text.h"
+#include "record/address_template.h"
 #include "record/claims.h"
 #include "record/package.h"
 #include "record/repo.h"
@@ -176,8 +177,9 @@ void server_add_targets(const json_t *server, json_t *targets)
     json_array_foreach(member_get(server, "remotes"), i, each) {
         const char *url = member_text(each, "url");
         g_autofree char *bare = url ? g_strndup(url, strcspn(url, "?#")) : NULL;
-        if (bare && text_is_web_url(bare) && !strchr(bare, '{'))
-            add_target(targets, bare);
+        g_autofree char *target = bare ? address_template(bare) : NULL;
+        if (text_is_web_url(target))
+            add_target(targets, target);
     }
     json_array_foreach(member_get(server, "packages"), i, each) {
         g_autoptr(Package) package = package_listed(each);

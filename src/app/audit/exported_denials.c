@@ -5,6 +5,7 @@
 #include "base/json_write.h"
 #include "base/text.h"
 #include "formats/policy/policy_text.h"
+#include "record/address_template.h"
 #include "record/repo.h"
 #include "rules/company/decision.h"
 #include "rules/entry_document.h"
@@ -132,17 +133,28 @@ ExportedDenials *exported_denials_read(const json_t *signed_denials, const GPtrA
     return denials;
 }
 
+/* Takes `key`. */
+static Presence presence_at(const ExportedDenials *denials, char *key)
+{
+    g_autofree char *owned = key;
+    const char *state = member_text(denials->keys, digest_text(owned).hex);
+    return !state                                          ? PRESENCE_NONE
+           : text_equal(state, state_name(STATE_DELISTED)) ? PRESENCE_DELISTED
+                                                           : PRESENCE_HIDDEN_DENIED;
+}
+
 Presence exported_denials_find(const ExportedDenials *denials, const char *target)
 {
     g_autoptr(LookupTarget) parsed = lookup_target_parse(target, NULL);
-    for (Clue clue = CLUE_ID + 1; parsed && clue < CLUE_COUNT; clue++) {
-        g_autofree char *key = parsed->values[clue] ? lookup_target_key(parsed, clue) : NULL;
-        const char *state = key ? member_text(denials->keys, digest_text(key).hex) : NULL;
-        if (state)
-            return text_equal(state, state_name(STATE_DELISTED)) ? PRESENCE_DELISTED
-                                                                 : PRESENCE_HIDDEN_DENIED;
-    }
-    return PRESENCE_NONE;
+    Presence presence = PRESENCE_NONE;
+    for (Clue clue = CLUE_ID + 1; parsed && presence == PRESENCE_NONE && clue < CLUE_COUNT; clue++)
+        if (parsed->values[clue])
+            presence = presence_at(denials, lookup_target_key(parsed, clue));
+    g_autoptr(GPtrArray) templates =
+        address_templates_of(parsed && parsed->values[CLUE_URL] ? parsed->values[CLUE_URL] : "");
+    for (guint i = 0; presence == PRESENCE_NONE && i < templates->len; i++)
+        presence = presence_at(denials, key_for_url(templates->pdata[i]));
+    return presence;
 }
 
 /* So that nobody can pass an export off as one from before there was such a list. */

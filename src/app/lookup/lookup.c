@@ -1,6 +1,7 @@
 #include "app/lookup/lookup.h"
 
 #include "base/text.h"
+#include "record/address_template.h"
 #include "rules/company/naming.h"
 #include "rules/entry_document.h"
 #include "rules/lifecycle.h"
@@ -118,6 +119,10 @@ static gboolean consider(Entry *entry, gpointer data, GError **error G_GNUC_UNUS
     Fit fit = lookup_target_fit(search->target, search->clue, entry);
     if (search->knowledge[search->clue].package)
         package_knowledge_take(&search->knowledge[search->clue], entry);
+    /* A stranger's template could cover all that a shared host serves. */
+    if (fit.is_stranger && search->clue == CLUE_URL &&
+        strchr(search->target->values[CLUE_URL], '{'))
+        return TRUE;
     if (fit.is_disowned || fit.is_elsewhere) {
         search->is_disowned |= fit.is_disowned && entry_is_public(entry);
         return TRUE;
@@ -215,6 +220,24 @@ static gboolean follow_clue(Store *store, Search *search, GError **error)
     return entry_query_each(store, &query, consider, search, error);
 }
 
+static gboolean follow_templates(Store *store, Search *search, GError **error)
+{
+    const LookupTarget *asked = search->target;
+    if (search->match->evidence || !asked->values[CLUE_URL])
+        return TRUE;
+    g_autoptr(GPtrArray) templates = address_templates_of(asked->values[CLUE_URL]);
+    LookupTarget general = {0};
+    search->target = &general;
+    search->clue = CLUE_URL;
+    gboolean is_followed = TRUE;
+    for (guint i = 0; is_followed && !search->match->evidence && i < templates->len; i++) {
+        general.values[CLUE_URL] = templates->pdata[i];
+        is_followed = follow_clue(store, search, error);
+    }
+    search->target = asked;
+    return is_followed;
+}
+
 /* With no entry to answer, a package still has its advisories. A bare name may be of either
  * ecosystem. */
 static void answer_without_entry(const Search *search)
@@ -271,6 +294,8 @@ LookupMatch *lookup_find(Store *store, const char *target, const char *kind, con
     for (; search.clue < CLUE_COUNT; search.clue++)
         if (!follow_clue(store, &search, error))
             return NULL;
+    if (!follow_templates(store, &search, error))
+        return NULL;
     conclude(&search);
     namings_add_all(match->evidence->asked, asked);
     if (parsed->is_page)

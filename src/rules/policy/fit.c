@@ -26,7 +26,9 @@ enum {
 static gboolean namespace_owns_url(const char *name, const char *url)
 {
     g_autofree char *domain = domain_of_namespace(name);
-    return url && domain_shares_site(domain, url);
+    /* A template's variable stands for any label. */
+    g_autofree char *filled = url ? g_strdelimit(g_strdup(url), "{}", 'x') : NULL;
+    return domain_shares_site(domain, filled);
 }
 
 static gboolean claim_has_key(const Entry *entry, const char *field,

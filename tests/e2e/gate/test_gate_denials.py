@@ -64,6 +64,23 @@ def test_a_delisted_server_is_denied_however_it_is_launched(project):
     assert "notes" not in (project.assay.folder / "site/data/publications.json").read_text()
 
 
+@pytest.mark.parametrize("name, denied", [("com.example/notes", ["both", "host", "path"]), ("io.github.eve/notes", [])])
+def test_an_address_with_variables_is_denied_if_its_publisher_owns_the_site(project, name, denied):
+    listed = ["https://{tenant}.notes.example.com/mcp", "https://api.example.com/v1/{team}/mcp",
+              "https://mcp-{region}.eu.example.com/{team}", "https://{host}/mcp"]
+    (project.assay.folder / "server.json").write_text(json.dumps(
+        {**LISTING, "name": name, "remotes": [{"type": "streamable-http", "url": url} for url in listed]}))
+    project.assay.run("import", project.assay.folder / "server.json")
+    project.assay.run("state", name.replace(".", "-").replace("/", "-"), "delisted", "--reason", "Malware")
+    used = {"host": "acme.notes.example.com/mcp/", "path": "api.example.com/v1/acme/mcp",
+            "both": "mcp-a.eu.example.com/b", "other": "api.example.com/v2/acme/mcp", "away": "a.example.org/mcp"}
+    project.servers(**{key: {"url": f"https://{address}"} for key, address in used.items()})
+    with every_source(project.assay) as sources:
+        for source in sources:
+            items = project.gate(*source, status=1)["items"]
+            assert [item["name"] for item in items if item["verdict"] == "deny"] == denied
+
+
 def test_a_private_namesake_is_not_the_denied_package_but_needs_accepting(project):
     delist_notes(project.assay)
     project.servers(notes=launch("npx --registry https://me:winter@npm.other.example notes-mcp@1.0.0"))
