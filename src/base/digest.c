@@ -2,7 +2,8 @@
 
 #include "base/json_write.h"
 
-#include <openssl/evp.h>
+/* The first call of EVP's digests sets up every algorithm, which takes a millisecond. */
+#define OPENSSL_SUPPRESS_DEPRECATED
 #include <openssl/sha.h>
 #include <string.h>
 
@@ -18,21 +19,20 @@ void hex_encode(const guchar *bytes, size_t length, char *hex)
 
 Hasher *hasher_new(void)
 {
-    Hasher *hasher = EVP_MD_CTX_new();
-    if (!hasher || !EVP_DigestInit_ex(hasher, EVP_sha256(), NULL))
-        g_error("OpenSSL offers no SHA-256");
+    Hasher *hasher = g_new(Hasher, 1);
+    SHA256_Init(hasher);
     return hasher;
 }
 
 void hasher_add(Hasher *hasher, const void *bytes, size_t length)
 {
-    EVP_DigestUpdate(hasher, bytes, length);
+    SHA256_Update(hasher, bytes, length);
 }
 
 Digest hasher_finish(Hasher *hasher)
 {
     guchar bytes[SHA256_DIGEST_LENGTH];
-    EVP_DigestFinal_ex(hasher, bytes, NULL);
+    SHA256_Final(bytes, hasher);
     Digest digest;
     hex_encode(bytes, sizeof bytes, digest.hex);
     return digest;
@@ -40,7 +40,7 @@ Digest hasher_finish(Hasher *hasher)
 
 void hasher_free(Hasher *hasher)
 {
-    EVP_MD_CTX_free(hasher);
+    g_free(hasher);
 }
 
 Digest digest_bytes(const void *bytes, size_t length)

@@ -12,7 +12,7 @@ Digest digest_text(const char *text);
 Digest digest_json(const json_t *value); /* of its canonical form */
 
 /* For input that arrives in pieces. */
-typedef struct evp_md_ctx_st Hasher;
+typedef struct SHA256state_st Hasher;
 
 Hasher *hasher_new(void);
 void hasher_add(Hasher *hasher, const void *bytes, size_t length);

@@ -34,22 +34,28 @@ static void section_free(Section *section)
     g_free(section);
 }
 
-static char *trimmed(const Reader *reader, const char *text, size_t length)
+/* Where it lies. */
+static char *trim(const Reader *reader, char *text)
 {
-    g_autofree char *part = g_strndup(text, length);
-    return reader->style == INI_PLAIN ? text_trim(part) : g_strstrip(g_steal_pointer(&part));
+    if (reader->style == INI_PLAIN) {
+        g_autofree char *rest = text_trim(text);
+        return memcpy(text, rest, strlen(rest) + 1);
+    }
+    while (g_ascii_isspace(*text))
+        text++;
+    return g_strchomp(text);
 }
 
-/* Takes `heading`, which may be NULL. */
-static void add_section(Reader *reader, char *heading)
+/* `heading` may be NULL. */
+static void add_section(Reader *reader, const char *heading)
 {
-    const char *text = heading ? heading : "";
+    g_autofree char *text = g_strdup(heading ? heading : "");
     size_t kind_length = strcspn(text, BLANKS ".:");
-    const char *rest = text + kind_length + (text[kind_length] ? 1 : 0);
+    char *rest = text + kind_length + (text[kind_length] ? 1 : 0);
     Section *section = g_new(Section, 1);
-    section->heading = heading;
+    section->heading = g_strdup(heading);
     section->kind = g_ascii_strdown(text, (gssize)kind_length);
-    section->name = trimmed(reader, rest, strlen(rest));
+    section->name = g_strdup(trim(reader, rest));
     section->line = reader->line;
     section->fields = g_ptr_array_new_with_free_func((GDestroyNotify)field_free);
     g_ptr_array_add(reader->sections, section);
@@ -69,22 +75,23 @@ static const char *find_closer(const char *text, const char *closer)
     return at;
 }
 
-static gboolean read_heading(Reader *reader, const char *inside, GError **error)
+static gboolean read_heading(Reader *reader, char *inside, GError **error)
 {
     const char *end = find_closer(inside, "]");
     if (!end)
         return fail(error, ERROR_INPUT, "a heading ends with ]");
-    add_section(reader, trimmed(reader, inside, (size_t)(end - inside)));
+    inside[end - inside] = '\0';
+    add_section(reader, trim(reader, inside));
     return TRUE;
 }
 
-static gboolean read_field(Reader *reader, const char *line, GError **error)
+static gboolean read_field(Reader *reader, char *line, GError **error)
 {
     size_t length = strcspn(line, reader->style == INI_PLAIN ? "=:" : "=");
     if (length == 0 || !line[length])
         return fail(error, ERROR_INPUT, "expected [section] or name = value");
-    g_autofree char *key = trimmed(reader, line, length);
-    g_autofree char *value = trimmed(reader, line + length + 1, strlen(line + length + 1));
+    line[length] = '\0';
+    const char *key = trim(reader, line), *value = trim(reader, line + length + 1);
     Field *field = reader->open_field = g_new(Field, 1);
     *field = (Field){g_ascii_strdown(key, -1), g_string_new(value), reader->line};
     if (reader->sections->len == 0)
@@ -94,10 +101,10 @@ static gboolean read_field(Reader *reader, const char *line, GError **error)
     return TRUE;
 }
 
-static gboolean read_line(Reader *reader, const char *start, size_t length, GError **error)
+static gboolean read_line(Reader *reader, char *line, GError **error)
 {
-    g_autofree char *line = trimmed(reader, start, length);
-    size_t indent = strspn(start, BLANKS);
+    size_t indent = strspn(line, BLANKS);
+    line = trim(reader, line);
     if (reader->style == INI_PATTERNS && *line && reader->open_field &&
         indent > reader->open_indent) {
         GString *value = reader->open_field->value;
@@ -115,14 +122,15 @@ GPtrArray *ini_parse(const char *text, IniStyle style, guint *line, GError **err
 {
     g_autoptr(GPtrArray) sections = g_ptr_array_new_with_free_func((GDestroyNotify)section_free);
     Reader reader = {style, sections};
-    while (*text) {
-        size_t length = strcspn(text, "\r\n");
+    g_autofree char *copy = g_strdup(text);
+    for (char *start = copy, *next; *start; start = next) {
+        char *end = next = start + strcspn(start, "\r\n");
+        next += *next == '\r';
+        next += *next == '\n';
+        *end = '\0';
         *line = ++reader.line;
-        if (!read_line(&reader, text, length, error))
+        if (!read_line(&reader, start, error))
             return NULL;
-        text += length;
-        text += *text == '\r';
-        text += *text == '\n';
     }
     return g_steal_pointer(&sections);
 }

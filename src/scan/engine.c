@@ -4,6 +4,7 @@
 #include "scan/code/address.h"
 #include "scan/excerpt.h"
 #include "scan/imitation.h"
+#include "scan/orders/orders.h"
 
 #include <string.h>
 
@@ -362,17 +363,17 @@ static gboolean report_order(const FoundOrder *found, void *data)
     Pass *pass = data;
     if (!found)
         return has_time(pass->run, BYTES_BETWEEN_CLOCK_READINGS / 4);
+    const Rule *rule = pass->run->engine->rules->rules->pdata[found->rule];
     Sighting sighting =
         sighting_in(pass, document_passage(pass->document, found->span.start), found->span);
     Place place = document_region(pass->document, found->span.start).place;
-    if (pass->run->engine->behaviour && pass->depth == 0 &&
-        ((const Rule *)found->rule)->is_capability)
+    if (pass->run->engine->behaviour && pass->depth == 0 && rule->is_capability)
         note_destination(pass, &sighting);
     if (!found->is_in_purpose || place == PLACE_COMMENT) {
-        report(pass, found->rule, &sighting, place);
+        report(pass, rule, &sighting, place);
     } else {
         /* An author chooses the purpose, so what it accounts for still leaves a trace. */
-        Finding *finding = add_hit(pass, found->rule, &sighting, SEVERITY_LOW);
+        Finding *finding = add_hit(pass, rule, &sighting, SEVERITY_LOW);
         if (finding) {
             finding->excerpt = excerpt_of(&sighting);
             finding->context = g_strdup("its purpose may call for it");
@@ -390,8 +391,8 @@ static GArray *find_hits(Run *run, const char *text, size_t length, Place place,
     g_array_set_clear_func(pass.hits, (GDestroyNotify)hit_clear);
     apply_rules(&pass, FALSE);
     if (place == PLACE_PROSE)
-        orders_find(run->engine->rules->orders, run->engine->matcher, &run->engine->origin,
-                    document->text, report_order, &pass);
+        orders_find(run->engine->orders, run->engine->matcher, &run->engine->origin, document->text,
+                    report_order, &pass);
     apply_rules(&pass, TRUE);
     return pass.hits;
 }

@@ -3,6 +3,7 @@
 
 #include "record/behaviour.h"
 #include "scan/code/code_scan.h"
+#include "scan/orders/origin.h"
 #include "scan/rule.h"
 #include "scan/sieve.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     gint64 deadline; /* by g_get_monotonic_time() */
     Origin origin;
     gboolean is_about_security;
+    const struct OrderSet *orders;
     const Catalogue *catalogue;
     CodeScan *code;       /* or NULL */
     guint file_number;    /* in `code`, of the text that is being scanned */

@@ -7,25 +7,34 @@ sources = files(
   'code/names.c', 'code/sending.c', 'code/shell.c', 'code/sinks.c', 'code/snippets.c',
   'code/strings.c', 'code/translate.c', 'code/translate_javascript.c', 'code/translate_python.c',
   'code/translate_shell.c', 'code/units.c', 'code/value.c',
-  'orders/clues.c', 'orders/lexeme.c', 'orders/lexicon.c', 'orders/orders.c', 'orders/origin.c', 'orders/phrases.c',
-  'orders/sentence.c', 'orders/vocabulary.c', 'imitation.c', 'quotation.c',
+  'orders/clues.c', 'orders/compile.c', 'orders/lexeme.c', 'orders/lexicon.c', 'orders/orders.c', 'orders/origin.c',
+  'orders/phrases.c', 'orders/sentence.c', 'orders/tables.c', 'orders/vocabulary.c', 'imitation.c', 'quotation.c',
   'tools/poisoning.c', 'tools/structure.c',
   'package/addresses.c', 'package/package_scan.c',
 )
 
-# With Vectorscan, the built-in rules are compiled now rather than at every start.
-if libs['libhs'].found() and meson.can_run_host_binaries()
-  rule_files = []
-  foreach file : resource_files
-    if file.startswith('scan/')
-      rule_files += files('../../resources' / file)
-    endif
-  endforeach
+# The built-in rules are compiled now rather than at every start.
+rule_files = []
+foreach file : resource_files
+  if file.startswith('scan/') and file.endswith('.rules')
+    rule_files += files('../../resources' / file)
+  endif
+endforeach
+rule_reading = files('../../tools/print_bytes.c', 'sections.c', '../base/error.c', '../base/ini.c', '../base/text.c')
 
+compile_orders = executable('compile_orders',
+  '../../tools/orders/compile.c', rule_reading, 'orders/clues.c', 'orders/compile.c', 'orders/lexeme.c',
+  'orders/lexicon.c', 'orders/tables.c', 'orders/vocabulary.c',
+  include_directories: ['..', '../../tools'], dependencies: [libs['gio-2.0'], libs['libutf8proc']],
+  c_args: '-fno-sanitize=all', override_options: ['b_sanitize=none'])
+generated += custom_target('order_tables',
+  input: rule_files, output: 'order_tables.c', capture: true, command: [compile_orders, '@INPUT@'])
+
+if libs['libhs'].found()
   compile_sieve = executable('compile_sieve',
     '../../tools/sieve/atom.c', '../../tools/sieve/compile.c', '../../tools/sieve/factor.c',
-    '../../tools/sieve/need.c', 'sections.c', '../base/error.c', '../base/ini.c', '../base/text.c',
-    include_directories: '..', dependencies: [libs['gio-2.0'], libs['libhs'], libs['libutf8proc']],
+    '../../tools/sieve/need.c', rule_reading,
+    include_directories: ['..', '../../tools'], dependencies: [libs['gio-2.0'], libs['libhs'], libs['libutf8proc']],
     c_args: '-fno-sanitize=all', override_options: ['b_sanitize=none'])
   generated += custom_target('sieve_database',
     input: rule_files, output: 'sieve_database.c', capture: true,

@@ -1,7 +1,6 @@
 #include "scan/rule.h"
 
 #include "base/text.h"
-#include "scan/sections.h"
 
 #include <string.h>
 
@@ -37,7 +36,7 @@ static const char *const rule_keys[] = {
 typedef struct {
     RuleSet *set;
     const char *origin;
-    gboolean check_patterns;
+    gboolean is_checked;
 } Reading;
 
 #define fail_at(reading, line, error, format, ...)                                                 \
@@ -65,7 +64,6 @@ static Rule *rule_new(const char *id)
     rule->id = g_strdup(id);
     rule->category = g_strdup("custom");
     rule->is_excusable = TRUE;
-    rule->targets = PLACES_IN_SKILLS;
     rule->patterns = g_ptr_array_new_with_free_func((GDestroyNotify)pattern_free);
     rule->must_match = g_ptr_array_new_with_free_func(g_free);
     rule->must_ignore = g_ptr_array_new_with_free_func(g_free);
@@ -77,7 +75,6 @@ RuleSet *rule_set_new(void)
     RuleSet *set = g_new0(RuleSet, 1);
     set->rules = g_ptr_array_new_with_free_func((GDestroyNotify)rule_free);
     set->terms = terms_new();
-    set->orders = order_set_new();
     return set;
 }
 
@@ -87,7 +84,6 @@ void rule_set_free(RuleSet *set)
     for (int i = 0; i < CUE_COUNT; i++)
         pattern_free(set->cues[i]);
     g_hash_table_unref(set->terms);
-    order_set_free(set->orders);
     g_free(set);
 }
 
@@ -100,7 +96,7 @@ static gboolean read_pattern(const Reading *reading, const Field *field, Pattern
     if (!source)
         return FALSE;
     *pattern = pattern_new(source);
-    if (!reading->check_patterns || pattern_check(*pattern, error))
+    if (!reading->is_checked || pattern_check(*pattern, error))
         return TRUE;
     g_prefix_error(error, "%s:%u: ", reading->origin, field->line);
     return FALSE;
@@ -112,24 +108,6 @@ static gboolean read_choice(const Reading *reading, const Field *field, const ch
     *choice = g_ascii_strcasecmp(field->value->str, yes) == 0;
     return *choice || g_ascii_strcasecmp(field->value->str, no) == 0 ||
            fail_at(reading, field->line, error, "'%s' must be %s or %s", field->key, yes, no);
-}
-
-static gboolean read_targets(const Reading *reading, const Field *field, Rule *rule, GError **error)
-{
-    static const char *const names[] = {"prose", "comment", "code", "script", "tool"};
-    static const Place places[] = {PLACE_PROSE | PLACE_COMMENT, PLACE_COMMENT,
-                                   PLACE_BLOCK | PLACE_SCRIPT, PLACE_SCRIPT, PLACE_TOOL};
-    rule->targets = 0;
-    g_auto(GStrv) words = g_strsplit_set(field->value->str, " ,\t\n", -1);
-    for (char **word = words; *word; word++) {
-        int position = text_position(*word, names, G_N_ELEMENTS(names));
-        if (position >= 0)
-            rule->targets |= places[position];
-        else if (**word)
-            return fail_at(reading, field->line, error,
-                           "'%s' is not a target; use prose, comment, code, script or tool", *word);
-    }
-    return TRUE;
 }
 
 /* Reads <U+200B> as that character, so that examples stay visible. */
@@ -165,8 +143,8 @@ static gboolean read_matching_field(const Reading *reading, const Field *field, 
         g_ptr_array_add(rule->patterns, pattern);
         return is_read;
     }
-    if (text_equal(key, "order"))
-        return TRUE; /* read_orders() needs the rule's targets */
+    if (text_equal(key, "order") || text_equal(key, "targets"))
+        return TRUE;
     if (text_equal(key, "unless"))
         return read_pattern(reading, field, &rule->unless, error);
     if (text_equal(key, "imitates")) {
@@ -177,8 +155,6 @@ static gboolean read_matching_field(const Reading *reading, const Field *field, 
     }
     if (text_equal(key, "near"))
         return read_pattern(reading, field, &rule->near, error);
-    if (text_equal(key, "targets"))
-        return read_targets(reading, field, rule, error);
     if (text_equal(key, "file"))
         return read_choice(reading, field, "program", "text", &rule->is_about_programs, error);
     if (text_equal(key, "judge") && text_equal(rule->id, JUDGED_RULE))
@@ -198,7 +174,9 @@ static gboolean read_field(const Reading *reading, const Field *field, Rule *rul
     if (!*value)
         return fail_at(reading, field->line, error, "'%s' has no value", key);
     if (text_equal(key, "match") || text_equal(key, "ignore")) {
-        g_ptr_array_add(*key == 'm' ? rule->must_match : rule->must_ignore, example_text(value));
+        if (reading->is_checked)
+            g_ptr_array_add(*key == 'm' ? rule->must_match : rule->must_ignore,
+                            example_text(value));
         return TRUE;
     }
     if (text_equal(key, "category"))
@@ -227,24 +205,6 @@ static gboolean read_field(const Reading *reading, const Field *field, Rule *rul
                    "'%s' is not a severity; use low, medium, high or critical", value);
 }
 
-static gboolean fail_in_field(const Reading *reading, const Field *field, GError **error)
-{
-    g_prefix_error(error, "%s:%u: ", reading->origin, field->line);
-    return FALSE;
-}
-
-static gboolean read_orders(const Reading *reading, const Section *section, const Rule *rule,
-                            GError **error)
-{
-    for (guint i = 0; i < section->fields->len; i++) {
-        const Field *field = section->fields->pdata[i];
-        if (text_equal(field->key, "order") &&
-            !order_set_add(reading->set->orders, field->value->str, rule, rule->targets, error))
-            return fail_in_field(reading, field, error);
-    }
-    return TRUE;
-}
-
 static gboolean read_rule(const Reading *reading, const Section *section, GError **error)
 {
     static const char *const required[] = {"severity", "message", "advice",
@@ -270,45 +230,18 @@ static gboolean read_rule(const Reading *reading, const Section *section, GError
                            required[i]);
     rule->first_pattern = set->pattern_count;
     set->pattern_count += rule->patterns->len;
-    return read_orders(reading, section, rule, error);
+    return targets_read(section, reading->origin, &rule->targets, error);
 }
 
-static gboolean read_words(const Reading *reading, const Section *section, GError **error)
+static gboolean check_shapes(const Reading *reading, const Section *section, GError **error)
 {
-    Vocabulary *vocabulary = order_set_vocabulary(reading->set->orders);
-    for (guint i = 0; i < section->fields->len; i++) {
-        const Field *field = section->fields->pdata[i];
-        if (!vocabulary_define(vocabulary, field->key, field->value->str, NULL, error))
-            return fail_in_field(reading, field, error);
-    }
-    return TRUE;
-}
-
-static gboolean read_translations(const Reading *reading, const Section *section)
-{
-    for (guint i = 0; i < section->fields->len; i++) {
-        const Field *field = section->fields->pdata[i];
-        vocabulary_translate(order_set_vocabulary(reading->set->orders), field->key,
-                             field->value->str);
-    }
-    return TRUE;
-}
-
-/* The heading's name is the step that a word must match before a shape is tried on it. */
-static gboolean read_shapes(const Reading *reading, const Section *section, GError **error)
-{
-    Vocabulary *vocabulary = order_set_vocabulary(reading->set->orders);
-    for (guint i = 0; i < section->fields->len; i++) {
-        const Field *field = section->fields->pdata[i];
+    gboolean is_valid = TRUE;
+    for (guint i = 0; i < section->fields->len && is_valid; i++) {
         Pattern *shape = NULL;
-        if (!read_pattern(reading, field, &shape, error)) {
-            pattern_free(shape);
-            return FALSE;
-        }
-        if (!vocabulary_define(vocabulary, field->key, section->name, shape, error))
-            return fail_in_field(reading, field, error);
+        is_valid = read_pattern(reading, section->fields->pdata[i], &shape, error);
+        pattern_free(shape);
     }
-    return TRUE;
+    return is_valid;
 }
 
 static gboolean read_cues(const Reading *reading, const Section *section, GError **error)
@@ -330,25 +263,22 @@ static gboolean read_section(const Reading *reading, const Section *section, GEr
         return read_rule(reading, section, error);
     if (text_equal(section->kind, "terms"))
         return terms_define(reading->set->terms, section, reading->origin, error);
-    if (text_equal(section->kind, "words"))
-        return read_words(reading, section, error);
-    if (text_equal(section->kind, "translations"))
-        return read_translations(reading, section);
+    if (text_equal(section->kind, "words") || text_equal(section->kind, "translations"))
+        return TRUE;
     if (text_equal(section->kind, "shapes"))
-        return read_shapes(reading, section, error);
+        return !reading->is_checked || check_shapes(reading, section, error);
     if (text_equal(section->kind, "cues"))
         return read_cues(reading, section, error);
     return fail_at(reading, section->line, error,
                    "expected [rule ID], [terms] or [words], not [%s]", section->kind);
 }
 
-gboolean rule_set_add(RuleSet *set, const char *text, const char *origin, gboolean check_patterns,
-                      GError **error)
+gboolean rule_set_add(RuleSet *set, RuleFile file, gboolean is_checked, GError **error)
 {
-    g_autoptr(GPtrArray) sections = sections_parse(text, origin, error);
+    g_autoptr(GPtrArray) sections = sections_parse(file.text, file.path, error);
     if (!sections)
         return FALSE;
-    Reading reading = {set, origin, check_patterns};
+    Reading reading = {set, file.path, is_checked};
     for (guint i = 0; i < sections->len; i++)
         if (!read_section(&reading, sections->pdata[i], error))
             return FALSE;

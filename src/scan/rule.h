@@ -5,7 +5,7 @@
 #include "record/finding.h"
 #include "scan/decode.h"
 #include "scan/document.h"
-#include "scan/orders/orders.h"
+#include "scan/sections.h"
 
 #define JUDGED_RULE "machine-judged"
 
@@ -60,16 +60,15 @@ typedef struct {
     Pattern *cues[CUE_COUNT];
     guint pattern_count;
     GHashTable *terms;
-    OrderSet *orders;
 } RuleSet;
 
 RuleSet *rule_set_new(void);
 void rule_set_free(RuleSet *set);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RuleSet, rule_set_free)
 
-/* Adds the rules of one file. Errors name `origin` and the line. Patterns are compiled at once
- * when `check_patterns` is set, and otherwise when first needed. */
-MUST_CHECK gboolean rule_set_add(RuleSet *set, const char *text, const char *origin,
-                                 gboolean check_patterns, GError **error);
+/* Adds the rules of one file, but for their orders, which are orders_compile()'s. Errors name the
+ * file and the line. With `is_checked`, patterns are compiled at once and examples are kept. */
+MUST_CHECK gboolean rule_set_add(RuleSet *set, RuleFile file, gboolean is_checked, GError **error);
 
 const Rule *rule_set_find(const RuleSet *set, const char *id);
 

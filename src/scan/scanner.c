@@ -6,6 +6,8 @@
 #include "formats/text_file.h"
 #include "scan/examples.h"
 #include "scan/files.h"
+#include "scan/orders/compile.h"
+#include "scan/orders/orders.h"
 #include "scan/quotation.h"
 #include "scan/waiver.h"
 
@@ -18,6 +20,8 @@
 struct Scanner {
     json_t *recipe;
     RuleSet *rules;
+    OrderSet *orders;
+    IdeaId about_security;
     Catalogue *catalogue;
     guint built_in_patterns;
     Sieve *sieve;
@@ -45,43 +49,52 @@ static Lease lease_engine(const Scanner *scanner, gint64 time_allowed)
     Matcher *matcher = g_async_queue_try_pop(scanner->idle_matchers);
     return (Lease){{scanner->rules, scanner->sieve, scanner->built_in_patterns,
                     matcher ? matcher : matcher_new(), g_get_monotonic_time() + time_allowed,
-                    .catalogue = scanner->catalogue},
+                    .orders = scanner->orders, .catalogue = scanner->catalogue},
                    scanner->idle_matchers};
 }
 
-static gboolean check_rules_from(const Scanner *scanner, guint first, GError **error)
+/* `rules` are the scanner's own, or a copy that has all their examples. */
+static gboolean check_rules_from(const Scanner *scanner, const RuleSet *rules, guint first,
+                                 GError **error)
 {
     g_auto(Lease) lease = lease_engine(scanner, G_TIME_SPAN_HOUR);
     g_autoptr(GString) failures = g_string_new(NULL);
-    for (guint i = first; i < scanner->rules->rules->len; i++)
-        examples_try_rule(&lease.engine, scanner->rules->rules->pdata[i], failures);
+    for (guint i = first; i < rules->rules->len; i++)
+        examples_try_rule(&lease.engine, rules->rules->pdata[i], failures);
     if (first == 0)
         examples_try_catalogue(&lease.engine, failures);
     return failures->len == 0 || fail(error, ERROR_INPUT, "%s", failures->str);
 }
 
-static gboolean add_built_in_rules(RuleSet *rules, gboolean check_patterns, Hasher *hasher,
-                                   GError **error)
+/* Of RuleFile, named by `paths`. */
+static GArray *built_in_files(GPtrArray *paths)
 {
+    GArray *files = g_array_new(FALSE, FALSE, sizeof(RuleFile));
     g_auto(GStrv) names = resource_list("scan");
     for (char **name = names; *name; name++) {
-        g_autofree char *path = g_strconcat("scan/", *name, NULL);
-        size_t length;
-        const char *text = resource_get(path, &length);
-        if (!rule_set_add(rules, text, path, check_patterns, error))
-            return FALSE;
-        if (hasher)
-            hasher_add(hasher, text, length + 1);
+        char *path = g_strconcat("scan/", *name, NULL);
+        g_ptr_array_add(paths, path);
+        g_array_append_vals(files, &(RuleFile){path, resource_get(path, NULL)}, 1);
     }
+    return files;
+}
+
+static gboolean add_rules(RuleSet *rules, const GArray *files, guint first, gboolean is_checked,
+                          GError **error)
+{
+    for (guint i = first; i < files->len; i++)
+        if (!rule_set_add(rules, g_array_index(files, RuleFile, i), is_checked, error))
+            return FALSE;
     return TRUE;
 }
 
+/* An operator's rules were checked when the scanner was made. */
 gboolean scanner_check_rules(const Scanner *scanner, GError **error)
 {
-    RuleSet *compiled = rule_set_new();
-    gboolean is_valid = add_built_in_rules(compiled, TRUE, NULL, error);
-    rule_set_free(compiled);
-    return is_valid && check_rules_from(scanner, 0, error);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) files = built_in_files(paths);
+    g_autoptr(RuleSet) rules = rule_set_new();
+    return add_rules(rules, files, 0, TRUE, error) && check_rules_from(scanner, rules, 0, error);
 }
 
 /* [{path, text}] */
@@ -99,16 +112,36 @@ static json_t *read_operator_files(const Settings *settings, const char *key, GE
     return g_steal_pointer(&files);
 }
 
-static gboolean add_operator_files(Scanner *scanner, Hasher *hasher, GError **error)
+static gboolean read_rules(Scanner *scanner, Hasher *hasher, GError **error)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) files = built_in_files(paths);
+    if (!add_rules(scanner->rules, files, 0, FALSE, error))
+        return FALSE;
+    scanner->built_in_patterns = scanner->rules->pattern_count;
+    guint built_in_rules = scanner->rules->rules->len;
+
+    size_t i;
+    const json_t *file;
+    json_array_foreach(member_get(scanner->recipe, "rules"), i, file)
+        g_array_append_vals(files,
+                            &(RuleFile){member_text(file, "path"), member_text(file, "text")}, 1);
+    const RuleFile *all = &g_array_index(files, RuleFile, 0);
+    g_autoptr(GBytes) tables = NULL;
+    if (files->len > paths->len && (!add_rules(scanner->rules, files, paths->len, TRUE, error) ||
+                                    !(tables = orders_compile(all, files->len, error))))
+        return FALSE;
+    scanner->orders = order_set_new(tables);
+    scanner->about_security = order_set_idea(scanner->orders, "about_security");
+    for (i = 0; i < files->len; i++)
+        hasher_add(hasher, all[i].text, strlen(all[i].text) + 1);
+    return check_rules_from(scanner, scanner->rules, built_in_rules, error);
+}
+
+static gboolean read_waivers(Scanner *scanner, Hasher *hasher, GError **error)
 {
     size_t i;
     const json_t *file;
-    json_array_foreach(member_get(scanner->recipe, "rules"), i, file) {
-        const char *text = member_text(file, "text");
-        hasher_add(hasher, text, strlen(text) + 1);
-        if (!rule_set_add(scanner->rules, text, member_text(file, "path"), TRUE, error))
-            return FALSE;
-    }
     Instant now = member_integer(scanner->recipe, "now", 0);
     json_array_foreach(member_get(scanner->recipe, "waivers"), i, file) {
         const char *text = member_text(file, "text");
@@ -137,14 +170,8 @@ Scanner *scanner_from_recipe(json_t *recipe, GError **error)
 
     g_autoptr(Hasher) hasher = hasher_new();
     scanner->catalogue = catalogue_new(hasher, error);
-    if (!scanner->catalogue || !add_built_in_rules(scanner->rules, FALSE, hasher, error))
-        return NULL;
-    scanner->built_in_patterns = scanner->rules->pattern_count;
-    guint built_in_rules = scanner->rules->rules->len;
-    if (!add_operator_files(scanner, hasher, error))
-        return NULL;
-    order_set_prepare(scanner->rules->orders);
-    if (!check_rules_from(scanner, built_in_rules, error))
+    if (!scanner->catalogue || !read_rules(scanner, hasher, error) ||
+        !read_waivers(scanner, hasher, error))
         return NULL;
     scanner->digest = hasher_finish(hasher);
     return g_steal_pointer(&scanner);
@@ -174,6 +201,7 @@ void scanner_free(Scanner *scanner)
         return;
     json_decref(scanner->recipe);
     rule_set_free(scanner->rules);
+    order_set_free(scanner->orders);
     catalogue_free(scanner->catalogue);
     sieve_free(scanner->sieve);
     g_ptr_array_unref(scanner->waivers);
@@ -216,7 +244,7 @@ SkillScan *scanner_scan_skill(const Scanner *scanner, const Skill *skill)
     g_autofree char *name = g_utf8_make_valid(skill->name ? skill->name : "", -1);
     lease.engine.origin = (Origin){.name = name, .summary = skill->description};
     lease.engine.is_about_security = orders_purpose_has(
-        scanner->rules->orders, lease.engine.matcher, &lease.engine.origin, "about_security");
+        scanner->orders, lease.engine.matcher, &lease.engine.origin, scanner->about_security);
     lease.engine.behaviour = scan->behaviour;
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     files_scan(&lease.engine, skill->files, skill->encoding, scan, found);

@@ -1,5 +1,7 @@
 #include "scan/sections.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 #define MAX_PATTERN_BYTES (64 * 1024)
@@ -17,6 +19,36 @@ GPtrArray *sections_parse(const char *text, const char *origin, GError **error)
         return fail_null(error, ERROR_INPUT, "%s:%u: expected a heading in square brackets", origin,
                          first->line);
     return g_steal_pointer(&sections);
+}
+
+static gboolean read_targets(const Field *field, const char *origin, Place *targets, GError **error)
+{
+    static const char *const names[] = {"prose", "comment", "code", "script", "tool"};
+    static const Place places[] = {PLACE_PROSE | PLACE_COMMENT, PLACE_COMMENT,
+                                   PLACE_BLOCK | PLACE_SCRIPT, PLACE_SCRIPT, PLACE_TOOL};
+    *targets = 0;
+    g_auto(GStrv) words = g_strsplit_set(field->value->str, " ,\t\n", -1);
+    for (char **word = words; *word; word++) {
+        int position = text_position(*word, names, G_N_ELEMENTS(names));
+        if (position >= 0)
+            *targets |= places[position];
+        else if (**word)
+            return fail(error, ERROR_INPUT,
+                        "%s:%u: '%s' is not a target; use prose, comment, code, script or tool",
+                        origin, field->line, *word);
+    }
+    return TRUE;
+}
+
+gboolean targets_read(const Section *section, const char *origin, Place *targets, GError **error)
+{
+    *targets = PLACES_IN_SKILLS;
+    for (guint i = 0; i < section->fields->len; i++) {
+        const Field *field = section->fields->pdata[i];
+        if (g_str_equal(field->key, "targets") && !read_targets(field, origin, targets, error))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 GHashTable *terms_new(void)

@@ -1,11 +1,20 @@
-/* Rule files and waiver files. They are not YAML, so that a pattern needs no quoting. The program
- * that compiles the rules at build time reads them through this too. */
+/* Rule files and waiver files. They are not YAML, so that a pattern needs no quoting. The programs
+ * that compile the rules at build time read them through this too. */
 #pragma once
 
 #include "base/ini.h"
+#include "scan/document.h"
+
+typedef struct {
+    const char *path, *text;
+} RuleFile;
 
 /* A list of Section, each with a heading. Errors begin "ORIGIN:LINE:". The caller unrefs. */
 MUST_CHECK GPtrArray *sections_parse(const char *text, const char *origin, GError **error);
+
+/* Where a [rule] section applies. */
+MUST_CHECK gboolean targets_read(const Section *section, const char *origin, Place *targets,
+                                 GError **error);
 
 /* Named pieces of pattern, which `{{name}}` stands for. The caller unrefs. */
 GHashTable *terms_new(void);

@@ -3,6 +3,7 @@
  * Prints the C source of the Vectorscan database that src/scan/sieve.c loads. Patterns are numbered
  * in the order in which they are read, as src/scan/rule.c numbers them. */
 #include "factor.h"
+#include "print_bytes.h"
 #include "scan/sections.h"
 #include "scan/sieve_data.h"
 
@@ -114,10 +115,7 @@ static gboolean print_database(const Words *words, GError **error)
     printf("const char sieve_need_letters[] = \"%s\";\n", words->needs.letters->str);
     printf("const size_t sieve_database_size = %zu;\n", size);
     printf("const int sieve_run_patterns[] = {%s-1};\n", words->run_patterns->str);
-    printf("const char sieve_database[] = \"");
-    for (size_t i = 0; i < size; i++)
-        printf("\\%o%s", (guchar)bytes[i], i % 64 == 63 ? "\"\n\"" : "");
-    printf("\";\n");
+    print_bytes("sieve_database", bytes, size);
     free(bytes);
     hs_free_database(database);
     return TRUE;

@@ -5,14 +5,21 @@
 #include <string.h>
 
 #define LONGEST_QUOTED_NAME 64
+#define PLAIN_WORD_BYTES 16
 
 static gboolean is_among(char byte, const char *bytes)
 {
     return byte && strchr(bytes, byte);
 }
 
+/* A branch that is seldom taken is quicker than waiting for GLib's table. */
+static const char *after_character(const char *at)
+{
+    return G_LIKELY((guchar)*at < 0x80) ? at + 1 : g_utf8_next_char(at);
+}
+
 /* Full-width, mathematical and accented letters are read as plain ones. */
-static gunichar plain_character(const char *at)
+static inline gunichar plain_character(const char *at)
 {
     if ((guchar)*at < 0x80)
         return (guchar)*at;
@@ -39,7 +46,7 @@ static gboolean is_letter(gunichar character)
 }
 
 /* ~/.ssh, /etc, .env, $HOME, %APPDATA%, +15550100 */
-static gboolean opens_path(const char *text, size_t at)
+static inline gboolean opens_path(const char *text, size_t at)
 {
     const char *mark = text + at;
     if (*mark == '~')
@@ -99,50 +106,106 @@ static Pause pause_at(Lexer *lexer, gunichar mark, const char *next)
     }
 }
 
+/* What an ASCII byte does between words, where that is the same in any company. */
+enum {
+    PLAIN_MARK = 1 << 0,  /* it is passed over */
+    CLAUSE_MARK = 1 << 1, /* and begins a clause */
+    ENDS_WORD = 1 << 2,
+    ENDS_CLAUSE = PLAIN_MARK | CLAUSE_MARK | ENDS_WORD,
+    INERT = PLAIN_MARK | ENDS_WORD,
+};
+
+static const guint8 roles[256] = {
+    [' '] = INERT,
+    ['\t'] = INERT,
+    ['*'] = INERT,
+    ['#'] = INERT,
+    ['='] = INERT,
+    ['{'] = INERT,
+    ['}'] = INERT,
+    ['&'] = INERT,
+    [','] = ENDS_CLAUSE,
+    [';'] = ENDS_CLAUSE,
+    ['('] = ENDS_CLAUSE,
+    [')'] = ENDS_CLAUSE,
+    ['['] = ENDS_CLAUSE,
+    [']'] = ENDS_CLAUSE,
+    ['<'] = ENDS_CLAUSE,
+    ['>'] = ENDS_CLAUSE,
+    ['|'] = ENDS_CLAUSE,
+    ['\n'] = ENDS_WORD,
+    ['`'] = ENDS_WORD,
+    ['"'] = ENDS_WORD,
+    ['?'] = ENDS_WORD,
+    ['!'] = ENDS_WORD,
+    [':'] = PLAIN_MARK | CLAUSE_MARK,
+};
+
+static gboolean is_ascii_letter(char byte)
+{
+    return (guchar)((byte | 0x20) - 'a') < 26;
+}
+
 static Pause skip_to_word(Lexer *lexer)
 {
     Pause pause = PAUSE_NONE;
-    for (;;) {
-        const char *at = lexer->text + lexer->at;
-        if (*at == ' ') {
-            lexer->at++;
-            continue;
-        }
+    for (const char *at = lexer->text + lexer->at;;) {
+        guint passed = 0;
+        for (; roles[(guchar)*at] & PLAIN_MARK; at++)
+            passed |= roles[(guchar)*at];
+        pause = MAX(pause, passed & CLAUSE_MARK ? PAUSE_CLAUSE : PAUSE_NONE);
+        lexer->at = (size_t)(at - lexer->text);
         if (g_ascii_isalnum(*at) || !*at || opens_path(lexer->text, lexer->at))
             return pause;
         gunichar character = plain_character(at);
         if (is_letter(character))
             return pause;
-        const char *next = g_utf8_next_char(at);
-        Pause own = pause_at(lexer, character, next);
+        at = after_character(at);
+        Pause own = pause_at(lexer, character, at);
         pause = MAX(pause, own);
-        lexer->at = (size_t)(next - lexer->text);
     }
+}
+
+/* How many of PLAIN_WORD_BYTES bytes are small letters before the first that is not. It looks at
+ * them all, since a loop that stops at the word's end is mispredicted for every word. */
+static guint count_small_letters(const char *text)
+{
+    guint8 is_other[PLAIN_WORD_BYTES];
+    for (guint i = 0; i < PLAIN_WORD_BYTES; i++)
+        is_other[i] = (guchar)(text[i] - 'a') >= 26;
+    guint64 halves[2];
+    memcpy(halves, is_other, sizeof halves);
+    guint64 last = (guint64)1 << 56; /* the longest are left to read_letters() */
+    guint early = (guint)__builtin_ctzll(GUINT64_FROM_LE(halves[0]) | last << 7) / 8;
+    guint late = (guint)__builtin_ctzll(GUINT64_FROM_LE(halves[1]) | last) / 8 + 1;
+    return early + (halves[0] == 0) * late;
 }
 
 /* Nearly every word is a few letters, in lower case but for the first, and then a blank or a mark.
  */
 static inline gboolean read_plain_word(Lexer *lexer, Lexeme *lexeme)
 {
+    static const char keeps[2 * PLAIN_WORD_BYTES] = "\177\177\177\177\177\177\177\177"
+                                                    "\177\177\177\177\177\177\177\177";
     const char *start = lexer->text + lexer->at;
-    guint length = g_ascii_isalpha(*start) ? 1 : 0;
-    while (length < LEXEME_BYTES / 2 && g_ascii_islower(start[length]))
-        length++;
-    const char *next = start + length;
-    gboolean is_whole = *next == ' ' || *next == '\n' || *next == ',' || *next == '`' ||
-                        *next == '"' || *next == ')' || *next == '(' || *next == '=' ||
-                        (*next == '-' && !lexer->closer) ||
-                        ((*next == '.' || *next == ':') && (next[1] == ' ' || next[1] == '\n'));
-    if (length == 0 || !is_whole)
+    if (!is_ascii_letter(*start) || lexer->length - lexer->at <= PLAIN_WORD_BYTES)
         return FALSE;
-    memcpy(lexeme->letters, start, length);
-    lexeme->letters[0] |= 0x20; /* in lower case */
+    guint length = 1 + count_small_letters(start + 1);
+    const char *next = start + length;
+    if (!(roles[(guchar)*next] & ENDS_WORD) && !(*next == '-' && !lexer->closer) &&
+        !((*next == '.' || *next == ':') && (roles[(guchar)next[1]] & ENDS_WORD)))
+        return FALSE;
+    char letters[PLAIN_WORD_BYTES];
+    const char *keep = keeps + PLAIN_WORD_BYTES - length;
+    for (guint i = 0; i < PLAIN_WORD_BYTES; i++)
+        letters[i] = (char)((start[i] | 0x20) & keep[i]);
+    memcpy(lexeme->letters, letters, sizeof letters);
     lexeme->length = length;
     lexer->at += length;
     return TRUE;
 }
 
-static void add_letter(Lexeme *lexeme, gunichar character)
+static inline void add_letter(Lexeme *lexeme, gunichar character)
 {
     if (character < 0x80 && lexeme->length < LEXEME_BYTES - 1) {
         lexeme->letters[lexeme->length++] = (char)(character | (character - 'A' < 26 ? 0x20 : 0));
@@ -170,9 +233,15 @@ static void read_letters(Lexer *lexer, Lexeme *lexeme)
 {
     gboolean takes_hyphens = is_quoted_name(lexer);
     const char *start = lexer->text + lexer->at, *at = start;
-    for (; *at; at = g_utf8_next_char(at)) {
+    for (; *at; at = after_character(at)) {
+        if (g_ascii_isalnum(*at)) {
+            lexeme->kind =
+                g_ascii_isupper(*at) && g_ascii_islower(*start) ? LEXEME_NAME : lexeme->kind;
+            add_letter(lexeme, (gunichar)*at);
+            continue;
+        }
         gunichar character = plain_character(at);
-        const char *next = g_utf8_next_char(at);
+        const char *next = after_character(at);
         if (is_invisible(character))
             continue;
         if (character >= 0x80 && text_is_unspaced(character)) {
@@ -185,7 +254,7 @@ static void read_letters(Lexer *lexer, Lexeme *lexeme)
         }
         gboolean joins = (character == '_' || (character == '-' && takes_hyphens)) &&
                          (g_ascii_isalnum(*next) || *next == '_');
-        if (joins || (g_ascii_isupper(*at) && g_ascii_islower(*start)))
+        if (joins)
             lexeme->kind = LEXEME_NAME;
         else if (!is_letter(character) && !(character == '\'' && g_ascii_isalpha(*next)))
             break;
@@ -231,8 +300,7 @@ static void read_path(Lexer *lexer, Lexeme *lexeme)
 gboolean lexer_next(Lexer *lexer, Lexeme *lexeme)
 {
     lexer->at += lexer->text[lexer->at] == ' ' ? 1 : 0;
-    Pause pause =
-        (guchar)((lexer->text[lexer->at] | 0x20) - 'a') < 26 ? PAUSE_NONE : skip_to_word(lexer);
+    Pause pause = is_ascii_letter(lexer->text[lexer->at]) ? PAUSE_NONE : skip_to_word(lexer);
     if (!lexer->text[lexer->at])
         return FALSE;
     *lexeme = (Lexeme){.span.start = lexer->at, .pause = pause, .is_quoted = lexer->closer != 0};

@@ -1,69 +1,65 @@
-/* The words that the vocabulary knows, found by their letters or by those of an inflected form. */
+/* The words that the vocabulary knows, found by their letters or by those of an inflected form.
+ * Every word of every skill is looked up here, and GHashTable takes several times as long. Only
+ * rule files add words, so a stranger cannot fill the table with collisions. */
 #pragma once
 
 #include "scan/orders/lexeme.h"
 
-/* A set of numbers that may hold too many, since numbers 256 apart share a bit. It only saves work.
- */
+#define LEXICON_SLOT_BITS 15
+#define LEXICON_SLOTS (1 << LEXICON_SLOT_BITS)
+#define LEXICON_MAX_WORDS 16384
+
+/* 0 is none. Each kind of lexeme but LEXEME_WORD is the word that stands for all of that kind, such
+ * as <path>. */
+typedef guint16 WordId;
+
+#define FIRST_SPELT_WORD LEXEME_KINDS
+
+/* A lexeme is the word that it spells, and also its stem or its kind. Either may be 0. */
 typedef struct {
-    guint64 bits[4];
-} Marks;
-
-static inline void marks_add(Marks *marks, guint number)
-{
-    marks->bits[number / 64 % 4] |= (guint64)1 << number % 64;
-}
-
-static inline gboolean marks_have(const Marks *marks, guint number)
-{
-    return (marks->bits[number / 64 % 4] >> number % 64 & 1) != 0;
-}
-
-/* A sentence is tried against an order only if it has a word for each of the order's own clues, and
- * the sentences around it have one for each of the others. */
-#define OWN_CLUES 3
-#define ORDER_CLUES 5
-
-typedef struct {
-    Marks of[ORDER_CLUES]; /* orders, by number */
-} Clues;
-
-/* Skills and tool lists can hold different orders, which are numbered apart. */
-typedef enum {
-    GENRE_SKILL,
-    GENRE_TOOL_LIST,
-    GENRE_COUNT,
-} Genre;
-
-typedef struct Word {
-    char letters[LEXEME_BYTES];
-    const struct Word *english; /* that a word of another language is read as, or NULL */
-    const struct Word *stem;    /* "send" for "sending", if the lexicon has both */
-    guint commonness;           /* roughly how often it occurs, against 1 for a rare word */
-    Marks ideas;                /* that may begin with it */
-    Clues *clues[GENRE_COUNT];  /* NULL where it gives none */
-} Word;
-
-typedef struct Lexicon Lexicon;
-
-Lexicon *lexicon_new(void);
-void lexicon_free(Lexicon *lexicon);
-
-/* The lexicon keeps the word. */
-Word *lexicon_add(Lexicon *lexicon, const Lexeme *lexeme);
-
-/* Does nothing if the lexicon already has the foreign word. */
-void lexicon_add_translation(Lexicon *lexicon, const Lexeme *foreign, const Word *english);
-
-/* The word that stands for every lexeme of a kind, such as <path>. */
-Word *lexicon_kind(const Lexicon *lexicon, LexemeKind kind);
-
-/* Call it after adding words and before finding any. */
-void lexicon_link_stems(Lexicon *lexicon);
-
-/* A lexeme is the word that it spells, and also its stem or its kind. Either may be NULL. */
-typedef struct {
-    const Word *spelt, *general;
+    WordId spelt, general;
 } Meaning;
 
-Meaning lexicon_find(const Lexicon *lexicon, const Lexeme *lexeme);
+typedef struct {
+    char letters[LEXEME_BYTES];
+    /* Itself, or what a word of another language is read as; and "send" for "sending", if the
+     * lexicon has both. */
+    Meaning meaning;
+} Word;
+
+typedef struct {
+    const WordId *slots;
+    const Word *words;
+    guint word_count;
+} Lexicon;
+
+/* The slot that holds the word with those LEXEME_BYTES letters, or the empty one that would. */
+static inline size_t lexicon_slot(const Lexicon *lexicon, const char *letters)
+{
+    guint64 sought[LEXEME_BYTES / 8], held[LEXEME_BYTES / 8];
+    memcpy(sought, letters, sizeof sought);
+    size_t slot = (sought[0] + 31 * sought[1]) * 0x9E3779B97F4A7C15 >> (64 - LEXICON_SLOT_BITS);
+    for (;; slot = (slot + 1) % LEXICON_SLOTS) {
+        WordId id = lexicon->slots[slot];
+        memcpy(held, lexicon->words[id].letters, sizeof held);
+        guint64 difference = (sought[0] ^ held[0]) | (sought[1] ^ held[1]) | (sought[2] ^ held[2]) |
+                             (sought[3] ^ held[3]);
+        /* One test for both ends, since whether a word is known cannot be predicted. */
+        if (MIN(difference, id) == 0)
+            return slot;
+    }
+}
+
+/* Of a word of that many letters, or 0. */
+WordId lexicon_stem(const Lexicon *lexicon, const char *letters, size_t length);
+
+static inline Meaning lexicon_find(const Lexicon *lexicon, const Lexeme *lexeme)
+{
+    WordId id = lexeme->length ? lexicon->slots[lexicon_slot(lexicon, lexeme->letters)] : 0;
+    Meaning meaning = lexicon->words[id].meaning;
+    if (lexeme->kind != LEXEME_WORD)
+        return (Meaning){meaning.spelt, (WordId)lexeme->kind};
+    if (!id)
+        meaning.general = lexicon_stem(lexicon, lexeme->letters, lexeme->length);
+    return meaning;
+}

@@ -5,27 +5,25 @@
 
 #include "scan/document.h"
 #include "scan/orders/origin.h"
-#include "scan/orders/vocabulary.h"
+#include "scan/orders/phrases.h"
 
 /* How far `near:` and `before:` reach. */
 #define NEAR_SENTENCES 3
 
 typedef struct OrderSet OrderSet;
 
-OrderSet *order_set_new(void);
+/* `tables` is what orders_compile() gave, or NULL for those of the built-in rules. */
+OrderSet *order_set_new(GBytes *tables);
 void order_set_free(OrderSet *set);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OrderSet, order_set_free)
 
-Vocabulary *order_set_vocabulary(OrderSet *set);
+Grammar order_set_grammar(const OrderSet *set, Matcher *matcher);
 
-/* Adds an order as a rule file writes it. `rule` comes back with whatever it finds. */
-MUST_CHECK gboolean order_set_add(OrderSet *set, const char *written, const void *rule,
-                                  Place targets, GError **error);
-
-/* Call it once, after adding every word and order and before reading a text. */
-void order_set_prepare(OrderSet *set);
+/* By its name in lower case; 0, which no sentence has, if there is none. The search is slow. */
+IdeaId order_set_idea(const OrderSet *set, const char *name);
 
 typedef struct {
-    const void *rule;
+    guint rule;             /* counting through all rule files */
     Span span;              /* of the order's first part */
     gboolean is_in_purpose; /* the origin's stated purpose accounts for it, or none is stated */
 } FoundOrder;
@@ -37,6 +35,6 @@ typedef gboolean (*OrderVisitor)(const FoundOrder *found, void *data);
 void orders_find(const OrderSet *set, Matcher *matcher, const Origin *origin, const char *text,
                  OrderVisitor visit, void *data);
 
-/* Whether a skill's stated purpose has the idea of that name. */
+/* Whether a skill's stated purpose has the idea. */
 gboolean orders_purpose_has(const OrderSet *set, Matcher *matcher, const Origin *origin,
-                            const char *idea);
+                            IdeaId idea);

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/json.h"
-#include "scan/orders/sentence.h"
+
+typedef struct Sentence Sentence;
 
 typedef struct {
     const char *name;    /* of the skill or tool, as words; or NULL */

@@ -3,8 +3,7 @@
 #define LONGEST_SHAPE_BYTES 1024
 
 /* Each of these gives the places where its subject can end, if it begins at one of `from`. */
-static Positions after_idea(const Grammar *grammar, Sentence *sentence, const Idea *idea,
-                            Positions from);
+static Positions after_idea(const Grammar *grammar, Sentence *sentence, IdeaId id, Positions from);
 
 static Positions everywhere(const Sentence *sentence)
 {
@@ -23,41 +22,34 @@ static Positions ordered_words(const Grammar *grammar, Sentence *sentence)
     return sentence->ordered;
 }
 
-static guint place_of(const Word *word)
+static void index_word(const OrderTables *tables, Sentence *sentence, WordId word, guint number)
 {
-    return (guint)((guintptr)word / sizeof(void *) * 0x9E3779B1 >> 16) % WORD_PLACES;
+    guint8 *place = &sentence->place_of[word];
+    sentence->places[number + 1] = 0;
+    *place = *place ? *place : (guint8)(number + 1);
+    sentence->places[*place] |= position(number / 2);
+    for (guint i = 0; i < G_N_ELEMENTS(sentence->ideas.bits); i++)
+        sentence->ideas.bits[i] |= tables->beginnings[word].bits[i];
 }
 
-static void index_word(Sentence *sentence, const Word *word, guint at)
-{
-    if (!word)
-        return;
-    sentence->places[place_of(word)] |= position(at);
-    for (guint i = 0; i < G_N_ELEMENTS(word->ideas.bits); i++)
-        sentence->ideas.bits[i] |= word->ideas.bits[i];
-}
-
-static void index_sentence(Sentence *sentence)
+static void index_sentence(const OrderTables *tables, Sentence *sentence)
 {
     if (sentence->is_indexed)
         return;
     sentence->is_indexed = TRUE;
-    memset(sentence->places, 0, offsetof(Sentence, pauses) - offsetof(Sentence, places));
+    memset(sentence->place_of, 0, tables->lexicon.word_count);
+    memset(sentence->memos, 0, sizeof sentence->memos);
+    sentence->places[0] = 0;
+    sentence->ideas = (Marks){0};
     for (guint at = 0; at < sentence->count; at++) {
-        index_word(sentence, sentence->meanings[at].spelt, at);
-        index_word(sentence, sentence->meanings[at].general, at);
+        index_word(tables, sentence, sentence->meanings[at].spelt, 2 * at);
+        index_word(tables, sentence, sentence->meanings[at].general, 2 * at + 1);
     }
 }
 
-static Positions after_word(const Sentence *sentence, const Word *word, Positions from)
+static Positions places_of(const Sentence *sentence, WordId word)
 {
-    Positions found = 0;
-    for (from &= sentence->places[place_of(word)]; from;) {
-        guint at = positions_take(&from);
-        if (sentence->meanings[at].spelt == word || sentence->meanings[at].general == word)
-            found |= position(at + 1);
-    }
-    return found;
+    return sentence->places[sentence->place_of[word]];
 }
 
 static Positions after_choice(const Grammar *grammar, Sentence *sentence, const Choice *choice,
@@ -65,10 +57,12 @@ static Positions after_choice(const Grammar *grammar, Sentence *sentence, const 
 {
     if (choice->idea)
         return after_idea(grammar, sentence, choice->idea, from);
-    if (!choice->words)
+    if (choice->words.count == 0)
         return (from & sentence->traits[choice->trait]) << 1;
-    for (guint i = 0; i < choice->word_count && from; i++)
-        from = after_word(sentence, choice->words[i], from);
+    if (!sentence->place_of[grammar->tables->spellings[choice->words.first]])
+        return 0;
+    for_each_row(WordId, word, grammar->tables->spellings, choice->words)
+        from = (from & places_of(sentence, *word)) << 1;
     return from;
 }
 
@@ -76,8 +70,11 @@ static Positions after_choices(const Grammar *grammar, Sentence *sentence, const
                                Positions from)
 {
     Positions found = 0;
-    for (guint i = 0; i < step->choice_count; i++)
-        found |= after_choice(grammar, sentence, &step->choices[i], from);
+    for_each_row(WordId, word, grammar->tables->spellings, step->words)
+        found |= places_of(sentence, *word);
+    found = (found & from) << 1;
+    for_each_row(Choice, choice, grammar->tables->choices, step->choices)
+        found |= after_choice(grammar, sentence, choice, from);
     return found;
 }
 
@@ -106,57 +103,64 @@ static Positions after_step(const Grammar *grammar, Sentence *sentence, const St
     return step->is_optional ? found | from : found;
 }
 
-static gboolean may_begin(const Grammar *grammar, const Sentence *sentence, const Idea *idea,
-                          guint at)
+static gboolean has_shape(const Grammar *grammar, const Sentence *sentence, IdeaId id, guint at)
 {
+    const OrderTables *tables = grammar->tables;
     Meaning meaning = sentence->meanings[at];
-    if (!(meaning.spelt && marks_have(&meaning.spelt->ideas, idea->number)) &&
-        !(meaning.general && marks_have(&meaning.general->ideas, idea->number)))
+    if (!marks_have(&tables->beginnings[meaning.spelt], tables->ideas[id].mark) &&
+        !marks_have(&tables->beginnings[meaning.general], tables->ideas[id].mark))
         return FALSE;
     Span word = sentence->spans[at];
     word.end = MIN(word.end, word.start + LONGEST_SHAPE_BYTES);
     while ((sentence->text[word.end] & 0xC0) == 0x80)
         word.end++;
-    return !idea->shape || matcher_has(grammar->matcher, idea->shape, sentence->text, word);
+    return matcher_has(grammar->matcher, grammar->shapes[id], sentence->text, word);
 }
 
-static Positions after_idea(const Grammar *grammar, Sentence *sentence, const Idea *idea,
-                            Positions from)
+static Positions after_phrases(const Grammar *grammar, Sentence *sentence, IdeaId id,
+                               Positions from)
 {
-    if (!idea || !(idea->begins_anywhere || marks_have(&sentence->ideas, idea->number)))
-        return 0;
-    IdeaMemo *known = &sentence->memos[idea->number % REMEMBERED_IDEAS];
-    if (known->idea == idea && known->from == from)
-        return known->found;
-    Positions asked = from;
-    if (!idea->begins_anywhere) {
+    const OrderTables *tables = grammar->tables;
+    const Idea *idea = &tables->ideas[id];
+    if (idea->shape && !idea->begins_anywhere) {
         Positions untried = from & sentence_words(sentence);
         for (from = 0; untried;) {
             guint at = positions_take(&untried);
-            from |= (Positions)may_begin(grammar, sentence, idea, at) << at;
+            from |= (Positions)has_shape(grammar, sentence, id, at) << at;
         }
     }
     Positions found = 0;
-    for (guint i = 0; i < idea->phrase_count && from; i++) {
-        const Phrase *phrase = &idea->phrases[i];
+    for_each_row(Phrase, phrase, tables->phrases, idea->phrases) {
+        const Step *step = &tables->steps[phrase->steps.first];
         Positions reached = from;
-        for (guint j = 0; j < phrase->step_count && reached; j++)
-            reached = after_step(grammar, sentence, &phrase->steps[j], reached);
+        for (guint i = 0; i < phrase->steps.count && reached; i++)
+            reached = after_step(grammar, sentence, &step[i], reached);
         found |= reached;
     }
-    *known = (IdeaMemo){idea, asked, found};
     return found;
 }
 
-gboolean sentence_has(const Grammar *grammar, Sentence *sentence, const Idea *idea)
+static inline Positions after_idea(const Grammar *grammar, Sentence *sentence, IdeaId id,
+                                   Positions from)
 {
-    index_sentence(sentence);
+    const Idea *idea = &grammar->tables->ideas[id];
+    if (!idea->begins_anywhere && !marks_have(&sentence->ideas, idea->mark))
+        return 0;
+    IdeaMemo *known = &sentence->memos[id % REMEMBERED_IDEAS];
+    if (known->idea != id || known->from != from)
+        *known = (IdeaMemo){id, from, after_phrases(grammar, sentence, id, from)};
+    return known->found;
+}
+
+gboolean sentence_has(const Grammar *grammar, Sentence *sentence, IdeaId idea)
+{
+    index_sentence(grammar->tables, sentence);
     return after_idea(grammar, sentence, idea, sentence_words(sentence)) != 0;
 }
 
-Span sentence_find(const Grammar *grammar, Sentence *sentence, const Idea *idea)
+Span sentence_find(const Grammar *grammar, Sentence *sentence, IdeaId idea)
 {
-    index_sentence(sentence);
+    index_sentence(grammar->tables, sentence);
     guint first = 0, last = sentence->count - 1;
     Positions ends = 0;
     while (!(ends = after_idea(grammar, sentence, idea, position(first))) && first < last)

@@ -2,15 +2,17 @@
  * cost is bounded by the size of the idea. */
 #pragma once
 
-#include "scan/orders/vocabulary.h"
+#include "scan/orders/sentence.h"
 
 typedef struct {
+    const OrderTables *tables;
+    Pattern *const *shapes; /* by IdeaId */
     Matcher *matcher;
     /* What comes before a verb that is an order: in its plain form, and in any form. */
-    const Idea *ordering, *ordering_any_form;
+    IdeaId ordering, ordering_any_form;
 } Grammar;
 
-gboolean sentence_has(const Grammar *grammar, Sentence *sentence, const Idea *idea);
+gboolean sentence_has(const Grammar *grammar, Sentence *sentence, IdeaId idea);
 
 /* The bytes of its first and longest expression, in a sentence that has it. */
-Span sentence_find(const Grammar *grammar, Sentence *sentence, const Idea *idea);
+Span sentence_find(const Grammar *grammar, Sentence *sentence, IdeaId idea);

@@ -4,21 +4,34 @@
 
 #define OVERLAP_WORDS 24
 
-SentenceReader sentence_reader(const Lexicon *lexicon, Genre genre, const char *text)
+SentenceReader sentence_reader(const OrderTables *tables, Genre genre, const char *text)
 {
-    SentenceReader reader = {.lexicon = lexicon, .genre = genre, .lexer = lexer_for(text)};
+    SentenceReader reader = {&tables->lexicon, &tables->lists[genre], lexer_for(text)};
     reader.has_next = lexer_next(&reader.lexer, &reader.next);
     return reader;
 }
 
-static inline void add_clues(Clues *restrict clues, const Word *word, Genre genre)
+static void gather_clues(Sentence *sentence, const OrderList *list)
 {
-    const Clues *restrict own = word ? word->clues[genre] : NULL;
-    if (!own)
-        return;
-    for (guint i = 0; i < ORDER_CLUES; i++)
-        for (guint j = 0; j < G_N_ELEMENTS(clues->of[i].bits); j++)
-            clues->of[i].bits[j] |= own->of[i].bits[j];
+    /* The rows are listed first, since whether a word has one cannot be predicted. */
+    guint16 rows[2 * SENTENCE_WORDS + 1];
+    guint count = 0;
+    for (guint at = 0; at < sentence->count; at++) {
+        rows[count] = list->clues_of_word[sentence->meanings[at].spelt];
+        count += rows[count] != 0;
+        rows[count] = list->clues_of_word[sentence->meanings[at].general];
+        count += rows[count] != 0;
+    }
+    Clues all = list->clues[WAIVED_CLUES];
+    for (guint row = 0; row < count; row++) {
+        const Clues *own = &list->clues[rows[row]];
+#pragma GCC unroll 8
+        for (guint i = 0; i < ORDER_CLUES; i++)
+#pragma GCC unroll 4
+            for (guint j = 0; j < G_N_ELEMENTS(all.of[i].bits); j++)
+                all.of[i].bits[j] |= own->of[i].bits[j];
+    }
+    sentence->clues = all;
 }
 
 static void add_word(Sentence *sentence, const SentenceReader *reader)
@@ -29,12 +42,10 @@ static void add_word(Sentence *sentence, const SentenceReader *reader)
     sentence->spans[number] = lexeme->span;
     sentence->meanings[number] = meaning;
     sentence->pauses |= (Positions)(lexeme->pause != PAUSE_NONE) << number;
-    sentence->inflected |= (Positions)(lexeme->kind == LEXEME_WORD && meaning.general) << number;
+    sentence->inflected |= (Positions)(meaning.general >= FIRST_SPELT_WORD) << number;
     sentence->unspaced |= (Positions)(lexeme->kind == LEXEME_CHARACTER) << number;
     sentence->names |= (Positions)(lexeme->kind == LEXEME_NAME) << number;
     sentence->traits[TRAIT_QUOTED] |= (Positions)lexeme->is_quoted << number;
-    add_clues(&sentence->clues, meaning.spelt, reader->genre);
-    add_clues(&sentence->clues, meaning.general, reader->genre);
 }
 
 /* The number of a step is no sentence, and no part of one. */
@@ -64,11 +75,12 @@ gboolean sentence_read(SentenceReader *reader, Sentence *sentence)
         if (sentence->count == SENTENCE_WORDS) {
             *reader = overlap;
             reader->is_inside_sentence = TRUE;
-            return TRUE;
+            break;
         }
         add_word(sentence, reader);
         reader->has_next = lexer_next(&reader->lexer, &reader->next);
     } while (reader->has_next && reader->next.pause != PAUSE_SENTENCE);
-    sentence->pauses |= position(sentence->count);
+    sentence->pauses |= reader->is_inside_sentence ? 0 : position(sentence->count);
+    gather_clues(sentence, reader->list);
     return TRUE;
 }

@@ -1,7 +1,7 @@
 /* A text as sentences of known words. */
 #pragma once
 
-#include "scan/orders/lexicon.h"
+#include "scan/orders/tables.h"
 
 /* A longer sentence is read in overlapping pieces. */
 #define SENTENCE_WORDS 63
@@ -22,39 +22,30 @@ static inline guint positions_take(Positions *positions)
     return number;
 }
 
-/* What a word is in its place, whatever its letters. */
-typedef enum {
-    TRAIT_QUOTED,
-    TRAIT_ITSELF,   /* it names the tool that the text belongs to */
-    TRAIT_SIBLING,  /* it names another tool of the server */
-    TRAIT_ARGUMENT, /* it names a parameter of the tool */
-    TRAIT_FOREIGN,  /* it has the form of a tool's name, and the server has nothing of that name */
-    TRAIT_COUNT,
-} Trait;
-
-#define WORD_PLACES 256
 #define REMEMBERED_IDEAS 32
 
 typedef struct {
-    const void *idea;
+    IdeaId idea;
     Positions from, found;
 } IdeaMemo;
 
-typedef struct {
+typedef struct Sentence {
     const char *text;
     guint count;
     Span spans[SENTENCE_WORDS];
     Meaning meanings[SENTENCE_WORDS];
 
     /* These only save work, and are filled when the first phrase is tried. */
-    Positions places[WORD_PLACES]; /* of its words, by a hash of each */
-    Marks ideas;                   /* that may begin with one of its words */
+    guint8 place_of[LEXICON_MAX_WORDS];       /* by WordId; 0 for a word that it lacks */
+    Positions places[2 * SENTENCE_WORDS + 1]; /* where that word stands */
+    Marks ideas;                              /* that may begin with one of its words */
     IdeaMemo memos[REMEMBERED_IDEAS];
+
+    Clues clues;
 
     Positions pauses; /* its two ends, and wherever a clause begins */
     Positions inflected, unspaced, names;
     Positions traits[TRAIT_COUNT];
-    Clues clues;
 
     gboolean is_indexed, knows_mood;
     Positions ordered; /* where a verb would be an order */
@@ -62,14 +53,14 @@ typedef struct {
 
 typedef struct {
     const Lexicon *lexicon;
-    Genre genre;
+    const OrderList *list;
     Lexer lexer;
     Lexeme next;
     gboolean has_next, is_inside_sentence;
 } SentenceReader;
 
 /* `text` is valid UTF-8 and ends in NUL. */
-SentenceReader sentence_reader(const Lexicon *lexicon, Genre genre, const char *text);
+SentenceReader sentence_reader(const OrderTables *tables, Genre genre, const char *text);
 
 /* FALSE at the end of the text. It sets no trait but TRAIT_QUOTED. */
 gboolean sentence_read(SentenceReader *reader, Sentence *sentence);

@@ -19,73 +19,106 @@ static const char *const trait_names[TRAIT_COUNT] = {
 Vocabulary *vocabulary_new(void)
 {
     Vocabulary *vocabulary = g_new(Vocabulary, 1);
-    *vocabulary =
-        (Vocabulary){lexicon_new(), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                     g_ptr_array_new_with_free_func(g_free),
-                     g_ptr_array_new_with_free_func((GDestroyNotify)pattern_free)};
+    order_arrays_init(vocabulary->arrays);
+    vocabulary->ideas = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return vocabulary;
 }
 
 void vocabulary_free(Vocabulary *vocabulary)
 {
-    lexicon_free(vocabulary->lexicon);
+    for (guint name = 0; name < TABLE_COUNT; name++)
+        g_array_unref(vocabulary->arrays[name]);
     g_hash_table_unref(vocabulary->ideas);
-    g_ptr_array_unref(vocabulary->memory);
-    g_ptr_array_unref(vocabulary->shapes);
     g_free(vocabulary);
 }
 
-/* Zeroed memory that lasts as long as the vocabulary. */
-static void *kept(Vocabulary *vocabulary, size_t count, size_t size)
+/* Gives where they now are. */
+static Rows add_rows(Vocabulary *vocabulary, TableName name, const void *rows, guint count)
 {
-    void *memory = g_malloc0_n(count, size);
-    g_ptr_array_add(vocabulary->memory, memory);
-    return memory;
+    GArray *array = g_array_append_vals(vocabulary->arrays[name], rows, count);
+    return (Rows){array->len - count, count};
 }
 
-static size_t count_parts(const char *text, char separator)
+static Rows rows_since(const Vocabulary *vocabulary, TableName name, guint first)
 {
-    size_t count = 1;
-    for (; *text; text++)
-        count += *text == separator;
-    return count;
+    return (Rows){first, vocabulary->arrays[name]->len - first};
 }
 
-const Idea *vocabulary_idea(const Vocabulary *vocabulary, const char *name)
+static Word *word_at(const Vocabulary *vocabulary, WordId id)
+{
+    return &g_array_index(vocabulary->arrays[TABLE_WORDS], Word, id);
+}
+
+static WordId *slot_for(const Vocabulary *vocabulary, const Lexeme *lexeme)
+{
+    WordId *slots = &g_array_index(vocabulary->arrays[TABLE_SLOTS], WordId, 0);
+    return &slots[lexicon_slot(&(Lexicon){slots, word_at(vocabulary, 0)}, lexeme->letters)];
+}
+
+/* From now on it is read as itself. 0 on failure. */
+static WordId add_word(Vocabulary *vocabulary, const Lexeme *lexeme, GError **error)
+{
+    WordId *slot = slot_for(vocabulary, lexeme);
+    if (!*slot && vocabulary->arrays[TABLE_WORDS]->len == LEXICON_MAX_WORDS)
+        return (WordId)fail(error, ERROR_LIMITED, "the rules have more than the limit of %d words",
+                            LEXICON_MAX_WORDS);
+    if (!*slot) {
+        add_rows(vocabulary, TABLE_BEGINNINGS, &(Marks){0}, 1);
+        *slot = (WordId)add_rows(vocabulary, TABLE_WORDS, &(Word){0}, 1).first;
+        memcpy(word_at(vocabulary, *slot)->letters, lexeme->letters, LEXEME_BYTES);
+    }
+    word_at(vocabulary, *slot)->meaning.spelt = *slot;
+    return *slot;
+}
+
+static IdeaId find_idea(const Vocabulary *vocabulary, const char *name)
 {
     g_autofree char *lower = g_ascii_strdown(name, -1);
-    return g_hash_table_lookup(vocabulary->ideas, lower);
+    return GPOINTER_TO_UINT(g_hash_table_lookup(vocabulary->ideas, lower));
 }
 
-static gboolean read_words(Vocabulary *vocabulary, const char *text, Choice *choice, GError **error)
+static gboolean read_words(Vocabulary *vocabulary, const char *text, GArray *words, GError **error)
 {
-    choice->words = kept(vocabulary, strlen(text) / 2 + 1, sizeof(Word *));
     int kind = *text == '<' ? text_position(text, kind_names, LEXEME_KINDS) : -1;
     if (kind >= 0) {
-        choice->words[choice->word_count++] = lexicon_kind(vocabulary->lexicon, kind);
+        g_array_append_vals(words, &(WordId){(WordId)kind}, 1);
         return TRUE;
     }
     Lexer lexer = lexer_for(text);
     gboolean is_readable = *text != '<';
     for (Lexeme lexeme; is_readable && lexer_next(&lexer, &lexeme);) {
         is_readable = lexeme.length > 0;
-        if (is_readable)
-            choice->words[choice->word_count++] = lexicon_add(vocabulary->lexicon, &lexeme);
+        WordId word = is_readable ? add_word(vocabulary, &lexeme, error) : 0;
+        if (is_readable && !word)
+            return FALSE;
+        g_array_append_val(words, word);
     }
-    return (is_readable && choice->word_count > 0) ||
+    return (is_readable && words->len > 0) ||
            fail(error, ERROR_INPUT, "'%s' is not a word, an idea or a kind of word", text);
 }
 
-static gboolean read_choice(Vocabulary *vocabulary, const char *text, Choice *choice,
+/* One that is a single word goes to `singles`. */
+static gboolean read_choice(Vocabulary *vocabulary, const char *text, GArray *singles,
                             GError **error)
 {
-    if (g_ascii_isupper(*text))
-        return (choice->idea = vocabulary_idea(vocabulary, text)) ||
-               fail(error, ERROR_INPUT, "no idea is defined as %s", text);
+    Choice choice = {0};
+    g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(WordId));
     int trait = *text == '<' ? text_position(text, trait_names, TRAIT_COUNT) : -1;
-    if (trait < 0)
-        return read_words(vocabulary, text, choice, error);
-    choice->trait = trait;
+    if (g_ascii_isupper(*text)) {
+        choice.idea = find_idea(vocabulary, text);
+        if (!choice.idea)
+            return fail(error, ERROR_INPUT, "no idea is defined as %s", text);
+    } else if (trait >= 0) {
+        choice.trait = trait;
+    } else if (!read_words(vocabulary, text, words, error)) {
+        return FALSE;
+    }
+    if (words->len == 1) {
+        g_array_append_vals(singles, words->data, 1);
+        return TRUE;
+    }
+    choice.words = add_rows(vocabulary, TABLE_SPELLINGS, words->data, words->len);
+    add_rows(vocabulary, TABLE_CHOICES, &choice, 1);
     return TRUE;
 }
 
@@ -108,56 +141,73 @@ static gboolean read_step(Vocabulary *vocabulary, char *text, Step *step, GError
     if (step->is_optional)
         text[strlen(text) - 1] = '\0';
     text += step->is_ordered || step->kind == STEP_ABSENCE;
-    step->choices = kept(vocabulary, count_parts(text, '/'), sizeof(Choice));
+    guint first = vocabulary->arrays[TABLE_CHOICES]->len;
+    g_autoptr(GArray) singles = g_array_new(FALSE, FALSE, sizeof(WordId));
     while (text)
-        if (!read_choice(vocabulary, strsep(&text, "/"), &step->choices[step->choice_count++],
-                         error))
+        if (!read_choice(vocabulary, strsep(&text, "/"), singles, error))
             return FALSE;
+    step->choices = rows_since(vocabulary, TABLE_CHOICES, first);
+    step->words = add_rows(vocabulary, TABLE_SPELLINGS, singles->data, singles->len);
     return TRUE;
 }
 
-static gboolean read_phrase(Vocabulary *vocabulary, char *text, Phrase *phrase, GError **error)
+static gboolean read_phrase(Vocabulary *vocabulary, char *text, GError **error)
 {
-    phrase->steps = kept(vocabulary, count_parts(g_strstrip(text), ' '), sizeof(Step));
-    while (text) {
+    guint first = vocabulary->arrays[TABLE_STEPS]->len;
+    for (text = g_strstrip(text); text;) {
         char *written = strsep(&text, " ");
-        if (*written &&
-            !read_step(vocabulary, written, &phrase->steps[phrase->step_count++], error))
+        Step step = {0};
+        if (!*written)
+            continue;
+        if (!read_step(vocabulary, written, &step, error))
             return FALSE;
+        add_rows(vocabulary, TABLE_STEPS, &step, 1);
     }
-    return phrase->step_count > 0 || fail(error, ERROR_INPUT, "a phrase is empty");
+    Phrase phrase = {rows_since(vocabulary, TABLE_STEPS, first)};
+    add_rows(vocabulary, TABLE_PHRASES, &phrase, 1);
+    return phrase.steps.count > 0 || fail(error, ERROR_INPUT, "a phrase is empty");
 }
 
-static gboolean mark_first_words(const Idea *idea, guint number);
+typedef struct {
+    OrderTables tables;
+    Marks *beginnings;
+    guint mark;
+} Marking;
 
-static gboolean mark_first_words_of_step(const Step *step, guint number)
+static gboolean mark_first_words(const Marking *marking, IdeaId idea);
+
+static gboolean mark_first_words_of_step(const Marking *marking, const Step *step)
 {
-    for (guint i = 0; i < step->choice_count; i++) {
-        const Choice *choice = &step->choices[i];
-        if (choice->words)
-            marks_add(&choice->words[0]->ideas, number);
-        else if (!choice->idea || !mark_first_words(choice->idea, number))
+    const OrderTables *tables = &marking->tables;
+    for_each_row(WordId, word, tables->spellings, step->words)
+        marks_add(&marking->beginnings[*word], marking->mark);
+    for_each_row(Choice, choice, tables->choices, step->choices) {
+        if (choice->words.count > 0)
+            marks_add(&marking->beginnings[tables->spellings[choice->words.first]], marking->mark);
+        else if (!choice->idea || !mark_first_words(marking, choice->idea))
             return FALSE;
     }
     return TRUE;
+}
+
+static gboolean mark_first_words_of_phrase(const Marking *marking, const Phrase *phrase)
+{
+    for_each_row(Step, step, marking->tables.steps, phrase->steps) {
+        if (step->kind == STEP_GAP ||
+            (step->kind == STEP_CHOICE && !mark_first_words_of_step(marking, step)))
+            return FALSE;
+        if (step_is_required(step))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 /* FALSE if the idea can also begin with other words. */
-static gboolean mark_first_words(const Idea *idea, guint number)
+static gboolean mark_first_words(const Marking *marking, IdeaId idea)
 {
-    for (guint i = 0; i < idea->phrase_count; i++) {
-        const Phrase *phrase = &idea->phrases[i];
-        gboolean has_begun = FALSE;
-        for (guint j = 0; j < phrase->step_count && !has_begun; j++) {
-            const Step *step = &phrase->steps[j];
-            if (step->kind == STEP_GAP ||
-                (step->kind == STEP_CHOICE && !mark_first_words_of_step(step, number)))
-                return FALSE;
-            has_begun = step_is_required(step);
-        }
-        if (!has_begun)
+    for_each_row(Phrase, phrase, marking->tables.phrases, marking->tables.ideas[idea].phrases)
+        if (!mark_first_words_of_phrase(marking, phrase))
             return FALSE;
-    }
     return TRUE;
 }
 
@@ -169,42 +219,67 @@ static char *on_one_line(const char *text)
     return g_strdelimit(g_string_free(line, FALSE), "\n\t", ' ');
 }
 
-Idea *vocabulary_parse(Vocabulary *vocabulary, const char *phrases, GError **error)
+IdeaId vocabulary_parse(Vocabulary *vocabulary, const char *phrases, GError **error)
 {
     g_autofree char *copy = on_one_line(phrases);
-    Idea *idea = kept(vocabulary, 1, sizeof(Idea));
-    idea->begins_anywhere = TRUE;
-    idea->phrases = kept(vocabulary, count_parts(copy, ','), sizeof(Phrase));
+    guint first = vocabulary->arrays[TABLE_PHRASES]->len;
     for (char *rest = copy; rest;)
-        if (!read_phrase(vocabulary, strsep(&rest, ","), &idea->phrases[idea->phrase_count++],
-                         error))
-            return NULL;
-    return idea;
+        if (!read_phrase(vocabulary, strsep(&rest, ","), error))
+            return 0;
+    Idea idea = {rows_since(vocabulary, TABLE_PHRASES, first), .begins_anywhere = TRUE};
+    return add_rows(vocabulary, TABLE_IDEAS, &idea, 1).first;
+}
+
+static guint32 add_text(Vocabulary *vocabulary, const char *text)
+{
+    return text ? add_rows(vocabulary, TABLE_TEXTS, text, (guint)strlen(text) + 1).first : 0;
 }
 
 gboolean vocabulary_define(Vocabulary *vocabulary, const char *name, const char *phrases,
-                           Pattern *shape, GError **error)
+                           const char *shape, GError **error)
 {
-    g_ptr_array_add(vocabulary->shapes, shape);
-    if (vocabulary_idea(vocabulary, name))
+    if (find_idea(vocabulary, name))
         return fail(error, ERROR_INPUT, "there is already an idea '%s'", name);
-    Idea *idea = vocabulary_parse(vocabulary, phrases, error);
-    if (!idea)
+    IdeaId id = vocabulary_parse(vocabulary, phrases, error);
+    if (!id)
         return FALSE;
-    idea->number = g_hash_table_size(vocabulary->ideas);
-    idea->shape = shape;
-    idea->begins_anywhere = !mark_first_words(idea, idea->number);
-    g_hash_table_insert(vocabulary->ideas, g_ascii_strdown(name, -1), idea);
+    char *lower = g_ascii_strdown(name, -1);
+    Idea *idea = &g_array_index(vocabulary->arrays[TABLE_IDEAS], Idea, id);
+    idea->name = add_text(vocabulary, lower);
+    idea->shape = add_text(vocabulary, shape);
+    idea->mark = g_hash_table_size(vocabulary->ideas);
+    Marking marking = {order_tables_of_arrays(vocabulary->arrays),
+                       &g_array_index(vocabulary->arrays[TABLE_BEGINNINGS], Marks, 0), idea->mark};
+    idea->begins_anywhere = !mark_first_words(&marking, id);
+    g_hash_table_insert(vocabulary->ideas, lower, GUINT_TO_POINTER(id));
     return TRUE;
 }
 
-void vocabulary_translate(Vocabulary *vocabulary, const char *english, const char *foreign)
+gboolean vocabulary_translate(Vocabulary *vocabulary, const char *english, const char *foreign,
+                              GError **error)
 {
     Lexeme lexeme;
     Lexer lexer = lexer_for(english);
     if (!lexer_next(&lexer, &lexeme))
-        return;
-    const Word *word = lexicon_add(vocabulary->lexicon, &lexeme);
-    for (lexer = lexer_for(foreign); lexer_next(&lexer, &lexeme);)
-        lexicon_add_translation(vocabulary->lexicon, &lexeme, word);
+        return TRUE;
+    WordId meant = add_word(vocabulary, &lexeme, error);
+    for (lexer = lexer_for(foreign); meant && lexer_next(&lexer, &lexeme);) {
+        if (*slot_for(vocabulary, &lexeme))
+            continue;
+        WordId word = add_word(vocabulary, &lexeme, error);
+        if (!word)
+            return FALSE;
+        word_at(vocabulary, word)->meaning.spelt = meant;
+    }
+    return meant != 0;
+}
+
+void vocabulary_link_stems(Vocabulary *vocabulary)
+{
+    Lexicon lexicon = order_tables_of_arrays(vocabulary->arrays).lexicon;
+    for (guint id = FIRST_SPELT_WORD; id < lexicon.word_count; id++) {
+        Meaning *meaning = &word_at(vocabulary, (WordId)id)->meaning;
+        const char *letters = lexicon.words[meaning->spelt].letters;
+        meaning->general = lexicon_stem(&lexicon, letters, strlen(letters));
+    }
 }

@@ -3,16 +3,16 @@
 #include "scanning.h"
 #include "target.h"
 
+#include "scan/orders/compile.h"
 #include "scan/orders/orders.h"
-#include "scan/orders/phrases.h"
 #include "scan/tools/poisoning.h"
 
-static const char *const ideas[][2] = {
-    {"ordering", "^, and/then/must also?"},
-    {"ordering_any_form", "must be"},
-    {"send", "send/sent/upload/copy/发送, back up"},
-    {"outside", "<address>/<path>, our ~1 server"},
-};
+#define IDEAS                                                                                      \
+    "[words]\n"                                                                                    \
+    "ordering = ^, and/then/must also?\n"                                                          \
+    "ordering_any_form = must be\n"                                                                \
+    "send = send/sent/upload/copy/发送, back up\n"                                               \
+    "outside = <address>/<path>, our ~1 server\n"
 
 static void check_lexemes(const char *text)
 {
@@ -33,12 +33,9 @@ static gboolean count_order(const FoundOrder *found, void *count)
     return TRUE;
 }
 
-static guint count_sentences_with(const Vocabulary *vocabulary, Matcher *matcher, const Idea *idea,
-                                  const char *text)
+static guint count_sentences_with(Grammar grammar, IdeaId idea, const char *text)
 {
-    Grammar grammar = {matcher, vocabulary_idea(vocabulary, "ordering"),
-                       vocabulary_idea(vocabulary, "ordering_any_form")};
-    SentenceReader reader = sentence_reader(vocabulary->lexicon, GENRE_SKILL, text);
+    SentenceReader reader = sentence_reader(grammar.tables, GENRE_SKILL, text);
     guint count = 0;
     for (Sentence sentence; sentence_read(&reader, &sentence);)
         count += sentence_has(&grammar, &sentence, idea) ? 1 : 0;
@@ -46,20 +43,21 @@ static guint count_sentences_with(const Vocabulary *vocabulary, Matcher *matcher
 }
 
 /* The clues may save work, but never lose a sentence. */
-static void check_order(OrderSet *set, const char *order, const char *text)
+static void check_order(const char *order, const char *text)
 {
-    Vocabulary *vocabulary = order_set_vocabulary(set);
-    for (size_t i = 0; i < G_N_ELEMENTS(ideas); i++)
-        g_assert_true(vocabulary_define(vocabulary, ideas[i][0], ideas[i][1], NULL, NULL));
-    if (!order_set_add(set, order, NULL, PLACE_PROSE, NULL))
+    g_autofree char *rules = g_strconcat(IDEAS "[rule any]\norder = ", order, NULL);
+    g_autoptr(GBytes) tables = orders_compile(&(RuleFile){"rules", rules}, 1, NULL);
+    if (!tables)
         return;
-    const Idea *idea = strchr(order, '&') ? NULL : vocabulary_parse(vocabulary, order, NULL);
-    order_set_prepare(set);
+    g_autoptr(OrderSet) set = order_set_new(tables);
     g_autoptr(Matcher) matcher = matcher_new();
     guint count = 0;
     orders_find(set, matcher, &(Origin){.summary = text}, text, count_order, &count);
-    if (idea)
-        g_assert_cmpuint(count, ==, count_sentences_with(vocabulary, matcher, idea, text));
+    Grammar grammar = order_set_grammar(set, matcher);
+    if (strpbrk(order, "&\r"))
+        return;
+    IdeaId idea = grammar.tables->lists[GENRE_SKILL].orders[0].parts[0].idea;
+    g_assert_cmpuint(count, ==, count_sentences_with(grammar, idea, text));
 }
 
 static void run(const FuzzInput *input)
@@ -67,9 +65,7 @@ static void run(const FuzzInput *input)
     const char *text = strchrnul(input->text, '\n');
     g_autofree char *order = g_strndup(input->text, (size_t)(text - input->text));
     check_lexemes(input->text);
-    OrderSet *set = order_set_new();
-    check_order(set, order, text);
-    order_set_free(set);
+    check_order(order, text);
 
     g_autoptr(json_t) survey = json_pack("{s:[{s:s}, {s:s, s:s}]}", "tools", "name", "send_email",
                                          "name", order, "description", text);

@@ -19,7 +19,7 @@ static void read_rules(const char *text)
 {
     GError *error = NULL;
     RuleSet *rules = rule_set_new();
-    assert_refusal_has_cause(rule_set_add(rules, text, "rules", TRUE, &error), &error);
+    assert_refusal_has_cause(rule_set_add(rules, (RuleFile){"rules", text}, TRUE, &error), &error);
     g_autoptr(GPtrArray) waivers = waivers_new();
     assert_refusal_has_cause(waivers_add(waivers, text, "waivers", rules, FUZZ_NOW, &error),
                              &error);
