@@ -4,7 +4,7 @@ sources = files(
   'server_versions.c', 'signal_fold.c', 'standing.c', 'summary.c', 'tested.c', 'trust.c',
   'battery/auth_method.c', 'battery/checks.c', 'battery/verification.c',
   'company/apply.c', 'company/decision.c', 'company/naming.c',
-  'company/apply.c', 'company/decision.c', 'company/newer.c',
+  'company/newer.c', 'company/seen_releases.c',
   'gate/acceptance.c', 'gate/kind.c', 'gate/passages.c', 'gate/pin.c', 'gate/pin_difference.c',
   'gate/two_policies.c',
   'skills/eligibility.c', 'skills/heat.c', 'skills/heat_axis.c', 'skills/mention.c', 'skills/package.c',

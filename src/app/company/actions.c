@@ -27,8 +27,13 @@ static json_t *decide(App *app, const json_t *input, gboolean is_block, GError *
     g_autoptr(json_t) inspection = tools ? inspect_saved_list(app, tools, error) : NULL;
     if ((number && !request) || (tools && !inspection))
         return NULL;
-    if (!inspection && member_get(input, "release"))
-        inspection = json_pack("{s:O}", "release", member_get(input, "release"));
+    json_t *release = member_get(input, "release");
+    if (!release && inspection)
+        release = member_get(member_get(request, "inspection"), "release");
+    if (release && !inspection)
+        inspection = json_object();
+    if (release)
+        json_object_set(inspection, "release", release);
     const char *target = member_text(input, "target");
     if (request && !text_equal(target, member_text(request, "target")))
         return fail_null(error, ERROR_INPUT, "request %" G_GINT64_FORMAT " is for %s", number,
@@ -43,6 +48,7 @@ static json_t *decide(App *app, const json_t *input, gboolean is_block, GError *
         .seen = is_block ? NULL : member_text(input, "seen"),
         .inspection = inspection ? inspection : member_get(request, "inspection"),
         .accept = member_get(input, "accept"),
+        .registry = member_text(input, "registry"),
         .kind = member_text(input, "kind"),
         .name = member_text(input, "name"),
         .commands = member_get(input, "commands"),
@@ -92,6 +98,7 @@ static const Field allow_fields[] = {
     TARGET_FIELDS,
     {"accept", .is_list = TRUE},
     {"kind"},
+    {"registry", .is_unlogged = TRUE},
     {"name"},
     {"commands", .is_list = TRUE},
     {"tools", FIELD_OBJECT, .is_unlogged = TRUE},

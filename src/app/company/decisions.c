@@ -52,9 +52,13 @@ static gboolean starts_what_is_covered(const Decision *decision, const char *con
     const char *text = json_string_value(json_array_get(targets, 0));
     g_autoptr(LookupTarget) target = text ? lookup_target_parse(text, NULL) : NULL;
     g_autoptr(GArray) names = target ? namings_of_target(text, target) : namings_new();
+    /* A private package's registry is in its users' configuration, and not in the command. */
+    g_autoptr(GArray) scopes = namings_new();
+    namings_add_all(scopes, decision->scopes);
+    namings_add_namesakes(scopes, decision->scopes);
     for (guint i = 0; i < names->len; i++) {
         const Naming *name = &g_array_index(names, Naming, i);
-        const Naming *scope = namings_find(decision->scopes, name->key);
+        const Naming *scope = namings_find(scopes, name->key);
         if (scope ? naming_overlap(scope, name) == OVERLAP_CERTAIN
                   : g_str_has_prefix(name->key, KEY_COMMAND))
             return TRUE;
@@ -118,7 +122,7 @@ static gboolean take_wish(const App *app, const DecisionWish *wish, Decision *de
            check_name(wish->name, error) && add_commands(decision, wish, error);
 }
 
-static gboolean keep_tools(App *app, const json_t *details, Decision *decision, GError **error)
+static gboolean keep_tools(App *app, const json_t *details, char **body, GError **error)
 {
     if (!details)
         return TRUE;
@@ -126,7 +130,7 @@ static gboolean keep_tools(App *app, const json_t *details, Decision *decision, 
     Digest digest;
     if (!blob_put(app->store, text, strlen(text), &digest, error))
         return FALSE;
-    decision->details = g_strdup(digest.hex);
+    *body = g_strdup(digest.hex);
     return TRUE;
 }
 
@@ -187,14 +191,17 @@ json_t *decision_make(App *app, const DecisionWish *wish, GError **error)
     g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
     g_auto(DecisionDraft) draft = {0};
     if (!transaction ||
-        !decision_draft(app, &(DraftQuestion){wish->target, wish->inspection, wish->is_block},
+        !decision_draft(app,
+                        &(DraftQuestion){wish->target, wish->inspection, wish->is_block,
+                                         .registry = wish->registry},
                         &draft, error) ||
         !action_check_unchanged(wish->seen, decision_draft_digest(&draft).hex, error) ||
         !take_wish(app, wish, draft.decision, error))
         return NULL;
     gboolean had_entry = draft.entry != NULL;
     if ((!wish->is_block && !watch_allowed(app, &draft, wish->kind, wish->inspection, error)) ||
-        !keep_tools(app, draft.details, draft.decision, error) ||
+        !keep_tools(app, draft.details, &draft.decision->details, error) ||
+        !keep_tools(app, draft.declared, &draft.decision->declared, error) ||
         !record_decision(app, draft.decision, error) || !transaction_commit(transaction, error))
         return NULL;
     json_t *made = decision_json(draft.decision);

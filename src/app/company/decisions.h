@@ -16,6 +16,7 @@ typedef struct {
     /* For an allowance. */
     const json_t *inspection; /* of the target, as inspect_undecided() gives it */
     const json_t *accept;     /* scan rules and advisories that the registry may not have seen */
+    const char *registry;     /* another from which the same package is covered */
     const char *kind;         /* of the entry, if one must be added */
     const char *name;         /* in clients' configurations */
     const json_t *commands;   /* shell lines that start it */

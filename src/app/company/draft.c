@@ -22,6 +22,7 @@ typedef struct {
     LookupMatch *match;
     GArray *own; /* the names of the entry that the target is one of; else empty */
     Decision *decision;
+    const char *registry;
 } Drafting;
 
 void decision_draft_clear(DecisionDraft *draft)
@@ -29,6 +30,7 @@ void decision_draft_clear(DecisionDraft *draft)
     decision_free(draft->decision);
     entry_free(draft->entry);
     json_decref(draft->details);
+    json_decref(draft->declared);
 }
 
 static gboolean is_kind(const Naming *name, const char *prefix)
@@ -214,8 +216,47 @@ static void hold_to_version_seen(const Drafting *work, const char *inspected)
     Naming *first = &g_array_index(work->decision->scopes, Naming, 0);
     g_autoptr(GArray) names = evidence_subject_names(work->match->evidence);
     const Naming *seen = namings_find(names, first->key);
-    if (!first->versions && seen)
-        first->versions = g_strdup(seen->versions ? seen->versions : inspected);
+    const Package *known = work->match->evidence->package;
+    if (first->versions || !seen)
+        return;
+    first->versions = g_strdup(inspected                         ? inspected
+                               : seen->versions                  ? seen->versions
+                               : known && is_kind(first, "oci:") ? package_exact_version(known)
+                                                                 : NULL);
+}
+
+static void hold_to_bytes_seen(const Drafting *work, const json_t *inspected)
+{
+    Decision *decision = work->decision;
+    g_autoptr(GArray) known = evidence_seen_releases(work->match->evidence);
+    for (guint i = 0; i < decision->scopes->len; i++) {
+        const Naming *scope = &g_array_index(decision->scopes, Naming, i);
+        g_autoptr(Package) package = naming_package(scope);
+        if (!package)
+            continue;
+        const char *tag =
+            package->ecosystem == PACKAGE_IMAGE ? package_version_or_tag(package) : NULL;
+        if (i == 0 || package->registry)
+            seen_releases_add(decision->releases, scope->key,
+                              tag ? tag : member_text(inspected, "version"),
+                              member_text(inspected, "digest"));
+        for (guint j = 0; j < known->len; j++) {
+            const SeenRelease *seen = &g_array_index(known, SeenRelease, j);
+            if (text_equal(seen->key, scope->key) &&
+                naming_overlap(scope, &(Naming){seen->key, seen->version}) == OVERLAP_CERTAIN &&
+                (scope->versions || tag))
+                seen_releases_add(decision->releases, seen->key, seen->version, seen->digest);
+        }
+    }
+}
+
+static void cover_other_registry(const Drafting *work)
+{
+    g_autoptr(Package) package = naming_package(&g_array_index(work->decision->scopes, Naming, 0));
+    if (!package || package->registry || package->ecosystem == PACKAGE_IMAGE)
+        return;
+    package->registry = g_strdup(work->registry);
+    namings_add_package(work->decision->scopes, package);
 }
 
 static void add_advisories(Evidence *evidence, const json_t *listed)
@@ -234,18 +275,28 @@ static void add_advisories(Evidence *evidence, const json_t *listed)
     evidence_add_advisories(evidence, advisories);
 }
 
+/* Its details, unless they were read from a release's source. */
+static json_t *live_list(const json_t *inspection)
+{
+    return member_is_true(inspection, "is_from_source") ? NULL : member_get(inspection, "details");
+}
+
 Ruling *ruling_with_inspection(const Policy *policy, Evidence *evidence, const json_t *inspection,
                                Instant now)
 {
-    const json_t *release = member_get(inspection, "release");
-    const json_t *found = release ? member_get(release, "findings")
-                                  : member_get(member_get(inspection, "details"), "poisoning");
-    g_autoptr(json_t) rating = found && !release ? register_rating(inspection, NULL) : NULL;
-    g_autoptr(GPtrArray) findings = found ? findings_from_json(found) : NULL;
+    const json_t *release = member_get(inspection, "release"), *listed = live_list(inspection);
+    const json_t *poisoning = member_get(listed, "poisoning");
+    g_autoptr(json_t) rating = poisoning ? register_rating(inspection, NULL) : NULL;
+    g_autoptr(json_t) found = json_array();
+    json_array_extend(found, member_get(release, "findings"));
+    json_array_extend(found, (json_t *)poisoning);
+    g_autoptr(GPtrArray) findings = release || poisoning ? findings_from_json(found) : NULL;
     add_advisories(evidence, member_get(release, "advisories"));
+    TierRisk of_release = tier_risk_parse(member_text(release, "tier"));
     PolicySubject subject = {evidence, .findings = findings,
-                             .tier =
-                                 tier_risk_parse(member_text(release ? release : rating, "tier")),
+                             .tier = rating && of_release != RISK_DANGEROUS
+                                         ? tier_risk_parse(member_text(rating, "tier"))
+                                         : of_release,
                              .digest = member_text(rating, "digest")};
     return policy_rule(policy, &subject, now);
 }
@@ -270,8 +321,13 @@ static gboolean note_what_is_seen(const Drafting *work, const json_t *inspection
         return TRUE;
     const json_t *release = member_get(inspection, "release");
     hold_to_version_seen(work, member_text(release, "version"));
+    if (work->registry)
+        cover_other_registry(work);
+    hold_to_bytes_seen(work, release);
+    draft->declared = json_incref(member_get(release, "declared"));
     note_adverse_reasons(work, inspection);
-    const char *digest = release ? NULL : member_text(member_get(inspection, "listing"), "digest");
+    const char *digest =
+        live_list(inspection) ? member_text(member_get(inspection, "listing"), "digest") : NULL;
     decision->digest = g_strdup(digest ? digest : evidence_subject_digest(work->match->evidence));
     const json_t *listing = draft->entry ? register_listing(draft->entry) : NULL;
     if (digest)
@@ -343,9 +399,13 @@ gboolean decision_draft(App *app, const DraftQuestion *question, DecisionDraft *
         g_utf8_validate(target, -1, NULL) ? text_trim(target) : g_strdup(target);
     g_autofree char *launched = launch_line_target(text);
     g_autoptr(GArray) own = namings_new();
-    Drafting work = {app,        launched ? launched : text,
-                     &undecided, app_rule_context(app),
-                     .own = own, .decision = draft->decision = decision_new(question->is_block)};
+    Drafting work = {app,
+                     launched ? launched : text,
+                     &undecided,
+                     app_rule_context(app),
+                     .own = own,
+                     .decision = draft->decision = decision_new(question->is_block),
+                     .registry = question->registry};
     g_autoptr(LookupMatch) match = work.match =
         lookup_find(app->store, work.text, NULL, &undecided, &work.context, error);
     return match && find_named_entry(&work, question->is_public, draft, error) &&

@@ -8,6 +8,7 @@ typedef struct {
     Decision *decision; /* with its target, scopes and what was seen; nothing is recorded */
     Entry *entry;       /* that the target names, public or not; or NULL */
     json_t *details;    /* {tools, instructions} that were seen, or NULL */
+    json_t *declared;   /* the same as its source declares them, or NULL */
 } DecisionDraft;
 
 void decision_draft_clear(DecisionDraft *draft);
@@ -17,7 +18,8 @@ typedef struct {
     const char *target;
     const json_t *inspection; /* of the target, in place of the registry's own; may be NULL */
     gboolean is_block;
-    gboolean is_public; /* the asker must learn nothing of private entries */
+    gboolean is_public;   /* the asker must learn nothing of private entries */
+    const char *registry; /* another from which the same package is covered, or NULL */
 } DraftQuestion;
 
 /* A target that could mean several things is ERROR_INPUT for an allowance, and all of them for a

@@ -1,6 +1,7 @@
 #include "app/company/inspecting.h"
 
 #include "app/company/draft.h"
+#include "app/guard/declared.h"
 #include "app/jobs/job_kind.h"
 #include "app/register/inspection.h"
 #include "app/releases/advisories.h"
@@ -63,8 +64,10 @@ static json_t *inspect_release(ReleaseReader *reader, const Package *package, GE
     g_autoptr(AdvisoryCheck) check =
         advisories_check_release(reader, release->package, contents, &shortfall);
     json_t *inspection = json_copy(rating->inspection);
+    member_set(inspection, "is_from_source", json_true());
     member_set(inspection, "release",
-               json_pack("{s:s, s:s, s:o, s:o}", "version", release->package->version, "tier",
+               json_pack("{s:s, s:s, s:o?, s:s, s:o, s:o}", "version", release->package->version,
+                         "digest", release->digest, "declared", declared_list_of(contents), "tier",
                          tier_risk_names[rating->tier], "findings", findings_json(rating->findings),
                          "advisories", advisories_in_brief(check->advisories)));
     return inspection;
@@ -81,7 +84,7 @@ gboolean inspect_undecided(ReleaseReader *reader, NetClient *net, const char *ta
     g_autoptr(Package) package = naming_package(&g_array_index(draft.decision->scopes, Naming, 0));
     if (package)
         return (*inspection = inspect_release(reader, package, error)) != NULL;
-    return !url || !text_is_web_url(url) || draft.decision->digest ||
+    return !net || !url || !text_is_web_url(url) || draft.decision->digest ||
            (*inspection = inspect_address(reader, net, url, error));
 }
 

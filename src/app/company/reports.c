@@ -20,6 +20,9 @@ static gboolean add_names(GArray *names, const char *text, GError **error)
     g_autoptr(LookupTarget) target = text ? lookup_target_parse(text, error) : NULL;
     g_autoptr(GArray) more = target ? namings_of_target(text, target) : NULL;
     namings_add_all(names, more);
+    /* A block of a private package's bare name stops it too. */
+    if (more)
+        namings_add_namesakes(names, more);
     return target || !text;
 }
 

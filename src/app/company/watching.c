@@ -15,7 +15,9 @@ static json_t *claims_for(const Decision *decision, const char *kind)
     const Naming *scope = &g_array_index(decision->scopes, Naming, 0);
     g_autoptr(Package) package = naming_package(&(Naming){scope->key});
     gboolean is_address = g_str_has_prefix(scope->key, KEY_URL) && text_is_web_url(decision->url);
-    if (package ? package->registry != NULL : !is_address)
+    g_autoptr(GArray) namesakes = namings_new();
+    namings_add_namesakes(namesakes, decision->scopes);
+    if (package ? namesakes->len > 0 : !is_address)
         return NULL;
     const char *name = package ? package->name : scope->key + strlen(KEY_URL);
     json_t *claims =

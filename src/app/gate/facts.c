@@ -116,6 +116,7 @@ static void remember(Facts *facts, const char *query, Evidence *evidence, const 
 {
     Fact *fact = g_new(Fact, 1);
     *fact = (Fact){evidence, operators};
+    evidence->will_run = TRUE;
     g_tree_insert(facts->known, g_strdup(query), fact);
 }
 

@@ -246,9 +246,15 @@ static void describe(const Case *this)
     item->has_own_target = own_target != NULL;
     for (guint i = 0; i < use->targets->len; i++) {
         const Target *target = use->targets->pdata[i];
-        if (target->role != TARGET_NAMESAKE)
-            g_ptr_array_insert(item->targets, target == own_target ? 0 : -1,
-                               g_strdup(target->text));
+        if (target->role == TARGET_NAMESAKE)
+            continue;
+        g_autoptr(Package) private = target_private_package(this->gate, use, target);
+        char *text = private ? package_purl(private) : g_strdup(target->text);
+        g_ptr_array_insert(item->targets, target == own_target ? 0 : -1, text);
+        if (target->package == own && (private || target->is_resolved)) {
+            g_free(item->purl);
+            item->purl = g_strdup(text);
+        }
     }
     item->digest =
         g_strdup(use->pin->digest || !is_same(this) ? use->pin->digest : this->pinned->digest);

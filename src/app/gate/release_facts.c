@@ -75,10 +75,34 @@ gboolean gate_asks_osv(const Gate *gate)
     return !gate->request->facts.lock_only;
 }
 
+/* An allowance holds a release to its bytes. A Python lock has a hash for each of many files. */
+static void note_digest(const Gate *gate, const Use *use, const Target *target)
+{
+    const PinnedPackage *pinned = target->package;
+    gboolean is_installed = pinned->package->ecosystem == PACKAGE_NPM && pinned->integrity &&
+                            g_str_has_prefix(pinned->integrity, "sha512-") &&
+                            !strchr(pinned->integrity, ' ');
+    const char *digest = pinned->release.digest ? pinned->release.digest
+                         : is_installed         ? pinned->integrity
+                                                : NULL;
+    if (!digest)
+        return;
+    Evidence *evidence = facts_to_amend(gate->facts, target->text, target_kind(use, target));
+    g_autoptr(Package) package = package_from_purl(target->text);
+    if (pinned->package->ecosystem != PACKAGE_IMAGE) {
+        seen_releases_add_package(evidence->releases, package, digest);
+        return;
+    }
+    package_free(evidence->package);
+    evidence->package = package_with_version(pinned->package, digest);
+    evidence->is_just_resolved = !use->release_is_lost;
+}
+
 static void learn_of(Inquiry *inquiry, const Use *use, const Target *target)
 {
     const Gate *gate = inquiry->gate;
     const PinnedPackage *pinned = target->package;
+    note_digest(gate, use, target);
     gboolean asks = gate_asks_osv(gate) && !use->is_ordinary &&
                     !facts_about(gate->facts, target->text, target_kind(use, target))
                          ->evidence->advisories_are_known;

@@ -199,7 +199,7 @@ static gboolean was_approved_by_version(const Check *check)
 }
 
 /* A registry's word is about the release, and about its namesake if that is private. */
-static void aim_targets(const Check *check, const Package *release)
+static void aim_targets(const Check *check, const Package *release, gboolean is_resolved)
 {
     g_autoptr(Package) namesake = package_new(release->ecosystem, release->name, release->version);
     g_autofree char *purl = package_purl(release), *public = package_purl(namesake);
@@ -210,6 +210,7 @@ static void aim_targets(const Check *check, const Package *release)
             continue;
         g_free(target->text);
         target->text = g_strdup(target->role == TARGET_NAMESAKE ? public : purl);
+        target->is_resolved = is_resolved;
         aimed = target;
     }
     if (aimed && release->registry)
@@ -222,7 +223,7 @@ static gboolean take_release(const Check *check, const Release *release)
     now->is_yanked = text_equal(release->withdrawal, "yanked");
     /* An image goes by its tag too. */
     if (now->package->ecosystem != PACKAGE_IMAGE)
-        aim_targets(check, release->package);
+        aim_targets(check, release->package, TRUE);
     if (!check->gate->request->approves && was_approved_by_version(check))
         return FALSE;
     now->release = (PinnedRelease){g_strdup(release->package->version), g_strdup(release->digest)};
@@ -252,7 +253,7 @@ static gboolean do_without_registry(const Check *check, const GError *error)
                                    g_strdup(check->before->release.digest)};
     g_autoptr(Package) pinned = package_with_version(now->package, now->release.version);
     if (pinned->ecosystem != PACKAGE_IMAGE)
-        aim_targets(check, pinned);
+        aim_targets(check, pinned, FALSE);
     return take_reading(check, NULL) && !check->is_floating;
 }
 

@@ -15,47 +15,47 @@ const char *target_kind(const Use *use, const Target *target)
 
 static gboolean is_decided(const Gate *gate, const Evidence *evidence)
 {
-    g_autoptr(GPtrArray) decisions = decisions_bearing_on(facts_decisions(gate->facts), evidence);
-    return decisions->len > 0;
+    return evidence_is_decided(facts_decisions(gate->facts), evidence);
 }
 
-/* An inventory resolves no release, so its targets lack the launch's range. The package as it is
- * launched, or NULL when the target says all. The caller frees. */
-static Package *unresolved_package(const Gate *gate, const Target *target)
+/* The package as it is launched, or NULL when a registry has resolved the target. The caller frees.
+ */
+static Package *unresolved_package(const Target *target)
 {
     const PinnedPackage *pinned = target->package;
-    if (!gate->request->only_lists || !pinned || !pinned->is_launched ||
+    if (target->is_resolved || !pinned || !pinned->is_launched ||
         pinned->package->ecosystem == PACKAGE_IMAGE || package_is_fetched_directly(pinned->package))
         return NULL;
-    Package *package = package_copy(pinned->package);
+    Package *package =
+        package_with_version(pinned->package, pinned->release.version ? pinned->release.version
+                                                                      : pinned->package->version);
     if (target->role == TARGET_NAMESAKE)
         g_clear_pointer(&package->registry, g_free);
     return package;
 }
 
-/* The fact of a package that the user's own configuration takes from a private registry, or NULL.
- */
-static const Fact *private_fact(const Gate *gate, const Use *use, const Target *target)
+Package *target_private_package(const Gate *gate, const Use *use, const Target *target)
 {
     g_autoptr(Package) package =
-        target->role == TARGET_NAMESAKE ? NULL : unresolved_package(gate, target);
+        target->role == TARGET_NAMESAKE ? NULL : unresolved_package(target);
     gboolean may_be_public = FALSE;
     g_autoptr(Package) placed =
         package ? package_from_user_source(gate->app, package, &may_be_public) : NULL;
-    g_autofree char *asked = placed ? package_purl_as_asked(placed) : NULL;
-    const Fact *fact = asked ? facts_about(gate->facts, asked, target_kind(use, target)) : NULL;
-    return fact && (!may_be_public || fact->evidence->presence >= PRESENCE_PUBLIC ||
-                    is_decided(gate, fact->evidence))
-               ? fact
+    if (!placed || !may_be_public)
+        return g_steal_pointer(&placed);
+    g_autofree char *asked = package_purl_as_asked(placed);
+    const Evidence *evidence = facts_about(gate->facts, asked, target_kind(use, target))->evidence;
+    return evidence->presence >= PRESENCE_PUBLIC || is_decided(gate, evidence)
+               ? g_steal_pointer(&placed)
                : NULL;
 }
 
+/* An inventory resolves no release, so its targets lack the launch's range. */
 static const Fact *fact_of(const Gate *gate, const Use *use, const Target *target)
 {
-    const Fact *private = private_fact(gate, use, target);
-    if (private)
-        return private;
-    g_autoptr(Package) package = unresolved_package(gate, target);
+    g_autoptr(Package) package = target_private_package(gate, use, target);
+    if (!package && gate->request->only_lists)
+        package = unresolved_package(target);
     g_autofree char *asked = package ? package_purl_as_asked(package) : NULL;
     return facts_about(gate->facts, asked ? asked : target->text, target_kind(use, target));
 }
@@ -226,22 +226,6 @@ static void add_target_reasons(const Gate *gate, const Use *use, const Target *t
     }
 }
 
-/* A block of the bare name holds even against an allowance of the private one, as in the guard. */
-static void add_bare_name_reasons(const Gate *gate, const Use *use, const Target *target,
-                                  GArray *reasons)
-{
-    Target bare = {TARGET_NAMESAKE, target->text, target->name, target->package};
-    g_autoptr(GArray) found = target_reasons(gate, use, &bare);
-    for (guint i = 0; i < found->len; i++) {
-        const Reason *reason = &g_array_index(found, Reason, i);
-        if (reason->why == WHY_BLOCKED || reason->why == WHY_VERSION_BLOCKED)
-            add_about_target(reasons, reason, &bare);
-        if (reason->why == WHY_BLOCKED)
-            return;
-    }
-    add_target_reasons(gate, use, &bare, reasons);
-}
-
 void use_add_rulings(const Gate *gate, const Use *use, GArray *reasons)
 {
     add_own_reasons(gate, use, reasons);
@@ -249,7 +233,10 @@ void use_add_rulings(const Gate *gate, const Use *use, GArray *reasons)
         const Target *target = use->targets->pdata[i];
         if (target != use_own_target(use))
             add_target_reasons(gate, use, target, reasons);
-        if (private_fact(gate, use, target))
-            add_bare_name_reasons(gate, use, target, reasons);
+        g_autoptr(Package) private = target_private_package(gate, use, target);
+        if (private)
+            add_target_reasons(
+                gate, use, &(Target){TARGET_NAMESAKE, target->text, target->name, target->package},
+                reasons);
     }
 }

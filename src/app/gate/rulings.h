@@ -12,6 +12,10 @@ gboolean use_is_known(const Gate *gate, const Use *use);
 /* Whether it has a package whose advisories nobody has looked for. */
 gboolean use_lacks_advisories(const Gate *gate, const Use *use);
 
+/* The package of a target that was not resolved, if the user's own configuration takes it from a
+ * private registry; else NULL. The caller frees. */
+Package *target_private_package(const Gate *gate, const Use *use, const Target *target);
+
 /* What the registry knows of the use itself; NULL when it has no target. */
 const Fact *use_fact(const Gate *gate, const Use *use);
 

@@ -21,6 +21,7 @@ typedef struct {
     char *text;
     char *name;                   /* without a version, for people and for waivers */
     const PinnedPackage *package; /* that it stands for, or NULL */
+    gboolean is_resolved; /* by its registry in this run, so that `text` says where it is from */
 } Target;
 
 /* An empty list that owns its targets. The caller unrefs. */

@@ -1,11 +1,15 @@
 #include "app/guard/answer.h"
 
 #include "app/attestations/keys.h"
+#include "app/guard/declared.h"
 #include "app/lookup/lookup.h"
 #include "app/register/history.h"
+#include "app/releases/observe.h"
 #include "base/text.h"
 #include "formats/attestations/keyring.h"
 #include "rules/company/apply.h"
+#include "rules/releases/release_axis.h"
+#include "store/blob_store.h"
 
 /* A poisoned tool is withheld, and the others go on working, but code cannot be withheld. The lack
  * of an allowance is given last, since another spelling's allowance may make up for it. */
@@ -22,7 +26,9 @@ static const Reason *refusing_reason(const Ruling *ruling, const LookupMatch *ma
         if (reason->verdict == POLICY_DENY && reason->why == WHY_NOT_ALLOWED)
             unallowed = reason;
         else if ((reason->verdict == POLICY_DENY && !is_of_tools) ||
-                 reason->why == WHY_VERSION_BLOCKED)
+                 reason->why == WHY_VERSION_BLOCKED ||
+                 (reason->why == WHY_ALLOWANCE_OUTDATED &&
+                  allowance_is_swapped(reason->decision, match->evidence)))
             return reason;
     }
     return unallowed;
@@ -37,6 +43,30 @@ static const Decision *allowance_in(const Ruling *ruling)
             return decision;
     }
     return NULL;
+}
+
+/* Of an allowance that fetched nothing itself, the registry's own reading of that release serves.
+ */
+static gboolean add_declared_list(App *app, const Decision *allowance, const LookupMatch *match,
+                                  json_t *answer, GError **error)
+{
+    json_t *declared = NULL;
+    if (allowance && allowance->declared &&
+        !blob_get_json(app->store, allowance->declared, &declared, error))
+        return FALSE;
+    g_autofree char *key =
+        allowance && match->entry && match->package ? package_key(match->package) : NULL;
+    const Naming *scope = key && !declared ? namings_find(allowance->scopes, key) : NULL;
+    if (scope && scope->versions) {
+        g_autoptr(Package) allowed = package_with_version(match->package, scope->versions);
+        const json_t *read =
+            entry_release(match->entry, package_exact_version(allowed) ? allowed : match->package);
+        g_autoptr(ReleaseContents) contents =
+            release_stored_contents(app->store, member_text(read, "contents"));
+        declared = declared_list_of(contents);
+    }
+    member_set(answer, "declared", declared);
+    return TRUE;
 }
 
 static gboolean add_approved_list(App *app, const Decision *allowance, json_t *answer,
@@ -67,6 +97,7 @@ json_t *guard_answer(App *app, const char *target, GError **error)
         policy ? lookup_find(app->store, target, KIND_MCP, policy, &context, error) : NULL;
     if (!match)
         return NULL;
+    match->evidence->will_run = TRUE;
     g_autoptr(Ruling) ruling =
         policy_rule(policy, &(PolicySubject){match->evidence, KIND_MCP}, context.now);
     const Reason *refusal = refusing_reason(ruling, match);
@@ -78,12 +109,15 @@ json_t *guard_answer(App *app, const char *target, GError **error)
     g_autoptr(json_t) answer = json_pack(
         "{s:s, s:o, s:o, s:s?}", "target", target, "issued_at", json_instant(context.now),
         "expires_at", json_instant(expires_at), "refusal", refusal ? refusal->message : NULL);
-    g_autoptr(GPtrArray) decisions = decisions_bearing_on(policy->decisions, match->evidence);
     member_set_text(answer, "code", refusal ? why_definitions[refusal->why].code : NULL);
     member_set(answer, "is_allowed", json_boolean(ruling->allowance));
     member_set(answer, "is_known",
-               json_boolean(decisions->len > 0 || match->evidence->presence >= PRESENCE_PUBLIC));
-    return add_approved_list(app, allowance, answer, error) ? g_steal_pointer(&answer) : NULL;
+               json_boolean(evidence_is_decided(policy->decisions, match->evidence) ||
+                            match->evidence->presence >= PRESENCE_PUBLIC));
+    return add_approved_list(app, allowance, answer, error) &&
+                   add_declared_list(app, allowance, match, answer, error)
+               ? g_steal_pointer(&answer)
+               : NULL;
 }
 
 json_t *guard_answer_signed(App *app, const char *target, GError **error)

@@ -39,6 +39,7 @@ void approval_free(Approval *approval)
     json_decref(approval->tools);
     g_free(approval->instructions);
     json_decref(approval->accepted);
+    json_decref(approval->declared);
     g_free(approval->refusal);
     g_free(approval);
 }

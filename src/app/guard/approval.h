@@ -17,8 +17,13 @@ typedef struct {
     char *origin;       /* the file or the registry; NULL for memory */
     json_t *tools;      /* NULL while the first list is still to be seen */
     char *instructions; /* "" for none; NULL while they are still to be seen */
-    json_t *accepted;   /* the scan rules whose findings someone has accepted; may be NULL */
-    char *refusal;      /* why the server may not be used at all, or NULL */
+    /* The findings that someone has accepted, each a rule or "RULE PLACE"; may be NULL. */
+    json_t *accepted;
+    char *refusal; /* why the server may not be used at all, or NULL */
+
+    /* What the approved release's source declares, which bounds a first list; or NULL. */
+    json_t *declared;
+    ApprovalSource declared_by;
 } Approval;
 
 /* `list` is {tools, instructions}. The caller frees this and the next. */

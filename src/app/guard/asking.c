@@ -97,21 +97,36 @@ static json_t *local_answers(App *app, const GuardQuestion *question, GError **e
     return answers ? spellings_choose(question->spellings, answers) : NULL;
 }
 
+/* A person may accept a list over their own project's lock, but not over the company's word. */
+static Approval *remembered_approval(const App *app, const GuardQuestion *question,
+                                     const json_t *answer, GError **error)
+{
+    g_autoptr(json_t) list = NULL;
+    if (!guard_memory_prepare(app, error) ||
+        !guard_memory_read(app, question->id, MEMORY_FIRST, &list, error))
+        return NULL;
+    Approval *approval = approval_new(APPROVED_BY_MEMORY, NULL, list);
+    approval->declared = json_incref(member_get(answer, "declared"));
+    approval->declared_by = APPROVED_BY_REGISTRY;
+    if (!approval->declared && question->given && !member_is_true(list, "is_accepted")) {
+        approval->declared = json_incref(question->given->declared);
+        approval->declared_by = APPROVED_BY_LOCK;
+    }
+    return approval;
+}
+
 static Approval *first_approval(const App *app, const GuardQuestion *question, const json_t *answer,
                                 GError **error)
 {
     const Approval *given = question->given;
-    g_autoptr(json_t) list = given ? approval_list(given) : NULL;
-    if (given)
+    g_autoptr(json_t) list = given && given->tools ? approval_list(given) : NULL;
+    if (list)
         return approval_new(given->source, given->origin, list);
     if (member_get(answer, "list"))
         return approval_new(APPROVED_BY_REGISTRY,
                             question->registry ? question->registry : app->data_dir,
                             member_get(answer, "list"));
-    return guard_memory_prepare(app, error) &&
-                   guard_memory_read(app, question->id, MEMORY_FIRST, &list, error)
-               ? approval_new(APPROVED_BY_MEMORY, NULL, list)
-               : NULL;
+    return remembered_approval(app, question, answer, error);
 }
 
 Approval *guard_ask(App *app, const GuardQuestion *question, GError **error)
@@ -122,7 +137,9 @@ Approval *guard_ask(App *app, const GuardQuestion *question, GError **error)
     Approval *approval = answers ? first_approval(app, question, own, error) : NULL;
     if (!approval)
         return NULL;
-    approval->accepted = json_incref(member_get(own, "accepted"));
+    approval->accepted = json_array();
+    json_array_extend(approval->accepted, member_get(own, "accepted"));
+    json_array_extend(approval->accepted, question->given ? question->given->accepted : NULL);
     json_t *answer;
     size_t i;
     json_array_foreach(answers, i, answer)

@@ -9,7 +9,9 @@ typedef struct {
     const char *registry;    /* NULL for the data folder's, if it has one */
     const json_t *pinned;    /* PEM texts; may be empty */
     const GArray *spellings; /* of Spelling: what the command runs, the server itself first */
-    const Approval *given;   /* by a file or the lock, which comes before the registry's; or NULL */
+    /* By a file or the lock, whose tools come before the registry's. It may have none, or be NULL.
+     */
+    const Approval *given;
 } GuardQuestion;
 
 /* The approval as the registry leaves it. While that cannot be asked, its last signed answer serves

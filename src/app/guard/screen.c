@@ -1,5 +1,6 @@
 #include "app/guard/screen.h"
 
+#include "app/guard/declared.h"
 #include "app/guard/memory.h"
 #include "app/guard/suspicion.h"
 #include "base/text.h"
@@ -15,6 +16,7 @@ typedef enum {
     STANDING_UNLISTED,
     STANDING_NEW,
     STANDING_CHANGED,
+    STANDING_UNDECLARED,
     STANDING_POISONED,
     STANDING_UNSCANNED,
 } Standing;
@@ -23,6 +25,7 @@ static const char *const faults[] = {
     [STANDING_UNLISTED] = "the server does not list it",
     [STANDING_NEW] = "it is not in the approved list",
     [STANDING_CHANGED] = "it has changed since it was approved",
+    [STANDING_UNDECLARED] = "it is not as the source of the approved release declares it",
     [STANDING_POISONED] = "its text tries to steer the model or to hide something",
     [STANDING_UNSCANNED] = "its text could not be scanned",
 };
@@ -103,6 +106,13 @@ gboolean screen_renew(Screen *screen, Approval *approval)
     if (approval->refusal ||
         (approval->source == APPROVED_BY_MEMORY && held->source == approval->source)) {
         gboolean differs = !text_equal(held->refusal, approval->refusal);
+        if (!approval->refusal && approval->declared &&
+            !json_same(held->declared, approval->declared)) {
+            json_decref(held->declared);
+            held->declared = g_steal_pointer(&approval->declared);
+            held->declared_by = approval->declared_by;
+            differs = TRUE;
+        }
         g_free(held->refusal);
         held->refusal = g_steal_pointer(&approval->refusal);
         approval_free(approval);
@@ -150,6 +160,10 @@ static void keep_for_review(const Screen *screen, gboolean has_listed)
         "origin", approval->origin, "program", json_text(screen->program), "at",
         json_instant(app_now(screen->app)), "source", approval_source_names[approval->source],
         "approved", approval_list(approval), "accepted", json_or_null(approval->accepted));
+    if (approval->declared) {
+        json_object_set(seen, "declared", approval->declared);
+        member_set_text(seen, "declared_by", approval_source_names[approval->declared_by]);
+    }
     keep(screen, MEMORY_SEEN, seen);
 }
 
@@ -181,6 +195,8 @@ static Standing judge_instructions(Screen *screen, const char *text, gboolean ma
     Standing standing =
         *text ? standing_for(suspect_instructions(screen->scanner_recipe, approval->accepted, text))
               : STANDING_CLEAR;
+    if (standing == STANDING_CLEAR && !declared_list_has_instructions(approval->declared, text))
+        standing = STANDING_UNDECLARED;
     if (may_learn && !approval->instructions) {
         approval->instructions = g_strdup(standing == STANDING_CLEAR ? text : "");
         remember_approval(screen);
@@ -231,6 +247,8 @@ static Standing judge_tool(Screen *screen, json_t *tool, Suspicion suspicion, gb
     const char *name = member_text(tool, "name");
     if (suspicion != SUSPICION_NONE)
         return standing_for(suspicion);
+    if (screen->approval->declared && !declared_list_has(screen->approval->declared, tool))
+        return STANDING_UNDECLARED;
     json_t *approved = name ? json_object_get(screen->approved, name) : NULL;
     if (approved)
         return text_equal(tool_digest(approved).hex, tool_digest(tool).hex) ? STANDING_CLEAR

@@ -17,7 +17,6 @@ static Spelling spelling_of(const App *app, const char *target)
     g_autoptr(Package) package = package_has_scheme(target) ? package_from_text(target) : NULL;
     g_autoptr(Package) placed =
         package ? package_from_user_source(app, package, &spelling.may_be_public) : NULL;
-    spelling.is_users = placed != NULL;
     spelling.own = placed ? package_purl_as_asked(placed) : g_strdup(target);
     if (placed) {
         spelling.bare = g_strdup(target);
@@ -56,17 +55,16 @@ static gboolean is_refused_as(const json_t *answer, Why why)
     return text_equal(member_text(answer, "code"), why_definitions[why].code);
 }
 
-/* An allowance of the private package sets it apart from a stranger's of the same name. */
+/* An allowance of the private package sets it apart from a stranger's of the same name. A block of
+ * the bare name is in its own answer already. */
 static json_t *answer_that_holds(const Spelling *spelling, json_t *own, json_t *bare)
 {
     if (spelling->may_be_public && !member_is_true(own, "is_known"))
         return bare;
-    if (member_get(own, "refusal") || !member_get(bare, "refusal") ||
-        is_refused_as(bare, WHY_NOT_ALLOWED))
-        return own;
-    gboolean is_blocked =
-        is_refused_as(bare, WHY_BLOCKED) || is_refused_as(bare, WHY_VERSION_BLOCKED);
-    return (is_blocked && spelling->is_users) || !member_is_true(own, "is_allowed") ? bare : own;
+    return member_get(own, "refusal") || member_is_true(own, "is_allowed") ||
+                   !member_get(bare, "refusal") || is_refused_as(bare, WHY_NOT_ALLOWED)
+               ? own
+               : bare;
 }
 
 json_t *spellings_choose(const GArray *spellings, const json_t *answers)

@@ -6,8 +6,7 @@
 typedef struct {
     char *own;
     char *bare;             /* NULL when `own` is the only spelling */
-    gboolean is_users;      /* their configuration gives the registry, and not the command */
-    gboolean may_be_public; /* that registry */
+    gboolean may_be_public; /* it is the default registry of the user's configuration */
 } Spelling;
 
 /* A Spelling for each of launch_targets(). The caller unrefs this and the next two. */

@@ -20,8 +20,9 @@ static GPtrArray *scan(const Scanner *scanner, const json_t *accepted, const jso
               ((const Finding *)findings->pdata[findings->len - 1])->severity >= SEVERITY_HIGH;
     for (guint i = findings->len; i-- > 0;) {
         const Finding *finding = findings->pdata[i];
+        g_autofree char *placed = g_strjoin(" ", finding->rule, finding->file, NULL);
         if (finding->severity < SEVERITY_HIGH || finding->waiver ||
-            json_list_has(accepted, finding->rule))
+            json_list_has(accepted, finding->rule) || json_list_has(accepted, placed))
             g_ptr_array_remove_index(findings, i);
     }
     return *is_cut && findings->len == 0 ? NULL : g_steal_pointer(&findings);

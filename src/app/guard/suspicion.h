@@ -1,5 +1,5 @@
 /* The scan for poisoning, with its result for each tool. `recipe` is a scanner's, and `accepted`,
- * which may be NULL, lists the rules whose findings do not count. */
+ * which may be NULL, is as an Approval's. */
 #pragma once
 
 #include "scan/scanner.h"

@@ -1,5 +1,7 @@
 #include "app/company/decisions.h"
 #include "app/company/inspecting.h"
+#include "app/company/launch_targets.h"
+#include "app/company/user_source.h"
 #include "app/company/uses.h"
 #include "base/text.h"
 #include "cli/admin/log.h"
@@ -28,12 +30,22 @@ static void print_cover(const json_t *decision)
         Naming name = {(char *)member_text(scope, "key"), (char *)member_text(scope, "versions")};
         g_autoptr(Package) package = naming_package(&name);
         g_autofree char *text = naming_text(&name);
-        if (package && !name.versions)
-            print_line("  covers every version of %s%s", text,
-                       is_block ? "" : ", since none has been seen; name one to hold it to that");
+        if (package && !name.versions && is_block)
+            print_line("  covers every version of %s", text);
+        else if (package && !name.versions)
+            print_line(
+                "  covers no release of %s, since none has been seen; allow it again with %s", text,
+                package->ecosystem == PACKAGE_IMAGE ? "a digest or a tag"
+                                                    : "a version, or with @* for every version");
         else if (i > 0)
             print_line("  covers %s", text);
     }
+    json_array_foreach(member_get(decision, "releases"), i, scope)
+        if (i == 0 || !json_same(member_get(scope, "digest"),
+                                 member_get(json_array_get(member_get(decision, "releases"), i - 1),
+                                            "digest")))
+            print_line("  holds %s to %s", member_text(scope, "version"),
+                       member_text(scope, "digest"));
     print_accepted(member_get(decision, "accepted"));
     if (member_text(decision, "digest"))
         print_line("  holds it to sha256:%s", member_text(decision, "digest"));
@@ -102,16 +114,43 @@ static gboolean add_saved_tools(const Invocation *call, json_t *input, GError **
     return survey != NULL;
 }
 
+/* The name of a private package must reach no public service, so it is not listed. */
+static void place_target(const Invocation *call, json_t *input)
+{
+    gboolean may_be_public = FALSE;
+    g_autoptr(Package) placed =
+        target_from_user_source(call->app, call->arguments[0], &may_be_public);
+    if (!placed)
+        return;
+    if (may_be_public) {
+        member_set_text(input, "registry", placed->registry);
+        app_notice(call->app,
+                   "it comes from your own registry, so it may be private and is not watched for "
+                   "advisories; if that only mirrors the public one, name it in sources.%s",
+                   placed->ecosystem == PACKAGE_NPM ? "npm_registry_url" : "pypi_index_url");
+        return;
+    }
+    g_autofree char *purl = package_purl_as_asked(placed);
+    member_set_text(input, "target", purl);
+    json_t *lines = json_array();
+    if (launch_line_in(call->arguments[0]))
+        json_array_append_new(lines, json_text(launch_line_in(call->arguments[0])));
+    json_array_extend(lines, member_get(input, "commands"));
+    member_set(input, "commands", lines);
+}
+
 /* What cannot be reached now can still be allowed, unseen. */
 static gboolean add_inspection(const Invocation *call, json_t *input, GError **error)
 {
     App *app = call->app;
-    g_autoptr(NetClient) net = net_client_new(app->settings, app->offline);
+    g_autoptr(NetClient) net =
+        member_get(input, "tools") ? NULL : net_client_new(app->settings, app->offline);
     g_autoptr(ReleaseReader) reader = release_reader_new(app, error);
     g_autoptr(json_t) inspection = NULL;
     g_autoptr(GError) cause = NULL;
     if (!reader)
         return FALSE;
+    place_target(call, input);
     if (!inspect_undecided(reader, net, call->arguments[0], &inspection, &cause) &&
         error_code(cause) != ERROR_UNAVAILABLE)
         return fail(error, error_code(cause), "%s", cause->message);
@@ -130,7 +169,8 @@ static gboolean add_inspection(const Invocation *call, json_t *input, GError **e
 static ExitStatus run_allow(Invocation *call, GError **error)
 {
     g_autoptr(json_t) input = input_of(call);
-    if (!(option_text(call, "tools") ? add_saved_tools : add_inspection)(call, input, error))
+    if ((option_text(call, "tools") && !add_saved_tools(call, input, error)) ||
+        !add_inspection(call, input, error))
         return EXIT_WITH_ERROR;
     g_autoptr(json_t) result = command_perform(call, "allow", g_steal_pointer(&input), error);
     return result ? print_made(call, result, error) : EXIT_WITH_ERROR;

@@ -35,8 +35,7 @@ const Command guard_command = {
         "Put it before the server's command in a client's configuration. A new, changed or\n"
         "poisoned tool is left out of listings and cannot be called; all else passes unchanged.\n"
         "The approved list comes from --against, the lock or the registry. With none, the first\n"
-        "one is scanned and remembered, as it is when a package's tools were only read from "
-        "source.\n"
+        "one is scanned and remembered. A package is also held to the tools in its source.\n"
         "A server that the registry denies is not started: exit 1. One that is denied only for\n"
         "poisoned tools starts without them.\n"
         "\n"
@@ -60,11 +59,12 @@ static void print_advice(const json_t *review)
     g_autofree char *file = g_shell_quote(member_text(review, "file"));
     g_autofree char *place = g_shell_quote(origin ? origin : "");
     if (json_array_size(member_get(review, "findings")) > 0)
-        print_line("What has a finding stays withheld even if it is approved, unless a scan waiver "
-                   "covers the finding.");
-    if (json_array_size(member_get(review, "changes")) == 0)
+        print_line("What has a finding stays withheld until the finding itself is accepted, by "
+                   "`assay approve --accept`, an allowance or a scan waiver.");
+    gboolean needs_operators = json_array_size(member_get(review, "undeclared")) > 0;
+    if (json_array_size(member_get(review, "changes")) == 0 && !needs_operators)
         return;
-    if (text_equal(source, approval_source_names[APPROVED_BY_MEMORY]))
+    if (text_equal(source, approval_source_names[APPROVED_BY_MEMORY]) && !needs_operators)
         print_line("To approve this, run the same command with --accept, and restart the server.");
     else if (text_equal(source, approval_source_names[APPROVED_BY_FILE]))
         print_line("To approve this, run `assay inspect %s --save %s`, and restart the server.",
@@ -86,6 +86,9 @@ static void print_review(const json_t *review)
                origin ? origin : "its first list");
     g_autoptr(json_t) lines = changes_in_words(member_get(review, "changes"));
     print_indented(lines);
+    g_autofree char *undeclared = json_list_join(member_get(review, "undeclared"), ", ");
+    if (*undeclared)
+        print_line("  not as the allowed release's source declares: %s", undeclared);
     json_t *finding;
     size_t i;
     json_array_foreach(member_get(review, "findings"), i, finding)

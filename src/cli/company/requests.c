@@ -1,6 +1,7 @@
 #include "app/company/requests.h"
 
 #include "app/company/remote.h"
+#include "app/company/user_source.h"
 #include "base/text.h"
 #include "cli/admin/log.h"
 #include "cli/output.h"
@@ -32,9 +33,13 @@ static ExitStatus run_request(Invocation *call, GError **error)
 {
     App *app = call->app;
     const char *registry = remote_registry(option_text(call, "registry"));
+    /* The registry would ask public services about a bare name. */
+    gboolean may_be_public;
+    g_autoptr(Package) placed = target_from_user_source(app, call->arguments[0], &may_be_public);
+    g_autofree char *private = placed ? package_purl_as_asked(placed) : NULL;
     g_autoptr(json_t) body =
-        json_pack("{s:o, s:s, s:s}", "target", json_text(call->arguments[0]), "reason",
-                  option_text(call, "reason"), "requester", app->operator_name);
+        json_pack("{s:o, s:s, s:s}", "target", json_text(private ? private : call->arguments[0]),
+                  "reason", option_text(call, "reason"), "requester", app->operator_name);
     if (registry)
         return print_status(
             call, registry,

@@ -47,7 +47,8 @@ static const char *versions_meant(const Naming *asked, const Naming *newest)
 GArray *evidence_subject_names(const Evidence *evidence)
 {
     GArray *names = namings_new();
-    if (evidence->package && package_exact_version(evidence->package))
+    if (evidence->package && evidence->package->ecosystem != PACKAGE_IMAGE &&
+        package_exact_version(evidence->package))
         namings_add_package(names, evidence->package);
     guint resolved = names->len;
     for (guint i = 0; i < evidence->asked->len; i++) {
@@ -63,6 +64,29 @@ GArray *evidence_subject_names(const Evidence *evidence)
             namings_add(names, own->key, own->versions);
     }
     return names;
+}
+
+/* The digest that an image's tag was last seen to have, or NULL. */
+static const char *digest_of_tag(const Naming *name, const Evidence *evidence)
+{
+    const Package *seen = evidence->package;
+    g_autofree char *key = seen && seen->ecosystem == PACKAGE_IMAGE ? package_key(seen) : NULL;
+    return text_equal(key, name->key) ? package_exact_version(seen) : NULL;
+}
+
+GArray *evidence_seen_releases(const Evidence *evidence)
+{
+    GArray *seen = seen_releases_new();
+    for (guint i = 0; i < evidence->releases->len; i++) {
+        const SeenRelease *release = &g_array_index(evidence->releases, SeenRelease, i);
+        seen_releases_add(seen, release->key, release->version, release->digest);
+    }
+    for (guint i = 0; i < evidence->asked->len; i++) {
+        g_autoptr(Package) package = naming_package(naming_at(evidence->asked, i));
+        seen_releases_add_package(seen, package,
+                                  digest_of_tag(naming_at(evidence->asked, i), evidence));
+    }
+    return seen;
 }
 
 /* With no address, an entry's tools are those of its package. */
@@ -92,11 +116,25 @@ const char *evidence_subject_digest(const Evidence *evidence)
     return was_listed ? evidence->tools_digest : NULL;
 }
 
+/* How a package, or the private one of which it is the namesake, was asked for; or NULL. */
+static const Naming *asked_as(const Naming *name, const Evidence *evidence)
+{
+    g_autofree char *private = g_strconcat(name->key, " ", NULL);
+    const Naming *asked = namings_find(evidence->asked, name->key);
+    return asked ? asked : namings_find_kind(evidence->asked, private);
+}
+
 /* A tag or a range may have moved on since its release was last read. */
 static Overlap name_overlap(const Naming *scope, const Naming *name, const Evidence *evidence)
 {
     Overlap overlap = naming_overlap(scope, name);
-    const Naming *asked = namings_find(evidence->asked, name->key);
+    const char *digest = digest_of_tag(name, evidence);
+    g_autoptr(Package) image = digest ? naming_package(scope) : NULL;
+    if (image && package_exact_version(image) && text_equal(digest, image->version))
+        return OVERLAP_CERTAIN;
+    if (image && package_exact_version(image) && evidence->is_just_resolved)
+        return OVERLAP_NONE;
+    const Naming *asked = asked_as(name, evidence);
     return overlap == OVERLAP_NONE && asked && name->versions &&
                    naming_reaches_newer(scope, asked, name->versions)
                ? OVERLAP_POSSIBLE
@@ -196,15 +234,20 @@ static gboolean is_about_any(const Decision *decision, const GArray *names)
 }
 
 /* Why an allowance does not cover these names, or NULL. The caller frees this and the next two. */
-static char *difference_in_names(const Decision *allowance, const GArray *names, const GArray *own)
+static char *difference_in_names(const Decision *allowance, const GArray *names,
+                                 const Evidence *evidence)
 {
+    const GArray *own = evidence->names;
     const Naming *id = namings_find_kind(allowance->scopes, KEY_ID);
     gboolean is_of_entry = id && namings_find(names, id->key);
     for (guint i = 0; i < names->len; i++) {
         const Naming *name = naming_at(names, i);
         const Naming *scope = namings_find(allowance->scopes, name->key);
         g_autofree char *asked = naming_text(name);
-        if (scope && naming_overlap(scope, name) != OVERLAP_CERTAIN)
+        if (scope && !scope->versions && is_package(scope) &&
+            (name->versions || evidence->will_run))
+            return g_strdup(N_("it was made before any release had been seen"));
+        if (scope && name_overlap(scope, name, evidence) != OVERLAP_CERTAIN)
             return name->versions
                        ? g_strdup_printf(N_("it covers %s, and this is %s"), scope->versions, asked)
                        : g_strdup_printf(N_("it covers %s, and this names no version"),
@@ -220,8 +263,31 @@ static char *difference_in_names(const Decision *allowance, const GArray *names,
     return NULL;
 }
 
-static char *difference_in_content(const Judging *judging, const Decision *allowance)
+static gboolean has_other_bytes(const Decision *allowance, const GArray *names,
+                                const Evidence *evidence, gboolean counts_tags)
 {
+    g_autoptr(GArray) seen = evidence_seen_releases(evidence);
+    for (guint i = 0; seen->len > 0 && i < names->len; i++) {
+        g_autoptr(Package) package = naming_package(naming_at(names, i));
+        if (package && (counts_tags || package_exact_version(package)) &&
+            namings_find(allowance->scopes, naming_at(names, i)->key) &&
+            seen_releases_differ(allowance->releases, seen, package))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean allowance_is_swapped(const Decision *allowance, const Evidence *evidence)
+{
+    g_autoptr(GArray) names = evidence_subject_names(evidence);
+    return has_other_bytes(allowance, names, evidence, FALSE);
+}
+
+static char *difference_in_content(const Judging *judging, const Decision *allowance,
+                                   const GArray *names)
+{
+    if (has_other_bytes(allowance, names, judging->evidence, TRUE))
+        return g_strdup(N_("the release now has other contents"));
     const char *own = judging->subject->digest,
                *listed = evidence_subject_digest(judging->evidence);
     gboolean is_skill = text_equal(judging->kind, KIND_SKILL);
@@ -279,9 +345,8 @@ static Cover cover_by(const Judging *judging, const Decision *allowance, const G
     if (allowance->expires_at <= judging->now)
         cover.difference = g_strdup_printf(N_("its last day was %s"),
                                            instant_date(allowance->expires_at - 1).text);
-    else if (!(cover.difference =
-                   difference_in_names(allowance, names, judging->evidence->names)) &&
-             !(cover.difference = difference_in_content(judging, allowance))) {
+    else if (!(cover.difference = difference_in_names(allowance, names, judging->evidence)) &&
+             !(cover.difference = difference_in_content(judging, allowance, names))) {
         cover.is_same_thing = TRUE;
         cover.difference = difference_in_evidence(judging, allowance);
     }
@@ -317,10 +382,14 @@ static void apply_all(const Judging *judging, const GPtrArray *decisions, const 
 {
     const Decision *found = NULL;
     Overlap most = OVERLAP_NONE;
+    /* Whoever starts it can name a registry, which must not get round a block. */
+    g_autoptr(GArray) with_namesakes = namings_new();
+    namings_add_all(with_namesakes, names);
+    namings_add_namesakes(with_namesakes, names);
     for (guint i = 0; i < decisions->len; i++) {
         const Decision *decision = decisions->pdata[i];
         Overlap overlap = decision->is_block && judging->now < decision->expires_at
-                              ? block_overlap(decision, names, judging->evidence)
+                              ? block_overlap(decision, with_namesakes, judging->evidence)
                               : OVERLAP_NONE;
         found = overlap > most ? decision : found;
         most = MAX(most, overlap);
@@ -334,12 +403,28 @@ static void apply_all(const Judging *judging, const GPtrArray *decisions, const 
     }
 }
 
+gboolean evidence_is_decided(const DecisionBook *book, const Evidence *evidence)
+{
+    g_autoptr(GPtrArray) found = decisions_bearing_on(book, evidence);
+    g_autoptr(GArray) names = found->len > 0 ? evidence_subject_names(evidence) : NULL;
+    return names &&
+           (is_about_any(found->pdata[0], names) || is_about_any(found->pdata[0], evidence->names));
+}
+
 GPtrArray *decisions_bearing_on(const DecisionBook *book, const Evidence *evidence)
 {
     if (!book || decision_book_all(book)->len == 0)
         return g_ptr_array_new();
     g_autoptr(GArray) names = evidence_subject_names(evidence);
-    return decision_book_find(book, names, evidence->names);
+    g_autoptr(GArray) namesakes = namings_new();
+    namings_add_namesakes(namesakes, names);
+    GPtrArray *found = decision_book_find(book, names, evidence->names);
+    g_autoptr(GPtrArray) of_namesakes = decision_book_find(book, namesakes, NULL);
+    for (guint i = 0; i < of_namesakes->len; i++)
+        if (((const Decision *)of_namesakes->pdata[i])->is_block &&
+            !g_ptr_array_find(found, of_namesakes->pdata[i], NULL))
+            g_ptr_array_add(found, of_namesakes->pdata[i]);
+    return found;
 }
 
 void judging_apply_decisions(const Judging *judging)

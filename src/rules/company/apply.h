@@ -24,5 +24,15 @@ json_t *reason_acceptance(const Reason *reason);
 /* The code that best says why: `allowed`, or else that of the gravest reason, or NULL. */
 const char *ruling_main_code(const Ruling *ruling);
 
-/* As decision_book_find(), by all the names of the evidence. */
+/* What has been seen under the versions and tags of those names. The caller unrefs. */
+GArray *evidence_seen_releases(const Evidence *evidence);
+
+/* Whether other bytes stand under an exact version than the allowance saw. */
+gboolean allowance_is_swapped(const Decision *allowance, const Evidence *evidence);
+
+/* Whether a decision is about one of the evidence's own names. */
+gboolean evidence_is_decided(const DecisionBook *book, const Evidence *evidence);
+
+/* Those decisions, newest first, and after them the blocks of a private package's bare name. The
+ * caller unrefs. */
 GPtrArray *decisions_bearing_on(const DecisionBook *book, const Evidence *evidence);

@@ -15,6 +15,7 @@ Decision *decision_new(gboolean is_block)
                            .at = INSTANT_UNKNOWN,
                            .expires_at = G_MAXINT64,
                            .scopes = namings_new(),
+                           .releases = seen_releases_new(),
                            .accepted = json_array(),
                            .commands = json_array()};
     return decision;
@@ -32,6 +33,8 @@ void decision_free(Decision *decision)
     g_free(decision->instead);
     g_free(decision->digest);
     g_free(decision->details);
+    g_free(decision->declared);
+    g_array_unref(decision->releases);
     json_decref(decision->accepted);
     g_free(decision->name);
     g_free(decision->url);
@@ -54,6 +57,8 @@ Decision *decision_from_json(const json_t *json, GError **error)
     decision->instead = g_strdup(member_text(json, "instead"));
     decision->digest = g_strdup(member_text(json, "digest"));
     decision->details = g_strdup(member_text(json, "details"));
+    decision->declared = g_strdup(member_text(json, "declared"));
+    seen_releases_add_json(decision->releases, member_get(json, "releases"));
     decision->name = g_strdup(member_text(json, "name"));
     decision->url = g_strdup(member_text(json, "url"));
     json_array_extend(decision->accepted, member_get(json, "accepted"));
@@ -105,6 +110,8 @@ json_t *decision_json(const Decision *decision)
     member_set_text(json, "instead", decision->instead);
     member_set_text(json, "digest", decision->digest);
     member_set_text(json, "details", decision->details);
+    member_set_text(json, "declared", decision->declared);
+    member_set(json, "releases", seen_releases_json(decision->releases));
     member_set(json, "accepted", json_deep_copy(decision->accepted));
     member_set_text(json, "name", decision->name);
     member_set_text(json, "url", decision->url);

@@ -3,6 +3,7 @@
 
 #include "record/row.h"
 #include "rules/company/naming.h"
+#include "rules/company/seen_releases.h"
 #include "rules/policy/reason.h"
 
 /* The body of each is the decision's JSON without number, decision, by and at. */
@@ -25,6 +26,8 @@ typedef struct Decision {
     /* What was seen of an allowed thing. */
     char *digest;     /* of its tools or a skill's content, or NULL */
     char *details;    /* the stored body that holds those tools, or NULL */
+    char *declared;   /* the one that holds the tools read from its source, or NULL */
+    GArray *releases; /* of SeenRelease */
     json_t *accepted; /* [{code, about, required}]: what spoke against it */
 
     /* For the clients' allowlists. */
@@ -40,7 +43,7 @@ void decision_free(Decision *decision);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Decision, decision_free)
 
 /* {number, decision, by, at, target, covers: [{key, versions}], reason, owner, expires_at, instead,
- * digest, details, accepted, name, url, commands}. The caller unrefs. */
+ * digest, details, declared, releases, accepted, name, url, commands}. The caller unrefs. */
 json_t *decision_json(const Decision *decision);
 
 /* {number, target, reason, owner, instead, expires_at}, for a reason. The caller unrefs. */

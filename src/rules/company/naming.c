@@ -56,17 +56,39 @@ void namings_add_all(GArray *names, const GArray *others)
                     g_array_index(others, Naming, i).versions);
 }
 
-/* One from a private registry is not its public namesake. */
-void namings_add_package(GArray *names, const Package *package)
+char *package_key(const Package *package)
 {
-    if (!package)
-        return;
     g_autofree char *name = g_ascii_strdown(package->name, -1);
     g_autofree char *registry = package->registry ? key_for_url(package->registry) : NULL;
     const char *place = registry ? registry + strlen(KEY_URL) : NULL;
     const char *user_end = place ? memchr(place, '@', strcspn(place, "/")) : NULL;
-    g_autofree char *key = g_strconcat(package_ecosystem_name(package->ecosystem), ":", name,
-                                       place ? " " : NULL, user_end ? user_end + 1 : place, NULL);
+    return g_strconcat(package_ecosystem_name(package->ecosystem), ":", name, place ? " " : NULL,
+                       user_end ? user_end + 1 : place, NULL);
+}
+
+const char *package_version_or_tag(const Package *package)
+{
+    if (package->ecosystem != PACKAGE_IMAGE)
+        return package_exact_version(package);
+    return *package->version ? package->version : NEWEST_TAG;
+}
+
+void namings_add_namesakes(GArray *names, const GArray *others)
+{
+    for (guint i = 0, count = others->len; i < count; i++) {
+        g_autoptr(Package) package = naming_package(&g_array_index(others, Naming, i));
+        if (!package || !package->registry)
+            continue;
+        g_clear_pointer(&package->registry, g_free);
+        namings_add_package(names, package);
+    }
+}
+
+void namings_add_package(GArray *names, const Package *package)
+{
+    if (!package)
+        return;
+    g_autofree char *key = package_key(package);
     const char *exact = package_exact_version(package);
     gboolean is_any = !*package->version || (package->ecosystem != PACKAGE_IMAGE &&
                                              text_equal(package->version, NEWEST_TAG));
@@ -285,7 +307,7 @@ char *naming_text(const Naming *naming)
 /* A tag and a digest may be the same image. */
 static Overlap image_overlap(const Package *scope, const Package *asked)
 {
-    if (text_equal(scope->version, *asked->version ? asked->version : NEWEST_TAG))
+    if (text_equal(scope->version, package_version_or_tag(asked)))
         return OVERLAP_CERTAIN;
     return !package_exact_version(scope) != !package_exact_version(asked) ? OVERLAP_POSSIBLE
                                                                           : OVERLAP_NONE;

@@ -31,6 +31,15 @@ void namings_add_package(GArray *names, const Package *package);
 /* The address, its host, and each domain that the host is in. */
 void namings_add_address(GArray *names, const char *url);
 
+/* The public name of each private package among `others`. */
+void namings_add_namesakes(GArray *names, const GArray *others);
+
+/* One from a private registry is not its public namesake. The caller frees. */
+char *package_key(const Package *package);
+
+/* Its exact version, or an image's tag, which is "latest" by default; else NULL. Borrowed. */
+const char *package_version_or_tag(const Package *package);
+
 /* The first with that key, or with a key that begins so; or NULL. `names` may be NULL. */
 const Naming *namings_find(const GArray *names, const char *key);
 const Naming *namings_find_kind(const GArray *names, const char *prefix);

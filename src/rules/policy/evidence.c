@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "rules/company/naming.h"
+#include "rules/company/seen_releases.h"
 #include "rules/submissions/domain.h"
 #include "rules/trust.h"
 
@@ -43,6 +44,7 @@ Evidence *evidence_new(Presence presence)
         .names = namings_new(),
         .findings = concerns_new(),
         .advisories = concerns_new(),
+        .releases = seen_releases_new(),
     };
     return evidence;
 }
@@ -60,6 +62,7 @@ void evidence_free(Evidence *evidence)
     g_array_unref(evidence->names);
     g_array_unref(evidence->findings);
     g_array_unref(evidence->advisories);
+    g_array_unref(evidence->releases);
     g_free(evidence);
 }
 
@@ -179,6 +182,15 @@ static void read_reading(Evidence *evidence, const json_t *reading, const json_t
     evidence->is_yanked = text_equal(member_text(reading, "withdrawal"), "yanked");
 }
 
+static void read_digest(Evidence *evidence, const json_t *release)
+{
+    const char *purl = member_text(release, "package");
+    g_autoptr(Package) package = purl ? package_from_purl(purl) : NULL;
+    g_autofree char *key = package ? package_key(package) : NULL;
+    seen_releases_add(evidence->releases, key, member_text(release, "version"),
+                      member_text(release, "digest"));
+}
+
 /* By its name alone, a server answers for its newest releases and what they depend on. */
 static void read_newest_releases(Evidence *evidence, const json_t *releases,
                                  const json_t *inspected)
@@ -188,6 +200,7 @@ static void read_newest_releases(Evidence *evidence, const json_t *releases,
     size_t i;
     const json_t *release;
     json_array_foreach(releases, i, release) {
+        read_digest(evidence, release);
         if (!member_is_true(release, "is_newest"))
             continue;
         has_any |= member_text(release, "version") != NULL;

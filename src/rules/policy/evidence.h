@@ -60,6 +60,9 @@ typedef struct {
     Package *package; /* that was asked about, with the version meant if that is known; or NULL */
     ReleaseStanding standing;
     gboolean is_yanked;
+    GArray *releases;          /* of SeenRelease */
+    gboolean is_just_resolved; /* `package` is what its own registry gives at this moment */
+    gboolean will_run;         /* the question is about a launch, and not about a name */
 } Evidence;
 
 /* With nothing known but that. The caller frees this and the next. */

@@ -114,6 +114,9 @@ static void admit_server(const Writing *writing, const Client *client, const All
         add_usual_commands(commands, package);
     if (server->fault)
         leave_out(writing, server->target, server->fault);
+    else if (package && !scope->versions)
+        leave_out(writing, server->target,
+                  "no release of it has been seen; allow it with a version");
     else if (!url && json_array_size(commands) == 0)
         leave_out(writing, server->target, "its command is not known; allow it with --command");
     else

@@ -65,7 +65,8 @@ def test_decisions_reach_the_gate_and_no_waiver_lifts_a_block(assay, project, na
     })
     project.waive("mail", "blocked")
     [digest] = [item["digest"] for item in project.gate(status=None)["items"] if item["kind"] == "skill"]
-    for target in ("npm:notes-mcp@1.2.3", digest, "plugin:kit@market", "pypi:clock==1.0", "oci:ghcr.io/acme/notes"):
+    for target in ("npm:notes-mcp@1.2.3", digest, "plugin:kit@market", "pypi:clock==1.0",
+                   "oci:ghcr.io/acme/notes@sha256:" + "ab" * 32):
         allow(assay, target)
     for target in (
         "https://mail.example/mcp",
