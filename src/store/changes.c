@@ -95,3 +95,16 @@ char *changes_snapshot(Store *store, GError **error)
         store_is_postgres(store) ? "SELECT pg_current_snapshot()" : "PRAGMA data_version";
     return sql_fetch_text(store, sql, NULL, &snapshot, error) ? snapshot : NULL;
 }
+
+CommitCounter *changes_counter(Store *store)
+{
+    /* The name that SQLite gives is the same by whichever link the file was opened. */
+    g_autofree char *path = NULL;
+    return !store_is_postgres(store) &&
+                   sql_fetch_text(store,
+                                  "SELECT file FROM pragma_database_list WHERE name = 'main'", NULL,
+                                  &path, NULL) &&
+                   path
+               ? commit_counter_open(path)
+               : NULL;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/digest.h"
+#include "store/commit_counter.h"
 #include "store/store.h"
 
 typedef struct {
@@ -32,3 +33,6 @@ MUST_CHECK gboolean changes_each_name(Store *store, const StorePlace *from, cons
 
 /* A text that every commit by another connection changes. The caller frees. */
 MUST_CHECK char *changes_snapshot(Store *store, GError **error);
+
+/* Tells more cheaply that there was no commit. NULL on PostgreSQL, or if it cannot be had. */
+CommitCounter *changes_counter(Store *store);

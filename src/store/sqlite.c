@@ -1,3 +1,5 @@
+#include "base/text.h"
+#include "store/commit_counter.h"
 #include "store/damage.h"
 #include "store/driver.h"
 #include "store/search/words.h"
@@ -11,7 +13,29 @@ enum {
 typedef struct {
     sqlite3 *database;
     GHashTable *statements; /* by their SQL */
+    gboolean is_committing;
+    CommitCounter *counter; /* while it is, if a server watches */
 } Connection;
+
+/* SQLite calls this just before a commit, while no other connection can write. */
+static int begin_commit(void *data)
+{
+    Connection *connection = data;
+    const char *path = sqlite3_db_filename(connection->database, "main");
+    if (!connection->is_committing && !text_is_empty(path)) {
+        connection->is_committing = TRUE;
+        connection->counter = commit_counter_begin(path);
+    }
+    return 0;
+}
+
+static void end_commit(Connection *connection)
+{
+    if (connection->is_committing)
+        commit_counter_end(g_steal_pointer(&connection->counter),
+                           sqlite3_db_filename(connection->database, "main"));
+    connection->is_committing = FALSE;
+}
 
 static gboolean report(const Connection *connection, GError **error)
 {
@@ -46,8 +70,9 @@ static void close_connection(void *data)
 static gboolean run_script(void *data, const char *sql, GError **error)
 {
     Connection *connection = data;
-    return sqlite3_exec(connection->database, sql, NULL, NULL, NULL) == SQLITE_OK ||
-           report(connection, error);
+    int status = sqlite3_exec(connection->database, sql, NULL, NULL, NULL);
+    end_commit(connection);
+    return status == SQLITE_OK || report(connection, error);
 }
 
 /* SQLite's own handler sleeps up to 100 ms at a time, which starves a busy process's writers. */
@@ -78,6 +103,7 @@ static void *open_connection(const char *path, GError **error)
         return NULL;
     }
     sqlite3_busy_handler(connection->database, wait_for_turn, NULL);
+    sqlite3_commit_hook(connection->database, begin_commit, connection);
     sqlite3_create_function(connection->database, "has_words", 2, SQLITE_UTF8, NULL, has_words,
                             NULL, NULL);
     return connection;
@@ -176,6 +202,7 @@ static gboolean execute(void *data, const char *sql, const SqlValue *values, Sql
     *changes = sqlite3_changes(connection->database);
     sqlite3_reset(statement);
     sqlite3_clear_bindings(statement);
+    end_commit(connection);
     return done;
 }
 

@@ -33,7 +33,8 @@ typedef struct {
 /* The connection through which it looks. */
 typedef struct {
     App *app;
-    char *snapshot; /* at the last look */
+    char *snapshot;         /* at the last look */
+    CommitCounter *counter; /* may be NULL */
 } Lookout;
 
 struct ChangeWatch {
@@ -60,6 +61,7 @@ static void lookout_free(Lookout *lookout)
 {
     if (!lookout)
         return;
+    commit_counter_close(lookout->counter);
     app_free(lookout->app);
     g_free(lookout->snapshot);
     g_free(lookout);
@@ -71,6 +73,7 @@ static Lookout *lookout_open(const App *app, GError **error)
     g_autoptr(Lookout) lookout = g_new0(Lookout, 1);
     if (!(lookout->app = app_clone(app, error)) || !page_cache_shrink(lookout->app->store, error))
         return NULL;
+    lookout->counter = changes_counter(lookout->app->store);
     return g_steal_pointer(&lookout);
 }
 
@@ -114,7 +117,8 @@ static gboolean note_commits(ChangeWatch *watch, GError **error)
 static gboolean catch_up(ChangeWatch *watch, GError **error)
 {
     Lookout *lookout = watch->lookout;
-    if (g_get_monotonic_time() < watch->trusted_until_us)
+    if (lookout->counter ? !commit_counter_has_moved(lookout->counter)
+                         : g_get_monotonic_time() < watch->trusted_until_us)
         return TRUE;
 
     g_autofree char *before = lookout->snapshot;
@@ -209,12 +213,24 @@ static void reconnect_if_lost(ChangeWatch *watch)
     watch->place.last_row = G_MAXINT64; /* whatever happened meanwhile changed everything */
 }
 
+/* So that the next look asks the database, which other programs may have written, and so that a
+ * counter whose file was removed is made again. */
+static void renew_counter(ChangeWatch *watch)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&watch->lock);
+    if (!watch->lookout)
+        return;
+    commit_counter_close(watch->lookout->counter);
+    watch->lookout->counter = changes_counter(watch->lookout->app->store);
+}
+
 /* Without requests too, or a long sweep would pile up more changes than are worth listing. */
 static gpointer keep_looking(gpointer data)
 {
     ChangeWatch *watch = data;
     while (wait_unless_stopped(IDLE_LOOK_MS, watch->stop)) {
         reconnect_if_lost(watch);
+        renew_counter(watch);
         change_watch_look(watch);
     }
     return NULL;
