@@ -88,6 +88,7 @@ static Entry *derive(Store *into, const char *id, const GPtrArray *rows, gboolea
     /* History aside, events only end what an operator decided. */
     gboolean needs_events = with_history || has_decision(rows);
     g_autoptr(Entry) entry = entry_new(id);
+    projections_begin_replay(into);
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = rows->pdata[i];
         if (row->retracted_by)
@@ -99,7 +100,7 @@ static Entry *derive(Store *into, const char *id, const GPtrArray *rows, gboolea
                                                                                   events, error))
             return NULL;
     }
-    return g_steal_pointer(&entry);
+    return projections_end_replay(into, entry, error) ? g_steal_pointer(&entry) : NULL;
 }
 
 Entry *ledger_derive_for_audit(Store *into, const char *id, const GPtrArray *rows, GError **error)

@@ -28,8 +28,9 @@ static void write_digits(char *text, int count, gint64 number)
 
 static gboolean parse_own_form(const char *text, Instant *instant)
 {
+#pragma GCC unroll 21
     for (size_t i = 0; i < sizeof OWN_FORM; i++)
-        if (OWN_FORM[i] == '0' ? !g_ascii_isdigit(text[i]) : text[i] != OWN_FORM[i])
+        if (OWN_FORM[i] == '0' ? text[i] < '0' || text[i] > '9' : text[i] != OWN_FORM[i])
             return FALSE;
     Instant midnight =
         instant_from_date(read_digits(text, 4), read_digits(text + 5, 2), read_digits(text + 8, 2));
@@ -61,13 +62,16 @@ gboolean instant_parse(const char *text, Instant *instant)
 
 Instant instant_from_date(int year, int month, int day)
 {
-    if (year < 1 || year > 9999 || month < 1 || month > 12 || day < 1 ||
-        day > g_date_get_days_in_month((GDateMonth)month, (GDateYear)year))
+    static const int days_before[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
+    if (year < 1 || year > 9999 || month < 1 || month > 12 || day < 1)
         return INSTANT_UNKNOWN;
-    GDate date;
-    g_date_clear(&date, 1);
-    g_date_set_dmy(&date, (GDateDay)day, (GDateMonth)month, (GDateYear)year);
-    return ((gint64)g_date_get_julian(&date) - DAY_NUMBER_OF_1970) * DAY_SECONDS;
+    int leap_day = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+    if (day > days_before[month] - days_before[month - 1] + (month == 2 ? leap_day : 0))
+        return INSTANT_UNKNOWN;
+    int past = year - 1;
+    int number = past * 365 + past / 4 - past / 100 + past / 400 + days_before[month - 1] +
+                 (month > 2 ? leap_day : 0) + day;
+    return (number - DAY_NUMBER_OF_1970) * DAY_SECONDS;
 }
 
 static gboolean split(Instant instant, struct tm *parts)

@@ -1,5 +1,7 @@
 #include "base/json_write.h"
 
+#include "base/text_append.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,18 +29,6 @@ static void append_escape(GString *out, guchar byte)
         g_string_append_printf(out, "\\u%04x", byte);
 }
 
-/* GLib's own append is a general insertion, and most pieces here are a few bytes long. */
-static inline void append_bytes(GString *out, const char *bytes, size_t length)
-{
-    if (out->len + length >= out->allocated_len) {
-        g_string_append_len(out, bytes, (gssize)length);
-        return;
-    }
-    memcpy(out->str + out->len, bytes, length);
-    out->len += length;
-    out->str[out->len] = '\0';
-}
-
 static void append_string(GString *out, const char *text, size_t length)
 {
     g_string_append_c(out, '"');
@@ -51,7 +41,7 @@ static void append_string(GString *out, const char *text, size_t length)
         append_escape(out, byte);
         start = i + 1;
     }
-    append_bytes(out, text + start, length - start);
+    text_append(out, text + start, length - start);
     g_string_append_c(out, '"');
 }
 
@@ -66,7 +56,7 @@ void json_append_text(GString *out, const char *text)
         plain++;
     if (!text[plain]) {
         g_string_append_c(out, '"');
-        append_bytes(out, text, plain);
+        text_append(out, text, plain);
         g_string_append_c(out, '"');
         return;
     }
@@ -84,7 +74,7 @@ void json_append_integer(GString *out, gint64 value)
     while ((left /= 10) > 0);
     if (value < 0)
         digits[--start] = '-';
-    append_bytes(out, digits + start, sizeof digits - start);
+    text_append(out, digits + start, sizeof digits - start);
 }
 
 /* Scores and shares have one or two decimals, and need no search for their digits. */
@@ -97,7 +87,7 @@ static gboolean append_hundredths(GString *out, double value, JsonStyle style)
     const char decimals[] = {'.', (char)('0' + hundredths / 10 % 10),
                              (char)('0' + hundredths % 10)};
     if (hundredths % 100 != 0 || style != JSON_STYLE_CANONICAL)
-        append_bytes(out, decimals, hundredths % 10 != 0 ? 3 : 2);
+        text_append(out, decimals, hundredths % 10 != 0 ? 3 : 2);
     return TRUE;
 }
 
@@ -209,7 +199,7 @@ static void append_object(GString *out, json_t *object, JsonStyle style, int dep
             g_string_append_c(out, ',');
         start_line(out, style, depth + 1);
         append_string(out, members[i].key, members[i].key_length);
-        append_bytes(out, ": ", style == JSON_STYLE_PRETTY ? 2 : 1);
+        text_append(out, ": ", style == JSON_STYLE_PRETTY ? 2 : 1);
         append_value(out, members[i].value, style, depth + 1);
     }
     if (count > 0)

@@ -199,8 +199,16 @@ ShortText text_count(gint64 count)
 
 ShortText text_tenths(double value)
 {
-    ShortText out;
-    g_ascii_formatd(out.text, sizeof out.text, "%.1f", value);
+    ShortText out = {0};
+    /* Scores are in tenths already, and printf is slow to find that out. */
+    int tenths = value > 0 && value < 100 ? (int)(value * 10 + 0.5) : 0;
+    if (tenths == 0 || tenths == 1000 || tenths / 10.0 != value) {
+        g_ascii_formatd(out.text, sizeof out.text, "%.1f", value);
+        return out;
+    }
+    const char digits[] = {(char)('0' + tenths / 100), (char)('0' + tenths / 10 % 10), '.',
+                           (char)('0' + tenths % 10), '\0'};
+    g_strlcpy(out.text, digits + (tenths < 100), sizeof out.text);
     return out;
 }
 

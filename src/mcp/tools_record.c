@@ -88,14 +88,14 @@ static json_t *brief_row(const json_t *row)
 json_t *tool_get_history(App *app, const Policy *policy, const json_t *arguments, GError **error)
 {
     g_autoptr(LookupMatch) match = find_public(app, policy, arguments, error);
-    g_autoptr(json_t) history =
-        match ? history_of(app, match->entry, AUDIENCE_PUBLIC, error) : NULL;
-    if (!history)
-        return NULL;
-    gint64 before = (gint64)member_number(arguments, "before", (double)G_MAXINT64 / 2);
-    size_t limit = (size_t)member_number(arguments, "limit", DEFAULT_ROWS);
+    HistoryPage wanted = {AUDIENCE_PUBLIC,
+                          (gint64)member_number(arguments, "before", (double)G_MAXINT64 / 2),
+                          (size_t)member_number(arguments, "limit", DEFAULT_ROWS)};
     gboolean has_more;
-    g_autoptr(json_t) page = history_page(history, before, limit, &has_more);
+    g_autoptr(json_t) page =
+        match ? history_page(app, match->entry, &wanted, &has_more, error) : NULL;
+    if (!page)
+        return NULL;
     json_t *rows = json_array();
     for (size_t i = 0; i < json_array_size(page); i++)
         json_array_append_new(rows, brief_row(json_array_get(page, i)));

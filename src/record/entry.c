@@ -35,6 +35,30 @@ Entry *entry_take(Entry *lent)
     return taken;
 }
 
+/* Texts and numbers are never changed in place. */
+static json_t *own_value(json_t *value)
+{
+    return json_is_object(value) || json_is_array(value) ? json_deep_copy(value)
+                                                         : json_incref(value);
+}
+
+Entry *entry_copy(const Entry *entry)
+{
+    Entry *copy = g_memdup2(entry, sizeof *entry);
+    copy->id = g_strdup(entry->id);
+    copy->claims = json_deep_copy(entry->claims);
+    copy->former_repos = json_deep_copy(entry->former_repos);
+    copy->credit = g_strdup(entry->credit);
+    copy->hidden_via = g_strdup(entry->hidden_via);
+    copy->axes = json_deep_copy(entry->axes);
+    for (Signal *signal = copy->signals; signal < copy->signals + SIGNAL_COUNT; signal++) {
+        signal->value = own_value(signal->value);
+        signal->source = g_strdup(signal->source);
+        signal->reason = g_strdup(signal->reason);
+    }
+    return copy;
+}
+
 static void free_element(gpointer entry)
 {
     entry_free(entry);
@@ -91,7 +115,7 @@ const char *entry_credit(const Entry *entry)
 
 json_t *entry_axis_state(const Entry *entry, const char *axis)
 {
-    return member_get(entry->axes, axis);
+    return json_object_size(entry->axes) > 0 ? member_get(entry->axes, axis) : NULL;
 }
 
 /* What is false, empty or unknown is left out, since every entry is stored many times. */

@@ -34,6 +34,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Entry, entry_free)
 /* Moves all that `lent` holds into a new entry, and leaves it only its id. The caller frees. */
 Entry *entry_take(Entry *lent);
 
+/* Changing either leaves the other as it was. The caller frees. */
+Entry *entry_copy(const Entry *entry);
+
 /* An empty array that owns its `Entry *`. The caller unrefs. */
 GPtrArray *entries_new(void);
 

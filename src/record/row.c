@@ -19,7 +19,8 @@ gboolean row_type_parse(const char *name, RowType *type)
 
 gboolean row_is_about(const Row *row, const char *topic)
 {
-    return text_equal(row->topic, topic);
+    /* Each row is asked this by every axis and projection, and mostly differs at once. */
+    return row->topic && *row->topic == *topic && text_equal(row->topic, topic);
 }
 
 static void free_copy(gpointer data)

@@ -45,8 +45,8 @@ static const char *const outcome_names[] = {NULL,          "ok",   "absent", "no
 
 int signal_find(const char *name)
 {
-    for (int id = 0; id < SIGNAL_COUNT; id++)
-        if (text_equal(signal_definitions[id].name, name))
+    for (int id = 0; name && id < SIGNAL_COUNT; id++)
+        if (*signal_definitions[id].name == *name && text_equal(signal_definitions[id].name, name))
             return id;
     return -1;
 }

@@ -56,7 +56,7 @@ const WarningRule warning_rules[] = {
 gboolean warning_is_raised(const WarningRule *rule, const Entry *entry)
 {
     const Signal *evidence = &entry->signals[rule->evidence];
-    return evidence->value && entry_own_repo(entry) && rule->is_raised_by(evidence);
+    return evidence->value && rule->is_raised_by(evidence) && entry_own_repo(entry);
 }
 
 json_t *lifecycle_warnings(const Entry *entry)

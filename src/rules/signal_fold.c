@@ -96,9 +96,9 @@ void signals_observe(Entry *entry, const Row *row)
         if (signal_definitions[id].subject == SUBJECT_PACKAGES && signal->imported &&
             signal_is_misdated(signal, row->at) && member_is_true(row->body, CLOCK_SET_BACK))
             signal->observed_at = row->at - HOUR_SECONDS;
-        if (member_get(values, name))
+        if (values && member_get(values, name))
             take_answer(signal, row, observed_at, member_get(values, name));
-        else if (member_get(outcomes, name))
+        else if (outcomes && member_get(outcomes, name))
             take_non_answer(signal, row, observed_at, member_get(outcomes, name));
         else if ((unchanged & SIGNAL_BIT(id)) && is_live_answer(signal))
             signal->observed_at = observed_at;

@@ -35,11 +35,14 @@ const TrustMethod present_trust = {TRUST_VERSION, trust_terms, health_terms, gra
 
 double round_to_tenths(double value)
 {
-    /* Printing decides whatever is near a half, where the product's own error could matter. */
     double tenths = nearbyint(value * 10);
-    if (fabs(tenths) < 1e9 && fabs(value * 10 - tenths) < 0.4999)
-        return tenths / 10;
-    return g_ascii_strtod(text_tenths(value).text, NULL);
+    if (!(fabs(tenths) < 1e9))
+        return g_ascii_strtod(text_tenths(value).text, NULL);
+    /* As printing would round: a product that came out as a half may have been on either side. */
+    double error = fabs(value * 10 - tenths) == 0.5 ? fma(value, 10, -(value * 10)) : 0;
+    if (error != 0)
+        tenths = error > 0 ? ceil(value * 10) : floor(value * 10);
+    return tenths / 10;
 }
 
 gboolean licence_counts(const json_t *licence)
@@ -148,9 +151,9 @@ Trust trust_of(const Entry *entry)
 
 gboolean trust_is_measured(const Entry *entry)
 {
-    for (const Term *term = trust_terms; entry_own_repo(entry) && term->maximum > 0; term++)
+    for (const Term *term = trust_terms; term->maximum > 0; term++)
         if (entry->signals[term->signal].value)
-            return TRUE;
+            return entry_own_repo(entry) != NULL;
     return FALSE;
 }
 

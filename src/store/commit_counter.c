@@ -29,10 +29,9 @@ static CommitCounter *map_counter(const char *database, gboolean may_make)
     if (descriptor < 0)
         return NULL;
     struct stat file;
-    gboolean is_whole =
-        fstat(descriptor, &file) == 0 && file.st_nlink == 1 &&
-        (file.st_size == sizeof(atomic_uint) ||
-         (file.st_size == 0 && may_make && make_like(descriptor, database)));
+    gboolean is_whole = fstat(descriptor, &file) == 0 && file.st_nlink == 1 &&
+                        (file.st_size == sizeof(atomic_uint) ||
+                         (file.st_size == 0 && may_make && make_like(descriptor, database)));
     void *shared = is_whole ? mmap(NULL, sizeof(atomic_uint), PROT_READ | PROT_WRITE, MAP_SHARED,
                                    descriptor, 0)
                             : MAP_FAILED;
@@ -80,8 +79,8 @@ void commit_counter_end(CommitCounter *begun, const char *database)
     /* A server may have started meanwhile. */
     CommitCounter *counter = begun ? begun : map_counter(database, FALSE);
     /* If the next writer has begun, it must stay odd. */
-    if (counter && !(begun && atomic_compare_exchange_strong(begun->shared, &(unsigned){begun->seen},
-                                                             begun->seen + 1)))
+    if (counter && !(begun && atomic_compare_exchange_strong(
+                                  begun->shared, &(unsigned){begun->seen}, begun->seen + 1)))
         *counter->shared += 2;
     commit_counter_close(counter);
 }

@@ -56,6 +56,8 @@ typedef struct {
         gint64 first_row; /* of its entry; 0 when none is known */
         ScorePoint point;
     } last_point; /* that score_store.c last read or wrote, since a replay asks at every row */
+    gboolean is_replaying; /* one entry's rows, for projection.c */
+    gboolean owes_move;    /* score_store.c has yet to note the move to `last_point` */
 } WriterMemory;
 
 struct Store {
@@ -68,7 +70,13 @@ struct Store {
     struct DecisionBook *decisions; /* as company/decision_store.c last read them */
     char *decisions_stamp;
     struct ServerShortlist *shortlist;
+    struct ReadMemory *read_memory; /* these two are NULL but in a long reading */
+    struct KnownBatches *batches;
 };
+
+/* Batch rows, which many entries share, so that each is parsed about once. */
+struct KnownBatches *known_batches_new(void);
+void known_batches_free(struct KnownBatches *known);
 
 /* The `Row *` that a query gives, which selects these from `record r`. The caller unrefs. */
 #define RECORD_COLUMNS "r.number, r.type, r.topic, r.actor, r.at, r.body"
@@ -80,3 +88,4 @@ gboolean sql_control(Store *store, const char *sql, GError **error);
 /* For drivers: cells are added row by row, as text or bytes; NULL is SQL's NULL. */
 void sql_rows_set_width(SqlRows *rows, int columns);
 void sql_rows_add_cell(SqlRows *rows, const void *content, size_t length);
+void sql_rows_add_integer(SqlRows *rows, gint64 value);

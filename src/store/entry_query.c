@@ -150,7 +150,7 @@ static GPtrArray *travel(Store *store, const EntryQuery *query, guint limit, gbo
         guint wanted = limit - entries->len;
         g_autoptr(Selection) selection = selection_new(store, query, cursor.part, cursor.place);
         g_autoptr(SqlRows) rows = selection_page(selection, (gint64)wanted + 1, error);
-        GPtrArray *found = rows ? entries_from_rows(rows, wanted, error) : NULL;
+        GPtrArray *found = rows ? entries_from_rows(store, rows, wanted, error) : NULL;
         if (!found)
             return NULL;
         g_ptr_array_extend_and_steal(entries, found);
@@ -193,15 +193,16 @@ static GPtrArray *read_listed(Store *store, SqlRows *listed, GError **error)
     for (int i = 0; i < WALK_PAGE && sql_next(listed); i++)
         json_array_append_new(page, json_integer(sql_get_integer(listed, 0)));
     g_autofree char *numbers = json_write(page, JSON_STYLE_COMPACT);
-    const char *sql =
-        store_is_postgres(store)
-            ? "SELECT e.data FROM json_array_elements_text($1::json) WITH ORDINALITY AS p (value, "
-              "key)"
-              " JOIN entries e ON e.first_row = p.value::BIGINT ORDER BY p.key"
-            : "SELECT e.data FROM json_each($1) p CROSS JOIN entries e ON e.first_row = p.value"
-              " ORDER BY p.key";
+    const char *sql = store_is_postgres(store)
+                          ? "SELECT e.data, e.id FROM json_array_elements_text($1::json) WITH "
+                            "ORDINALITY AS p (value, "
+                            "key)"
+                            " JOIN entries e ON e.first_row = p.value::BIGINT ORDER BY p.key"
+                          : "SELECT e.data, e.id FROM json_each($1) p CROSS JOIN entries e ON "
+                            "e.first_row = p.value"
+                            " ORDER BY p.key";
     g_autoptr(SqlRows) rows = sql_query(store, sql, SQL_VALUES(sql_text(numbers)), error);
-    return rows ? entries_from_rows(rows, WALK_PAGE, error) : NULL;
+    return rows ? entries_from_rows(store, rows, WALK_PAGE, error) : NULL;
 }
 
 /* No order's index knows an entry's words, and that of ids knows nothing else of it. Each page

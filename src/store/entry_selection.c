@@ -263,7 +263,7 @@ static void add_body(GString *sql, const Selection *s, Source source, gboolean i
 
 static SqlRows *page_from(const Selection *s, Source source, gint64 limit, GError **error)
 {
-    g_autoptr(GString) sql = g_string_new("SELECT e.data");
+    g_autoptr(GString) sql = g_string_new("SELECT e.data, e.id");
     add_body(sql, s, source, TRUE);
     add_order(sql, order_of(s, source == FROM_ORDER));
     return run(s, g_string_append(sql, " LIMIT $1")->str, limit, error);

@@ -9,6 +9,7 @@
 #include "store/entry_presence.h"
 #include "store/entry_table.h"
 #include "store/entry_tally.h"
+#include "store/read_memory.h"
 #include "store/search/index.h"
 
 #include <string.h>
@@ -23,11 +24,21 @@ char *stored_key(const char *key)
     return g_strdup(key && strlen(key) > MAX_KEY_BYTES ? digest_text(key).hex : key);
 }
 
-GPtrArray *entries_from_rows(SqlRows *rows, guint limit, GError **error)
+static Entry *entry_in_row(Store *store, const SqlRows *rows, GError **error)
+{
+    const char *text = sql_get_text(rows, 0);
+    Entry *entry = read_memory_entry(store, sql_get_text(rows, 1));
+    if (!entry && (entry = entry_from_text(text, error)) &&
+        text_equal(entry->id, sql_get_text(rows, 1)))
+        read_memory_add_entry(store, entry, strlen(text));
+    return entry;
+}
+
+GPtrArray *entries_from_rows(Store *store, SqlRows *rows, guint limit, GError **error)
 {
     g_autoptr(GPtrArray) entries = entries_new();
     while (entries->len < limit && sql_next(rows)) {
-        Entry *entry = entry_from_text(sql_get_text(rows, 0), error);
+        Entry *entry = entry_in_row(store, rows, error);
         if (!entry)
             return NULL;
         g_ptr_array_add(entries, entry);
@@ -41,7 +52,7 @@ static GPtrArray *look_up(Store *store, const char *sql, const SqlValue *values,
     if (entry_presence_rules_out(store, values[0].data))
         return entries_new();
     g_autoptr(SqlRows) rows = sql_query(store, sql, values, error);
-    g_autoptr(GPtrArray) found = rows ? entries_from_rows(rows, MAX_FOUND, error) : NULL;
+    g_autoptr(GPtrArray) found = rows ? entries_from_rows(store, rows, MAX_FOUND, error) : NULL;
     if (found && found->len == 0 && !entry_presence_missed(store, error))
         return NULL;
     return g_steal_pointer(&found);
@@ -49,8 +60,10 @@ static GPtrArray *look_up(Store *store, const char *sql, const SqlValue *values,
 
 gboolean entry_store_get(Store *store, const char *id, Entry **entry, GError **error)
 {
-    g_autoptr(GPtrArray) found =
-        look_up(store, "SELECT data FROM entries WHERE id = $1", SQL_VALUES(sql_text(id)), error);
+    if ((*entry = read_memory_entry(store, id)))
+        return TRUE;
+    g_autoptr(GPtrArray) found = look_up(store, "SELECT data, id FROM entries WHERE id = $1",
+                                         SQL_VALUES(sql_text(id)), error);
     *entry = found && found->len > 0 ? g_ptr_array_steal_index(found, 0) : NULL;
     return found != NULL;
 }
@@ -60,9 +73,19 @@ GPtrArray *entry_store_find(Store *store, const char *key, const char *kind, GEr
     g_autofree char *stored = stored_key(key);
     return look_up(
         store,
-        "SELECT e.data FROM entry_keys k JOIN entries e ON e.first_row = k.first_row"
+        "SELECT e.data, e.id FROM entry_keys k JOIN entries e ON e.first_row = k.first_row"
         " WHERE k.key = $1 AND ($2 IS NULL OR e.kind = $2) ORDER BY k.first_row LIMIT $3",
         SQL_VALUES(sql_text(stored), sql_text(kind), sql_integer(MAX_FOUND)), error);
+}
+
+json_t *entry_store_private_ids(Store *store, GError **error)
+{
+    g_autoptr(SqlRows) rows = sql_query(
+        store, "SELECT id FROM entries WHERE is_public = 0 ORDER BY id || ''", NULL, error);
+    json_t *ids = rows ? json_array() : NULL;
+    while (rows && sql_next(rows))
+        json_array_append_new(ids, json_text(sql_get_text(rows, 0)));
+    return ids;
 }
 
 static gboolean add_keys(Store *store, const Entry *entry, const json_t *keys, GError **error)

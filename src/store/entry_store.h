@@ -50,3 +50,6 @@ MUST_CHECK gboolean entry_store_holds(Store *store, const Entry *entry, gboolean
 
 /* Empties the tables of entries, their keys and their search words. */
 MUST_CHECK gboolean entry_store_clear(Store *store, GError **error);
+
+/* A list of the ids of the entries that are not public. The caller unrefs. */
+MUST_CHECK json_t *entry_store_private_ids(Store *store, GError **error);

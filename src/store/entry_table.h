@@ -4,8 +4,8 @@
 #include "record/entry.h"
 #include "store/sql.h"
 
-/* The entries in column 0 of what is left of `rows`, at most `limit`. The caller unrefs. */
-MUST_CHECK GPtrArray *entries_from_rows(SqlRows *rows, guint limit, GError **error);
+/* The entries in what is left of `rows` of {data, id}, at most `limit`. The caller unrefs. */
+MUST_CHECK GPtrArray *entries_from_rows(Store *store, SqlRows *rows, guint limit, GError **error);
 
 /* A key as it is indexed: itself, or its digest when it is very long. The caller frees. */
 char *stored_key(const char *key);

@@ -5,7 +5,7 @@ sources = files(
   'entry_bulk.c', 'entry_listing.c', 'entry_presence.c', 'entry_query.c', 'entry_selection.c',
   'entry_store.c', 'entry_tally.c', 'event_store.c', 'memo_store.c', 'mention_store.c', 'migrate.c',
   'page_cache.c', 'postgres.c', 'projection.c', 'pruning.c', 'publication_store.c', 'published_entries.c',
-  'ranking_store.c', 'record_store.c', 'score_store.c', 'server_shortlist.c', 'server_version_store.c', 'postgres_link.c',
+  'ranking_store.c', 'read_memory.c', 'record_store.c', 'score_store.c', 'server_shortlist.c', 'server_version_store.c', 'postgres_link.c',
   'shared_store.c', 'sitemap_store.c', 'sql.c', 'sqlite.c', 'store.c', 'submission_store.c', 'usage_store.c',
   'webhook_store.c',
   'admin/dispute_store.c', 'admin/log_store.c', 'admin/select.c', 'admin/token_store.c',

@@ -21,6 +21,20 @@ gboolean projections_update_but_history(Store *store, const Entry *entry, const 
     return TRUE;
 }
 
+void projections_begin_replay(Store *store)
+{
+    store->memory.is_replaying = TRUE;
+}
+
+gboolean projections_end_replay(Store *store, const Entry *entry, GError **error)
+{
+    store->memory.is_replaying = FALSE;
+    for (const Projection *const *projection = projections; *projection; projection++)
+        if ((*projection)->end_replay && !(*projection)->end_replay(store, entry, error))
+            return FALSE;
+    return TRUE;
+}
+
 gboolean projections_forget(Store *store, const Entry *entry, const GPtrArray *removed,
                             const Row *summary, GError **error)
 {

@@ -21,6 +21,9 @@ typedef struct {
     /* Its rows tell the past in the words and scores of the version that wrote them, so the audit
      * does not expect to derive the same ones. */
     gboolean tells_history;
+    /* Optional. The end of a replay, until which `update` may put off what only the last row
+     * decides. */
+    gboolean (*end_replay)(Store *store, const Entry *entry, GError **error);
 } Projection;
 
 extern const Projection *const projections[];
@@ -29,6 +32,10 @@ MUST_CHECK gboolean projections_update(Store *store, const Entry *entry, const R
                                        const json_t *events, GError **error);
 MUST_CHECK gboolean projections_update_but_history(Store *store, const Entry *entry, const Row *row,
                                                    const json_t *events, GError **error);
+
+/* Around the updates for all of one entry's rows, when nothing else reads its tables between. */
+void projections_begin_replay(Store *store);
+MUST_CHECK gboolean projections_end_replay(Store *store, const Entry *entry, GError **error);
 
 MUST_CHECK gboolean projections_forget(Store *store, const Entry *entry, const GPtrArray *removed,
                                        const Row *summary, GError **error);

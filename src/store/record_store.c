@@ -140,9 +140,11 @@ static char *batches_of(Store *store, const char *entry_id, gint64 position, GHa
         const char *numbers = sql_get_text(rows, 0);
         for (gint64 number; (number = record_next_member(&numbers)) > 0;) {
             const Row *batch = known ? g_hash_table_lookup(known, &number) : NULL;
+            if (number > position)
+                continue;
             if (batch)
                 rows_add(found, batch);
-            else if (number <= position)
+            else
                 json_append_integer(g_string_append_c(list, ','), number);
         }
     }
@@ -151,11 +153,25 @@ static char *batches_of(Store *store, const char *entry_id, gint64 position, GHa
 
 #define SELECT_BATCHES "SELECT " RECORD_COLUMNS " FROM record r WHERE r.number"
 
-/* Batch rows, which many entries share, so that a walk parses each about once. */
-typedef struct {
+typedef struct KnownBatches {
     GPtrArray *rows;
     GHashTable *by_number;
 } KnownBatches;
+
+KnownBatches *known_batches_new(void)
+{
+    KnownBatches *known = g_new(KnownBatches, 1);
+    *known = (KnownBatches){rows_new(), g_hash_table_new(g_int64_hash, g_int64_equal)};
+    return known;
+}
+
+void known_batches_free(KnownBatches *known)
+{
+    g_hash_table_unref(known->by_number);
+    g_ptr_array_unref(known->rows);
+    g_free(known);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(KnownBatches, known_batches_free)
 
 static int compare_numbers(gconstpointer a, gconstpointer b)
 {
@@ -166,6 +182,10 @@ static int compare_numbers(gconstpointer a, gconstpointer b)
 static gboolean add_batches(Store *store, const char *entry_id, gint64 position,
                             const KnownBatches *known, GPtrArray *rows, GError **error)
 {
+    if (known && known->rows->len >= MAX_KNOWN_BATCHES) {
+        g_hash_table_remove_all(known->by_number);
+        g_ptr_array_set_size(known->rows, 0);
+    }
     g_autofree char *missing =
         batches_of(store, entry_id, position, known ? known->by_number : NULL, rows, error);
     if (!missing || text_equal(missing, "[0]"))
@@ -202,7 +222,7 @@ static GPtrArray *rows_of(Store *store, const char *entry_id, gint64 position,
 
 GPtrArray *record_rows_of(Store *store, const char *entry_id, gint64 position, GError **error)
 {
-    return rows_of(store, entry_id, position, NULL, error);
+    return rows_of(store, entry_id, position, store->batches, error);
 }
 
 static GPtrArray *query_latest(Store *store, const char *entry_id, const char *topic, gint64 before,
@@ -294,32 +314,22 @@ gboolean record_each_entry_id(Store *store, IdVisitor visit, gpointer data, GErr
     }
 }
 
-typedef struct {
-    Store *store;
-    gint64 position;
-    KnownBatches known;
-    RowsVisitor visit;
-    gpointer data;
-} Walk;
-
-static gboolean visit_rows(const char *id, gpointer data, GError **error)
-{
-    Walk *walk = data;
-    if (walk->known.rows->len >= MAX_KNOWN_BATCHES) {
-        g_hash_table_remove_all(walk->known.by_number);
-        g_ptr_array_set_size(walk->known.rows, 0);
-    }
-    g_autoptr(GPtrArray) rows = rows_of(walk->store, id, walk->position, &walk->known, error);
-    return rows && walk->visit(id, rows, walk->data, error);
-}
-
 gboolean record_each_entry(Store *store, gint64 position, RowsVisitor visit, gpointer data,
                            GError **error)
 {
-    g_autoptr(GPtrArray) batches = rows_new();
-    g_autoptr(GHashTable) by_number = g_hash_table_new(g_int64_hash, g_int64_equal);
-    Walk walk = {store, position, {batches, by_number}, visit, data};
-    return record_each_entry_id(store, visit_rows, &walk, error);
+    /* Oldest first, as tables are ordered: SQLite's word index starts a new segment whenever a row
+     * comes out of order. */
+    g_autoptr(SqlRows) ids = sql_query(
+        store, "SELECT entry FROM record WHERE entry > '' GROUP BY entry ORDER BY min(number)",
+        NULL, error);
+    g_autoptr(KnownBatches) known = known_batches_new();
+    while (ids && sql_next(ids)) {
+        const char *id = sql_get_text(ids, 0);
+        g_autoptr(GPtrArray) rows = rows_of(store, id, position, known, error);
+        if (!rows || !visit(id, rows, data, error))
+            return FALSE;
+    }
+    return ids != NULL;
 }
 
 /* Given both ends of a range, PostgreSQL guesses that it is short and sorts all of it each time. */

@@ -127,10 +127,18 @@ static gboolean find_last_point(Store *store, const Entry *entry, const ScorePoi
     return rows != NULL;
 }
 
-static gboolean delete_points(Store *store, const char *sql, const SqlValue *values, GError **error)
+static gboolean note_owed_move(Store *store, const Entry *entry, GError **error)
+{
+    gboolean is_owed = store->memory.owes_move;
+    store->memory.owes_move = FALSE;
+    return !is_owed || note_move(store, entry->id, &store->memory.last_point.point, error);
+}
+
+static gboolean delete_points(Store *store, const Entry *entry, const char *sql,
+                              const SqlValue *values, GError **error)
 {
     store->memory.last_point.first_row = 0;
-    return sql_run(store, sql, values, error);
+    return note_owed_move(store, entry, error) && sql_run(store, sql, values, error);
 }
 
 static gboolean insert_point(Store *store, const Entry *entry, const Row *row, ScorePoint point,
@@ -152,7 +160,7 @@ static gboolean add_point(Store *store, const Entry *entry, const Row *row, GErr
     if (row->number == entry->first_row + 1)
         return insert_point(store, entry, row, point_after(entry, row), error);
     if (member_is_true(row->body, CLOCK_SET_BACK) &&
-        !delete_points(store, "DELETE FROM score_points WHERE entry = $1 AND at > $2",
+        !delete_points(store, entry, "DELETE FROM score_points WHERE entry = $1 AND at > $2",
                        SQL_VALUES(sql_text(entry->id), sql_integer(row->at + 2 * DAY_SECONDS)),
                        error))
         return FALSE;
@@ -167,8 +175,10 @@ static gboolean add_point(Store *store, const Entry *entry, const Row *row, GErr
             return TRUE;
         point.at = MAX(point.at, last->at);
     }
+    /* Each move replaces the one before, so a replay needs only the last. */
+    store->memory.owes_move = !is_first;
     return insert_point(store, entry, row, point, error) &&
-           (is_first || note_move(store, entry->id, &point, error));
+           (store->memory.is_replaying || note_owed_move(store, entry, error));
 }
 
 static gboolean update(Store *store, const Entry *entry, const Row *row, const json_t *events,
@@ -184,7 +194,7 @@ static gboolean update(Store *store, const Entry *entry, const Row *row, const j
     /* Its evidence has gone with its repository, so any points were those of something else. */
     if (row->number == entry->first_row)
         return TRUE;
-    return delete_points(store, "DELETE FROM score_points WHERE entry = $1",
+    return delete_points(store, entry, "DELETE FROM score_points WHERE entry = $1",
                          SQL_VALUES(sql_text(entry->id)), error) &&
            forget_move(store, entry->id, error);
 }
@@ -192,7 +202,7 @@ static gboolean update(Store *store, const Entry *entry, const Row *row, const j
 static gboolean forget(Store *store, const Entry *entry, G_GNUC_UNUSED const GPtrArray *removed,
                        const Row *summary, GError **error)
 {
-    if (!delete_points(store, "DELETE FROM score_points WHERE entry = $1 AND number <= $2",
+    if (!delete_points(store, entry, "DELETE FROM score_points WHERE entry = $1 AND number <= $2",
                        SQL_VALUES(sql_text(entry->id), sql_integer(summary->number)), error))
         return FALSE;
     return sql_changes(store) == 0 ||
@@ -201,7 +211,8 @@ static gboolean forget(Store *store, const Entry *entry, G_GNUC_UNUSED const GPt
 
 static const char *const tables[] = {"score_points", "score_moves", NULL};
 
-const Projection scores_projection = {tables, update, forget, .tells_history = TRUE};
+const Projection scores_projection = {tables, update, forget, .tells_history = TRUE,
+                                      .end_replay = note_owed_move};
 
 json_t *score_series(Store *store, const char *entry_id, int limit, GError **error)
 {

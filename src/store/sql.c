@@ -1,8 +1,14 @@
+#include "base/json_write.h"
+#include "base/text_append.h"
 #include "store/driver.h"
 #include "store/entry_bulk.h"
 #include "store/entry_tally.h"
 
 #include <string.h>
+
+enum {
+    USUAL_CELLS = 32
+};
 
 typedef struct {
     gssize start; /* in `content`; -1 for NULL */
@@ -27,7 +33,15 @@ void sql_rows_add_cell(SqlRows *rows, const void *content, size_t length)
     g_array_append_val(rows->cells, cell);
     if (!content)
         return;
-    g_string_append_len(rows->content, content, (gssize)length);
+    text_append(rows->content, content, length);
+    g_string_append_c(rows->content, '\0');
+}
+
+void sql_rows_add_integer(SqlRows *rows, gint64 value)
+{
+    size_t start = rows->content->len;
+    json_append_integer(rows->content, value);
+    g_array_append_vals(rows->cells, &(Cell){(gssize)start, rows->content->len - start}, 1);
     g_string_append_c(rows->content, '\0');
 }
 
@@ -78,8 +92,10 @@ gboolean sql_send(Store *store, const char *sql, const SqlValue *values, GError 
 gboolean sql_control(Store *store, const char *sql, GError **error)
 {
     WriterMemory *memory = &store->memory;
-    if (g_str_has_prefix(sql, "ROLLBACK"))
+    if (g_str_has_prefix(sql, "ROLLBACK")) {
         g_clear_pointer(&memory->tallies, json_decref);
+        memory->is_replaying = memory->owes_move = FALSE;
+    }
     if (!entry_tally_flush(store, error))
         return FALSE;
     memory->record_head = 0;
@@ -108,7 +124,7 @@ SqlRows *sql_query(Store *store, const char *sql, const SqlValue *values, GError
 {
     g_autoptr(SqlRows) rows = g_new0(SqlRows, 1);
     rows->content = g_string_new(NULL);
-    rows->cells = g_array_new(FALSE, FALSE, sizeof(Cell));
+    rows->cells = g_array_sized_new(FALSE, FALSE, sizeof(Cell), USUAL_CELLS);
     return execute(store, sql, values, rows, error) ? g_steal_pointer(&rows) : NULL;
 }
 

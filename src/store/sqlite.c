@@ -90,8 +90,17 @@ static void has_words(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3
     sqlite3_result_int(context, words && wanted && search_words_have(words, wanted));
 }
 
+/* Its count of the memory in use puts every thread's allocations under one lock. */
+static gpointer configure_library(G_GNUC_UNUSED gpointer data)
+{
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    return NULL;
+}
+
 static void *open_connection(const char *path, GError **error)
 {
+    static GOnce configured = G_ONCE_INIT;
+    g_once(&configured, configure_library, NULL);
     Connection *connection = g_new0(Connection, 1);
     connection->statements =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize_statement);
@@ -171,6 +180,8 @@ static void copy_cell(sqlite3_stmt *statement, int column, SqlRows *rows)
         char digits[G_ASCII_DTOSTR_BUF_SIZE];
         g_ascii_dtostr(digits, sizeof digits, sqlite3_column_double(statement, column));
         sql_rows_add_cell(rows, digits, strlen(digits));
+    } else if (type == SQLITE_INTEGER) {
+        sql_rows_add_integer(rows, sqlite3_column_int64(statement, column));
     } else {
         const void *content = sqlite3_column_blob(statement, column);
         sql_rows_add_cell(rows, content ? content : "",

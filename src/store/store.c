@@ -3,6 +3,7 @@
 #include "store/driver.h"
 #include "store/entry_store.h"
 #include "store/migrate.h"
+#include "store/read_memory.h"
 #include "store/server_shortlist.h"
 
 #include <errno.h>
@@ -151,8 +152,12 @@ Transaction *store_begin_read(Store *store, GError **error)
 static void mark_closed(Transaction *transaction)
 {
     transaction->is_open = FALSE;
-    if (--transaction->store->depth == 0)
-        transaction->store->is_writing = FALSE;
+    Store *store = transaction->store;
+    if (--store->depth > 0)
+        return;
+    store->is_writing = FALSE;
+    g_clear_pointer(&store->read_memory, read_memory_free);
+    g_clear_pointer(&store->batches, known_batches_free);
 }
 
 gboolean transaction_commit(Transaction *transaction, GError **error)

@@ -101,7 +101,10 @@ static json_t *explanation_for_page(const Entry *entry, Instant now)
 json_t *entry_page_context(App *app, const Entry *entry, GError **error)
 {
     g_autoptr(json_t) sections = entry_sections_build(app, entry, error);
-    g_autoptr(json_t) history = sections ? history_of(app, entry, AUDIENCE_READER, error) : NULL;
+    gboolean has_more = FALSE;
+    HistoryPage recent = {AUDIENCE_READER, G_MAXINT64, RECENT_HISTORY_ROWS};
+    g_autoptr(json_t) history =
+        sections ? history_page(app, entry, &recent, &has_more, error) : NULL;
     g_autoptr(json_t) series =
         history ? score_series(app->store, entry->id, CHART_POINTS, error) : NULL;
     if (!series)
@@ -109,7 +112,6 @@ json_t *entry_page_context(App *app, const Entry *entry, GError **error)
 
     RuleContext rules = app_rule_context(app);
     json_t *explanation = explanation_for_page(entry, rules.now);
-    gboolean has_more;
     json_t *document = entry_document(entry, &rules);
     json_t *context =
         json_pack("{s:o, s:o, s:O, s:o, s:o, s:o?, s:b}", "entry", document, "explanation",
@@ -127,8 +129,7 @@ json_t *entry_page_context(App *app, const Entry *entry, GError **error)
                json_boolean(is_allowed_with_gaps(member_get(context, "ruling"),
                                                  member_get(context, "grounds"))));
 
-    member_set(context, "history",
-               history_page(history, G_MAXINT64, RECENT_HISTORY_ROWS, &has_more));
+    member_set(context, "history", json_incref(history));
     member_set(context, "has_older_history", json_boolean(has_more));
     member_set(context, "listed_claims", listed_claims(entry));
     member_set_text(context, "kind_label", kind_label(entry));

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/translatable.h"
 #include "rules/entry_document.h"
+#include "store/read_memory.h"
 #include "view/lookup/answer.h"
 
 #include <string.h>
@@ -138,7 +139,7 @@ json_t *entry_verdict(const App *app, const json_t *entry)
     return with_look(ruling, &looks[gravest]);
 }
 
-gboolean entry_is_denied(const App *app, const Entry *entry, AnswerInputs *inputs)
+static gboolean policy_denies(const App *app, const Entry *entry, AnswerInputs *inputs)
 {
     g_autoptr(Policy) policy = lookup_policy(app, NULL);
     if (!policy)
@@ -150,4 +151,14 @@ gboolean entry_is_denied(const App *app, const Entry *entry, AnswerInputs *input
     g_autoptr(Ruling) ruling = policy_rule(policy, &(PolicySubject){evidence}, context.now);
     answer_inputs_end_at(inputs, ruling->holds_until);
     return ruling->verdict == POLICY_DENY;
+}
+
+gboolean entry_is_denied(const App *app, const Entry *entry, AnswerInputs *inputs)
+{
+    json_t *known = inputs ? NULL : read_memory_notes(app->store, "denied");
+    if (member_get(known, entry->id))
+        return member_is_true(known, entry->id);
+    gboolean is_denied = policy_denies(app, entry, inputs);
+    member_set(known, entry->id, json_boolean(is_denied));
+    return is_denied;
 }

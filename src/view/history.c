@@ -159,38 +159,63 @@ static json_t *describe_row(const App *app, const Row *row, json_t *events, Audi
     return item;
 }
 
-json_t *history_of(App *app, const Entry *entry, Audience audience, GError **error)
+/* Describes the rows from `start` that have numbers below `before`, oldest first. */
+static json_t *describe_rows(const App *app, const char *id, const GPtrArray *rows, guint start,
+                             gint64 before, Audience audience)
 {
-    g_autoptr(GPtrArray) rows = find_rows(app, entry, error);
-    if (!rows)
-        return NULL;
     json_t *history = json_array();
     gint64 summarised = summary_position(rows);
-    g_autoptr(Entry) replayed = entry_new(entry->id);
-    for (guint i = 0; i < rows->len; i++) {
+    g_autoptr(Entry) replayed = entry_new(id);
+    for (guint i = 0; i < rows->len && ((const Row *)rows->pdata[i])->number < before; i++) {
         const Row *row = rows->pdata[i];
-        g_autoptr(json_t) events = json_array();
+        g_autoptr(json_t) events = i >= start ? json_array() : NULL;
         if (!row->retracted_by)
             entry_apply(replayed, row, row->number > summarised ? events : NULL);
         /* The first row's summary says as much. */
         if (text_equal(member_text(json_array_get(events, 0), "kind"), "added"))
             json_array_remove(events, 0);
-        json_t *item = describe_row(app, row, events, audience);
+        json_t *item = events ? describe_row(app, row, events, audience) : NULL;
         if (item)
             json_array_append_new(history, item);
     }
     return history;
 }
 
-json_t *history_page(const json_t *history, gint64 before, size_t limit, gboolean *has_more)
+json_t *history_of(App *app, const Entry *entry, Audience audience, GError **error)
 {
-    json_t *page = json_array();
-    size_t left = json_array_size(history);
-    while (left > 0 && json_array_size(page) < limit) {
-        json_t *item = json_array_get(history, --left);
-        if (member_integer(item, "row", 0) < before)
-            json_array_append(page, item);
+    g_autoptr(GPtrArray) rows = find_rows(app, entry, error);
+    return rows ? describe_rows(app, entry->id, rows, 0, G_MAXINT64, audience) : NULL;
+}
+
+static gboolean is_told(const App *app, const Row *row, Audience audience)
+{
+    if (audience == AUDIENCE_OPERATOR || row->retracted_by)
+        return audience == AUDIENCE_OPERATOR;
+    if (row_is_about(row, TOPIC_SIGNALS))
+        return TRUE;
+    g_autoptr(json_t) no_events = json_array();
+    g_autoptr(json_t) item = describe_row(app, row, no_events, audience);
+    return item != NULL;
+}
+
+json_t *history_page(App *app, const Entry *entry, const HistoryPage *page, gboolean *has_more,
+                     GError **error)
+{
+    g_autoptr(GPtrArray) rows = find_rows(app, entry, error);
+    if (!rows)
+        return NULL;
+    guint start = rows->len;
+    *has_more = FALSE;
+    for (size_t count = 0, i = rows->len; i-- > 0 && !*has_more;) {
+        const Row *row = rows->pdata[i];
+        if (row->number < page->before && is_told(app, row, page->audience) &&
+            !(*has_more = ++count > page->limit))
+            start = (guint)i;
     }
-    *has_more = left > 0;
-    return page;
+    g_autoptr(json_t) told =
+        describe_rows(app, entry->id, rows, start, page->before, page->audience);
+    json_t *newest_first = json_array();
+    for (size_t i = json_array_size(told); i-- > 0;)
+        json_array_append(newest_first, json_array_get(told, i));
+    return newest_first;
 }

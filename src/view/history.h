@@ -14,6 +14,13 @@ typedef enum {
  * {by, reason, retracted_by, body}. The caller unrefs. */
 MUST_CHECK json_t *history_of(App *app, const Entry *entry, Audience audience, GError **error);
 
-/* From a history, newest first: at most `limit` rows with numbers below `before`. `*has_more` tells
- * whether older ones remain. The caller unrefs. */
-json_t *history_page(const json_t *history, gint64 before, size_t limit, gboolean *has_more);
+typedef struct {
+    Audience audience;
+    gint64 before; /* the number of a row */
+    size_t limit;
+} HistoryPage;
+
+/* A part of the same, newest first. `*has_more` tells whether older rows remain. The caller unrefs.
+ */
+MUST_CHECK json_t *history_page(App *app, const Entry *entry, const HistoryPage *page,
+                                gboolean *has_more, GError **error);

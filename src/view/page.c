@@ -1,10 +1,15 @@
 #include "view/page.h"
 
 #include "base/text.h"
+#include "store/read_memory.h"
 #include "view/catalogue.h"
 #include "view/local_time.h"
 #include "view/ordered.h"
 #include "view/template.h"
+
+enum {
+    USUAL_PAGE_BYTES = 30 * 1024
+};
 
 const NavLink leaderboard_link = {N_("Leaderboard"), "/", 0};
 const NavLink publishers_link = {N_("For publishers"), "/publishers", 95};
@@ -65,8 +70,9 @@ GBytes *page_render(App *app, const PageSetting *setting, json_t *context, GErro
                          setting->locale != LOCALE_ENGLISH));
 
     g_autoptr(GTimeZone) zone = site_zone(app);
-    TemplateClock clock = {app_now(app), zone, setting->locale, setting->is_copy};
-    g_autoptr(GString) html = g_string_sized_new(16 * 1024);
+    TemplateClock clock = {app_now(app), zone, setting->locale, setting->is_copy,
+                           read_memory_notes(app->store, locale_tag(setting->locale))};
+    g_autoptr(GString) html = g_string_sized_new(USUAL_PAGE_BYTES);
     if (!template_render(html, "layout", context, &clock, error))
         return NULL;
     return g_string_free_to_bytes(g_steal_pointer(&html));

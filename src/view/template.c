@@ -1,6 +1,7 @@
 #include "view/template.h"
 
 #include "base/resource.h"
+#include "base/text_append.h"
 #include "view/template_parse.h"
 
 #include <string.h>
@@ -108,17 +109,21 @@ static void append_escaped(GString *out, const char *text)
 {
     const char *unwritten = text;
     while (*text) {
+        if (*text > '>' && *text < 0x7F) {
+            text++;
+            continue;
+        }
         const char *entity = entity_for(*text);
         size_t replaced = entity ? 1 : forbidden_length((const guchar *)text);
         if (replaced == 0) {
             text++;
             continue;
         }
-        g_string_append_len(out, unwritten, text - unwritten);
+        text_append(out, unwritten, (size_t)(text - unwritten));
         g_string_append(out, entity ? entity : "\uFFFD");
         unwritten = text += replaced;
     }
-    g_string_append_len(out, unwritten, text - unwritten);
+    text_append(out, unwritten, (size_t)(text - unwritten));
 }
 
 static gboolean render(const Output *output, const Step *steps, guint count, const Scope *scope,
@@ -160,7 +165,7 @@ static gboolean render_step(const Output *output, const Step *step, const Scope 
 {
     switch (step->kind) {
     case STEP_TEXT:
-        g_string_append_len(output->out, step->text, (gssize)step->length);
+        text_append(output->out, step->text, step->length);
         return TRUE;
     case STEP_VALUE: {
         g_autofree char *text = step->filter(look_up(scope, step->path), step->text, output->clock);

@@ -19,9 +19,20 @@ enum {
     static char *name(const json_t *value, G_GNUC_UNUSED const char *argument,                     \
                       G_GNUC_UNUSED const TemplateClock *clock)
 
+static char *translate(const TemplateClock *clock, const char *english)
+{
+    if (clock->locale == LOCALE_ENGLISH)
+        return g_strdup(english);
+    const char *known = member_text(clock->translations, english);
+    char *translation = known ? g_strdup(known) : catalogue_translate(clock->locale, english);
+    if (!known && clock->translations)
+        member_set_text(clock->translations, english, translation);
+    return translation;
+}
+
 static char *unknown(const TemplateClock *clock)
 {
-    return catalogue_translate(clock->locale, N_("unknown"));
+    return translate(clock, N_("unknown"));
 }
 
 static gboolean read_instant(const json_t *value, Instant *instant)
@@ -52,7 +63,7 @@ FILTER(as_date)
     Instant local;
     if (!read_local_time(value, clock->zone, &local))
         return unknown(clock);
-    return catalogue_translate(clock->locale, instant_date(local).text);
+    return translate(clock, instant_date(local).text);
 }
 
 FILTER(as_time)
@@ -75,7 +86,7 @@ FILTER(as_age)
         return as_date(value, NULL, clock);
     g_autofree char *age =
         g_strdup_printf(N_("%s ago"), duration_in_words(clock->now - instant).text);
-    return catalogue_translate(clock->locale, age);
+    return translate(clock, age);
 }
 
 FILTER(as_count)
@@ -106,7 +117,7 @@ FILTER(as_percent)
 FILTER(as_translated)
 {
     g_autofree char *english = as_plain_text(value, NULL, clock);
-    return catalogue_translate(clock->locale, english);
+    return translate(clock, english);
 }
 
 FILTER(as_known_translation)
@@ -120,7 +131,7 @@ FILTER(as_known_translation)
 FILTER(as_source)
 {
     g_autofree char *name = as_plain_text(value, NULL, clock);
-    return catalogue_translate(clock->locale, source_in_words(name));
+    return translate(clock, source_in_words(name));
 }
 
 FILTER(as_short_digest)

@@ -43,7 +43,11 @@ const Route *route_find(const char *method, const char *path)
     const Route *best = NULL;
     int most_fixed = -1;
     for (const Route *const *route = routes; *route; route++) {
-        int fixed = match((*route)->pattern, path, NULL);
+        const char *pattern = (*route)->pattern;
+        /* Most differ at once. */
+        if (*path && pattern[1] != path[1] && pattern[1] != '{')
+            continue;
+        int fixed = match(pattern, path, NULL);
         if (fixed > most_fixed && text_equal((*route)->method, method)) {
             most_fixed = fixed;
             best = *route;
@@ -64,8 +68,9 @@ static Reply *failure(Request *request, unsigned status, const char *detail, gbo
     Request from_home = *request;
     from_home.path = "/";
     Reply *page =
-        as_page ? page_reply(&from_home, "error", MHD_get_reason_phrase_for(status), context, NULL)
-                : NULL;
+        as_page && !request->is_for_export
+            ? page_reply(&from_home, "error", MHD_get_reason_phrase_for(status), context, NULL)
+            : NULL;
     if (!page)
         return reply_problem(status, detail);
     page->status = status;

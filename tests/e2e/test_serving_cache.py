@@ -62,6 +62,44 @@ def test_hidden_entry_leaves_every_server_and_returns(each_database):
         assert showing(first) == showing(second) == set(paths)
 
 
+def state_of(site, name):
+    return site.get(f"/v1/entries/{name}").json()["lifecycle"]["state"]
+
+
+def test_change_made_through_a_link_to_the_database_shows_on_the_next_request(assay):
+    assay.add({"repo": "a/one"})
+    elsewhere = assay.data.rename(assay.folder / "elsewhere")
+    assay.data.mkdir()
+    for path in elsewhere.iterdir():
+        (assay.data / path.name).symlink_to(path)
+    with assay.serve("--no-jobs") as site:
+        for state, data in [("legacy", elsewhere), ("listed", assay.data)] * 3:
+            assert state_of(site, "one") != state
+            assay.run("--data", data, "state", "one", state, "--reason", "r")
+            assert state_of(site, "one") == state
+
+
+def test_changes_still_show_when_the_counter_of_commits_is_lost_or_spoilt(assay):
+    assay.add({"repo": "a/one"})
+    counter = assay.data / "assay.db-commits"
+    assert not counter.exists()
+    counter.write_text("not a counter")
+    with assay.serve("--no-jobs") as site:
+        assert state_of(site, "one") == "listed"
+        assay.run("state", "one", "legacy", "--reason", "r")
+        assert state_of(site, "one") == "legacy"
+        assert counter.read_text() == "not a counter"
+
+        counter.unlink()
+        deadline = time.monotonic() + 20
+        while not counter.exists() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        assert state_of(site, "one") == "legacy"
+        assay.run("state", "one", "listed", "--reason", "r")
+        assert state_of(site, "one") == "listed"
+        assert counter.stat().st_mode == (assay.data / "assay.db").stat().st_mode
+
+
 def test_lookup_follows_new_entries_moved_keys_and_the_policy(assay):
     assay.add({"repo": "a/other"})
     with assay.serve("--no-jobs") as site:

@@ -6,15 +6,22 @@
 
 #include <string.h>
 
+#include <math.h>
+
 static void numbers_are_rounded_and_written_as_printf_does(void)
 {
-    for (int thousandths = -1000; thousandths <= 30000; thousandths++) {
+    for (int thousandths = -1000; thousandths <= 101000; thousandths++) {
         double value = thousandths / 1000.0;
-        g_assert_cmpfloat(round_to_tenths(value), ==,
-                          g_ascii_strtod(text_tenths(value).text, NULL));
+        char printed[G_ASCII_DTOSTR_BUF_SIZE];
+        ShortText tenths = text_tenths(value);
+        g_assert_cmpstr(tenths.text, ==, g_ascii_formatd(printed, sizeof printed, "%.1f", value));
+        const double near[] = {nextafter(value, -1), value, nextafter(value, 200)};
+        for (size_t i = 0; i < G_N_ELEMENTS(near); i++) {
+            g_ascii_formatd(printed, sizeof printed, "%.1f", near[i]);
+            g_assert_cmpfloat(round_to_tenths(near[i]), ==, g_ascii_strtod(printed, NULL));
+        }
         g_autoptr(json_t) number = json_real(value);
         g_autofree char *written = json_write(number, JSON_STYLE_CANONICAL);
-        char printed[G_ASCII_DTOSTR_BUF_SIZE];
         g_assert_cmpstr(written, ==, g_ascii_formatd(printed, sizeof printed, "%.15g", value));
     }
 }
@@ -32,6 +39,9 @@ static void times_are_read_and_written_as_glib_does(void)
         g_assert_cmpint(read, ==, instant);
     }
     Instant read;
+    g_assert_true(instant_parse("2000-02-29T00:00:00Z", &read));
+    g_assert_false(instant_parse("2100-02-29T00:00:00Z", &read));
+    g_assert_false(instant_parse("2026-04-31T00:00:00Z", &read));
     g_assert_false(instant_parse("2026-02-29T00:00:00Z", &read));
     g_assert_false(instant_parse("2026-01-01T00:60:00Z", &read));
 }

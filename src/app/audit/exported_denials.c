@@ -12,7 +12,7 @@
 #include "rules/identity.h"
 #include "rules/lifecycle.h"
 #include "rules/policy/target.h"
-#include "store/entry_query.h"
+#include "store/entry_store.h"
 
 #include <string.h>
 
@@ -65,11 +65,8 @@ static gboolean gather_key(const Gathering *gathering, const char *key, GError *
     return match != NULL;
 }
 
-static gboolean gather_entry(Entry *entry, gpointer data, GError **error)
+static gboolean gather_entry(const Gathering *gathering, const Entry *entry, GError **error)
 {
-    const Gathering *gathering = data;
-    if (entry_is_public(entry))
-        return TRUE;
     json_object_set_new(gathering->private_names, entry->id, json_true());
     g_autoptr(json_t) document = entry_document(entry, &gathering->context);
     const char *name = evidence_sure_name(document);
@@ -87,6 +84,19 @@ static gboolean gather_entry(Entry *entry, gpointer data, GError **error)
     return TRUE;
 }
 
+static gboolean gather_private_entries(const Gathering *gathering, GError **error)
+{
+    Store *store = gathering->app->store;
+    g_autoptr(json_t) ids = entry_store_private_ids(store, error);
+    for (size_t i = 0; i < json_array_size(ids); i++) {
+        g_autoptr(Entry) entry = NULL;
+        if (!entry_store_get(store, json_string_value(json_array_get(ids, i)), &entry, error) ||
+            (entry && !gather_entry(gathering, entry, error)))
+            return FALSE;
+    }
+    return ids != NULL;
+}
+
 static gboolean is_public_waiver(const PolicyWaiver *waiver, const void *private_names)
 {
     g_autofree char *id = g_utf8_strdown(waiver->target, -1);
@@ -99,9 +109,7 @@ json_t *exported_denials_sign(App *app, const char *publication, GError **error)
     g_autoptr(SigningKey) key = policy ? app_signing_key(app, error) : NULL;
     g_autoptr(json_t) keys = json_object(), private_names = json_object();
     Gathering gathering = {app, policy, app_rule_context(app), keys, private_names};
-    if (!key ||
-        !entry_query_each(app->store, &(EntryQuery){.include_private = TRUE, .sort = SORT_ID},
-                          gather_entry, &gathering, error))
+    if (!key || !gather_private_entries(&gathering, error))
         return NULL;
     g_autofree char *rules = policy_public_text(policy, is_public_waiver, private_names);
     json_t *statement = json_pack("{ss ss ss? sO}", "format", STATEMENT_FORMAT, "publication",

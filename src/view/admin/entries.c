@@ -84,13 +84,13 @@ static json_t *page_of_history(App *app, const Entry *entry, const char *cursor,
                                GError **error)
 {
     gint64 before = G_MAXINT64;
-    g_autoptr(json_t) history = paging_read_number(cursor, &before, error)
-                                    ? history_of(app, entry, AUDIENCE_OPERATOR, error)
-                                    : NULL;
-    if (!history)
+    if (!paging_read_number(cursor, &before, error))
         return NULL;
     gboolean has_more;
-    g_autoptr(json_t) rows = history_page(history, before, (size_t)limit + 1, &has_more);
+    HistoryPage wanted = {AUDIENCE_OPERATOR, before, (size_t)limit + 1};
+    g_autoptr(json_t) rows = history_page(app, entry, &wanted, &has_more, error);
+    if (!rows)
+        return NULL;
     size_t i;
     json_t *row;
     json_array_foreach(rows, i, row) {

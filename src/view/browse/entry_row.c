@@ -9,6 +9,7 @@
 #include "rules/skills/skill_state.h"
 #include "rules/sources/advisories.h"
 #include "rules/trust.h"
+#include "store/read_memory.h"
 #include "view/browse/sparkline.h"
 #include "view/entry_verdict.h"
 
@@ -108,14 +109,12 @@ json_t *entry_heading(const Entry *entry)
                      json_text(publisher), "kind_label", label_unless_agent(entry_kind(entry)));
 }
 
-json_t *entry_row(App *app, const Entry *entry, json_t *credits, GError **error)
+static json_t *make_row(App *app, const Entry *entry, GError **error)
 {
     gboolean is_measured = trust_is_measured(entry);
     json_t *trend = is_measured ? sparkline_of(app->store, entry->id, error) : json_null();
     if (!trend)
         return NULL;
-    if (entry_credit(entry) && !json_list_has(credits, entry_credit(entry)))
-        json_array_append_new(credits, json_text(entry_credit(entry)));
 
     RuleContext rules = app_rule_context(app);
     Trust trust = trust_of(entry);
@@ -136,4 +135,16 @@ json_t *entry_row(App *app, const Entry *entry, json_t *credits, GError **error)
     member_set(row, "health", is_measured ? json_real(health_of(entry)) : NULL);
     member_set(row, "observed_at", json_instant(entry_observed_at(entry)));
     return row;
+}
+
+json_t *entry_row(App *app, const Entry *entry, json_t *credits, GError **error)
+{
+    if (entry_credit(entry) && !json_list_has(credits, entry_credit(entry)))
+        json_array_append_new(credits, json_text(entry_credit(entry)));
+    json_t *known = read_memory_notes(app->store, "rows");
+    if (!known)
+        return make_row(app, entry, error);
+    if (!member_get(known, entry->id))
+        member_set(known, entry->id, make_row(app, entry, error));
+    return json_copy(member_get(known, entry->id));
 }

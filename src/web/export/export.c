@@ -7,6 +7,7 @@
 #include "store/changes.h"
 #include "store/entry_query.h"
 #include "store/publication_store.h"
+#include "store/read_memory.h"
 #include "store/record_store.h"
 #include "view/skills/ranking_page.h"
 #include "web/export/crawler.h"
@@ -135,6 +136,7 @@ static GPtrArray *find_helpers(Export *work)
             helper_free(helper);
             break;
         }
+        read_memory_start(helper->app->store);
         helper->app->reporter = work->app->reporter;
         g_ptr_array_add(helpers, helper);
     }
@@ -169,6 +171,7 @@ static gboolean export_sitemap_parts(App *app, Crawler *crawler, GError **error)
 
 static gboolean export_all(Export *work, json_t *ranking, const char *api_url, GError **error)
 {
+    read_memory_start(work->app->store);
     g_autoptr(GPtrArray) helpers = find_helpers(work);
     g_autoptr(Crawler) crawler = crawler_new(work->app, work->folder, work->kept);
     if (!entry_query_count(work->app->store, &(EntryQuery){0}, &work->entry_count, error) ||

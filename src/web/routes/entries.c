@@ -61,13 +61,11 @@ static Reply *get_history(Request *request, GError **error)
         return NULL;
     g_autoptr(Entry) entry =
         find_public_entry(request->app, request_parameter(request, "id"), error);
-    g_autoptr(json_t) history =
-        entry ? history_of(request->app, entry, AUDIENCE_PUBLIC, error) : NULL;
-    if (!history)
-        return NULL;
-
     gboolean has_more;
-    json_t *rows = history_page(history, before, (size_t)limit, &has_more);
+    HistoryPage wanted = {AUDIENCE_PUBLIC, before, (size_t)limit};
+    json_t *rows = entry ? history_page(request->app, entry, &wanted, &has_more, error) : NULL;
+    if (!rows)
+        return NULL;
     g_autoptr(json_t) page =
         json_pack("{s:s, s:o, s:n}", "id", entry->id, "history", rows, "next_cursor");
     if (has_more)
