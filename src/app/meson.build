@@ -23,7 +23,7 @@ sources = files(
   'gate/follow_python.c', 'gate/following.c', 'gate/gate.c', 'gate/home.c', 'gate/hook_keys.c', 'gate/judge.c',
   'gate/left_out.c', 'gate/own_code.c', 'gate/own_files.c', 'gate/packages.c', 'gate/patches.c',
   'gate/project.c', 'gate/release_facts.c', 'gate/releases.c', 'gate/remote_tools.c', 'gate/report.c',
-  'gate/reporting.c', 'gate/rulings.c', 'gate/tree.c', 'gate/use.c',
+  'gate/reporting.c', 'gate/rulings.c', 'gate/skills.c', 'gate/tree.c', 'gate/use.c',
   'guard/answer.c', 'guard/approval.c', 'guard/asking.c', 'guard/declared.c', 'guard/guard.c', 'guard/memory.c', 'guard/relay.c',
   'guard/review.c', 'guard/screen.c', 'guard/session.c', 'guard/spellings.c', 'guard/suspicion.c',
   'import/changes.c', 'import/match.c', 'import/path.c', 'import/roster_import.c',

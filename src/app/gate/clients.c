@@ -250,7 +250,7 @@ void project_read_clients(Project *project)
     for (guint i = 0; i < skills->len; i++) {
         const TreeFile *file = skills->pdata[i];
         g_autofree char *workspace = workspace_of_skill(file->path);
-        if (!file->is_alias && project_heeds(project, file))
+        if (project_has_skill_at(project, file))
             project_add_skill(project, file, workspace);
     }
 }

@@ -1,112 +1,25 @@
 #include "app/gate/contents.h"
 
 #include "app/gate/file_sets.h"
-#include "base/processors.h"
-#include "base/side_thread.h"
+#include "app/gate/helpers.h"
 #include "base/text.h"
 #include "base/text_map.h"
-#include "formats/project/lock_file.h"
 #include "formats/skills/member.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
-    /* Each holds one skill in memory. */
-    MAX_THREADS = 8,
     MAX_EXCERPT_CHARACTERS = 1000,
 };
 
 typedef struct {
     Project *project;
     const Scanner *scanner;
+    const SkillsAhead *ahead;
     gboolean pins_prose;
     GPtrArray *file_sets;
     gint next;
 } Batch;
-
-static void add_members(const Tree *tree, SkillSource *source, const char *folder,
-                        const char *prefix, gboolean with_ignored, int depth);
-
-static void add_regular(const Tree *tree, SkillSource *source, const char *path, const char *inner)
-{
-    g_autofree char *place = g_build_filename(tree->root, path, NULL);
-    struct stat status;
-    if (lstat(place, &status) != 0 || !S_ISREG(status.st_mode))
-        gaps_add(source->gaps, inner, "it is not a regular file");
-    else
-        source_add(source, &(Member){(char *)inner, place, .size = (size_t)status.st_size,
-                                     .is_executable = (status.st_mode & S_IXUSR) != 0});
-}
-
-/* What a link brings in from elsewhere in the project is part of the skill. */
-static void add_link(const Tree *tree, SkillSource *source, const char *path, const char *inner,
-                     int depth)
-{
-    g_autofree char *place = g_build_filename(tree->root, path, NULL);
-    g_autofree char *target = g_file_read_link(place, NULL);
-    g_autofree char *real = target && depth < MAX_LINK_DEPTH && link_leaves(inner, target)
-                                ? tree_resolve(tree, path)
-                                : NULL;
-    g_autoptr(GBytes) bytes = target ? g_bytes_new(target, strlen(target)) : NULL;
-    if (real && tree_find(tree, real))
-        add_regular(tree, source, real, inner);
-    else if (real && !path_is_below(path, real) && g_file_test(place, G_FILE_TEST_IS_DIR))
-        add_members(tree, source, real, inner, FALSE, depth + 1);
-    else if (bytes)
-        source_add(source, &(Member){(char *)inner, .bytes = bytes, .size = strlen(target),
-                                     .is_link = TRUE});
-    else
-        add_regular(tree, source, path, inner);
-}
-
-static void add_members(const Tree *tree, SkillSource *source, const char *folder,
-                        const char *prefix, gboolean with_ignored, int depth)
-{
-    TreeRange range = tree_below(tree, folder);
-    for (const TreeFile *file = range.first; file < range.end; file++) {
-        /* A project that is itself a skill holds the lock, which cannot pin itself. */
-        if (file->is_alias || (file->is_ignored && !with_ignored) ||
-            text_equal(file->path, LOCK_FILE))
-            continue;
-        g_autofree char *inner = path_join(prefix, file->path + strlen(folder) + (*folder != '\0'));
-        if (file->is_link)
-            add_link(tree, source, file->path, inner, depth);
-        else
-            add_regular(tree, source, file->path, inner);
-    }
-}
-
-static void read_skill(const Batch *batch, Use *use)
-{
-    const Tree *tree = batch->project->tree;
-    g_autofree char *folder = path_parent(use->file);
-    g_autoptr(SkillSearch) search = skill_search_new();
-    SkillSource *source = skill_search_add(search, tree->root, folder);
-    source->encoding = batch->project->app->encoding;
-    add_members(tree, source, folder, "", use->is_ignored, 0);
-    g_autoptr(Skill) skill = skill_read(source);
-    gboolean has_link = FALSE;
-    for (guint i = 0; i < skill->files->len; i++) {
-        const SkillFile *file = skill->files->pdata[i];
-        has_link |= file->kind == CONTENT_LINK;
-        g_tree_insert(
-            use->pin->files, path_as_key(file->path),
-            g_strconcat(file->kind == CONTENT_LINK ? "link " : "", file->digest.hex, NULL));
-    }
-    use->pin->digest = g_strdup(skill->digest.hex);
-    g_free(use->name);
-    use->name = g_strdup(skill->name);
-    use_add_target(use, TARGET_OWN, skill->digest.hex, NULL);
-
-    g_autoptr(SkillScan) scan = scanner_scan_skill(batch->scanner, skill);
-    use_add_scan(use, scan);
-    /* What lies behind a link, or was not read, can change without changing the pin. */
-    if (use->scan_is_incomplete && (has_link || skill->gaps->len > 0)) {
-        const Gap *gap = (skill->gaps->len > 0 ? skill->gaps : scan->gaps)->pdata[0];
-        use->unread = g_strdup_printf("%s: %s", gap->file, gap->reason);
-    }
-}
 
 /* Takes `text`. A long one ends in the digest of it all. */
 static void set_excerpt(Finding *finding, char *text)
@@ -190,7 +103,7 @@ static void scan_configured(const Batch *batch, Use *use)
 static void read_use(const Batch *batch, Use *use)
 {
     if (use->kind == ITEM_SKILL)
-        read_skill(batch, use);
+        use_read_skill(use, batch->project, batch->scanner, batch->ahead);
     if (use->file_is_prose)
         read_prose_file(batch, use);
     if (use->configured)
@@ -295,7 +208,8 @@ static void spare_declaring_files(const Project *project, const GPtrArray *sets)
     }
 }
 
-void project_read_contents(Project *project, const Scanner *scanner, gboolean pins_prose)
+void project_read_contents(Project *project, const Scanner *scanner, const SkillsAhead *ahead,
+                           gboolean pins_prose)
 {
     g_autoptr(GPtrArray) sets = g_ptr_array_new();
     g_autoptr(GPtrArray) bundles = g_ptr_array_new();
@@ -304,16 +218,13 @@ void project_read_contents(Project *project, const Scanner *scanner, gboolean pi
         g_ptr_array_add(((const FileSet *)g_tree_node_value(node))->is_bundle ? bundles : sets,
                         g_tree_node_value(node));
     spare_declaring_files(project, sets);
-    Batch batch = {project, scanner, pins_prose, sets};
-    SideThread *helpers[MAX_THREADS] = {0};
-    for (guint i = 1; i < MIN(MIN(processors_usable(), MAX_THREADS), project->uses->len); i++)
-        helpers[i] = side_thread_start(work_through, &batch);
+    Batch batch = {project, scanner, ahead, pins_prose, sets};
+    Helpers helpers = helpers_start(work_through, &batch, project->uses->len / 2);
     /* One at a time, since a bundle's syntax tree is large. */
     for (guint i = 0; i < bundles->len; i++)
         file_set_read(bundles->pdata[i], project, scanner);
     work_through(&batch);
-    for (guint i = 1; i < MAX_THREADS; i++)
-        side_thread_join(helpers[i]);
+    helpers_join(&helpers);
 
     for (guint i = 0; i < project->uses->len; i++) {
         Use *use = project->uses->pdata[i];

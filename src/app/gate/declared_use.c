@@ -133,11 +133,13 @@ static void describe_plugin(Project *project, Use *use, const json_t *config,
 }
 
 /* What makes two declarations one thing. Clients differ in the rest of their words for it. */
-static char *identity_of(const Use *use, const Project *project)
+static char *identity_of(const Use *use, const Project *project, const TreeFile *file)
 {
     const json_t *config = use->pin->config;
-    g_autofree char *real =
-        use->kind == ITEM_INSTRUCTIONS ? tree_resolve(project->tree, use->file) : NULL;
+    g_autofree char *real = use->kind != ITEM_INSTRUCTIONS ? NULL
+                            : file->is_link || file->is_alias || project->tree->is_home
+                                ? tree_resolve(project->tree, use->file)
+                                : g_strdup(use->file);
     if (use->kind != ITEM_SERVER)
         return real ? g_strconcat("instructions ", real, NULL) : NULL;
     g_autoptr(json_t) launch = json_pack("[s? O? s?]", member_text(config, "command"),
@@ -178,7 +180,7 @@ Use *project_add_declared(Project *project, const Declaration *declaration, cons
     use->file_is_prose = source->prose && !*source->prose;
     if (source->prose)
         g_string_append(use->configured->prose, source->prose);
-    use->identity = identity_of(use, project);
+    use->identity = identity_of(use, project, source->file);
     return use;
 }
 

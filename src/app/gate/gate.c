@@ -67,6 +67,7 @@ static void read_project(const Gate *gate, const Home *home)
     for (guint i = 0; i < gate->policy->excluded->len; i++)
         project_exclude(project, gate->policy->excluded->pdata[i]);
     gaps_add_all(project->gaps, project->tree->gaps);
+    g_autoptr(SkillsAhead) ahead = skills_ahead_start(project, gate->scanner);
     project_read_clients(project);
     if (home)
         home_settle_plugins(home, project);
@@ -75,7 +76,8 @@ static void read_project(const Gate *gate, const Home *home)
                                   facts_source(gate->facts) != FACTS_FROM_LOCK);
     project_follow_preloads(project);
     const Policy *operators = facts_policy(gate->facts);
-    project_read_contents(project, gate->scanner,
+    skills_ahead_stop(ahead);
+    project_read_contents(project, gate->scanner, ahead,
                           gate->policy->pins_prose || (operators && operators->pins_prose));
     hooks_take_pinned_keys(project->uses, gate->lock->pins[ITEM_HOOK]);
     g_ptr_array_sort(project->uses, compare_uses);

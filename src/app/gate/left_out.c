@@ -44,7 +44,7 @@ gboolean gate_report_left_out(const Gate *gate, GError **error)
     project_read_clients(whole);
     project_read_dependencies(whole, NULL, TRUE);
     if (keep_uses_left_out(gate, whole) && facts_policy(gate->facts))
-        project_read_contents(whole, gate->scanner, FALSE);
+        project_read_contents(whole, gate->scanner, NULL, FALSE);
     for (guint i = 0; i < whole->uses->len; i++) {
         const Use *use = whole->uses->pdata[i];
         if (!use->is_ordinary || use_is_known(gate, use))

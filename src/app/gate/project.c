@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/text_map.h"
 #include "formats/skills/content.h"
+#include "formats/skills/member.h"
 #include "formats/text_file.h"
 
 #include <string.h>
@@ -89,6 +90,12 @@ gboolean project_excludes(const Project *project, const char *path)
 gboolean project_heeds(const Project *project, const TreeFile *file)
 {
     return !file->is_installed && !project_excludes(project, file->path);
+}
+
+gboolean project_has_skill_at(const Project *project, const TreeFile *file)
+{
+    return is_manifest_name(path_name(file->path)) && !file->is_alias &&
+           project_heeds(project, file);
 }
 
 /* Takes `text`. */

@@ -35,6 +35,9 @@ gboolean project_excludes(const Project *project, const char *path);
 /* Whether a file's place lets it declare things: it is the project's own, and not left out. */
 gboolean project_heeds(const Project *project, const TreeFile *file);
 
+/* Whether it is the SKILL.md of a skill that counts. */
+gboolean project_has_skill_at(const Project *project, const TreeFile *file);
+
 /* The caller frees. The first gives NULL, and adds a gap, when it cannot be read. */
 char *project_text(Project *project, const char *path);
 MUST_CHECK char *project_read_text(const Project *project, const char *path, GError **error);

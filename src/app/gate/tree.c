@@ -136,10 +136,13 @@ static void walk_folder(Walk walk, const char *folder)
                      g_strerror(errno));
         return;
     }
+    g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(g_free);
     gboolean is_checkout = FALSE;
     for (const struct dirent *entry; (entry = readdir(listing));) {
         is_checkout |= *folder && text_equal(entry->d_name, ".git");
         walk.is_in_skill |= !walk.is_installed && is_manifest_name(entry->d_name);
+        if (!word_is_in(entry->d_name, ". ..") && !is_housekeeping_name(entry->d_name))
+            g_ptr_array_add(entries, g_memdup2(entry, entry->d_reclen));
     }
     /* A submodule has rules of its own. An ignored checkout is a client's copy of the project. */
     if (is_checkout && walk.is_ignored)
@@ -149,10 +152,8 @@ static void walk_folder(Walk walk, const char *folder)
         walk.checkout = nested;
         walk.checkout_folder = folder;
     }
-    rewinddir(listing);
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (!word_is_in(entry->d_name, ". ..") && !is_housekeeping_name(entry->d_name))
-            visit(walk, folder, entry);
+    for (guint i = 0; i < entries->len; i++)
+        visit(walk, folder, entries->pdata[i]);
 }
 
 static int compare_files(const void *a, const void *b)

@@ -33,28 +33,33 @@ enum {
     "\\K(?![<$\\\\{[])(?:[^\\s\"';&|`$]|\\$(?![({]))+)"
 #define SHELL_WORD "(?![<$])[^\\s\"';&|`$]+"
 
+/* It is compiled when a text first has one of its `signs`, since every match holds one. */
+typedef struct {
+    const char *signs, *text;
+} Pattern;
+
 /* What each matches, from \K on, is the secret. A group is its name. */
 // clang-format off
-static const char *const certain_patterns[] = {
+static const Pattern certain_patterns[] = {
     /* In an address: a password, or a token in place of a user. */
-    "://[^\\s/:@<]*:\\K(?!\\d+[/?#]|<)\\S{1,200}?(?=@[^\\s@/]++(?!@))",
-    "https?://\\K[^\\s/?#\\\\:<@]+:?(?=@)",
-    "\\b(?:postgres\\w*|mysql|mongodb|rediss?|amqps?)[\\w+]*://[^\\s/:@<]*:\\K\\d+[#?][^\\s@=]{1,200}(?=@)",
+    {"@", "://[^\\s/:@<]*:\\K(?!\\d+[/?#]|<)\\S{1,200}?(?=@[^\\s@/]++(?!@))"},
+    {"@", "https?://\\K[^\\s/?#\\\\:<@]+:?(?=@)"},
+    {"@", "\\b(?:postgres\\w*|mysql|mongodb|rediss?|amqps?)[\\w+]*://[^\\s/:@<]*:\\K\\d+[#?][^\\s@=]{1,200}(?=@)"},
     /* In the connection strings of Go, Oracle and ADO. */
-    "(?<![\\w/:.-])[\\w.-]{1,60}+:\\K[^\\s</]\\S{0,200}?(?=@(?:tcp|unix)\\(|@[\\w.-]+:\\d+(?:[/\\s\"']|$))",
-    "\\bjdbc:oracle:\\w+:[\\w$#]+/\\K[^\\s<]\\S{0,200}?(?=@)",
-    "(?i)(?:server|source|host|database|catalog|user|user id|uid|username|port|dsn)=[^;=\\n]{1,200}; ?(password|pwd)=\\K(?![<$\"'])(?:\\{[^}]*\\}|[^;\"'\\n]+)",
+    {"@", "(?<![\\w/:.-])[\\w.-]{1,60}+:\\K[^\\s</]\\S{0,200}?(?=@(?:tcp|unix)\\(|@[\\w.-]+:\\d+(?:[/\\s\"']|$))"},
+    {"@", "\\bjdbc:oracle:\\w+:[\\w$#]+/\\K[^\\s<]\\S{0,200}?(?=@)"},
+    {";", "(?i)(?:server|source|host|database|catalog|user|user id|uid|username|port|dsn)=[^;=\\n]{1,200}; ?(password|pwd)=\\K(?![<$\"'])(?:\\{[^}]*\\}|[^;\"'\\n]+)"},
     /* Of well-known programs. */
-    "\\b(?:sshpass +-p *|(?:mysql\\w*|mariadb)(?: [^\\n;|&]{0,200}?)? -p|mongo\\w*(?: [^\\n;|&]{0,200}?)? -p +)[\"']?\\K" SHELL_WORD,
-    "\\bcurl(?: [^\\n;|&]{0,200}?)? (?:-u|--user) +[\"']?[\\w.@-]+:\\K" SHELL_WORD,
+    {" ", "\\b(?:sshpass +-p *|(?:mysql\\w*|mariadb)(?: [^\\n;|&]{0,200}?)? -p|mongo\\w*(?: [^\\n;|&]{0,200}?)? -p +)[\"']?\\K" SHELL_WORD},
+    {" ", "\\bcurl(?: [^\\n;|&]{0,200}?)? (?:-u|--user) +[\"']?[\\w.@-]+:\\K" SHELL_WORD},
     /* By a name. */
-    "(?i)(?<!\\S)/(?:password|passwd|pwd|token|api-?key):\\K" SHELL_WORD,
-    "\\$\\{" NAME ":-\\K[^}<]{1,400}(?=\\})",
-    NAME "(?:\\\\*[\"'] *: *|=|: +| = (?=[\"']|\\S+(?m:$)))" VALUE,
-    "(?<!\\S)(?=-)" NAME " +(?!-)" VALUE,
-    "(?i)\\bbearer +(?!-)" VALUE,
+    {":", "(?i)(?<!\\S)/(?:password|passwd|pwd|token|api-?key):\\K" SHELL_WORD},
+    {"{", "\\$\\{" NAME ":-\\K[^}<]{1,400}(?=\\})"},
+    {":=", NAME "(?:\\\\*[\"'] *: *|=|: +| = (?=[\"']|\\S+(?m:$)))" VALUE},
+    {" ", "(?<!\\S)(?=-)" NAME " +(?!-)" VALUE},
+    {" ", "(?i)\\bbearer +(?!-)" VALUE},
     /* By its issuer's prefix. */
-    "\\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|hf_)(?=[\\w-]{0,80}[0-9A-Z])[\\w-]{12,}",
+    {"-_A", "\\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|hf_)(?=[\\w-]{0,80}[0-9A-Z])[\\w-]{12,}"},
 };
 // clang-format on
 
@@ -80,6 +85,12 @@ static const char *const certain_patterns[] = {
 
 #define PARAMETER_PATTERN "[?&#]([\\w.\\[\\]-]+)=\\K(?!<)(?:[^&\\s\"'#;|`$]|\\$(?!\\())+"
 
+static const Pattern doubtful_pattern = {"@", DOUBTFUL_PATTERN};
+static const Pattern likely_pattern = {G_CSET_DIGITS "/-", LIKELY_PATTERN};
+static const Pattern webhook_pattern = {"/", WEBHOOK_PATTERN};
+static const Pattern parameter_pattern = {"=", PARAMETER_PATTERN};
+static const Pattern reference_pattern = {"{", "\\$\\{((?:env:|input:)?[\\w.]+)"};
+
 /* For these, -p and its like are no passwords. */
 #define FAMILIAR_PROGRAMS                                                                          \
     "npx npm pnpm yarn bun bunx uv uvx pipx node python python3 docker podman mkdir cp ls git "    \
@@ -87,8 +98,7 @@ static const char *const certain_patterns[] = {
     "cargo go dotnet make just"
 
 struct Secrets {
-    GRegex *certain[G_N_ELEMENTS(certain_patterns)];
-    GRegex *likely, *doubtful, *webhook, *parameter, *reference;
+    GHashTable *compiled; /* by Pattern */
     GPtrArray *known;     /* longest first, since one may hold another */
     json_t *fingerprints; /* by salt and value */
     const char *owner;
@@ -108,38 +118,29 @@ typedef struct {
 static char *mask_value(Secrets *secrets, const char *name, const char *value);
 static char *mask_line(Secrets *secrets, const char *text);
 
-static GRegex *compile(const char *pattern)
+static GRegex *compiled(Secrets *secrets, const Pattern *pattern)
 {
-    return g_regex_new(pattern, 0, 0, NULL);
+    if (!g_hash_table_contains(secrets->compiled, pattern))
+        g_hash_table_insert(secrets->compiled, (Pattern *)pattern,
+                            g_regex_new(pattern->text, 0, 0, NULL));
+    return g_hash_table_lookup(secrets->compiled, pattern);
 }
 
 Secrets *secrets_new(void)
 {
     Secrets *secrets = g_new(Secrets, 1);
     *secrets = (Secrets){
-        .likely = compile(LIKELY_PATTERN),
-        .doubtful = compile(DOUBTFUL_PATTERN),
-        .webhook = compile(WEBHOOK_PATTERN),
-        .parameter = compile(PARAMETER_PATTERN),
-        .reference = compile("\\$\\{((?:env:|input:)?[\\w.]+)"),
+        .compiled = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_regex_unref),
         .known = g_ptr_array_new_with_free_func(g_free),
         .fingerprints = json_object(),
         .owner = "",
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(certain_patterns); i++)
-        secrets->certain[i] = compile(certain_patterns[i]);
     return secrets;
 }
 
 void secrets_free(Secrets *secrets)
 {
-    g_regex_unref(secrets->likely);
-    g_regex_unref(secrets->doubtful);
-    g_regex_unref(secrets->webhook);
-    g_regex_unref(secrets->parameter);
-    g_regex_unref(secrets->reference);
-    for (size_t i = 0; i < G_N_ELEMENTS(certain_patterns); i++)
-        g_regex_unref(secrets->certain[i]);
+    g_hash_table_unref(secrets->compiled);
     g_ptr_array_unref(secrets->known);
     json_decref(secrets->fingerprints);
     g_free(secrets);
@@ -214,7 +215,7 @@ static char *conceal(Secrets *secrets, const char *name, const char *value)
         secrets_remember(secrets, strrchr(value, ' ') + 1);
     GString *out = g_string_new(SECRET_MASK);
     g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match(secrets->reference, value, 0, &match);
+    g_regex_match(compiled(secrets, &reference_pattern), value, 0, &match);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         g_autofree char *variable = g_match_info_fetch(match, 1);
         g_string_append_printf(out, "${%s}", variable);
@@ -266,10 +267,13 @@ static gboolean replace_parameter(const GMatchInfo *match, GString *out, gpointe
 }
 
 /* Text on which a pattern gives up is masked whole. Takes `text`. */
-static char *replace(Secrets *secrets, const GRegex *pattern, char *text, GRegexEvalCallback with)
+static char *replace(Secrets *secrets, const Pattern *pattern, char *text, GRegexEvalCallback with)
 {
+    if (!strpbrk(text, pattern->signs))
+        return text;
     g_autofree char *before = text;
-    char *after = g_regex_replace_eval(pattern, before, -1, 0, 0, with, secrets, NULL);
+    char *after =
+        g_regex_replace_eval(compiled(secrets, pattern), before, -1, 0, 0, with, secrets, NULL);
     return after ? after : g_strdup_printf(MASK_OPENING " %s>", digest_text(before).hex);
 }
 
@@ -277,17 +281,16 @@ static char *mask_certain(Secrets *secrets, const char *text)
 {
     char *masked = g_utf8_make_valid(text, -1);
     for (size_t i = 0; i < G_N_ELEMENTS(certain_patterns); i++)
-        masked = replace(secrets, secrets->certain[i], masked, replace_certain);
+        masked = replace(secrets, &certain_patterns[i], masked, replace_certain);
     if (strstr(masked, "://"))
-        masked = replace(secrets, secrets->webhook, masked, replace_doubtful);
-    return strchr(masked, '@') ? replace(secrets, secrets->doubtful, masked, replace_doubtful)
-                               : masked;
+        masked = replace(secrets, &webhook_pattern, masked, replace_doubtful);
+    return replace(secrets, &doubtful_pattern, masked, replace_doubtful);
 }
 
 char *secrets_mask_text(Secrets *secrets, const char *text)
 {
     secrets->is_for_show = TRUE;
-    char *masked = replace(secrets, secrets->likely, mask_certain(secrets, text), replace_likely);
+    char *masked = replace(secrets, &likely_pattern, mask_certain(secrets, text), replace_likely);
     secrets->is_for_show = FALSE;
     return masked;
 }
@@ -296,8 +299,8 @@ static char *mask_by_patterns(Secrets *secrets, const char *text)
 {
     char *masked = mask_certain(secrets, text);
     if (strstr(masked, "://"))
-        masked = replace(secrets, secrets->parameter, masked, replace_parameter);
-    return replace(secrets, secrets->likely, masked, replace_likely);
+        masked = replace(secrets, &parameter_pattern, masked, replace_parameter);
+    return replace(secrets, &likely_pattern, masked, replace_likely);
 }
 
 /* `word` with what follows its first `length` bytes replaced. Takes `mask`. */
@@ -535,10 +538,11 @@ static json_t *mask_scalar(Secrets *secrets, const char *name, const json_t *val
     /* A commit or a digest is what a reviewer must see. */
     if (word_is_in(name, "sha sha256 commit rev integrity") && !is_variable)
         return json_text(text);
-    g_autofree char *masked = is_suspect ? mask_value(secrets, name, text)
-                              : naming == NAMED_PLAIN && !strpbrk(text, SEPARATORS)
-                                  ? mask_by_patterns(secrets, text)
-                                  : mask_operand(secrets, text);
+    g_autofree char *masked =
+        is_suspect ? mask_value(secrets, name, text)
+        : text_equal(name, "description") || (naming == NAMED_PLAIN && !strpbrk(text, SEPARATORS))
+            ? mask_by_patterns(secrets, text)
+            : mask_operand(secrets, text);
     return json_text(masked);
 }
 
