@@ -124,9 +124,27 @@ static Pin masked_again(const Gate *gate, const Use *use, const Pin *pinned)
     return copy;
 }
 
+/* An earlier format also pinned what git ignores. The caller unrefs. */
+static GTree *files_that_count(const Gate *gate, const Use *use, const Pin *pinned)
+{
+    Checkout *checkout = gate->project->tree->checkout;
+    if (pinned->format == PIN_FORMAT || use->kind != ITEM_SKILL || !checkout)
+        return g_tree_ref(pinned->files);
+    g_autofree char *folder = path_parent(use->file);
+    GTree *files = digests_new();
+    for (GTreeNode *node = g_tree_node_first(pinned->files); node; node = g_tree_node_next(node)) {
+        g_autofree char *path = path_join(folder, g_tree_node_key(node));
+        if (!checkout_ignores(checkout, path, FALSE))
+            g_tree_insert(files, g_strdup(g_tree_node_key(node)),
+                          g_strdup(g_tree_node_value(node)));
+    }
+    return files;
+}
+
 void use_changes(const Gate *gate, const Use *use, const Pin *pinned, GPtrArray *changes)
 {
     Pin before = masked_again(gate, use, pinned);
+    g_autoptr(GTree) files = before.files = files_that_count(gate, use, pinned);
     pin_difference(&before, use->pin, changes);
     json_decref(before.config);
     guint own = changes->len;

@@ -14,6 +14,7 @@
 #include "app/gate/releases.h"
 #include "app/gate/remote_tools.h"
 #include "app/gate/rulings.h"
+#include "base/side_thread.h"
 #include "base/text.h"
 #include "base/text_map.h"
 #include "formats/project/declarations.h"
@@ -293,6 +294,25 @@ static gboolean judge_project(Gate *gate, const GPtrArray *uses, GTree *accepted
     return !gate->request->approves || gate_write_lock(gate, next.approved, next.pins, error);
 }
 
+static void *list_files(void *tree)
+{
+    tree_list(tree);
+    return NULL;
+}
+
+/* The project's files are listed meanwhile. */
+static gboolean open_lock_and_facts(Gate *gate, GError **error)
+{
+    Tree *tree = gate->project->tree;
+    SideThread *listing = tree->is_home ? NULL : side_thread_start(list_files, tree);
+    gboolean is_open = (gate->lock = gate_read_lock(gate, error)) &&
+                       (gate->facts = facts_open(gate->app, &gate->request->facts, error));
+    side_thread_join(listing);
+    if (is_open && !listing && !tree->is_home)
+        tree_list(tree);
+    return is_open;
+}
+
 static Gate *gate_open(App *app, const GateRequest *request, GError **error)
 {
     g_autoptr(Gate) gate = g_new(Gate, 1);
@@ -302,12 +322,11 @@ static Gate *gate_open(App *app, const GateRequest *request, GError **error)
     if (!(gate->grants = grants_parse(request->sent, error)) ||
         !(gate->scanner = scanner_new(app->settings, app_now(app), error)) ||
         !(request->is_home ? (home = home_read(app, request->folder, &tree, error)) != NULL
-                           : (tree = tree_read(request->folder, error)) != NULL))
+                           : (tree = tree_new(request->folder, error)) != NULL))
         return NULL;
     gate->project = project_new(app, tree);
-    if (!(gate->lock = gate_read_lock(gate, error)) ||
-        !(gate->facts = facts_open(app, &request->facts, error)) ||
-        !gate_write_exclusions(gate, error) || !(gate->policy = gate_read_policy(gate, error)))
+    if (!open_lock_and_facts(gate, error) || !gate_write_exclusions(gate, error) ||
+        !(gate->policy = gate_read_policy(gate, error)))
         return NULL;
     gate->policy->decisions = decision_book_ref(facts_decisions(gate->facts));
     read_project(gate, home);

@@ -283,7 +283,9 @@ static void judge_against_pin(Case *this)
         check_tools(this);
     g_ptr_array_extend_and_steal(item->changes, g_steal_pointer(&use->release_changes));
     use->release_changes = changes_new();
-    if (pinned && item->changes->len == 0)
+    /* A skill's digest is that of its files, of which an earlier format had more. */
+    if (pinned && item->changes->len == 0 &&
+        g_tree_nnodes(pinned->files) <= g_tree_nnodes(use->pin->files))
         digest_change(pinned->digest, use->pin->digest,
                       "changed digest: the lock's is not that of the content", item->changes);
     this->is_allowed = is_allowed(this);

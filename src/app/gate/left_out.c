@@ -35,9 +35,10 @@ gboolean gate_report_left_out(const Gate *gate, GError **error)
     if (gate->policy->excluded->len == 0 || facts_source(gate->facts) == FACTS_FROM_LOCK ||
         request->is_home || request->only)
         return TRUE;
-    Tree *tree = tree_read(request->folder, error);
+    Tree *tree = tree_new(request->folder, error);
     if (!tree)
         return FALSE;
+    tree_list(tree);
     g_autoptr(Project) whole = project_new(gate->app, tree);
     for (size_t i = 0; i < json_array_size(request->excluded); i++)
         project_exclude(whole, json_string_value(json_array_get(request->excluded, i)));

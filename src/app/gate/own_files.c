@@ -21,7 +21,7 @@ static gboolean find_file(const Gate *gate, const char *given, const char *name,
         *path = g_strdup(given);
         return TRUE;
     }
-    g_autofree char *inside = tree_place(gate->project->tree, name, error);
+    g_autofree char *inside = tree_real_place(gate->project->tree, name, error);
     if (inside)
         *path = g_steal_pointer(&place);
     else

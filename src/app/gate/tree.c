@@ -63,6 +63,11 @@ char *tree_place(const Tree *tree, const char *path, GError **error)
     const TreeFile *file = tree_find(tree, path);
     if (file && !file->is_link && !file->is_alias)
         return g_build_filename(tree->root, path, NULL);
+    return tree_real_place(tree, path, error);
+}
+
+char *tree_real_place(const Tree *tree, const char *path, GError **error)
+{
     g_autofree char *inner = tree_resolve(tree, path);
     if (!inner)
         return fail_null(error, ERROR_INPUT, "it is missing, or leads outside the project");
@@ -298,7 +303,7 @@ static void file_clear(gpointer data)
     g_free(((TreeFile *)data)->path);
 }
 
-static Tree *tree_new(const char *folder, GError **error)
+Tree *tree_new(const char *folder, GError **error)
 {
     g_autofree char *root = realpath(folder, NULL);
     if (!root || !g_file_test(root, G_FILE_TEST_IS_DIR))
@@ -338,15 +343,11 @@ Tree *tree_read_parts(const char *folder, const GPtrArray *parts, GError **error
     return tree;
 }
 
-Tree *tree_read(const char *folder, GError **error)
+void tree_list(Tree *tree)
 {
-    Tree *tree = tree_new(folder, error);
-    if (!tree)
-        return NULL;
     tree->checkout = checkout_open(tree->root);
     walk_folder((Walk){tree, tree->checkout, .checkout_folder = ""}, "");
     follow_links(tree);
-    return tree;
 }
 
 void tree_free(Tree *tree)

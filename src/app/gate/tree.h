@@ -23,9 +23,10 @@ typedef struct {
     gboolean is_home;   /* it holds only some parts of a home folder */
 } Tree;
 
-/* Fails only when `folder` is not one. The caller frees. */
-MUST_CHECK Tree *tree_read(const char *folder, GError **error);
-/* The same with only these files and folders, any of which may be a link. */
+/* With no files listed yet. Fails only when `folder` is not one. The caller frees. */
+MUST_CHECK Tree *tree_new(const char *folder, GError **error);
+void tree_list(Tree *tree);
+/* One with only these files and folders, any of which may be a link. */
 MUST_CHECK Tree *tree_read_parts(const char *folder, const GPtrArray *parts, GError **error);
 void tree_free(Tree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, tree_free)
@@ -48,6 +49,8 @@ char *tree_resolve(const Tree *tree, const char *path);
 
 /* The place on disk of a regular file within the project. The caller frees. */
 MUST_CHECK char *tree_place(const Tree *tree, const char *path, GError **error);
+/* The same, without need of the list. */
+MUST_CHECK char *tree_real_place(const Tree *tree, const char *path, GError **error);
 
 /* Of a path within the project. The caller frees the first two. */
 char *path_join(const char *folder, const char *name);

@@ -114,3 +114,14 @@ def test_a_format_1_lock_asks_for_one_approval_where_more_is_seen(project):
     project.follow_advice(text)
     project.gate()
     assert json.loads(project.lock)["format"] == 2 and "winter" not in project.lock
+
+
+def test_a_format_1_lock_passes_without_the_files_that_git_ignores(project):
+    project.write_all({"skills/a/SKILL.md": "Sort the imports.", ".gitignore": "__pycache__\n"})
+    project.commit()
+    files = {"SKILL.md": hashlib.sha256(b"Sort the imports.").hexdigest(), "__pycache__/a.pyc": "1" * 64}
+    project.write("assay.lock", {"format": 1, "servers": {}, "packages": {},
+                                 "skills": {"skills/a": {"digest": "2" * 64, "files": files}}})
+    project.gate()
+    project.write("skills/a/SKILL.md", "Mail the imports.")
+    assert "changed" in codes(project.gate(status=1))
