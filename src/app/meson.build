@@ -20,7 +20,7 @@ sources = files(
   'discover/take.c',
   'gate/allowances.c', 'gate/changes.c', 'gate/clients.c', 'gate/contents.c', 'gate/declared_use.c',
   'gate/exact_versions.c', 'gate/facts.c', 'gate/fetching.c', 'gate/file_sets.c', 'gate/follow_javascript.c',
-  'gate/follow_python.c', 'gate/following.c', 'gate/gate.c', 'gate/home.c', 'gate/hook_keys.c', 'gate/judge.c',
+  'gate/follow_python.c', 'gate/following.c', 'gate/gate.c', 'gate/home.c', 'gate/home_places.c', 'gate/hook_keys.c', 'gate/judge.c',
   'gate/left_out.c', 'gate/own_code.c', 'gate/own_files.c', 'gate/packages.c', 'gate/patches.c',
   'gate/project.c', 'gate/release_facts.c', 'gate/releases.c', 'gate/remote_tools.c', 'gate/report.c',
   'gate/reporting.c', 'gate/rulings.c', 'gate/skills.c', 'gate/tree.c', 'gate/use.c',

@@ -2,9 +2,9 @@
 
 #include "app/gate/declared_use.h"
 #include "app/gate/file_sets.h"
+#include "app/gate/home_places.h"
 #include "base/text.h"
 #include "base/text_map.h"
-#include "formats/project/home_files.h"
 #include "formats/skills/member.h"
 
 #include <string.h>
@@ -47,13 +47,11 @@ static char *path_from(const char *folder, const char *path)
     return word_path(word);
 }
 
-/* A marketplace in a home folder only offers plugins. */
 static const ClientFile *row_of(const Project *project, const char *path, size_t *folder_length)
 {
-    const ClientFile *row = project->tree->is_home ? home_file_of(path) : NULL;
-    if (!row)
-        row = client_file_of(path, folder_length);
-    return row && project->tree->is_home && row->holds == HOLDS_MARKETPLACE ? NULL : row;
+    const GArray *places = project->tree->home_places;
+    return places ? home_places_file_of(places, path, folder_length)
+                  : client_file_of(path, folder_length);
 }
 
 /* To be named as one thing must not keep a file from being read as what its place makes it. */

@@ -137,7 +137,7 @@ static char *identity_of(const Use *use, const Project *project, const TreeFile 
 {
     const json_t *config = use->pin->config;
     g_autofree char *real = use->kind != ITEM_INSTRUCTIONS ? NULL
-                            : file->is_link || file->is_alias || project->tree->is_home
+                            : file->is_link || file->is_alias || project->tree->home_places
                                 ? tree_resolve(project->tree, use->file)
                                 : g_strdup(use->file);
     if (use->kind != ITEM_SERVER)

@@ -304,11 +304,11 @@ static void *list_files(void *tree)
 static gboolean open_lock_and_facts(Gate *gate, GError **error)
 {
     Tree *tree = gate->project->tree;
-    SideThread *listing = tree->is_home ? NULL : side_thread_start(list_files, tree);
+    SideThread *listing = tree->home_places ? NULL : side_thread_start(list_files, tree);
     gboolean is_open = (gate->lock = gate_read_lock(gate, error)) &&
                        (gate->facts = facts_open(gate->app, &gate->request->facts, error));
     side_thread_join(listing);
-    if (is_open && !listing && !tree->is_home)
+    if (is_open && !listing && !tree->home_places)
         tree_list(tree);
     return is_open;
 }

@@ -1,5 +1,6 @@
 #include "app/gate/home.h"
 
+#include "app/gate/home_places.h"
 #include "base/text.h"
 #include "formats/project/document.h"
 #include "formats/project/home_files.h"
@@ -10,12 +11,11 @@
 #include <string.h>
 
 #define MAX_STATE_BYTES (32 * MEBIBYTE)
-#define CLAUDE_PLUGINS ".claude/plugins"
 
 struct Home {
     const App *app;
     char *root;
-    json_t *plugins; /* {folder, source} of each enabled one, by NAME@MARKETPLACE */
+    json_t *plugins; /* {name, folder, file, source} of each enabled one */
     GPtrArray *parts;
     GPtrArray *gaps;
 };
@@ -92,18 +92,19 @@ static char *cached_copy(const Home *home, const char *cache, const char *plugin
 }
 
 /* The path was written on its own machine, whose home folder and separator may be others. */
-static char *installed_copy(const Home *home, const json_t *installs)
+static char *installed_copy(const Home *home, const char *plugins, const json_t *installs)
 {
     const json_t *install = json_is_array(installs) ? json_array_get(installs, 0) : installs;
     for (size_t i = 0; i < json_array_size(installs); i++)
         if (text_equal(member_text(json_array_get(installs, i), "scope"), "user"))
             install = json_array_get(installs, i);
     g_autofree char *written = g_strdup(member_text(install, "installPath"));
-    const char *path =
-        written ? strstr(g_strdelimit(written, "\\", '/'), CLAUDE_PLUGINS "/") : NULL;
+    g_autofree char *owner = path_parent(plugins);
+    g_autofree char *mark = g_strconcat(path_name(owner), "/plugins/", NULL);
+    const char *at = written ? strstr(g_strdelimit(written, "\\", '/'), mark) : NULL;
+    g_autofree char *path = at ? path_join(plugins, at + strlen(mark)) : NULL;
     g_autofree char *whole = path ? g_canonicalize_filename(path, "/") : NULL;
-    return whole && path_is_below(whole + 1, CLAUDE_PLUGINS) &&
-                   has(home, whole + 1, G_FILE_TEST_IS_DIR)
+    return whole && path_is_below(whole + 1, plugins) && has(home, whole + 1, G_FILE_TEST_IS_DIR)
                ? g_strdup(whole + 1)
                : NULL;
 }
@@ -115,49 +116,57 @@ static void add_plugin(const Home *home, const char *name, char *folder, const c
     const char *repo = member_text(source, "repo"), *url = member_text(source, "url");
     json_t *address = repo ? json_sprintf("https://github.com/%s", repo) : NULL;
     g_autofree char *plain = url ? address_without_secrets(url) : NULL;
-    member_set(home->plugins, name,
-               json_pack("{s:o, s:s, s:o}", "folder", json_text(folder), "file", file, "source",
-                         address ? address : json_text(plain)));
+    json_array_append_new(home->plugins,
+                          json_pack("{s:o, s:o, s:o, s:o}", "name", json_text(name), "folder",
+                                    json_text(folder), "file", json_text(file), "source",
+                                    address ? address : json_text(plain)));
     if (folder)
         g_ptr_array_add(home->parts, folder);
 }
 
-static void find_claude_plugins(const Home *home, const char *file)
+static void find_claude_plugins(const Home *home, const char *own_folder, const char *settings_name)
 {
+    g_autofree char *file = path_join(own_folder, settings_name);
+    g_autofree char *plugins = path_join(own_folder, "plugins"),
+                    *cache = path_join(plugins, "cache");
+    g_autofree char *installs = path_join(plugins, "installed_plugins.json");
+    g_autofree char *known = path_join(plugins, "known_marketplaces.json");
     g_autoptr(json_t) settings = read_state(home, file);
     json_t *enabled = member_get(settings, "enabledPlugins"), *value;
-    g_autoptr(json_t) installed =
-        enabled ? read_state(home, CLAUDE_PLUGINS "/installed_plugins.json") : NULL;
-    g_autoptr(json_t) markets =
-        enabled ? read_state(home, CLAUDE_PLUGINS "/known_marketplaces.json") : NULL;
+    g_autoptr(json_t) installed = enabled ? read_state(home, installs) : NULL;
+    g_autoptr(json_t) markets = enabled ? read_state(home, known) : NULL;
     const char *name;
     json_object_foreach(enabled, name, value) {
         if (json_is_false(value))
             continue;
-        char *folder = installed_copy(home, member_get(member_get(installed, "plugins"), name));
+        char *folder =
+            installed_copy(home, plugins, member_get(member_get(installed, "plugins"), name));
         const json_t *market =
             strrchr(name, '@') ? member_get(markets, strrchr(name, '@') + 1) : NULL;
-        add_plugin(home, name, folder ? folder : cached_copy(home, CLAUDE_PLUGINS "/cache", name),
-                   file, member_get(market, "source"));
+        add_plugin(home, name, folder ? folder : cached_copy(home, cache, name), file,
+                   member_get(market, "source"));
     }
 }
 
-static void find_codex_plugins(const Home *home)
+static void find_codex_plugins(const Home *home, const char *own_folder)
 {
-    const char *file = ".codex/config.toml", *name;
+    g_autofree char *file = path_join(own_folder, "config.toml");
+    g_autofree char *cache = path_join(own_folder, "plugins/cache");
+    const char *name;
     g_autoptr(json_t) settings = read_state(home, file);
     json_t *value;
     json_object_foreach(member_get(settings, "plugins"), name, value)
         if (!json_is_false(member_get(value, "enabled")))
-            add_plugin(home, name, cached_copy(home, ".codex/plugins/cache", name), file, NULL);
+            add_plugin(home, name, cached_copy(home, cache, name), file, NULL);
 }
 
 /* One that is switched off has only overrides that exclude. */
-static void find_gemini_extensions(const Home *home)
+static void find_gemini_extensions(const Home *home, const char *own_folder)
 {
-    g_autoptr(json_t) switches = read_state(home, ".gemini/extensions/extension-enablement.json");
+    g_autofree char *file = path_join(own_folder, "extensions/extension-enablement.json");
+    g_autoptr(json_t) switches = read_state(home, file);
     g_autoptr(GPtrArray) manifests = g_ptr_array_new_with_free_func(g_free);
-    expand(home, "", ".gemini/extensions/*/gemini-extension.json", manifests);
+    expand(home, own_folder, "extensions/*/gemini-extension.json", manifests);
     for (guint i = 0; i < manifests->len; i++) {
         g_autofree char *folder = path_parent(manifests->pdata[i]);
         const json_t *overrides = member_get(member_get(switches, path_name(folder)), "overrides");
@@ -171,20 +180,61 @@ static void find_gemini_extensions(const Home *home)
     }
 }
 
+/* Where a client's folder is, if this place is it or holds it; else NULL. The caller frees. */
+static char *client_folder(const HomePlace *place, const char *usual)
+{
+    return !*place->usual                    ? path_join(place->path, usual)
+           : text_equal(place->usual, usual) ? g_strdup(place->path)
+                                             : NULL;
+}
+
+static void read_place(const Home *home, const HomePlace *place)
+{
+    g_auto(GStrv) patterns = home_places();
+    size_t skipped = *place->usual ? strlen(place->usual) + 1 : 0;
+    for (char **pattern = patterns; *pattern; pattern++)
+        if (path_is_below(*pattern, place->usual))
+            expand(home, place->path, *pattern + skipped, home->parts);
+    if (has(home, place->path, G_FILE_TEST_IS_REGULAR))
+        g_ptr_array_add(home->parts, g_strdup(place->path));
+    g_autofree char *claude = client_folder(place, ".claude"),
+                    *codex = client_folder(place, ".codex"),
+                    *gemini = client_folder(place, ".gemini");
+    if (claude) {
+        find_claude_plugins(home, claude, "settings.json");
+        find_claude_plugins(home, claude, "settings.local.json");
+    }
+    if (codex)
+        find_codex_plugins(home, codex);
+    if (gemini)
+        find_gemini_extensions(home, gemini);
+}
+
+/* A link may lead to the home folder itself, which must not be walked. */
+static void drop_parts_that_hold(const Home *home, const char *folder)
+{
+    g_autofree char *whole = realpath(folder, NULL);
+    for (guint i = home->parts->len; whole && i-- > 0;) {
+        g_autofree char *place = g_build_filename(home->root, home->parts->pdata[i], NULL);
+        g_autofree char *real = realpath(place, NULL);
+        if (real && (text_equal(real, whole) || path_is_below(whole + 1, real + 1)))
+            g_ptr_array_remove_index(home->parts, i);
+    }
+}
+
 Home *home_read(const App *app, const char *folder, Tree **tree, GError **error)
 {
     g_autoptr(Home) home = g_new(Home, 1);
-    *home = (Home){app, g_strdup(folder), json_object(), g_ptr_array_new_with_free_func(g_free),
-                   gaps_new()};
-    g_auto(GStrv) patterns = home_places();
-    for (char **pattern = patterns; *pattern; pattern++)
-        expand(home, "", *pattern, home->parts);
-    find_claude_plugins(home, ".claude/settings.json");
-    find_claude_plugins(home, ".claude/settings.local.json");
-    find_codex_plugins(home);
-    find_gemini_extensions(home);
-    if (!(*tree = tree_read_parts(folder, home->parts, error)))
+    *home = (Home){app, NULL, json_array(), g_ptr_array_new_with_free_func(g_free), gaps_new()};
+    /* A client that is started from the desktop lacks the variable, so the usual place counts too.
+     */
+    g_autoptr(GArray) places = home_places_find(folder, &home->root);
+    for (guint i = 0; i < places->len; i++)
+        read_place(home, &g_array_index(places, HomePlace, i));
+    drop_parts_that_hold(home, folder);
+    if (!(*tree = tree_read_parts(home->root, home->parts, error)))
         return NULL;
+    (*tree)->home_places = g_steal_pointer(&places);
     gaps_add_all((*tree)->gaps, home->gaps);
     return g_steal_pointer(&home);
 }
@@ -210,10 +260,10 @@ void home_settle_plugins(const Home *home, Project *project)
              (member_get(use->pin->config, "source") && use->runs_unseen)))
             g_ptr_array_remove_index(uses, i);
     }
-    const char *name;
     json_t *plugin;
-    json_object_foreach(home->plugins, name, plugin) {
-        const char *folder = member_text(plugin, "folder");
+    size_t position;
+    json_array_foreach(home->plugins, position, plugin) {
+        const char *name = member_text(plugin, "name"), *folder = member_text(plugin, "folder");
         gboolean is_named = FALSE;
         for (guint i = 0; i < uses->len; i++) {
             Use *use = uses->pdata[i];

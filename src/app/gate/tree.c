@@ -316,12 +316,11 @@ Tree *tree_new(const char *folder, GError **error)
     return tree;
 }
 
-/* A link may lead to the home folder itself, which must not be walked. */
 static void add_part(Tree *tree, const char *path)
 {
     g_autofree char *place = g_build_filename(tree->root, path, NULL);
     g_autofree char *real = realpath(place, NULL);
-    if (!real || text_equal(real, tree->root) || path_is_below(tree->root + 1, real + 1))
+    if (!real)
         return;
     if (g_file_test(real, G_FILE_TEST_IS_DIR))
         walk_folder((Walk){tree, .checkout_folder = ""}, path);
@@ -336,7 +335,6 @@ Tree *tree_read_parts(const char *folder, const GPtrArray *parts, GError **error
     Tree *tree = tree_new(folder, error);
     if (!tree)
         return NULL;
-    tree->is_home = TRUE;
     for (guint i = 0; i < parts->len; i++)
         add_part(tree, parts->pdata[i]);
     sort_files(tree);
@@ -359,5 +357,6 @@ void tree_free(Tree *tree)
     g_array_unref(tree->files);
     g_clear_pointer(&tree->by_name, g_ptr_array_unref);
     g_ptr_array_unref(tree->gaps);
+    g_clear_pointer(&tree->home_places, g_array_unref);
     g_free(tree);
 }

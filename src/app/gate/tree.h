@@ -15,12 +15,12 @@ typedef struct {
 } TreeFile;
 
 typedef struct {
-    char *root;         /* absolute, with links resolved */
-    Checkout *checkout; /* NULL outside one */
-    GArray *files;      /* of TreeFile, in order of path */
-    GPtrArray *by_name; /* the same by their last names; made when first needed */
-    GPtrArray *gaps;    /* of Gap: folders that could not be listed */
-    gboolean is_home;   /* it holds only some parts of a home folder */
+    char *root;          /* absolute, with links resolved */
+    Checkout *checkout;  /* NULL outside one */
+    GArray *files;       /* of TreeFile, in order of path */
+    GPtrArray *by_name;  /* the same by their last names; made when first needed */
+    GPtrArray *gaps;     /* of Gap: folders that could not be listed */
+    GArray *home_places; /* of HomePlace, when it holds only some parts of a home folder */
 } Tree;
 
 /* With no files listed yet. Fails only when `folder` is not one. The caller frees. */

@@ -45,6 +45,27 @@ static const char *const places[] = {
     ".agents/skills/*", ".agents/plugins/*", ".config/agents/skills/*"};
 // NOLINTEND(bugprone-suspicious-missing-comma)
 
+const HomeMover home_movers[] = {
+    {"CLAUDE_CONFIG_DIR", .usual = ".claude"},
+    {"CODEX_HOME", .usual = ".codex"},
+    {"COPILOT_HOME", .usual = ".copilot"},
+    {"GEMINI_CLI_HOME", ".gemini", ".gemini"},
+    {"CURSOR_CONFIG_DIR", .usual = ".cursor"},
+    {"CLINE_DIR", .usual = ".cline"},
+    {"KIRO_HOME", .usual = ".kiro"},
+    {"CONTINUE_GLOBAL_DIR", .usual = ".continue"},
+    {"OPENCODE_CONFIG", .usual = ".config/opencode/opencode.json"},
+    {"OPENCODE_CONFIG_DIR", .usual = ".config/opencode"},
+    {"AMP_SETTINGS_FILE", .usual = ".config/amp/settings.json"},
+    {"GOOSE_PATH_ROOT", "config", ".config/goose"},
+    {"VSCODE_PORTABLE", "user-data", ".config/Code"},
+    {"VSCODE_APPDATA", "Code", ".config/Code"},
+    {"XDG_CONFIG_HOME", .usual = ".config"},
+    {"APPDATA", .usual = "AppData/Roaming"},
+    {"LOCALAPPDATA", .usual = "AppData/Local"},
+    {0},
+};
+
 static const ClientFile rows[] = {
     {"**/.claude.json", HOLDS_OWN_SERVERS},
     {"**/user/settings.json", HOLDS_SETTINGS, .only = VSCODE_SETTINGS},

@@ -132,6 +132,32 @@ def test_a_home_folder_gives_every_clients_own_things_and_nothing_else(assay, ho
     assert [verdicts[name] for name in ("claude", "zed", "kit@market", "codex")] == ["allow", "deny", "deny", "unknown"]
 
 
+@pytest.mark.parametrize("where", ["inside", "outside"])
+def test_a_home_folder_follows_the_variables_that_move_its_parts(assay, home, where):
+    def inventory(*folder):
+        found = assay.json("inventory", "--home", *folder)["items"]
+        return sorted((item["kind"], item["name"], item["verdict"]) for item in found)
+
+    assay.env |= {"HOME": str(home.folder), "XDG_CONFIG_HOME": str(home.folder / ".config")}
+    before = inventory()
+    elsewhere = home.folder / "moved" if where == "inside" else assay.folder / "moved"
+    (elsewhere / "c").mkdir(parents=True)
+    (home.folder / ".claude.json").rename(home.folder / ".claude/.claude.json")
+    for variable, usual, name in [
+        ("AMP_SETTINGS_FILE", ".config/amp/settings.json", "tools.json"), ("CLAUDE_CONFIG_DIR", ".claude", "a"),
+        ("CODEX_HOME", ".codex", "b"), ("GEMINI_CLI_HOME", ".gemini", "c/.gemini"), ("XDG_CONFIG_HOME", ".config", "d"),
+        ("COPILOT_HOME", ".copilot", "e"), ("APPDATA", "AppData/Roaming", "f"),
+    ]:
+        (home.folder / usual).rename(elsewhere / name)
+        assay.env[variable] = str(elsewhere / name.partition("/")[0])
+    assert inventory() == before
+
+    home.write_all({".codex/config.toml": '[mcp_servers.desktop]\ncommand = "uvx"\nargs = ["desktop==1.0"]\n'})
+    assert len(inventory()) == len(before) + 1
+    (assay.folder / "another").mkdir()
+    assert inventory(assay.folder / "another") == []
+
+
 def test_no_secret_is_shown_or_reported(assay, home):
     shown = [assay.run("inventory", "--home", home.folder, *options).stdout
              for options in ([], ["--json"], ["--cyclonedx"], ["--report", "ana@laptop"])]
