@@ -5,45 +5,61 @@ import re
 import subprocess
 import sys
 import tempfile
-from typing import Iterable
+
+PAGE = """\
+# Reference
+
+Assay prints its own reference, so it always fits your version. This page is an index, made by `tools/make_reference.py`.
+
+| To see | Run or open |
+|---|---|
+| A command's options and examples | `assay COMMAND --help`, or `man assay` for all |
+| A setting's meaning and default | `assay settings TEXT` |
+| Every route, and its JSON | `assay routes`, and `/openapi.json` on a server |
+| Every formula, state, check and reason code | `/methodology` on a server |
+| The scanner's rules | `assay scan --list-rules` |
+
+## Commands
+
+The exit status is 0 for done, 1 when a check said no, 2 for bad usage or input, and 3 when it could not finish or decide.
+
+{commands}
+
+## Settings
+
+Put `key = value` lines in `assay.ini` in the data folder, or give `--set key=value`. In the environment, `ASSAY_DATA` and
+`ASSAY_OFFLINE=1` stand for `--data` and `--offline`, and `ASSAY_DATABASE_URL` selects PostgreSQL.
+
+{settings}
+"""
 
 
-def table(headings: list[str], rows: Iterable[list[str]]) -> str:
-    lines = [headings, ["---"] * len(headings), *rows]
-    return "".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |\n" for line in lines)
+def index(groups: dict[str, list[str]]) -> str:
+    return "\n".join(f"- **{title}:** " + ", ".join(f"`{name}`" for name in names) for title, names in groups.items())
+
+
+def commands(listing: str) -> dict[str, list[str]]:
+    """The first word of each command, under the headings of `assay commands`."""
+    return {
+        title: list(dict.fromkeys(line.split()[0] for line in lines.splitlines()))
+        for title, lines in re.findall(r"^(\S.*):\n((?:  [a-z].*\n)+)", listing, re.MULTILINE)
+    }
+
+
+def settings(listing: str) -> dict[str, list[str]]:
+    sections: dict[str, list[str]] = {}
+    for key in sorted(each["key"] for each in json.loads(listing)["settings"]):
+        sections.setdefault(key.split(".")[0], []).append(key)
+    return sections
 
 
 def reference(program: str) -> str:
     with tempfile.TemporaryDirectory() as empty:
-        overview, routes, settings = (
+        command_listing, setting_listing = (
             subprocess.run([program, "--data", empty, *words], capture_output=True, text=True, check=True).stdout
-            for words in (["commands"], ["routes", "--json"], ["settings", "--json"])
+            for words in (["commands"], ["settings", "--json"])
         )
-    listed = re.findall(r"^  (\S+(?: \S+)?)  +(\S.*)$", overview, re.MULTILINE)
-    return "\n".join([
-        "# Reference\n",
-        "`tools/make_reference.py` makes this page from the program's own tables.\n",
-        "## Commands\n",
-        "`assay COMMAND --help` gives each one's arguments and options. The exit status is 0 for done, 1 when a check\n"
-        "said no, 2 for bad usage or input, and 3 when it could not finish or decide.\n",
-        table(["Command", "Does"], ([f"`{name}`", text] for name, text in listed if not name.startswith("-"))),
-        table(["Option, for any command", "Does"], ([f"`{name}`", text] for name, text in listed if name[0] == "-")),
-        "`ASSAY_DATA` and `ASSAY_OFFLINE=1` stand for `--data` and `--offline`. `ASSAY_DATABASE_URL` selects\n"
-        "PostgreSQL, and `GITHUB_TOKEN` is used when set.\n",
-        "## Routes\n",
-        "Errors are RFC 9457 problem documents. Lists take `limit` and `cursor`, and give `next_cursor`. Times are\n"
-        "RFC 3339 in UTC, and an unknown value is `null`. Routes marked † count against `server.rate_limit`.\n",
-        table(["Route", "What"], (
-            [f"`{each['method']} {each['path']}`" + " †" * each["rate_limited"], each["summary"]]
-            for each in json.loads(routes)["routes"]
-        )),
-        "## Settings\n",
-        "Put `key = value` lines in `assay.ini` in the data folder, or give `--set key=value`.\n",
-        table(["Setting", "Default", "Meaning"], (
-            [f"`{each['key']}`", f"`{each['default']}`" if each["default"] else "", each["summary"]]
-            for each in json.loads(settings)["settings"]
-        )),
-    ])
+    return PAGE.format(commands=index(commands(command_listing)), settings=index(settings(setting_listing)))
 
 
 if __name__ == "__main__":

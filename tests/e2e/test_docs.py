@@ -29,7 +29,7 @@ def test_the_publishers_path_runs(assay, tmp_path_factory):
     laptop = allow_local_proofs(Assay(tmp_path_factory.mktemp("laptop")))
     routes = {**site_routes(), CHALLENGE: lambda _: (laptop.folder / CHALLENGE[1:]).read_text()}
     with allow_local_proofs(assay).serve("--no-jobs") as registry, HttpServer(routes) as site:
-        output = follow("start-publisher.md", laptop, SITE=site.url, REGISTRY=registry.url, WEBROOT=str(laptop.folder))
+        output = follow("publishing.md", laptop, SITE=site.url, REGISTRY=registry.url, WEBROOT=str(laptop.folder))
     assert f"{registry.url}/agents/quill" in output and "fail" not in output
     assert [entry["id"] for entry in assay.json("list", "--all")["entries"]] == ["quill"]
     assert assay.json("list")["entries"] == []
