@@ -11,7 +11,7 @@ resource_files = [
   'locales/zh-Hant/methodology.json', 'locales/zh-Hant/publishers.json', 'locales/zh-Hant/register.json',
   'locales/zh-Hant/retention.json', 'locales/zh-Hant/reviews.json', 'locales/zh-Hant/skills.json',
   'locales/zh-Hant/listings.json',
-  'locales/zh-Hant/releases.json',
+  'locales/zh-Hant/messages.json', 'locales/zh-Hant/releases.json',
   'mcp/tools.json',
   'migrations/0001-record.sql', 'migrations/0002-search.postgres.sql', 'migrations/0002-search.sqlite.sql',
   'migrations/0003-only-grows.postgres.sql', 'migrations/0003-only-grows.sqlite.sql',

@@ -15,7 +15,8 @@ LOCALES = ROOT / "resources/locales"
 ASSEMBLED = "assembled.json"  # dates, ages and other text that only exists once the program runs
 LISTINGS = "listings.json"  # what entries say: the usual categories, and the starter roster's descriptions
 C_PIECE = r'"(?:[^"\\\n]|\\.)*"|G_GINT64_FORMAT'
-CONVERSION = re.compile(r"%%|(%[+.*\dlz]*[sdiufg])")
+CODE = re.compile(r"\[(\w+)\] ")  # of a message; see src/base/message.h
+CONVERSION =  re.compile(r"%%|(%[+.*\dlz]*[sdiufgp])")
 
 
 def c_text(pieces: str) -> str:
@@ -49,13 +50,12 @@ def missing(tag: str) -> dict[str, Path]:
 
 
 def unused(tag: str) -> list[str]:
-    """What C puts together from pieces is not marked, so it is enough that the pieces are in the code."""
+    """A fixed phrase need not be marked, so it is enough that it is in the code."""
     code = " ".join(c_text(file.read_text()) for file in (ROOT / "src").rglob("*.c"))
     texts = marked()
     return [
         english for file, messages in catalogues(tag).items() if file.name not in (ASSEMBLED, LISTINGS)
-        for english in messages
-        if english not in texts and not all(words.strip() in code for words in CONVERSION.split(english)[::2])
+        for english in messages if english not in texts and (CODE.match(english) or english.strip() not in code)
     ]
 
 

@@ -38,6 +38,11 @@ responses:
   Problem503: {about: The registry could not answer, application/problem+json: $Problem}
 
 schemas:
+  Parts:
+    (about): The code and values of the sentence beside it. Rows that 0.1.0 stored have none
+    code: string
+    values: any[] -- Texts, numbers and the Parts of inner sentences, in the sentence's order
+    text?: string -- Its English, where it stands alone
   Problem:
     type: about:blank
     title: string

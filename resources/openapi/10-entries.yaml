@@ -101,6 +101,7 @@ schemas:
     code: $ReasonCode
     verdict: $Verdict
     message: string
+    message_parts?: $Parts
     about?: string -- The rule or advisory that it concerns
     required?: boolean -- Whether it fails a requirement of the policy
     undecided?: boolean
@@ -183,6 +184,7 @@ schemas:
   Warning:
     id: string -- The number of an eligibility rule, or lookalike
     title: string
+    title_parts?: $Parts
     remedy: string
     observed_at: $Time|null
     source?: string|null
@@ -197,6 +199,7 @@ schemas:
     outcome: ok|absent|not_applicable|unavailable|error|null -- Of the latest attempt; null when none was made
     imported?: boolean
     reason?: string
+    reason_parts?: $Parts
   CountSignal: {value: $Count|null, (with): $Observation}
   FlagSignal: {value: boolean|null, (with): $Observation}
   Grade: A|B|C|D -- How many kinds of evidence there are, not how good they are
@@ -276,10 +279,12 @@ schemas:
     type: claim|observation|decision
     topic: string
     summary: string
+    summary_parts?: $Parts
     events: $Change[]
   Change:
     kind: $EventKind
     summary: string
+    summary_parts?: $Parts
     from?: string|number|null
     to?: string|number|null
     warning?: string

@@ -28,11 +28,12 @@ schemas:
   Verification:
     status: $VerificationStatus
     summary: string
+    summary_parts?: $Parts
     passed_at: $Time|null
     expires_at: $Time|null
     last_run: $LastRun|null
-  Check: {id: $CheckId, result: $CheckResult, reason: string}
-  RunHead: {outcome: $RunOutcome, reason: string, finished_at: $Time, version: string}
+  Check: {id: $CheckId, result: $CheckResult, reason: string, 'reason_parts?': $Parts}
+  RunHead: {outcome: $RunOutcome, reason: string, 'reason_parts?': $Parts, finished_at: $Time, version: string}
   LastRun: {(with): $RunHead, checks: '$Check[]'}
   Run:
     (with): $RunHead

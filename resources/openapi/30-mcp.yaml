@@ -72,6 +72,7 @@ schemas:
     tier: $RegisterTier
     tier_reason: string
     cause: string|null -- Why no whole tool list was read
+    cause_parts?: $Parts
     digest: $Digest|null -- Of the tool list
     tool_count: $Count|null
     prompt_count: $Count|null
@@ -98,7 +99,7 @@ schemas:
     oauth?: $OAuth|null
     plain_http?: boolean
   OAuth: {metadata_url: string, authorization_servers: 'string[]|null', scopes: 'string[]|null'}
-  CapabilityEvidence: {capability: $Capability, evidence: string, tool: string}
+  CapabilityEvidence: {capability: $Capability, evidence: string, 'evidence_parts?': $Parts, tool: string}
   ToolChange: {tool: string|null, change: added|removed|changed, path: string|null, before: any, after: any}
   RegistryListing: {name: string, latest: string|null, status: string|null, versions_url: string}
   ServerList:

@@ -77,6 +77,7 @@ operations:
       sha256: $Digest
       fault?: string -- With one, no policy is in force and look-ups fail
       doubts?: string[] -- Why a waiver does nothing
+      doubts_parts?: $Parts[]
   GET /v1/admin/log:
     name: getActionLog
     query: {operator: string, (with): paging}
@@ -138,7 +139,7 @@ schemas:
     admitted: string
     added_at: $Time
     warnings: $Warning[]
-    failed_checks: [{title: string, reason: string|null}]
+    failed_checks: [{title: string, reason: string|null, 'reason_parts?': $Parts}]
     trust_score: $Score|null
     stars: integer|null
     license: string|null

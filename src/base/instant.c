@@ -1,5 +1,7 @@
 #include "base/instant.h"
 
+#include "base/message.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
@@ -106,11 +108,12 @@ ShortText instant_rfc3339(Instant instant)
     return out;
 }
 
+static const char *const months[] = {"January",   "February", "March",    "April",
+                                     "May",       "June",     "July",     "August",
+                                     "September", "October",  "November", "December"};
+
 ShortText instant_date(Instant instant)
 {
-    static const char *const months[] = {"January",   "February", "March",    "April",
-                                         "May",       "June",     "July",     "August",
-                                         "September", "October",  "November", "December"};
     ShortText out = {"unknown"};
     struct tm parts;
     if (split(instant, &parts))
@@ -119,23 +122,36 @@ ShortText instant_date(Instant instant)
     return out;
 }
 
-static ShortText counted(gint64 count, const char *unit)
+json_t *message_date(Instant instant)
 {
-    ShortText out;
-    g_snprintf(out.text, sizeof out.text, "%" G_GINT64_FORMAT " %s%s", count, unit,
-               count == 1 ? "" : "s");
-    return out;
+    struct tm parts;
+    return split(instant, &parts) ? message_new(N_("[date] %d %s %d"), parts.tm_mday,
+                                                months[parts.tm_mon], parts.tm_year + 1900)
+                                  : json_string(N_("unknown"));
+}
+
+static json_t *counted(gint64 count, const char *one, const char *several)
+{
+    return message_new(N_("[duration] %ld %s"), (long)count, count == 1 ? one : several);
+}
+
+json_t *message_duration(gint64 seconds)
+{
+    if (seconds < MINUTE_SECONDS)
+        return json_string(N_("under a minute"));
+    if (seconds < HOUR_SECONDS)
+        return counted(seconds / MINUTE_SECONDS, N_("minute"), N_("minutes"));
+    if (seconds < 2 * DAY_SECONDS)
+        return counted(seconds / HOUR_SECONDS, N_("hour"), N_("hours"));
+    return counted(seconds / DAY_SECONDS, N_("day"), N_("days"));
 }
 
 ShortText duration_in_words(gint64 seconds)
 {
-    if (seconds < MINUTE_SECONDS)
-        return (ShortText){"under a minute"};
-    if (seconds < HOUR_SECONDS)
-        return counted(seconds / MINUTE_SECONDS, "minute");
-    if (seconds < 2 * DAY_SECONDS)
-        return counted(seconds / HOUR_SECONDS, "hour");
-    return counted(seconds / DAY_SECONDS, "day");
+    g_autoptr(json_t) duration = message_duration(seconds);
+    ShortText out;
+    g_strlcpy(out.text, message_text(duration), sizeof out.text);
+    return out;
 }
 
 gint64 whole_days_between(Instant earlier, Instant later)

@@ -54,9 +54,10 @@ static void print_readiness(const json_t *readiness)
 {
     gint64 eligible = member_integer(readiness, "eligible", 0),
            required = member_integer(readiness, "required", 0);
-    print_line("The gate %s: %s of %s public skills are eligible, and ranking.min_entries is %s.",
-               member_is_true(readiness, "passed") ? "passes" : "fails", text_count(eligible).text,
-               text_count(member_integer(readiness, "skills", 0)).text, text_count(required).text);
+    print_line(
+        "The ranking is %s: %s of %s public skills are eligible, and ranking.min_entries is %s.",
+        member_is_true(readiness, "passed") ? "ready" : "not ready", text_count(eligible).text,
+        text_count(member_integer(readiness, "skills", 0)).text, text_count(required).text);
     if (member_is_true(readiness, "passed"))
         print_line("`assay publish` makes this ranking Live.");
     else
@@ -95,7 +96,7 @@ static ExitStatus run(Invocation *call, GError **error)
 
 static const Option options[] = {
     {"all", NULL, "List every public skill, not only the hottest " G_STRINGIFY(ROWS_SHOWN)},
-    {"check", NULL, "Exit 1 when the gate would fail"},
+    {"check", NULL, "Exit 1 when too few skills are eligible"},
     {0},
 };
 
@@ -103,7 +104,7 @@ const Command rank_command = {
     .name = "rank",
     .group = GROUP_READ,
     .data = DATA_READ,
-    .summary = "Show the heat ranking of skills as it would be now, and what its gate lacks",
+    .summary = "Show the heat ranking of skills as it would be now, and what it lacks to go Live",
     .details = "Nothing is published. `assay explain ID` shows where a skill's points come from.",
     .options = options,
     .run = run,

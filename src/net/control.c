@@ -27,13 +27,12 @@ static gboolean is_in_doubt(const NetTransfer *transfer)
 static void give_verdict(NetTransfer *transfer)
 {
     NetResponse *response = transfer->response;
-    if (!transfer->client->control.is_up) {
-        g_autofree char *symptom = response->message;
-        response->failure = NET_LOCAL_FAULT;
-        response->message = g_strdup_printf(
-            "%s, but no control URL answered either, so Assay's own network seems to be down",
-            symptom);
-    }
+    if (!transfer->client->control.is_up)
+        net_response_set_failure(
+            response, NET_LOCAL_FAULT,
+            message_new(N_("[own_network_down] %p, but no control URL answered either, so Assay's "
+                           "own network seems to be down"),
+                        json_incref(response->reason)));
     transfer_finish(transfer);
 }
 

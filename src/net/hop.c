@@ -14,13 +14,16 @@ static void note_refusal(NetTransfer *transfer, GuardVerdict verdict)
 {
     const Target *peer = transfer_peer(transfer);
     if (verdict == GUARD_OFFLINE)
-        transfer_note(transfer, NET_OFFLINE, "Assay is offline, so it did not connect to %s",
+        transfer_note(transfer, NET_OFFLINE,
+                      N_("[offline_connection] Assay is offline, so it did not connect to %s"),
                       peer->host);
     else
         transfer_note(transfer, transfer->hop.proxy ? NET_LOCAL_FAULT : NET_GUARDED,
-                      "%s%s %s a private or reserved address that is not in net.allow",
-                      transfer->hop.proxy ? "the proxy " : "", peer->host,
-                      peer->is_literal ? "is" : "has");
+                      peer->is_literal ? N_("[private_address] %s%s is a private or reserved "
+                                            "address that is not in net.allow")
+                                       : N_("[private_host] %s%s has a private or reserved address "
+                                            "that is not in net.allow"),
+                      transfer->hop.proxy ? N_("the proxy ") : "", peer->host);
 }
 
 /* The addresses were judged already. This is the check that no difference between our reading of
@@ -260,15 +263,18 @@ static void on_resolved(NetFailure failure, const GArray *addresses, gpointer da
         return;
     }
     if (failure == NET_OFFLINE)
-        transfer_note(transfer, failure, "Assay is offline, so it did not look up %s", host);
+        transfer_note(transfer, failure,
+                      N_("[offline_lookup] Assay is offline, so it did not look up %s"), host);
     else if (failure == NET_LOCAL_FAULT)
-        transfer_note(transfer, failure, "there is no DNS server to ask for %s", host);
+        transfer_note(transfer, failure, N_("[no_dns_server] there is no DNS server to ask for %s"),
+                      host);
     else if (transfer->hop.proxy)
-        transfer_note(transfer, NET_LOCAL_FAULT, "the proxy %s was not found in DNS", host);
+        transfer_note(transfer, NET_LOCAL_FAULT,
+                      N_("[no_proxy_address] the proxy %s was not found in DNS"), host);
     else if (failure == NET_NO_SUCH_HOST)
-        transfer_note(transfer, failure, "%s has no address in DNS", host);
+        transfer_note(transfer, failure, N_("[no_address] %s has no address in DNS"), host);
     else
-        transfer_note(transfer, failure, "DNS gave no answer for %s", host);
+        transfer_note(transfer, failure, N_("[no_dns_answer] DNS gave no answer for %s"), host);
     transfer->hop.on_ended(transfer);
 }
 

@@ -1,6 +1,7 @@
 /* What the files behind client.h share. Each calls only those that are declared before it here. */
 #pragma once
 
+#include "base/message.h"
 #include "net/client.h"
 #include "net/guard.h"
 #include "net/pacer.h"
@@ -132,7 +133,7 @@ static inline NetHop *transfer_trail_end(const NetTransfer *transfer)
     return &g_array_index(hops, NetHop, hops->len - 1);
 }
 
-/* transfer_state.c. The first failure noted stands. */
+/* transfer_state.c. The first failure noted stands. The format is that of message_new(). */
 void transfer_note(NetTransfer *transfer, NetFailure failure, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 void transfer_set_deadline(NetTransfer *transfer, gint64 microseconds);

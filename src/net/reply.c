@@ -49,7 +49,8 @@ size_t reply_take_header(char *line, size_t size G_GNUC_UNUSED, size_t length, v
     NetTransfer *transfer = data;
     transfer->hop.header_bytes += length;
     if (transfer->hop.header_bytes > MAX_HEADER_BYTES) {
-        transfer_note(transfer, NET_TOO_LARGE, "the reply's headers are larger than %zu KiB",
+        transfer_note(transfer, NET_TOO_LARGE,
+                      N_("[headers_too_large] the reply's headers are larger than %zu KiB"),
                       MAX_HEADER_BYTES >> 10);
         return 0;
     }
@@ -88,12 +89,14 @@ size_t reply_take_body(char *bytes, size_t size G_GNUC_UNUSED, size_t length, vo
     } else if (reserve_memory(transfer, taken)) {
         g_string_append_len(transfer->response->body, bytes, (gssize)taken);
     } else {
-        transfer_note(transfer, NET_LOCAL_FAULT, "too many large replies were in flight at once");
+        transfer_note(transfer, NET_LOCAL_FAULT,
+                      N_("[too_many_large_replies] too many large replies were in flight at once"));
         return 0;
     }
     if (taken < length) {
         g_autofree char *cap = g_format_size_full(hop->body_bytes, G_FORMAT_SIZE_IEC_UNITS);
-        transfer_note(transfer, NET_TOO_LARGE, "the reply is larger than %s", cap);
+        transfer_note(transfer, NET_TOO_LARGE, N_("[reply_too_large] the reply is larger than %s"),
+                      cap);
     }
     return taken;
 }
@@ -114,8 +117,8 @@ static void note_no_connection(NetTransfer *transfer)
     int number = reported ? (int)reported : hop->socket_errno;
     g_autofree char *cause = g_ascii_strdown(number ? g_strerror(number) : "no connection", -1);
     transfer_note(transfer, hop->proxy || is_local_errno(number) ? NET_LOCAL_FAULT : NET_CONNECT,
-                  "could not connect to %s%s on port %d: %s", hop->proxy ? "the proxy " : "",
-                  peer->host, peer->port, cause);
+                  N_("[no_connection] could not connect to %s%s on port %d: %s"),
+                  hop->proxy ? N_("the proxy ") : "", peer->host, peer->port, cause);
 }
 
 static void note_bad_certificate(NetTransfer *transfer, const char *host)
@@ -124,8 +127,9 @@ static void note_bad_certificate(NetTransfer *transfer, const char *host)
     curl_easy_getinfo(transfer->hop.easy, CURLINFO_SSL_VERIFYRESULT, &verdict);
     /* libcurl compares the name itself, before it has asked OpenSSL for a verdict. */
     gboolean is_misnamed = verdict == X509_V_OK || verdict == X509_V_ERR_UNSPECIFIED;
-    transfer_note(transfer, NET_TLS, "the certificate of %s is not valid: %s", host,
-                  is_misnamed ? "it is for another name" : X509_verify_cert_error_string(verdict));
+    transfer_note(
+        transfer, NET_TLS, N_("[bad_certificate] the certificate of %s is not valid: %s"), host,
+        is_misnamed ? N_("it is for another name") : X509_verify_cert_error_string(verdict));
 }
 
 void reply_note_result(NetTransfer *transfer, CURLcode result)
@@ -137,29 +141,39 @@ void reply_note_result(NetTransfer *transfer, CURLcode result)
     long tunnel_status = 0;
     curl_easy_getinfo(transfer->hop.easy, CURLINFO_HTTP_CONNECTCODE, &tunnel_status);
     if (tunnel_status >= 300)
-        transfer_note(transfer, NET_CONNECT, "the proxy answered %ld when asked for %s",
-                      tunnel_status, host);
+        transfer_note(transfer, NET_CONNECT,
+                      N_("[proxy_refused] the proxy answered %ld when asked for %s"), tunnel_status,
+                      host);
     else if (result == CURLE_COULDNT_CONNECT)
         note_no_connection(transfer);
     else if (result == CURLE_PEER_FAILED_VERIFICATION)
         note_bad_certificate(transfer, host);
     else if (result == CURLE_SSL_CONNECT_ERROR)
-        transfer_note(transfer, NET_TLS, "the TLS handshake with %s failed", host);
+        transfer_note(transfer, NET_TLS, N_("[handshake_failed] the TLS handshake with %s failed"),
+                      host);
     else if (result == CURLE_OPERATION_TIMEDOUT)
-        transfer_note(transfer, NET_TIMEOUT, "the connection to %s timed out", host);
+        transfer_note(transfer, NET_TIMEOUT,
+                      N_("[connection_timed_out] the connection to %s timed out"), host);
     else if (result == CURLE_BAD_CONTENT_ENCODING)
-        transfer_note(transfer, NET_CUT_OFF, "the reply from %s could not be decompressed", host);
+        transfer_note(transfer, NET_CUT_OFF,
+                      N_("[bad_compression] the reply from %s could not be decompressed"), host);
     else if (result == CURLE_UNSUPPORTED_PROTOCOL || result == CURLE_WEIRD_SERVER_REPLY)
-        transfer_note(transfer, NET_CUT_OFF, "the reply from %s is not HTTP", host);
+        transfer_note(transfer, NET_CUT_OFF, N_("[not_http] the reply from %s is not HTTP"), host);
     else if ((int)result == RESULT_TOO_LARGE)
         transfer_note(transfer, NET_TOO_LARGE,
-                      "the reply's headers are larger than libcurl allows");
+                      N_("[headers_refused] the reply's headers are larger than libcurl allows"));
     else if (result == CURLE_OUT_OF_MEMORY) /* also how libcurl refuses an endless header line */
-        transfer_note(transfer, NET_TOO_LARGE, "a header from %s is too large", host);
+        transfer_note(transfer, NET_TOO_LARGE,
+                      N_("[header_too_large] a header from %s is too large"), host);
     else if (result == CURLE_COULDNT_RESOLVE_HOST || result == CURLE_COULDNT_RESOLVE_PROXY ||
              result == CURLE_FAILED_INIT || result == CURLE_SSL_CACERT_BADFILE)
-        transfer_note(transfer, NET_LOCAL_FAULT, "libcurl failed: %s", curl_easy_strerror(result));
+        transfer_note(transfer, NET_LOCAL_FAULT, N_("[libcurl_failed] libcurl failed: %s"),
+                      curl_easy_strerror(result));
     else
-        transfer_note(transfer, NET_CUT_OFF, "%s closed the connection %s", host,
-                      head == HEAD_AWAITED ? "without a reply" : "before the end of its reply");
+        transfer_note(
+            transfer, NET_CUT_OFF,
+            head == HEAD_AWAITED
+                ? N_("[closed_at_once] %s closed the connection without a reply")
+                : N_("[closed_early] %s closed the connection before the end of its reply"),
+            host);
 }

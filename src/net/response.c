@@ -1,5 +1,6 @@
 #include "net/response.h"
 
+#include "base/message.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -30,7 +31,7 @@ NetResponse *net_response_ref(NetResponse *response)
 static void response_clear(gpointer data)
 {
     NetResponse *response = data;
-    g_free(response->message);
+    json_decref(response->reason);
     g_ptr_array_unref(response->headers);
     g_string_free(response->body, TRUE);
     g_array_unref(response->hops);
@@ -39,6 +40,14 @@ static void response_clear(gpointer data)
 void net_response_unref(NetResponse *response)
 {
     g_atomic_rc_box_release_full(response, response_clear);
+}
+
+void net_response_set_failure(NetResponse *response, NetFailure failure, json_t *reason)
+{
+    json_decref(response->reason);
+    response->failure = failure;
+    response->reason = reason;
+    response->message = message_text(reason);
 }
 
 gboolean net_response_is_success(const NetResponse *response)

@@ -33,18 +33,22 @@ typedef struct {
 
 typedef struct {
     NetFailure failure;
-    char *message;      /* the failure in words, with no secret and no fetched text; else NULL */
-    int status;         /* of the last hop; set even if its body then failed; 0 without a reply */
-    const char *url;    /* of the last hop */
-    GPtrArray *headers; /* of the last hop, each "name: value" with the name in lower case */
-    GString *body;      /* decompressed; after a failure, as much as had come */
-    GArray *hops;       /* of NetHop; at least one */
+    json_t *reason; /* the failure as a message, with no secret and no fetched text; else NULL */
+    const char *message; /* its English */
+    int status;          /* of the last hop; set even if its body then failed; 0 without a reply */
+    const char *url;     /* of the last hop */
+    GPtrArray *headers;  /* of the last hop, each "name: value" with the name in lower case */
+    GString *body;       /* decompressed; after a failure, as much as had come */
+    GArray *hops;        /* of NetHop; at least one */
 } NetResponse;
 
 NetResponse *net_response_new(void);
 NetResponse *net_response_ref(NetResponse *response);
 void net_response_unref(NetResponse *response);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(NetResponse, net_response_unref)
+
+/* Takes the message; NULL goes with NET_OK. */
+void net_response_set_failure(NetResponse *response, NetFailure failure, json_t *reason);
 
 /* No failure, and a status from 200 to 299. */
 gboolean net_response_is_success(const NetResponse *response);

@@ -69,8 +69,7 @@ static gboolean send_chunks(NetTransfer *transfer)
         return FALSE;
     }
     if (!wants_more) {
-        response->failure = NET_OK;
-        g_clear_pointer(&response->message, g_free);
+        net_response_set_failure(response, NET_OK, NULL);
         transfer_finish(transfer);
     }
     return wants_more;
@@ -102,14 +101,17 @@ static Target *redirect_target(NetTransfer *transfer)
         target_parse(net_response_header(transfer->response, "location"), from, &error);
     gboolean is_proof = transfer->request.policy == NET_PROOF;
     if (!to)
-        transfer_note(transfer, NET_BAD_REDIRECT, "a redirect cannot be followed: %s",
-                      error->message);
+        transfer_note(transfer, NET_BAD_REDIRECT,
+                      N_("[bad_redirect] a redirect cannot be followed: %s"), error->message);
     else if (is_proof && !stays_with_owner(from, to))
-        transfer_note(transfer, NET_BAD_REDIRECT, "a redirect leads away from %s", from->host);
+        transfer_note(transfer, NET_BAD_REDIRECT,
+                      N_("[redirect_away] a redirect leads away from %s"), from->host);
     else if (transfer->request.policy != NET_PROBE && from->is_tls && !to->is_tls)
-        transfer_note(transfer, NET_BAD_REDIRECT, "a redirect leads from https to http");
+        transfer_note(transfer, NET_BAD_REDIRECT,
+                      N_("[redirect_to_http] a redirect leads from https to http"));
     else if (transfer->response->hops->len > NET_MAX_REDIRECTS)
-        transfer_note(transfer, NET_TOO_MANY_REDIRECTS, "there were more than %d redirects",
+        transfer_note(transfer, NET_TOO_MANY_REDIRECTS,
+                      N_("[too_many_redirects] there were more than %d redirects"),
                       NET_MAX_REDIRECTS);
     else
         return g_steal_pointer(&to);
@@ -156,11 +158,14 @@ static void on_deadline(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUS
     }
     const char *host = transfer_target(transfer)->host;
     if (transfer->hop.lookup.queue)
-        transfer_note(transfer, NET_DNS_FAILED, "DNS gave no answer for %s within %g s", host,
-                      seconds);
+        transfer_note(transfer, NET_DNS_FAILED,
+                      N_("[dns_too_slow] DNS gave no answer for %s within %g s"), host, seconds);
     else
-        transfer_note(transfer, NET_TIMEOUT, "%s did not %s within %g s", host,
-                      transfer->response->status ? "finish its reply" : "answer", seconds);
+        transfer_note(transfer, NET_TIMEOUT,
+                      transfer->response->status
+                          ? N_("[reply_too_slow] %s did not finish its reply within %g s")
+                          : N_("[no_answer] %s did not answer within %g s"),
+                      host, seconds);
     on_hop_ended(transfer);
 }
 

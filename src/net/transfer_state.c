@@ -8,8 +8,7 @@ void transfer_note(NetTransfer *transfer, NetFailure failure, const char *format
         return;
     va_list arguments;
     va_start(arguments, format);
-    transfer->response->failure = failure;
-    transfer->response->message = g_strdup_vprintf(format, arguments);
+    net_response_set_failure(transfer->response, failure, message_from_list(format, arguments));
     va_end(arguments);
 }
 

@@ -54,7 +54,7 @@ Entry *entry_copy(const Entry *entry)
     for (Signal *signal = copy->signals; signal < copy->signals + SIGNAL_COUNT; signal++) {
         signal->value = own_value(signal->value);
         signal->source = g_strdup(signal->source);
-        signal->reason = g_strdup(signal->reason);
+        signal->reason = own_value(signal->reason);
     }
     return copy;
 }

@@ -1,6 +1,7 @@
 #include "record/entry_text.h"
 
 #include "base/json_write.h"
+#include "base/message.h"
 
 #include <string.h>
 
@@ -32,7 +33,7 @@ static void append_signal(GString *out, const Signal *signal)
     g_string_append(out, signal->imported ? ",1" : ",0");
     if (signal->reason) {
         g_string_append_c(out, ',');
-        json_append_text(out, signal->reason);
+        json_append(out, signal->reason, JSON_STYLE_COMPACT);
     }
     g_string_append_c(out, ']');
 }
@@ -61,6 +62,7 @@ static void read_signal(Signal *signal, const json_t *places)
 {
     json_t *value = json_array_get(places, VALUE);
     const json_t *observed_at = json_array_get(places, OBSERVED_AT);
+    json_t *reason = json_array_get(places, REASON);
     json_int_t outcome = json_integer_value(json_array_get(places, OUTCOME));
     *signal = (Signal){
         .value = json_is_null(value) ? NULL : json_incref(value),
@@ -69,7 +71,7 @@ static void read_signal(Signal *signal, const json_t *places)
         .source = g_strdup(json_string_value(json_array_get(places, SOURCE))),
         .imported = json_integer_value(json_array_get(places, IMPORTED)) != 0,
         .outcome = (Outcome)CLAMP(outcome, OUTCOME_NONE, OUTCOME_ERROR),
-        .reason = g_strdup(json_string_value(json_array_get(places, REASON))),
+        .reason = message_text(reason) ? json_incref(reason) : NULL,
     };
 }
 

@@ -1,5 +1,6 @@
 #include "record/signal.h"
 
+#include "base/message.h"
 #include "base/text.h"
 
 #define DETAIL(name, label, of)                                                                    \
@@ -71,7 +72,7 @@ void signal_clear(Signal *signal)
 {
     json_decref(signal->value);
     g_free(signal->source);
-    g_free(signal->reason);
+    json_decref(signal->reason);
     *signal = (Signal){.observed_at = INSTANT_UNKNOWN};
 }
 
@@ -85,7 +86,7 @@ json_t *signal_to_json(const Signal *signal)
     if (signal->imported)
         member_set(json, "imported", json_true());
     if (signal->reason)
-        member_set_text(json, "reason", signal->reason);
+        member_set_message(json, "reason", json_incref(signal->reason));
     return json;
 }
 
@@ -97,5 +98,5 @@ void signal_from_json(Signal *signal, const json_t *json)
     signal->source = g_strdup(member_text(json, "source"));
     signal->imported = member_is_true(json, "imported");
     signal->outcome = outcome_parse(member_text(json, "outcome"));
-    signal->reason = g_strdup(member_text(json, "reason"));
+    signal->reason = member_message(json, "reason");
 }

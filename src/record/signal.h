@@ -87,7 +87,7 @@ typedef struct {
     char *source;
     gboolean imported; /* gathered elsewhere */
     Outcome outcome;   /* of the latest attempt */
-    char *reason;      /* why that attempt gave no value */
+    json_t *reason;    /* a message on why that attempt gave no value */
 } Signal;
 
 void signal_clear(Signal *signal);

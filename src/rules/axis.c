@@ -26,15 +26,11 @@ const char *const event_kinds[] = {
     NULL,
 };
 
-json_t *events_add(json_t *events, const char *kind, const char *summary_format, ...)
+json_t *events_add(json_t *events, const char *kind, json_t *summary)
 {
     g_warn_if_fail(g_strv_contains(event_kinds, kind));
-    va_list arguments;
-    va_start(arguments, summary_format);
-    g_autofree char *summary = g_strdup_vprintf(summary_format, arguments);
-    va_end(arguments);
-
-    json_t *event = json_pack("{s:s, s:o}", "kind", kind, "summary", json_text(summary));
+    json_t *event = json_pack("{s:s}", "kind", kind);
+    member_set_message(event, "summary", summary);
     json_array_append_new(events, event);
     return event;
 }

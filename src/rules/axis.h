@@ -2,6 +2,7 @@
  * It folds rows into a state, and describes that state for a time. Both steps are pure. */
 #pragma once
 
+#include "base/message.h"
 #include "record/entry.h"
 #include "record/row.h"
 #include "settings/settings.h"
@@ -27,9 +28,9 @@ typedef struct Axis {
      */
     json_t *(*describe)(const json_t *state, const Entry *entry, const RuleContext *context);
 
-    /* Optional. One public line for a row of its own topics, else NULL. A row that nothing
-     * summarises is left out of the public history. The caller frees. */
-    char *(*summarise)(const Row *row);
+    /* Optional. One public message for a row of its own topics, else NULL. A row that nothing
+     * summarises is left out of the public history. The caller unrefs. */
+    json_t *(*summarise)(const Row *row);
 
     /* Optional. Appends to two arrays of strings: `keys` such as "digest:HEX", by which
      * entry_store_find() finds the entry, and `texts` that search should cover. */
@@ -48,6 +49,6 @@ extern const char *const event_kinds[];
 /* Fails for a kind that someone typed and that is none of those. NULL passes. */
 MUST_CHECK gboolean event_kind_check(const char *kind, GError **error);
 
-/* Appends {kind, summary} and returns it, borrowed, for more members. Events are public. */
-json_t *events_add(json_t *events, const char *kind, const char *summary_format, ...)
-    G_GNUC_PRINTF(3, 4);
+/* Appends {kind, summary}, taking that message, and returns it, borrowed, for more members. Events
+ * are public. */
+json_t *events_add(json_t *events, const char *kind, json_t *summary);

@@ -165,8 +165,10 @@ void entry_apply(Entry *entry, const Row *row, json_t *events)
     standing_report_changes(&before, entry, events);
     /* The rows before it have already been taken without the one that it withdrew. */
     if (row_is_about(row, TOPIC_RETRACTION))
-        events_add(events, "corrected", "A row of its record was withdrawn, and its state is %s",
-                   state_name(lifecycle_state(entry)));
+        events_add(events, "corrected",
+                   message_new(
+                       N_("[row_withdrawn] A row of its record was withdrawn, and its state is %s"),
+                       state_name(lifecycle_state(entry))));
     offer_to_axes(axes, entry, row, events);
 }
 

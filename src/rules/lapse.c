@@ -1,27 +1,27 @@
 #include "rules/lapse.h"
 
 #include "base/text.h"
-#include "base/translatable.h"
 #include "rules/battery/verification.h"
 #include "rules/reviews/review_axis.h"
 
-static char *summarise(const Row *row)
+static json_t *summarise(const Row *row)
 {
     if (!row_is_about(row, TOPIC_LAPSE))
         return NULL;
     gboolean is_review = text_equal(member_text(row->body, "what"), "review");
-    return g_strdup_printf(is_review ? N_("Its review became stale on %s")
-                                     : N_("Its pass of the automated checks ran out on %s"),
-                           instant_date(member_instant(row->body, "at")).text);
+    return message_new(is_review
+                           ? N_("[review_lapsed] Its review became stale on %p")
+                           : N_("[pass_lapsed] Its pass of the automated checks ran out on %p"),
+                       message_date(member_instant(row->body, "at")));
 }
 
 static void apply(json_t *state, const Row *row, G_GNUC_UNUSED const Entry *entry, json_t *events)
 {
-    g_autofree char *summary = summarise(row);
+    g_autoptr(json_t) summary = summarise(row);
     if (!summary)
         return;
     json_object_set(state, member_text(row->body, "what"), member_get(row->body, "at"));
-    json_object_set(events_add(events, "lapsed", "%s", summary), "what",
+    json_object_set(events_add(events, "lapsed", g_steal_pointer(&summary)), "what",
                     member_get(row->body, "what"));
 }
 

@@ -53,13 +53,13 @@ static json_t *describe(G_GNUC_UNUSED const json_t *state, const Entry *entry,
     return described;
 }
 
-static char *summarise(const Row *row)
+static json_t *summarise(const Row *row)
 {
     if (!row_is_about(row, TOPIC_SERVER_VERSION))
         return NULL;
-    return g_strdup_printf("Version %s is %s",
-                           member_text(member_get(row->body, "server"), "version"),
-                           member_text(row->body, "status"));
+    return message_new(N_("[server_version] Version %s is %s"),
+                       member_text(member_get(row->body, "server"), "version"),
+                       member_text(row->body, "status"));
 }
 
 const Axis mcp_registry_axis = {"mcp_registry", .describe = describe, .summarise = summarise};

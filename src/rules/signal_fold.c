@@ -1,5 +1,6 @@
 #include "rules/signal_fold.h"
 
+#include "base/message.h"
 #include "base/text.h"
 #include "rules/sources/packages.h"
 #include "rules/trust.h"
@@ -27,8 +28,8 @@ static void take_non_answer(Signal *signal, const Row *row, Instant observed_at,
     if (!signal->source)
         signal->source = g_strdup(row->actor);
     signal->outcome = outcome_parse(member_text(said, "outcome"));
-    g_free(signal->reason);
-    signal->reason = g_strdup(member_text(said, "reason"));
+    json_decref(signal->reason);
+    signal->reason = member_message(said, "reason");
 }
 
 /* Whether its date is that of the source's latest word, so that the same word again renews it. */
@@ -114,7 +115,7 @@ static News news_of(const Signal *known, const Row *row, const json_t *value, co
     if (!said)
         return NEWS_NONE;
     if (known->outcome != outcome_parse(member_text(said, "outcome")) ||
-        !text_equal(known->reason, member_text(said, "reason")))
+        !text_equal(message_text(known->reason), member_text(said, "reason")))
         return NEWS_CHANGED;
     if (keeps_last_value(said))
         return NEWS_NONE;

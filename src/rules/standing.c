@@ -1,7 +1,6 @@
 #include "rules/standing.h"
 
 #include "base/text.h"
-#include "base/translatable.h"
 #include "rules/axis.h"
 #include "rules/lifecycle.h"
 #include "rules/trust.h"
@@ -32,25 +31,33 @@ static void report_warnings(const Standing *before, const Standing *after, json_
         if (((before->warnings ^ after->warnings) >> i & 1) == 0)
             continue;
         json_t *event = events_add(events, raised ? "warning_raised" : "warning_cleared",
-                                   raised ? N_("Warning raised: %s") : N_("Warning cleared: %s"),
-                                   warning_rules[i].title);
+                                   message_new(raised ? N_("[warning_raised] Warning raised: %s")
+                                                      : N_("[warning_cleared] Warning cleared: %s"),
+                                               warning_rules[i].title));
         member_set_text(event, "warning", warning_rules[i].id);
     }
 }
 
 static void report_state(const Standing *before, const Standing *after, json_t *events)
 {
-    json_t *event = events_add(events, "state_changed", N_("Moved from %s to %s"),
-                               state_name(before->state), state_name(after->state));
+    json_t *event = events_add(events, "state_changed",
+                               message_new(N_("[state_changed] Moved from %s to %s"),
+                                           state_name(before->state), state_name(after->state)));
     member_set_text(event, "from", state_name(before->state));
     member_set_text(event, "to", state_name(after->state));
 }
 
+json_t *score_move_message(double from, double to)
+{
+    return message_new(N_("[score_moved] Trust %s from %s to %s"),
+                       to > from ? N_("rose") : N_("fell"), text_tenths(from).text,
+                       text_tenths(to).text);
+}
+
 static void report_score(const Standing *before, const Standing *after, json_t *events)
 {
-    json_t *event = events_add(events, "score_moved", N_("Trust %s from %s to %s"),
-                               after->trust > before->trust ? "rose" : "fell",
-                               text_tenths(before->trust).text, text_tenths(after->trust).text);
+    json_t *event =
+        events_add(events, "score_moved", score_move_message(before->trust, after->trust));
     member_set(event, "from", json_real(before->trust));
     member_set(event, "to", json_real(after->trust));
 }
@@ -59,7 +66,8 @@ void standing_report_changes(const Standing *before, const Entry *entry, json_t 
 {
     Standing after = standing_of(entry);
     if (!before->exists) {
-        events_add(events, "added", N_("Added as %s"), state_name(after.state));
+        events_add(events, "added",
+                   message_new(N_("[added] Added as %s"), state_name(after.state)));
         return;
     }
     report_warnings(before, &after, events);
@@ -69,7 +77,9 @@ void standing_report_changes(const Standing *before, const Entry *entry, json_t 
         round_to_tenths(fabs(after.trust - before->trust)) >= SCORE_MOVE_POINTS)
         report_score(before, &after, events);
     if (before->lacks_provenance && after.has_provenance)
-        events_add(events, "provenance_gained", N_("Its package gained provenance"));
+        events_add(events, "provenance_gained",
+                   message_new(N_("[provenance_gained] Its package gained provenance")));
     if (before->has_provenance && after.lacks_provenance)
-        events_add(events, "provenance_lost", N_("Its package lost provenance"));
+        events_add(events, "provenance_lost",
+                   message_new(N_("[provenance_lost] Its package lost provenance")));
 }

@@ -22,3 +22,6 @@ Standing standing_of(const Entry *entry);
 /* Appends events of the kinds added, state_changed, warning_raised, warning_cleared, score_moved,
  * provenance_gained and provenance_lost. */
 void standing_report_changes(const Standing *before, const Entry *entry, json_t *events);
+
+/* The summary of a "score_moved" event. The caller unrefs. */
+json_t *score_move_message(double from, double to);

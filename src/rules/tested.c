@@ -1,7 +1,6 @@
 #include "rules/tested.h"
 
 #include "base/text.h"
-#include "base/translatable.h"
 #include "rules/axis.h"
 
 const TestedVerdict tested_verdicts[] = {
@@ -39,12 +38,13 @@ static gboolean is_lapse(const Row *row)
     return row_is_about(row, TOPIC_TESTED) && member_is_true(row->body, "lapsed");
 }
 
-static char *summarise(const Row *row)
+static json_t *summarise(const Row *row)
 {
     if (is_lapse(row))
-        return g_strdup(N_("The operator's verdict ended, since the listing was rewritten"));
+        return message_new(N_("The operator's verdict ended, since the listing was rewritten"));
     const TestedVerdict *verdict = verdict_of(row);
-    return verdict ? g_strdup_printf(N_("Tested by %s: %s"), row->actor, verdict->label) : NULL;
+    return verdict ? message_new(N_("[tested_by] Tested by %s: %s"), row->actor, verdict->label)
+                   : NULL;
 }
 
 static void apply(json_t *state, const Row *row, G_GNUC_UNUSED const Entry *entry, json_t *events)
@@ -59,7 +59,8 @@ static void apply(json_t *state, const Row *row, G_GNUC_UNUSED const Entry *entr
     member_set_text(state, "by", row->actor);
     member_set(state, "tested_at", json_instant(row->at));
     member_set_text(state, "notes", member_text(row->body, "reason"));
-    events_add(events, "operator_tested", N_("Tested by an operator: %s"), verdict->label);
+    events_add(events, "operator_tested",
+               message_new(N_("[operator_tested] Tested by an operator: %s"), verdict->label));
 }
 
 static json_t *describe(const json_t *state, G_GNUC_UNUSED const Entry *entry,

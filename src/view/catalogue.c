@@ -1,58 +1,46 @@
 #include "view/catalogue.h"
 
-#include "base/json.h"
+#include "base/message.h"
 #include "base/resource.h"
-#include "view/message_format.h"
 
 #include <string.h>
 
 enum {
-    MAX_NESTING = 6, /* of parts within parts */
-    MAX_PIECES = 32,
+    MAX_NESTING = 8, /* of values within values */
+    MAX_PHRASES = 32,
 };
 
 typedef struct {
-    MessageFormat *format;
-    const char *translation;
-} Pattern;
-
-typedef struct {
-    json_t *messages;
-    GArray *patterns; /* the wordiest first */
+    json_t *by_english, *by_code;
 } Catalogue;
 
-static int compare_patterns(const void *a, const void *b)
+static void add_translation(Catalogue *catalogue, const char *english, json_t *translation)
 {
-    return (int)message_format_weight(((const Pattern *)b)->format) -
-           (int)message_format_weight(((const Pattern *)a)->format);
-}
-
-static json_t *read_messages(Locale locale)
-{
-    json_t *messages = json_object();
-    g_autofree char *folder = g_strconcat("locales/", locale_tag(locale), NULL);
-    g_auto(GStrv) names = resource_list(folder);
-    for (char **name = names; *name; name++) {
-        g_autofree char *path = g_strconcat(folder, "/", *name, NULL);
-        const char *text = resource_get(path, NULL);
-        g_autoptr(json_t) file = text ? json_parse(text, -1, NULL) : NULL;
-        json_object_update(messages, file);
-    }
-    return messages;
+    const char *code_end = *english == '[' ? strstr(english, "] ") : NULL;
+    g_autofree char *code =
+        code_end ? g_strndup(english + 1, (gsize)(code_end - english - 1)) : NULL;
+    if (code)
+        json_object_set(catalogue->by_code, code, translation);
+    /* Earlier versions stored such words without their code. */
+    if (!code || !strchr(english, '%'))
+        json_object_set(catalogue->by_english, code ? code_end + strlen("] ") : english,
+                        translation);
 }
 
 static Catalogue *catalogue_read(Locale locale)
 {
     Catalogue *catalogue = g_new(Catalogue, 1);
-    *catalogue = (Catalogue){read_messages(locale), g_array_new(FALSE, FALSE, sizeof(Pattern))};
-    const char *english;
-    json_t *translation;
-    json_object_foreach(catalogue->messages, english, translation) {
-        Pattern pattern = {message_format_parse(english), json_string_value(translation)};
-        if (pattern.format)
-            g_array_append_val(catalogue->patterns, pattern);
+    *catalogue = (Catalogue){json_object(), json_object()};
+    g_autofree char *folder = g_strconcat("locales/", locale_tag(locale), NULL);
+    g_auto(GStrv) names = resource_list(folder);
+    for (char **name = names; *name; name++) {
+        g_autofree char *path = g_strconcat(folder, "/", *name, NULL);
+        const char *text = resource_get(path, NULL), *english;
+        g_autoptr(json_t) file = text ? json_parse(text, -1, NULL) : NULL;
+        json_t *translation;
+        json_object_foreach(file, english, translation)
+            add_translation(catalogue, english, translation);
     }
-    g_array_sort(catalogue->patterns, compare_patterns);
     return catalogue;
 }
 
@@ -67,80 +55,64 @@ static const Catalogue *catalogue_of(Locale locale)
 
 const char *catalogue_find(Locale locale, const char *english)
 {
-    return member_text(catalogue_of(locale)->messages, english);
+    return member_text(catalogue_of(locale)->by_english, english);
 }
 
-static gboolean append_translated(GString *out, Locale locale, const char *english, int nesting);
-
-static void append_filled(GString *out, Locale locale, const char *translation,
-                          const MessageParts *parts, int nesting)
+/* Splits at the first of `joints`, and each part at the next. FALSE when no phrase is known. */
+static gboolean append_phrases(GString *out, Locale locale, const char *english,
+                               const char *const *joints)
 {
-    for (const char *at = translation; *at; at++) {
-        size_t index = *at == '{' ? (size_t)(at[1] - '1') : parts->count;
-        const char *close = index < parts->count ? strchr(at, '}') : NULL;
+    const char *whole = catalogue_find(locale, english);
+    gboolean is_known = FALSE;
+    gsize start = out->len;
+    g_auto(GStrv) phrases = !whole && *joints ? g_strsplit(english, *joints, MAX_PHRASES) : NULL;
+    for (char **phrase = phrases; phrase && *phrase; phrase++) {
+        if (phrase > phrases)
+            append_phrases(out, locale, *joints, (const char *const[]){NULL});
+        is_known |= append_phrases(out, locale, *phrase, joints + 1);
+    }
+    if (!is_known)
+        g_string_append(g_string_truncate(out, start), whole ? whole : english);
+    return is_known || whole;
+}
+
+static void append_words(GString *out, Locale locale, const char *english)
+{
+    static const char *const joints[] = {"; ", ": ", ", ", NULL};
+    append_phrases(out, locale, english ? english : "", joints);
+}
+
+static void append_message(GString *out, Locale locale, const json_t *message, int nesting);
+
+static void append_value(GString *out, Locale locale, const json_t *value, gboolean translates,
+                         int nesting)
+{
+    if (json_is_integer(value))
+        g_string_append_printf(out, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    else if (json_is_real(value))
+        g_string_append_printf(out, "%g", json_real_value(value));
+    else if (translates)
+        append_message(out, locale, value, nesting + 1);
+    else if (message_text(value))
+        g_string_append(out, message_text(value));
+}
+
+static void append_message(GString *out, Locale locale, const json_t *message, int nesting)
+{
+    const char *code = nesting < MAX_NESTING ? member_text(message, "code") : NULL;
+    const char *translation = code ? member_text(catalogue_of(locale)->by_code, code) : NULL;
+    if (!translation)
+        append_words(out, locale, message_text(message));
+    for (const char *at = translation; at && *at; at++) {
+        const char *close = *at == '{' && g_ascii_isdigit(at[1]) ? strchr(at, '}') : NULL;
         if (!close) {
             g_string_append_c(out, *at);
             continue;
         }
-        g_autofree char *part = g_strndup(parts->items[index].start, parts->items[index].length);
-        if (at[2] == '|')
-            append_translated(out, locale, part, nesting + 1);
-        else
-            g_string_append(out, part);
+        const json_t *value = json_array_get(member_get(message, "values"), (size_t)(at[1] - '1'));
+        append_value(out, locale, value, at[2] == '|', nesting);
         at = close;
     }
-}
-
-static gboolean append_by_format(GString *out, Locale locale, const char *english, int nesting)
-{
-    const GArray *patterns = catalogue_of(locale)->patterns;
-    size_t length = strlen(english);
-    for (guint i = 0; i < patterns->len; i++) {
-        const Pattern *pattern = &g_array_index(patterns, Pattern, i);
-        MessageParts parts;
-        if (message_format_match(pattern->format, english, length, &parts)) {
-            append_filled(out, locale, pattern->translation, &parts, nesting);
-            return TRUE;
-        }
-    }
-    return FALSE;
-}
-
-static gboolean append_pieces(GString *out, Locale locale, const char *english, const char *joint,
-                              int nesting)
-{
-    const char *translated_joint = catalogue_find(locale, joint);
-    g_auto(GStrv) pieces = g_strsplit(english, joint, MAX_PIECES);
-    gboolean is_any_translated = FALSE;
-    for (char **piece = pieces; *piece; piece++) {
-        if (piece > pieces)
-            g_string_append(out, translated_joint ? translated_joint : joint);
-        is_any_translated |= append_translated(out, locale, *piece, nesting + 1);
-    }
-    return is_any_translated;
-}
-
-/* Messages are joined into sentences and lists, loosest first. */
-static gboolean append_by_pieces(GString *out, Locale locale, const char *english, int nesting)
-{
-    static const char *const joints[] = {"; ", ": ", ", "};
-    for (size_t i = 0; i < G_N_ELEMENTS(joints); i++)
-        if (strstr(english, joints[i]))
-            return append_pieces(out, locale, english, joints[i], nesting);
-    return FALSE;
-}
-
-/* Appends the text as it is, and gives FALSE, when no part of it is known. */
-static gboolean append_translated(GString *out, Locale locale, const char *english, int nesting)
-{
-    const char *exact = catalogue_find(locale, english);
-    gsize start = out->len;
-    if (!exact && nesting < MAX_NESTING &&
-        (append_by_format(out, locale, english, nesting) ||
-         append_by_pieces(out, locale, english, nesting)))
-        return TRUE;
-    g_string_append(g_string_truncate(out, start), exact ? exact : english);
-    return exact != NULL;
 }
 
 char *catalogue_translate(Locale locale, const char *english)
@@ -148,6 +120,15 @@ char *catalogue_translate(Locale locale, const char *english)
     if (locale == LOCALE_ENGLISH)
         return g_strdup(english);
     GString *out = g_string_new(NULL);
-    append_translated(out, locale, english, 0);
+    append_words(out, locale, english);
+    return g_string_free(out, FALSE);
+}
+
+char *catalogue_translate_message(Locale locale, const json_t *message)
+{
+    if (locale == LOCALE_ENGLISH)
+        return g_strdup(message_text(message));
+    GString *out = g_string_new(NULL);
+    append_message(out, locale, message, 0);
     return g_string_free(out, FALSE);
 }

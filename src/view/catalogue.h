@@ -1,22 +1,21 @@
 /* Translations, from the JSON files in resources/locales/TAG/, each an object by English text.
  *
- * Rules, the record and the API speak English, so a sentence is translated when it is shown. One
- * that was made by printf is recognised by its format, and its translation names the parts:
+ * Rules, the record and the API speak English, so a sentence is translated when it is shown. A
+ * message with values (base/message.h) is found by its code, and its translation names the values:
  *
- *     "checked %s ago by %s": "{2} 於 {1|t}前檢查"
+ *     "[checked] checked %p ago by %s": "{2} 於 {1|t}前檢查"
  *
- * {2} is the second part as it is, and {1|t} is the first, translated in its turn. A conversion
- * other than %s matches only a number. Of two formats that match, the wordier wins. Text that
- * matches none is tried in pieces, split at semicolons, colons and commas.
+ * {2} is the second value as it is, and {1|t} is the first, translated in its turn. Fixed phrases
+ * that were joined by semicolons, colons or commas are translated one by one.
  */
 #pragma once
 
+#include "base/json.h"
 #include "view/locale.h"
-
-#include <glib.h>
 
 /* The translation of exactly this text, or NULL. It lives as long as the program. */
 const char *catalogue_find(Locale locale, const char *english);
 
-/* Text that has no translation comes back as it is. The caller frees. */
+/* What has no translation comes back in English. The caller frees. */
 char *catalogue_translate(Locale locale, const char *english);
+char *catalogue_translate_message(Locale locale, const json_t *message);

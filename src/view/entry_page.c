@@ -1,5 +1,6 @@
 #include "view/entry_page.h"
 
+#include "base/message.h"
 #include "base/text.h"
 #include "base/translatable.h"
 #include "record/state.h"
@@ -79,11 +80,11 @@ static void separate_days(const json_t *inputs)
 {
     for (size_t i = 0; i < json_array_size(inputs); i++) {
         json_t *input = json_array_get(inputs, i);
-        const char *rest = strchr(member_text(input, "text"), '(');
+        json_t *rest = json_array_get(member_get(member_get(input, "text_parts"), "values"), 1);
         if (!rest || member_instant(input, "value") == INSTANT_UNKNOWN)
             continue;
         member_set_text(input, "day", member_text(input, "value"));
-        member_set_text(input, "text", rest);
+        member_set_message(input, "text", json_incref(rest));
     }
 }
 

@@ -1,67 +1,75 @@
 #include "view/explanation.h"
 
+#include "base/message.h"
 #include "base/text.h"
-#include "base/translatable.h"
 #include "rules/lifecycle.h"
 
 #include <math.h>
 
-char *term_rule(const Term *term)
+json_t *term_rule(const Term *term)
 {
     ShortText reference = text_count(llround(term->reference));
     switch (term->shape) {
     case SHAPE_DECAY:
-        return g_strdup_printf(N_("%g × (1 − days ÷ %s), not below 0"), term->maximum,
-                               reference.text);
+        return message_new(N_("[decay] %g × (1 − days ÷ %s), not below 0"), term->maximum,
+                           reference.text);
     case SHAPE_LOGARITHM:
-        return g_strdup_printf(N_("%g × ln(1 + x) ÷ ln(1 + %s), at most %g"), term->maximum,
-                               reference.text, term->maximum);
+        return message_new(N_("[logarithm] %g × ln(1 + x) ÷ ln(1 + %s), at most %g"), term->maximum,
+                           reference.text, term->maximum);
     case SHAPE_SHARE:
-        return term->reference == 1 ? g_strdup_printf("%g × x", term->maximum)
-                                    : g_strdup_printf("%g × x ÷ %s", term->maximum, reference.text);
+        return term->reference == 1 ? message_new("%g × x", term->maximum)
+                                    : message_new("%g × x ÷ %s", term->maximum, reference.text);
     default:
-        return g_strdup_printf(N_("%g if present"), term->maximum);
+        return message_new(N_("[if_present] %g if present"), term->maximum);
     }
 }
 
-static char *value_in_words(const SignalDefinition *definition, const Signal *signal)
+static json_t *days_before_observed(gint64 days)
+{
+    return message_new(N_("[before_observed] (%s %s before it was observed)"),
+                       text_count(days).text, days == 1 ? "day" : "days");
+}
+
+static json_t *value_in_words(const SignalDefinition *definition, const Signal *signal)
 {
     const json_t *value = signal->value;
     if (!value)
-        return g_strdup(signal->outcome == OUTCOME_NOT_APPLICABLE ? N_("does not apply")
-                        : signal->outcome == OUTCOME_ABSENT       ? N_("none on record")
-                                                                  : "unknown");
+        return json_text(signal->outcome == OUTCOME_NOT_APPLICABLE ? N_("does not apply")
+                         : signal->outcome == OUTCOME_ABSENT       ? N_("none on record")
+                                                                   : "unknown");
     gint64 days = definition->type == SIGNAL_TYPE_TIME ? days_since_push(signal) : 0;
     switch (definition->type) {
     case SIGNAL_TYPE_COUNT:
-        return g_strdup(text_count(json_integer_value(value)).text);
+        return json_text(text_count(json_integer_value(value)).text);
     case SIGNAL_TYPE_NUMBER:
         return definition->maximum == 1
-                   ? g_strdup_printf("%g%%", json_number_value(value) * 100)
-                   : g_strdup_printf(N_("%g of %g"), json_number_value(value), definition->maximum);
+                   ? message_new("%g%%", json_number_value(value) * 100)
+                   : message_new(N_("[out_of] %g of %g"), json_number_value(value),
+                                 definition->maximum);
     case SIGNAL_TYPE_FLAG:
-        return g_strdup(json_is_true(value) ? "yes" : "no");
+        return json_text(json_is_true(value) ? "yes" : "no");
     case SIGNAL_TYPE_TIME:
-        return g_strdup_printf(N_("%.10s (%s %s before it was observed)"), json_string_value(value),
-                               text_count(days).text, days == 1 ? "day" : "days");
+        return message_new(N_("[dated] %.10s %p"), json_string_value(value),
+                           days_before_observed(days));
     default:
         if (text_equal(json_string_value(value), "NOASSERTION"))
-            return g_strdup(N_("present, not identified"));
-        return g_strdup(licence_counts(value) ? json_string_value(value) : "none");
+            return json_text(N_("present, not identified"));
+        return json_text(licence_counts(value) ? json_string_value(value) : "none");
     }
 }
 
 static json_t *input_of_signal(const Entry *entry, SignalId id, Instant now)
 {
     const Signal *signal = &entry->signals[id];
-    g_autofree char *text = value_in_words(&signal_definitions[id], signal);
+
     gboolean is_dated = signal->observed_at != INSTANT_UNKNOWN;
     json_t *input = json_pack(
-        "{s:s, s:s, s:s, s:o, s:b, s:b, s:n}", "signal", signal_definitions[id].name, "label",
-        signal_definitions[id].label, "text", text, "age_days",
+        "{s:s, s:s, s:n, s:o, s:b, s:b, s:n}", "signal", signal_definitions[id].name, "label",
+        signal_definitions[id].label, "text", "age_days",
         is_dated ? json_integer(whole_days_between(signal->observed_at, now)) : json_null(),
         "is_known", signal->value != NULL, "last_attempt_failed",
         signal->outcome == OUTCOME_UNAVAILABLE || signal->outcome == OUTCOME_ERROR, "reason");
+    member_set_message(input, "text", value_in_words(&signal_definitions[id], signal));
     json_object_update_new(input, signal_to_json(signal));
     return input;
 }
@@ -69,13 +77,13 @@ static json_t *input_of_signal(const Entry *entry, SignalId id, Instant now)
 static json_t *input_of_term(const Entry *entry, const Term *term, Instant now)
 {
     json_t *input = input_of_signal(entry, term->signal, now);
-    g_autofree char *rule = term_rule(term);
+
     if (entry->signals[term->signal].value)
         member_set(input, "points", json_real(round(term_points(term, entry) * 100) / 100));
     else
         member_set(input, "points", NULL);
     member_set(input, "maximum", json_real(term->maximum));
-    member_set_text(input, "rule", rule);
+    member_set_message(input, "rule", term_rule(term));
     return input;
 }
 

@@ -15,5 +15,5 @@ json_t *explanation_of(const Entry *entry, Instant now);
 /* The same by the method of an earlier publication. */
 json_t *explanation_by(const TrustMethod *method, const Entry *entry, Instant now);
 
-/* How a term turns a value into points, in words. The caller frees. */
-char *term_rule(const Term *term);
+/* How a term turns a value into points, in words. The caller unrefs. */
+json_t *term_rule(const Term *term);

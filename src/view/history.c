@@ -1,8 +1,8 @@
 #include "view/history.h"
 
 #include "app/find.h"
+#include "base/message.h"
 #include "base/text.h"
-#include "base/translatable.h"
 #include "rules/battery/verification.h"
 #include "rules/fold.h"
 #include "rules/register/register.h"
@@ -10,130 +10,133 @@
 #include "view/local_time.h"
 #include "view/plain_words.h"
 
-static void append_names(GString *text, json_t *object)
+/* The caller frees. */
+static char *names_in(json_t *object)
 {
-    const char *separator = "";
-    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
-        g_string_append_printf(text, "%s%s", separator, json_object_iter_key(at));
-        separator = ", ";
-    }
+    g_autoptr(json_t) names = json_array();
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
+        json_array_append_new(names, json_string(json_object_iter_key(at)));
+    return json_list_join(names, ", ");
 }
 
-static char *summarise_claims(const Row *row)
+static json_t *summarise_claims(const Row *row)
 {
     if (member_text(row->body, "admitted")) {
         g_autofree char *way = g_strdelimit(g_strdup(member_text(row->body, "admitted")), "_", ' ');
-        return g_strdup_printf(N_("Added as %s, by %s"), member_text(row->body, "state"), way);
+        return message_new(N_("[admitted] Added as %s, by %s"), member_text(row->body, "state"),
+                           way);
     }
     if (member_get(row->body, "former_repos"))
-        return g_strdup(N_("A former name of its repository was found"));
-    GString *text =
-        g_string_new(member_is_true(row->body, "renamed") ? "Renamed: " : "Claims changed: ");
-    append_names(text, member_get(row->body, "fields"));
-    return g_string_free(text, FALSE);
+        return json_text(N_("A former name of its repository was found"));
+    g_autofree char *fields = names_in(member_get(row->body, "fields"));
+    return message_new(member_is_true(row->body, "renamed")
+                           ? N_("[renamed] Renamed: %s")
+                           : N_("[claims_changed] Claims changed: %s"),
+                       fields);
 }
 
-static char *summarise_signals(const App *app, const Row *row)
+static json_t *summarise_values(const App *app, const Row *row)
 {
-    size_t values = json_object_size(member_get(row->body, "signals"));
-    json_t *outcomes = member_get(row->body, "outcomes");
+    size_t count = json_object_size(member_get(row->body, "signals"));
+    const char *unit = count == 1 ? "signal" : "signals";
     Instant observed_at = member_instant(row->body, "observed_at");
-    GString *text = g_string_new(NULL);
     if (member_is_true(row->body, "imported"))
-        g_string_printf(text, N_("Imported %zu %s, observed on %.10s"), values,
-                        values == 1 ? "signal" : "signals",
-                        site_day(app, observed_at == INSTANT_UNKNOWN ? row->at : observed_at).text);
-    else if (values > 0)
-        g_string_printf(text, N_("Observed %zu %s at %s"), values,
-                        values == 1 ? "signal" : "signals", row->actor);
-    else
-        g_string_printf(text, N_("Checked at %s"), row->actor);
-    if (json_object_size(outcomes) > 0) {
-        g_string_append(text, "; no value for ");
-        append_names(text, outcomes);
-    }
-    return g_string_free(text, FALSE);
+        return message_new(
+            N_("[signals_imported] Imported %zu %s, observed on %.10s"), count, unit,
+            site_day(app, observed_at == INSTANT_UNKNOWN ? row->at : observed_at).text);
+    return count > 0 ? message_new(N_("[signals_observed] Observed %zu %s at %s"), count, unit,
+                                   row->actor)
+                     : message_new(N_("[signals_checked] Checked at %s"), row->actor);
+}
+
+static json_t *summarise_signals(const App *app, const Row *row)
+{
+    g_autofree char *lacking = names_in(member_get(row->body, "outcomes"));
+    json_t *values = summarise_values(app, row);
+    return *lacking ? message_new(N_("[signals_lacking] %p; no value for %s"), values, lacking)
+                    : values;
 }
 
 /* NULL for a row that the public is not told of. */
-static char *public_summary(const App *app, const Row *row)
+static json_t *public_summary(const App *app, const Row *row)
 {
     if (row_is_about(row, TOPIC_CLAIMS))
         return summarise_claims(row);
     if (row_is_about(row, TOPIC_SIGNALS))
         return summarise_signals(app, row);
     if (row_is_about(row, TOPIC_SUMMARY))
-        return g_strdup(N_("Older observations and runs were summed up here, and removed"));
+        return json_text(N_("Older observations and runs were summed up here, and removed"));
     if (row_is_about(row, TOPIC_STATE))
-        return g_strdup_printf(N_("State set to %s"), member_text(row->body, "to"));
+        return message_new(N_("[state_set] State set to %s"), member_text(row->body, "to"));
     if (row_is_about(row, TOPIC_LINK))
-        return g_strdup(member_is_true(row->body, "confirmed")
-                            ? N_("Its repository and packages were confirmed as its own")
-                            : N_("Its repository and packages are not confirmed as its own"));
-    char *summary = NULL;
+        return json_text(member_is_true(row->body, "confirmed")
+                             ? N_("Its repository and packages were confirmed as its own")
+                             : N_("Its repository and packages are not confirmed as its own"));
+    json_t *summary = NULL;
     for (const Axis *const *axis = axes; *axis && !summary; axis++)
         summary = (*axis)->summarise ? (*axis)->summarise(row) : NULL;
     return summary;
 }
 
-static char *plain_claims(const Row *row)
+static json_t *plain_claims(const Row *row)
 {
     if (member_text(row->body, "admitted"))
-        return g_strdup(N_("It was added"));
+        return json_text(N_("It was added"));
     if (member_get(row->body, "former_repos") || member_is_true(row->body, "renamed"))
-        return g_strdup(N_("Its repository was found to have been renamed"));
+        return json_text(N_("Its repository was found to have been renamed"));
     g_autofree char *fields = fields_in_words(member_get(row->body, "fields"));
-    return g_strdup_printf(N_("Its listing changed: %s"), fields);
+    return message_new(N_("[listing_changed] Its listing changed: %s"), fields);
 }
 
-static char *plain_signals(const Row *row)
+static json_t *plain_signals(const Row *row)
 {
     json_t *lacking = member_get(row->body, "outcomes");
     g_autofree char *fields = fields_in_words(lacking);
     const char *source = source_in_words(row->actor);
     return json_object_size(lacking) > 0
-               ? g_strdup_printf(N_("Evidence was sought from %s, which gave none on: %s"), source,
-                                 fields)
-               : g_strdup_printf(N_("Evidence was collected from %s"), source);
+               ? message_new(
+                     N_("[evidence_lacking] Evidence was sought from %s, which gave none on: %s"),
+                     source, fields)
+               : message_new(N_("[evidence_collected] Evidence was collected from %s"), source);
 }
 
-static char *plain_inspection(const json_t *listing)
+static json_t *plain_inspection(const json_t *listing)
 {
     return member_is_true(listing, "complete")
-               ? g_strdup_printf(N_("Its tools were read: %d in all"),
-                                 (int)member_number(listing, "tool_count", 0))
-               : g_strdup(N_("Its tools could not all be read"));
+               ? message_new(N_("[tools_read] Its tools were read: %d in all"),
+                             (int)member_number(listing, "tool_count", 0))
+               : json_text(N_("Its tools could not all be read"));
 }
 
 /* NULL where the public summary is plain enough. */
-static char *plain_summary(const Row *row)
+static json_t *plain_summary(const Row *row)
 {
     if (row_is_about(row, TOPIC_CLAIMS))
         return plain_claims(row);
     if (row_is_about(row, TOPIC_SIGNALS) && !member_is_true(row->body, "imported"))
         return plain_signals(row);
     if (row_is_about(row, TOPIC_STATE))
-        return g_strdup(state_in_words(member_text(row->body, "to")));
+        return json_text(state_in_words(member_text(row->body, "to")));
     if (row_is_about(row, TOPIC_BATTERY))
-        return g_strdup_printf(N_("The automated checks ran. %s"),
-                               member_text(row->body, "reason"));
+        return message_new(N_("[checks_ran] The automated checks ran. %p"),
+                           member_message(row->body, "reason"));
     return row_is_about(row, TOPIC_INSPECTION) ? plain_inspection(member_get(row->body, "listing"))
                                                : NULL;
 }
 
-static char *private_summary(const Row *row)
+static json_t *private_summary(const Row *row)
 {
     if (row_is_about(row, TOPIC_HIDING))
-        return g_strdup(member_is_true(row->body, "hidden") ? "Hidden" : "No longer hidden");
+        return json_text(member_is_true(row->body, "hidden") ? "Hidden" : "No longer hidden");
     if (row_is_about(row, TOPIC_RETRACTION))
-        return g_strdup_printf("Retracted row %" G_GINT64_FORMAT,
-                               member_integer(row->body, "row", 0));
-    return g_strdup(row->topic);
+        return message_new(N_("[retracted] Retracted row %ld"),
+                           (long)member_integer(row->body, "row", 0));
+    return json_text(row->topic);
 }
 
 static json_t *describe_row(const App *app, const Row *row, json_t *events, Audience audience)
 {
-    g_autofree char *summary = audience == AUDIENCE_READER ? plain_summary(row) : NULL;
+    g_autoptr(json_t) summary = audience == AUDIENCE_READER ? plain_summary(row) : NULL;
     if (!summary)
         summary = public_summary(app, row);
     for (size_t i = 0; audience == AUDIENCE_READER && i < json_array_size(events); i++)
@@ -144,11 +147,13 @@ static json_t *describe_row(const App *app, const Row *row, json_t *events, Audi
         summary = private_summary(row);
 
     for (size_t i = json_array_size(events); i-- > 0;)
-        if (text_equal(member_text(json_array_get(events, i), "summary"), summary))
+        if (text_equal(member_text(json_array_get(events, i), "summary"), message_text(summary)))
             json_array_remove(events, i);
-    json_t *item = json_pack("{s:I, s:o, s:s, s:s, s:o, s:O}", "row", (json_int_t)row->number, "at",
-                             json_instant(row->at), "type", row_type_name(row->type), "topic",
-                             row->topic, "summary", json_text(summary), "events", events);
+    json_t *item =
+        json_pack("{s:I, s:o, s:s, s:s}", "row", (json_int_t)row->number, "at",
+                  json_instant(row->at), "type", row_type_name(row->type), "topic", row->topic);
+    member_set_message(item, "summary", g_steal_pointer(&summary));
+    member_set(item, "events", json_incref(events));
     if (audience == AUDIENCE_OPERATOR) {
         member_set_text(item, "by", row->actor);
         member_set_text(item, "reason", member_text(row->body, "reason"));

@@ -1,7 +1,7 @@
 sources = files(
   'releases/listed_releases.c',
   'catalogue.c', 'data_files.c', 'entry_evidence_rows.c', 'entry_json.c', 'entry_page.c', 'entry_verdict.c',
-  'explanation.c', 'export_scores.c', 'history.c', 'list_parts.c', 'locale.c', 'message_format.c',
+  'explanation.c', 'export_scores.c', 'history.c', 'list_parts.c', 'locale.c', 
   'method_trust.c', 'metrics.c', 'ordered.c', 'page.c', 'registry_rows.c', 'score_change.c', 'score_chart.c',
   'sections.c', 'stale_notice.c', 'template.c', 'template_filters.c', 'template_parse.c',
   'behaviour_list.c',

@@ -1,13 +1,14 @@
-#include "base/translatable.h"
+#include "base/message.h"
 #include "rules/lifecycle.h"
 #include "view/explanation.h"
 #include "view/sections.h"
 
 static json_t *describe_term(const Term *term)
 {
-    g_autofree char *rule = term_rule(term);
-    return json_pack("{s:s, s:s, s:f}", "label", signal_definitions[term->signal].label, "rule",
-                     rule, "maximum", term->maximum);
+    json_t *described = json_pack("{s:s, s:f}", "label", signal_definitions[term->signal].label,
+                                  "maximum", term->maximum);
+    member_set_message(described, "rule", term_rule(term));
+    return described;
 }
 
 static json_t *describe_dimensions(void)

@@ -33,11 +33,8 @@ static json_t *site_context(App *app, const char *section)
                               json_pack("{s:s, s:s, s:b}", "label", link->label, "path", link->path,
                                         "is_current", text_equal(link->path, section)));
     }
-    for (const PageNotice *const *notice = page_notices; *notice; notice++) {
-        g_autofree char *text = (*notice)->text(app);
-        if (text)
-            json_array_append_new(member_get(site, "notices"), json_text(text));
-    }
+    for (const PageNotice *const *notice = page_notices; *notice; notice++)
+        json_array_append_new(member_get(site, "notices"), (*notice)->message(app));
     return site;
 }
 
@@ -61,9 +58,10 @@ GBytes *page_render(App *app, const PageSetting *setting, json_t *context, GErro
     if (setting->is_copy)
         json_array_clear(member_get(site, "notices")); /* they tell of the server, at this moment */
     member_set(context, "site", site);
-    g_autofree char *title = member_is_true(context, "title_is_name")
-                                 ? g_strdup(setting->title)
-                                 : catalogue_translate(setting->locale, setting->title);
+    const json_t *message = member_get(context, "title_message");
+    g_autofree char *title = member_is_true(context, "title_is_name") ? g_strdup(setting->title)
+                             : message ? catalogue_translate_message(setting->locale, message)
+                                       : catalogue_translate(setting->locale, setting->title);
     member_set(context, "page",
                json_pack("{s:s, s:o, s:s, s:b}", "template", setting->template_name, "title",
                          json_text(title), "language", locale_tag(setting->locale), "is_translated",

@@ -16,7 +16,7 @@ extern const NavLink *const nav_links[];
 
 /* A line shown at the top of every page while something is amiss. */
 typedef struct {
-    char *(*text)(App *app); /* NULL when all is well; the caller frees */
+    json_t *(*message)(App *app); /* NULL when all is well; the caller unrefs */
 } PageNotice;
 
 extern const PageNotice *const page_notices[];
@@ -29,9 +29,9 @@ typedef struct {
     gboolean is_copy;         /* of a static export */
 } PageSetting;
 
-/* Renders a template inside the layout. `context` gains "site" and "page". It may name a
- * "stylesheet" and a "script" in resources/static/, a "page_description", and the "section" (a
- * NavLink's path) that the page belongs to. The content security policy allows no inline style or
- * script. The caller unrefs. */
+/* Renders a template inside the layout. `context` gains "site" and "page". It may have a
+ * "title_message" to show in place of the title. It may name a "stylesheet" and a "script" in
+ * resources/static/, a "page_description", and the "section" (a NavLink's path) that the page
+ * belongs to. The content security policy allows no inline style or script. The caller unrefs. */
 MUST_CHECK GBytes *page_render(App *app, const PageSetting *setting, json_t *context,
                                GError **error);

@@ -1,9 +1,10 @@
 #include "view/plain_words.h"
 
+#include "base/message.h"
 #include "base/text.h"
-#include "base/translatable.h"
 #include "collect/sources/source.h"
 #include "record/signal.h"
+#include "rules/standing.h"
 
 typedef const char *const Wordings[][2];
 
@@ -96,5 +97,10 @@ void event_put_plainly(json_t *event)
     const char *words = text_equal(kind, "state_changed") ? state_in_words(member_text(event, "to"))
                                                           : wording_of(kinds, kind, NULL);
     if (words)
-        member_set_text(event, "summary", words);
+        member_set_message(event, "summary", json_text(words));
+    /* The commonest of the events that 0.1.0 stored without a code. */
+    if (text_equal(kind, "score_moved"))
+        member_set_message(
+            event, "summary",
+            score_move_message(member_number(event, "from", 0), member_number(event, "to", 0)));
 }

@@ -1,14 +1,15 @@
 #include "app/jobs/freshness.h"
-#include "base/translatable.h"
+#include "base/message.h"
 #include "view/page.h"
 
-static char *text(App *app)
+static json_t *notice(App *app)
 {
     Freshness freshness;
     if (!freshness_get(app, &freshness, NULL) || !freshness.is_stale)
         return NULL;
-    g_autofree char *complaint = freshness_complaint(&freshness);
-    return g_strdup_printf(N_("%s, so the evidence on this site may be stale."), complaint);
+
+    return message_new(N_("[site_stale] %p, so the evidence on this site may be stale."),
+                       freshness_complaint(&freshness));
 }
 
-const PageNotice stale_notice = {text};
+const PageNotice stale_notice = {notice};

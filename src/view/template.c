@@ -1,5 +1,6 @@
 #include "view/template.h"
 
+#include "base/message.h"
 #include "base/resource.h"
 #include "base/text_append.h"
 #include "view/template_parse.h"
@@ -51,16 +52,34 @@ static const Template *template_named(const char *name, Locale locale)
     return g_hash_table_lookup(templates[locale], name);
 }
 
+/* The object that has the last name of a path which is not empty, and that name. */
+static const json_t *find_holder(const Scope *scope, char *const *path, const char **name)
+{
+    while (scope->outer && !json_object_get(scope->value, *path))
+        scope = scope->outer;
+    const json_t *holder = scope->value;
+    for (; path[1]; path++)
+        holder = json_object_get(holder, *path);
+    *name = *path;
+    return holder;
+}
+
 static const json_t *look_up(const Scope *scope, char *const *path)
 {
-    if (!*path)
-        return scope->value;
-    const json_t *value = NULL;
-    for (; scope && !value; scope = scope->outer)
-        value = json_object_get(scope->value, *path);
-    while (*++path)
-        value = json_object_get(value, *path);
-    return value;
+    const char *name;
+    const json_t *holder = *path ? find_holder(scope, path, &name) : NULL;
+    return *path ? json_object_get(holder, name) : scope->value;
+}
+
+/* The caller frees. */
+static char *filtered_value(const Output *output, const Step *step, const Scope *scope)
+{
+    const char *name;
+    gboolean translates =
+        step->wants_message && *step->path && output->clock->locale != LOCALE_ENGLISH;
+    const json_t *holder = translates ? find_holder(scope, step->path, &name) : NULL;
+    g_autoptr(json_t) message = holder ? member_message(holder, name) : NULL;
+    return step->filter(message ? message : look_up(scope, step->path), step->text, output->clock);
 }
 
 static gboolean counts_as_value(const json_t *value)
@@ -168,7 +187,7 @@ static gboolean render_step(const Output *output, const Step *step, const Scope 
         text_append(output->out, step->text, step->length);
         return TRUE;
     case STEP_VALUE: {
-        g_autofree char *text = step->filter(look_up(scope, step->path), step->text, output->clock);
+        g_autofree char *text = filtered_value(output, step, scope);
         append_escaped(output->out, text);
         return TRUE;
     }

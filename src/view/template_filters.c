@@ -1,8 +1,8 @@
 #include "view/template_filters.h"
 
 #include "base/json_write.h"
+#include "base/message.h"
 #include "base/text.h"
-#include "base/translatable.h"
 #include "base/translations.h"
 #include "view/catalogue.h"
 #include "view/local_time.h"
@@ -35,6 +35,13 @@ static char *unknown(const TemplateClock *clock)
     return translate(clock, N_("unknown"));
 }
 
+/* Takes the message. */
+static char *in_language(const TemplateClock *clock, json_t *message)
+{
+    g_autoptr(json_t) taken = message;
+    return catalogue_translate_message(clock->locale, taken);
+}
+
 static gboolean read_instant(const json_t *value, Instant *instant)
 {
     *instant = json_integer_value(value);
@@ -63,7 +70,8 @@ FILTER(as_date)
     Instant local;
     if (!read_local_time(value, clock->zone, &local))
         return unknown(clock);
-    return translate(clock, instant_date(local).text);
+    return clock->locale == LOCALE_ENGLISH ? g_strdup(instant_date(local).text)
+                                           : in_language(clock, message_date(local));
 }
 
 FILTER(as_time)
@@ -84,9 +92,8 @@ FILTER(as_age)
         return unknown(clock);
     if (clock->is_stopped)
         return as_date(value, NULL, clock);
-    g_autofree char *age =
-        g_strdup_printf(N_("%s ago"), duration_in_words(clock->now - instant).text);
-    return translate(clock, age);
+    return in_language(clock,
+                       message_new(N_("[ago] %p ago"), message_duration(clock->now - instant)));
 }
 
 FILTER(as_count)
@@ -116,8 +123,10 @@ FILTER(as_percent)
 
 FILTER(as_translated)
 {
-    g_autofree char *english = as_plain_text(value, NULL, clock);
-    return translate(clock, english);
+    if (json_is_object(value))
+ return catalogue_translate_message(clock->locale, value);
+ g_autofree char *english = as_plain_text(value, NULL, clock);
+ return translate(clock, english);
 }
 
 FILTER(as_known_translation)

@@ -6,7 +6,7 @@
  *     count    1,234,567
  *     tenths   62.5
  *     percent  64% for 0.64
- *     t        our own English text in the reader's language; never for a stranger's words
+ *     t        our own text or message in the reader's language; never for a stranger's words
  *     known    a category or description, translated if base/translations.h has it
  *     source   where evidence came from, by its usual name
  *     short    the first twelve digits of a digest

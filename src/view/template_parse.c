@@ -64,7 +64,8 @@ static gboolean add_value(GArray *steps, char *tag, GError **error)
     if (!filter)
         return fail(error, ERROR_UNAVAILABLE, "a template uses the unknown filter '%s'",
                     filter_name);
-    add_step(steps, (Step){STEP_VALUE, g_strdup(tag), .path = path_of(name), .filter = filter});
+    add_step(steps, (Step){STEP_VALUE, g_strdup(tag), .path = path_of(name), .filter = filter,
+                           .wants_message = text_equal(filter_name, "t")});
     return TRUE;
 }
 

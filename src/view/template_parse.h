@@ -18,7 +18,8 @@ typedef struct {
     size_t length;
     GStrv path; /* a.b, split; empty for "." */
     TemplateFilter filter;
-    guint inner_count; /* of the steps that follow, those inside this section */
+    gboolean wants_message; /* the member with its code and values, as base/message.h has it */
+    guint inner_count;      /* of the steps that follow, those inside this section */
 } Step;
 
 /* An array of Step. The caller unrefs. */

@@ -1,5 +1,6 @@
 #include "web/form.h"
 
+#include "base/message.h"
 #include "base/text.h"
 #include "base/translatable.h"
 #include "web/page_reply.h"
@@ -67,7 +68,7 @@ Reply *form_refuse(const Request *request, const char *template_name, const char
         return NULL;
     }
 
-    member_set_text(context, "problem", cause->message);
+    member_set_message(context, "problem", error_message(cause));
     Reply *reply = page_reply(request, template_name, title, context, error);
     if (reply)
         reply->status = status_for_error(error_code(cause));

@@ -1,6 +1,7 @@
 #include "web/route.h"
 
 #include "app/find.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "store/entry_store.h"
 #include "web/page_reply.h"
@@ -61,9 +62,10 @@ gboolean route_is_public_read(const Route *route)
     return route && !route->is_private && text_equal(route->method, "GET");
 }
 
-static Reply *failure(Request *request, unsigned status, const char *detail, gboolean as_page)
+/* Takes the message `detail`. */
+static Reply *failure(Request *request, unsigned status, json_t *detail, gboolean as_page)
 {
-    g_autoptr(json_t) context = json_pack("{s:o}", "detail", json_text(detail));
+    g_autoptr(json_t) context = json_pack("{s:o}", "detail", detail);
     /* The page's own links must not repeat the address of a hidden entry. */
     Request from_home = *request;
     from_home.path = "/";
@@ -72,7 +74,7 @@ static Reply *failure(Request *request, unsigned status, const char *detail, gbo
             ? page_reply(&from_home, "error", MHD_get_reason_phrase_for(status), context, NULL)
             : NULL;
     if (!page)
-        return reply_problem(status, detail);
+        return reply_problem(status, message_text(detail));
     page->status = status;
     return page;
 }
@@ -123,7 +125,7 @@ static Reply *answer_without_route(Request *request)
             json_array_append_new(methods, json_string((*route)->method));
     if (json_array_size(methods) == 0) {
         const char *accepted = request_header(request, "accept");
-        return failure(request, MHD_HTTP_NOT_FOUND, "there is nothing at this address",
+        return failure(request, MHD_HTTP_NOT_FOUND, json_string("there is nothing at this address"),
                        accepted && strstr(accepted, "text/html"));
     }
     if (json_list_has(methods, "GET"))
@@ -161,13 +163,13 @@ static Reply *answer_error(Request *request, const Route *route, const GError *e
     if (redirect)
         return redirect;
     if (code != ERROR_UNAVAILABLE)
-        return failure(request, status_for_error(code), error->message, route->is_page);
+        return failure(request, status_for_error(code), error_message(error), route->is_page);
 
     /* The cause may name a path or a host of ours, so it goes to the log alone. */
     app_notice(request->app, "%s %s: %s", route->method, route->pattern,
                error ? error->message : "no reply");
     return failure(request, status_for_error(code),
-                   "the registry could not answer; try again shortly", route->is_page);
+                   json_string("the registry could not answer; try again shortly"), route->is_page);
 }
 
 Reply *route_answer(Request *request)

@@ -1,6 +1,6 @@
+#include "base/message.h"
 #include "support/expect.h"
 #include "view/catalogue.h"
-#include "view/message_format.h"
 #include "view/template.h"
 #include "web/language.h"
 
@@ -36,33 +36,56 @@ static void expect_chinese(const char *english, const char *expected)
     g_assert_cmpstr(translated, ==, expected);
 }
 
-static void sentences_are_recognised_by_their_formats(void)
+/* By way of a stored document, as a page gets it. */
+static void expect_message(json_t *message, const char *english, const char *chinese)
 {
-    expect_chinese("2 of the 5 checks that applied failed.", "適用的 5 項檢查中有 2 項未通過。");
-    expect_chinese("Automated checks passed on 3 May 2026, but that has expired",
+    g_autoptr(json_t) document = json_object();
+    member_set_message(document, "reason", message);
+    g_autofree char *stored = json_dumps(document, 0);
+    g_autoptr(json_t) loaded = json_parse(stored, -1, NULL);
+    g_autoptr(json_t) found = member_message(loaded, "reason");
+    g_autofree char *translated = catalogue_translate_message(CHINESE, found);
+    g_assert_cmpstr(member_text(loaded, "reason"), ==, english);
+    g_assert_cmpstr(translated, ==, chinese);
+}
+
+static void a_message_is_translated_by_its_code_whatever_its_english(void)
+{
+    expect_message(message_new("[some_failed] %d of %zu went wrong", 2, (size_t)5),
+                   "2 of 5 went wrong", "適用的 5 項檢查中有 2 項未通過。");
+    expect_message(message_new("[passed_but] Passed on %p, but %s",
+                               message_date(instant_from_date(2026, 5, 3)), "that has expired"),
+                   "Passed on 3 May 2026, but that has expired",
                    "於 2026 年 5 月 3 日通過自動檢查，但該結果已過期");
-    expect_chinese("Its newest evidence is too old: 213 days, against at most 30 days",
-                   "最新的證據已過舊：213 天，上限為 30 天");
+    expect_message(message_new("[from_the_future] %.3s is %g%%", "lorem", 1.5), "lor is 1.5%",
+                   "lor is 1.5%");
+}
+
+static void words_that_were_stored_without_a_code_still_read(void)
+{
+    expect_chinese("Automated checks no longer all pass", "自動檢查不再全數通過");
+    expect_chinese("Warning raised: Stars", "發出警告：星數");
+    expect_chinese("The homepage answered 200.", "The homepage answered 200.");
 }
 
 static void names_and_unknown_text_stay_as_they_are(void)
 {
-    expect_chinese("Review of Search", "Search 的評測");
-    expect_chinese("Review of {1|t} %s", "{1|t} %s 的評測");
+    expect_message(message_new("[review_title] %s", "Search"), "Search", "Search 的評測");
+    expect_message(message_new("[review_title] %s", "{1|t} %s"), "{1|t} %s", "{1|t} %s 的評測");
     expect_chinese("some days", "some days");
     expect_chinese("lorem; ipsum: dolor, sit", "lorem; ipsum: dolor, sit");
     expect_chinese("", "");
 }
 
-static void a_format_needs_all_its_words(void)
+static void an_error_keeps_its_message_until_it_is_reworded(void)
 {
-    g_autoptr(MessageFormat) format = message_format_parse("ab%sba is %.0f%%");
-    MessageParts parts;
-    g_assert_true(message_format_match(format, "abxba is 12%", strlen("abxba is 12%"), &parts));
-    g_assert_true(parts.items[1].length == 2 && g_str_has_prefix(parts.items[1].start, "12"));
-    g_assert_false(message_format_match(format, "aba is 12%", strlen("aba is 12%"), &parts));
-    g_assert_false(message_format_match(format, "abxba is %", strlen("abxba is %"), &parts));
-    g_assert_null(message_format_parse("100% plain, to the last %"));
+    g_autoptr(GError) error = NULL;
+    g_assert_false(
+        fail_with(&error, ERROR_INPUT, message_new("[not_hidden] %s is not hidden", "x")));
+    g_autoptr(GError) copy = g_error_copy(error);
+    g_prefix_error(&error, "lorem: ");
+    expect_message(error_message(copy), "x is not hidden", "x 並未隱藏");
+    expect_message(error_message(error), "lorem: x is not hidden", "lorem: x is not hidden");
 }
 
 static void expect_rendered(Locale locale, const char *template, const char *expected)
@@ -95,9 +118,12 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/translation/order-of-choices",
                     a_choice_outranks_a_cookie_which_outranks_the_browser);
-    g_test_add_func("/translation/sentences-by-format", sentences_are_recognised_by_their_formats);
+    g_test_add_func("/translation/by-code",
+                    a_message_is_translated_by_its_code_whatever_its_english);
+    g_test_add_func("/translation/without-a-code",
+                    words_that_were_stored_without_a_code_still_read);
     g_test_add_func("/translation/names-stay", names_and_unknown_text_stay_as_they_are);
-    g_test_add_func("/translation/format-needs-its-words", a_format_needs_all_its_words);
+    g_test_add_func("/translation/errors", an_error_keeps_its_message_until_it_is_reworded);
     g_test_add_func("/translation/marked-text", marked_text_is_translated_with_its_values_escaped);
     return g_test_run();
 }

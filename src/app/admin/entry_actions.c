@@ -6,8 +6,8 @@
 #include "app/jobs/job_kind.h"
 #include "app/jobs/sweep.h"
 #include "app/vouch.h"
+#include "base/message.h"
 #include "base/text.h"
-#include "base/translatable.h"
 #include "rules/entry_document.h"
 #include "rules/tested.h"
 #include "store/record_store.h"
@@ -45,8 +45,10 @@ static json_t *set_hidden(App *app, const json_t *input, gboolean hidden, GError
         return NULL;
     /* The log would otherwise tell of a decision that the record lacks. */
     if (entry->hidden == hidden && !entry->hidden_via)
-        return fail_null(error, ERROR_CONFLICT,
-                         hidden ? N_("%s is hidden already") : N_("%s is not hidden"), entry->id);
+        return fail_null_with(error, ERROR_CONFLICT,
+                              message_new(hidden ? N_("[hidden_already] %s is hidden already")
+                                                 : N_("[not_hidden] %s is not hidden"),
+                                          entry->id));
     return document_of(app,
                        decide_hidden(app, entry->id, hidden, member_text(input, "reason"), error));
 }

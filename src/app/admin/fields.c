@@ -1,6 +1,7 @@
 #include "app/admin/fields.h"
 
 #include "base/json_write.h"
+#include "base/message.h"
 #include "base/text.h"
 
 static const char *const type_names[] = {[FIELD_TEXT] = "text",
@@ -16,8 +17,10 @@ static json_t *read_text(const Field *field, const char *given, GError **error)
     g_string_replace(text, "\r\n", "\n", 0);
     int longest = field->longest ? field->longest : LONGEST_FIELD_TEXT;
     if (g_utf8_strlen(text->str, -1) > longest)
-        return fail_null(error, ERROR_INPUT, "\"%s\" is longer than %s characters", field->name,
-                         text_count(longest).text);
+        return fail_null_with(
+            error, ERROR_INPUT,
+            message_new(N_("[field_too_long] \"%s\" is longer than %s characters"), field->name,
+                        text_count(longest).text));
     return json_text(text->str);
 }
 
@@ -99,7 +102,9 @@ json_t *fields_read(const Field *fields, const json_t *given, GError **error)
     for (const Field *field = fields; field->name; field++) {
         json_t *value = member_get(given, field->name);
         if (is_blank(value) && field->is_required)
-            return fail_null(error, ERROR_INPUT, "\"%s\" is missing", field->name);
+            return fail_null_with(
+                error, ERROR_INPUT,
+                message_new(N_("[field_missing] \"%s\" is missing"), field->name));
         if (is_blank(value))
             continue;
         value = field->is_list ? read_list(field, value, error) : read_value(field, value, error);

@@ -3,6 +3,7 @@
 #include "app/jobs/clock_watch.h"
 #include "app/jobs/job_kind.h"
 #include "base/clock.h"
+#include "base/message.h"
 #include "store/jobs/job_marks.h"
 #include "store/jobs/job_tally.h"
 
@@ -37,12 +38,12 @@ json_t *freshness_to_json(const Freshness *freshness)
                      freshness->is_misdated ? json_true() : NULL);
 }
 
-char *freshness_complaint(const Freshness *freshness)
+json_t *freshness_complaint(const Freshness *freshness)
 {
     if (freshness->is_misdated)
-        return g_strdup("The last refresh is dated in the future");
-    return g_strdup_printf("No refresh has succeeded for %s",
-                           duration_in_words(freshness->age_seconds).text);
+        return json_string("The last refresh is dated in the future");
+    return message_new(N_("[no_refresh] No refresh has succeeded for %p"),
+                       message_duration(freshness->age_seconds));
 }
 
 static gboolean sweep_succeeded(const json_t *tallies, Instant began)

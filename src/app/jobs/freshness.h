@@ -17,8 +17,8 @@ MUST_CHECK gboolean freshness_get(App *app, Freshness *freshness, GError **error
 /* {finished_at, succeeded_at, age_seconds, stale}, and misdated when it is. The caller unrefs. */
 json_t *freshness_to_json(const Freshness *freshness);
 
-/* "No refresh has succeeded for 31 hours". The caller frees. */
-char *freshness_complaint(const Freshness *freshness);
+/* "No refresh has succeeded for 31 hours". The caller unrefs. */
+json_t *freshness_complaint(const Freshness *freshness);
 
 /* Notes that a sweep has ended. It succeeded if it leaves at least half of the jobs that fetch
  * evidence up to date, and either did one of them or had none to do for a day to come. So neither

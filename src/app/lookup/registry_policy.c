@@ -3,6 +3,7 @@
 #include "app/company/decisions.h"
 #include "app/lookup/lookup.h"
 #include "app/lookup/waivers.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "base/word_diff.h"
 #include "formats/policy/policy_file.h"
@@ -48,12 +49,16 @@ json_t *registry_policy_document(App *app, GError **error)
     g_autoptr(json_t) doubts = policy ? waivers_doubts(app, policy, error) : json_array();
     if (!doubts)
         return NULL;
+    g_autoptr(json_t) in_english = json_array();
+    for (size_t i = 0; i < json_array_size(doubts); i++)
+        json_array_append_new(in_english, json_text(message_text(json_array_get(doubts, i))));
     const char *source = text ? "database" : "file";
     if (!text && read_own_file(app, &text, NULL) && !text && policy)
         source = "defaults";
-    return json_pack("{s:s, s:o, s:s, s:o*, s:O*}", "source", source, "text", json_text(text),
+    return json_pack("{s:s, s:o, s:s, s:o*, s:O*, s:O*}", "source", source, "text", json_text(text),
                      "sha256", digest_text(text ? text : "").hex, "fault",
                      fault ? json_text(fault->message) : NULL, "doubts",
+                     json_array_size(doubts) > 0 ? in_english : NULL, "doubts_parts",
                      json_array_size(doubts) > 0 ? doubts : NULL);
 }
 

@@ -1,8 +1,8 @@
 #include "app/lookup/waivers.h"
 
 #include "app/search.h"
+#include "base/message.h"
 #include "base/text.h"
-#include "base/translatable.h"
 #include "rules/entry_document.h"
 #include "rules/identity.h"
 #include "rules/policy/evidence.h"
@@ -61,11 +61,13 @@ static gboolean note_missing(Review *review, const char *target, GError **error)
     if (near && near->len > 0)
         json_array_append_new(
             review->mistakes,
-            json_sprintf(N_("the waiver '%s' names no entry's id; did you mean '%s'?"), target,
-                         ((const Entry *)near->pdata[0])->id));
+            message_new(
+                N_("[waiver_misnames] the waiver '%s' names no entry's id; did you mean '%s'?"),
+                target, ((const Entry *)near->pdata[0])->id));
     else if (near)
-        json_array_append_new(review->mistakes,
-                              json_sprintf(N_("the waiver '%s' names no entry's id"), target));
+        json_array_append_new(
+            review->mistakes,
+            message_new(N_("[waiver_names_nothing] the waiver '%s' names no entry's id"), target));
     return near != NULL;
 }
 
@@ -108,15 +110,15 @@ static void review_cover(Review *review, const char *target, const char *cover,
         return;
     const char *nearest = text_nearest(lower, names);
     if (nearest)
-        json_array_append_new(
-            review->mistakes,
-            json_sprintf(N_("the waiver '%s' covers '%s', which is no reason; did you mean '%s'?"),
-                         target, cover, nearest));
+        json_array_append_new(review->mistakes,
+                              message_new(N_("[waiver_miscovers] the waiver '%s' covers '%s', "
+                                             "which is no reason; did you mean '%s'?"),
+                                          target, cover, nearest));
     else
-        json_array_append_new(
-            review->doubts,
-            json_sprintf(N_("the waiver '%s' covers '%s', which is no known rule or advisory"),
-                         target, cover));
+        json_array_append_new(review->doubts,
+                              message_new(N_("[waiver_covers_nothing] the waiver '%s' covers '%s', "
+                                             "which is no known rule or advisory"),
+                                          target, cover));
 }
 
 static gboolean review_waiver(Review *review, const PolicyWaiver *waiver, GError **error)
@@ -151,7 +153,7 @@ gboolean waivers_check(App *app, const Policy *policy, GError **error)
     g_auto(Review) review = {app};
     return review_policy(&review, policy, error) &&
            (json_array_size(review.mistakes) == 0 ||
-            fail(error, ERROR_INPUT, "%s", json_string_value(json_array_get(review.mistakes, 0))));
+            fail_with(error, ERROR_INPUT, json_incref(json_array_get(review.mistakes, 0))));
 }
 
 json_t *waivers_doubts(App *app, const Policy *policy, GError **error)

@@ -7,6 +7,6 @@
 /* Refuses a waiver that names no entry, or covers what is surely a slip for a scan's rule. */
 MUST_CHECK gboolean waivers_check(App *app, const Policy *policy, GError **error);
 
-/* A sentence for each of those, and for each other thing covered that is no code, rule or advisory.
+/* A message for each of those, and for each other thing covered that is no code, rule or advisory.
  * The caller unrefs. */
 MUST_CHECK json_t *waivers_doubts(App *app, const Policy *policy, GError **error);

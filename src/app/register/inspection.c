@@ -1,5 +1,6 @@
 #include "app/register/inspection.h"
 
+#include "base/message.h"
 #include "base/text.h"
 #include "rules/register/capability.h"
 #include "rules/register/tool_list.h"
@@ -53,17 +54,20 @@ static void sum_up_findings(json_t *listing, const GPtrArray *findings)
     member_set(listing, "rules", rules);
 }
 
-/* Why the tools cannot be rated as a whole, or NULL. The caller frees. */
-static char *shortfall(const json_t *survey, gboolean scanned)
+/* Why the tools cannot be rated as a whole, or NULL. The caller unrefs. */
+static json_t *shortfall(const json_t *survey, gboolean scanned)
 {
     if (!member_is_true(survey, "complete"))
-        return g_strdup(member_text(survey, "cause"));
+        return member_message(survey, "cause");
     const json_t *tools = member_get(survey, "tools");
     for (size_t i = 0; i < json_array_size(tools); i++) {
         if (!member_text(json_array_get(tools, i), "name"))
-            return g_strdup_printf("tool %zu of the list has no name", i + 1);
+            return message_new(N_("[nameless_tool] tool %zu of the list has no name"), i + 1);
     }
-    return scanned ? NULL : g_strdup("some of the text could not be scanned within the limits");
+    return scanned
+               ? NULL
+               : message_new(N_(
+                     "[scan_cut_short] some of the text could not be scanned within the limits"));
 }
 
 static json_t *count_of(const json_t *survey, const char *list)
@@ -98,18 +102,19 @@ static json_t *inspection_new(const json_t *survey, const ToolScan *scan)
     const char *const copied[] = {"source", "reachability", "cause", "server", "auth"};
     for (size_t i = 0; i < G_N_ELEMENTS(copied); i++)
         member_set(inspection, copied[i], json_or_null(member_get(survey, copied[i])));
+    member_set_message(inspection, "cause", member_message(survey, "cause"));
     if (!scan)
         return inspection;
 
     const GPtrArray *findings = scan->findings;
-    g_autofree char *cause = shortfall(survey, scan->is_complete);
+    json_t *cause = shortfall(survey, scan->is_complete);
     json_t *tools = tool_list_canonical(member_get(survey, "tools"));
     json_t *evidence = json_incref(scan->capabilities);
     json_t *listing = listing_new(survey, !cause);
     member_set(listing, "capabilities", capability_names(evidence));
     sum_up_findings(listing, findings);
 
-    member_set_text(inspection, "cause", cause);
+    member_set_message(inspection, "cause", cause);
     member_set(inspection, "listing", listing);
     member_set(inspection, "details",
                json_pack("{s:o, s:s?, s:o, s:o}", "tools", tools, "instructions",
@@ -126,7 +131,7 @@ json_t *inspection_with_opinion(Opinion *opinion, const Scanner *scanner, const 
         scan->is_complete = FALSE;
     json_t *inspection = inspection_new(survey, scan);
     if (failure && member_is_true(survey, "complete"))
-        member_set_text(inspection, "cause", failure->message);
+        member_set_message(inspection, "cause", error_message(failure));
     return inspection;
 }
 

@@ -2,8 +2,8 @@
 
 #include "app/paging.h"
 #include "app/search.h"
+#include "base/message.h"
 #include "base/text.h"
-#include "base/translatable.h"
 #include "rules/skills/ranking.h"
 #include "store/publication_store.h"
 #include "store/ranking_store.h"
@@ -104,7 +104,8 @@ json_t *ranking_by_id(App *app, gint64 id, GError **error)
     if (!heads)
         return NULL;
     if (member_integer(json_array_get(heads, 0), "id", -1) != id)
-        return fail_null(error, ERROR_NOT_FOUND, "there is no ranking %" G_GINT64_FORMAT, id);
+        return fail_null_with(error, ERROR_NOT_FOUND,
+                              message_new(N_("[no_ranking] there is no ranking %ld"), (long)id));
     return load(app, json_array_get(heads, 0), error);
 }
 

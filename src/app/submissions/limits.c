@@ -1,5 +1,6 @@
 #include "app/submissions/limits.h"
 
+#include "base/message.h"
 #include "base/text.h"
 #include "rules/submissions/domain.h"
 
@@ -23,17 +24,18 @@ Quota limits_target_quota(const Settings *settings)
     return (Quota){settings_integer(settings, "submissions.target_limit"), TARGET_WINDOW_SECONDS};
 }
 
-static gboolean refuse_if_spent(const Applicant *applicant, const char *subject, GError **error)
+static gboolean refuse_if_spent(const Applicant *applicant, json_t *subject, GError **error)
 {
     return applicant->wait_seconds == 0 ||
-           fail(error, ERROR_LIMITED, "too many %s; try again in %s", subject,
-                duration_in_words(applicant->wait_seconds).text);
+           fail_with(error, ERROR_LIMITED,
+                     message_new(N_("[too_many] too many %p; try again in %p"),
+                                 json_incref(subject), message_duration(applicant->wait_seconds)));
 }
 
 /* `subject` names the quota and the client or site that it is kept for. */
-static gboolean charge(Applicant *applicant, Quota quota, const char *subject, GError **error)
+static gboolean charge(Applicant *applicant, Quota quota, json_t *subject, GError **error)
 {
-    return quota_store_spend(applicant->app->store, digest_text(subject).hex, quota,
+    return quota_store_spend(applicant->app->store, digest_text(message_text(subject)).hex, quota,
                              app_now(applicant->app), &applicant->wait_seconds, error) &&
            refuse_if_spent(applicant, subject, error);
 }
@@ -50,27 +52,27 @@ static char *client_network(const char *client, size_t bytes)
 }
 
 /* NULL when the client is under no limit. */
-static char *client_subject(const Applicant *applicant, Quota quota, const char *what)
+static json_t *client_subject(const Applicant *applicant, Quota quota, const char *what)
 {
     if (!applicant->client || quota.limit == 0)
         return NULL;
     g_autofree char *network = client_network(applicant->client, IPV6_NETWORK_BYTES);
-    return g_strconcat(what, " ", network, NULL);
+    return message_new(N_("[from_client] %s %s"), what, network);
 }
 
 gboolean limits_charge_client_under(Applicant *applicant, Quota quota, const char *what,
                                     GError **error)
 {
-    g_autofree char *subject = client_subject(applicant, quota, what);
+    g_autoptr(json_t) subject = client_subject(applicant, quota, what);
     return !subject || charge(applicant, quota, subject, error);
 }
 
 gboolean limits_check_client_under(Applicant *applicant, Quota quota, const char *what,
                                    GError **error)
 {
-    g_autofree char *subject = client_subject(applicant, quota, what);
+    g_autoptr(json_t) subject = client_subject(applicant, quota, what);
     return !subject ||
-           (quota_store_wait(applicant->app->store, digest_text(subject).hex, quota,
+           (quota_store_wait(applicant->app->store, digest_text(message_text(subject)).hex, quota,
                              app_now(applicant->app), &applicant->wait_seconds, error) &&
             refuse_if_spent(applicant, subject, error));
 }
@@ -97,7 +99,7 @@ static gboolean charge_target(Applicant *applicant, const char *excess, const ch
 {
     const Settings *settings = applicant->app->settings;
     g_autofree char *target = target_of(settings, domain);
-    g_autofree char *subject = g_strconcat(excess, " ", target, NULL);
+    g_autoptr(json_t) subject = json_sprintf("%s %s", excess, target);
     return charge(applicant, limits_target_quota(settings), subject, error);
 }
 
@@ -114,7 +116,7 @@ static gboolean charge_target_or_reserve(Applicant *applicant, const char *exces
         return FALSE;
     }
     g_autofree char *target = target_of(applicant->app->settings, domain);
-    g_autofree char *subject = g_strconcat(excess, " ", target, " from ", asker, NULL);
+    g_autoptr(json_t) subject = json_sprintf("%s %s from %s", excess, target, asker);
     return charge(applicant, (Quota){RESERVED_TURNS, TARGET_WINDOW_SECONDS}, subject, error);
 }
 

@@ -1,5 +1,6 @@
 #include "collect/battery/judge.h"
 
+#include "base/message.h"
 #include "base/text.h"
 #include "rules/battery/auth_method.h"
 
@@ -10,33 +11,37 @@ enum {
     MAX_NAME_CHARACTERS = 60,
 };
 
-#define SHELL_ADVICE                                                                               \
-    "is only a script shell: its text appears once JavaScript runs, and the battery runs none. "   \
-    "Render the text on the server."
-
 G_GNUC_PRINTF(4, 5)
 static void decide(Scoresheet *sheet, CheckId check, CheckResult result, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_free(sheet->checks[check].reason);
+    json_decref(sheet->checks[check].reason);
     sheet->checks[check].result = result;
-    sheet->checks[check].reason = g_strdup_vprintf(format, arguments);
+    sheet->checks[check].reason = message_from_list(format, arguments);
     va_end(arguments);
+}
+
+static gboolean applies(const Scoresheet *sheet, CheckId check)
+{
+    g_autoptr(json_t) why_not = check_skip_reason(check, sheet->claims);
+    return !why_not;
 }
 
 void scoresheet_init(Scoresheet *sheet, json_t *claims)
 {
     *sheet = (Scoresheet){json_incref(claims), declared_auth_methods(claims)};
     for (CheckId check = 0; check < CHECK_COUNT; check++) {
-        const char *why_not = check_skip_reason(check, claims);
+        json_t *why_not = check_skip_reason(check, claims);
         sheet->checks[check].trail = json_array();
+        sheet->checks[check].reason = why_not;
         if (why_not)
-            decide(sheet, check, RESULT_SKIP, "%s", why_not);
+            sheet->checks[check].result = RESULT_SKIP;
     }
     if (scoresheet_is_open(sheet, CHECK_ENDPOINT) && !member_text(claims, "endpoint"))
         decide(sheet, CHECK_ENDPOINT, RESULT_FAIL,
-               "The interfaces include api or mcp, but no endpoint is declared. Declare its URL.");
+               N_("[no_endpoint] The interfaces include api or mcp, but no endpoint is declared. "
+                  "Declare its URL."));
 }
 
 void scoresheet_clear(Scoresheet *sheet)
@@ -44,7 +49,7 @@ void scoresheet_clear(Scoresheet *sheet)
     json_decref(sheet->claims);
     json_decref(sheet->unseen_methods);
     for (CheckId check = 0; check < CHECK_COUNT; check++) {
-        g_free(sheet->checks[check].reason);
+        json_decref(sheet->checks[check].reason);
         json_decref(sheet->checks[check].trail);
     }
 }
@@ -83,6 +88,14 @@ static const char *size_note(const NetResponse *response)
                                               : "";
 }
 
+static json_t *only_a_shell(const char *page)
+{
+    return message_new(
+        N_("[script_shell] The %s is only a script shell: its text appears once JavaScript runs, "
+           "and the battery runs none. Render the text on the server."),
+        page);
+}
+
 static void fail_fetch(Scoresheet *sheet, CheckId check, const char *subject,
                        const NetResponse *response)
 {
@@ -94,10 +107,13 @@ static void fail_fetch(Scoresheet *sheet, CheckId check, const char *subject,
                          : status >= 500                  ? "Mend the server error."
                                                           : "It must answer with a 2xx status.";
     if (is_about_status)
-        decide(sheet, check, RESULT_FAIL, "The %s answered %d. %s", subject, status, advice);
+        decide(sheet, check, RESULT_FAIL, N_("[bad_status] The %s answered %d. %s"), subject,
+               status, advice);
     else
-        decide(sheet, check, RESULT_FAIL, "The %s %s: %s.", subject,
-               status ? "did not load" : "gave no response", response->message);
+        decide(sheet, check, RESULT_FAIL,
+               status ? N_("[not_loaded] The %s did not load: %p.")
+                      : N_("[no_response] The %s gave no response: %p."),
+               subject, json_incref(response->reason));
 }
 
 gboolean scoresheet_asks_of_page(const Scoresheet *sheet, CheckId check,
@@ -118,16 +134,18 @@ static void judge_capabilities(Scoresheet *sheet, const PageFacts *page)
     g_autofree char *names = quoted_names(missing);
     if (json_array_size(missing) == 0)
         decide(sheet, CHECK_CAPABILITIES, RESULT_PASS,
-               "The homepage has words for each declared capability.");
+               N_("[capabilities_found] The homepage has words for each declared capability."));
     else if (page->is_script_shell)
-        decide(sheet, CHECK_CAPABILITIES, RESULT_FAIL,
-               "The homepage " SHELL_ADVICE " Not found: %s.", names);
+        decide(sheet, CHECK_CAPABILITIES, RESULT_FAIL, N_("[shell_lacks] %p Not found: %s."),
+               only_a_shell(N_("homepage")), names);
     else if (page->is_binary)
         decide(sheet, CHECK_CAPABILITIES, RESULT_FAIL,
-               "The homepage is not a page of text, so it supports no capability.");
+               N_("[homepage_not_text] The homepage is not a page of text, so it supports no "
+                  "capability."));
     else
         decide(sheet, CHECK_CAPABILITIES, RESULT_FAIL,
-               "The homepage does not mention %s. Describe each capability there, or drop it.",
+               N_("[capabilities_missing] The homepage does not mention %s. Describe each "
+                  "capability there, or drop it."),
                names);
 }
 
@@ -161,7 +179,8 @@ void judge_homepage(Scoresheet *sheet, const NetResponse *response, const PageFa
 {
     sheet->homepage_answered = response->status != 0;
     if (has_loaded(response)) {
-        decide(sheet, CHECK_HOMEPAGE, RESULT_PASS, "The homepage answered %d.%s", response->status,
+        decide(sheet, CHECK_HOMEPAGE, RESULT_PASS,
+               N_("[homepage_answered] The homepage answered %d.%s"), response->status,
                size_note(response));
         if (page)
             take_homepage_facts(sheet, page);
@@ -169,12 +188,14 @@ void judge_homepage(Scoresheet *sheet, const NetResponse *response, const PageFa
     }
     fail_fetch(sheet, CHECK_HOMEPAGE, "homepage", response);
     if (sheet->homepage_answered && scoresheet_is_open(sheet, CHECK_CAPABILITIES))
-        decide(sheet, CHECK_CAPABILITIES, RESULT_FAIL,
-               "The homepage did not load, so it supports no capability.");
+        decide(
+            sheet, CHECK_CAPABILITIES, RESULT_FAIL,
+            N_("[homepage_not_loaded] The homepage did not load, so it supports no capability."));
     for (CheckId check = CHECK_HOMEPAGE + 1; !sheet->homepage_answered && check < CHECK_COUNT;
          check++)
-        if (!check_skip_reason(check, sheet->claims))
-            decide(sheet, check, RESULT_SKIP, "Not run, since the homepage gave no response.");
+        if (applies(sheet, check))
+            decide(sheet, check, RESULT_SKIP,
+                   N_("[not_run] Not run, since the homepage gave no response."));
 }
 
 void judge_pricing(Scoresheet *sheet, const NetResponse *response, const PageFacts *page)
@@ -184,16 +205,20 @@ void judge_pricing(Scoresheet *sheet, const NetResponse *response, const PageFac
         return;
     }
     if (page->price)
-        decide(sheet, CHECK_PRICING, RESULT_PASS, "The pricing page shows %s.", page->price);
+        decide(sheet, CHECK_PRICING, RESULT_PASS, N_("[price_found] The pricing page shows %s."),
+               page->price);
     else if (page->is_script_shell)
-        decide(sheet, CHECK_PRICING, RESULT_FAIL, "The pricing page " SHELL_ADVICE);
+        decide(sheet, CHECK_PRICING, RESULT_FAIL, N_("[pricing_is_shell] %p"),
+               only_a_shell(N_("pricing page")));
     else if (page->is_binary)
         decide(sheet, CHECK_PRICING, RESULT_FAIL,
-               "The pricing URL is not a page of text. Link to a page that shows the prices.");
+               N_("[pricing_not_text] The pricing URL is not a page of text. Link to a page that "
+                  "shows the prices."));
     else
         decide(sheet, CHECK_PRICING, RESULT_FAIL,
-               "The pricing page's visible text has no currency figure, such as $20 or 20 €.%s "
-               "Show a price there, or drop the pricing URL.",
+               N_("[no_price] The pricing page's visible text has no currency figure, such as $20 "
+                  "or 20 €.%s "
+                  "Show a price there, or drop the pricing URL."),
                size_note(response));
 }
 
@@ -223,8 +248,8 @@ void judge_endpoint(Scoresheet *sheet, const NetResponse *response)
     int status = response->status;
     gboolean is_open = scoresheet_is_open(sheet, CHECK_ENDPOINT);
     if (is_open && response->failure == NET_OK && status < 500)
-        decide(sheet, CHECK_ENDPOINT, RESULT_PASS, "The endpoint answered %d without credentials.",
-               status);
+        decide(sheet, CHECK_ENDPOINT, RESULT_PASS,
+               N_("[endpoint_answered] The endpoint answered %d without credentials."), status);
     else if (is_open)
         fail_fetch(sheet, CHECK_ENDPOINT, "endpoint", response);
 
@@ -232,7 +257,8 @@ void judge_endpoint(Scoresheet *sheet, const NetResponse *response)
         return;
     if (status == 401 || status == 403)
         decide(sheet, CHECK_AUTH, RESULT_PASS,
-               "The endpoint answered %d, so it enforces authentication.", status);
+               N_("[auth_enforced] The endpoint answered %d, so it enforces authentication."),
+               status);
     else if (json_array_size(sheet->unseen_methods) > 0)
         look_in_headers(sheet, response);
 }
@@ -263,37 +289,44 @@ static void conclude_auth(Scoresheet *sheet)
 {
     g_autofree char *names = quoted_names(sheet->unseen_methods);
     if (json_array_size(sheet->unseen_methods) == 0)
-        decide(sheet, CHECK_AUTH, RESULT_PASS, "The declared authentication shows in %s.",
-               sheet->auth_sign);
+        decide(sheet, CHECK_AUTH, RESULT_PASS,
+               N_("[auth_shown] The declared authentication shows in %s."), sheet->auth_sign);
     else
         decide(sheet, CHECK_AUTH, RESULT_FAIL,
-               "There is no sign of %s. Have %s endpoint answer 401 without credentials, or name "
-               "the method on the homepage.%s",
+               N_("[auth_not_shown] There is no sign of %s. Have %s endpoint answer 401 without "
+                  "credentials, or name "
+                  "the method on the homepage.%s%p"),
                names, member_text(sheet->claims, "endpoint") ? "the" : "a declared",
-               sheet->homepage_is_shell ? " The homepage " SHELL_ADVICE : "");
+               sheet->homepage_is_shell ? " " : "",
+               sheet->homepage_is_shell ? only_a_shell(N_("homepage")) : NULL);
 }
 
-json_t *scoresheet_close(Scoresheet *sheet, const char *abort_reason)
+json_t *scoresheet_close(Scoresheet *sheet, json_t *abort_reason)
 {
     CheckResult results[CHECK_COUNT];
     json_t *checks = json_array();
     for (CheckId check = 0; check < CHECK_COUNT; check++) {
         const Judgement *judgement = &sheet->checks[check];
-        if (abort_reason && !check_skip_reason(check, sheet->claims))
-            decide(sheet, check, RESULT_SKIP, "Not counted. %s", abort_reason);
+        if (abort_reason && applies(sheet, check))
+            decide(sheet, check, RESULT_SKIP, N_("[not_counted] Not counted. %p"),
+                   json_incref(abort_reason));
         if (check == CHECK_AUTH && scoresheet_is_open(sheet, check))
             conclude_auth(sheet);
         results[check] = judgement->result;
-        json_array_append_new(checks,
-                              json_pack("{ss ss so sO}", "id", battery_checks[check].id, "result",
-                                        check_result_names[judgement->result], "reason",
-                                        json_text(judgement->reason), "trail", judgement->trail));
+        json_t *item = json_pack("{ss ss}", "id", battery_checks[check].id, "result",
+                                 check_result_names[judgement->result]);
+        member_set_message(item, "reason", json_incref(judgement->reason));
+        member_set(item, "trail", json_incref(judgement->trail));
+        json_array_append_new(checks, item);
     }
     RunOutcome outcome =
         abort_reason ? RUN_ABORTED : run_outcome_of(sheet->homepage_answered, results);
-    g_autofree char *reason =
-        abort_reason ? g_strdup(abort_reason) : run_outcome_reason(outcome, results);
-    return json_pack("{ss ss so ss so}", "version", BATTERY_VERSION, "outcome",
-                     run_outcome_names[outcome], "reason", json_text(reason), "claims_digest",
-                     checked_claims_digest(sheet->claims).hex, "checks", checks);
+    json_t *run =
+        json_pack("{ss ss}", "version", BATTERY_VERSION, "outcome", run_outcome_names[outcome]);
+    member_set_message(run, "reason",
+                       abort_reason ? json_incref(abort_reason)
+                                    : run_outcome_reason(outcome, results));
+    member_set_text(run, "claims_digest", checked_claims_digest(sheet->claims).hex);
+    member_set(run, "checks", checks);
+    return run;
 }

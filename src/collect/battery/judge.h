@@ -7,7 +7,7 @@
 
 typedef struct {
     CheckResult result;
-    char *reason; /* NULL until it is judged */
+    json_t *reason; /* a message; NULL until it is judged */
     json_t *trail;
 } Judgement;
 
@@ -47,4 +47,4 @@ void judge_oauth_metadata(Scoresheet *sheet, const NetResponse *response);
 
 /* The run, apart from its times. `abort_reason` is NULL unless it was aborted. The caller unrefs.
  */
-json_t *scoresheet_close(Scoresheet *sheet, const char *abort_reason);
+json_t *scoresheet_close(Scoresheet *sheet, json_t *abort_reason);

@@ -1,6 +1,7 @@
 #include "collect/battery/probe.h"
 
 #include "base/clock.h"
+#include "base/message.h"
 #include "collect/battery/judge.h"
 
 #include <string.h>
@@ -141,7 +142,7 @@ static void probe_free(Probe *probe)
     g_free(probe);
 }
 
-static void finish(Probe *probe, ProbeResult result, const char *abort_reason)
+static void finish(Probe *probe, ProbeResult result, json_t *abort_reason)
 {
     g_autoptr(json_t) run = scoresheet_close(&probe->sheet, abort_reason);
     member_set(run, "started_at", json_instant(probe->started_at));
@@ -153,9 +154,10 @@ static void finish(Probe *probe, ProbeResult result, const char *abort_reason)
     on_done(&result, data);
 }
 
-static void abort_for_own_fault(Probe *probe, NetFailure fault, const char *cause)
+static void abort_for_own_fault(Probe *probe, NetFailure fault, json_t *cause)
 {
-    g_autofree char *reason = g_strdup_printf("The run was stopped on Assay's side: %s.", cause);
+    g_autoptr(json_t) reason =
+        message_new(N_("[own_fault] The run was stopped on Assay's side: %p."), cause);
     finish(probe, (ProbeResult){.own_fault = fault}, reason);
 }
 
@@ -163,17 +165,18 @@ static void abort_for_own_fault(Probe *probe, NetFailure fault, const char *caus
 static gboolean aborts(Probe *probe, const NetResponse *response)
 {
     if (net_failure_is_ours(response->failure)) {
-        abort_for_own_fault(probe, response->failure, response->message);
+        abort_for_own_fault(probe, response->failure, json_incref(response->reason));
         return TRUE;
     }
-    g_autofree char *reason = NULL;
+    g_autoptr(json_t) reason = NULL;
     ProbeResult result = {0};
     if (response->status == 429 && probe->step <= STEP_PRICING) {
         const char *wait = net_response_header(response, "retry-after");
         gint64 seconds = wait ? g_ascii_strtoll(wait, NULL, 10) : 0;
         result.retry_seconds = CLAMP(seconds, 0, MAX_RETRY_SECONDS);
-        reason = g_strdup_printf("The %s answered 429, asking Assay to come back later.",
-                                 probe->step == STEP_HOMEPAGE ? "homepage" : "pricing page");
+        reason =
+            message_new(N_("[asked_to_wait] The %s answered 429, asking Assay to come back later."),
+                        probe->step == STEP_HOMEPAGE ? "homepage" : "pricing page");
     }
     if (reason)
         finish(probe, result, reason);
@@ -219,7 +222,7 @@ static void on_page_read(GVariant *reply, const GError *failure, gpointer data)
     if (page)
         judge_and_go_on(probe, response, page);
     else
-        abort_for_own_fault(probe, NET_LOCAL_FAULT, (reply ? refusal : failure)->message);
+        abort_for_own_fault(probe, NET_LOCAL_FAULT, error_message(reply ? refusal : failure));
 }
 
 static void on_reply(NetResponse *response, gpointer data)

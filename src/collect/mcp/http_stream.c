@@ -1,6 +1,7 @@
 #include "collect/mcp/http_stream.h"
 
 #include "base/json_write.h"
+#include "base/message.h"
 
 #include <string.h>
 
@@ -125,9 +126,9 @@ gboolean http_stream_wait(HttpStream *stream, GError **error)
     /* An event stream that is cut off may still have carried the reply. */
     if (stream->transfer || stream->events || stream->response->failure == NET_OK)
         return TRUE;
-    McpFault fault =
+    call->fault =
         net_failure_is_ours(stream->response->failure) ? MCP_FAULT_OURS : MCP_FAULT_UNREACHABLE;
-    return call_fail(call, fault, error, "%s", stream->response->message);
+    return fail_with(error, ERROR_UNAVAILABLE, json_incref(stream->response->reason));
 }
 
 gboolean http_stream_fail_status(HttpStream *stream, GError **error)

@@ -1,5 +1,6 @@
 #include "collect/mcp/survey.h"
 
+#include "base/message.h"
 #include "base/text.h"
 #include "collect/mcp/oauth.h"
 #include "formats/mcp/capture.h"
@@ -30,7 +31,7 @@ static void note_outcome(json_t *survey, const McpSession *session, const GError
     const NetResponse *response = mcp_session_response(session);
     member_set_text(survey, "reachability",
                     reachability_of(fault, mcp_session_server(session) != NULL));
-    member_set_text(survey, "cause", failure ? failure->message : NULL);
+    member_set_message(survey, "cause", failure ? error_message(failure) : NULL);
     member_set(survey, "complete", json_boolean(!failure));
     if (fault == MCP_FAULT_LIMITED)
         member_set_text(survey, "inconclusive", "limited");

@@ -1,5 +1,6 @@
 #include "collect/sources/source.h"
 
+#include "base/message.h"
 #include "base/text.h"
 
 Inquiry *inquiry_new(const Entry *entry, const json_t *memo)
@@ -23,22 +24,22 @@ void inquiry_answer(Inquiry *inquiry, SignalId id, json_t *value)
     member_set(inquiry->signals, signal_definitions[id].name, value);
 }
 
-static json_t *set_outcome(Inquiry *inquiry, SignalId id, Outcome outcome, const char *reason)
+static json_t *set_outcome(Inquiry *inquiry, SignalId id, Outcome outcome, json_t *reason)
 {
-    json_t *said =
-        json_pack("{ss so}", "outcome", outcome_name(outcome), "reason", json_text(reason));
+    json_t *said = json_pack("{ss}", "outcome", outcome_name(outcome));
+    member_set_message(said, "reason", reason);
     member_set(inquiry->outcomes, signal_definitions[id].name, said);
     return said;
 }
 
 void inquiry_absent(Inquiry *inquiry, SignalId id, const char *reason)
 {
-    set_outcome(inquiry, id, OUTCOME_ABSENT, reason);
+    set_outcome(inquiry, id, OUTCOME_ABSENT, json_text(reason));
 }
 
 void inquiry_keep(Inquiry *inquiry, SignalId id, Outcome outcome, const char *reason)
 {
-    json_t *said = set_outcome(inquiry, id, outcome, reason);
+    json_t *said = set_outcome(inquiry, id, outcome, json_text(reason));
     if (!outcome_is_failure(outcome))
         member_set(said, "stands", json_true());
 }
@@ -67,8 +68,8 @@ static void name_the_unanswered(const Source *source, Inquiry *inquiry)
             continue;
         if (!inquiry->error)
             survey_fail_shape(&inquiry->error);
-        inquiry_keep(inquiry, id, is_ours ? OUTCOME_ERROR : OUTCOME_UNAVAILABLE,
-                     inquiry->error->message);
+        set_outcome(inquiry, id, is_ours ? OUTCOME_ERROR : OUTCOME_UNAVAILABLE,
+                    survey_error_message(inquiry->error));
     }
 }
 

@@ -1,14 +1,40 @@
 #include "collect/sources/survey.h"
 
+#include "base/message.h"
+#include "base/text.h"
+
 #include <string.h>
 
 enum {
     MAX_SILENCES = 3
 };
 
-GQuark survey_error_quark(void)
+typedef struct {
+    json_t *reason; /* of a request that failed; else NULL */
+} SurveyFailurePrivate;
+
+static void survey_error_private_init(SurveyFailurePrivate *own)
 {
-    return g_quark_from_static_string("assay-survey-error");
+    own->reason = NULL;
+}
+
+static void survey_error_private_copy(const SurveyFailurePrivate *from, SurveyFailurePrivate *to)
+{
+    to->reason = json_incref(from->reason);
+}
+
+static void survey_error_private_clear(SurveyFailurePrivate *own)
+{
+    json_decref(own->reason);
+}
+
+G_DEFINE_EXTENDED_ERROR(SurveyFailure, survey_error)
+
+json_t *survey_error_message(const GError *error)
+{
+    json_t *reason = error->domain == SURVEY_ERROR ? survey_error_get_private(error)->reason : NULL;
+    return text_equal(message_text(reason), error->message) ? json_incref(reason)
+                                                            : json_text(error->message);
 }
 
 Instant survey_window_start(const Survey *survey)
@@ -78,9 +104,13 @@ NetResponse *survey_fetch(Survey *survey, const Quota *quota, const NetRequest *
         return survey_fail_null(error, (int)code_of_unsent(survey, cause), "%s", cause->message);
 
     count_silence(survey, quota, response);
-    if (response->failure != NET_OK)
-        return survey_fail_null(error, (int)code_of_transport(response->failure), "%s",
-                                response->message);
+    if (response->failure != NET_OK) {
+        GError *failure = g_error_new_literal(
+            SURVEY_ERROR, (int)code_of_transport(response->failure), response->message);
+        survey_error_get_private(failure)->reason = json_incref(response->reason);
+        g_propagate_error(error, failure);
+        return NULL;
+    }
     if (closed_until != 0 || response->status == 429)
         return survey_fail_null(error, SURVEY_FAILED, "HTTP %d: the rate limit is reached",
                                 response->status);

@@ -65,6 +65,9 @@ MUST_CHECK json_t *survey_json(Survey *survey, const Quota *quota, const NetRequ
 /* For JSON that is not what the source documents. Always FALSE. */
 gboolean survey_fail_shape(GError **error);
 
+/* The error as a message of base/message.h. The caller unrefs. */
+json_t *survey_error_message(const GError *error);
+
 gboolean survey_error_is(const GError *error, SurveyError code);
 gboolean survey_found_nothing(const GError *error); /* either kind of 404 */
 

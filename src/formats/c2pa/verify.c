@@ -1,3 +1,4 @@
+#include "base/message.h"
 #include "base/text.h"
 #include "formats/c2pa/c2pa.h"
 #include "formats/c2pa/cbor_value.h"
@@ -30,11 +31,14 @@ static void add_failure(Check *check, const char *code, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    g_autoptr(json_t) message = message_from_list(format, arguments);
     va_end(arguments);
-    g_autofree char *shown = text_shorten(message, LONGEST_SHOWN_TEXT);
-    json_array_append_new(check->report->failures,
-                          json_pack("{s:s, s:s}", "code", code, "message", shown));
+    g_autofree char *shown = text_shorten(message_text(message), LONGEST_SHOWN_TEXT);
+    json_t *failure = json_pack("{s:s}", "code", code);
+    member_set_message(failure, "message",
+                       text_equal(shown, message_text(message)) ? json_incref(message)
+                                                                : json_text(shown));
+    json_array_append_new(check->report->failures, failure);
 }
 
 static void add_not_checked(Check *check, const char *text)
@@ -125,7 +129,8 @@ static void check_assertion(Check *check, const Cbor *reference)
     json_array_append_new(check->declared, json_string(label));
 
     if (!hash_matches(check, reference, assertion.payload, (Slice){0}))
-        add_failure(check, "assertion.hashedURI.mismatch", "the assertion %s was changed", label);
+        add_failure(check, "assertion.hashedURI.mismatch",
+                    N_("[assertion_changed] the assertion %s was changed"), label);
     if (g_str_has_prefix(label, LABEL_DATA_HASH)) {
         if (++check->data_hashes == 1)
             check_data_hash(check, &assertion);

@@ -1,7 +1,7 @@
 #include "rules/battery/checks.h"
 
+#include "base/message.h"
 #include "base/text.h"
-#include "base/translatable.h"
 
 #include <string.h>
 
@@ -52,20 +52,21 @@ RunOutcome run_outcome_of(gboolean homepage_answered, const CheckResult results[
     return RUN_PASS;
 }
 
-char *run_outcome_reason(RunOutcome outcome, const CheckResult results[CHECK_COUNT])
+json_t *run_outcome_reason(RunOutcome outcome, const CheckResult results[CHECK_COUNT])
 {
     int failures = count_results(results, RESULT_FAIL), ran = ran_beyond_homepage(results) + 1;
     if (outcome == RUN_UNREACHABLE)
-        return g_strdup(N_("The homepage gave no HTTP response."));
+        return message_new(N_("[homepage_silent] The homepage gave no HTTP response."));
     if (outcome == RUN_PASS)
-        return g_strdup_printf(N_("All %d checks that applied passed."), ran);
+        return message_new(N_("[all_passed] All %d checks that applied passed."), ran);
     if (failures == 0)
-        return g_strdup_printf(N_("Too little could be checked: a pass needs %d checks beyond the "
-                                  "homepage. Declare a pricing URL, an endpoint or capabilities."),
-                               CHECKS_BEYOND_HOMEPAGE_TO_PASS);
+        return message_new(
+            N_("[too_few_checks] Too little could be checked: a pass needs %d checks beyond the "
+               "homepage. Declare a pricing URL, an endpoint or capabilities."),
+            CHECKS_BEYOND_HOMEPAGE_TO_PASS);
     if (ran == 1)
-        return g_strdup(N_("The only check that applied failed."));
-    return g_strdup_printf(N_("%d of the %d checks that applied failed."), failures, ran);
+        return message_new(N_("[only_check_failed] The only check that applied failed."));
+    return message_new(N_("[some_failed] %d of the %d checks that applied failed."), failures, ran);
 }
 
 RunOutcome run_outcome(const json_t *run)
@@ -97,18 +98,18 @@ static gboolean declares_auth(const json_t *claims)
     return json_array_size(methods) > 0;
 }
 
-const char *check_skip_reason(CheckId check, const json_t *claims)
+json_t *check_skip_reason(CheckId check, const json_t *claims)
 {
     const json_t *interfaces = member_get(claims, "interfaces");
     if (check == CHECK_PRICING && !member_text(claims, "pricing_url"))
-        return N_("No pricing URL is declared.");
+        return message_new(N_("[no_pricing_url] No pricing URL is declared."));
     if (check == CHECK_ENDPOINT && !json_list_has(interfaces, "api") &&
         !json_list_has(interfaces, "mcp"))
-        return N_("The interfaces include neither api nor mcp.");
+        return message_new(N_("[no_interface] The interfaces include neither api nor mcp."));
     if (check == CHECK_AUTH && !declares_auth(claims))
-        return N_("No authentication method is declared.");
+        return message_new(N_("[no_auth_method] No authentication method is declared."));
     if (check == CHECK_CAPABILITIES && json_array_size(member_get(claims, "capabilities")) == 0)
-        return N_("No capabilities are declared.");
+        return message_new(N_("[no_capabilities] No capabilities are declared."));
     return NULL;
 }
 

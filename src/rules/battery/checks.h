@@ -49,15 +49,16 @@ extern const char *const run_outcome_names[RUN_OUTCOME_COUNT];
 /* The outcome of a run that was not aborted. */
 RunOutcome run_outcome_of(gboolean homepage_answered, const CheckResult results[CHECK_COUNT]);
 
-/* One sentence on how the results gave that outcome. The caller frees. */
-char *run_outcome_reason(RunOutcome outcome, const CheckResult results[CHECK_COUNT]);
+/* A message on how the results gave that outcome. The caller unrefs. */
+json_t *run_outcome_reason(RunOutcome outcome, const CheckResult results[CHECK_COUNT]);
 
 /* Of a run's document; an unknown outcome reads as RUN_ABORTED, an unknown result as a skip. */
 RunOutcome run_outcome(const json_t *run);
 CheckResult run_result(const json_t *run, CheckId check);
 
-/* Why a check does not apply to these claims, or NULL when it does. */
-const char *check_skip_reason(CheckId check, const json_t *claims);
+/* A message on why a check does not apply to these claims, or NULL when it does. The caller
+ * unrefs. */
+json_t *check_skip_reason(CheckId check, const json_t *claims);
 
 /* The declared methods other than "none". The caller unrefs. */
 json_t *declared_auth_methods(const json_t *claims);

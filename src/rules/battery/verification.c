@@ -11,8 +11,8 @@
  * Whether a streak was a death depends on settings, so that is decided only when asked. */
 #include "rules/battery/verification.h"
 
+#include "base/message.h"
 #include "base/text.h"
-#include "base/translatable.h"
 #include "rules/lifecycle.h"
 
 const char *const verification_status_names[VERIFICATION_STATUS_COUNT] = {"verified", "listed",
@@ -73,25 +73,27 @@ static void take_answer(json_t *standing, const json_t *run, Instant at)
     }
 }
 
+static json_t *change_in_words(const char *before, RunOutcome outcome)
+{
+    if (outcome == RUN_PASS)
+        return message_new(N_("[checks_passed] Automated checks passed"));
+    if (outcome == RUN_FAIL)
+        return message_new(N_("[checks_failed] Automated checks failed"));
+    if (outcome == RUN_PARTIAL)
+        return message_new(text_equal(before, "pass")
+                               ? N_("[checks_slipped] Automated checks no longer all pass")
+                               : N_("[checks_partial] Automated checks passed in part"));
+    return message_new(before ? N_("[homepage_stopped] The homepage stopped answering")
+                              : N_("[homepage_never_answered] The homepage did not answer"));
+}
+
 static void report_change(const json_t *standing, RunOutcome outcome, json_t *events)
 {
-    static const char *const summaries[] = {
-        [RUN_PASS] = "Automated checks passed",
-        [RUN_PARTIAL] = "Automated checks no longer all pass",
-        [RUN_FAIL] = "Automated checks failed",
-        [RUN_UNREACHABLE] = "The homepage stopped answering",
-    };
     const char *before = member_text(standing, "outcome");
     gboolean is_first_partial = !before && outcome == RUN_PARTIAL;
-    if (is_first_partial || text_equal(before, run_outcome_names[outcome]))
-        return;
-    const char *summary = summaries[outcome];
-    if (outcome == RUN_PARTIAL && !text_equal(before, "pass"))
-        summary = "Automated checks passed in part";
-    else if (outcome == RUN_UNREACHABLE && !before)
-        summary = "The homepage did not answer";
-    member_set_text(events_add(events, "verification", "%s", summary), "outcome",
-                    run_outcome_names[outcome]);
+    if (!is_first_partial && !text_equal(before, run_outcome_names[outcome]))
+        member_set_text(events_add(events, "verification", change_in_words(before, outcome)),
+                        "outcome", run_outcome_names[outcome]);
 }
 
 static void take_run(json_t *standing, const json_t *run, Instant at, json_t *events)
@@ -116,6 +118,7 @@ static json_t *copy_members(const json_t *from, const char *const *keys)
     json_t *copy = json_object();
     for (; *keys; keys++)
         json_object_set_new_nocheck(copy, *keys, json_or_null(member_get(from, *keys)));
+    member_set_message(copy, "reason", member_message(from, "reason"));
     return copy;
 }
 
@@ -199,36 +202,37 @@ VerificationStatus verification_first_status(RunOutcome outcome)
     return outcome == RUN_FAIL ? VERIFICATION_FAILED : VERIFICATION_LISTED;
 }
 
-/* What happened, in words that cannot be taken for an endorsement. The caller frees. */
-static char *summary_of(const json_t *standing, const Entry *entry, const RuleContext *context)
+/* What happened, in words that cannot be taken for an endorsement. The caller unrefs. */
+static json_t *summary_of(const json_t *standing, const Entry *entry, const RuleContext *context)
 {
     gint64 utc_offset = context->utc_offset;
     VerificationStatus status = verification_status(standing, context);
     const json_t *streak = member_get(standing, "streak");
-    ShortText passed = instant_date(time_of(standing, "passed_at") + utc_offset);
+    Instant passed = time_of(standing, "passed_at") + utc_offset;
     if (!entry_claim(entry, "homepage"))
-        return g_strdup("Not checked, since no homepage is declared");
+        return json_string(N_("Not checked, since no homepage is declared"));
     if (!standing)
-        return g_strdup("Not checked yet");
+        return json_string(N_("Not checked yet"));
     if (status == VERIFICATION_VERIFIED && (streak || member_is_true(standing, "is_failing")))
-        return g_strdup_printf("Automated checks passed on %s, but %s", passed.text,
-                               streak ? N_("the latest run got no answer")
-                                      : N_("some of them failed in the latest run"));
+        return message_new(N_("[passed_but] Automated checks passed on %p, but %s"),
+                           message_date(passed),
+                           streak ? N_("the latest run got no answer")
+                                  : N_("some of them failed in the latest run"));
     if (status == VERIFICATION_VERIFIED)
-        return g_strdup_printf("Automated checks passed on %s", passed.text);
+        return message_new(N_("[passed_on] Automated checks passed on %p"), message_date(passed));
     if (status == VERIFICATION_FAILED)
-        return g_strdup_printf("Automated checks failed on %s",
-                               instant_date(time_of(standing, "answered_at") + utc_offset).text);
+        return message_new(N_("[failed_on] Automated checks failed on %p"),
+                           message_date(time_of(standing, "answered_at") + utc_offset));
     if (status == VERIFICATION_DEAD || (streak && !member_get(standing, "passed_at")))
-        return g_strdup_printf("The homepage has not answered since %s",
-                               instant_date(time_of(streak, "since") + utc_offset).text);
+        return message_new(N_("[silent_since] The homepage has not answered since %p"),
+                           message_date(time_of(streak, "since") + utc_offset));
     if (member_get(standing, "passed_at"))
-        return g_strdup_printf("Automated checks passed on %s, but %s", passed.text,
-                               lapse(standing, context));
-    return g_strdup_printf(member_is_true(standing, "is_failing")
-                               ? "Some automated checks failed on %s"
-                               : "Too little could be checked on %s",
-                           instant_date(time_of(standing, "checked_at") + utc_offset).text);
+        return message_new(N_("[passed_but] Automated checks passed on %p, but %s"),
+                           message_date(passed), lapse(standing, context));
+    return message_new(member_is_true(standing, "is_failing")
+                           ? N_("[some_failed_on] Some automated checks failed on %p")
+                           : N_("[too_little_on] Too little could be checked on %p"),
+                       message_date(time_of(standing, "checked_at") + utc_offset));
 }
 
 static json_t *describe(const json_t *state, const Entry *entry, const RuleContext *context)
@@ -236,19 +240,21 @@ static json_t *describe(const json_t *state, const Entry *entry, const RuleConte
     const json_t *standing = member_get(state, "standing");
     VerificationStatus status = verification_status(standing, context);
     gboolean holds = status == VERIFICATION_VERIFIED;
-    g_autofree char *summary = summary_of(standing, entry, context);
-    return json_pack(
-        "{ss ss so so so}", "status", verification_status_names[status], "summary", summary,
-        "passed_at", json_instant(holds ? time_of(standing, "passed_at") : INSTANT_UNKNOWN),
-        "expires_at", json_instant(holds ? expiry(standing, context->settings) : INSTANT_UNKNOWN),
-        "last_run", json_or_null(member_get(state, "last_run")));
+    json_t *verification = json_pack("{ss}", "status", verification_status_names[status]);
+    member_set_message(verification, "summary", summary_of(standing, entry, context));
+    member_set(verification, "passed_at",
+               json_instant(holds ? time_of(standing, "passed_at") : INSTANT_UNKNOWN));
+    member_set(verification, "expires_at",
+               json_instant(holds ? expiry(standing, context->settings) : INSTANT_UNKNOWN));
+    member_set(verification, "last_run", json_or_null(member_get(state, "last_run")));
+    return verification;
 }
 
-static char *summarise(const Row *row)
+static json_t *summarise(const Row *row)
 {
     if (!row_is_about(row, TOPIC_BATTERY))
         return NULL;
-    return g_strconcat("Automated checks: ", run_outcome_names[run_outcome(row->body)], NULL);
+    return json_sprintf("Automated checks: %s", run_outcome_names[run_outcome(row->body)]);
 }
 
 char *verification_key(const char *status)

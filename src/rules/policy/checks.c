@@ -1,8 +1,8 @@
 /* One check for each subject of the policy. A requirement replaces the default on its subject. */
 #include "rules/policy/checks.h"
 
+#include "base/message.h"
 #include "base/text.h"
-#include "base/translatable.h"
 #include "rules/trust.h"
 
 static const Why finding_reasons[SEVERITY_COUNT] = {WHY_FINDING_LOW, WHY_FINDING_MEDIUM,
@@ -54,6 +54,12 @@ static void check_presence(const Judging *judging)
          is_needed ? BASIS_UNCHECKED : BASIS_DEFAULT);
 }
 
+static void note_unmet_state(const Judging *judging, State state)
+{
+    g_autoptr(json_t) name = json_string(state_name(state));
+    judging_note(judging, WHY_STATE_NOT_ACCEPTED, BASIS_UNMET, NULL, name);
+}
+
 static void check_state(const Judging *judging)
 {
     State state = judging->evidence->state;
@@ -64,7 +70,7 @@ static void check_state(const Judging *judging)
         note(judging, state == STATE_WARNING ? WHY_STATE_WARNING : WHY_STATE_LEGACY,
              when_missed(demand));
     else if (demand.is_set)
-        judging_note(judging, WHY_STATE_NOT_ACCEPTED, BASIS_UNMET, NULL, state_name(state));
+        note_unmet_state(judging, state);
 }
 
 static void weigh_tier(const Judging *judging, TierRisk risk)
@@ -183,8 +189,9 @@ static void check_verification(const Judging *judging)
     VerificationStatus status = judging->evidence->verification;
     Demand demand = demand_for(judging, DEMAND_VERIFICATION);
     if (!judging->evidence->has_battery_run) {
+        g_autoptr(json_t) detail = json_string(N_("none has been run"));
         if (demand.is_set && demand.limit == VERIFICATION_VERIFIED)
-            judging_note(judging, WHY_NOT_VERIFIED, BASIS_UNCHECKED, NULL, N_("none has been run"));
+            judging_note(judging, WHY_NOT_VERIFIED, BASIS_UNCHECKED, NULL, detail);
     } else if (status != VERIFICATION_VERIFIED) {
         weigh(judging, DEMAND_VERIFICATION, (int)status, reasons[status], NULL);
     }
@@ -201,8 +208,8 @@ static void check_trust(const Judging *judging)
         note(judging, WHY_TRUST_UNKNOWN, when_unknown(demand));
         return;
     }
-    g_autofree char *detail = g_strdup_printf(N_("%s, below %s"), text_tenths(evidence->trust).text,
-                                              text_tenths(least).text);
+    g_autoptr(json_t) detail = message_new(
+        N_("[below] %s, below %s"), text_tenths(evidence->trust).text, text_tenths(least).text);
     judging_note(judging, WHY_TRUST_LOW, when_missed(demand), NULL, detail);
 }
 
@@ -212,8 +219,8 @@ static void check_grade(const Judging *judging)
     int place = judging->evidence->grade;
     if (!demand.is_set || !has_entry(judging) || place <= demand.limit)
         return;
-    g_autofree char *detail =
-        g_strdup_printf(N_("%s, below %s"), grades[place].letter, grades[(int)demand.limit].letter);
+    g_autoptr(json_t) detail = message_new(N_("[below] %s, below %s"), grades[place].letter,
+                                           grades[(int)demand.limit].letter);
     judging_note(judging, WHY_GRADE_LOW, BASIS_UNMET, NULL, detail);
 }
 
@@ -240,9 +247,8 @@ static void check_age(const Judging *judging)
     Instant changes_at = observed_at + (age > most ? duration_next_wording(age) : most + 1);
     judging->ruling->holds_until = MIN(judging->ruling->holds_until, changes_at);
     if (age > most) {
-        g_autofree char *detail =
-            g_strdup_printf(N_("%s, against at most %s"), duration_in_words(age).text,
-                            duration_in_words(most).text);
+        g_autoptr(json_t) detail = message_new(N_("[too_old] %p, against at most %p"),
+                                               message_duration(age), message_duration(most));
         judging_note(judging, WHY_EVIDENCE_STALE, when_missed(demand), NULL, detail);
     }
 }

@@ -18,9 +18,8 @@ typedef enum {
     BASIS_UNCHECKED, /* a requirement could not be checked */
 } Basis;
 
-/* Adds a reason, once. `about` and `detail` may be NULL. */
-void judging_note(const Judging *judging, Why why, Basis basis, const char *about,
-                  const char *detail);
+/* Adds a reason, once. `about` may be NULL, and so may `detail`, a message which it borrows. */
+void judging_note(const Judging *judging, Why why, Basis basis, const char *about, json_t *detail);
 
 /* Notes all that speaks against the subject. */
 void judging_run_checks(const Judging *judging);

@@ -1,7 +1,7 @@
 #include "rules/policy/reason.h"
 
+#include "base/message.h"
 #include "base/text.h"
-#include "base/translatable.h"
 #include "rules/company/decision.h"
 
 static const char *const verdict_names[] = {"allow", "unknown", "review", "deny"};
@@ -107,6 +107,7 @@ static void reason_clear(gpointer data)
     Reason *reason = data;
     g_free(reason->about);
     g_free(reason->message);
+    json_decref(reason->parts);
     g_free(reason->target);
 }
 
@@ -123,6 +124,7 @@ Reason *reasons_add_copy(GArray *reasons, const Reason *reason)
     copy.about = g_strdup(reason->about);
     copy.target = g_strdup(reason->target);
     copy.message = g_strdup(reason->message);
+    copy.parts = json_incref(reason->parts);
     g_array_append_val(reasons, copy);
     return &g_array_index(reasons, Reason, reasons->len - 1);
 }
@@ -131,6 +133,16 @@ Reason *reasons_add(GArray *reasons, Why why, PolicyVerdict verdict, const char 
 {
     Reason *reason = reasons_add_copy(reasons, &(Reason){why, verdict});
     reason->message = g_strdup(message ? message : why_definitions[why].meaning);
+    return reason;
+}
+
+Reason *reasons_add_detailed(GArray *reasons, Why why, PolicyVerdict verdict, json_t *detail)
+{
+    gboolean has_values = json_is_object(detail);
+    g_autoptr(json_t) message =
+        detail ? message_new(N_("[detailed] %s: %p"), why_definitions[why].meaning, detail) : NULL;
+    Reason *reason = reasons_add(reasons, why, verdict, message_text(message));
+    reason->parts = has_values ? message_parts(message) : NULL;
     return reason;
 }
 
@@ -187,6 +199,8 @@ json_t *reasons_json(const GArray *reasons, gboolean shows_waiver_notes)
                       true_or_absent(reason->is_operators), "accepted",
                       reason->acceptance ? acceptance_json(reason->acceptance) : NULL, "waiver",
                       reason->waiver ? waiver_json(reason->waiver, shows_waiver_notes) : NULL));
+        if (reason->parts)
+            json_object_set(json_array_get(list, i), "message_parts", reason->parts);
         if (reason->decision)
             member_set(json_array_get(list, i), "decision", decision_brief(reason->decision));
     }

@@ -91,6 +91,7 @@ typedef struct {
     PolicyVerdict verdict; /* POLICY_ALLOW once it is waived, approved or accepted */
     char *about;           /* a scan rule or an advisory's id, or NULL */
     char *message;
+    json_t *parts;         /* its code and values, as in base/message.h, where it has some */
     char *target;          /* the package or address that it concerns, if not the thing itself */
     gboolean is_required;  /* by the policy file, as against by default */
     gboolean is_undecided; /* a requirement could not be checked */
@@ -106,6 +107,9 @@ GArray *reasons_new(void);
 
 /* Its message is `message`, or else the code's meaning. Borrowed until the next is added. */
 Reason *reasons_add(GArray *reasons, Why why, PolicyVerdict verdict, const char *message);
+/* Its message is the code's meaning and then `detail`, a message which it takes, if there is one.
+ */
+Reason *reasons_add_detailed(GArray *reasons, Why why, PolicyVerdict verdict, json_t *detail);
 Reason *reasons_add_copy(GArray *reasons, const Reason *reason);
 
 /* Gravest first, and otherwise in the order in which they were added. */

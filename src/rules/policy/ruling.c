@@ -1,5 +1,6 @@
 #include "rules/policy/ruling.h"
 
+#include "base/message.h"
 #include "base/text.h"
 #include "rules/company/apply.h"
 
@@ -41,16 +42,17 @@ static const PolicyWaiver *find_waiver(const Judging *judging, const char *code,
 
 /* Borrowed; NULL when the same has been said already. */
 static Reason *add_reason(GArray *reasons, Why why, PolicyVerdict verdict, const char *about,
-                          const char *detail)
+                          json_t *detail)
 {
     for (guint i = 0; i < reasons->len; i++) {
         const Reason *other = &g_array_index(reasons, Reason, i);
         if (other->why == why && text_equal(other->about, about))
             return NULL;
     }
-    g_autofree char *message =
-        g_strjoin(": ", why_definitions[why].meaning, detail ? detail : about, NULL);
-    Reason *reason = reasons_add(reasons, why, verdict, message);
+    Reason *reason = reasons_add_detailed(reasons, why, verdict,
+                                          detail  ? json_incref(detail)
+                                          : about ? json_text(about)
+                                                  : NULL);
     reason->about = g_strdup(about);
     return reason;
 }
@@ -62,8 +64,7 @@ static PolicyVerdict verdict_on(const Judging *judging, Why why, Basis basis)
     return basis == BASIS_UNMET ? POLICY_DENY : why_definitions[why].verdict;
 }
 
-void judging_note(const Judging *judging, Why why, Basis basis, const char *about,
-                  const char *detail)
+void judging_note(const Judging *judging, Why why, Basis basis, const char *about, json_t *detail)
 {
     Ruling *ruling = judging->ruling;
     PolicyVerdict verdict = verdict_on(judging, why, basis);
@@ -85,8 +86,8 @@ void judging_note(const Judging *judging, Why why, Basis basis, const char *abou
     reason->is_undecided = basis == BASIS_UNCHECKED;
     ruling->is_undecided |= reason->is_undecided;
     if (waiver) {
-        g_autofree char *ended =
-            g_strconcat("its last day was ", instant_date(waiver->expires_at - 1).text, NULL);
+        g_autoptr(json_t) ended =
+            message_new(N_("[last_day] its last day was %p"), message_date(waiver->expires_at - 1));
         add_reason(ruling->reasons, WHY_WAIVER_EXPIRED, POLICY_ALLOW, NULL, ended);
     }
 }

@@ -1,7 +1,7 @@
 #include "rules/register/capability.h"
 
+#include "base/message.h"
 #include "base/text.h"
-#include "base/translatable.h"
 #include "rules/register/vocabulary.h"
 #include "rules/register/words.h"
 
@@ -33,8 +33,8 @@ const CapabilityDefinition capability_definitions[CAPABILITY_COUNT] = {
 };
 
 typedef struct {
-    char *evidence[CAPABILITY_COUNT]; /* the first found for each */
-    gboolean only_reads;              /* by the verb of its name */
+    json_t *evidence[CAPABILITY_COUNT]; /* the first message found for each */
+    gboolean only_reads;                /* by the verb of its name */
     gboolean has_verb;
     gboolean only_computes;
 } Inference;
@@ -42,7 +42,7 @@ typedef struct {
 static void inference_clear(Inference *inference)
 {
     for (int i = 0; i < CAPABILITY_COUNT; i++)
-        g_free(inference->evidence[i]);
+        json_decref(inference->evidence[i]);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Inference, inference_clear)
 
@@ -53,7 +53,7 @@ static void note(Inference *inference, Capability capability, const char *format
         return;
     va_list arguments;
     va_start(arguments, format);
-    inference->evidence[capability] = g_strdup_vprintf(format, arguments);
+    inference->evidence[capability] = message_from_list(format, arguments);
     va_end(arguments);
 }
 
@@ -68,9 +68,9 @@ static void note_verb(Inference *inference, const char *word, const char *where)
     if (inference->only_computes && word_is_form_of(word, COMPUTING_VERBS))
         return;
     if (word_is_form_of(word, DELETE_VERBS))
-        note(inference, CAN_DELETE, N_("%s says \"%s\""), where, word);
+        note(inference, CAN_DELETE, N_("[says_verb] %s says \"%s\""), where, word);
     else if (word_is_form_of(word, WRITE_VERBS " " DOUBTFUL_WRITE_VERBS))
-        note(inference, CAN_WRITE, N_("%s says \"%s\""), where, word);
+        note(inference, CAN_WRITE, N_("[says_verb] %s says \"%s\""), where, word);
 }
 
 static int find_verb(char *const *words, const char *verbs)
@@ -124,7 +124,8 @@ static void read_name_phrases(Inference *inference, char *const *name, char *con
         if (object >= 0 && phrase->verbs && object == find_verb(name, phrase->verbs))
             object = words_find(name, object + 1, phrase->objects);
         if (object >= 0 && !has_other_sense(phrase, name) && !has_other_sense(phrase, summary))
-            note(inference, phrase->capability, N_("its name says that it %s"), phrase->what);
+            note(inference, phrase->capability, N_("[name_says] its name says that it %s"),
+                 phrase->what);
     }
 }
 
@@ -158,8 +159,8 @@ static void read_sentence_phrases(Inference *inference, char *const *words, int 
         /* A name cannot excuse what the description admits at its very start. */
         if (object > 0 && object - verb <= OBJECT_WITHIN_WORDS && !has_other_sense(phrase, words) &&
             (verb == 0 || applies(inference, phrase->capability)))
-            note(inference, phrase->capability, N_("its description says that it %s"),
-                 phrase->what);
+            note(inference, phrase->capability,
+                 N_("[description_says] its description says that it %s"), phrase->what);
     }
 }
 
@@ -206,7 +207,8 @@ static void read_unspaced(Inference *inference, const char *summary)
         g_auto(GStrv) terms = g_strsplit(row->terms, " ", -1);
         for (char **term = terms; *term; term++) {
             if (strstr(summary, *term) && applies(inference, row->capability))
-                note(inference, row->capability, N_("its description says \"%s\""), *term);
+                note(inference, row->capability,
+                     N_("[description_has] its description says \"%s\""), *term);
         }
     }
 }
@@ -234,7 +236,8 @@ static void read_parameter(Inference *inference, const char *name, const json_t 
             continue;
         g_auto(GStrv) words = first_words(member_text(schema, "description"), SUMMARY_CHARACTERS);
         if (!row->described_as || words_find(words, 0, row->described_as) >= 0)
-            note(inference, row->capability, N_("its parameter \"%s\" %s"), name, row->what);
+            note(inference, row->capability, N_("[parameter_tells] its parameter \"%s\" %s"), name,
+                 row->what);
     }
 }
 
@@ -284,10 +287,11 @@ json_t *tool_capabilities(const json_t *tool)
 
     json_t *found = json_array();
     for (int i = 0; i < CAPABILITY_COUNT; i++) {
-        if (inference.evidence[i])
-            json_array_append_new(found, json_pack("{s:s, s:o}", "capability",
-                                                   capability_definitions[i].name, "evidence",
-                                                   json_text(inference.evidence[i])));
+        if (!inference.evidence[i])
+            continue;
+        json_t *item = json_pack("{s:s}", "capability", capability_definitions[i].name);
+        member_set_message(item, "evidence", json_incref(inference.evidence[i]));
+        json_array_append_new(found, item);
     }
     return found;
 }

@@ -3,7 +3,6 @@
 #include "rules/register/register.h"
 
 #include "base/text.h"
-#include "base/translatable.h"
 #include "rules/register/tier.h"
 
 static const json_t *declared_auth(const Entry *entry)
@@ -32,7 +31,7 @@ json_t *register_rating(const json_t *inspection, const json_t *declared)
     copy_member(rating, inspection, "reachability");
     member_set_text(rating, "tier", tier.name);
     member_set_text(rating, "tier_reason", tier.reason);
-    copy_member(rating, inspection, "cause");
+    member_set_message(rating, "cause", member_message(inspection, "cause"));
     copy_member(rating, listing, "digest");
     copy_member(rating, listing, "tool_count");
     member_set_text(rating, "auth_posture", register_auth_posture(auth, declared));
@@ -81,14 +80,19 @@ static void report_drift(const json_t *whole, const json_t *body, json_t *events
     const char *from = member_text(whole, "digest"), *to = member_text(listing, "digest");
     json_t *event;
     if (text_equal(from, to))
-        event = events_add(events, "instructions_changed", N_("The server's instructions changed"));
+        event =
+            events_add(events, "instructions_changed",
+                       message_new(N_("[instructions_changed] The server's instructions changed")));
     else if (text_equal(member_text(drift, "from"), from))
-        event = events_add(events, "tools_changed",
-                           N_("The tool list changed: %.0f added, %.0f removed, %.0f altered"),
-                           member_number(drift, "added", 0), member_number(drift, "removed", 0),
-                           member_number(drift, "changed", 0));
+        event = events_add(
+            events, "tools_changed",
+            message_new(
+                N_("[tools_differ] The tool list changed: %d added, %d removed, %d altered"),
+                (int)member_number(drift, "added", 0), (int)member_number(drift, "removed", 0),
+                (int)member_number(drift, "changed", 0)));
     else
-        event = events_add(events, "tools_changed", N_("The tool list changed"));
+        event = events_add(events, "tools_changed",
+                           message_new(N_("[tools_changed] The tool list changed")));
     member_set_text(event, "from", from);
     member_set_text(event, "to", to);
 }
@@ -119,8 +123,9 @@ static void report_change(json_t *events, const char *kind, const char *subject,
     const RegisterTerm *old = register_term(terms, from), *new = register_term(terms, to);
     if (!old || !new || old == new)
         return;
-    json_t *event =
-        events_add(events, kind, N_("%s changed from %s to %s"), subject, old->label, new->label);
+    json_t *event = events_add(events, kind,
+                               message_new(N_("[rating_changed] %s changed from %s to %s"), subject,
+                                           old->label, new->label));
     member_set_text(event, "from", from);
     member_set_text(event, "to", to);
 }
@@ -144,9 +149,10 @@ static void take_inspection(json_t *state, const Row *row, const Entry *entry, j
     const json_t *held = member_get(state, "auth");
     if (member_get(body, "auth") && (is_remote || !held || member_is_true(held, "local")))
         copy_member(state, body, "auth");
-    const char *const latest[] = {"source", "reachability", "cause", "fingerprint"};
+    const char *const latest[] = {"source", "reachability", "fingerprint"};
     for (size_t i = 0; i < G_N_ELEMENTS(latest); i++)
         copy_member(state, body, latest[i]);
+    member_set_message(state, "cause", member_message(body, "cause"));
     if (is_remote)
         member_set_text(state, "endpoint", entry_claim(entry, "endpoint"));
     member_set(state, "inspected_at", json_instant(row->at));
@@ -166,7 +172,8 @@ static void forget_old_endpoint(json_t *state)
                                 "reachability", "fingerprint", "listing_is_current"};
     for (size_t i = 0; i < G_N_ELEMENTS(seen); i++)
         json_object_del(state, seen[i]);
-    member_set_text(state, "cause", N_("the endpoint has changed since the last inspection"));
+    member_set_message(state, "cause",
+                       json_string(N_("the endpoint has changed since the last inspection")));
 }
 
 static void apply(json_t *state, const Row *row, const Entry *entry, json_t *events)
@@ -204,20 +211,21 @@ static json_t *describe(const json_t *state, const Entry *entry,
     return rating;
 }
 
-static char *summarise(const Row *row)
+static json_t *summarise(const Row *row)
 {
     if (row_is_about(row, TOPIC_INSPECTION_UNCHANGED))
-        return g_strdup(N_("MCP inspection: no change"));
+        return message_new(N_("MCP inspection: no change"));
     if (!row_is_about(row, TOPIC_INSPECTION))
         return NULL;
     const json_t *listing = member_get(row->body, "listing");
     const char *reachability = member_text(row->body, "reachability");
     if (!member_is_true(listing, "complete"))
-        return g_strdup_printf(N_("MCP inspection: %s; %s"), reachability,
-                               member_text(row->body, "cause"));
-    double count = member_number(listing, "tool_count", 0);
-    return g_strdup_printf("MCP inspection: %s, %.0f tool%s, digest %.12s", reachability, count,
-                           count == 1 ? "" : "s", member_text(listing, "digest"));
+        return message_new(N_("[inspection_failed] MCP inspection: %s; %p"), reachability,
+                           member_message(row->body, "cause"));
+    int count = (int)member_number(listing, "tool_count", 0);
+    return message_new(N_("[inspected] MCP inspection: %s, %d %s, digest %.12s"), reachability,
+                       count, count == 1 ? N_("tool") : N_("tools"),
+                       member_text(listing, "digest"));
 }
 
 static void add_key(json_t *keys, const char *facet, const char *value)

@@ -1,7 +1,6 @@
 #include "rules/releases/release_axis.h"
 
 #include "base/text.h"
-#include "base/translatable.h"
 #include "record/version.h"
 
 #include <string.h>
@@ -92,10 +91,12 @@ static void report_change(const json_t *body, json_t *events)
         return;
     g_autofree char *name =
         g_uri_unescape_segment(name_in(body), name_in(body) + strcspn(name_in(body), "?"), NULL);
-    json_t *event = events_add(
-        events, "release_changed",
-        N_("Release %s of %s differs from %s: %.0f in its tools, %.0f in its behaviour"),
-        member_text(body, "version"), name, member_text(change, "from"), tools, behaviour);
+    json_t *event =
+        events_add(events, "release_changed",
+                   message_new(N_("[release_changed] Release %s of %s differs from %s: %d in its "
+                                  "tools, %d in its behaviour"),
+                               member_text(body, "version"), name, member_text(change, "from"),
+                               (int)tools, (int)behaviour));
     member_set_text(event, "from", member_text(change, "from"));
     member_set_text(event, "to", member_text(body, "version"));
 }
@@ -165,13 +166,13 @@ static json_t *describe(const json_t *state, G_GNUC_UNUSED const Entry *entry,
     return described;
 }
 
-static char *summarise(const Row *row)
+static json_t *summarise(const Row *row)
 {
     const char *version = member_text(row->body, "version"), *tier = member_text(row->body, "tier");
     if (!row_is_about(row, TOPIC_RELEASE) || !version)
         return NULL;
-    return tier ? g_strdup_printf(N_("Release %s was read: %s"), version, tier)
-                : g_strdup_printf(N_("Release %s was found"), version);
+    return tier ? message_new(N_("[release_read] Release %s was read: %s"), version, tier)
+                : message_new(N_("[release_found] Release %s was found"), version);
 }
 
 static void index_terms(const json_t *state, G_GNUC_UNUSED const Entry *entry, json_t *keys,

@@ -1,7 +1,6 @@
 #include "rules/reviews/review_axis.h"
 
 #include "base/text.h"
-#include "base/translatable.h"
 #include "rules/reviews/scorecard.h"
 
 enum {
@@ -78,17 +77,17 @@ static gboolean displaces(const Row *row, const json_t *current)
                MIN(member_instant(current, "reviewed_at"), row->at);
 }
 
-static char *summarise(const Row *row)
+static json_t *summarise(const Row *row)
 {
     if (row_is_about(row, TOPIC_REVOCATION))
-        return g_strdup_printf(N_("An attestation was revoked: %s"),
-                               member_text(row->body, "reason"));
+        return message_new(N_("[revoked] An attestation was revoked: %s"),
+                           member_text(row->body, "reason"));
     if (!row_is_about(row, TOPIC_REVIEW))
         return NULL;
     const char *publisher = member_text(row->body, "publisher");
-    return g_strdup_printf(N_("Reviewed by %s: %g, %s"),
-                           publisher ? publisher : N_("another publisher"),
-                           member_number(row->body, "score", 0), member_text(row->body, "tier"));
+    return message_new(N_("[reviewed] Reviewed by %s: %g, %s"),
+                       publisher ? publisher : N_("another publisher"),
+                       member_number(row->body, "score", 0), member_text(row->body, "tier"));
 }
 
 static void apply(json_t *state, const Row *row, const Entry *entry G_GNUC_UNUSED, json_t *events)
@@ -99,8 +98,8 @@ static void apply(json_t *state, const Row *row, const Entry *entry G_GNUC_UNUSE
     json_object_update(state, row->body);
     json_object_del(state, "compared_to");
     json_object_del(state, "files");
-    g_autofree char *summary = summarise(row);
-    events_add(events, "review", "%s", summary);
+    g_autoptr(json_t) summary = summarise(row);
+    events_add(events, "review", g_steal_pointer(&summary));
 }
 
 static json_t *describe(const json_t *state, const Entry *entry, const RuleContext *context)

@@ -1,8 +1,8 @@
 #include "rules/skills/eligibility.h"
 
 #include "base/language.h"
+#include "base/message.h"
 #include "base/text.h"
-#include "base/translatable.h"
 #include "rules/skills/package.h"
 #include "rules/skills/skill_state.h"
 
@@ -44,32 +44,36 @@ int skill_quality(const Entry *entry, const Requirements *requirements)
     return skill_scan_state(entry) ? quality_score(&input) : -1;
 }
 
-static void add_lack(json_t *lacks, const char *id, const char *lack, const char *remedy)
+static void add_lack(json_t *lacks, const char *id, json_t *message, const char *remedy)
 {
-    json_array_append_new(lacks,
-                          json_pack("{s:s, s:s, s:s}", "id", id, "lack", lack, "remedy", remedy));
+    json_t *lack = json_pack("{s:s}", "id", id);
+    member_set_message(lack, "lack", message);
+    member_set_text(lack, "remedy", remedy);
+    json_array_append_new(lacks, lack);
 }
 
 json_t *skill_lacks(const Entry *entry, const Requirements *requirements)
 {
     json_t *lacks = json_array();
     if (!member_is_true(skill_scan_state(entry), "complete"))
-        add_lack(lacks, "scan", N_("a finished scan of the present content"),
+        add_lack(lacks, "scan", json_string(N_("a finished scan of the present content")),
                  "import the skill's folder; `assay scan` says what could not be read");
     if (requirements->needs_source && !entry_own_repo(entry))
-        add_lack(lacks, "source", N_("a source"),
+        add_lack(lacks, "source", json_string(N_("a source")),
                  "import from a git checkout or with --repo, or give `assay enrich` a repo column");
     for (guint i = 0; i < requirements->language_count; i++) {
         const char *tag = requirements->languages[i];
         if (skill_text(entry, tag).summary)
             continue;
         g_autofree char *id = g_strconcat("text:", tag, NULL);
-        g_autofree char *lack = g_strconcat("a title and a summary in ", language_name(tag), NULL);
+        json_t *lack =
+            message_new(N_("[lacks_text] a title and a summary in %s"), language_name(tag));
         add_lack(lacks, id, lack, "run `assay enrich`; --template gives a table to fill in");
     }
     int quality = skill_quality(entry, requirements);
     if (quality >= 0 && quality < requirements->min_quality) {
-        g_autofree char *lack = g_strdup_printf(N_("a quality of %d"), requirements->min_quality);
+        json_t *lack =
+            message_new(N_("[lacks_quality] a quality of %d"), requirements->min_quality);
         add_lack(lacks, "quality", lack,
                  "a source and texts raise it; `assay explain ID` lists the missing points");
     }

@@ -1,7 +1,7 @@
 #include "rules/skills/heat.h"
 
+#include "base/message.h"
 #include "base/text.h"
-#include "base/translatable.h"
 #include "rules/skills/eligibility.h"
 #include "rules/skills/series.h"
 #include "rules/skills/skill_state.h"
@@ -31,23 +31,27 @@ typedef struct {
 
 #define UNKNOWN (-1.0)
 
-/* `weight` is the part's share of the signal, and `earned` the share of that which it earns. */
+/* `weight` is the part's share of the signal, and `earned` the share of that which it earns.
+ * It takes the message `label`. */
 G_GNUC_PRINTF(5, 6)
-static void add_part(Tally *tally, const char *label, double weight, double earned,
+static void add_part(Tally *tally, json_t *label, double weight, double earned,
                      const char *evidence_format, ...)
 {
     va_list values;
     va_start(values, evidence_format);
-    g_autofree char *evidence = g_strdup_vprintf(evidence_format, values);
+    json_t *evidence = message_from_list(evidence_format, values);
     va_end(values);
 
     double points = tally->maximum * weight * CLAMP(earned, 0, 1);
     tally->points += points;
     tally->is_known |= earned >= 0;
-    json_array_append_new(tally->parts, json_pack("{s:s, s:f, s:f, s:b, s:s}", "label", label,
-                                                  "points", round_to_tenths(points), "maximum",
-                                                  round_to_tenths(tally->maximum * weight), "known",
-                                                  earned >= 0, "evidence", evidence));
+    json_t *part = json_object();
+    member_set_message(part, "label", label);
+    member_set(part, "points", json_real(round_to_tenths(points)));
+    member_set(part, "maximum", json_real(round_to_tenths(tally->maximum * weight)));
+    member_set(part, "known", json_boolean(earned >= 0));
+    member_set_message(part, "evidence", evidence);
+    json_array_append_new(tally->parts, part);
 }
 
 static double on_log_scale(double value, int anchor)
@@ -60,9 +64,9 @@ static const char *days_word(gint64 days)
     return days == 1 ? "day" : "days";
 }
 
-static ShortText day_in_zone(const Tally *tally, Instant instant)
+static json_t *day_in_zone(const Tally *tally, Instant instant)
 {
-    return instant_date(instant + tally->context->utc_offset);
+    return message_date(instant + tally->context->utc_offset);
 }
 
 /* Lists and feeds that first mentioned it within the window; UNKNOWN when none has a date. */
@@ -82,8 +86,8 @@ static double new_mentions(const Tally *tally, int days)
 static void add_window(Tally *tally, const MomentumMeasure *measure, size_t place)
 {
     const MomentumWindow *window = &momentum_windows[place];
-    g_autofree char *label =
-        g_strdup_printf("%s, %d %s", measure->label, window->days, days_word(window->days));
+    json_t *label = message_new(N_("[heat_window] %s, %d %s"), measure->label, window->days,
+                                days_word(window->days));
     double weight = measure->percent * window->percent / 1e4;
     SeriesChange seen = series_change(skill_series(tally->entry, measure->signal), window->days,
                                       tally->context->now);
@@ -94,17 +98,17 @@ static void add_window(Tally *tally, const MomentumMeasure *measure, size_t plac
         return;
     }
 
-    g_autoptr(GString) evidence = g_string_new(NULL);
-    if (seen.is_known)
-        g_string_printf(evidence, "%s%s, by observations on %s and %s", seen.change < 0 ? "" : "+",
-                        text_tenths(seen.change).text, day_in_zone(tally, seen.from).text,
-                        day_in_zone(tally, seen.to).text);
-    if (listed >= 0)
-        g_string_append_printf(evidence, "%snew in lists and feeds: %d", seen.is_known ? "; " : "",
-                               (int)listed);
+    json_t *observed = seen.is_known
+                           ? message_new(N_("[heat_observed] %s%s, by observations on %p and %p; "),
+                                         seen.change < 0 ? "" : "+", text_tenths(seen.change).text,
+                                         day_in_zone(tally, seen.from), day_in_zone(tally, seen.to))
+                           : NULL;
+    json_t *in_lists =
+        listed >= 0 ? message_new(N_("[heat_listed] new in lists and feeds: %d; "), (int)listed)
+                    : NULL;
     double gain = MAX(seen.change, 0) + MAX(listed, 0);
-    add_part(tally, label, weight, on_log_scale(gain, measure->anchors[place]), "%s; %d earns all",
-             evidence->str, measure->anchors[place]);
+    add_part(tally, label, weight, on_log_scale(gain, measure->anchors[place]),
+             N_("[heat_gain] %p%p%d earns all"), observed, in_lists, measure->anchors[place]);
 }
 
 static void tally_momentum(Tally *tally)
@@ -117,13 +121,15 @@ static void tally_momentum(Tally *tally)
 static void add_age(Tally *tally, const char *label, int percent, Instant changed_at, Instant until)
 {
     if (changed_at == INSTANT_UNKNOWN) {
-        add_part(tally, label, percent / 100.0, UNKNOWN, N_("the last change is not known"));
+        add_part(tally, json_string(label), percent / 100.0, UNKNOWN,
+                 N_("the last change is not known"));
         return;
     }
     gint64 days = whole_days_between(changed_at, until);
-    add_part(tally, label, percent / 100.0, exp2(-(double)days / FRESHNESS_HALF_LIFE_DAYS),
-             N_("changed on %s, %d %s before %s"), day_in_zone(tally, changed_at).text, (int)days,
-             days_word(days), day_in_zone(tally, until).text);
+    add_part(tally, json_string(label), percent / 100.0,
+             exp2(-(double)days / FRESHNESS_HALF_LIFE_DAYS),
+             N_("[heat_age] changed on %p, %d %s before %p"), day_in_zone(tally, changed_at),
+             (int)days, days_word(days), day_in_zone(tally, until));
 }
 
 static void tally_freshness(Tally *tally)
@@ -158,13 +164,15 @@ static void tally_breadth(Tally *tally)
     const json_t *stories = tally->entry->signals[SIGNAL_MENTIONS].value;
     gboolean on_hacker_news = json_number_value(stories) > 0;
     if (direct + of_repository == 0 && !stories) {
-        add_part(tally, N_("Sources"), 1, UNKNOWN, N_("no list, feed or search has named it yet"));
+        add_part(tally, json_string(N_("Sources")), 1, UNKNOWN,
+                 N_("no list, feed or search has named it yet"));
         return;
     }
     double sources = direct + of_repository / 2.0 + on_hacker_news;
-    add_part(tally, N_("Sources"), 1, sources / BREADTH_ANCHOR,
-             N_("%d for the skill, %d for its repository (half each)%s; %d earn all"), direct,
-             of_repository, on_hacker_news ? N_(", and Hacker News") : "", BREADTH_ANCHOR);
+    add_part(
+        tally, json_string(N_("Sources")), 1, sources / BREADTH_ANCHOR,
+        N_("[heat_breadth] %d for the skill, %d for its repository (half each)%s; %d earn all"),
+        direct, of_repository, on_hacker_news ? N_(", and Hacker News") : "", BREADTH_ANCHOR);
 }
 
 static void tally_quality(Tally *tally)
@@ -172,9 +180,11 @@ static void tally_quality(Tally *tally)
     Requirements requirements = requirements_from(tally->context->settings);
     int quality = skill_quality(tally->entry, &requirements);
     if (quality < 0)
-        add_part(tally, N_("Quality score"), 1, UNKNOWN, N_("its content has not been read"));
+        add_part(tally, json_string(N_("Quality score")), 1, UNKNOWN,
+                 N_("its content has not been read"));
     else
-        add_part(tally, N_("Quality score"), 1, quality / 100.0, "%d of 100", quality);
+        add_part(tally, json_string(N_("Quality score")), 1, quality / 100.0,
+                 N_("[heat_quality] %d of 100"), quality);
 }
 
 static int recent_usage(const Tally *tally, const UsageAction *action)
@@ -200,9 +210,9 @@ static void tally_usage(Tally *tally)
         weighted += (double)count * action->weight;
         g_string_append_printf(evidence, "%s: %d, ", action->label, count);
     }
-    add_part(tally, N_("Visitors"), 1, on_log_scale(weighted, USAGE_ANCHOR),
-             N_("%sin %d days; that weighs %d, and %d earns all"), evidence->str, HEAT_MEMORY_DAYS,
-             (int)weighted, USAGE_ANCHOR);
+    add_part(tally, json_string(N_("Visitors")), 1, on_log_scale(weighted, USAGE_ANCHOR),
+             N_("[heat_usage] %sin %d days; that weighs %d, and %d earns all"), evidence->str,
+             HEAT_MEMORY_DAYS, (int)weighted, USAGE_ANCHOR);
 }
 
 typedef struct {

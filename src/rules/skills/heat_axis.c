@@ -1,7 +1,6 @@
 #include "rules/skills/heat_axis.h"
 
 #include "base/language.h"
-#include "base/translatable.h"
 #include "rules/identity.h"
 #include "rules/skills/eligibility.h"
 #include "rules/skills/heat.h"
@@ -76,29 +75,30 @@ static json_t *describe(const json_t *state G_GNUC_UNUSED, const Entry *entry,
                : heat_document(entry, context);
 }
 
-static char *summarise(const Row *row)
+static json_t *summarise(const Row *row)
 {
     const json_t *body = row->body;
     if (row_is_about(row, TOPIC_SKILL_SCAN))
-        return g_strdup_printf("Scanned the content %.12s%s; findings: %zu",
-                               member_text(body, "digest"),
-                               member_is_true(body, "complete") ? "" : ", but not all of it",
-                               json_array_size(member_get(body, "findings")));
+        return message_new(N_("[skill_scanned] Scanned the content %.12s%s; findings: %zu"),
+                           member_text(body, "digest"),
+                           member_is_true(body, "complete") ? "" : N_(", but not all of it"),
+                           json_array_size(member_get(body, "findings")));
     if (row_is_about(row, TOPIC_SKILL_SOURCE) && member_get(body, "failure"))
-        return g_strdup(N_("An error on Assay's side kept its source from being read"));
+        return message_new(N_("An error on Assay's side kept its source from being read"));
     if (row_is_about(row, TOPIC_MENTION) && member_get(body, "failure"))
-        return g_strdup_printf(N_("An error on Assay's side kept %s from being read"),
-                               member_text(body, "label"));
+        return message_new(N_("[list_unread] An error on Assay's side kept %s from being read"),
+                           member_text(body, "label"));
     if (row_is_about(row, TOPIC_SKILL_SOURCE) && member_is_true(body, "is_missing"))
-        return g_strdup(N_("Not found at its source"));
+        return message_new(N_("Not found at its source"));
     if (row_is_about(row, TOPIC_SKILL_SOURCE) && member_text(body, "commit"))
-        return g_strdup_printf(N_("Its revision is %.12s"), member_text(body, "commit"));
+        return message_new(N_("[skill_revision] Its revision is %.12s"),
+                           member_text(body, "commit"));
     if (row_is_about(row, TOPIC_SKILL_TEXT))
-        return g_strdup_printf(N_("Gained a %stitle and summary in %s"),
-                               member_get(body, "model") ? N_("machine-written ") : "",
-                               language_name(member_text(body, "language")));
+        return message_new(N_("[skill_text] Gained a %stitle and summary in %s"),
+                           member_get(body, "model") ? N_("machine-written ") : "",
+                           language_name(member_text(body, "language")));
     if (row_is_about(row, TOPIC_MENTION))
-        return g_strconcat("Mentioned by ", member_text(body, "label"), NULL);
+        return message_new(N_("[mentioned] Mentioned by %s"), member_text(body, "label"));
     return NULL;
 }
 

@@ -2,7 +2,6 @@
 
 #include "base/digest.h"
 #include "base/text.h"
-#include "base/translatable.h"
 #include "record/repo.h"
 #include "rules/signal_fold.h"
 #include "rules/skills/risk.h"
@@ -58,9 +57,10 @@ static void take_scan(json_t *state, const Row *row, json_t *events)
         json_object_del(source, "commit");
         member_set(source, "changed_at", json_instant(row->at));
         const char *worst = member_text(scan, "worst_severity");
-        events_add(events, "skill_changed",
-                   N_("Its content changed; the gravest finding is now: %s"),
-                   worst ? worst : "none");
+        events_add(
+            events, "skill_changed",
+            message_new(N_("[skill_changed] Its content changed; the gravest finding is now: %s"),
+                        worst ? worst : "none"));
     }
     member_set(state, "scan", scan);
 }

@@ -1,7 +1,6 @@
 #include "rules/sources/advisories.h"
 
 #include "base/text.h"
-#include "base/translatable.h"
 #include "rules/axis.h"
 #include "rules/releases/entry_packages.h"
 
@@ -125,11 +124,12 @@ static void apply(json_t *state, const Row *row, const Entry *entry, json_t *eve
         const json_t *advisory = json_array_get(all, i);
         const char *id = member_text(advisory, "id");
         if (!member_get(announced, id) && !member_get(state, id))
-            member_set_text(events_add(events, "advisory", N_("Advisory %s affects %s %s"), id,
-                                       member_text(advisory, "package"),
-                                       member_text(advisory, "version")
-                                           ? member_text(advisory, "version")
-                                           : "(some versions)"),
+            member_set_text(events_add(events, "advisory",
+                                       message_new(N_("[advisory] Advisory %s affects %s %s"), id,
+                                                   member_text(advisory, "package"),
+                                                   member_text(advisory, "version")
+                                                       ? member_text(advisory, "version")
+                                                       : N_("(some versions)"))),
                             "advisory", id);
         member_set(state, id, json_true());
     }

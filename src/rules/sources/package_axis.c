@@ -1,6 +1,5 @@
 /* ENTRY's "package_links": what is known of each package, and whether it counts. */
 #include "base/text.h"
-#include "base/translatable.h"
 #include "rules/axis.h"
 #include "rules/sources/packages.h"
 
@@ -14,8 +13,9 @@ static void apply(json_t *state, const Row *row G_GNUC_UNUSED, const Entry *entr
             json_object_del(state, each->name);
         } else if (!text_equal(member_text(state, each->name), link->name)) {
             member_set_text(state, each->name, link->name);
-            events_add(events, "package_flagged", N_("The %s package %s %s"), each->label, package,
-                       link->meaning);
+            events_add(events, "package_flagged",
+                       message_new(N_("[package_flagged] The %s package %s %s"), each->label,
+                                   package, link->meaning));
         }
     }
 }

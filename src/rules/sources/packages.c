@@ -183,10 +183,10 @@ static void lend(Entry *entry, SignalId id)
     }
     Outcome answered = total->value ? OUTCOME_OK : OUTCOME_ABSENT;
     total->outcome = tally.failed ? tally.failed->outcome : answered;
-    g_free(total->reason);
-    total->reason = g_strdup(tally.failed       ? tally.failed->reason
-                             : tally.flags->len ? tally.flags->str
-                                                : NULL);
+    json_decref(total->reason);
+    total->reason = tally.failed       ? json_incref(tally.failed->reason)
+                    : tally.flags->len ? json_text(tally.flags->str)
+                                       : NULL;
 }
 
 static gboolean anything_observed(const Entry *entry)

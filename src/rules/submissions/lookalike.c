@@ -94,17 +94,19 @@ json_t *lookalike_match(const json_t *claims, const char *skeleton, const Entry 
                      "same_repo", same_repo, "same_package", same_package);
 }
 
-static char *warning_title(const json_t *match)
+static json_t *warning_title(const json_t *match)
 {
     const char *id = member_text(match, "id") ? member_text(match, "id") : "an earlier entry";
     gboolean same_repo = member_is_true(match, "same_repo");
     const char *source = same_repo ? "repository" : "package";
     if (!member_is_true(match, "similar_name"))
-        return g_strdup_printf("Possible look-alike: it cites the %s of %s", source, id);
+        return message_new(N_("[cites_same] Possible look-alike: it cites the %s of %s"), source,
+                           id);
     if (!same_repo && !member_is_true(match, "same_package"))
-        return g_strdup_printf("Look-alike: its name resembles that of %s", id);
-    return g_strdup_printf("Look-alike: its name resembles that of %s, whose %s it cites", id,
-                           source);
+        return message_new(N_("[resembles] Look-alike: its name resembles that of %s"), id);
+    return message_new(
+        N_("[resembles_and_cites] Look-alike: its name resembles that of %s, whose %s it cites"),
+        id, source);
 }
 
 static json_t *describe(const json_t *state, const Entry *entry,
@@ -123,11 +125,14 @@ static json_t *describe(const json_t *state, const Entry *entry,
     if (json_array_size(standing) == 0)
         return NULL;
 
-    g_autofree char *title = warning_title(json_array_get(standing, 0));
-    return json_pack("{s:s, s:s, s:s, s:O, s:O}", "id", LOOKALIKE_AXIS, "title", title, "remedy",
-                     "Its publisher can submit a distinct name and repository, or ask the operator "
-                     "to clear the flag.",
-                     "matches", standing, "observed_at", member_get(state, "observed_at"));
+    json_t *warning = json_pack("{s:s}", "id", LOOKALIKE_AXIS);
+    member_set_message(warning, "title", warning_title(json_array_get(standing, 0)));
+    member_set_text(warning, "remedy",
+                    N_("Its publisher can submit a distinct name and repository, or ask the "
+                       "operator to clear the flag."));
+    member_set(warning, "matches", g_steal_pointer(&standing));
+    member_set(warning, "observed_at", json_or_null(member_get(state, "observed_at")));
+    return warning;
 }
 
 const json_t *lookalike_matches(const Entry *entry)
@@ -146,12 +151,13 @@ static gboolean raises_flag(const Row *row)
     return json_array_size(member_get(row->body, "matches")) > 0;
 }
 
-static char *summarise(const Row *row)
+static json_t *summarise(const Row *row)
 {
     if (!row_is_about(row, TOPIC_LOOKALIKE))
         return NULL;
-    return g_strdup(raises_flag(row) ? "Flagged as a look-alike of an earlier entry"
-                                     : "No longer flagged as a look-alike");
+    return message_new(raises_flag(row)
+                           ? N_("[lookalike_raised] Flagged as a look-alike of an earlier entry")
+                           : N_("[lookalike_cleared] No longer flagged as a look-alike"));
 }
 
 static gint64 row_of(const json_t *holder)
@@ -179,7 +185,7 @@ static void apply(json_t *state, const Row *row, G_GNUC_UNUSED const Entry *entr
 {
     if (row_is_about(row, TOPIC_ORIGINAL))
         follow_original(member_get(state, "matches"), row->body);
-    g_autofree char *summary = summarise(row);
+    g_autoptr(json_t) summary = summarise(row);
     if (!summary)
         return;
     json_object_clear(state);
@@ -187,7 +193,8 @@ static void apply(json_t *state, const Row *row, G_GNUC_UNUSED const Entry *entr
         member_set(state, "matches", json_deep_copy(member_get(row->body, "matches")));
         member_set(state, "observed_at", json_instant(row->at));
     }
-    events_add(events, raises_flag(row) ? "lookalike_raised" : "lookalike_cleared", "%s", summary);
+    events_add(events, raises_flag(row) ? "lookalike_raised" : "lookalike_cleared",
+               g_steal_pointer(&summary));
 }
 
 char *lookalike_key(const char *id, gint64 row)

@@ -5,6 +5,7 @@
 #include "app/reviews/versions.h"
 #include "app/submissions/updates.h"
 #include "app/vouch.h"
+#include "base/message.h"
 #include "rules/battery/verification.h"
 #include "rules/entry_document.h"
 #include "rules/lifecycle.h"
@@ -32,11 +33,13 @@ static json_t *failed_checks(const Entry *entry)
     const json_t *run = member_get(entry_axis_state(entry, verification_axis.name), "last_run");
     const json_t *checks = member_get(run, "checks");
     json_t *failed = json_array();
-    for (CheckId id = 0; id < MIN(CHECK_COUNT, json_array_size(checks)); id++)
-        if (run_result(run, id) == RESULT_FAIL)
-            json_array_append_new(
-                failed, json_pack("{s:s, s:s?}", "title", battery_checks[id].title, "reason",
-                                  member_text(json_array_get(checks, id), "reason")));
+    for (CheckId id = 0; id < MIN(CHECK_COUNT, json_array_size(checks)); id++) {
+        if (run_result(run, id) != RESULT_FAIL)
+            continue;
+        json_t *check = json_pack("{s:s}", "title", battery_checks[id].title);
+        member_set_message(check, "reason", member_message(json_array_get(checks, id), "reason"));
+        json_array_append_new(failed, check);
+    }
     return failed;
 }
 

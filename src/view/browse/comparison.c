@@ -1,8 +1,8 @@
 #include "view/browse/comparison.h"
 
 #include "app/register/history.h"
+#include "base/message.h"
 #include "base/text.h"
-#include "base/translatable.h"
 #include "base/visible_text.h"
 #include "rules/entry_document.h"
 #include "rules/register/register.h"
@@ -215,9 +215,11 @@ static json_t *advisories_cell(const Subject *subject, G_GNUC_UNUSED int which)
     gint64 count = member_integer(advisories, "count", -1);
     if (count < 0)
         return gap_cell(N_("not checked"));
-    g_autofree char *label = g_strdup_printf(N_("%d known"), (int)count);
-    return mark_cell(count > 0 ? mark_new(label, "warn") : mark_new(N_("None known"), "good"),
-                     member_get(advisories, "observed_at"));
+
+    return mark_cell(
+        count > 0 ? mark_saying(message_new(N_("[advisories_known] %d known"), (int)count), "warn")
+                  : mark_new(N_("None known"), "good"),
+        member_get(advisories, "observed_at"));
 }
 
 static json_t *review_cell(const Subject *subject, G_GNUC_UNUSED int which)
@@ -256,7 +258,8 @@ static json_t *signal_cell(const Subject *subject, int which)
         return json_pack("{s:O}", "day", member_get(input, "value"));
     /* A licence's name is a stranger's. */
     gboolean is_as_given = text_equal(text, member_text(input, "value"));
-    return is_as_given ? text_cell(text) : words_cell(text);
+    return is_as_given ? text_cell(text)
+                       : json_pack("{s:o}", "words", member_message(input, "text"));
 }
 
 static json_t *observed_cell(const Subject *subject, G_GNUC_UNUSED int which)

@@ -1,7 +1,7 @@
 #include "view/browse/entry_row.h"
 
+#include "base/message.h"
 #include "base/text.h"
-#include "base/translatable.h"
 #include "rules/entry_document.h"
 #include "rules/register/register.h"
 #include "rules/register/tier.h"
@@ -30,9 +30,17 @@ json_t *category_label(const char *category)
     return shortened(category, CATEGORY_CHARACTERS);
 }
 
+json_t *mark_saying(json_t *message, const char *tone)
+{
+    json_t *mark = json_object();
+    member_set_message(mark, "label", message);
+    member_set_text(mark, "tone", tone);
+    return mark;
+}
+
 json_t *mark_new(const char *label, const char *tone)
 {
-    return json_pack("{s:o, s:s}", "label", json_text(label), "tone", tone);
+    return mark_saying(json_text(label), tone);
 }
 
 json_t *verification_mark(const Entry *entry, const RuleContext *rules)
@@ -77,7 +85,7 @@ json_t *standing_marks(const Entry *entry)
         add_mark(marks, mark_new(N_("Legacy"), "warn"));
     g_autoptr(json_t) warnings = entry_warnings(entry);
     for (size_t i = 0; i < json_array_size(warnings); i++)
-        add_mark(marks, mark_new(member_text(json_array_get(warnings, i), "title"), "warn"));
+        add_mark(marks, mark_saying(member_message(json_array_get(warnings, i), "title"), "warn"));
     return marks;
 }
 

@@ -13,6 +13,7 @@ MUST_CHECK json_t *entry_row(App *app, const Entry *entry, json_t *credits, GErr
 
 /* A mark is {label, tone}: English to be translated, and the class of a tag. */
 json_t *mark_new(const char *label, const char *tone);
+json_t *mark_saying(json_t *message, const char *tone); /* which it takes */
 
 /* Each is NULL when nothing is known. */
 json_t *verification_mark(const Entry *entry, const RuleContext *rules);

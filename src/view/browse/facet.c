@@ -1,7 +1,7 @@
 #include "view/browse/facet.h"
 
+#include "base/message.h"
 #include "base/text.h"
-#include "base/translatable.h"
 
 #include <string.h>
 
@@ -30,8 +30,9 @@ gboolean facet_read(const Facet *facet, const json_t *parameters, const char **c
         json_array_append_new(names, json_string(choice->name));
     }
     g_autofree char *allowed = json_list_join(names, ", ");
-    return fail(error, ERROR_INPUT, N_("%s cannot be '%s'; use one of %s"), facet->name, given,
-                allowed);
+    return fail_with(error, ERROR_INPUT,
+                     message_new(N_("[not_a_choice] %s cannot be '%s'; use one of %s"), facet->name,
+                                 given, allowed));
 }
 
 json_t *facet_menu(const Facet *facet, const char *chosen)

@@ -1,7 +1,7 @@
 #include "view/browse/listing.h"
 
+#include "base/message.h"
 #include "base/text.h"
-#include "base/translatable.h"
 #include "view/list_parts.h"
 
 enum {
@@ -65,8 +65,10 @@ static gboolean read_text(const json_t *parameters, const char *name, const char
 {
     *text = parameter_text(parameters, name);
     return !*text || g_utf8_strlen(*text, -1) <= MAX_TEXT_CHARACTERS ||
-           fail(error, ERROR_INPUT, N_("%s is longer than %d characters; use fewer words"), name,
-                MAX_TEXT_CHARACTERS);
+           fail_with(
+               error, ERROR_INPUT,
+               message_new(N_("[query_too_long] %s is longer than %d characters; use fewer words"),
+                           name, MAX_TEXT_CHARACTERS));
 }
 
 gboolean listing_parse(Listing *listing, const char *path, const json_t *parameters, GError **error)

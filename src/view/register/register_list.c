@@ -1,6 +1,6 @@
 #include "app/search.h"
+#include "base/message.h"
 #include "base/text.h"
-#include "base/translatable.h"
 #include "rules/register/capability.h"
 #include "rules/register/register.h"
 #include "rules/register/tier.h"
@@ -117,8 +117,10 @@ static gboolean check_all_known(const Chips *chips, GError **error)
     for (int facet = 0; facet < REGISTER_FACETS; facet++) {
         g_autoptr(json_t) chosen = values_chosen(chips->filter, facet);
         if (json_array_size(chosen) != chips->current_counts[facet])
-            return fail(error, ERROR_INPUT, N_("there is no %s called '%s'"),
-                        register_facet_names[facet], chips->filter->chosen[facet]);
+            return fail_with(error, ERROR_INPUT,
+                             message_new(N_("[no_such_facet] there is no %s called '%s'"),
+                                         register_facet_names[facet],
+                                         chips->filter->chosen[facet]));
     }
     return TRUE;
 }

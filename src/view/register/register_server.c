@@ -1,6 +1,6 @@
 #include "app/register/history.h"
+#include "base/message.h"
 #include "base/text.h"
-#include "base/translatable.h"
 #include "base/visible_text.h"
 #include "rules/register/register.h"
 #include "rules/register/tier.h"
@@ -54,7 +54,8 @@ json_t *register_summary(App *app, const Entry *entry)
 json_t *register_server_document(App *app, const Entry *entry, GError **error)
 {
     if (!register_covers(entry))
-        return fail_null(error, ERROR_NOT_FOUND, N_("%s is not an MCP server"), entry->id);
+        return fail_null_with(error, ERROR_NOT_FOUND,
+                              message_new(N_("[not_a_server] %s is not an MCP server"), entry->id));
     const json_t *listing = member_get(entry_axis_state(entry, REGISTER_AXIS), "listing");
     g_autoptr(json_t) details = NULL;
     if (!inspection_details(app, listing, &details, error))

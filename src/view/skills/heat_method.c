@@ -75,7 +75,7 @@ static json_t *build(App *app)
     member_set(method, "usage", usage_method());
     member_set(method, "quality", quality_explain(&(QualityInput){0}));
     member_set(method, "risk", risk_method());
-    member_set(method, "gate", readiness_method(app->settings));
+    member_set(method, "readiness", readiness_method(app->settings));
     return method;
 }
 

@@ -1,4 +1,5 @@
 /* What the sources found beyond the signals, on an entry's page and in `assay explain`. */
+#include "base/message.h"
 #include "base/text.h"
 #include "view/sections.h"
 
@@ -70,7 +71,8 @@ static gboolean build_packages(App *app, const Entry *entry, json_t **context,
     for (size_t i = 0; i < json_array_size(packages); i++) {
         json_t *package = json_array_get(packages, i);
         gboolean has_failed = outcome_is_failure(outcome_parse(member_text(package, "outcome")));
-        member_set_text(package, "failure", has_failed ? member_text(package, "reason") : NULL);
+        member_set_message(package, "failure",
+                           has_failed ? member_message(package, "reason") : NULL);
     }
     *context = packages ? json_pack("{so}", "packages", packages) : NULL;
     return TRUE;

@@ -3,6 +3,7 @@
 
 #include "app/find.h"
 #include "app/vouch.h"
+#include "base/message.h"
 #include "base/translatable.h"
 #include "rules/submissions/domain.h"
 #include "rules/submissions/listing.h"
@@ -70,9 +71,9 @@ const EntrySection submission_section = {
 
 static json_t *build_submission_method(G_GNUC_UNUSED App *app)
 {
-    return json_pack("{s:s, s:s, s:i, s:i}", "challenge_path", CHALLENGE_PATH, "nonce_life",
-                     duration_in_words(NONCE_VALID_SECONDS).text, "slip_letters",
-                     LOOKALIKE_SLIP_LETTERS, "change_letters", LOOKALIKE_CHANGE_LETTERS);
+    return json_pack("{s:s, s:o, s:i, s:i}", "challenge_path", CHALLENGE_PATH, "nonce_life",
+                     message_duration(NONCE_VALID_SECONDS), "slip_letters", LOOKALIKE_SLIP_LETTERS,
+                     "change_letters", LOOKALIKE_CHANGE_LETTERS);
 }
 
 const MethodSection submission_method = {"self-registration", N_("Self-registration"), 36,

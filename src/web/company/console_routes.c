@@ -2,6 +2,7 @@
 #include "app/company/decisions.h"
 #include "app/company/uses.h"
 #include "app/paging.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "base/translatable.h"
 #include "view/company/allowlist.h"
@@ -101,7 +102,7 @@ static json_t *build_target(Request *request, GError **error)
     size_t i;
     json_array_foreach(member_get(context, "things"), i, thing)
         verdict_dress(thing, member_text(thing, "code"));
-    member_set_text(context, "problem", cause ? cause->message : NULL);
+    member_set_message(context, "problem", cause ? error_message(cause) : NULL);
     member_set_text(context, "asked", target);
     member_set(context, "has_rows",
                json_boolean(json_array_size(member_get(context, target ? "uses" : "things")) > 0));

@@ -3,6 +3,7 @@
 #include "app/find.h"
 #include "app/paging.h"
 #include "app/reviews/versions.h"
+#include "base/message.h"
 #include "base/resource.h"
 #include "base/text.h"
 #include "base/translatable.h"
@@ -179,8 +180,9 @@ static Reply *answer_page(Request *request, GError **error)
     g_autoptr(json_t) context = entry ? scorecard_page(request->app, entry, version, error) : NULL;
     if (!context)
         return NULL;
-    g_autofree char *title = g_strdup_printf(N_("Review of %s"), entry_name(entry));
-    return reply_review_page(request, "review", title, context, error);
+    json_t *title = message_new(N_("[review_title] Review of %s"), entry_name(entry));
+    member_set(context, "title_message", title);
+    return reply_review_page(request, "review", message_text(title), context, error);
 }
 
 const Route review_page_route = {

@@ -2,6 +2,7 @@
 #include "app/find.h"
 #include "app/jobs/freshness.h"
 #include "app/jobs/report.h"
+#include "base/message.h"
 #include "store/event_store.h"
 #include "view/metrics.h"
 #include "web/route.h"
@@ -37,8 +38,8 @@ static Reply *answer_readiness(Request *request, GError **error)
         return NULL;
     g_autoptr(json_t) document = freshness_to_json(&freshness);
     member_set_text(document, "status", freshness.is_stale ? "stale" : "ready");
-    g_autofree char *complaint = freshness.is_stale ? freshness_complaint(&freshness) : NULL;
-    member_set_text(document, "detail", complaint);
+    g_autoptr(json_t) complaint = freshness.is_stale ? freshness_complaint(&freshness) : NULL;
+    member_set_text(document, "detail", message_text(complaint));
     Reply *reply = reply_json(document);
     reply->status = freshness.is_stale ? 503 : 200;
     reply_set_header(reply, "Cache-Control", "no-store");

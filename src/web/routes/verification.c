@@ -2,6 +2,7 @@
 #include "rules/battery/verification.h"
 #include "app/battery/runs.h"
 #include "app/find.h"
+#include "base/message.h"
 #include "base/translatable.h"
 #include "view/battery/run_view.h"
 #include "view/local_time.h"
@@ -48,8 +49,9 @@ static Reply *answer_runs_page(Request *request, GError **error)
     member_set_text(context, "entry_id", entry->id);
     member_set_text(context, "entry_name", entry_name(entry));
     member_set_text(context, "stylesheet", "verification.css");
-    g_autofree char *title = g_strdup_printf(N_("Run history of %s"), entry_name(entry));
-    return page_reply(request, "runs", title, context, error);
+    json_t *title = message_new(N_("[runs_title] Run history of %s"), entry_name(entry));
+    member_set(context, "title_message", title);
+    return page_reply(request, "runs", message_text(title), context, error);
 }
 
 const Route runs_page_route = {
