@@ -31,6 +31,13 @@ def test_a_lost_or_invented_placeholder_is_noticed(english, translation):
     assert not messages["keeps_placeholders"](english, translation)
 
 
+def test_marked_text_with_values_has_a_code_of_its_own():
+    marked = [text for text, file in messages["marked"]().items() if file.suffix == ".c"]
+    codes = [found[1] for text in marked if (found := messages["CODE"].match(text))]
+    assert len(codes) == len(set(codes)) > 100
+    assert [text for text in marked if any(messages["CONVERSION"].findall(text)) and not messages["CODE"].match(text)] == []
+
+
 @each_language
 def test_a_text_has_one_translation(tag):
     seen = {}

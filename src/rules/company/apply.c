@@ -1,7 +1,7 @@
 #include "rules/company/apply.h"
 
+#include "base/message.h"
 #include "base/text.h"
-#include "base/translatable.h"
 #include "record/version.h"
 #include "rules/company/newer.h"
 
@@ -156,12 +156,13 @@ static Overlap block_overlap(const Decision *block, const GArray *names, const E
     return most;
 }
 
+/* Takes the message `detail`. */
 static Reason *add_decided(const Judging *judging, Why why, const Decision *decision,
-                           const char *detail)
+                           json_t *detail)
 {
     Ruling *ruling = judging->ruling;
-    g_autofree char *message = g_strjoin(": ", why_definitions[why].meaning, detail, NULL);
-    Reason *reason = reasons_add(ruling->reasons, why, why_definitions[why].verdict, message);
+    Reason *reason =
+        reasons_add_detailed(ruling->reasons, why, why_definitions[why].verdict, detail);
     reason->decision = decision;
     if (judging->now < decision->expires_at)
         ruling->holds_until = MIN(ruling->holds_until, decision->expires_at);
@@ -170,13 +171,13 @@ static Reason *add_decided(const Judging *judging, Why why, const Decision *deci
 
 static void note_block(const Judging *judging, const Decision *block, Overlap overlap)
 {
-    g_autofree char *grounds =
-        block->instead ? g_strdup_printf(N_("%s (ask %s; use %s instead)"), block->made.reason,
-                                         block->owner, block->instead)
-                       : g_strdup_printf(N_("%s (ask %s)"), block->made.reason, block->owner);
-    g_autofree char *detail = overlap == OVERLAP_CERTAIN
-                                  ? g_strdup(grounds)
-                                  : g_strconcat(block->target, ": ", grounds, NULL);
+    json_t *grounds = block->instead
+                          ? message_new(N_("[ask_or_use] %s (ask %s; use %s instead)"),
+                                        block->made.reason, block->owner, block->instead)
+                          : message_new(N_("[ask] %s (ask %s)"), block->made.reason, block->owner);
+    json_t *detail = overlap == OVERLAP_CERTAIN
+                         ? grounds
+                         : message_new(N_("[of_target] %s: %p"), block->target, grounds);
     Reason *reason = add_decided(
         judging, overlap == OVERLAP_CERTAIN ? WHY_BLOCKED : WHY_VERSION_BLOCKED, block, detail);
     reason->is_operators = TRUE;
@@ -233,9 +234,9 @@ static gboolean is_about_any(const Decision *decision, const GArray *names)
     return FALSE;
 }
 
-/* Why an allowance does not cover these names, or NULL. The caller frees this and the next two. */
-static char *difference_in_names(const Decision *allowance, const GArray *names,
-                                 const Evidence *evidence)
+/* Why an allowance does not cover these names, or NULL. The caller unrefs this and the next two. */
+static json_t *difference_in_names(const Decision *allowance, const GArray *names,
+                                   const Evidence *evidence)
 {
     const GArray *own = evidence->names;
     const Naming *id = namings_find_kind(allowance->scopes, KEY_ID);
@@ -246,19 +247,20 @@ static char *difference_in_names(const Decision *allowance, const GArray *names,
         g_autofree char *asked = naming_text(name);
         if (scope && !scope->versions && is_package(scope) &&
             (name->versions || evidence->will_run))
-            return g_strdup(N_("it was made before any release had been seen"));
+            return json_string(N_("it was made before any release had been seen"));
         if (scope && name_overlap(scope, name, evidence) != OVERLAP_CERTAIN)
             return name->versions
-                       ? g_strdup_printf(N_("it covers %s, and this is %s"), scope->versions, asked)
-                       : g_strdup_printf(N_("it covers %s, and this names no version"),
-                                         scope->versions);
+                       ? message_new(N_("[other_version] it covers %s, and this is %s"),
+                                     scope->versions, asked)
+                       : message_new(N_("[no_version] it covers %s, and this names no version"),
+                                     scope->versions);
     }
     for (guint i = 0; is_of_entry && i < own->len; i++) {
         const Naming *name = naming_at(own, i);
         g_autofree char *asked = naming_text(name);
         if (!name->is_secondary && (is_package(name) || g_str_has_prefix(name->key, KEY_URL)) &&
             !namings_find(allowance->scopes, name->key))
-            return g_strdup_printf(N_("it does not cover %s"), asked);
+            return message_new(N_("[not_covered] it does not cover %s"), asked);
     }
     return NULL;
 }
@@ -283,11 +285,11 @@ gboolean allowance_is_swapped(const Decision *allowance, const Evidence *evidenc
     return has_other_bytes(allowance, names, evidence, FALSE);
 }
 
-static char *difference_in_content(const Judging *judging, const Decision *allowance,
-                                   const GArray *names)
+static json_t *difference_in_content(const Judging *judging, const Decision *allowance,
+                                     const GArray *names)
 {
     if (has_other_bytes(allowance, names, judging->evidence, TRUE))
-        return g_strdup(N_("the release now has other contents"));
+        return json_string(N_("the release now has other contents"));
     const char *own = judging->subject->digest,
                *listed = evidence_subject_digest(judging->evidence);
     gboolean is_skill = text_equal(judging->kind, KIND_SKILL);
@@ -295,21 +297,21 @@ static char *difference_in_content(const Judging *judging, const Decision *allow
     if (decision_is_broad(allowance) || (asked && namings_find(allowance->scopes, asked->key)))
         return NULL;
     if (!allowance->digest)
-        return listed ? g_strdup(N_("it was made before the content had been read")) : NULL;
+        return listed ? json_string(N_("it was made before the content had been read")) : NULL;
     if ((own && !text_equal(own, allowance->digest)) ||
         (listed && !(own && is_skill) && !text_equal(listed, allowance->digest)))
-        return g_strdup(is_skill ? N_("the content has changed") : N_("the tools have changed"));
+        return json_string(is_skill ? N_("the content has changed") : N_("the tools have changed"));
     return NULL;
 }
 
-static char *difference_in_evidence(const Judging *judging, const Decision *allowance)
+static json_t *difference_in_evidence(const Judging *judging, const Decision *allowance)
 {
     const GArray *reasons = judging->ruling->reasons;
     for (guint i = 0; i < reasons->len; i++) {
         const Reason *reason = &g_array_index(reasons, Reason, i);
         if (reason->verdict != POLICY_ALLOW && !reason->decision && !reason_is_lack(reason) &&
             !accepts(allowance, reason))
-            return g_strdup(N_("something new speaks against it"));
+            return json_string(N_("something new speaks against it"));
     }
     return NULL;
 }
@@ -335,7 +337,7 @@ static void settle_reasons(const Judging *judging, const Decision *allowance)
 
 typedef struct {
     const Decision *allowance;
-    char *difference; /* NULL when it covers all */
+    json_t *difference; /* a message; NULL when it covers all */
     gboolean is_same_thing;
 } Cover;
 
@@ -343,8 +345,8 @@ static Cover cover_by(const Judging *judging, const Decision *allowance, const G
 {
     Cover cover = {allowance};
     if (allowance->expires_at <= judging->now)
-        cover.difference = g_strdup_printf(N_("its last day was %s"),
-                                           instant_date(allowance->expires_at - 1).text);
+        cover.difference = message_new(N_("[last_day] its last day was %p"),
+                                       message_date(allowance->expires_at - 1));
     else if (!(cover.difference = difference_in_names(allowance, names, judging->evidence)) &&
              !(cover.difference = difference_in_content(judging, allowance, names))) {
         cover.is_same_thing = TRUE;
@@ -364,14 +366,14 @@ static void apply_allowances(const Judging *judging, const GPtrArray *decisions,
         Cover cover = cover_by(judging, decision, names);
         gboolean is_better =
             !best.allowance || !cover.difference || cover.is_same_thing > best.is_same_thing;
-        g_free(is_better ? best.difference : cover.difference);
+        json_decref(is_better ? best.difference : cover.difference);
         best = is_better ? cover : best;
     }
-    g_autofree char *difference = best.difference;
+    json_t *difference = best.difference;
     if (best.is_same_thing)
         settle_reasons(judging, best.allowance);
     if (best.allowance && !difference) {
-        add_decided(judging, WHY_ALLOWED, best.allowance, best.allowance->made.reason);
+        add_decided(judging, WHY_ALLOWED, best.allowance, json_text(best.allowance->made.reason));
         judging->ruling->allowance = best.allowance;
     } else if (best.allowance) {
         add_decided(judging, WHY_ALLOWANCE_OUTDATED, best.allowance, difference);
