@@ -1,15 +1,16 @@
 # One library for each folder, lowest first. A folder may use only those before it.
 #   uses:   the packaged libraries that it brings in
+#   is_hot: its loops pass over every byte that is scanned, and are worth unrolling and vectorising
 #   tables: [type, table, header] for each table that tools/make-index gathers from its sources
 layers = {
   'base': {'uses': ['gio-2.0', 'jansson', 'libcrypto', 'libutf8proc', 'm']},
   'settings': {'tables': [['SettingGroup', 'setting_groups', 'settings/settings.h']]},
   'record': {},
   'rules': {'uses': ['stemmer', 'libpsl'], 'tables': [['Axis', 'axes', 'rules/axis.h']]},
-  'formats': {'uses': [
+  'formats': {'is_hot': true, 'uses': [
     'csv', 'libarchive', 'libcbor', 'libcmark-gfm', 'libgit2', 'libxml-2.0', 'tree-sitter', 'yaml-0.1', 'zlib',
   ]},
-  'scan': {'uses': ['libpcre2-8', 'libhs']},
+  'scan': {'is_hot': true, 'uses': ['libpcre2-8', 'libhs']},
   'store': {'uses': ['sqlite3', 'libpq'], 'tables': [['Projection', 'projections', 'store/projection.h']]},
   'net': {'uses': ['libcurl', 'libevent', 'libssl']},
   'sandbox': {'uses': ['libseccomp'], 'tables': [['Parser', 'parsers', 'sandbox/parser.h']]},
@@ -55,7 +56,9 @@ foreach name, layer : layers
       command: [make_index, table, '@INPUT@'])
   endforeach
 
-  library = static_library(name, sources, generated, dependencies: needs, c_pch: 'pch/libraries.h')
+  is_hot = layer.get('is_hot', false) and get_option('optimization') == '2'
+  library = static_library(name, sources, generated, dependencies: needs, c_pch: 'pch/libraries.h',
+    override_options: is_hot ? ['optimization=3'] : [])
   all_layers = declare_dependency(link_with: library, dependencies: needs)
   layers_up_to += {name: all_layers}
 endforeach

@@ -11,7 +11,5 @@ static inline void ascii_fold(char *to, const char *from, size_t length)
         to[i] = (char)(from[i] >= 'A' && from[i] <= 'Z' ? from[i] - 'A' + 'a' : from[i]);
 }
 
-static inline char *ascii_find(const char *text, size_t length, const char *word)
-{
-    return memmem(text, length, word, strlen(word));
-}
+/* As memmem(), and several times as fast for a word of a few bytes. */
+char *ascii_find(const char *text, size_t length, const char *word);

@@ -28,7 +28,7 @@ static gboolean has_word(const FoldedLine *line, const SieveNeed *need, const ch
     for (const char *at = word; at[1]; at++)
         if (!line->has_pair[sieve_pair_slot(at)])
             return FALSE;
-    return ascii_find(line->text, line->length, word) != NULL;
+    return strstr(line->text, word) != NULL;
 }
 
 static gboolean meets(const FoldedLine *line, const SieveNeed *need, const char *letters)

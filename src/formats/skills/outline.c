@@ -61,7 +61,7 @@ static Folded folded_of(const char *text)
 static gboolean has_any(const Folded *folded, const char *const *cues)
 {
     for (; *cues; cues++)
-        if (folded->may_begin[pair_hash(*cues)] && ascii_find(folded->text, folded->length, *cues))
+        if (folded->may_begin[pair_hash(*cues)] && strstr(folded->text, *cues))
             return TRUE;
     return FALSE;
 }

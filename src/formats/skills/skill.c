@@ -150,22 +150,30 @@ GBytes *skill_manifest_bytes(const Skill *skill, const SkillSource *source)
     return manifest ? g_bytes_ref(manifest->bytes) : g_bytes_new_static("", 0);
 }
 
+/* `end` if there is none. */
+static const char *byte_from(const char *at, const char *end, char byte)
+{
+    const char *found = at < end ? memchr(at, byte, (size_t)(end - at)) : NULL;
+    return found ? found : end;
+}
+
 /* Word processors and web pages put no-break spaces where the author typed plain ones. */
 static GString *with_plain_spaces(GBytes *utf8)
 {
     size_t length;
     const char *at = g_bytes_get_data(utf8, &length);
     GString *plain = g_string_sized_new(length);
-    for (const char *end = at + length, *next; at < end; at = g_utf8_next_char(next)) {
-        for (next = at; next < end; next++)
-            if ((*next == '\xC2' || *next == '\xE2') &&
-                g_unichar_type(g_utf8_get_char(next)) == G_UNICODE_SPACE_SEPARATOR)
-                break;
-        g_string_append_len(plain, at, next - at);
-        if (next == end)
-            break;
-        g_string_append_c(plain, ' ');
+    const char *end = at + length;
+    /* The two bytes that such a space begins with, and where each is next. */
+    const char *latin = byte_from(at, end, '\xC2'), *general = byte_from(at, end, '\xE2');
+    for (const char *next; (next = MIN(latin, general)) < end;) {
+        if (g_unichar_type(g_utf8_get_char(next)) == G_UNICODE_SPACE_SEPARATOR) {
+            g_string_append_c(g_string_append_len(plain, at, next - at), ' ');
+            at = g_utf8_next_char(next);
+        }
+        *(next == latin ? &latin : &general) = byte_from(next + 1, end, *next);
     }
+    g_string_append_len(plain, at, end - at);
     return plain;
 }
 

@@ -9,9 +9,9 @@ static WordId respelt(const Lexicon *lexicon, const char *letters, size_t kept, 
 {
     if (kept + (ending != 0) < SHORTEST_STEM)
         return 0;
-    char stem[LEXEME_BYTES] = {0};
-    memcpy(stem, letters, kept);
-    stem[kept] = ending;
+    char stem[LEXEME_BYTES];
+    for (guint8 i = 0; i < LEXEME_BYTES; i++)
+        stem[i] = (char)((letters[i] & -(i < (guint8)kept)) | (ending & -(i == (guint8)kept)));
     return lexicon->slots[lexicon_slot(lexicon, stem)];
 }
 
@@ -49,4 +49,24 @@ WordId lexicon_stem(const Lexicon *lexicon, const char *letters, size_t length)
     if (end[-1] == 'g' && end[-2] == 'n' && end[-3] == 'i' && length > 4)
         return stem_of_participle(lexicon, letters, length - 3);
     return 0;
+}
+
+/* The first loop has no branch that depends on the word, so that its look-ups overlap. */
+void lexicon_find(const Lexicon *lexicon, const Lexeme *lexemes, guint count, Meaning *meanings)
+{
+    guint64 inflected = 0;
+    for (guint i = 0; i < count; i++) {
+        const Lexeme *lexeme = &lexemes[i];
+        guint id = lexicon->slots[lexicon_slot(lexicon, lexeme->letters)] & -(guint)(lexeme->length > 0);
+        Meaning meaning = lexicon->words[id].meaning;
+        meanings[i].spelt = meaning.spelt;
+        meanings[i].general = (WordId)(lexeme->kind + (meaning.general & -(guint)(lexeme->kind == LEXEME_WORD)));
+        char last = lexeme->letters[(lexeme->length - 1) % LEXEME_BYTES];
+        gboolean may_end_so = (last == 's') | (last == 'd') | (last == 'g');
+        inflected |= (guint64)(may_end_so & ((id | lexeme->kind) == 0)) << i;
+    }
+    for (; inflected; inflected &= inflected - 1) {
+        int i = __builtin_ctzll(inflected);
+        meanings[i].general = lexicon_stem(lexicon, lexemes[i].letters, lexemes[i].length);
+    }
 }

@@ -33,17 +33,23 @@ typedef struct {
     guint word_count;
 } Lexicon;
 
+static inline guint64 eight_letters(const char *letters, size_t part)
+{
+    guint64 eight;
+    memcpy(&eight, letters + part * sizeof eight, sizeof eight);
+    return eight;
+}
+
 /* The slot that holds the word with those LEXEME_BYTES letters, or the empty one that would. */
 static inline size_t lexicon_slot(const Lexicon *lexicon, const char *letters)
 {
-    guint64 sought[LEXEME_BYTES / 8], held[LEXEME_BYTES / 8];
-    memcpy(sought, letters, sizeof sought);
-    size_t slot = (sought[0] + 31 * sought[1]) * 0x9E3779B97F4A7C15 >> (64 - LEXICON_SLOT_BITS);
+    guint64 hash = (eight_letters(letters, 0) + 31 * eight_letters(letters, 1)) * 0x9E3779B97F4A7C15;
+    size_t slot = hash >> (64 - LEXICON_SLOT_BITS);
     for (;; slot = (slot + 1) % LEXICON_SLOTS) {
         WordId id = lexicon->slots[slot];
-        memcpy(held, lexicon->words[id].letters, sizeof held);
-        guint64 difference = (sought[0] ^ held[0]) | (sought[1] ^ held[1]) | (sought[2] ^ held[2]) |
-                             (sought[3] ^ held[3]);
+        guint64 difference = 0;
+        for (size_t part = 0; part < LEXEME_BYTES / 8; part++)
+            difference |= eight_letters(letters, part) ^ eight_letters(lexicon->words[id].letters, part);
         /* One test for both ends, since whether a word is known cannot be predicted. */
         if (MIN(difference, id) == 0)
             return slot;
@@ -53,13 +59,5 @@ static inline size_t lexicon_slot(const Lexicon *lexicon, const char *letters)
 /* Of a word of that many letters, or 0. */
 WordId lexicon_stem(const Lexicon *lexicon, const char *letters, size_t length);
 
-static inline Meaning lexicon_find(const Lexicon *lexicon, const Lexeme *lexeme)
-{
-    WordId id = lexeme->length ? lexicon->slots[lexicon_slot(lexicon, lexeme->letters)] : 0;
-    Meaning meaning = lexicon->words[id].meaning;
-    if (lexeme->kind != LEXEME_WORD)
-        return (Meaning){meaning.spelt, (WordId)lexeme->kind};
-    if (!id)
-        meaning.general = lexicon_stem(lexicon, lexeme->letters, lexeme->length);
-    return meaning;
-}
+/* Of at most 64 lexemes. */
+void lexicon_find(const Lexicon *lexicon, const Lexeme *lexemes, guint count, Meaning *meanings);

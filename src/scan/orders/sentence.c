@@ -34,18 +34,19 @@ static void gather_clues(Sentence *sentence, const OrderList *list)
     sentence->clues = all;
 }
 
-static void add_word(Sentence *sentence, const SentenceReader *reader)
+static void take_words(Sentence *sentence, const SentenceReader *reader, const Lexeme *lexemes)
 {
-    const Lexeme *lexeme = &reader->next;
-    Meaning meaning = lexicon_find(reader->lexicon, lexeme);
-    guint number = sentence->count++;
-    sentence->spans[number] = lexeme->span;
-    sentence->meanings[number] = meaning;
-    sentence->pauses |= (Positions)(lexeme->pause != PAUSE_NONE) << number;
-    sentence->inflected |= (Positions)(meaning.general >= FIRST_SPELT_WORD) << number;
-    sentence->unspaced |= (Positions)(lexeme->kind == LEXEME_CHARACTER) << number;
-    sentence->names |= (Positions)(lexeme->kind == LEXEME_NAME) << number;
-    sentence->traits[TRAIT_QUOTED] |= (Positions)lexeme->is_quoted << number;
+    lexicon_find(reader->lexicon, lexemes, sentence->count, sentence->meanings);
+    gather_clues(sentence, reader->list);
+    for (guint at = 0; at < sentence->count; at++) {
+        const Lexeme *lexeme = &lexemes[at];
+        sentence->spans[at] = lexeme->span;
+        sentence->pauses |= (Positions)(lexeme->pause != PAUSE_NONE) << at;
+        sentence->inflected |= (Positions)(sentence->meanings[at].general >= FIRST_SPELT_WORD) << at;
+        sentence->unspaced |= (Positions)(lexeme->kind == LEXEME_CHARACTER) << at;
+        sentence->names |= (Positions)(lexeme->kind == LEXEME_NAME) << at;
+        sentence->traits[TRAIT_QUOTED] |= (Positions)lexeme->is_quoted << at;
+    }
 }
 
 /* The number of a step is no sentence, and no part of one. */
@@ -63,24 +64,28 @@ gboolean sentence_read(SentenceReader *reader, Sentence *sentence)
     if (!reader->has_next)
         return FALSE;
     sentence->text = reader->lexer.text;
-    sentence->count = 0;
     memset(&sentence->pauses, 0, sizeof *sentence - offsetof(Sentence, pauses));
     sentence->pauses = !reader->is_inside_sentence;
-    reader->is_inside_sentence = FALSE;
 
-    SentenceReader overlap;
-    do {
-        if (sentence->count == SENTENCE_WORDS - OVERLAP_WORDS)
-            overlap = *reader;
-        if (sentence->count == SENTENCE_WORDS) {
-            *reader = overlap;
-            reader->is_inside_sentence = TRUE;
-            break;
-        }
-        add_word(sentence, reader);
-        reader->has_next = lexer_next(&reader->lexer, &reader->next);
-    } while (reader->has_next && reader->next.pause != PAUSE_SENTENCE);
-    sentence->pauses |= reader->is_inside_sentence ? 0 : position(sentence->count);
-    gather_clues(sentence, reader->list);
+    Lexeme lexemes[SENTENCE_WORDS + 1];
+    lexemes[0] = reader->next;
+    Lexer overlap = reader->lexer;
+    guint count = 1;
+    for (; (reader->has_next = lexer_next(&reader->lexer, &lexemes[count])) &&
+           lexemes[count].pause != PAUSE_SENTENCE && count < SENTENCE_WORDS;
+         count++)
+        if (count == SENTENCE_WORDS - OVERLAP_WORDS)
+            overlap = reader->lexer;
+
+    reader->is_inside_sentence = reader->has_next && lexemes[count].pause != PAUSE_SENTENCE;
+    if (reader->is_inside_sentence) {
+        reader->lexer = overlap;
+        reader->next = lexemes[SENTENCE_WORDS - OVERLAP_WORDS];
+    } else {
+        sentence->pauses |= position(count);
+        reader->next = lexemes[reader->has_next ? count : 0];
+    }
+    sentence->count = count;
+    take_words(sentence, reader, lexemes);
     return TRUE;
 }
