@@ -1,9 +1,11 @@
 """Where `assay scan` finds skills, and what it does at its limits."""
 
+import bz2
 import gzip
 import hashlib
 import io
 import json
+import lzma
 import os
 import tarfile
 import zipfile
@@ -136,6 +138,26 @@ def test_an_archive_within_a_skill_is_read_like_its_other_files(assay, tmp_path)
     write_zip(folder / "outer.zip", {"lib/inner.tar": inner.read_bytes(), "notes.txt": "Notes."})
     skill = only_skill(assay, folder, 1)
     assert skill["complete"] and skill["findings"][0]["file"] == "outer.zip/lib/inner.tar/run.sh"
+
+
+@pytest.mark.parametrize("suffix, compress", [("gz", gzip.compress), ("bz2", bz2.compress), ("xz", lzma.compress)])
+def test_a_compressed_file_within_a_skill_is_read(assay, tmp_path, suffix, compress):
+    folder = write_skill(tmp_path / "sorter")
+    (folder / f"run.sh.{suffix}").write_bytes(compress(RISKY.encode()))
+    skill = only_skill(assay, folder, 1)
+    assert skill["complete"] and skill["findings"][0]["file"] == f"run.sh.{suffix}/run.sh"
+
+
+@pytest.mark.parametrize("name, content, cause", [
+    ("cut.txt.gz", gzip.compress(b"Notes.\n" * 999)[:-12], "damaged"),
+    ("bomb.txt.gz", gzip.compress(b"a" * MEBIBYTE) * 4096, "limit"),
+    ("odd.tar.gz", gzip.compress(b"Notes.\n"), "not a zip or tar archive"),
+    ("other.7z", b"7z\xbc\xaf\x27\x1c" + bytes(64), "not a zip or tar archive"),
+], ids=["cut", "bomb", "no tar", "7z"])
+def test_a_compressed_file_that_cannot_be_read_is_incomplete(assay, tmp_path, name, content, cause):
+    folder = write_skill(tmp_path / "sorter")
+    (folder / name).write_bytes(content)
+    assert cause in reasons(only_skill(assay, folder, 3))
 
 
 def test_archives_nested_past_the_limit_are_incomplete(assay, tmp_path):

@@ -1,6 +1,7 @@
 /* Zip and tar archives, read in memory. The first pass learns which folders are skills, so that the
  * second need keep only their files. */
 #include "base/text.h"
+#include "formats/skills/content.h"
 #include "formats/skills/member.h"
 
 #include <libarchive_on_demand.h>
@@ -22,6 +23,7 @@ typedef struct {
     GBytes *bytes; /* or else: */
     int descriptor;
     gboolean is_package;
+    const char *lone_name; /* of the file, if this is one compressed file and no archive; or NULL */
 
     SkillSearch *search;
     GTree *skills;   /* folder to SkillSource */
@@ -52,6 +54,8 @@ static gboolean open_reader(Unpacking *unpacking, Reader *reader)
     /* A zip's central directory is what unpacking tools trust, so it is what must be scanned. */
     archive_read_support_format_zip_seekable(reader);
     archive_read_support_format_tar(reader);
+    if (unpacking->lone_name)
+        archive_read_support_format_raw(reader);
     archive_read_support_filter_gzip(reader);
     archive_read_support_filter_bzip2(reader);
     archive_read_support_filter_xz(reader);
@@ -102,6 +106,13 @@ static void run_pass(Unpacking *unpacking, Visitor visit)
             add_damage(unpacking, reader);
             return;
         }
+        if (archive_format(reader) == ARCHIVE_FORMAT_RAW && archive_filter_count(reader) < 2) {
+            add_archive_gap(unpacking, unpacking->name,
+                            "it is damaged, or not a zip or tar archive");
+            return;
+        }
+        if (archive_format(reader) == ARCHIVE_FORMAT_RAW)
+            archive_entry_set_pathname(entry, unpacking->lone_name);
         /* A tar entry has to be unpacked even to be passed over, and so has its header. */
         guint64 header = (guint64)(archive_filter_bytes(reader, 0) - before);
         if (!is_zip(reader) &&
@@ -313,10 +324,28 @@ SkillSearch *skill_search_archive(GBytes *archive, const char *name)
     return search;
 }
 
-SkillSearch *package_search_archive(GBytes *archive, const char *name)
+static SkillSearch *search_whole(GBytes *archive, const char *name, const char *lone_name)
 {
     SkillSearch *search = skill_search_new();
-    search_archive(
-        (Unpacking){.name = name, .bytes = archive, .is_package = TRUE, .search = search});
+    search_archive((Unpacking){.name = name,
+                               .bytes = archive,
+                               .is_package = TRUE,
+                               .lone_name = lone_name,
+                               .search = search});
     return search;
+}
+
+SkillSearch *package_search_archive(GBytes *archive, const char *name)
+{
+    return search_whole(archive, name, NULL);
+}
+
+SkillSearch *nested_search_archive(GBytes *archive, const char *name)
+{
+    g_autofree char *inner = g_path_get_basename(name);
+    char *suffix = strrchr(inner, '.');
+    if (suffix && suffix != inner && content_has_archive_name(inner))
+        *suffix = '\0';
+    gboolean claims_tar = g_str_has_suffix(name, ".tgz") || g_str_has_suffix(inner, ".tar");
+    return search_whole(archive, name, claims_tar ? NULL : inner);
 }

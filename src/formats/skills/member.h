@@ -42,3 +42,6 @@ void gaps_add_too_large(GPtrArray *gaps, const char *file);
 /* Each fills `search`. The descriptor stays the caller's. */
 void search_folder(SkillSearch *search, int descriptor, const char *path, gboolean follows_skills);
 void search_archive_file(SkillSearch *search, int descriptor, const char *path);
+
+/* As package_search_archive(), but a single compressed file counts as an archive of itself. */
+SkillSearch *nested_search_archive(GBytes *archive, const char *name);

@@ -1,6 +1,7 @@
 #include "formats/skills/nested.h"
 
 #include "base/text.h"
+#include "formats/skills/member.h"
 
 typedef struct {
     GPtrArray *files, *gaps;
@@ -26,7 +27,7 @@ static void unpack(Unpacking *unpacking, const SkillFile *archive, guint depth)
             NESTED_MAX_ARCHIVES, NESTED_MAX_DEPTH, SKILL_MAX_BYTES / MEBIBYTE, SKILL_MAX_FILES);
         return;
     }
-    g_autoptr(SkillSearch) search = package_search_archive(archive->bytes, archive->path);
+    g_autoptr(SkillSearch) search = nested_search_archive(archive->bytes, archive->path);
     const SkillSource *source = search->sources->pdata[0];
     unpacking->bytes += source->bytes;
     unpacking->is_full = unpacking->bytes > SKILL_MAX_BYTES ||
