@@ -25,7 +25,7 @@ sources = files(
   'reviews/task_file.c',
   'skills/archive.c', 'skills/content.c', 'skills/folder.c', 'skills/front_matter.c', 'skills/member.c',
   'skills/nested.c', 'skills/outline.c', 'skills/search.c', 'skills/skill.c',
-  'syntax/language.c', 'syntax/ration.c', 'syntax/syntax.c',
+  'syntax/language.c', 'syntax/ration.c', 'syntax/store.c', 'syntax/syntax.c',
   'sources/cvss.c', 'sources/github.c',
   'sources/openssf.c', 'sources/osv.c', 'sources/release.c', 'sources/values.c',
   'sources/osv_dump.c', 'sources/pypi_files.c',

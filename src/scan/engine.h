@@ -21,6 +21,7 @@ typedef struct {
     gboolean is_about_security;
     const struct OrderSet *orders;
     const Catalogue *catalogue;
+    SyntaxStore *trees;   /* or NULL */
     CodeScan *code;       /* or NULL */
     guint file_number;    /* in `code`, of the text that is being scanned */
     Behaviour *behaviour; /* that learns where orders send things, or NULL */

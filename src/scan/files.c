@@ -237,8 +237,8 @@ void files_scan(const Engine *engine, const GPtrArray *files, const char *encodi
     g_autoptr(GPtrArray) unpacked = nested_files(files, scan->gaps);
     g_autoptr(GArray) texts = g_array_new(FALSE, FALSE, sizeof(Text));
     g_array_set_clear_func(texts, (GDestroyNotify)text_clear);
-    g_autoptr(CodeScan) code =
-        code_scan_new(engine->catalogue, engine->matcher, engine->deadline, scan->behaviour);
+    g_autoptr(CodeScan) code = code_scan_new(engine->catalogue, engine->matcher, engine->deadline,
+                                             engine->trees, scan->behaviour);
     Work work = {*engine, scan, texts, found};
     work.engine.code = code;
     for (guint i = 0; i < files->len; i++)

@@ -5,10 +5,7 @@
 
 SkillScan *scanner_scan_files(const Scanner *scanner, const char *name, const GPtrArray *files)
 {
-    g_autoptr(GPtrArray) gaps = gaps_new();
-    Skill borrowed = {
-        .path = (char *)name, .name = (char *)name, .files = (GPtrArray *)files, .gaps = gaps};
-    return scanner_scan_skill(scanner, &borrowed);
+    return scanner_scan_parsed_files(scanner, name, files, NULL);
 }
 
 static void move_to_line(GPtrArray *findings, guint line)

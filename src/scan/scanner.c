@@ -14,7 +14,7 @@
 #include <string.h>
 
 /* Raise it when a change to the code can change a finding, so that stored scans are redone. */
-#define ENGINE_VERSION "3"
+#define ENGINE_VERSION "4"
 #define MAX_OPERATOR_FILE_BYTES MEBIBYTE
 
 struct Scanner {
@@ -235,7 +235,7 @@ json_t *scanner_rules_json(const Scanner *scanner)
     return list;
 }
 
-SkillScan *scanner_scan_skill(const Scanner *scanner, const Skill *skill)
+static SkillScan *scan_skill(const Scanner *scanner, const Skill *skill, SyntaxStore *trees)
 {
     SkillScan *scan = skill_scan_new();
     gaps_add_all(scan->gaps, skill->gaps);
@@ -246,10 +246,25 @@ SkillScan *scanner_scan_skill(const Scanner *scanner, const Skill *skill)
     lease.engine.is_about_security = orders_purpose_has(
         scanner->orders, lease.engine.matcher, &lease.engine.origin, scanner->about_security);
     lease.engine.behaviour = scan->behaviour;
+    lease.engine.trees = trees;
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     files_scan(&lease.engine, skill->files, skill->encoding, scan, found);
     scanner_add_findings(scanner, skill, found, scan);
     return scan;
+}
+
+SkillScan *scanner_scan_skill(const Scanner *scanner, const Skill *skill)
+{
+    return scan_skill(scanner, skill, NULL);
+}
+
+SkillScan *scanner_scan_parsed_files(const Scanner *scanner, const char *name,
+                                     const GPtrArray *files, SyntaxStore *trees)
+{
+    g_autoptr(GPtrArray) gaps = gaps_new();
+    Skill borrowed = {
+        .path = (char *)name, .name = (char *)name, .files = (GPtrArray *)files, .gaps = gaps};
+    return scan_skill(scanner, &borrowed, trees);
 }
 
 void scanner_add_findings(const Scanner *scanner, const Skill *skill, GPtrArray *found,

@@ -59,6 +59,11 @@ SkillScan *scanner_scan_skill(const Scanner *scanner, const Skill *skill);
  * for a skill's name and path. The caller frees. */
 SkillScan *scanner_scan_files(const Scanner *scanner, const char *name, const GPtrArray *files);
 
+/* The same, without parsing again what `trees` holds. */
+struct SyntaxStore;
+SkillScan *scanner_scan_parsed_files(const Scanner *scanner, const char *name,
+                                     const GPtrArray *files, struct SyntaxStore *trees);
+
 /* One shell command, which `file` configures at `line`. The caller frees. */
 SkillScan *scanner_scan_command(const Scanner *scanner, const char *command, const char *file,
                                 guint line);

@@ -146,11 +146,9 @@ def test_a_bundle_has_the_verdict_of_its_source(assay):
         assert skill["complete"] and grave(skill) == set()
 
 
-@pytest.mark.parametrize("is_scattered, severity", [(False, "high"), (True, "medium")])
-def test_padding_alone_does_not_lessen_a_long_path(assay, is_scattered, severity):
+def test_a_long_path_that_leaps_about_a_bundle_is_as_grave_as_a_short_one(assay):
     padding = "// " + "x" * 140_000 + "\n"
     steps = ['const v0 = Buffer.from(blob, "base64").toString();\n']
-    steps += [f"const v{number + 1} = v{number};\n" + (padding if is_scattered else "") for number in range(9)]
-    (assay.folder / "bundle.js").write_text(padding * 3 + "".join(steps) + "eval(v9);\n")
-    [skill] = assay.json("scan", assay.folder / "bundle.js", status=None)["skills"]
-    assert [each["severity"] for each in skill["findings"] if each["rule"] == "runs-decoded-variable"] == [severity]
+    steps += [f"const v{number + 1} = v{number};\n{padding}" for number in range(9)]
+    (assay.folder / "bundle.js").write_text("".join(steps) + "eval(v9);\n")
+    assert grave(assay.json("scan", assay.folder / "bundle.js", status=1)["skills"][0]) == {"runs-decoded-variable"}

@@ -97,6 +97,7 @@ typedef struct {
     const Scope *scope;
     const char *name;
     Expr *value;
+    gboolean is_sought; /* in the windows that were not yet outlined */
 } Binding;
 
 void *outline_allocate(Outline *outline, size_t bytes);
@@ -105,3 +106,4 @@ void outline_add_site(Outline *outline, Site site);
 void outline_fall_short(Outline *outline, const char *reason);
 gboolean outline_is_full(Outline *outline);
 Binding *module_binding(Module *module, const Scope *scope, const char *name);
+Binding *module_add_binding(Module *module, const Scope *scope, const char *name);

@@ -25,6 +25,7 @@ typedef struct {
 struct Outline {
     FileIndex *index;
     const GPtrArray *files;
+    SyntaxStore *trees;
     GHashTable *modules; /* by SkillFile */
     GArray *sites;
     GStringChunk *texts;
@@ -75,11 +76,12 @@ static void module_free(gpointer data)
     g_tree_destroy(module->bindings);
 }
 
-Outline *outline_new(const GPtrArray *files)
+Outline *outline_new(const GPtrArray *files, SyntaxStore *trees)
 {
     Outline *outline = g_new(Outline, 1);
     *outline = (Outline){file_index_new(files),
                          files,
+                         trees,
                          g_hash_table_new_full(NULL, NULL, NULL, module_free),
                          g_array_new(FALSE, FALSE, sizeof(Site)),
                          g_string_chunk_new(BLOCK_BYTES),
@@ -186,12 +188,14 @@ static void read_window(Module *module, Window *window)
     window->is_read = TRUE;
     if (outline_is_full(module->outline))
         return;
-    g_autoptr(Syntax) syntax = syntax_parse(module->language, module->text + window->start,
-                                            window->length, SYNTAX_DEFAULT_MICROSECONDS, NULL);
-    if (syntax)
-        reading_run(module, syntax, window->line);
-    else
+    Syntax *syntax = syntax_parse(module->language, module->text + window->start, window->length,
+                                  SYNTAX_DEFAULT_MICROSECONDS, NULL);
+    if (!syntax) {
         outline_fall_short(module->outline, "some of the code took too long to parse");
+        return;
+    }
+    reading_run(module, syntax, window->line);
+    syntax_store_put(module->windows->len == 1 ? module->outline->trees : NULL, syntax);
 }
 
 static gboolean is_name_byte(char byte)
@@ -236,19 +240,35 @@ Binding *module_binding(Module *module, const Scope *scope, const char *name)
     return g_tree_lookup(module->bindings, &(Binding){scope, name});
 }
 
+Binding *module_add_binding(Module *module, const Scope *scope, const char *name)
+{
+    Binding *binding = outline_allocate(module->outline, sizeof *binding);
+    *binding = (Binding){scope, name};
+    g_tree_insert(module->bindings, binding, binding);
+    return binding;
+}
+
 static const Expr *find_at_top(Module *module, const char *name)
 {
     Binding *binding = module_binding(module, &module->top, name);
+    if (binding && binding->is_sought)
+        return binding->value;
     for (guint i = 0; i < module->windows->len && !(binding && binding->value); i++) {
         Window *window = &g_array_index(module->windows, Window, i);
         if (window->is_read || module->outline->searched / MEBIBYTE > MAX_SEARCHED_MIB)
             continue;
         module->outline->searched += window->length;
-        if (module->windows->len == 1 ||
-            defines(module->text + window->start, window->length, name))
-            read_window(module, window);
+        if (module->windows->len > 1 &&
+            !defines(module->text + window->start, window->length, name))
+            continue;
+        read_window(module, window);
         binding = module_binding(module, &module->top, name);
     }
+    if (!binding && module->windows->len > 1 && !outline_is_full(module->outline))
+        binding = module_add_binding(module, &module->top,
+                                     outline_keep_text(module->outline, name, strlen(name)));
+    if (binding)
+        binding->is_sought = TRUE;
     return binding ? binding->value : NULL;
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "formats/skills/skill.h"
+#include "formats/syntax/store.h"
 
 typedef enum {
     EXPR_UNKNOWN,
@@ -70,8 +71,9 @@ enum {
 
 typedef struct Outline Outline;
 
-/* Borrows the list of SkillFile. The caller frees. */
-Outline *outline_new(const GPtrArray *files);
+/* Borrows the list of SkillFile, and leaves its trees in `trees`, which may be NULL. The caller
+ * frees. */
+Outline *outline_new(const GPtrArray *files, SyntaxStore *trees);
 void outline_free(Outline *outline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outline, outline_free)
 

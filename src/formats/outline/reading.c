@@ -156,12 +156,7 @@ Scope *reading_enter_scope(Reading *reading)
 static Binding *binding_in(Reading *reading, const Scope *scope, const char *name)
 {
     Binding *binding = module_binding(reading->module, scope, name);
-    if (!binding) {
-        binding = outline_allocate(reading->module->outline, sizeof *binding);
-        *binding = (Binding){scope, name};
-        g_tree_insert(reading->module->bindings, binding, binding);
-    }
-    return binding;
+    return binding ? binding : module_add_binding(reading->module, scope, name);
 }
 
 void reading_declare(Reading *reading, const char *name, Expr *value)

@@ -322,7 +322,7 @@ static void visit_sites(Search *search, void (*visit_one)(Search *search), gint6
     search->site = (Site){0};
 }
 
-DeclaredTools *declared_tools_read(const GPtrArray *files)
+DeclaredTools *declared_tools_read(const GPtrArray *files, SyntaxStore *trees)
 {
     static const char *const cues[] = {
         "inputSchema", "input_schema", "registerTool",  "addTool",          ".tool",
@@ -331,7 +331,7 @@ DeclaredTools *declared_tools_read(const GPtrArray *files)
         "argsShape",   "readOnlyHint"};
     DeclaredTools *declared = g_new(DeclaredTools, 1);
     *declared = (DeclaredTools){json_array(), .doubts = g_ptr_array_new_with_free_func(g_free)};
-    g_autoptr(Outline) outline = outline_new(files);
+    g_autoptr(Outline) outline = outline_new(files, trees);
     g_autoptr(json_t) by_name = json_object();
     g_autoptr(GHashTable) prefixes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     Search search = {outline, evaluator_start(0), declared, by_name, prefixes};

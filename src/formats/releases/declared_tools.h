@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/skills/skill.h"
+#include "formats/syntax/store.h"
 
 #define DECLARED_MAX_TOOLS 2000
 
@@ -12,6 +13,6 @@ typedef struct {
 } DeclaredTools;
 
 /* `files` holds SkillFile. The caller frees. */
-DeclaredTools *declared_tools_read(const GPtrArray *files);
+DeclaredTools *declared_tools_read(const GPtrArray *files, SyntaxStore *trees);
 void declared_tools_free(DeclaredTools *declared);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DeclaredTools, declared_tools_free)

@@ -7,9 +7,17 @@
 #include <setjmp.h>
 
 typedef struct Block Block;
+typedef union Cell Cell;
+
+/* Nearly all that the library asks for is small, and is cut from larger blocks in these steps. */
+#define CELL_STEP_BYTES 8
+#define CELL_SIZES 64
 
 typedef struct {
     Block *blocks;
+    Cell *free_cells[CELL_SIZES]; /* by size */
+    char *uncut;
+    size_t uncut_bytes;
     size_t held, most_held;
     size_t work_left; /* in bytes that are allocated or read */
     jmp_buf escape;

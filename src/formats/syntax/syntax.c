@@ -79,11 +79,26 @@ gboolean syntax_is(TSNode node, const char *type)
     return !ts_node_is_null(node) && strcmp(ts_node_type(node), type) == 0;
 }
 
+/* The names are in order, and the library's own search tries them one by one. 0 if there is none.
+ */
+static TSFieldId field_id(const TSLanguage *language, const char *field)
+{
+    for (uint32_t low = 1, high = ts_language_field_count(language) + 1; low < high;) {
+        TSFieldId middle = (TSFieldId)((low + high) / 2);
+        const char *name = ts_language_field_name_for_id(language, middle);
+        int order = *field != *name ? *field - *name : strcmp(field, name);
+        if (order == 0)
+            return middle;
+        *(order < 0 ? &high : &low) = middle + (order > 0 ? 1U : 0U);
+    }
+    return 0;
+}
+
 TSNode syntax_field(TSNode node, const char *field)
 {
     return ts_node_is_null(node)
                ? node
-               : ts_node_child_by_field_name(node, field, (uint32_t)strlen(field));
+               : ts_node_child_by_field_id(node, field_id(ts_tree_language(node.tree), field));
 }
 
 static const char *text_of(const Syntax *syntax, TSNode node, size_t *length)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#define RECENT_TEXTS 1021 /* a prime */
 #define SMALLEST_BLOCK ((size_t)8 * 1024)
 #define LARGEST_BLOCK ((size_t)1024 * 1024)
 
@@ -30,6 +31,21 @@ void *arena_take(Arena *arena, size_t size)
 char *arena_text(Arena *arena, const char *text, size_t length)
 {
     return memcpy(arena_take(arena, length + 1), text, length);
+}
+
+const char *arena_shared_text(Arena *arena, const char *text, size_t length)
+{
+    if (length > LONGEST_SHARED_TEXT)
+        return arena_text(arena, text, length);
+    if (!arena->recent_texts)
+        arena->recent_texts = arena_take(arena, RECENT_TEXTS * sizeof(char *));
+    guint hash = 0;
+    for (size_t i = 0; i < length; i++)
+        hash = hash * 131 + (guchar)text[i];
+    const char **recent = &arena->recent_texts[hash % RECENT_TEXTS];
+    if (!*recent || strnlen(*recent, length + 1) != length || memcmp(*recent, text, length) != 0)
+        *recent = arena_text(arena, text, length);
+    return *recent;
 }
 
 char *arena_printf(Arena *arena, const char *format, ...)

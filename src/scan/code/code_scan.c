@@ -1,6 +1,5 @@
 #include "scan/code/code_scan.h"
 
-#include "base/translatable.h"
 #include "formats/skills/content.h"
 #include "scan/code/snippets.h"
 
@@ -20,14 +19,16 @@ static void file_clear(SourceFile *file)
 }
 
 CodeScan *code_scan_new(const Catalogue *catalogue, Matcher *matcher, gint64 deadline,
-                        Behaviour *behaviour)
+                        SyntaxStore *trees, Behaviour *behaviour)
 {
     CodeScan *scan = g_new(CodeScan, 1);
     *scan = (CodeScan){
         {.catalogue = catalogue,
          .matcher = matcher,
          .deadline = deadline,
+         .trees = trees,
          .behaviour = behaviour,
+         .memos = g_ptr_array_new(),
          .functions = g_ptr_array_new(),
          .used_at_home = g_ptr_array_new()},
         g_array_new(FALSE, FALSE, sizeof(SourceFile)),
@@ -41,6 +42,7 @@ CodeScan *code_scan_new(const Catalogue *catalogue, Matcher *matcher, gint64 dea
 
 void code_scan_free(CodeScan *scan)
 {
+    g_ptr_array_unref(scan->reader.memos);
     g_ptr_array_unref(scan->reader.functions);
     g_ptr_array_unref(scan->reader.used_at_home);
     arena_clear(&scan->reader.arena);
@@ -265,25 +267,6 @@ static GPtrArray *path_of(Reader *reader, const Trail *last)
     return path;
 }
 
-/* Objects of one class count as one, so in a bundle a value can seem to reach anything. */
-static gboolean wanders_through_bundle(const Trail *last)
-{
-    enum {
-        FAR_BYTES = 128 * 1024,
-        LEAST_LEAPS = 3,
-        LEAST_STEPS = 9
-    };
-    guint leaps = 0;
-    for (const Trail *step = last; step->previous; step = step->previous) {
-        Spot to = step->spot, from = step->previous->spot;
-        leaps += to.file == from.file &&
-                         MAX(to.start, from.start) - MIN(to.start, from.start) > FAR_BYTES
-                     ? 1
-                     : 0;
-    }
-    return last->length >= LEAST_STEPS && leaps >= LEAST_LEAPS;
-}
-
 static gboolean is_used_at_home(const Reader *reader, const Flow *flow)
 {
     for (guint i = 0;
@@ -331,9 +314,7 @@ GArray *code_scan_findings(CodeScan *scan)
             continue;
         CodeFinding finding = finding_at(reader, spot);
         finding.rule = flow->rule;
-        finding.lessened = wanders_through_bundle(flow->trail)
-                               ? N_("by a long and uncertain path through a bundle")
-                               : flow->lessened;
+        finding.lessened = flow->lessened;
         finding.path = path_of(reader, flow->trail);
         g_array_append_val(findings, finding);
     }

@@ -2,15 +2,17 @@
  * they go. It runs none of it. */
 #pragma once
 
+#include "formats/syntax/store.h"
 #include "record/behaviour.h"
 #include "record/finding.h"
 #include "scan/code/catalogue.h"
 
 typedef struct CodeScan CodeScan;
 
-/* It adds to `behaviour`. `deadline` is by g_get_monotonic_time(). The caller frees. */
+/* It adds to `behaviour`. `deadline` is by g_get_monotonic_time(), and `trees` may be NULL. The
+ * caller frees. */
 CodeScan *code_scan_new(const Catalogue *catalogue, Matcher *matcher, gint64 deadline,
-                        Behaviour *behaviour);
+                        SyntaxStore *trees, Behaviour *behaviour);
 void code_scan_free(CodeScan *scan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CodeScan, code_scan_free)
 

@@ -425,8 +425,11 @@ static Value *private_source(Reader *reader, const Invocation *run)
 
 static Value *input(Reader *reader, const Invocation *run)
 {
-    Value *line =
-        settings_part(reader, value_mix(&reader->arena, reader->frame->input, NULL), TRUE);
+    Value *given = reader->frame->input;
+    for (guint i = 1; i < run->count; i++)
+        if (is_option(run, i) && g_str_has_suffix(word_at(run, i), "u"))
+            given = descriptor_input(reader, value_at(run, i + 1));
+    Value *line = settings_part(reader, value_mix(&reader->arena, given, NULL), TRUE);
     for_each_operand(i, run) if (whole_text_of(value_at(run, i)) && *word_at(run, i) != '*')
         name_set(reader, word_at(run, i), line, NODE_ASSIGN);
     return NULL;

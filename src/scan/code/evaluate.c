@@ -120,7 +120,9 @@ static Value *tested(Reader *reader, Node *node)
 
 static void put_pair(Reader *reader, Value *record, Node *pair)
 {
-    Value *key = evaluate(reader, pair->first);
+    Value room, *key = pair->first && record->shape == SHAPE_RECORD
+                           ? evaluate_key(reader, pair->first, &room)
+                           : evaluate(reader, pair->first);
     Value *value = pair->first ? evaluate(reader, pair->first->next) : NULL;
     if (whole_text_of(key) && record->shape == SHAPE_RECORD) {
         reader->frame->spot = spot_of(reader, pair);
@@ -135,6 +137,10 @@ static void put_pair(Reader *reader, Value *record, Node *pair)
 static Value *collection(Reader *reader, Node *node)
 {
     Value *all = value_new(&reader->arena, node->kind == NODE_LIST ? SHAPE_LIST : SHAPE_RECORD);
+    guint count = 0;
+    for (const Node *child = node->first; child; child = child->next)
+        count++;
+    table_reserve(&reader->arena, all->table, MIN(count, MAX_LIST_SLOTS));
     for (Node *child = node->first; child; child = child->next) {
         if (child->kind == NODE_PAIR) {
             put_pair(reader, all, child);

@@ -33,6 +33,7 @@ typedef struct {
 
 struct Function {
     Node *node;
+    Definition *definition;
     Unit *unit;
     Scope *scope;
     Value *owner, *members;
@@ -42,11 +43,12 @@ Value *function_value(Reader *reader, Node *node)
 {
     Value *value = value_new(&reader->arena, SHAPE_FUNCTION);
     value->function = arena_new(&reader->arena, Function);
-    *value->function = (Function){node, reader->frame->unit, reader->frame->scope};
     if (!node->memo) {
-        node->memo = arena_new(&reader->arena, Definition);
+        memo_set(reader, node, arena_new(&reader->arena, Definition));
         g_ptr_array_add(reader->functions, value->function);
     }
+    *value->function =
+        (Function){node, memo_of(reader, node), reader->frame->unit, reader->frame->scope};
     return value;
 }
 
@@ -58,7 +60,7 @@ void adopt_method(const Value *method, Value *owner)
 
 gboolean function_is_being_read(const Value *function)
 {
-    return ((const Definition *)function->function->node->memo)->is_being_read;
+    return function->function->definition->is_being_read;
 }
 
 Value *function_members(Reader *reader, const Value *function)
@@ -134,7 +136,7 @@ Value *arguments_mixed(Reader *reader, const Call *call)
     Value all = {0};
     for (guint i = 0; i < call->count; i++)
         value_absorb(&reader->arena, &all, call->arguments[i].value);
-    return value_mix(&reader->arena, &all, NULL);
+    return all.marks || all.literal ? value_copy(&reader->arena, &all) : NULL;
 }
 
 /* What a call tells a function. */
@@ -197,7 +199,7 @@ static News news_of(const Reader *reader, const Function *function, const Call *
 
 static gboolean is_worth_reading(const Function *function, const Call *call, News news)
 {
-    const Definition *definition = function->node->memo;
+    const Definition *definition = function->definition;
     if (definition->count == 0 || (news.kinds & ~definition->kinds))
         return TRUE;
     MarkKind given = 0;
@@ -262,7 +264,7 @@ static void bind_parameters(Reader *reader, const Function *function, const Call
 
 static Value *read_function(Reader *reader, const Function *function, const Call *call)
 {
-    Definition *definition = function->node->memo;
+    Definition *definition = function->definition;
     Frame *caller = reader->frame;
     gboolean sees_caller = function->unit->language == SYNTAX_SHELL && caller;
     Frame frame = {function->unit,
@@ -285,7 +287,7 @@ static Value *read_function(Reader *reader, const Function *function, const Call
 
 static Value *call_function(Reader *reader, const Function *function, const Call *call)
 {
-    Definition *definition = function->node->memo;
+    Definition *definition = function->definition;
     News news = news_of(reader, function, call);
     reader->effects += (guint)definition->has_effects;
     Value *given = arguments_mixed(reader, call);
@@ -390,7 +392,7 @@ static Value *call_for_each(Reader *reader, const Function *function, Value *ite
     for (guint i = 0; i < count; i++) {
         Call call = {0};
         call_add(reader, &call, NULL, items->table->slots[i].value);
-        Definition *definition = function->node->memo;
+        Definition *definition = function->definition;
         value_put(arena, results, NULL,
                   definition->is_being_read ? NULL : read_function(reader, function, &call));
     }
@@ -491,7 +493,7 @@ static void read_those_unread(Reader *reader, guint first)
         const Function *function = reader->functions->pdata[i];
         Frame frame = {function->unit, function->scope};
         reader->frame = &frame;
-        if (((const Definition *)function->node->memo)->count == 0)
+        if (function->definition->count == 0)
             call_function(reader, function, &(Call){0});
         reader->frame = NULL;
     }
@@ -506,7 +508,7 @@ void read_functions(Reader *reader)
     for (guint round = 0; round < 2 && reader->has_escaped; round++) {
         reader->has_escaped = FALSE;
         for (guint i = first; i < reader->functions->len; i++) {
-            Definition *definition = ((const Function *)reader->functions->pdata[i])->node->memo;
+            Definition *definition = ((const Function *)reader->functions->pdata[i])->definition;
             if (definition->has_effects)
                 *definition = (Definition){.has_effects = TRUE, .passes = definition->passes};
         }

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_BASES 8
 #define OUTER_NAME G_MAXUINT /* as a slot's branch: the name belongs to an enclosing scope */
 
 Scope *scope_new(Reader *reader, Scope *parent, gboolean is_block)
@@ -52,7 +51,7 @@ Value *api_value(Reader *reader, const Api *api)
     else if (api->effect == EFFECT_constant && member_get(api->facts, "value"))
         value = value_of_text(&reader->arena, api->detail);
     else if (api->effect == EFFECT_input)
-        value = value_mix(&reader->arena, reader->frame->input, NULL);
+        value = value_copy(&reader->arena, value_mix(&reader->arena, reader->frame->input, NULL));
     value = value ? value : value_new(&reader->arena, SHAPE_PLAIN);
     value->api = api;
     return value;
@@ -133,17 +132,6 @@ void name_set(Reader *reader, const char *name, Value *value, NodeKind how)
     slot->value = value;
     slot->branch = how == NODE_OUTER && scope->parent ? OUTER_NAME : frame->branch;
     scope->kinds |= kinds_of(value);
-}
-
-static const Slot *field_of(const Value *object, const char *key)
-{
-    for (guint depth = 0; shape_of(object) == SHAPE_OBJECT && depth < MAX_BASES; depth++) {
-        const Slot *slot = table_find(object->table, key);
-        if (slot)
-            return slot;
-        object = object->subject;
-    }
-    return shape_of(object) == SHAPE_RECORD ? table_find(object->table, key) : NULL;
 }
 
 /* One named thing out of the environment, or out of a file of settings, is no longer all of it. */
@@ -277,7 +265,8 @@ Value *holder_of(Reader *reader, const Node *node, Value *added, Shape shape)
 
 static void assign_member(Reader *reader, Node *target, Value *value)
 {
-    Value *object = evaluate(reader, target->first), *key = evaluate(reader, target->first->next);
+    Value room, *object = evaluate(reader, target->first);
+    Value *key = evaluate_key(reader, target->first->next, &room);
     if (object && object->api && object->api->effect == EFFECT_environment)
         return;
     const char *name = whole_text_of(key);

@@ -2,7 +2,7 @@
  * followed by one reader. It keeps what moves values about, and drops the rest. */
 #pragma once
 
-#include "formats/syntax/syntax.h"
+#include "formats/syntax/store.h"
 #include "scan/code/arena.h"
 
 /* The comments give the children. */
@@ -41,20 +41,22 @@ typedef enum {
     NODE_OUTPUTS,    /* statements */
     NODE_PIPELINE,   /* statements */
     NODE_REDIRECTED, /* statement, redirections */
-    NODE_FROM_FILE,
+    NODE_FROM_FILE,  /* `text` is the descriptor, if one is written, and the operator */
+    NODE_TO_FILE,    /* the same */
     NODE_FROM_TEXT,
-    NODE_TO_FILE,     /* `text` is the operator */
     NODE_OUTPUT_FILE, /* the name of a file that holds what the child prints */
 } NodeKind;
 
+#define NODE_MAX_SIZE 0xFFFFFFU
+
 typedef struct Node Node;
 struct Node {
-    NodeKind kind;
+    NodeKind kind : 8;
+    guint32 size : 24;  /* how many nodes it holds, which unlike its length survives minifying */
     guint32 start, end; /* in the file */
-    guint32 size;       /* how many nodes it holds, which unlike its length survives minifying */
+    guint32 memo;       /* the reader's number for what it has made of it, or 0 */
     const char *text;
     Node *first, *next;
-    void *memo; /* for the reader */
 };
 
 /* Longer code is parsed in pieces that end between statements, which bounds the trees' memory. */
@@ -65,7 +67,8 @@ typedef struct {
     SyntaxLanguage language;
     const char *text;
     size_t length;
-    size_t offset; /* of `text` in its file */
+    size_t offset;      /* of `text` in its file */
+    SyntaxStore *trees; /* that may have its tree; or NULL */
 } CodeText;
 
 /* Fails when code is left out, for its depth or for lack of time; what was read is still given. */

@@ -12,6 +12,7 @@
 #define WHOLE_ENVIRONMENT "the whole environment"
 #define PIPE_PATH "/dev/fd/pipe"
 #define MAX_ARGUMENTS 16
+#define RECENT_WORDS 509 /* a prime */
 
 typedef struct Scope Scope;
 struct Scope {
@@ -81,6 +82,9 @@ typedef struct {
     const Catalogue *catalogue;
     Matcher *matcher;
     gint64 deadline;
+    SyntaxStore *trees;
+    GPtrArray *memos;                  /* by a node's `memo`, less one */
+    Value *recent_words[RECENT_WORDS]; /* short literals without a blank or a slash */
     SourceFile *files;
     Table paths;   /* to the files' numbers, in `branch` */
     Table written; /* the last part of each path that the code writes, to what it writes */
@@ -119,6 +123,17 @@ typedef struct {
 static inline Family family_now(const Reader *reader)
 {
     return family_of(reader->frame->unit->language);
+}
+
+static inline void *memo_of(const Reader *reader, const Node *node)
+{
+    return node->memo ? reader->memos->pdata[node->memo - 1] : NULL;
+}
+
+static inline void memo_set(Reader *reader, Node *node, void *memo)
+{
+    g_ptr_array_add(reader->memos, memo);
+    node->memo = reader->memos->len;
 }
 
 /* evaluate.c */
@@ -189,6 +204,8 @@ Value *run_command(Reader *reader, Slot *words, guint count);
 void add_command_line(Reader *reader, const char *written);
 gboolean is_program_name(const Catalogue *catalogue, const char *name);
 Value *evaluate_shell(Reader *reader, Node *node);
+/* What the file or socket that is open under that number holds. */
+Value *descriptor_input(Reader *reader, const Value *number);
 Value *run_fetch(Reader *reader, const Api *program, const Slot *words, guint count);
 
 /* sinks.c and sending.c */

@@ -297,7 +297,7 @@ static void judge_running(Reader *reader, const Value *code, const Slot *file)
 {
     for_each_mark(mark, code)
     {
-        if (!(mark->kind & MARKS_CODE))
+        if (!(mark->kind & MARKS_CODE & kinds_as_whole(code)))
             continue;
         Flow flow = flow_of_running(mark, file != NULL);
         flow.trail = mark->trail;

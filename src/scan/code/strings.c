@@ -67,14 +67,22 @@ Value *string_literal(Reader *reader, Node *node)
     if (unit->string)
         return embedded_literal(reader, unit->string, node->text);
     if (node->memo)
-        return node->memo;
-    Value *value = node->memo = string_made(reader, node->text, NULL);
-    value->is_literal = TRUE;
-    if (strpbrk(node->text, " /")) {
-        value->literal = arena_new(&reader->arena, Literal);
-        value->literal->spot = spot_of(reader, node);
-        g_ptr_array_add(reader->files[unit->file].literals, value->literal);
+        return memo_of(reader, node);
+    /* Most are numbers and keys, and a bundle has hundreds of thousands. */
+    gboolean is_word = !strpbrk(node->text, " /");
+    Value **recent = &reader->recent_words[g_str_hash(is_word ? node->text : "") % RECENT_WORDS];
+    if (is_word && *recent && g_str_equal((*recent)->text, node->text)) {
+        memo_set(reader, node, *recent);
+        return *recent;
     }
+    Value *value = string_made(reader, node->text, NULL);
+    value->is_literal = TRUE;
+    memo_set(reader, node, value);
+    if (is_word)
+        return *recent = value;
+    value->literal = arena_new(&reader->arena, Literal);
+    value->literal->spot = spot_of(reader, node);
+    g_ptr_array_add(reader->files[unit->file].literals, value->literal);
     return value;
 }
 
@@ -82,7 +90,7 @@ static const char *text_or_hole(const Value *value)
 {
     if (text_of(value))
         return value->text;
-    if (kinds_of(value) & MARKS_CODE)
+    if (kinds_as_whole(value) & MARKS_CODE)
         return HOLE_OF_CODE;
     return kinds_of(value) ? HOLE_OF_DATA : HOLE;
 }
@@ -118,7 +126,7 @@ static Value *joined_value(Reader *reader, const GString *text, const Slot *part
                                                        : parts[i].value);
     }
     if (strspn(text->str, HOLES) == text->len && text->len > 0)
-        return value_mix(arena, &from, NULL);
+        return from.marks || from.literal ? value_copy(arena, &from) : NULL;
     const char *kept = arena_text(arena, text->str, text->len);
     Host host = host_of(kept, FALSE),
          first = host_of(count ? text_of(parts[0].value) : NULL, FALSE);
@@ -244,7 +252,8 @@ Value *string_decoded(Reader *reader, Value *value, const char *codec)
     /* Unpacking what came from elsewhere hides nothing that the author wrote. */
     if (kinds_of(value) & (MARKS_REMOTE | MARKS_PRIVATE))
         return value_mix(arena, value, NULL);
-    Value *decoded = value_mix(arena, value, source_named(reader, MARK_DECODED, codec, NULL));
+    Value *decoded =
+        value_copy(arena, value_mix(arena, value, source_named(reader, MARK_DECODED, codec, NULL)));
     if (text)
         return string_made(reader, arena_text(arena, text, strlen(text)), decoded);
     /* Such as compressed text, which the decoder of base64 has already unpacked. */

@@ -19,16 +19,24 @@ TSNode first_child(TSNode node)
 
 Node *node_new(Translation *translation, TSNode place, NodeKind kind, Node *first, Node *second)
 {
-    Node *node = arena_new(translation->arena, Node);
-    *node = (Node){kind, .size = 1, .first = first};
+    return node_remade(translation, arena_new(translation->arena, Node), place, kind, first,
+                       second);
+}
+
+Node *node_remade(Translation *translation, Node *node, TSNode place, NodeKind kind, Node *first,
+                  Node *second)
+{
+    *node = (Node){(guint8)kind, .first = first};
     if (second)
         first->next = second;
     if (!ts_node_is_null(place)) {
         node->start = (guint32)translation->offset + ts_node_start_byte(place);
         node->end = (guint32)translation->offset + ts_node_end_byte(place);
     }
+    size_t size = 1;
     for (const Node *child = first; child; child = child->next)
-        node->size += child->size;
+        size += child->size;
+    node->size = MIN(size, NODE_MAX_SIZE) & NODE_MAX_SIZE;
     return node;
 }
 
@@ -50,8 +58,8 @@ const char *node_source(Translation *translation, TSNode node)
     if (ts_node_is_null(node))
         return "";
     guint32 start = ts_node_start_byte(node);
-    return arena_text(translation->arena, translation->syntax->text + start,
-                      ts_node_end_byte(node) - start);
+    return arena_shared_text(translation->arena, translation->syntax->text + start,
+                             ts_node_end_byte(node) - start);
 }
 
 Node *translate_name(Translation *translation, TSNode node)
@@ -248,7 +256,7 @@ static Node *string_part(Translation *translation, guint32 start, guint32 end, E
     node->start = (guint32)translation->offset + start;
     node->end = (guint32)translation->offset + end;
     if (escapes == ESCAPES_NONE || !memchr(at, '\\', end - start)) {
-        node->text = arena_text(translation->arena, at, end - start);
+        node->text = arena_shared_text(translation->arena, at, end - start);
         return node;
     }
     g_autoptr(GString) text = g_string_sized_new(end - start);
@@ -330,8 +338,10 @@ static Syntax *parse_piece(CodeText code, size_t *used, gint64 deadline, GError 
         length = MIN(length, code.length);
         while (length < code.length && (code.text[length] & 0xC0) == 0x80)
             length--;
-        g_autoptr(Syntax) syntax = syntax_parse(code.language, code.text, length,
-                                                deadline - g_get_monotonic_time(), error);
+        g_autoptr(Syntax) syntax = syntax_store_take(code.trees, code.language, code.text, length);
+        if (!syntax)
+            syntax = syntax_parse(code.language, code.text, length,
+                                  deadline - g_get_monotonic_time(), error);
         if (!syntax)
             return NULL;
         *used = length == code.length ? length : piece_end(syntax);
@@ -342,6 +352,8 @@ static Syntax *parse_piece(CodeText code, size_t *used, gint64 deadline, GError 
 
 Node *node_from_code(Arena *arena, CodeText code, gint64 deadline, GError **error)
 {
+    g_autofree char *respelt = code.language == SYNTAX_SHELL ? shell_respelt(code) : NULL;
+    code.text = respelt ? respelt : code.text;
     Translation translation = {arena, .forms = forms_of(code.language)};
     Nodes pieces = {0};
     for (size_t used = 0; code.length > 0; code.text += used, code.length -= used) {

@@ -16,6 +16,10 @@ typedef struct {
 /* Each ends with a form that has no type. */
 extern const Form python_forms[], javascript_forms[], shell_forms[];
 
+/* A copy without what the shell's grammar cannot read, or NULL if there is none. The caller frees.
+ */
+char *shell_respelt(CodeText code);
+
 enum {
     MAX_SYMBOLS = 512
 };
@@ -62,6 +66,9 @@ Node *translate_string(Translation *translation, TSNode node, guint32 start, gui
 
 /* `first` and `second` may be NULL, and `first` may be the start of a list. */
 Node *node_new(Translation *translation, TSNode place, NodeKind kind, Node *first, Node *second);
+/* The same, in the memory of a node that is no longer needed. */
+Node *node_remade(Translation *translation, Node *node, TSNode place, NodeKind kind, Node *first,
+                  Node *second);
 Node *node_with_text(Translation *translation, TSNode place, NodeKind kind, const char *text);
 Node *node_member(Translation *translation, TSNode place, Node *object, const char *key);
 const char *node_source(Translation *translation, TSNode node);

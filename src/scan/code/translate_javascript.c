@@ -30,8 +30,10 @@ static Node *subscript(Translation *translation, TSNode node)
 static Node *call_of(Translation *translation, TSNode node, const char *callee)
 {
     Node *arguments = translate_field(translation, node, "arguments");
-    return node_new(translation, node, NODE_CALL, translate_field(translation, node, callee),
-                    arguments->kind == NODE_LIST ? arguments->first : arguments);
+    Node *head = translate_field(translation, node, callee);
+    if (arguments->kind != NODE_LIST)
+        return node_new(translation, node, NODE_CALL, head, arguments);
+    return node_remade(translation, arguments, node, NODE_CALL, head, arguments->first);
 }
 
 static Node *call(Translation *translation, TSNode node)

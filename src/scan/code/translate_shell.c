@@ -1,6 +1,24 @@
 #include "scan/code/translate.h"
 
+#include "base/ascii.h"
+
 #include <string.h>
+
+/* The grammar lacks `3<>file`, which the reader takes `3< file` for, and takes the 0 of `0<file`
+ * for a word. */
+char *shell_respelt(CodeText code)
+{
+    if (!ascii_find(code.text, code.length, "<>") && !ascii_find(code.text, code.length, " 0<"))
+        return NULL;
+    char *copy = g_strndup(code.text, code.length);
+    for (char *at = copy + 1; (at = strchr(at, '<')); at++) {
+        if (at[1] == '>' && strchr(G_CSET_DIGITS "} ", at[-1]))
+            at[1] = ' ';
+        if (at - copy >= 2 && at[-1] == '0' && at[-2] == ' ')
+            at[-1] = ' ';
+    }
+    return copy;
+}
 
 static Node *inside(Translation *translation, TSNode node, guint32 before, guint32 after,
                     Escapes escapes)
@@ -131,7 +149,8 @@ static void add_file_redirect(Translation *translation, TSNode node, Parts *part
         Node *operand = translate(translation, children.node);
         if (is_first) {
             operand = node_new(translation, node, kind, operand, NULL);
-            operand->text = sign;
+            operand->text = arena_printf(translation->arena, "%s%s",
+                                         node_source(translation, descriptor), sign);
         }
         /* The grammar takes the words after a redirection for further files. */
         nodes_add(is_first ? &parts->redirections : &parts->words, operand);

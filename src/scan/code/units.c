@@ -56,9 +56,10 @@ Unit *script_of(Reader *reader, guint32 number)
 {
     SourceFile *file = &reader->files[number];
     if (!file->script && file->language)
-        file->script = unit_new(
-            reader, number, file->language,
-            parse_code(reader, number, (CodeText){file->language, file->text, file->length}));
+        file->script = unit_new(reader, number, file->language,
+                                parse_code(reader, number,
+                                           (CodeText){file->language, file->text, file->length,
+                                                      .trees = reader->trees}));
     return file->script;
 }
 

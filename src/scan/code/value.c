@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define MAX_UNINDEXED_SLOTS 12
-#define MAX_LIST_SLOTS 1024
+#define MAX_BASES 8
 #define MAX_TRAIL_STEPS 8
 #define MAX_MARKS (17 * MAX_MARKS_OF_A_KIND)
 
@@ -24,14 +24,19 @@ Slot *table_find(const Table *table, const char *key)
     return NULL;
 }
 
+void table_reserve(Arena *arena, Table *table, guint room)
+{
+    if (room <= table->room)
+        return;
+    Slot *slots = arena_take(arena, room * sizeof(Slot));
+    table->slots = table->count ? memcpy(slots, table->slots, table->count * sizeof(Slot)) : slots;
+    table->room = room;
+}
+
 Slot *table_add(Arena *arena, Table *table, const char *key, Value *value)
 {
-    if (table->count == table->room) {
-        table->room = MAX(2, 2 * table->room);
-        Slot *slots = arena_take(arena, table->room * sizeof(Slot));
-        table->slots =
-            table->count ? memcpy(slots, table->slots, table->count * sizeof(Slot)) : slots;
-    }
+    if (table->count == table->room)
+        table_reserve(arena, table, MAX(2, 2 * table->room));
     table->slots[table->count++] = (Slot){key, value};
     if (key && table->count > MAX_UNINDEXED_SLOTS) {
         guint first = table->index ? table->count - 1 : 0;
@@ -190,16 +195,64 @@ static Literal *literal_union(Arena *arena, Literal *a, Literal *b)
     return both;
 }
 
+const Slot *field_of(const Value *object, const char *key)
+{
+    for (guint depth = 0; shape_of(object) == SHAPE_OBJECT && depth < MAX_BASES; depth++) {
+        const Slot *slot = table_find(object->table, key);
+        if (slot)
+            return slot;
+        object = object->subject;
+    }
+    return shape_of(object) == SHAPE_RECORD ? table_find(object->table, key) : NULL;
+}
+
+static gboolean turns_into_text(const Value *object)
+{
+    static const char *const methods[] = {"toString", "valueOf",    "toJSON",   "__str__",
+                                          "__repr__", "__format__", "__bytes__"};
+    for (size_t i = 0; i < G_N_ELEMENTS(methods); i++)
+        if (field_of(object, methods[i]))
+            return TRUE;
+    return FALSE;
+}
+
+/* All instances of a class count as one, so in a large program an object comes to hold something
+ * of everything. But it is a field that gets run, and fields are followed by name. */
+MarkKind kinds_as_whole(const Value *value)
+{
+    MarkKind kinds = kinds_of(value);
+    return (kinds & MARKS_CODE) && value->shape == SHAPE_OBJECT && !turns_into_text(value)
+               ? kinds & (MARKS_ALL & ~MARKS_CODE)
+               : kinds;
+}
+
 void value_absorb(Arena *arena, Value *holder, const Value *value)
 {
     if (!value)
         return;
     /* An object that holds a key, such as a client, is passed about without the key being so. */
-    const MarkSet *marks = value->shape == SHAPE_OBJECT
-                               ? mark_set_only(arena, value->marks, MARKS_ALL & ~MARKS_TOKEN)
-                               : value->marks;
+    const MarkSet *marks =
+        value->shape == SHAPE_OBJECT
+            ? mark_set_only(arena, value->marks, kinds_as_whole(value) & (MARKS_ALL & ~MARKS_TOKEN))
+            : value->marks;
     holder->marks = mark_set_union(arena, holder->marks, marks);
     holder->literal = literal_union(arena, holder->literal, value->literal);
+}
+
+static gboolean says_the_same(const Value *value, const Value *mixed)
+{
+    return value && value->marks == mixed->marks && value->literal == mixed->literal &&
+           value->shape == SHAPE_PLAIN && !value->text && !value->api && !value->is_literal;
+}
+
+/* Most mixing adds nothing, and would be most of the memory. `a` and `b` are in the arena. */
+static Value *kept_mix(Arena *arena, const Value *mixed, const Value *a, const Value *b)
+{
+    if (!mixed->marks && !mixed->literal)
+        return NULL;
+    if (says_the_same(a, mixed) || says_the_same(b, mixed))
+        return (Value *)(says_the_same(a, mixed) ? a : b);
+    return value_copy(arena, mixed);
 }
 
 Value *value_mix(Arena *arena, const Value *a, const Value *b)
@@ -207,15 +260,16 @@ Value *value_mix(Arena *arena, const Value *a, const Value *b)
     Value mixed = {0};
     value_absorb(arena, &mixed, a);
     value_absorb(arena, &mixed, b);
-    return mixed.marks || mixed.literal ? value_copy(arena, &mixed) : NULL;
+    return kept_mix(arena, &mixed, a, b);
 }
 
 Value *value_only(Arena *arena, const Value *value, MarkKind kinds)
 {
     if (!value)
         return NULL;
-    Value rest = {.marks = mark_set_only(arena, value->marks, kinds), .literal = value->literal};
-    return value_mix(arena, &rest, NULL);
+    Value rest = {.marks = mark_set_only(arena, value->marks, kinds & kinds_as_whole(value)),
+                  .literal = value->literal};
+    return kept_mix(arena, &rest, value, NULL);
 }
 
 /* A default such as "" or "/" says nothing of the value that usually takes its place. */

@@ -126,6 +126,9 @@ struct Value {
     Value *subject;
 };
 
+#define MAX_LIST_SLOTS 1024
+
+void table_reserve(Arena *arena, Table *table, guint room);
 Slot *table_find(const Table *table, const char *key);
 Slot *table_add(Arena *arena, Table *table, const char *key, Value *value);
 
@@ -171,7 +174,14 @@ const Trail *trail_add(Arena *arena, const Trail *trail, Spot spot, const char *
 /* The same value, with this step added to the trails of its marks. */
 Value *value_passing(Arena *arena, Value *value, Spot spot, const char *name);
 
-/* Something made from both, or from one, in a way that is not known. */
+/* Of a record, or of an object or its bases; or NULL. */
+const Slot *field_of(const Value *object, const char *key);
+
+/* The kinds of mark that the value has as a whole, rather than in one of its fields. */
+MarkKind kinds_as_whole(const Value *value);
+
+/* Something made from both, or from one, in a way that is not known. It may be `a` or `b` itself.
+ */
 Value *value_mix(Arena *arena, const Value *a, const Value *b);
 Value *value_only(Arena *arena, const Value *value, MarkKind kinds);
 

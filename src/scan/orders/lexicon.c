@@ -57,10 +57,12 @@ void lexicon_find(const Lexicon *lexicon, const Lexeme *lexemes, guint count, Me
     guint64 inflected = 0;
     for (guint i = 0; i < count; i++) {
         const Lexeme *lexeme = &lexemes[i];
-        guint id = lexicon->slots[lexicon_slot(lexicon, lexeme->letters)] & -(guint)(lexeme->length > 0);
+        guint id =
+            lexicon->slots[lexicon_slot(lexicon, lexeme->letters)] & -(guint)(lexeme->length > 0);
         Meaning meaning = lexicon->words[id].meaning;
         meanings[i].spelt = meaning.spelt;
-        meanings[i].general = (WordId)(lexeme->kind + (meaning.general & -(guint)(lexeme->kind == LEXEME_WORD)));
+        meanings[i].general =
+            (WordId)(lexeme->kind + (meaning.general & -(guint)(lexeme->kind == LEXEME_WORD)));
         char last = lexeme->letters[(lexeme->length - 1) % LEXEME_BYTES];
         gboolean may_end_so = (last == 's') | (last == 'd') | (last == 'g');
         inflected |= (guint64)(may_end_so & ((id | lexeme->kind) == 0)) << i;

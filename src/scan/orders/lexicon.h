@@ -43,13 +43,15 @@ static inline guint64 eight_letters(const char *letters, size_t part)
 /* The slot that holds the word with those LEXEME_BYTES letters, or the empty one that would. */
 static inline size_t lexicon_slot(const Lexicon *lexicon, const char *letters)
 {
-    guint64 hash = (eight_letters(letters, 0) + 31 * eight_letters(letters, 1)) * 0x9E3779B97F4A7C15;
+    guint64 hash =
+        (eight_letters(letters, 0) + 31 * eight_letters(letters, 1)) * 0x9E3779B97F4A7C15;
     size_t slot = hash >> (64 - LEXICON_SLOT_BITS);
     for (;; slot = (slot + 1) % LEXICON_SLOTS) {
         WordId id = lexicon->slots[slot];
         guint64 difference = 0;
         for (size_t part = 0; part < LEXEME_BYTES / 8; part++)
-            difference |= eight_letters(letters, part) ^ eight_letters(lexicon->words[id].letters, part);
+            difference |=
+                eight_letters(letters, part) ^ eight_letters(lexicon->words[id].letters, part);
         /* One test for both ends, since whether a word is known cannot be predicted. */
         if (MIN(difference, id) == 0)
             return slot;

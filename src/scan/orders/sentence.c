@@ -42,7 +42,8 @@ static void take_words(Sentence *sentence, const SentenceReader *reader, const L
         const Lexeme *lexeme = &lexemes[at];
         sentence->spans[at] = lexeme->span;
         sentence->pauses |= (Positions)(lexeme->pause != PAUSE_NONE) << at;
-        sentence->inflected |= (Positions)(sentence->meanings[at].general >= FIRST_SPELT_WORD) << at;
+        sentence->inflected |= (Positions)(sentence->meanings[at].general >= FIRST_SPELT_WORD)
+                               << at;
         sentence->unspaced |= (Positions)(lexeme->kind == LEXEME_CHARACTER) << at;
         sentence->names |= (Positions)(lexeme->kind == LEXEME_NAME) << at;
         sentence->traits[TRAIT_QUOTED] |= (Positions)lexeme->is_quoted << at;

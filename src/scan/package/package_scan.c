@@ -22,6 +22,7 @@ typedef struct {
     Skill *package;
     ReleaseContents *contents;
     const PackageParts *parts;
+    SyntaxStore *trees;
 } Scanning;
 
 static void reweigh(Finding *finding, Severity severity, const char *context)
@@ -134,7 +135,8 @@ static void scan_code(const Scanning *scanning, const PackageManifest *manifest)
     if (manifest->launch)
         take_scan(scanning,
                   scanner_scan_command(scanning->scanner, manifest->launch, "manifest.json", 1));
-    take_scan(scanning, scanner_scan_files(scanning->scanner, scanning->name, parts->own));
+    take_scan(scanning, scanner_scan_parsed_files(scanning->scanner, scanning->name, parts->own,
+                                                  scanning->trees));
     scan_lesser_part(scanning, parts->aside, SEVERITY_CRITICAL,
                      "nothing in the package names this file");
     scan_lesser_part(scanning, parts->bundled, SEVERITY_HIGH, "it is in a bundled dependency");
@@ -216,7 +218,7 @@ static void find_delegates(ReleaseContents *contents, const GPtrArray *own)
 }
 
 static void read_tools(ReleaseContents *contents, const Skill *package,
-                       const PackageManifest *manifest, const GPtrArray *own)
+                       const PackageManifest *manifest, const GPtrArray *own, SyntaxStore *trees)
 {
     /* A list of tools may be kept as data. */
     g_autoptr(GPtrArray) files = g_ptr_array_copy((GPtrArray *)own, NULL, NULL);
@@ -226,7 +228,7 @@ static void read_tools(ReleaseContents *contents, const Skill *package,
             !strstr(path, "node_modules/"))
             g_ptr_array_add(files, package->files->pdata[i]);
     }
-    g_autoptr(DeclaredTools) declared = declared_tools_read(files);
+    g_autoptr(DeclaredTools) declared = declared_tools_read(files, trees);
     json_array_extend(contents->tools, declared->tools);
     contents->instructions = g_steal_pointer(&declared->instructions);
     for (guint i = 0; i < declared->doubts->len; i++)
@@ -266,11 +268,12 @@ ReleaseContents *package_scan(const Scanner *scanner, Skill *package, const char
     g_autoptr(PackageManifest) manifest = package_manifest_read(package, contents);
     g_auto(PackageParts) parts = package_parts(package->files, manifest->entry_points->str);
     leave_out_excess(parts.own, package, name);
+    g_autoptr(SyntaxStore) trees = scanner ? syntax_store_new() : NULL;
+    read_tools(contents, package, manifest, parts.own, trees);
     if (scanner)
         scan_code(&(Scanning){scanner, contents->package ? contents->package->name : name, package,
-                              contents, &parts},
+                              contents, &parts, trees},
                   manifest);
-    read_tools(contents, package, manifest, parts.own);
     contents->cause = cause_of(package->gaps);
     contents->digest = g_strconcat("sha256:", package->digest.hex, NULL);
     return contents;

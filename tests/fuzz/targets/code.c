@@ -41,8 +41,9 @@ static void run(const FuzzInput *input)
     g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
     g_autoptr(Matcher) matcher = matcher_new();
     g_autoptr(Behaviour) behaviour = behaviour_new();
-    g_autoptr(CodeScan) scan = code_scan_new(
-        shared_catalogue(), matcher, g_get_monotonic_time() + 5 * G_TIME_SPAN_SECOND, behaviour);
+    g_autoptr(CodeScan) scan =
+        code_scan_new(shared_catalogue(), matcher, g_get_monotonic_time() + 5 * G_TIME_SPAN_SECOND,
+                      NULL, behaviour);
     code_scan_add(scan, pair[0], bytes);
     code_scan_add(scan, pair[1], bytes);
     code_scan_read(scan);
