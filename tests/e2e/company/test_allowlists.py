@@ -83,7 +83,7 @@ def test_with_nothing_allowed_each_client_admits_nothing(assay):
 def test_the_settings_fit_the_clients_schema(decided, client):
     folder = os.environ.get("ASSAY_CLIENT_SCHEMAS")
     if not folder:
-        pytest.skip("ASSAY_CLIENT_SCHEMAS names a folder with claude.json and gemini.json; see docs/allowlists.md")
+        pytest.skip("ASSAY_CLIENT_SCHEMAS names a folder with SchemaStore's claude.json and Gemini CLI's gemini.json")
     schema = json.loads((Path(folder) / f"{client}.json").read_text())
     settings = decided.json("allowlist", client)
     jsonschema.validate(settings, schema)
