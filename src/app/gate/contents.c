@@ -14,7 +14,6 @@ enum {
 
 typedef struct {
     Project *project;
-    const Scanner *scanner;
     const SkillsAhead *ahead;
     gboolean pins_prose;
     GPtrArray *file_sets;
@@ -52,7 +51,7 @@ static void scan_prose(const Batch *batch, Use *use, GBytes *bytes, gboolean is_
     source->is_single_file = TRUE;
     source_add(source, &(Member){name, .bytes = bytes, .size = g_bytes_get_size(bytes)});
     g_autoptr(Skill) skill = skill_read(source);
-    g_autoptr(SkillScan) scan = scanner_scan_skill(batch->scanner, skill);
+    g_autoptr(SkillScan) scan = analysis_scan_skill(batch->project->analysis, skill);
     g_autoptr(GString) text =
         g_string_new_len(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
     if (findings_reach(scan->findings, SEVERITY_HIGH))
@@ -85,7 +84,7 @@ static void scan_configured(const Batch *batch, Use *use)
     const Configured *configured = use->configured;
     for (guint i = 0; i < configured->commands->len; i++) {
         g_autoptr(SkillScan) scan = scanner_scan_command(
-            batch->scanner, configured->commands->pdata[i],
+            batch->project->analysis->scanner, configured->commands->pdata[i],
             use->kind == ITEM_SKILL ? path_name(use->file) : use->file, use->line);
         /* An excerpt could cut a secret short, which could then not be told. */
         for (guint j = 0; j < scan->findings->len; j++) {
@@ -103,7 +102,7 @@ static void scan_configured(const Batch *batch, Use *use)
 static void read_use(const Batch *batch, Use *use)
 {
     if (use->kind == ITEM_SKILL)
-        use_read_skill(use, batch->project, batch->scanner, batch->ahead);
+        use_read_skill(use, batch->project, batch->ahead);
     if (use->file_is_prose)
         read_prose_file(batch, use);
     if (use->configured)
@@ -124,7 +123,7 @@ static void *work_through(void *data)
     const GPtrArray *sets = batch->file_sets, *uses = batch->project->uses;
     for (guint i; (i = (guint)g_atomic_int_add(&batch->next, 1)) < sets->len + uses->len;) {
         if (i < sets->len)
-            file_set_read(sets->pdata[i], batch->project, batch->scanner);
+            file_set_read(sets->pdata[i], batch->project);
         else
             read_use(batch, uses->pdata[i - sets->len]);
     }
@@ -208,8 +207,7 @@ static void spare_declaring_files(const Project *project, const GPtrArray *sets)
     }
 }
 
-void project_read_contents(Project *project, const Scanner *scanner, const SkillsAhead *ahead,
-                           gboolean pins_prose)
+void project_read_contents(Project *project, const SkillsAhead *ahead, gboolean pins_prose)
 {
     g_autoptr(GPtrArray) sets = g_ptr_array_new();
     g_autoptr(GPtrArray) bundles = g_ptr_array_new();
@@ -218,11 +216,11 @@ void project_read_contents(Project *project, const Scanner *scanner, const Skill
         g_ptr_array_add(((const FileSet *)g_tree_node_value(node))->is_bundle ? bundles : sets,
                         g_tree_node_value(node));
     spare_declaring_files(project, sets);
-    Batch batch = {project, scanner, ahead, pins_prose, sets};
+    Batch batch = {project, ahead, pins_prose, sets};
     Helpers helpers = helpers_start(work_through, &batch, project->uses->len / 2);
     /* One at a time, since a bundle's syntax tree is large. */
     for (guint i = 0; i < bundles->len; i++)
-        file_set_read(bundles->pdata[i], project, scanner);
+        file_set_read(bundles->pdata[i], project);
     work_through(&batch);
     helpers_join(&helpers);
 

@@ -5,5 +5,4 @@
 
 /* `pins_prose` adds the digest of each instruction file to its pin. `ahead` has been stopped, or is
  * NULL. */
-void project_read_contents(Project *project, const Scanner *scanner, const SkillsAhead *ahead,
-                           gboolean pins_prose);
+void project_read_contents(Project *project, const SkillsAhead *ahead, gboolean pins_prose);

@@ -186,10 +186,11 @@ static char *digest_of_other(const Project *project, const char *path)
     return ferror(file) ? NULL : g_strdup(hasher_finish(hasher).hex);
 }
 
-static void scan_waiting(FileSet *set, const Scanner *scanner, GPtrArray *files)
+static void scan_waiting(FileSet *set, const Project *project, GPtrArray *files)
 {
     g_autoptr(SkillScan) scan =
-        files->len ? scanner_scan_files(scanner, set->folder ? set->folder : "", files) : NULL;
+        files->len ? analysis_scan_files(project->analysis, set->folder ? set->folder : "", files)
+                   : NULL;
     if (!scan)
         return;
     g_ptr_array_extend_and_steal(set->scan->findings, g_steal_pointer(&scan->findings));
@@ -199,7 +200,7 @@ static void scan_waiting(FileSet *set, const Scanner *scanner, GPtrArray *files)
     g_ptr_array_set_size(files, 0);
 }
 
-void file_set_read(FileSet *set, const Project *project, const Scanner *scanner)
+void file_set_read(FileSet *set, const Project *project)
 {
     set->scan = skill_scan_new();
     g_autoptr(GPtrArray) files = skill_files_new();
@@ -228,10 +229,10 @@ void file_set_read(FileSet *set, const Project *project, const Scanner *scanner)
         g_tree_insert(set->digests, path_as_key(path), digest);
         waiting_bytes += bytes && is_scanned ? g_bytes_get_size(bytes) : 0;
         if (waiting_bytes > MAX_SCANNED_BYTES) {
-            scan_waiting(set, scanner, files);
+            scan_waiting(set, project, files);
             waiting_bytes = 0;
         }
     }
-    scan_waiting(set, scanner, files);
+    scan_waiting(set, project, files);
     set->digest = hasher_finish(hasher);
 }

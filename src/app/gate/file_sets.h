@@ -14,7 +14,7 @@ void use_add_files(Project *project, Use *use, GTree *paths);
 gboolean use_add_folder(Project *project, Use *use, const char *folder);
 
 /* Reads, hashes and scans its files. Any thread may call it. */
-void file_set_read(FileSet *set, const Project *project, const Scanner *scanner);
+void file_set_read(FileSet *set, const Project *project);
 
 /* The bytes that a file's digest is of; NULL when it cannot be read or is too large. Any thread may
  * call it. The caller unrefs. */

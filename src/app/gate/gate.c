@@ -47,6 +47,7 @@ void gate_free(Gate *gate)
     lock_free(gate->lock);
     policy_free(gate->policy);
     project_free(gate->project);
+    cache_file_free(gate->analysis.cache);
     g_clear_pointer(&gate->scanner, scanner_free);
     json_decref(gate->grants);
     g_free(gate);
@@ -68,7 +69,7 @@ static void read_project(const Gate *gate, const Home *home)
     for (guint i = 0; i < gate->policy->excluded->len; i++)
         project_exclude(project, gate->policy->excluded->pdata[i]);
     gaps_add_all(project->gaps, project->tree->gaps);
-    g_autoptr(SkillsAhead) ahead = skills_ahead_start(project, gate->scanner);
+    g_autoptr(SkillsAhead) ahead = skills_ahead_start(project);
     project_read_clients(project);
     if (home)
         home_settle_plugins(home, project);
@@ -78,7 +79,7 @@ static void read_project(const Gate *gate, const Home *home)
     project_follow_preloads(project);
     const Policy *operators = facts_policy(gate->facts);
     skills_ahead_stop(ahead);
-    project_read_contents(project, gate->scanner, ahead,
+    project_read_contents(project, ahead,
                           gate->policy->pins_prose || (operators && operators->pins_prose));
     hooks_take_pinned_keys(project->uses, gate->lock->pins[ITEM_HOOK]);
     g_ptr_array_sort(project->uses, compare_uses);
@@ -324,7 +325,10 @@ static Gate *gate_open(App *app, const GateRequest *request, GError **error)
         !(request->is_home ? (home = home_read(app, request->folder, &tree, error)) != NULL
                            : (tree = tree_new(request->folder, error)) != NULL))
         return NULL;
-    gate->project = project_new(app, tree);
+    gate->analysis.scanner = gate->scanner;
+    if (settings_boolean(app->settings, "gate.cache"))
+        gate->analysis.cache = cache_file_open(tree->root, scanner_digest(gate->scanner));
+    gate->project = project_new(app, &gate->analysis, tree);
     if (!open_lock_and_facts(gate, error) || !gate_write_exclusions(gate, error) ||
         !(gate->policy = gate_read_policy(gate, error)))
         return NULL;
@@ -355,6 +359,7 @@ static Gate *run_once(App *app, const GateRequest *request, gboolean only_writes
         !(only_writes ? write_versions(gate, uses, error)
                       : judge_project(gate, uses, accepted, error)))
         return NULL;
+    cache_file_save(gate->analysis.cache);
     return g_steal_pointer(&gate);
 }
 

@@ -33,6 +33,7 @@ typedef struct {
     const GateRequest *request;
     json_t *grants;
     Scanner *scanner;
+    Analysis analysis;
     Project *project;
     Policy *policy;
     Lock *lock;

@@ -39,13 +39,13 @@ gboolean gate_report_left_out(const Gate *gate, GError **error)
     if (!tree)
         return FALSE;
     tree_list(tree);
-    g_autoptr(Project) whole = project_new(gate->app, tree);
+    g_autoptr(Project) whole = project_new(gate->app, &gate->analysis, tree);
     for (size_t i = 0; i < json_array_size(request->excluded); i++)
         project_exclude(whole, json_string_value(json_array_get(request->excluded, i)));
     project_read_clients(whole);
     project_read_dependencies(whole, NULL, TRUE);
     if (keep_uses_left_out(gate, whole) && facts_policy(gate->facts))
-        project_read_contents(whole, gate->scanner, NULL, FALSE);
+        project_read_contents(whole, NULL, FALSE);
     for (guint i = 0; i < whole->uses->len; i++) {
         const Use *use = whole->uses->pdata[i];
         if (!use->is_ordinary || use_is_known(gate, use))

@@ -371,7 +371,7 @@ static const Launch *launch_of_file(Following *following, const Step *step)
                      strstr(text, "\"..\"") || strstr(text, ".parent.parent") ||
                      strstr(text, ".parents[");
     if (length <= MAX_FOLLOWED_BYTES)
-        imports_read(launch, language, text, where);
+        analysis_read_imports(following->project->analysis, launch, language, text, where);
     return launch;
 }
 

@@ -32,11 +32,12 @@ static void json_free(json_t *value)
     json_decref(value);
 }
 
-Project *project_new(const App *app, Tree *tree)
+Project *project_new(const App *app, const Analysis *analysis, Tree *tree)
 {
     Project *project = g_new(Project, 1);
     *project = (Project){
         .app = app,
+        .analysis = analysis,
         .tree = tree,
         .uses = g_ptr_array_new_with_free_func((GDestroyNotify)use_free),
         .gaps = gaps_new(),

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/app.h"
+#include "app/gate/analysis.h"
 #include "app/gate/tree.h"
 #include "app/gate/use.h"
 #include "formats/project/manifest.h"
@@ -10,6 +11,7 @@
 
 typedef struct {
     const App *app;
+    const Analysis *analysis;
     Tree *tree;
     GPtrArray *uses;     /* of Use, by kind and key */
     GPtrArray *gaps;     /* of Gap: where something may have been missed */
@@ -25,7 +27,7 @@ typedef struct {
 } Project;
 
 /* With no uses yet. Takes `tree`. The caller frees. */
-Project *project_new(const App *app, Tree *tree);
+Project *project_new(const App *app, const Analysis *analysis, Tree *tree);
 void project_free(Project *project);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)
 

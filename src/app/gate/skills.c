@@ -20,7 +20,6 @@ typedef struct {
 
 struct SkillsAhead {
     const Project *project;
-    const Scanner *scanner;
     GArray *readings; /* of SkillReading, by path */
     gint next;
     Helpers helpers;
@@ -87,7 +86,7 @@ static void add_members(const Tree *tree, SkillSource *source, const char *folde
     }
 }
 
-static void read_skill(SkillReading *reading, const Project *project, const Scanner *scanner)
+static void read_skill(SkillReading *reading, const Project *project)
 {
     const Tree *tree = project->tree;
     g_autofree char *folder = path_parent(reading->manifest->path);
@@ -107,7 +106,7 @@ static void read_skill(SkillReading *reading, const Project *project, const Scan
     }
     reading->digest = skill->digest;
     reading->name = g_strdup(skill->name);
-    reading->scan = scanner_scan_skill(scanner, skill);
+    reading->scan = analysis_scan_skill(project->analysis, skill);
     /* What lies behind a link, or was not read, can change without changing the pin. */
     if (!skill_scan_is_complete(reading->scan) && (has_link || skill->gaps->len > 0)) {
         const Gap *gap = (skill->gaps->len > 0 ? skill->gaps : reading->scan->gaps)->pdata[0];
@@ -119,15 +118,14 @@ static void *read_ahead(void *data)
 {
     SkillsAhead *ahead = data;
     for (guint i; (i = (guint)g_atomic_int_add(&ahead->next, 1)) < ahead->readings->len;)
-        read_skill(&g_array_index(ahead->readings, SkillReading, i), ahead->project,
-                   ahead->scanner);
+        read_skill(&g_array_index(ahead->readings, SkillReading, i), ahead->project);
     return NULL;
 }
 
-SkillsAhead *skills_ahead_start(const Project *project, const Scanner *scanner)
+SkillsAhead *skills_ahead_start(const Project *project)
 {
     SkillsAhead *ahead = g_new(SkillsAhead, 1);
-    *ahead = (SkillsAhead){project, scanner, g_array_new(FALSE, FALSE, sizeof(SkillReading))};
+    *ahead = (SkillsAhead){project, g_array_new(FALSE, FALSE, sizeof(SkillReading))};
     g_array_set_clear_func(ahead->readings, (GDestroyNotify)skill_reading_clear);
     TreeRange all = tree_below(project->tree, "");
     for (const TreeFile *file = all.first; file < all.end; file++)
@@ -155,8 +153,7 @@ static int compare_to_path(const void *path, const void *reading)
     return strcmp(path, ((const SkillReading *)reading)->manifest->path);
 }
 
-void use_read_skill(Use *use, const Project *project, const Scanner *scanner,
-                    const SkillsAhead *ahead)
+void use_read_skill(Use *use, const Project *project, const SkillsAhead *ahead)
 {
     g_auto(SkillReading) own = {&(TreeFile){use->file, .is_ignored = use->is_ignored}};
     const SkillReading *reading = ahead && ahead->readings->len > 0
@@ -164,7 +161,7 @@ void use_read_skill(Use *use, const Project *project, const Scanner *scanner,
                                                 ahead->readings->len, sizeof own, compare_to_path)
                                       : NULL;
     if (!reading || !reading->scan) {
-        read_skill(&own, project, scanner);
+        read_skill(&own, project);
         reading = &own;
     }
     g_tree_unref(use->pin->files);

@@ -19,18 +19,18 @@ struct Checkout {
 };
 
 /* Loading libgit2 takes longer than gating a small project. */
-static char *top_of(const char *folder)
+char *checkout_top(const char *folder)
 {
     g_autofree char *git = g_build_filename(folder, ".git", NULL);
     g_autofree char *above = g_path_get_dirname(folder);
     if (g_file_test(git, G_FILE_TEST_EXISTS))
         return g_strdup(folder);
-    return text_equal(above, folder) ? NULL : top_of(above);
+    return text_equal(above, folder) ? NULL : checkout_top(above);
 }
 
 Checkout *checkout_open(const char *folder)
 {
-    g_autofree char *top = top_of(folder);
+    g_autofree char *top = checkout_top(folder);
     if (!top)
         return NULL;
     git_libgit2_init();

@@ -21,3 +21,6 @@ gboolean checkout_ignores(Checkout *checkout, const char *path, gboolean is_fold
 /* The file's content in one of the latest commits, if without CRLF it has that SHA-256; or NULL.
  * The caller unrefs. */
 GBytes *checkout_earlier_text(Checkout *checkout, const char *path, const char *digest);
+
+/* The folder at or above this one that has a .git, or NULL. The caller frees. */
+char *checkout_top(const char *folder);

@@ -87,7 +87,8 @@ class Assay:
         inherited = {
             key: value for key, value in os.environ.items() if not key.startswith(("ASSAY_", "GITHUB_"))
         }
-        own = {"ASSAY_DATA": str(self.data), "ASSAY_OFFLINE": "1"}
+        own = {"ASSAY_DATA": str(self.data), "ASSAY_OFFLINE": "1", "CI": "",
+               "XDG_CACHE_HOME": str(self.folder / "cache")}
         if self.database_url:
             own["ASSAY_DATABASE_URL"] = self.database_url
         return {**inherited, **SANITIZERS, **own, **self.env, **(extra or {})}

@@ -1,0 +1,19 @@
+/* The gate's slow work, scanning and parsing, which is not done again for the same bytes. */
+#pragma once
+
+#include "app/gate/cache_file.h"
+#include "formats/project/launch.h"
+#include "scan/scanner.h"
+
+typedef struct {
+    const Scanner *scanner;
+    CacheFile *cache; /* may be NULL */
+} Analysis;
+
+/* As the scanner's functions, but with only the findings, the gaps and the behaviour. */
+SkillScan *analysis_scan_skill(const Analysis *analysis, const Skill *skill);
+SkillScan *analysis_scan_files(const Analysis *analysis, const char *name, const GPtrArray *files);
+
+/* As imports_read(), but of the variables only PYTHONPATH is sure to be there. */
+void analysis_read_imports(const Analysis *analysis, Launch *launch, SyntaxLanguage language,
+                           const char *text, const Whereabouts *where);
