@@ -21,21 +21,25 @@ FEW_DEPENDENCIES = 2_000
 
 
 def against_agentshield(repositories: Path, peer: Path, folder: Path, rounds: int) -> bool:
-    ratios = []
+    """In CI the gate keeps no cache. On a person's machine it scans only what has changed."""
+    ratios: dict[str, list[float]] = {"false": [], "true": []}
     for repository in sorted(path for path in repositories.iterdir() if path.is_dir()):
         options = ["--offline", "--lock-only", "--lock", str(folder / f"{repository.name}.lock"), str(repository)]
         subprocess.run([str(BINARY), "approve", *options], stdout=subprocess.DEVNULL)
-        ours, theirs = race([str(BINARY), "gate", "--json", *options],
-                            [str(peer), "scan", "--path", str(repository), "--format", "json"], folder, rounds)
+        shown = ""
+        for cache, each in ratios.items():
+            ours, theirs = race([str(BINARY), "--set", f"gate.cache={cache}", "gate", "--json", *options],
+                                [str(peer), "scan", "--path", str(repository), "--format", "json"], folder, rounds)
+            each.append(theirs.seconds / ours.seconds)
+            shown += f" {ours.seconds * 1000:5.0f} ms"
         items = len(json.loads((folder / "ours.out").read_text())["items"])
         files = json.loads((folder / "theirs.out").read_text())["summary"]["filesScanned"]
-        ratios.append(theirs.seconds / ours.seconds)
-        print(f"  {repository.name:28} {items:5} items in {ours.seconds * 1000:5.0f} ms; "
-              f"agentshield {files:4} files in {theirs.seconds * 1000:5.0f} ms; {ratios[-1]:4.1f} times")
-    mean = geometric_mean(ratios)
-    return judge(f"The gate on {len(ratios)} repositories",
-                 f"{mean:.1f} times as fast as agentshield, from {min(ratios):.1f} to {max(ratios):.1f}",
-                 "at least 20", mean >= 20)
+        megabytes = measure([str(BINARY), "--set", "gate.cache=false", "gate", *options], check=False).megabytes
+        print(f"  {repository.name:26} {items:4} items, without and with the cache:{shown}, {megabytes:3.0f} MB; "
+              f"agentshield {files:3} files in {theirs.seconds * 1000:4.0f} ms")
+    return all([judge(f"The gate on {len(each)} repositories, with gate.cache = {cache}",
+                      f"{geometric_mean(each):.1f} times as fast as agentshield, {min(each):.1f} to {max(each):.1f}",
+                      "at least 20", geometric_mean(each) >= 20) for cache, each in ratios.items()])
 
 
 def make_project(folder: Path, count: int) -> None:
@@ -76,6 +80,7 @@ def main() -> int:
     os.environ["ASSAY_OFFLINE"] = "1"
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        os.environ.update(CI="", XDG_CACHE_HOME=str(folder / "cache"))
         is_met = with_more_dependencies(folder, options.rounds)
         if options.repositories:
             peer = options.agentshield or install_peer(folder / "peer")

@@ -20,14 +20,14 @@ class Cost(NamedTuple):
         return f"{self.seconds:6.2f} s ({self.processor_seconds:6.2f} s of processor) {self.megabytes:4.0f} MB"
 
 
-def measure(command: Sequence[str], environment: Optional[Mapping[str, str]] = None) -> Cost:
+def measure(command: Sequence[str], environment: Optional[Mapping[str, str]] = None, check: bool = True) -> Cost:
     """Through GNU time, since a child of Python would count Python's memory in its own peak."""
     with tempfile.NamedTemporaryFile("r") as report:
         subprocess.run(
             ["/usr/bin/time", "-f", "%e %U %S %M", "-o", report.name, *command],
-            env=environment or os.environ, stdout=subprocess.DEVNULL, check=True,
+            env=environment or os.environ, stdout=subprocess.DEVNULL, check=check,
         )
-        seconds, user, system, kilobytes = map(float, report.read().split())
+        seconds, user, system, kilobytes = map(float, report.read().split()[-4:])
     return Cost(seconds, user + system, kilobytes / 1024)
 
 

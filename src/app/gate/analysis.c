@@ -11,11 +11,17 @@ static void add_text(Hasher *hasher, const char *text)
         hasher_add(hasher, text, strlen(text) + 1);
 }
 
-static Digest key_of_skill(const Skill *skill)
+static json_t *text_or_null(const char *text)
+{
+    return text ? json_text(text) : json_null();
+}
+
+/* `source` is NULL for files that are no skill. */
+static Digest key_of_files(const Skill *skill, const SkillSource *source)
 {
     g_autoptr(Hasher) hasher = hasher_new();
-    const char *const texts[] = {"scan",          skill->path,      skill->name, skill->description,
-                                 skill->encoding, skill->digest.hex};
+    const char *const texts[] = {source && source->is_single_file ? "file" : "files", skill->path,
+                                 skill->encoding, source ? source->relative_path : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         add_text(hasher, texts[i]);
     for (guint i = 0; i < skill->files->len; i++) {
@@ -27,19 +33,32 @@ static Digest key_of_skill(const Skill *skill)
     return hasher_finish(hasher);
 }
 
-SkillScan *analysis_scan_skill(const Analysis *analysis, const Skill *skill)
+static SkillScan *scan_afresh(const Analysis *analysis, Skill *skill, const SkillSource *source)
 {
-    if (!analysis->cache || skill->gaps->len > 0)
-        return scanner_scan_skill(analysis->scanner, skill);
-    Digest key = key_of_skill(skill);
+    if (!source)
+        return scanner_scan_files(analysis->scanner, skill->path, skill->files);
+    g_autoptr(GBytes) manifest = skill_manifest_bytes(skill, source);
+    skill_take_manifest(skill, source, skill_manifest_read(manifest, skill->encoding));
+    return scanner_scan_skill(analysis->scanner, skill);
+}
+
+SkillScan *analysis_scan_skill(const Analysis *analysis, Skill *skill, const SkillSource *source)
+{
+    if (!analysis->cache || (source && skill->gaps->len > 0))
+        return scan_afresh(analysis, skill, source);
+    Digest key = key_of_files(skill, source);
     g_autoptr(json_t) kept = cache_file_find(analysis->cache, key);
-    SkillScan *scan = kept ? skill_scan_new() : scanner_scan_skill(analysis->scanner, skill);
+    SkillScan *scan = kept ? skill_scan_new() : scan_afresh(analysis, skill, source);
     if (kept) {
-        g_ptr_array_extend_and_steal(scan->findings, findings_from_json(json_array_get(kept, 0)));
+        skill->name = g_strdup(member_text(kept, "name"));
+        g_ptr_array_extend_and_steal(scan->findings,
+                                     findings_from_json(member_get(kept, "findings")));
         behaviour_free(scan->behaviour);
-        scan->behaviour = behaviour_from_json(json_array_get(kept, 1));
+        scan->behaviour = behaviour_from_json(member_get(kept, "behaviour"));
     } else if (skill_scan_is_complete(scan)) {
-        kept = json_pack("[o o]", findings_json(scan->findings), behaviour_json(scan->behaviour));
+        kept =
+            json_pack("{so so so}", "name", text_or_null(skill->name), "findings",
+                      findings_json(scan->findings), "behaviour", behaviour_json(scan->behaviour));
         cache_file_add(analysis->cache, key, kept);
     }
     return scan;
@@ -47,16 +66,8 @@ SkillScan *analysis_scan_skill(const Analysis *analysis, const Skill *skill)
 
 SkillScan *analysis_scan_files(const Analysis *analysis, const char *name, const GPtrArray *files)
 {
-    g_autoptr(GPtrArray) gaps = gaps_new();
-    return analysis_scan_skill(analysis, &(Skill){.path = (char *)name,
-                                                  .name = (char *)name,
-                                                  .files = (GPtrArray *)files,
-                                                  .gaps = gaps});
-}
-
-static json_t *text_or_null(const char *text)
-{
-    return text ? json_text(text) : json_null();
+    return analysis_scan_skill(analysis,
+                               &(Skill){.path = (char *)name, .files = (GPtrArray *)files}, NULL);
 }
 
 static json_t *launch_json(const Launch *launch)

@@ -10,8 +10,9 @@ typedef struct {
     CacheFile *cache; /* may be NULL */
 } Analysis;
 
-/* As the scanner's functions, but with only the findings, the gaps and the behaviour. */
-SkillScan *analysis_scan_skill(const Analysis *analysis, const Skill *skill);
+/* As the scanner's functions, but with only the findings, the gaps and the behaviour. `skill` is
+ * from skill_read_files(), and is given its name. */
+SkillScan *analysis_scan_skill(const Analysis *analysis, Skill *skill, const SkillSource *source);
 SkillScan *analysis_scan_files(const Analysis *analysis, const char *name, const GPtrArray *files);
 
 /* As imports_read(), but of the variables only PYTHONPATH is sure to be there. */

@@ -50,8 +50,8 @@ static void scan_prose(const Batch *batch, Use *use, GBytes *bytes, gboolean is_
     SkillSource *source = skill_search_add(search, use->file, "");
     source->is_single_file = TRUE;
     source_add(source, &(Member){name, .bytes = bytes, .size = g_bytes_get_size(bytes)});
-    g_autoptr(Skill) skill = skill_read(source);
-    g_autoptr(SkillScan) scan = analysis_scan_skill(batch->project->analysis, skill);
+    g_autoptr(Skill) skill = skill_read_files(source);
+    g_autoptr(SkillScan) scan = analysis_scan_skill(batch->project->analysis, skill, source);
     g_autoptr(GString) text =
         g_string_new_len(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
     if (findings_reach(scan->findings, SEVERITY_HIGH))

@@ -170,6 +170,8 @@ gboolean follow_by_ending(Following *following, const char *word, SyntaxLanguage
     g_autofree char *absolute = g_canonicalize_filename(tail, "/");
     g_autoptr(GPtrArray) paths =
         tree_ending_in(following->project->tree, absolute + strspn(absolute, "/"));
+    if (paths->len == 0)
+        return FALSE;
     /* A common name belongs to the nearest package that has it. */
     g_autofree char *from =
         word_path(following->where.script ? following->where.script : following->where.plugin);

@@ -94,7 +94,7 @@ static void read_skill(SkillReading *reading, const Project *project)
     SkillSource *source = skill_search_add(search, tree->root, folder);
     source->encoding = project->app->encoding;
     add_members(tree, source, folder, "", reading->manifest->is_ignored, 0);
-    g_autoptr(Skill) skill = skill_read(source);
+    g_autoptr(Skill) skill = skill_read_files(source);
     gboolean has_link = FALSE;
     reading->files = digests_new();
     for (guint i = 0; i < skill->files->len; i++) {
@@ -105,8 +105,8 @@ static void read_skill(SkillReading *reading, const Project *project)
             g_strconcat(file->kind == CONTENT_LINK ? "link " : "", file->digest.hex, NULL));
     }
     reading->digest = skill->digest;
+    reading->scan = analysis_scan_skill(project->analysis, skill, source);
     reading->name = g_strdup(skill->name);
-    reading->scan = analysis_scan_skill(project->analysis, skill);
     /* What lies behind a link, or was not read, can change without changing the pin. */
     if (!skill_scan_is_complete(reading->scan) && (has_link || skill->gaps->len > 0)) {
         const Gap *gap = (skill->gaps->len > 0 ? skill->gaps : reading->scan->gaps)->pdata[0];
