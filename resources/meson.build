@@ -27,6 +27,7 @@ resource_files = [
   'migrations/0403-one-search.sql',
   'migrations/0404-earlier-rewrites.sql',
   'migrations/0500-past-lookups.sql',
+  'migrations/0700-row-counts.postgres.sql',
   'migrations/0300-releases.sql',
   'migrations/0600-decisions.sql', 'migrations/0610-requests-and-reports.sql',
   'openapi/75-company.yaml',

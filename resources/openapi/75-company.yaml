@@ -23,7 +23,7 @@ operations:
     200 application/toml: string
   GET /v1/guard:
     name: getGuardAnswer
-    about: The envelope's predicate has target, issued_at, expires_at, refusal, code, is_allowed, is_known, list and accepted.
+    about: The envelope's predicate has target, issued_at, expires_at, refusal, code, is_allowed, is_known, list, declared and accepted.
     query: {target!: string}
     200:
       envelope: object -- DSSE
@@ -110,6 +110,8 @@ schemas:
     covers: [{key: string, versions: string|null}]
     digest: $Digest|null -- Of the tools or the content that were seen
     details: $Digest|null
+    declared: $Digest|null -- Of the tools that its source declares
+    releases: [{key: string, version: string, digest: string}]
     accepted: [{code: string|null, about: string|null, required: boolean}]
     name: string|null
     url: string|null

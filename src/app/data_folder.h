@@ -11,3 +11,6 @@
 #define HELD_FILE "HAS_REGISTRY"
 #define HELD_TEXT                                                                                  \
     "This folder has held a registry, so Assay will not take an empty database for a new one.\n"
+
+/* The number and digest of the newest publication that was made from the folder. */
+#define WITNESS_FILE "LAST_PUBLICATION"

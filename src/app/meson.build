@@ -8,7 +8,7 @@ sources = files(
   'alerts/lapses.c', 'alerts/webhooks.c',
   'attestations/issue.c', 'attestations/keys.c', 'attestations/verify.c',
   'audit/audit.c', 'audit/chain.c', 'audit/exported_denials.c', 'audit/recompute.c', 'audit/signed_entries.c',
-  'audit/signed_export.c', 'audit/storage.c',
+  'audit/signed_export.c', 'audit/storage.c', 'audit/witness.c',
   'backup/backup.c', 'backup/copy.c', 'backup/folder_files.c', 'backup/frames.c', 'backup/history.c',
   'backup/restore.c',
   'backup/transfer.c', 'backup/whole_file.c',

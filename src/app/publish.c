@@ -8,6 +8,7 @@
 #include "store/entry_query.h"
 #include "store/publication_store.h"
 #include "store/record_store.h"
+#include "store/row_counts.h"
 
 #include <string.h>
 
@@ -192,6 +193,7 @@ json_t *publish_with_horizon(App *app, const Horizon *horizon, GError **error)
     g_autoptr(json_t) publication = NULL;
     g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
     if (!transaction || !write_publication(&work, error) ||
+        !row_counts_compact(app->store, error) ||
         !publication_get(app->store, work.number, &publication, error) ||
         !transaction_commit(transaction, error))
         return NULL;

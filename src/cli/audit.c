@@ -1,6 +1,7 @@
 #include "app/audit/audit.h"
 #include "app/audit/signed_export.h"
 #include "app/audit/storage.h"
+#include "app/audit/witness.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/output.h"
@@ -10,7 +11,8 @@ static gboolean audit_own(Invocation *call, json_t *result, GError **error)
 {
     AuditCounts counts;
     if (!app_open_existing_store(call->app, error) || !audit_pages(call->app, error) ||
-        !audit_registry(call->app, option_list(call, "key"), &counts, error))
+        !audit_registry(call->app, option_list(call, "key"), &counts, error) ||
+        !witness_check(call->app, error))
         return FALSE;
     member_set(result, "publications", json_integer(counts.publications));
     member_set(result, "recomputed", json_integer(counts.recomputed));

@@ -1,4 +1,5 @@
 #include "app/publish.h"
+#include "app/audit/witness.h"
 #include "base/text.h"
 #include "cli/admin/log.h"
 #include "cli/command.h"
@@ -11,6 +12,7 @@ static ExitStatus run(Invocation *call, GError **error)
     g_autoptr(json_t) publication = transaction ? publish(call->app, error) : NULL;
     if (!publication || !command_commit(call, transaction, error))
         return EXIT_WITH_ERROR;
+    witness_note_latest(call->app);
     if (call->json) {
         print_json(publication);
         return EXIT_DONE;

@@ -7,6 +7,7 @@
 #include "store/driver.h"
 #include "store/migrate.h"
 #include "store/publication_store.h"
+#include "store/row_counts.h"
 
 #include <string.h>
 
@@ -106,7 +107,7 @@ static gboolean check_table(Store *store, const char *table, GError **error)
 
 gboolean store_check_pages(Store *store, GError **error)
 {
-    return check_table(store, NULL, error);
+    return check_table(store, NULL, error) && row_counts_check(store, error);
 }
 
 gboolean store_check_record_numbers(Store *store, GError **error)
@@ -159,7 +160,7 @@ static gboolean renew_postgres(Store *store, const json_t *tables, GError **erro
     g_autofree char *emptied = json_list_join(tables, ", ");
     g_autofree char *indexed = json_list_join(all, "; REINDEX TABLE ");
     g_autofree char *script = g_strdup_printf("TRUNCATE %s; REINDEX TABLE %s", emptied, indexed);
-    return run_script(store, script, error);
+    return run_script(store, script, error) && row_counts_complete(store, error);
 }
 
 #define OF_LISTED " FROM sqlite_master WHERE tbl_name IN (SELECT value FROM json_each($1))"

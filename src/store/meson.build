@@ -1,6 +1,6 @@
 sources = files(
   'advisory_store.c', 'release_request_store.c',
-  'battery_store.c', 'blob_pruning.c', 'blob_store.c', 'changes.c', 'commit_counter.c', 'damage.c', 'derived.c',
+  'battery_store.c', 'blob_pruning.c', 'blob_store.c', 'changes.c', 'commit_counter.c', 'damage.c', 'row_counts.c', 'derived.c',
   'dismissal_store.c',
   'entry_bulk.c', 'entry_listing.c', 'entry_presence.c', 'entry_query.c', 'entry_selection.c',
   'entry_store.c', 'entry_tally.c', 'event_store.c', 'memo_store.c', 'mention_store.c', 'migrate.c',

@@ -101,7 +101,7 @@ def test_a_copy_to_postgres_and_back_keeps_every_row(original, postgres, tmp_pat
     assert files_of(back) == files_of(original.assay)
 
     tables = postgres.sql(url, "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()").split()
-    assert set(tables) - set(rows_of(back)) == {"entry_words"}, "a table that only PostgreSQL has is not copied"
+    assert set(tables) - set(rows_of(back)) == {"entry_words", "row_counts"}, "a table that only PostgreSQL has is not copied"
 
 
 def test_many_pages_of_rows_and_large_files_arrive_whole(assay, postgres, tmp_path):

@@ -125,6 +125,24 @@ def test_both_notice_one_changed_byte(assay, peer, tmp_path, kind):
     assert assay.json("c2pa", "verify", signed, status=1)["state"] == "invalid"
 
 
+def test_a_certificate_on_a_revocation_list_is_not_trusted(assay, tmp_path):
+    files, shot = credentials(tmp_path), saved(tmp_path / "shot.png", png())
+    sign_with(assay, files)
+    assay.run("c2pa", "sign", shot)
+    assay.set("c2pa.trust_anchors_file", files.root)
+    signer = x509.load_pem_x509_certificate(files.chain.read_bytes())
+    for serial, state in ((signer.serial_number + 1, "trusted"), (signer.serial_number, "invalid")):
+        day = signer.not_valid_before
+        revoked = x509.RevokedCertificateBuilder().serial_number(serial).revocation_date(day).build()
+        listing = x509.CertificateRevocationListBuilder(signer.issuer, day, signer.not_valid_after)
+        pem = listing.add_revoked_certificate(revoked).sign(KEYS["es256"](), hashes.SHA256())
+        files.root.write_bytes(files.root.read_bytes() + pem.public_bytes(serialization.Encoding.PEM))
+        report = assay.json("c2pa", "verify", tmp_path / "shot.signed.png", status=None)
+        assert report["state"] == state
+        assert any("revoked" in text for text in report["not_checked"]) == (state == "trusted")
+    assert codes(report) == ["signingCredential.revoked"]
+
+
 def test_other_files_get_a_sidecar(assay, peer, tmp_path):
     recording = saved(tmp_path / "session.webm", b"\x1a\x45\xdf\xa3" + bytes(200))
     sidecar = tmp_path / "session.webm.c2pa"

@@ -97,12 +97,41 @@ def test_zeroed_pages_in_postgresql(sound, assay):
         assay.database_url = server.url()
         assay.run("restore", sound.folder / "backup")
         for relation, page in [("entry_keys", 0), ("entry_keys_pkey", 1), ("entries_by_name", 1), ("record_pkey", 1),
-                               ("record_pkey", 0)]:
+                               ("record_pkey", 0), ("events", 0), ("score_points", 0), ("row_counts", 0)]:
             server.zero_page(assay.database_url, relation, page)
             expect_repair(assay, sound)
+        assay.run("operators", "add", "ana")
+        assay.run("publish")
+        assay.run("audit")
+        server.zero_page(assay.database_url, "operator_tokens", 0)
+        assert "operator_tokens has lost" in assay.json("audit", status=1)["altered"]
+        assert "operator_tokens has lost" in assay.run("backup", assay.folder / "after", status=3).stderr
+        assert "restore a backup" in assay.run("rebuild", status=3).stderr
         server.zero_page(assay.database_url, "record", 0)
         assay.run("audit", status=1)
         assert "restore a backup" in assay.run("rebuild", status=3).stderr
+
+
+@pytest.mark.parametrize("command", ["publish", "refresh"])
+def test_a_database_that_was_put_back_has_lost_its_newest_publication(each_database, request, tmp_path, command):
+    assay = each_database
+    assay.add({"name": "Alpha"})
+    assay.run("publish")
+    assay.run("backup", tmp_path / "early")
+    assay.add({"name": "Beta"})
+    assay.run(command, status=None)
+    assay.run("audit")
+
+    earlier = Assay(tmp_path / "earlier", assay.database_url and request.getfixturevalue("postgres").new_database())
+    earlier.run("restore", tmp_path / "early")
+    assay.database_url = earlier.database_url
+    if not assay.database_url:
+        shutil.copy(earlier.data / "assay.db", assay.data)
+    for _ in range(2):
+        assert "publication 2" in assay.json("audit", status=1)["altered"]
+        assay.run("publish")
+    (assay.data / "LAST_PUBLICATION").unlink()
+    assay.run("audit")
 
 
 def test_a_backup_with_more_history_is_never_replaced(each_database, tmp_path):

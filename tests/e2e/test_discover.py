@@ -132,7 +132,7 @@ def offer_search(github, stars):
     def search(request):
         low, high = re.search(r"stars:(?:>=)?(\d+)(?:\.\.(\d+))?", request.query["q"]).groups()
         hits = [
-            {"name": f"r{n}", "full_name": f"o/r{n}", "stargazers_count": count, "archived": n == 0}
+            {"name": f"r{n}", "full_name": f"o/r{n}", "stargazers_count": count, "archived": n == 0, "disabled": n == 1}
             for n, count in enumerate(stars)
             if int(low) <= count <= int(high or count)
         ]
@@ -146,7 +146,7 @@ def offer_search(github, stars):
 def test_a_search_goes_past_the_thousand_that_github_gives(assay, github):
     offer_search(github, [n // 3 for n in range(3300, 0, -1)])
     result = assay.json("discover", "github:topic:agents stars:>=700")
-    assert result["added"] == 1200  # of 1,201, one is archived
+    assert result["added"] == 1199  # of 1,201, one is archived and one disabled
     assert github.asked("/search")[-1].query["q"] == "topic:agents stars:700..767"
 
 
@@ -154,7 +154,7 @@ def test_a_search_that_breaks_off_keeps_what_it_found(assay, github):
     offer_search(github, [500] * 150)
     github.route("GET", "/search/repositories", lambda request: {} if request.query["page"] == "2" else None)
     result = assay.json("discover", "github", status=3)
-    assert result["added"] == 99
+    assert result["added"] == 98
     assert "ended early" in result["problems"][0]
 
 
@@ -177,7 +177,7 @@ def test_every_answer_of_the_form_reaches_the_candidate(assay, github):
         "npm_package": "@acme/beta", "pypi_package": "beta",
     }
     body = filled_form(**answers, kind="MCP server", description="One line.\r\nAnother.\r\n### Name\r\nEvil")
-    offer_issues(github, {"body": body})
+    offer_issues(github, {"body": body}, {"body": None}, {})
     assay.run("discover", "requests:acme/registry")
     [entry] = assay.json("list", "--all")["entries"]
     assert {key: entry[key] for key in answers} == answers

@@ -13,7 +13,7 @@ import pytest
 
 from support.http_server import HttpServer
 from support.skill_folders import MIT, RISKY_STEP, commit_all, git, heat, import_skills, skill_text, write_skill
-from support.upstreams import TOKEN, Reply, Upstreams, days_ago
+from support.upstreams import TOKEN, Reply, StandIn, Upstreams, days_ago
 
 
 def ids(assay, *options):
@@ -114,6 +114,7 @@ def github(assay):
         assay.settings.update(upstreams.settings())
         assay.env["GITHUB_TOKEN"] = TOKEN
         service = upstreams.github
+        upstreams.archives = service.archives = StandIn()  # GitHub sends them from another host
         files = service.files = {f"skills/{name}/SKILL.md": skill_text(name) for name in ("wrap", "trim")}
 
         def commits(request):
@@ -130,12 +131,15 @@ def github(assay):
                     archive.addfile(member, io.BytesIO(text.encode()))
             return Reply(packed.getvalue())
 
-        licence = {"license": {"spdx_id": "MIT"}, "content": base64.encodebytes(MIT.encode()).decode()}
+        content = base64.encodebytes(MIT.encode()).decode()
+        licence = {"license": {"spdx_id": "MIT"}, "encoding": "base64", "content": content}
+        moved = {"Location": f"{service.archives.url}/packed"}
         service.route("GET", "/repos/acme/kit/commits", commits)
         service.route("GET", "/repos/acme/kit/license", lambda request: licence)
-        service.route("GET", r"/repos/acme/kit/tarball/\w+", lambda request: Reply(None, 302, {"Location": "/packed"}))
-        service.route("GET", "/packed", tarball)
+        service.route("GET", r"/repos/acme/kit/tarball/\w+", lambda request: Reply(None, 302, moved))
+        service.archives.route("GET", "/packed", tarball)
         yield service
+        assert not any(request.headers["Authorization"] for request in service.archives.requests)
 
 
 def test_a_row_named_as_its_repository_brings_in_all_its_skills(assay, github):
@@ -145,7 +149,7 @@ def test_a_row_named_as_its_repository_brings_in_all_its_skills(assay, github):
 
     assay.add({"kind": "skill", "name": "acme/kit", "repo": "acme/kit"})
     assert listed() == ["acme-kit-trim", "acme-kit-wrap"] and heat(assay, "acme-kit-wrap")["downloadable"]
-    assert listed() == ["acme-kit-trim", "acme-kit-wrap"] and len(github.asked("/packed")) == 1
+    assert listed() == ["acme-kit-trim", "acme-kit-wrap"] and len(github.archives.requests) == 1
     github.files["skills/fold/SKILL.md"] = skill_text("fold")
     assert listed() == ["acme-kit-fold", "acme-kit-trim", "acme-kit-wrap"]
 
@@ -155,12 +159,12 @@ def test_a_repository_is_downloaded_again_only_when_it_changes(assay, github):
     found = heat(assay, "acme-kit-wrap")
     assert found["downloadable"] and found["source"]["changed_at"] == "2026-01-01T00:00:00Z"
     assay.run("skills", "rescan")
-    assert len(github.asked("/packed")) == 1
+    assert len(github.archives.requests) == 1
 
     github.files["skills/wrap/SKILL.md"] += RISKY_STEP
     removed = github.files.pop("skills/trim/SKILL.md")
     assay.run("skills", "rescan")
-    assert len(github.asked("/packed")) == 2
+    assert len(github.archives.requests) == 2
     assert heat(assay, "acme-kit-wrap")["risk_deduction"] > 0
     assert ids(assay) == ["acme-kit-wrap"]
 
@@ -174,7 +178,7 @@ def test_a_failed_download_changes_nothing(assay, github, fault):
     assay.run("skills", "add", "acme/kit")
     before = assay.json("list")
     github.files["README.md"] = "New"
-    github.fail(fault, path="/packed")
+    github.archives.fail(fault)
     assay.run("skills", "rescan", status=3)
     assert assay.json("list") == before
 

@@ -3,6 +3,7 @@
 
 #include "app/attestations/issue.h"
 #include "app/attestations/keys.h"
+#include "app/audit/witness.h"
 #include "app/find.h"
 #include "app/publish.h"
 #include "app/registry_key.h"
@@ -14,6 +15,13 @@
 static json_t *run_publish(App *app, G_GNUC_UNUSED const json_t *input, GError **error)
 {
     return publish(app, error);
+}
+
+static gboolean finish_publish(App *app, G_GNUC_UNUSED const json_t *publication,
+                               G_GNUC_UNUSED GError **error)
+{
+    witness_note_latest(app);
+    return TRUE;
 }
 
 static json_t *run_review_publish(App *app, const json_t *input, GError **error)
@@ -88,7 +96,7 @@ static const Field revoke_fields[] = {
 static const Field key_fields[] = {{"key", .is_required = TRUE}, REASON_FIELD, {0}};
 
 const Action signing_actions[] = {
-    {"publish", N_("Publish"), no_fields, run_publish, .signs = TRUE},
+    {"publish", N_("Publish"), no_fields, run_publish, .finish = finish_publish, .signs = TRUE},
     {"review-publish", N_("Publish a review"), review_fields, run_review_publish,
      .finish = finish_review_publish, .signs = TRUE},
     {"attestation-revoke", N_("Revoke an attestation"), revoke_fields, run_revoke},

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "store/backup/tables.h"
 #include "store/migrate.h"
+#include "store/row_counts.h"
 
 #include <sys/stat.h>
 
@@ -84,7 +85,8 @@ json_t *backup_write(App *app, const char *path, GError **error)
     g_autoptr(json_t) tables = present_tables(error);
     g_autoptr(json_t) files = tables ? folder_files_list(app, error) : NULL;
     g_autoptr(Transaction) moment = files ? store_begin_read(app->store, error) : NULL;
-    g_autoptr(json_t) summary = moment ? transfer_summary(app, files, error) : NULL;
+    g_autoptr(json_t) summary =
+        moment && row_counts_check(app->store, error) ? transfer_summary(app, files, error) : NULL;
     g_autoptr(FrameWriter) writer = summary ? frame_writer_new(path, error) : NULL;
     gint64 size = 0;
     if (!writer || !write_header(app, writer, tables, error) ||

@@ -3,6 +3,7 @@
 #include "app/backup/transfer.h"
 #include "app/registry_key.h"
 #include "base/text.h"
+#include "store/row_counts.h"
 
 #include <string.h>
 
@@ -49,7 +50,8 @@ json_t *registry_copy(App *app, const char *destination, GError **error)
     g_autoptr(json_t) files =
         store_location_is_url(destination) ? json_array() : folder_files_list(app, error);
     g_autoptr(Transaction) moment = files ? store_begin_read(app->store, error) : NULL;
-    if (!moment || !transfer_into(copy, key_id, fill_from_registry, &(Copying){app, files}, error))
+    if (!moment || !row_counts_check(app->store, error) ||
+        !transfer_into(copy, key_id, fill_from_registry, &(Copying){app, files}, error))
         return NULL;
     return transfer_summary(copy, files, error);
 }

@@ -15,14 +15,14 @@ enum {
 static gboolean is_of_database(const char *name)
 {
     return text_equal(name, DATABASE_FILE) || g_str_has_prefix(name, DATABASE_FILE "-") ||
-           text_equal(name, HELD_FILE);
+           text_equal(name, HELD_FILE) || text_equal(name, WITNESS_FILE);
 }
 
 /* One of our own files, under the name that it has until it is whole. */
 static gboolean is_being_written(const char *name)
 {
     return g_regex_match_simple("^(" SIGNING_KEY_FILE "[.a-z]*|" SETTINGS_FILE "|" HELD_FILE
-                                ")\\.[A-Z0-9]{6}$",
+                                "|" WITNESS_FILE ")\\.[A-Z0-9]{6}$",
                                 name, G_REGEX_RAW, 0);
 }
 

@@ -1,5 +1,6 @@
 #include "app/backup/transfer.h"
 
+#include "app/audit/witness.h"
 #include "app/registry_key.h"
 #include "base/text.h"
 #include "store/backup/tables.h"
@@ -81,10 +82,12 @@ gboolean transfer_into(App *app, const char *key_id, Filling fill, gpointer data
     g_autoptr(json_t) tables = app_open_store_to_fill(app, error) ? present_tables(error) : NULL;
     g_autoptr(Transaction) transaction = tables ? store_begin_write(app->store, error) : NULL;
     g_autoptr(Loader) loader = transaction ? loader_begin(app->store, tables, error) : NULL;
-    return loader && check_no_other_key(app, key_id, error) && fill(app, loader, data, error) &&
-           loader_finish(loader, error) && index_entries(app, error) &&
-           release_jobs(app->store, error) && transaction_commit(transaction, error) &&
-           app_mark_held(app, error);
+    if (!loader || !check_no_other_key(app, key_id, error) || !fill(app, loader, data, error) ||
+        !loader_finish(loader, error) || !index_entries(app, error) ||
+        !release_jobs(app->store, error) || !transaction_commit(transaction, error))
+        return FALSE;
+    witness_start_again(app);
+    return app_mark_held(app, error);
 }
 
 gboolean fill_from_store(App *app, Loader *loader, gpointer data, GError **error)

@@ -24,6 +24,7 @@ static void take_repository(Search *search, const json_t *item)
     search->last_stars = member_integer(item, "stargazers_count", 0);
     g_autoptr(json_t) claims = json_pack("{ss}", "kind", search->kind);
     if (member_is_true(item, "archived") || member_is_true(item, "private") ||
+        member_is_true(item, "disabled") ||
         !claims_offer(claims, "repo", member_text(item, "full_name")))
         return;
     claims_offer(claims, "name", member_text(item, "name"));

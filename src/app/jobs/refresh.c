@@ -1,5 +1,6 @@
 #include "app/jobs/refresh.h"
 
+#include "app/audit/witness.h"
 #include "app/jobs/freshness.h"
 #include "app/jobs/runner.h"
 #include "app/jobs/sweep.h"
@@ -33,6 +34,7 @@ static json_t *publish_and_mark(App *app, GError **error)
         !job_mark_set(app->store, MARK_PUBLISHED_ROW, head, error) ||
         !transaction_commit(transaction, error))
         return NULL;
+    witness_note_latest(app);
     return g_steal_pointer(&publication);
 }
 

@@ -1,5 +1,6 @@
 #include "app/retention/horizon.h"
 
+#include "app/audit/witness.h"
 #include "app/publish.h"
 #include "base/clock.h"
 #include "base/text.h"
@@ -145,5 +146,8 @@ gboolean horizon_move(App *app, const Horizon *present, Horizon *wanted, GError 
         return fail(error, ERROR_UNAVAILABLE,
                     "another process is applying retention; try again later");
     g_autoptr(json_t) publication = publish_with_horizon(app, wanted, error);
-    return publication && transaction_commit(transaction, error);
+    if (!publication || !transaction_commit(transaction, error))
+        return FALSE;
+    witness_note_latest(app);
+    return TRUE;
 }

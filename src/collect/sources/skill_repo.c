@@ -1,5 +1,6 @@
 #include "collect/sources/skill_repo.h"
 
+#include "base/text.h"
 #include "collect/sources/github_api.h"
 #include "record/repo.h"
 #include "sandbox/parsers/archive.h"
@@ -49,8 +50,8 @@ SkillRepo *skill_repo_open(Survey *survey, const char *repo, GError **error)
 
 static gboolean fetch_license(Survey *survey, SkillRepo *repository, GError **error)
 {
-    g_autofree char *path =
-        g_strdup_printf("/repos/%s/license?ref=%s", repository->repo, repository->commit);
+    /* Its `ref` takes a branch, and no commit. Ours is the head of the default one. */
+    g_autofree char *path = g_strdup_printf("/repos/%s/license", repository->repo);
     g_autoptr(GError) fault = NULL;
     g_autoptr(json_t) file = github_get(survey, path, &fault);
     if (!file && !survey_found_nothing(fault)) {
@@ -58,7 +59,7 @@ static gboolean fetch_license(Survey *survey, SkillRepo *repository, GError **er
         return FALSE;
     }
     repository->license = g_strdup(member_text(member_get(file, "license"), "spdx_id"));
-    if (member_text(file, "content")) {
+    if (text_equal(member_text(file, "encoding"), "base64") && member_text(file, "content")) {
         gsize length;
         guchar *text = g_base64_decode(member_text(file, "content"), &length);
         repository->license_text = g_bytes_new_take(text, length);

@@ -8,6 +8,7 @@
 
 #define MIN_RSA_BITS 2048
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(X509_CRL, X509_CRL_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(X509_STORE, X509_STORE_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(X509_STORE_CTX, X509_STORE_CTX_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EXTENDED_KEY_USAGE, EXTENDED_KEY_USAGE_free)
@@ -48,6 +49,21 @@ gboolean chain_leads_to_anchor(Chain *chain, const char *anchors_pem, Instant no
     X509_STORE_CTX_set_flags(context, X509_V_FLAG_PARTIAL_CHAIN);
     X509_STORE_CTX_set_time(context, 0, (time_t)now);
     return X509_verify_cert(context) == 1;
+}
+
+/* The lists are the operator's own, like the anchors, so their signatures are not checked. */
+gboolean chain_is_revoked(Chain *chain, const char *lists_pem)
+{
+    g_autoptr(BIO) input = BIO_new_mem_buf(lists_pem, -1);
+    for (;;) {
+        g_autoptr(X509_CRL) list = PEM_read_bio_X509_CRL(input, NULL, NULL, NULL);
+        ERR_clear_error();
+        if (!list)
+            return FALSE;
+        for (int i = 0; i < sk_X509_num(chain); i++)
+            if (X509_CRL_get0_by_cert(list, NULL, sk_X509_value(chain, i)) == 1)
+                return TRUE;
+    }
 }
 
 static gboolean has_signing_purpose(const X509 *certificate)

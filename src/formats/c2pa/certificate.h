@@ -20,6 +20,9 @@ Chain *chain_from_pem(const char *pem);
 
 gboolean chain_leads_to_anchor(Chain *chain, const char *anchors_pem, Instant now);
 
+/* Whether a revocation list in the text names one of its certificates. */
+gboolean chain_is_revoked(Chain *chain, const char *lists_pem);
+
 /* Why it may not sign manifests, to follow "the certificate"; NULL when it may. */
 const char *certificate_flaw(X509 *certificate);
 

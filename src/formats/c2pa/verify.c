@@ -199,7 +199,11 @@ static void check_signer(Check *check, const CoseCheck *signature)
         check->is_trusted = chain_leads_to_anchor(signature->chain, check->anchors_pem, check->now);
     else
         add_not_checked(check, "who the signer is: no trust anchors are set");
-    add_not_checked(check, "whether the certificate was revoked");
+    /* A list may be old, or of another authority, so only a revocation is ever known. */
+    if (check->anchors_pem && chain_is_revoked(signature->chain, check->anchors_pem))
+        add_failure(check, "signingCredential.revoked", "the certificate was revoked");
+    else
+        add_not_checked(check, "whether the certificate was revoked");
     add_not_checked(check, signature->has_time_stamp
                                ? "when it was signed: the time stamp is not read"
                                : "when it was signed: there is no time stamp");

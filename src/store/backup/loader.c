@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "store/backup/cells.h"
 #include "store/driver.h"
+#include "store/row_counts.h"
 
 #include <string.h>
 
@@ -62,7 +63,8 @@ static void prepare_postgres_table(Loader *loader, const json_t *table, GString 
 
 static gboolean empty_tables(Loader *loader, GError **error)
 {
-    g_autoptr(GString) script = g_string_new(NULL);
+    g_autoptr(GString) script =
+        g_string_new(store_is_postgres(loader->store) ? "DELETE FROM row_counts;" : NULL);
     if (!store_is_postgres(loader->store) && !drop_sqlite_triggers(loader, script, error))
         return FALSE;
     for (size_t i = 0; i < json_array_size(loader->tables); i++) {
@@ -179,6 +181,7 @@ gboolean loader_add_page(const json_t *table, GBytes *page, gpointer data, GErro
 gboolean loader_finish(Loader *loader, GError **error)
 {
     return run_script(loader, loader->closing_script->str, error) &&
+           row_counts_complete(loader->store, error) &&
            transaction_commit(loader->transaction, error);
 }
 

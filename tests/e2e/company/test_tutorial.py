@@ -122,9 +122,9 @@ def test_the_tutorial_runs(each_database, up):
     walk(each_database, AtTheShell(each_database), up)
 
 
-def test_the_tutorial_runs_with_the_console(assay, up, browser):
+def test_the_tutorial_runs_with_the_console(each_database, up, browser):
     with hands_on(browser) as hands:
-        walk(assay, AtTheConsole(assay, hands), up)
+        walk(each_database, AtTheConsole(each_database, hands), up)
 
 
 def test_a_new_release_of_an_allowed_package_is_queued_with_its_difference(assay, up):

@@ -1,6 +1,5 @@
 """GitHub's GraphQL, REST and search APIs, as its documentation describes them."""
 
-import base64
 import hashlib
 import json
 import math
@@ -14,6 +13,31 @@ TOKEN = "ghp_StandInTokenThatMustNeverLeak0123456"
 TIMEOUT = {"data": None, "errors": [{"message": "Something went wrong while executing your query."}]}
 NOT_ON_LIST = "The organization has an IP allow list enabled, and 203.0.113.9 is not permitted to access this resource."
 NOT_FOUND = {"message": "Not Found"}
+
+# The parameters that GitHub's OpenAPI description (@octokit/openapi 24.0.0) gives the routes that Assay uses. It has no
+# /repositories/ID, where GitHub's own redirects lead.
+REPOSITORY = r"/(?:repos/[^/]+/[^/]+|repositories/\d+)"
+PAGES = {"per_page": r"[1-9]\d?|100", "page": r"[1-9]\d*"}
+SEARCH = {**PAGES, "q": ".+", "order": "asc|desc"}
+DESCRIBED = {
+    REPOSITORY: {},
+    REPOSITORY + "/commits": {**PAGES, "sha": ".+", "path": ".+", "since": r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ"},
+    REPOSITORY + "/issues": {**PAGES, "state": "open|closed|all"},
+    REPOSITORY + "/license": {"ref": "(?![0-9a-f]{40}$).+"},
+    REPOSITORY + "/readme": {"ref": ".+"},
+    REPOSITORY + "/tarball/[^/]+": {},
+    "/search/repositories": {**SEARCH, "sort": "stars|forks|help-wanted-issues|updated"},
+    "/search/(?:commits|issues)": SEARCH,
+    "/graphql": {},
+}
+
+
+def is_described(request):
+    return any(
+        re.fullmatch(path, request.path)
+        and all(name in known and re.fullmatch(known[name], value) for name, value in request.query.items())
+        for path, known in DESCRIBED.items()
+    )
 
 
 def days_ago(days):
@@ -34,7 +58,6 @@ class Repository:
     archived: bool = False
     homepage: str | None = None
     description: str | None = None
-    files: dict = field(default_factory=dict)
     blocked: int | None = None  # 451 or 403
     has_allow_list: bool = False  # its organisation refuses tokens from our address
     too_heavy: bool = False  # GraphQL gives up part of the way through it
@@ -68,6 +91,10 @@ class GitHub(StandIn):
 
     def delete(self, name):
         del self.repositories[name.lower()]
+
+    def stop(self):
+        super().stop()
+        assert [(request.path, request.query) for request in self.requests if not is_described(request)] == []
 
     def quotas_exceeded(self):
         return sum(quota.exceeded for quota in self.quotas.values())
@@ -170,9 +197,6 @@ class GitHub(StandIn):
             return Reply({"message": NOT_ON_LIST}, 403)
         if rest == "/commits":
             return self._commits(request, repository)
-        if rest.startswith("/contents/") and rest[10:] in repository.files:
-            content = base64.encodebytes(repository.files[rest[10:]].encode()).decode()
-            return {"type": "file", "encoding": "base64", "content": content}
         return Reply(NOT_FOUND, 404) if rest else self._facts(request, repository)
 
     @staticmethod
@@ -210,7 +234,7 @@ class GitHub(StandIn):
     def _search(self, request, kind):
         query = request.query["q"]
         if kind == "issues" and not re.search("is:(issue|pull-request)", query):
-            return Reply({"message": "Validation Failed"}, 422)
+            return Reply({"message": "Validation Failed", "errors": [{"code": "invalid"}]}, 422)
         if len(re.sub(r"-?[\w-]+:\S+ ?", "", query)) > 256:
             return Reply({"message": "Validation Failed", "errors": [{"message": "The search is too long."}]}, 422)
         count = sum(n for (where, part), n in self.search_counts.items() if where == kind and part in query)
