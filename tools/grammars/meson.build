@@ -19,7 +19,8 @@ foreach name, folder : {
     override_options: ['b_sanitize=none', 'optimization=1'])
   # Written by hand and fed strangers' bytes, so these are sanitized and fuzzed with the rest.
   grammars += static_library('grammar_scanner_' + name, source / 'scanner.c',
-    c_args: ['-w', '-I' + source, '-include', meson.current_source_dir() / 'scanner_prelude.h'])
+    c_args: ['-w', '-I' + source, '-include', meson.current_source_dir() / 'scanner_prelude.h',
+      name == 'bash' ? ['-include', meson.current_source_dir() / 'bash_columns.h'] : []])
 endforeach
 
 libs += {'tree-sitter': declare_dependency(link_with: grammars, dependencies: libs['tree-sitter'])}
