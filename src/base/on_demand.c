@@ -16,7 +16,7 @@ static void *require(void *found)
 
 static void *open_for_good(const char *soname)
 {
-    return require(dlopen(soname, RTLD_NOW));
+    return require(dlopen(soname, RTLD_LAZY));
 }
 
 void on_demand_load(const char *soname)

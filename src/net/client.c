@@ -58,7 +58,6 @@ static void on_alarm(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED,
 
 NetClient *net_client_new(const Settings *settings, gboolean offline)
 {
-    curl_global_init(CURL_GLOBAL_DEFAULT);
     NetClient *client = g_new0(NetClient, 1);
     g_auto(GStrv) allowed = settings_list(settings, "net.allow");
     const char *site = settings_text(settings, "site.url");
@@ -121,12 +120,20 @@ void net_client_free(NetClient *client)
     g_strfreev(client->unproxied);
     g_free(client->user_agent);
     g_free(client);
-    curl_global_cleanup();
+}
+
+static void *start_curl(G_GNUC_UNUSED void *data)
+{
+    curl_global_init(CURL_GLOBAL_DEFAULT);
+    return NULL;
 }
 
 NetTransfer *net_start(NetClient *client, const NetRequest *request, NetDoneFunc on_done,
                        gpointer data)
 {
+    /* Loading it takes milliseconds, and many commands make a client that they never use. */
+    static GOnce once = G_ONCE_INIT;
+    g_once(&once, start_curl, NULL);
     NetTransfer *transfer = transfer_start(client, request, on_done, data);
     if (request->doubts_silence)
         transfer->settle = control_settle;

@@ -32,7 +32,13 @@ static void prepare_to_fetch(ReleaseReader *reader)
     if (reader->survey.fetcher->net)
         return;
     reader->own_fetcher.net = net_client_new(reader->app->settings, reader->app->offline);
-    reader->sandbox = sandbox_new(reader->app->settings);
+}
+
+/* From now on, since what comes next is a stranger's. */
+static void confine(ReleaseReader *reader)
+{
+    if (!reader->sandbox)
+        reader->sandbox = sandbox_new(reader->app->settings);
 }
 
 ReleaseReader *release_reader_for_files(App *app, GError **error)
@@ -49,8 +55,10 @@ ReleaseReader *release_reader_for_files(App *app, GError **error)
 ReleaseReader *release_reader_new(App *app, GError **error)
 {
     ReleaseReader *reader = release_reader_for_files(app, error);
-    if (reader)
+    if (reader) {
         prepare_to_fetch(reader);
+        confine(reader);
+    }
     return reader;
 }
 
@@ -69,7 +77,7 @@ void release_reader_free(ReleaseReader *reader)
     if (!reader)
         return;
     if (reader->own_fetcher.net) {
-        sandbox_free(reader->sandbox);
+        g_clear_pointer(&reader->sandbox, sandbox_free);
         net_client_free(reader->own_fetcher.net);
     }
     registries_clear(&reader->registries);
@@ -112,6 +120,7 @@ static ReleaseContents *fetch_and_scan(ReleaseReader *reader, const Scanner *sca
         g_propagate_error(error, g_steal_pointer(&cause));
         return NULL;
     }
+    confine(reader);
     ReleaseContents *contents =
         sandbox_scan_package(reader->sandbox, scanner, archive, release->file, error);
     if (contents) {
