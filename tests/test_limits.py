@@ -46,6 +46,7 @@ def values(file, name):
     if "." in name:
         settings = "".join(text for path, text in TEXTS.items() if path.startswith("settings/"))
         return [float(re.search(rf'\{{"{name}",\s+\w+,\s+"([\d.]+)"', settings)[1]) * scale]
+    assert file, f"name the file that defines {name}"
     if name.isupper():
         expression = definition(name, TEXTS[file])
         assert expression, f"{file} does not define {name}"
@@ -54,11 +55,18 @@ def values(file, name):
     return [evaluate(member, file) for member in re.findall(r"\b(?:\d+|[A-Z]+_SECONDS)\b", members)]
 
 
+def files_defining(name):
+    return [file for file, text in TEXTS.items() if name in text and definition(name, text)]
+
+
 def sources(cell):
+    """A constant's file is named before it only where several define that name."""
     file = None
     for name in re.findall(r"`(.+?)`", cell):
         if name in TEXTS:
             file = name
+        elif name.isupper() and len(files := files_defining(name)) == 1:
+            yield files[0], name
         else:
             yield file, name
 
