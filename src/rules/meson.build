@@ -11,7 +11,7 @@ sources = files(
   'skills/ranking.c', 'skills/series.c', 'skills/skill_state.c', 'skills/usage.c',
   'jobs/backoff.c', 'jobs/budget.c',
   'battery/price.c', 'battery/wording.c',
-  'policy/checks.c', 'policy/evidence.c', 'policy/fit.c', 'policy/policy.c', 'policy/reason.c', 'policy/ruling.c',
+  'policy/checks.c', 'policy/evidence.c', 'policy/fit.c', 'policy/minimum.c', 'policy/policy.c', 'policy/reason.c', 'policy/ruling.c',
   'policy/target.c',
   'register/capability.c', 'register/register.c', 'register/tier.c', 'register/tool_list.c',
   'register/vocabulary.c', 'register/words.c',

@@ -19,6 +19,14 @@ static gint64 score_order(double score)
     return 1000 - lround(score * 10);
 }
 
+TrustOrders trust_orders_below(double trust)
+{
+    /* With nothing measured, an entry has points only for its identity. */
+    gboolean needs_evidence = trust > dimension_maximum(&present_trust, DIMENSION_IDENTITY);
+    return (TrustOrders){score_order(trust) + 1,
+                         needs_evidence ? ORDER_OF_UNMEASURED : score_order(0)};
+}
+
 char *listing_name(const char *name)
 {
     char *folded = text_fold(name);

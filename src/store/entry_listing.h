@@ -24,3 +24,10 @@ gboolean entry_listings_share_group(const EntryListing *a, const EntryListing *b
 
 /* The start of a name, folded for sorting. The caller frees. */
 char *listing_name(const char *name);
+
+typedef struct {
+    gint64 first, last;
+} TrustOrders;
+
+/* The values of trust_order that only entries scored below `trust` have. */
+TrustOrders trust_orders_below(double trust);

@@ -82,16 +82,25 @@ static const char *const tables[] = {"server_versions", NULL};
 
 const Projection server_versions_projection = {tables, keep_version};
 
+gboolean version_query_check(const VersionQuery *query, GError **error)
+{
+    gint64 since;
+    if (query->updated_since && !parse_microseconds(query->updated_since, &since))
+        return fail(error, ERROR_INPUT,
+                    "updated_since must be a time such as 2026-05-26T10:35:00Z");
+    return !query->cursor || strchr(query->cursor, ':') ||
+           fail(error, ERROR_INPUT, "the cursor is not one that this list gave");
+}
+
 static SqlRows *query_versions(Store *store, const VersionQuery *query, GError **error)
 {
+    if (!version_query_check(query, error))
+        return NULL;
     gint64 since = G_MININT64;
-    if (query->updated_since && !parse_microseconds(query->updated_since, &since))
-        return fail_null(error, ERROR_INPUT,
-                         "updated_since must be a time such as 2026-05-26T10:35:00Z");
+    if (query->updated_since)
+        parse_microseconds(query->updated_since, &since);
     const char *cursor = query->cursor ? query->cursor : ":";
     const char *colon = strchr(cursor, ':');
-    if (!colon)
-        return fail_null(error, ERROR_INPUT, "the cursor is not one that this list gave");
     g_autofree char *after_name = g_strndup(cursor, (gsize)(colon - cursor));
     g_autofree char *part = query->name_part ? g_ascii_strdown(query->name_part, -1) : NULL;
 

@@ -20,6 +20,8 @@ typedef struct {
     int limit;
 } VersionQuery;
 
+MUST_CHECK gboolean version_query_check(const VersionQuery *query, GError **error);
+
 /* [{entry, body, is_latest, recorded_at}] by name and version, where `body` is that of the row. */
 MUST_CHECK json_t *server_versions_page(Store *store, const VersionQuery *query, GError **error);
 

@@ -10,10 +10,6 @@
 
 #include <string.h>
 
-enum {
-    FILTERED_PAGE_ROWS = 200,
-};
-
 static json_t *our_results(App *app, const Policy *policy, const json_t *found, GError **error)
 {
     const char *id = member_text(found, "entry"), *target = member_text(found, "target");
@@ -78,7 +74,6 @@ typedef struct {
     gboolean only_allowed;
     size_t limit;
     json_t *rows;
-    ServerShortlist *learning; /* is told each verdict, unless NULL */
 } Selection;
 
 static gboolean select_from(const Selection *selection, const json_t *page, GError **error)
@@ -96,10 +91,6 @@ static gboolean select_from(const Selection *selection, const json_t *page, GErr
                 return FALSE;
         }
         gboolean is_allowed = text_equal(member_text(results, "verdict"), "allow");
-        if (selection->learning)
-            server_shortlist_note(
-                selection->learning,
-                member_text(member_get(member_get(found, "body"), "server"), "name"), is_allowed);
         if (!selection->only_allowed || is_allowed)
             json_array_append_new(
                 selection->rows,
@@ -115,76 +106,65 @@ char *registry_cursor_after(const json_t *server)
     return g_strconcat(member_text(server, "name"), ":", member_text(server, "version"), NULL);
 }
 
-/* Reads on until the selection is full, since an editor takes a short page for the last. */
-static gboolean select_rows(const Selection *selection, VersionQuery query, GError **error)
+static gboolean is_past_cursor(const json_t *server, const char *cursor)
 {
-    if (selection->only_allowed) {
-        /* The evidence is about the latest version; an earlier one may name another package. */
-        query.only_latest = TRUE;
-        query.limit = FILTERED_PAGE_ROWS;
-    }
-    g_autofree char *cursor = NULL;
-    for (;;) {
-        g_autoptr(json_t) page = server_versions_page(selection->app->store, &query, error);
-        if (!page || !select_from(selection, page, error))
-            return FALSE;
-        if (!selection->only_allowed || json_array_size(page) < FILTERED_PAGE_ROWS ||
-            json_array_size(selection->rows) >= selection->limit)
-            return TRUE;
-        const json_t *last = member_get(json_array_get(page, FILTERED_PAGE_ROWS - 1), "body");
-        g_free(cursor);
-        query.cursor = cursor = registry_cursor_after(member_get(last, "server"));
-    }
+    size_t length = cursor ? strcspn(cursor, ":") : 0;
+    const char *name = member_text(server, "name");
+    return !cursor || strlen(name) != length || strncmp(name, cursor, length) != 0 ||
+           g_strcmp0(member_text(server, "version"), cursor + length + 1) > 0;
 }
 
-static gboolean select_shortlisted(const Selection *selection, const VersionQuery *query,
-                                   const char *first, GError **error)
+static gboolean select_server(const Selection *selection, VersionQuery query, ServerShortlist *list,
+                              GError **error)
 {
-    /* The cursor's own server may have a later version. */
-    const char *last_version = query->cursor ? strchr(query->cursor, ':') + 1 : "";
-    char *name = g_strdup(server_shortlist_from(selection->learning, first, FALSE));
-    while (name && json_array_size(selection->rows) < selection->limit) {
-        g_autofree char *this_name = g_steal_pointer(&name);
-        VersionQuery one = {.name = this_name, .only_latest = TRUE};
-        g_autoptr(json_t) page = server_versions_page(selection->app->store, &one, error);
-        const json_t *server = member_get(member_get(json_array_get(page, 0), "body"), "server");
-        gboolean is_past = text_equal(this_name, first) &&
-                           g_strcmp0(member_text(server, "version"), last_version) <= 0;
-        if (!page || (!is_past && !select_from(selection, page, error)))
-            return FALSE;
-        name = g_strdup(server_shortlist_from(selection->learning, this_name, TRUE));
-    }
-    g_free(name);
+    g_autofree char *name = g_ascii_strdown(query.name, -1);
+    g_autofree char *part = g_ascii_strdown(query.name_part ? query.name_part : "", -1);
+    if (!strstr(name, part))
+        return TRUE;
+    g_autoptr(json_t) page = server_versions_page(selection->app->store, &query, error);
+    const json_t *server = member_get(member_get(json_array_get(page, 0), "body"), "server");
+    if (!server || !is_past_cursor(server, query.cursor))
+        return page != NULL;
+    size_t before = json_array_size(selection->rows);
+    if (!select_from(selection, page, error))
+        return FALSE;
+    if (json_array_size(selection->rows) == before)
+        server_shortlist_drop(list, query.name);
     return TRUE;
 }
 
-/* The whole list of allowed servers, which editors page through, passes over known refusals. */
-static gboolean select_remembering(Selection selection, VersionQuery query, GError **error)
+/* Reads on until the selection is full, since an editor takes a short page for the last. */
+static gboolean select_shortlisted(const Selection *selection, VersionQuery query, GError **error)
 {
-    if (!selection.only_allowed || query.name || query.name_part || query.version ||
-        query.include_deleted || query.include_private || query.updated_since ||
-        (query.cursor && !strchr(query.cursor, ':')))
-        return select_rows(&selection, query, error);
-    App *app = selection.app;
+    App *app = selection->app;
     g_autofree char *text = NULL;
     gboolean is_shared;
-    if (!registry_policy_text(app, &text, &is_shared, error))
+    if (!version_query_check(&query, error) || !registry_policy_text(app, &text, &is_shared, error))
         return FALSE;
-    Digest policy = digest_text(text ? text : "");
-    ServerShortlist *list = server_shortlist(app->store, &policy, app_now(app), error);
+    Digest digest = digest_text(text ? text : "");
+    ServerShortlist *list =
+        server_shortlist(app->store, selection->policy, &digest, app_now(app), error);
     const char *cursor = query.cursor ? query.cursor : ":";
-    g_autofree char *first = g_strndup(cursor, strcspn(cursor, ":"));
-    if (!list || strcmp(first, list->reached) > 0)
-        return list && select_rows(&selection, query, error);
+    g_autofree char *name = g_strndup(cursor, strcspn(cursor, ":"));
+    for (gboolean is_exclusive = FALSE; list && json_array_size(selection->rows) < selection->limit;
+         is_exclusive = TRUE) {
+        g_autofree char *last = g_steal_pointer(&name);
+        if (!(query.name = name = g_strdup(server_shortlist_from(list, last, is_exclusive))))
+            break;
+        if (!select_server(selection, query, list, error))
+            return FALSE;
+    }
+    return list != NULL;
+}
 
-    selection.learning = list;
-    if (!select_shortlisted(&selection, &query, first, error))
-        return FALSE;
-    /* No name has a space, so this stands after every version of the last that was reached. */
-    g_autofree char *beyond = g_strconcat(list->reached, " :", NULL);
-    query.cursor = beyond;
-    return json_array_size(selection.rows) >= selection.limit ||
-           select_rows(&selection, query, error);
+static gboolean select_rows(const Selection *selection, VersionQuery query, GError **error)
+{
+    /* The evidence is about the latest version; an earlier one may name another package. */
+    query.only_latest |= selection->only_allowed;
+    if (selection->only_allowed && !query.name)
+        return select_shortlisted(selection, query, error);
+    g_autoptr(json_t) page = server_versions_page(selection->app->store, &query, error);
+    return page && select_from(selection, page, error);
 }
 
 static int compare_rows(const void *a, const void *b)
@@ -218,12 +198,12 @@ static gboolean merge_allowed(Selection selection, const VersionQuery *query, GE
 
 json_t *registry_rows(App *app, const VersionQuery *query, GError **error)
 {
-    g_autoptr(Policy) policy = lookup_policy(app, error);
-    g_autoptr(Transaction) moment = policy ? store_begin_read(app->store, error) : NULL;
+    g_autoptr(Transaction) moment = store_begin_read(app->store, error);
+    g_autoptr(Policy) policy = moment ? lookup_policy(app, error) : NULL;
     g_autoptr(json_t) rows = json_array();
     Selection selection = {app, policy, settings_boolean(app->settings, "registry.only_allowed"),
                            query->limit > 0 ? (size_t)query->limit : G_MAXSIZE, rows};
-    return moment && select_remembering(selection, *query, error) &&
+    return policy && select_rows(&selection, *query, error) &&
                    merge_allowed(selection, query, error)
                ? g_steal_pointer(&rows)
                : NULL;

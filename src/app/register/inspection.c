@@ -75,9 +75,8 @@ static json_t *count_of(const json_t *survey, const char *list)
     return json_integer((json_int_t)json_array_size(member_get(survey, list)));
 }
 
-static json_t *listing_new(const json_t *survey, gboolean complete)
+static json_t *listing_new(const json_t *survey, const json_t *tools, gboolean complete)
 {
-    const json_t *tools = member_get(survey, "tools");
     const char *instructions = member_text(survey, "instructions");
     json_t *listing = json_pack(
         "{s:b, s:o?, s:o, s:o}", "complete", complete, "tool_count",
@@ -110,7 +109,7 @@ static json_t *inspection_new(const json_t *survey, const ToolScan *scan)
     json_t *cause = shortfall(survey, scan->is_complete);
     json_t *tools = tool_list_canonical(member_get(survey, "tools"));
     json_t *evidence = json_incref(scan->capabilities);
-    json_t *listing = listing_new(survey, !cause);
+    json_t *listing = listing_new(survey, tools, !cause);
     member_set(listing, "capabilities", capability_names(evidence));
     sum_up_findings(listing, findings);
 

@@ -5,33 +5,39 @@
 #include <string.h>
 
 #define ESCAPED_NUL "\\u0000"
+#define ESCAPED_NUL_SYMBOL "\\u2400"
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 typedef struct {
     size_t values, deepest;
+    char *mended; /* a copy without escaped NULs, if the text has any */
 } Shape;
 
 /* Returns the position of the closing quote. */
-static size_t skip_string(GString *text, size_t at)
+static size_t skip_string(const char *text, size_t length, size_t at, Shape *shape)
 {
-    for (at++; at < text->len && text->str[at] != '"'; at++) {
-        if (text->str[at] != '\\')
+    for (at++; at < length && text[at] != '"'; at++) {
+        if (text[at] != '\\')
             continue;
-        if (strncmp(text->str + at, ESCAPED_NUL, strlen(ESCAPED_NUL)) == 0)
-            g_string_overwrite(text, at, "\\u2400");
+        if (length - at >= strlen(ESCAPED_NUL) &&
+            memcmp(text + at, ESCAPED_NUL, strlen(ESCAPED_NUL)) == 0) {
+            shape->mended = shape->mended ? shape->mended : g_memdup2(text, length);
+            memcpy(shape->mended + at, ESCAPED_NUL_SYMBOL, sizeof ESCAPED_NUL_SYMBOL - 1);
+        }
         at++;
     }
     return at;
 }
 
-static Shape measure(GString *text)
+static Shape measure(const char *text, size_t length)
 {
     Shape shape = {.values = 1};
     size_t depth = 0;
-    for (size_t at = 0; at < text->len; at++) {
-        char byte = text->str[at];
+    for (size_t at = 0; at < length; at++) {
+        char byte = text[at];
         gboolean opens = byte == '[' || byte == '{';
         if (byte == '"')
-            at = skip_string(text, at);
+            at = skip_string(text, length, at, &shape);
         depth += (size_t)opens;
         depth -= (byte == ']' || byte == '}') && depth > 0;
         shape.values += opens || byte == ',';
@@ -44,11 +50,14 @@ json_t *mcp_json_parse(const char *text, size_t length, size_t *values, GError *
 {
     if (!g_utf8_validate_len(text, length, NULL))
         return fail_null(error, ERROR_UNAVAILABLE, "the text is not valid UTF-8");
-    g_autoptr(GString) copy = g_string_new_len(text, (gssize)length);
-    if (g_str_has_prefix(copy->str, "\xEF\xBB\xBF"))
-        g_string_erase(copy, 0, 3);
+    size_t mark = strlen(BYTE_ORDER_MARK);
+    if (length >= mark && memcmp(text, BYTE_ORDER_MARK, mark) == 0) {
+        text += mark;
+        length -= mark;
+    }
 
-    Shape shape = measure(copy);
+    Shape shape = measure(text, length);
+    g_autofree char *mended = shape.mended;
     *values += shape.values;
     if (shape.deepest > MCP_MAX_DEPTH)
         return fail_null(error, ERROR_UNAVAILABLE, "the JSON is nested more than %d deep",
@@ -59,7 +68,7 @@ json_t *mcp_json_parse(const char *text, size_t length, size_t *values, GError *
                          text_count(MCP_MAX_VALUES).text);
 
     json_error_t problem;
-    json_t *value = json_load_any(copy->str, copy->len, &problem);
+    json_t *value = json_load_any(mended ? mended : length > 0 ? text : "", length, &problem);
     if (value)
         return value;
     g_autofree char *cause = json_error_cause(&problem);
