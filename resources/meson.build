@@ -30,6 +30,7 @@ resource_files = [
   'migrations/0700-row-counts.postgres.sql',
   'migrations/0300-releases.sql',
   'migrations/0600-decisions.sql', 'migrations/0610-requests-and-reports.sql',
+  'migrations/0900-proposals.sql',
   'openapi/75-company.yaml',
   'openapi/00-common.yaml', 'openapi/10-entries.yaml', 'openapi/20-verification.yaml', 'openapi/30-mcp.yaml',
   'openapi/40-skills.yaml', 'openapi/50-reviews.yaml', 'openapi/60-proofs.yaml', 'openapi/70-publishers.yaml',

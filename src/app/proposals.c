@@ -3,6 +3,7 @@
 #include "app/decide.h"
 #include "app/find.h"
 #include "base/text.h"
+#include "rules/identity.h"
 #include "rules/proposal.h"
 #include "store/dismissal_store.h"
 #include "store/entry_query.h"
@@ -44,10 +45,9 @@ json_t *proposals_list(App *app, GError **error)
         return NULL;
     g_autoptr(json_t) proposals = json_array();
     Gathering gathering = {past ? past : app->store, proposals};
-    const EntryQuery query = {
-        .states = STATE_BIT(STATE_WARNING) | STATE_BIT(STATE_LEGACY),
-        .sort = SORT_ID,
-    };
+    const EntryQuery query = {.key = KEY_PROPOSED,
+                              .states = STATE_BIT(STATE_WARNING) | STATE_BIT(STATE_LEGACY),
+                              .sort = SORT_ID};
     return entry_query_each(gathering.store, &query, gather, &gathering, error)
                ? g_steal_pointer(&proposals)
                : NULL;

@@ -66,9 +66,22 @@ char *csv_cell_unguard(const char *cell)
     return g_string_free(text, FALSE);
 }
 
+/* Most cells need neither a guard nor quotation marks. */
+static gboolean is_plain(const char *text)
+{
+    const char *at = text;
+    while (g_ascii_isalnum(*at) || (at > text && *at && strchr(" -./:|", *at)))
+        at++;
+    return !*at;
+}
+
 void csv_cell_append(GString *line, const char *text)
 {
-    g_autofree char *guarded = csv_cell_guard(text ? text : "");
+    if (!text || is_plain(text)) {
+        g_string_append(line, text ? text : "");
+        return;
+    }
+    g_autofree char *guarded = csv_cell_guard(text);
     if (!strpbrk(guarded, ",\"" CELL_BREAKS)) {
         g_string_append(line, guarded);
         return;

@@ -5,6 +5,7 @@
 #include "record/package.h"
 #include "record/package_name.h"
 #include "rules/axis.h"
+#include "rules/proposal.h"
 #include "rules/submissions/domain.h"
 
 #include <string.h>
@@ -75,6 +76,14 @@ char *key_for_target(const char *target)
     return makers[package->ecosystem](package->name);
 }
 
+static gboolean has_cause_for_proposal(const Entry *entry)
+{
+    const ProposalRule *rule = proposal_rules;
+    while (rule->warning && !proposal_cause(rule, entry))
+        rule++;
+    return rule->warning != NULL;
+}
+
 json_t *entry_index_terms(const Entry *entry)
 {
     json_t *keys = json_array();
@@ -98,6 +107,8 @@ json_t *entry_index_terms(const Entry *entry)
     if (!entry->hidden &&
         (entry->decided_state == STATE_DISCOVERED || entry->decided_state == STATE_CANDIDATE))
         json_array_append_new(keys, json_string(KEY_AWAITS_LISTING));
+    if (has_cause_for_proposal(entry))
+        json_array_append_new(keys, json_string(KEY_PROPOSED));
 
     json_t *texts = json_array();
     for (const Axis *const *axis = axes; *axis; axis++)

@@ -15,6 +15,8 @@ char *key_for_target(const char *target);
 
 /* Of each discovered entry and candidate that is neither hidden nor withdrawn. */
 #define KEY_AWAITS_LISTING "awaits:listing"
+/* Of each entry whose evidence proposes a move, even if that was dismissed. */
+#define KEY_PROPOSED "awaits:move"
 
 /* {keys, texts}: what the store indexes. The keys are those of its present and former repository
  * and its packages (while its links count), its homepage and endpoint, its CLAIM_TARGETS, its

@@ -33,6 +33,7 @@ typedef struct {
     gboolean is_uncached;      /* it has an effect, or must be asked anew even within a second */
     gboolean is_private;       /* for operators: never cached, and closed to other origins */
     gboolean needs_no_store;   /* it is quick, and is answered while the database is away */
+    gboolean is_brief;         /* it only reads one entry, so on SQLite no worker is woken for it */
     gboolean rests_on_others;  /* its reply about one entry can change when another entry does */
 } Route;
 

@@ -41,7 +41,7 @@ static Reply *trust_image(Request *request, GError **error)
 
 const Route trust_badge_route = {
     "GET",       "/badge/{id}.svg",   "A badge with the trust score and its date",
-    trust_image, .is_exported = TRUE,
+    trust_image, .is_exported = TRUE, .is_brief = TRUE,
 };
 
 static Reply *grade_image(Request *request, GError **error)
@@ -51,7 +51,7 @@ static Reply *grade_image(Request *request, GError **error)
 
 const Route grade_badge_route = {
     "GET",       "/badge/{id}-grade.svg", "A badge with the evidence grade and its date",
-    grade_image, .is_exported = TRUE,
+    grade_image, .is_exported = TRUE,     .is_brief = TRUE,
 };
 
 static Reply *trust_data(Request *request, GError **error)
@@ -61,7 +61,7 @@ static Reply *trust_data(Request *request, GError **error)
 
 const Route trust_shield_route = {
     "GET",      "/badge/{id}.json",  "The trust badge as a shields.io endpoint",
-    trust_data, .is_exported = TRUE,
+    trust_data, .is_exported = TRUE, .is_brief = TRUE,
 };
 
 static Reply *grade_data(Request *request, GError **error)
@@ -71,7 +71,7 @@ static Reply *grade_data(Request *request, GError **error)
 
 const Route grade_shield_route = {
     "GET",      "/badge/{id}-grade.json", "The grade badge as a shields.io endpoint",
-    grade_data, .is_exported = TRUE,
+    grade_data, .is_exported = TRUE,      .is_brief = TRUE,
 };
 
 /* These two say {entry}, not {id}, so that an export holds only those that a page links to. */
@@ -86,6 +86,7 @@ const Route plain_trust_badge_route = {
     "The trust badge, also of an id that ends in -grade",
     plain_trust_image,
     .is_exported = TRUE,
+    .is_brief = TRUE,
 };
 
 static Reply *plain_trust_data(Request *request, GError **error)
@@ -99,4 +100,5 @@ const Route plain_trust_shield_route = {
     "The same as a shields.io endpoint",
     plain_trust_data,
     .is_exported = TRUE,
+    .is_brief = TRUE,
 };

@@ -48,7 +48,7 @@ static Reply *get_entry(Request *request, GError **error)
     return reply_json(document);
 }
 
-const Route entry_route = {"GET", "/v1/entries/{id}", "One entry", get_entry};
+const Route entry_route = {"GET", "/v1/entries/{id}", "One entry", get_entry, .is_brief = TRUE};
 
 static Reply *get_history(Request *request, GError **error)
 {

@@ -201,6 +201,15 @@ static void answer_without_store(const Dispatcher *dispatcher, Exchange *exchang
     exchange->prepared = prepared_reply_new(reply, exchange->route, exchange->accepts_gzip);
 }
 
+/* Handing over to a worker and back would be a third of the cost. SQLite's readers wait for no
+ * writer, but opening a connection may. */
+static gboolean may_answer_at_once(const Dispatcher *dispatcher, const Route *route)
+{
+    return route && route->is_brief && !dispatcher->requires_token &&
+           !store_location_is_url(dispatcher->app->database) &&
+           g_async_queue_length(dispatcher->idle_apps) > 0;
+}
+
 gboolean dispatcher_take(Dispatcher *dispatcher, Exchange *exchange)
 {
     Moment asked;
@@ -225,6 +234,8 @@ gboolean dispatcher_take(Dispatcher *dispatcher, Exchange *exchange)
         answer_without_store(dispatcher, exchange);
     else if (outage_is_on(dispatcher->outage))
         exchange_refuse(exchange, MHD_HTTP_SERVICE_UNAVAILABLE, OUT_OF_REACH, BUSY_WAIT_SECONDS);
+    else if (!exchange->prepared && may_answer_at_once(dispatcher, route))
+        answer(dispatcher, exchange);
     if (exchange->prepared || !connection_enter(exchange->connection, PHASE_WORKING, 0))
         return TRUE;
 
