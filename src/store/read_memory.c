@@ -4,7 +4,7 @@
 #include "store/driver.h"
 
 enum {
-    MAX_STORED_BYTES = 4 * 1024 * 1024,
+    KEPT_TEXT_BYTES = 4 * 1024 * 1024,
     MAX_NOTES = 5000,
 };
 
@@ -58,7 +58,7 @@ void read_memory_add_entry(Store *store, const Entry *entry, size_t stored_bytes
     ReadMemory *memory = store->read_memory;
     if (!memory)
         return;
-    if ((memory->stored_bytes += stored_bytes) > MAX_STORED_BYTES) {
+    if ((memory->stored_bytes += stored_bytes) > KEPT_TEXT_BYTES) {
         g_tree_remove_all(memory->entries);
         memory->stored_bytes = stored_bytes;
     }
