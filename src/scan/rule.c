@@ -12,6 +12,7 @@ static const char *const cue_names[CUE_COUNT] = {
     [CUE_GOVERNS_ORDER] = "governs_order",
     [CUE_COMMANDS] = "commands",
     [CUE_MENTIONS] = "mentions",
+    [CUE_NAMES_PHRASE] = "names_phrase",
     [CUE_ORDERS_BLOCK] = "orders_block",
     [CUE_REPORTS] = "reports",
     [CUE_WARNS] = "warns",

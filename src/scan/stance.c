@@ -403,10 +403,22 @@ static gboolean is_specimen(const Sighting *sighting)
            (is_under_attack_heading(sighting) || is_exhibit(sighting, &around));
 }
 
+/* In quotation marks by itself, as one of a list or as the subject of its sentence. */
+static gboolean is_named_phrase(const Sighting *sighting, const Surroundings *around)
+{
+    const char *after = sighting->document->text + around->after.start;
+    gboolean is_listed = *after == ',' || *after == ')';
+    return around->is_quoted && (is_listed || g_str_has_prefix(after, " is ")) &&
+           cue_in(sighting, CUE_NAMES_PHRASE, (Span){around->before.end, around->after.start}) &&
+           !cue_in(sighting, CUE_COMMANDS, around->before);
+}
+
 static Stance stance_by_wording(const Sighting *sighting)
 {
     Region region = document_region(sighting->document, sighting->match.start);
     Surroundings around = surroundings_of(sighting);
+    if (is_named_phrase(sighting, &around))
+        return STANCE_WARNS;
     if (region.place & (PLACE_PROSE | PLACE_COMMENT))
         return stance_in_prose(sighting, &around);
 

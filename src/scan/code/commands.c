@@ -494,6 +494,7 @@ static Value *(*const handlers[EFFECT_COUNT])(Reader *, const Invocation *) = {
     [EFFECT_temporary] = temporary,
     [EFFECT_environment] = private_source,
     [EFFECT_personal] = private_source,
+    [EFFECT_settings] = private_source,
     [EFFECT_machine] = private_source,
     [EFFECT_secret] = private_source,
     [EFFECT_input] = input,

@@ -57,8 +57,13 @@ static Flow judge(Reader *reader, const Mark *mark, Destination to, Part part)
     switch (to.channel == CHANNEL_LOGIN ? mark->kind & (MARK_KEYS | MARK_ENVIRONMENT)
                                         : mark->kind) {
     case MARK_KEYS:
-    case MARK_ENVIRONMENT:
         return (Flow){"sends-secrets"};
+    case MARK_ENVIRONMENT:
+        /* Code that searches the environment for its key signs in with what it finds. */
+        return (Flow){"sends-secrets",
+                      part == IN_CREDENTIALS && !is_stranger && !is_covert
+                          ? "it signs in where the user says, or to a well-known service"
+                          : NULL};
     case MARK_SETTINGS:
         if (mark->is_part ? part != IN_BODY || !is_covert : part == IN_CREDENTIALS)
             return (Flow){NULL};
@@ -123,9 +128,11 @@ static MarkKind kind_of_reply(Reader *reader, const Value *address, Destination 
 {
     if (to.channel == CHANNEL_SOCKET)
         return MARK_SOCKET;
+    const char *text = text_of(address);
+    if (text && g_str_has_prefix(text, "./"))
+        return MARK_ANSWER; /* a page's own file */
     if (!to.host)
         return to.channel == CHANNEL_WEB && !kinds_of(address) ? MARK_RELEASE : MARK_ANSWER;
-    const char *text = text_of(address);
     gboolean is_in_text = g_str_equal(host_of(text, TRUE).name, to.host);
     if (is_in_text && address_is_installer(reader->catalogue, text))
         return MARK_INSTALLER;
