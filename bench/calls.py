@@ -1,13 +1,14 @@
 #!/usr/bin/python3
-"""Times what users call, with nothing cached: the export, a look-up for a past time, a search, the list of allowed
-servers, a long tool list, the audit and the rebuild; then every other command that reads and every route, on a
-registry and on one a tenth of its size. Times are of the processor unless they say otherwise. Exits 1 if a target
-is missed."""
+"""Times what users call: the export, a look-up for a past time, a search, the list of allowed servers, a long tool
+list, uncached and hot replies beside nginx, the audit and the rebuild; and every other command that reads and every
+route, on a registry and on one a tenth of its size. Times are of the processor unless they say otherwise. It takes
+about four minutes, and exits 1 if a target is missed."""
 
 import argparse
 import contextlib
 import itertools
 import json
+import os
 import re
 import resource
 import shutil
@@ -18,8 +19,9 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Callable, NamedTuple
+from typing import Callable, NamedTuple, Optional
 
+import serve
 from corpus import COMMON_WORD, DAY, generated_rows, make_registry, stamp, write_roster
 from measure import Cost, judge, measure
 from support.mcp_peer import tool
@@ -84,17 +86,32 @@ def request_ms(site: Site, path: str) -> float:
     return 1000 * (time.perf_counter() - began)
 
 
+def settled_cost(command: list[str], environment: Optional[dict[str, str]] = None) -> Cost:
+    """Without the disk still writing what came before."""
+    os.sync()
+    return measure(command, environment)
+
+
+def bytes_since(site: Path, moment: float) -> int:
+    return sum(file.st_size for path in site.rglob("*") if path.is_file() and (file := path.stat()).st_mtime >= moment)
+
+
 def time_export(bench: Bench) -> bool:
-    count, site = bench.options.exported, bench.folder / "site"
+    count, sites = bench.options.exported, [bench.folder / f"site{number}" for number in range(3)]
     assay = registry_in(bench.folder / "exported", count)
-    first = cost(assay, "export", site)
-    copy = measure(["cp", "-r", str(site), str(bench.folder / "copy")])
+
+    def export(site: Path) -> Cost:
+        return settled_cost(assay.command("export", site), assay.environment())
+
+    pairs = [(export(site), settled_cost(["cp", "-r", str(site), f"{site}-copy"])) for site in sites]
     assay.run("import", write_roster(bench.folder / "changes.csv", (
         {"repo": each["repo"], "observed_at": stamp(time.time()), "stars": 123456}
         for each in itertools.islice(generated_rows(count, time.time()), 0, None, 100))))
     assay.run("publish")
-    again = cost(assay, "export", site)
-    print(f"export {first}\ncp -r  {copy}\nagain  {again}")
+    changed_at = time.time()
+    first, copy, again = (sorted(costs)[1] for costs in (*zip(*pairs), map(export, sites)))
+    share = bytes_since(sites[0], changed_at) / bytes_since(sites[0], 0)
+    print(f"export {first}\ncp -r  {copy}\nagain  {again}, and {share:.0%} of the bytes were in files that differed")
 
     def ratio(work: str, ours: Cost, other: Cost, most: float) -> bool:
         by_clock, by_processor = ours.seconds / other.seconds, ours.processor_seconds / other.processor_seconds
@@ -128,7 +145,7 @@ def time_search(bench: Bench) -> bool:
 
 
 def allowed_page_ms(folder: Path, count: int) -> tuple[float, float]:
-    """The first request's time, and the median of later ones."""
+    """The first request of a new server that has its connection, and a later one, as medians of five."""
     assay = registry_in(folder)
     names = [f"example.acme/server-{number:06}" for number in range(count)]
     assay.run("import", "-", stdin=json.dumps({"servers": [row(name) for name in names]}))
@@ -136,31 +153,58 @@ def allowed_page_ms(folder: Path, count: int) -> tuple[float, float]:
     for entry in allowed:
         assay.run("allow", f"id:{entry}", "--reason", "For the benchmark")
     assay.set("registry.only_allowed", "true")
-    with assay.serve("--no-jobs") as site:
-        # Each is spelled differently, so that none is answered from the server's cache.
-        times = [request_ms(site, f"/v0.1/servers?limit={'0' * number}30") for number in range(4 * ROUNDS)]
-        assert len(site.get("/v0.1/servers").json()["servers"]) == 30
-    return times[0], statistics.median(times)
+
+    def first_and_later() -> tuple[float, float]:
+        with assay.serve("--no-jobs") as site:
+            site.get("/v1/entries?limit=1")
+            # They are spelled differently, so that neither is answered from the server's cache.
+            times = request_ms(site, "/v0.1/servers?limit=30"), request_ms(site, "/v0.1/servers?limit=030")
+            assert len(site.get("/v0.1/servers").json()["servers"]) == 30
+        return times
+
+    first, later = map(statistics.median, zip(*(first_and_later() for _ in range(5))))
+    return first, later
 
 
 def time_allowed(bench: Bench) -> bool:
     count = bench.options.servers
-    (_, small), (first, large) = (allowed_page_ms(bench.folder / f"mcp{size}", size) for size in (count // 10, count))
-    figure = f"{large / small:.1f} by the clock ({large:.1f} ms among {count:,}; the first takes {first:.0f} ms)"
-    return judge("A page of allowed servers among ten times the refused", figure, "under 2", large < 2 * small)
+    (small, _), (large, later) = (allowed_page_ms(bench.folder / f"mcp{size}", size) for size in (count // 10, count))
+    figure = f"{large / small:.1f} by the clock ({large:.1f} ms among {count:,}, and {later:.1f} ms after)"
+    return judge("The first page of allowed servers among ten times the refused", figure, "under 2", large < 2 * small)
+
+
+def flat_tool(name: str) -> object:
+    about = "The {} of the record to work on, as an earlier call gave it, in the form that the service uses for them."
+    return tool(name, "Looks up a record by its id, and returns its fields. " * 6,
+                **{field: about.format(field) for field in "id owner project region page size order since".split()})
+
+
+def nested_tool(name: str) -> object:
+    def fields(names: str, schema: dict[str, object]) -> dict[str, object]:
+        return {"type": "object", "required": names.split()[:2], "additionalProperties": False, "properties": {
+            field: {**schema, "description": f"The {field} to use in {name}."} for field in names.split()}}
+
+    inner = fields("id owner page", {"type": "string"})
+    return {"name": name, "description": "Looks up a record by its id, and returns its fields. " * 5,
+            "inputSchema": fields("record filter order", inner), "annotations": {"readOnlyHint": True}}
 
 
 def time_inspect(bench: Bench) -> bool:
-    """The tools are the size of the average in well-known servers, 1.7 kB."""
-    about = "The {} of the record to work on, as an earlier call gave it, in the form that the service uses for them."
-    tools = [tool(f"get_record_{number}", "Looks up a record by its id, and returns its fields. " * 6,
-                  **{name: about.format(name) for name in "id owner project region page size order since".split()})
-             for number in range(TOOLS)]
-    path = bench.folder / "tools.json"
-    path.write_text(json.dumps({"tools": tools}))
-    peak = cost(bench.small, "inspect", path).megabytes
-    figure = f"{peak:.0f} MB for a file of {path.stat().st_size / 1e6:.1f}"
-    return judge(f"Inspecting {TOOLS:,} tools", figure, "at most 64", peak <= 64)
+    """The tools are the size of the average in well-known servers, 1.7 kB. The nested ones also have about as many
+    objects as those, 19."""
+    met = []
+    for shape, make in {"flat": flat_tool, "nested": nested_tool}.items():
+        path = bench.folder / "tools.json"
+        path.write_text(json.dumps({"tools": [make(f"get_record_{number}") for number in range(TOOLS)]}))
+        peak = cost(bench.small, "inspect", path).megabytes
+        figure = f"{peak:.0f} MB for a file of {path.stat().st_size / 1e6:.1f}"
+        met.append(judge(f"Inspecting {TOOLS:,} tools with {shape} schemas", figure, "at most 64", peak <= 64))
+    return all(met)
+
+
+def time_replies(bench: Bench) -> bool:
+    os.sync()
+    return serve.run(bench.large, argparse.Namespace(only=["hot", "cold"], seconds=2, rounds=3))
 
 
 def time_record(bench: Bench) -> bool:
@@ -194,7 +238,7 @@ def time_the_rest(bench: Bench) -> bool:
 
 MEASURES: dict[str, Callable[[Bench], bool]] = {
     "export": time_export, "past": time_past_lookup, "search": time_search, "allowed": time_allowed,
-    "inspect": time_inspect, "rest": time_the_rest, "record": time_record,
+    "inspect": time_inspect, "replies": time_replies, "rest": time_the_rest, "record": time_record,
 }
 
 

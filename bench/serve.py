@@ -172,6 +172,15 @@ def serving(assay: Assay, *words: str) -> Iterator[Target]:
         yield Target(site.url, site.process.pid)
 
 
+def run(assay: Assay, options: argparse.Namespace) -> bool:
+    with contextlib.closing(sqlite3.connect(assay.data / "assay.db")) as database:
+        names = [name for name, in database.execute("SELECT id FROM entries WHERE is_public = 1 ORDER BY id")]
+    random.Random(1).shuffle(names)
+    with serving(assay) as server:
+        bench = Bench(assay, server, names, options)
+        return all([measure(bench) for name, measure in MEASURES.items() if name in (options.only or MEASURES)])
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, help="by default, a new registry of 100,000 entries and 30 days")
@@ -186,13 +195,7 @@ def main() -> int:
         else:
             make_registry(assay.data)
         os.sync()  # or the disk would be writing the copy during the measurements
-        with contextlib.closing(sqlite3.connect(assay.data / "assay.db")) as database:
-            names = [name for name, in database.execute("SELECT id FROM entries WHERE is_public = 1 ORDER BY id")]
-        random.Random(1).shuffle(names)
-        with serving(assay) as server:
-            bench = Bench(assay, server, names, options)
-            met = [measure(bench) for name, measure in MEASURES.items() if name in (options.only or MEASURES)]
-    return 0 if all(met) else 1
+        return int(not run(assay, options))
 
 
 if __name__ == "__main__":

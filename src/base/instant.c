@@ -116,9 +116,18 @@ ShortText instant_date(Instant instant)
 {
     ShortText out = {"unknown"};
     struct tm parts;
-    if (split(instant, &parts))
+    if (instant >= 0 && instant < YEAR_10000) {
+        /* A list has a date in every row, and gmtime_r() takes a lock that all threads share. */
+        ShortText own = write_own_form(instant);
+        const char *day = own.text + 8 + (own.text[8] == '0');
+        own.text[4] = own.text[10] = '\0';
+        char *end =
+            stpcpy(stpcpy(stpcpy(out.text, day), " "), months[read_digits(own.text + 5, 2) - 1]);
+        stpcpy(stpcpy(end, " "), own.text);
+    } else if (split(instant, &parts)) {
         g_snprintf(out.text, sizeof out.text, "%d %s %d", parts.tm_mday, months[parts.tm_mon],
                    parts.tm_year + 1900);
+    }
     return out;
 }
 

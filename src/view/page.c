@@ -19,7 +19,7 @@ const NavLink latest_data_link = {N_("All agents as JSON"), "/data/latest.json",
 const NavLink publications_link = {N_("Signed publications"), "/data/publications.json", 20,
                                    .in_footer = TRUE};
 
-static json_t *site_context(App *app, const char *section)
+static json_t *site_context(App *app, const char *section, gboolean is_copy)
 {
     json_t *site = json_pack("{s:s, s:s?, s:s, s:[], s:[], s:[]}", "name",
                              settings_text(app->settings, "site.name"), "url",
@@ -33,7 +33,8 @@ static json_t *site_context(App *app, const char *section)
                               json_pack("{s:s, s:s, s:b}", "label", link->label, "path", link->path,
                                         "is_current", text_equal(link->path, section)));
     }
-    for (const PageNotice *const *notice = page_notices; *notice; notice++)
+    /* Notices tell of the server, at this moment. */
+    for (const PageNotice *const *notice = page_notices; *notice && !is_copy; notice++)
         json_array_append_new(member_get(site, "notices"), (*notice)->message(app));
     return site;
 }
@@ -52,11 +53,9 @@ static json_t *other_languages(const PageSetting *setting)
 
 GBytes *page_render(App *app, const PageSetting *setting, json_t *context, GError **error)
 {
-    json_t *site = site_context(app, member_text(context, "section"));
+    json_t *site = site_context(app, member_text(context, "section"), setting->is_copy);
     member_set(site, "other_languages", other_languages(setting));
     member_set(site, "copied_at", setting->is_copy ? json_instant(app_now(app)) : NULL);
-    if (setting->is_copy)
-        json_array_clear(member_get(site, "notices")); /* they tell of the server, at this moment */
     member_set(context, "site", site);
     const json_t *message = member_get(context, "title_message");
     g_autofree char *title = member_is_true(context, "title_is_name") ? g_strdup(setting->title)

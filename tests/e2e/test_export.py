@@ -5,6 +5,7 @@ import functools
 import json
 import os
 import re
+import subprocess
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote
@@ -115,6 +116,18 @@ def test_exporting_again_leaves_unchanged_entries_alone_and_gives_what_a_new_exp
     for number, change in enumerate(changes, 2):
         change()
         export_again(number)
+
+
+def test_several_threads_export_what_one_does(assay):
+    assay.add(*({"name": f"Agent {number}", "repo": f"acme/a{number}", "stars": number, "category": f"C{number % 3}"}
+                for number in range(80)))
+    assay.run("publish")
+    assay.run("export", assay.folder / "several")
+    assay.add({"repo": "acme/a7", "stars": 90000})
+    assay.run("export", assay.folder / "several")
+    one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+    subprocess.run(one_core + assay.command("export", assay.folder / "one"), env=assay.environment(), check=True)
+    assert contents(assay.folder / "several") == contents(assay.folder / "one")
 
 
 def test_a_list_is_exported_once_and_pages_back_the_way_it_came(assay):

@@ -34,6 +34,9 @@ static void times_are_read_and_written_as_glib_does(void)
         g_autofree char *text = g_date_time_format_iso8601(time);
         ShortText written = instant_rfc3339(instant);
         g_assert_cmpstr(written.text, ==, text);
+        g_autofree char *date = g_date_time_format(time, "%-d %B %Y");
+        ShortText in_words = instant_date(instant);
+        g_assert_cmpstr(in_words.text, ==, date);
         Instant read = 0;
         g_assert_true(instant_parse(text, &read));
         g_assert_cmpint(read, ==, instant);

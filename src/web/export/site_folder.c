@@ -90,12 +90,13 @@ void site_folder_free(SiteFolder *folder)
 
 gboolean site_file_name_is_safe(const char *name)
 {
-    g_auto(GStrv) parts = g_strsplit(name, "/", -1);
-    for (char **part = parts; *part; part++)
-        if (!**part || strspn(*part, ".") == strlen(*part) ||
-            strlen(*part) > NAME_MAX - strlen(TEMPORARY_SUFFIX))
+    for (const char *part = name;; part++) {
+        size_t length = strcspn(part, "/");
+        if (strspn(part, ".") == length || length > NAME_MAX - strlen(TEMPORARY_SUFFIX))
             return FALSE;
-    return *name && !strchr(name, '\n') && g_utf8_validate(name, -1, NULL);
+        if (!*(part += length))
+            return !strchr(name, '\n') && g_utf8_validate(name, -1, NULL);
+    }
 }
 
 gboolean site_folder_claim(SiteFolder *folder, const char *name)
