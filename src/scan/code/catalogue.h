@@ -1,5 +1,17 @@
 /* What libraries and programs do, which files are private and whose keys are whose. The facts are
- * in resources/code/, and docs/code.md describes their form. */
+ * in resources/code/, in the syntax of rule files. `assay scan --check-rules` tries their examples.
+ *
+ * [python EFFECT], [javascript EFFECT], [shell EFFECT]
+ *     What the calls or programs under `names` do. `*.name` is a method of anything, and `@.name`
+ *     one that is given an address. `alike` makes later names stand for the first. `is` and lists
+ *     of options refine an effect. `finds RULE` and `ignore` are examples.
+ * [store NAME]
+ *     Files that match `path`: what each `holds`, and the rules for when one is `written`,
+ *     `overwritten`, `deleted`, or `planted` with a `payload`.
+ * [service NAME]
+ *     The `variables` that hold its keys, and its `domains`.
+ * [installers], [sieve]
+ *     Makers' addresses; the words that make code worth parsing, where a new library must go. */
 #pragma once
 
 #include "base/digest.h"
@@ -16,7 +28,12 @@ typedef enum {
 
 Family family_of(SyntaxLanguage language);
 
-/* docs/code.md says what each means. */
+/* request to contact use the network, evaluate to duplicate run code, and open to temporary work
+ * on files, though schedule runs a command later. constant to input give a value of that kind.
+ * member, keep and entries take from or add to a collection; promise and apply call a function.
+ * test only looks at a value, and search gives a part of it. same gives what it was given, carry
+ * something made from it, and drop nothing of it. parse to characters, and print, work on strings.
+ */
 // clang-format off
 #define EFFECTS(X) \
     X(none) X(request) X(client) X(connect) X(transmit) X(authorise) X(lookup) X(save) X(upload) \

@@ -1,5 +1,15 @@
 /* Reads the code of files that belong together, and follows values from where they come to where
- * they go. It runs none of it. */
+ * they go. It runs none of it.
+ *
+ * 1. A script is parsed when its words name anything that could matter, or it lies beside one that
+ *    can send or run something. A document's blocks in one language share their variables, and are
+ *    parsed when together they name both a source and a sink.
+ * 2. tree-sitter's tree is translated into one small language (node.h), and freed.
+ * 3. The reader (reader.h) goes through that with values that are partly known.
+ * 4. Calls are followed through imports, classes, callbacks, JSON, files that are written and read
+ *    back, a shell's descriptors, and strings that are run. A function is read again when a call
+ *    tells it something new, within an allowance that keeps the time linear. One that is never
+ *    called is read too. */
 #pragma once
 
 #include "formats/syntax/store.h"
