@@ -1,7 +1,7 @@
 sources = files(
   'method.c',
   'axis.c', 'entry_document.c', 'fold.c', 'identity.c', 'lapse.c', 'lifecycle.c', 'proposal.c',
-  'server_versions.c', 'signal_fold.c', 'standing.c', 'summary.c', 'tested.c', 'trust.c',
+  'server_versions.c', 'signal_fold.c', 'standing.c', 'summary.c', 'tested.c', 'trust.c', 'trust_terms.c',
   'battery/auth_method.c', 'battery/checks.c', 'battery/verification.c',
   'company/apply.c', 'company/decision.c', 'company/naming.c',
   'company/newer.c', 'company/seen_releases.c',

@@ -8,7 +8,7 @@ import sqlite3
 import pytest
 
 from support.furnished import answers
-from support.program import ROOT, Assay
+from support.program import BUILD, ROOT, Assay
 
 SAMPLES = sorted(path.parent for path in (ROOT / "tests" / "formats").glob("*/expected.json"))
 WORDING = ("summary", "message", "lines")
@@ -67,6 +67,39 @@ def test_an_earlier_backup_is_restored_whole(sample, postgres, tmp_path):
     assay = Assay(tmp_path, postgres.new_database())
     assert assay.json("restore", sample / "registry.backup")["has_key"] is False
     expect_whole(assay, sample)
+
+
+class NextRelease(Assay):
+    """The same program with a new version of the trust score."""
+
+    def command(self, *words):
+        return [str(BUILD / "tests" / "unit" / "next-release"), *super().command(*words)[1:]]
+
+
+def test_a_new_method_leaves_earlier_publications_recomputable(assay):
+    sample, later = SAMPLES[0], NextRelease(assay.folder)
+    shutil.copytree(sample / "data", assay.data)
+    keys = ["--key", sample / "public-key.pem"]
+    before = assay.json("audit", *keys)
+    entry = next(entry for entry in assay.json("list")["entries"] if entry["trust"]["score"])
+    explained = assay.json("diff", entry["id"], 1, 2)
+
+    later.run("rebuild")
+    assert later.json("show", entry["id"])["trust"]["score"] != entry["trust"]["score"]
+    assert later.json("audit", *keys) == before and before["not_recomputed"] == 0
+    again = later.json("diff", entry["id"], 1, 2)
+    assert explained["inputs"] and all(again[part] == explained[part] for part in ("from", "to", "change", "inputs"))
+
+    (assay.folder / "new-key.pem").write_text(later.run("attestation", "rotate", "--lost").stdout)
+    keys += ["--key", assay.folder / "new-key.pem"]
+    later.run("publish")
+    after = later.json("audit", *keys)
+    assert (after["publications"], after["not_recomputed"]) == (before["publications"] + 1, 0)
+
+    assay.run("rebuild")
+    older = assay.json("audit", *keys)
+    assert (older["recomputed"], older["not_recomputed"]) == (
+        before["recomputed"], after["recomputed"] - before["recomputed"])
 
 
 @each_sample

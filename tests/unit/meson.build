@@ -28,4 +28,7 @@ killer = shared_module('kill_at_step', '../e2e/nothing_lost/kill_at_step.c',
 
 ask_versions = executable('ask-versions', 'ask_versions.c', dependencies: all_layers, build_by_default: false)
 
-alias_target('unit-tests', unit_tests, ask_versions, killer, replay)
+next_release = executable('next-release', '../../src/main.c', 'next_release.c',
+  dependencies: all_layers, link_args: '-Wl,--wrap=present_trust', build_by_default: false)
+
+alias_target('unit-tests', unit_tests, next_release, ask_versions, killer, replay)
