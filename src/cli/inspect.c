@@ -58,8 +58,11 @@ static json_t *survey_target(const Invocation *call, const Entry *entry, GError 
                          entry->id);
     if (!target)
         return fail_null(error, ERROR_INPUT, "give a URL, a file, or --run -- COMMAND");
-    return strstr(target, "://") ? survey_url(call, target, error)
-                                 : capture_read(target, call->app->encoding, error);
+    if (strstr(target, "://"))
+        return survey_url(call, target, error);
+    return inspect_check_file_target(target, error)
+               ? capture_read(target, call->app->encoding, error)
+               : NULL;
 }
 
 static Entry *entry_to_record(const Invocation *call, GError **error)

@@ -1,12 +1,15 @@
 #include "cli/inspect_package.h"
 
+#include "app/company/launch_targets.h"
 #include "app/register/inspection.h"
 #include "app/releases/advisories.h"
 #include "app/releases/confined.h"
 #include "base/text.h"
 #include "cli/inspect_report.h"
 #include "cli/target_options.h"
+#include "formats/project/launch.h"
 #include "formats/releases/files.h"
+#include "rules/policy/target.h"
 #include "rules/releases/difference.h"
 
 #include <string.h>
@@ -37,6 +40,30 @@ gboolean inspect_target_is_package(const char *target)
     return package_has_scheme(target) || is_path(target);
 }
 
+gboolean inspect_check_file_target(const char *target, GError **error)
+{
+    gboolean may_be_file = g_file_test(target, G_FILE_TEST_EXISTS) || text_equal(target, "-") ||
+                           g_str_has_suffix(target, ".json");
+    if (may_be_file)
+        return TRUE;
+    g_autoptr(Launch) launch = launch_new();
+    if (launch_line_in(target))
+        launch_add_line(launch, launch_line_in(target),
+                        &(Whereabouts){MARK_OUTSIDE, MARK_OUTSIDE, MARK_OUTSIDE});
+    g_autofree char *launched = launch->main ? package_purl_as_asked(launch->main) : NULL;
+    g_autoptr(LookupTarget) meant = lookup_target_parse(launched ? launched : target, NULL);
+    g_autoptr(GString) purls = g_string_new(NULL);
+    for (Clue clue = CLUE_NPM; meant && clue <= CLUE_PYPI; clue++) {
+        g_autofree char *purl =
+            meant->packages[clue] ? package_purl_as_asked(meant->packages[clue]) : NULL;
+        if (purl)
+            g_string_append_printf(purls, "%s'%s'", purls->len ? " or " : "", purl);
+    }
+    return purls->len == 0 ||
+           fail(error, ERROR_INPUT, "there is no file %s; for a package, write %s", target,
+                purls->str);
+}
+
 /* A release that cannot be fetched is reported as not scanned, with the cause. */
 static gboolean read_release(ReleaseReader *reader, Subject *subject, GError **error)
 {
@@ -45,10 +72,8 @@ static gboolean read_release(ReleaseReader *reader, Subject *subject, GError **e
     subject->contents = subject->release ? release_read(reader, subject->release, &cause) : NULL;
     if (g_error_matches(cause, ASSAY_ERROR, ERROR_INPUT))
         return fail(error, ERROR_INPUT, "%s: %s", subject->asked->name, cause->message);
-    if (cause) {
-        subject->contents = release_contents_new();
-        subject->contents->cause = g_strdup(cause->message);
-    }
+    if (cause)
+        subject->contents = release_unread(subject->asked, cause->message);
     return TRUE;
 }
 

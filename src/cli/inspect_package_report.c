@@ -104,11 +104,10 @@ static void print_advisories(const json_t *report)
 void inspect_report_print_package(const json_t *report)
 {
     const json_t *findings = member_get(report, "code_findings");
-    print_line("Findings in its code%s", json_array_size(findings) > 0 ? ""
-                                         : member_text(member_get(report, "release"), "digest") &&
-                                                 member_text(report, "digest")
-                                             ? ": none"
-                                             : ": none in what was read");
+    const char *none = !member_text(member_get(report, "release"), "digest") ? ": unknown"
+                       : member_text(report, "digest")                       ? ": none"
+                                                       : ": none in what was read";
+    print_line("Findings in its code%s", json_array_size(findings) > 0 ? "" : none);
     inspect_report_print_findings(findings, TRUE);
     print_advisories(report);
     print_behaviour(member_get(report, "behaviour"));

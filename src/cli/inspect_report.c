@@ -143,7 +143,8 @@ void inspect_report_print(const json_t *report)
     const json_t *changes = member_get(report, "changes");
     if (changes) {
         g_autoptr(json_t) lines = changes_in_words(changes);
-        print_line("Changes%s", json_array_size(lines) > 0 ? "" : ": none");
+        print_line("Changes%s%s", member_get(report, "behaviour_changes") ? " in tools" : "",
+                   json_array_size(lines) > 0 ? "" : ": none");
         print_indented(lines);
     }
 }

@@ -92,8 +92,9 @@ static GPtrArray *dependencies_of(ReleaseReader *reader, const Package *package,
     gboolean has_none = contents && !contents->cause && contents->dependencies->len == 0;
     GPtrArray *all = has_none ? NULL : registries_dependencies(&reader->registries, package, NULL);
     if (!all && !has_none)
-        *shortfall = g_strdup(contents ? "only its direct dependencies were checked"
-                                       : "its dependencies were not checked");
+        *shortfall = g_strdup(contents && contents->dependencies->len > 0
+                                  ? "only its direct dependencies were checked"
+                                  : "its dependencies were not checked");
     all = all ? all : packages_new();
     for (guint i = 0; contents && i < contents->dependencies->len; i++)
         if (!g_ptr_array_find_with_equal_func(all, contents->dependencies->pdata[i], has_same_name,

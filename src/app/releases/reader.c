@@ -224,6 +224,13 @@ static void check_name(ReleaseContents *contents, const Package *package)
     findings_sort(contents->findings);
 }
 
+ReleaseContents *release_unread(const Package *package, const char *cause)
+{
+    ReleaseContents *contents = unread(cause);
+    check_name(contents, package->ecosystem == PACKAGE_IMAGE ? NULL : package);
+    return contents;
+}
+
 ReleaseContents *release_read(ReleaseReader *reader, const Release *release, GError **error)
 {
     if (release->package->ecosystem == PACKAGE_IMAGE)

@@ -40,6 +40,9 @@ MUST_CHECK Release *release_resolve(ReleaseReader *reader, const Package *packag
 MUST_CHECK ReleaseContents *release_read(ReleaseReader *reader, const Release *release,
                                          GError **error);
 
+/* The contents of one that could not be fetched: only what its name shows. */
+ReleaseContents *release_unread(const Package *package, const char *cause);
+
 /* An archive or a folder. */
 MUST_CHECK ReleaseContents *release_read_path(ReleaseReader *reader, const char *path,
                                               GError **error);

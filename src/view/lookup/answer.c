@@ -78,8 +78,11 @@ static json_t *next_step(const char *target, const LookupMatch *match, gboolean 
     g_autofree char *purl = is_package ? package_purl_as_asked(package) : NULL;
     g_autofree char *quoted = purl ? g_shell_quote(purl) : NULL;
     if (purl)
-        return json_sprintf("%s`assay inspect %s` reads it now.",
-                            is_queued ? "It is queued for the next sweep; " : "", quoted);
+        return json_sprintf("%s`assay inspect %s` %s.",
+                            is_queued ? "It is queued for the next sweep; " : "", quoted,
+                            package->ecosystem == PACKAGE_IMAGE
+                                ? "gives its digest, but an image's layers are not read"
+                                : "reads it now");
     return json_string(
         text_is_web_url(target)
             ? "`assay inspect URL` rates an MCP server at that address, and `assay import` adds an "

@@ -136,7 +136,7 @@ static gboolean build(App *app, const Entry *entry, json_t **context, G_GNUC_UNU
 
 static void explain(const json_t *context, json_t *lines)
 {
-    lines_add(lines, "Releases");
+    lines_add(lines, "Releases: %zu known", json_array_size(member_get(context, "release_rows")));
     size_t i;
     const json_t *row;
     json_array_foreach(member_get(context, "release_rows"), i, row) {

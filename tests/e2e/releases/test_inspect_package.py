@@ -178,6 +178,18 @@ def test_a_name_that_imitates_a_popular_one_is_found(name, imitates, assay, shel
     assert ("lookalike-name" in rules(assay.json("inspect", f"npm:{name}", status=int(imitates)))) == imitates
 
 
+def test_an_imitating_name_is_found_even_when_nothing_can_be_fetched(assay):
+    assert "lookalike-name" in rules(assay.json("inspect", "pkg:npm/@playwrigth/mcp", status=1))
+
+
+@pytest.mark.parametrize("target, advice", [
+    ("kit", "'pkg:npm/kit' or 'pkg:pypi/kit'"), ("npx -y kit@1.2.0", "'pkg:npm/kit@1.2.0'"),
+    ("kit.json", "cannot read"),
+])
+def test_a_bare_name_or_a_launch_is_refused_with_what_to_write(target, advice, assay):
+    assert advice in assay.run("inspect", target, status=2).stderr
+
+
 def test_advisories_are_those_of_the_version_and_of_its_dependencies(assay, up, shelf):
     shelf.npm("kit", "1.0.0", dependencies={"pad": "^1"})
     shelf.npm("kit", "2.0.0", dependencies={"pad": "^1"})
