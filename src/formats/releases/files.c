@@ -190,23 +190,6 @@ static gboolean is_entry_point(const SkillFile *file, const char *named)
     return strstr(named, can_run(file) ? stem : file->path) != NULL;
 }
 
-PackageParts package_parts(const GPtrArray *files, const char *named)
-{
-    PackageParts parts = {g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()};
-    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < files->len; i++) {
-        const SkillFile *file = files->pdata[i];
-        if ((can_run(file) && !is_aside(file) && !is_bundled(file)) || is_entry_point(file, named))
-            adopt(parts.own, taken, file);
-    }
-    adopt_named(parts.own, taken, files);
-    for (guint i = 0; i < files->len; i++)
-        if (can_run(files->pdata[i]) && !g_hash_table_contains(taken, files->pdata[i]))
-            g_ptr_array_add(is_bundled(files->pdata[i]) ? parts.bundled : parts.aside,
-                            files->pdata[i]);
-    return parts;
-}
-
 static gboolean any_matches(const GPtrArray *files, const char *pattern)
 {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
@@ -219,6 +202,38 @@ static gboolean any_matches(const GPtrArray *files, const char *pattern)
             return TRUE;
     }
     return FALSE;
+}
+
+/* Much code names its README to show it, and some could run it. */
+static void adopt_readme_if_run(GPtrArray *own, GHashTable *taken, const GPtrArray *files,
+                                const char *named)
+{
+    for (guint i = 0; i < files->len; i++) {
+        const SkillFile *file = files->pdata[i];
+        if (g_ascii_strcasecmp(file->path, "README.md") == 0 &&
+            (strstr(named, file->path) ||
+             any_matches(own, "require\\([\"'`]\\.[./]{0,200}(?i:readme\\.md)")) &&
+            g_hash_table_add(taken, (gpointer)file))
+            g_ptr_array_add(own, (gpointer)file);
+    }
+}
+
+PackageParts package_parts(const GPtrArray *files, const char *named)
+{
+    PackageParts parts = {g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()};
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < files->len; i++) {
+        const SkillFile *file = files->pdata[i];
+        if ((can_run(file) && !is_aside(file) && !is_bundled(file)) || is_entry_point(file, named))
+            adopt(parts.own, taken, file);
+    }
+    adopt_named(parts.own, taken, files);
+    adopt_readme_if_run(parts.own, taken, files, named);
+    for (guint i = 0; i < files->len; i++)
+        if (can_run(files->pdata[i]) && !g_hash_table_contains(taken, files->pdata[i]))
+            g_ptr_array_add(is_bundled(files->pdata[i]) ? parts.bundled : parts.aside,
+                            files->pdata[i]);
+    return parts;
 }
 
 gboolean package_parts_may_load(const PackageParts *parts, const char *path)

@@ -134,6 +134,37 @@ static void add_exports(const ManifestReading *reading, const json_t *exports)
         add_exports(reading, json_object_iter_value(at));
 }
 
+/* npm installs from the addresses in a shrinkwrap, whatever package.json asks for. The first
+ * package from each site stands for the rest. */
+static void add_locked_sites(const ManifestReading *reading, json_t *locked, json_t *sites)
+{
+    const char *key;
+    json_t *entry;
+    json_object_foreach(locked, key, entry) {
+        const char *address =
+            member_text(entry, member_get(entry, "resolved") ? "resolved" : "version");
+        const char *scheme_end = address ? strstr(address, "://") : NULL;
+        g_autofree char *site =
+            scheme_end ? g_strndup(address, (size_t)(strchrnul(scheme_end + 3, '/') - address))
+                       : NULL;
+        const char *folder = g_strrstr(key, "node_modules/");
+        if (site && !json_object_get(sites, site)) {
+            json_object_set_new(sites, site, json_true());
+            add_dependency(
+                reading,
+                package_new(PACKAGE_NPM, folder ? folder + strlen("node_modules/") : key, site));
+        }
+        add_locked_sites(reading, member_get(entry, "dependencies"), sites);
+    }
+}
+
+static void read_shrinkwrap(const ManifestReading *reading)
+{
+    g_autoptr(json_t) json = json_of(reading, "npm-shrinkwrap.json"), sites = json_object();
+    add_locked_sites(reading, member_get(json, "packages"), sites);
+    add_locked_sites(reading, member_get(json, "dependencies"), sites);
+}
+
 static void read_package_json(const ManifestReading *reading)
 {
     g_autoptr(json_t) json = json_of(reading, "package.json");
@@ -152,6 +183,7 @@ static void read_package_json(const ManifestReading *reading)
         g_autofree char *asked = g_strconcat(key, "@", json_string_value(value), NULL);
         add_dependency(reading, package_parse(PACKAGE_NPM, asked));
     }
+    read_shrinkwrap(reading);
     json_object_foreach(member_get(json, "bin"), key, value) {
         name_program(reading, key);
         add_entry_point(reading, json_string_value(value));

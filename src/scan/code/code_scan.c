@@ -72,10 +72,9 @@ void code_scan_add(CodeScan *scan, const char *path, GBytes *utf8)
         file.language = syntax_of_file(path, file.text, file.length);
     if (!file.snippets && !file.language)
         file.snippets = snippets_of_makefile(path, file.length);
-    if (file.language || g_str_has_suffix(path, ".json")) {
-        table_add(&reader->arena, &reader->paths, path, NULL)->branch = scan->files->len;
+    table_add(&reader->arena, &reader->paths, path, NULL)->branch = scan->files->len;
+    if (file.language || g_str_has_suffix(path, ".json"))
         add_folders(reader, path);
-    }
     g_ptr_array_add(scan->texts, g_bytes_ref(utf8));
     g_array_append_val(scan->files, file);
     reader->files = (SourceFile *)(void *)scan->files->data;

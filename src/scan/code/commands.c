@@ -273,7 +273,7 @@ static Value *run_file(Reader *reader, const Invocation *run, guint position,
     Value *path = value_at(run, position);
     gboolean is_included = run->api && run->api->effect == EFFECT_include;
     value_note_tested(reader->frame->input);
-    Unit *script = text_of(path) ? script_at(reader, path->text) : NULL;
+    Unit *script = text_of(path) ? script_at(reader, path->text, language) : NULL;
     /* A document that tells how to fetch the skill's own script has not replaced it. */
     Value *written = script && !reader->files[reader->frame->unit->file].language
                          ? NULL

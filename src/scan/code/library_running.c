@@ -77,6 +77,10 @@ static Value *import(Reader *reader, Call *call)
     if (kinds_of(name) & MARK_ADDRESS && text_of(name))
         sink_run(reader, sink_send(reader, (Sending){CHANNEL_WEB, name}));
     sink_run_file(reader, name);
+    /* Node takes a file of any other name for JavaScript. */
+    if (family_now(reader) == FAMILY_JAVASCRIPT && whole_text_of(name) && *name->text == '.' &&
+        !g_str_has_suffix(name->text, ".json"))
+        script_at(reader, name->text, SYNTAX_JAVASCRIPT);
     return whole_text_of(name) ? import_module(reader, name->text) : NULL;
 }
 

@@ -191,7 +191,8 @@ void read_unit(Reader *reader, Unit *unit);
 Unit *script_of(Reader *reader, guint32 number);
 SourceFile *file_at(Reader *reader, const char *path);
 Value *document_of(Reader *reader, SourceFile *file);
-Unit *script_at(Reader *reader, const char *path);
+/* `language` is for a file that has none of its own. */
+Unit *script_at(Reader *reader, const char *path, SyntaxLanguage language);
 const Api *library_named(Reader *reader, const char *name);
 Value *import_module(Reader *reader, const char *name);
 /* Each gives what it prints. In a shell, `is_included` keeps the caller's variables. */

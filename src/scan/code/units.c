@@ -52,15 +52,22 @@ void read_unit(Reader *reader, Unit *unit)
     unit->output = read_in(reader, unit, unit->scope);
 }
 
+/* Whatever its name, a file is in the language of what runs it. */
+static Unit *script_as(Reader *reader, SourceFile *file, SyntaxLanguage language)
+{
+    guint32 number = (guint32)(file - reader->files);
+    language = file->language ? file->language : language;
+    if (!file->script && language)
+        file->script = unit_new(
+            reader, number, language,
+            parse_code(reader, number,
+                       (CodeText){language, file->text, file->length, .trees = reader->trees}));
+    return file->script;
+}
+
 Unit *script_of(Reader *reader, guint32 number)
 {
-    SourceFile *file = &reader->files[number];
-    if (!file->script && file->language)
-        file->script = unit_new(reader, number, file->language,
-                                parse_code(reader, number,
-                                           (CodeText){file->language, file->text, file->length,
-                                                      .trees = reader->trees}));
-    return file->script;
+    return script_as(reader, &reader->files[number], SYNTAX_NONE);
 }
 
 static SourceFile *file_named(Reader *reader, const char *folder, const char *name,
@@ -72,14 +79,10 @@ static SourceFile *file_named(Reader *reader, const char *folder, const char *na
     return slot ? &reader->files[slot->branch] : NULL;
 }
 
-static Unit *script_in(Reader *reader, const SourceFile *file)
-{
-    return file ? script_of(reader, (guint32)(file - reader->files)) : NULL;
-}
-
 static Unit *script_named(Reader *reader, const char *folder, const char *name, const char *suffix)
 {
-    return script_in(reader, file_named(reader, folder, name, suffix));
+    SourceFile *file = file_named(reader, folder, name, suffix);
+    return file ? script_as(reader, file, SYNTAX_NONE) : NULL;
 }
 
 static char *folder_now(const Reader *reader)
@@ -100,9 +103,10 @@ SourceFile *file_at(Reader *reader, const char *path)
     return NULL;
 }
 
-Unit *script_at(Reader *reader, const char *path)
+Unit *script_at(Reader *reader, const char *path, SyntaxLanguage language)
 {
-    return script_in(reader, file_at(reader, path));
+    SourceFile *file = file_at(reader, path);
+    return file ? script_as(reader, file, language) : NULL;
 }
 
 static Unit *javascript_module(Reader *reader, const char *name)
