@@ -54,6 +54,12 @@ def main() -> int:
         questions = {f"of a package in {count:,} reports": ["uses", f"npm:{name}"]
                      for name, count in (ranked[len(ranked) // 2], ranked[100], ranked[0])}
         questions["for the overview"] = ["uses"]
+        # Few things are denied, so that the whole list must be judged to find them.
+        for name, _ in ranked[::1000]:
+            assay.run("block", f"npm:{name}", "--reason", "A test")
+        for name, _ in ranked[1:40]:
+            assay.run("allow", f"npm:{name}@*", "--reason", "A test")
+        questions |= {f"--show {which}": ["uses", "--show", which] for which in ("unapproved", "denied")}
         lookup, *answers = median_seconds(assay, [["lookup", "npm:tool-1"], *questions.values()])
     print(f"A look-up takes {lookup * 1000:.1f} ms")
     met = [judge(f"`uses` {question}", f"{seconds * 1000:.1f} ms, {seconds / lookup:.1f} times a look-up", "under 10",

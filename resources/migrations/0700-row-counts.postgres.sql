@@ -43,6 +43,5 @@ SELECT count_rows_of(name) FROM unnest(ARRAY[
     'record', 'record_summaries', 'blobs', 'publications', 'signing_keys', 'key_rotations', 'key_revocations',
     'former_keys', 'events', 'score_points', 'score_moves', 'rankings', 'ranking_documents', 'ranking_places',
     'dismissals', 'review_drafts', 'webhooks', 'operator_tokens', 'operator_log', 'disputes', 'held_updates',
-    'declined_updates', 'shared_values', 'advisories', 'advisory_dumps', 'requests', 'use_reports', 'use_things',
-    'use_names', 'use_places', 'use_counts'
+    'declined_updates', 'shared_values', 'advisories', 'advisory_dumps', 'requests'
 ]) name;

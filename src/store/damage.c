@@ -3,6 +3,7 @@
 #include "base/json_write.h"
 #include "base/text.h"
 #include "store/backup/tables.h"
+#include "store/company/use_store.h"
 #include "store/derived.h"
 #include "store/driver.h"
 #include "store/migrate.h"
@@ -11,10 +12,19 @@
 
 #include <string.h>
 
+#define USE_TABLES "use_reports use_things use_names use_places use_counts"
+
 /* Work fills these again. Those in one group make sense only together. */
-static const char *const working_groups[] = {
-    "jobs job_counts job_marks", "job_totals",        "budgets",        "source_memos", "nonces",
-    "submission_quotas",         "operator_sessions", "registry_syncs", "mention_reads"};
+static const char *const working_groups[] = {"jobs job_counts job_marks",
+                                             "job_totals",
+                                             "budgets",
+                                             "source_memos",
+                                             "nonces",
+                                             "submission_quotas",
+                                             "operator_sessions",
+                                             "registry_syncs",
+                                             "mention_reads",
+                                             USE_TABLES};
 
 GQuark store_damage_quark(void)
 {
@@ -102,7 +112,8 @@ static gboolean check_postgres(Store *store, const char *table, GError **error)
 
 static gboolean check_table(Store *store, const char *table, GError **error)
 {
-    return (store_is_postgres(store) ? check_postgres : check_sqlite)(store, table, error);
+    return (store_is_postgres(store) ? check_postgres : check_sqlite)(store, table, error) &&
+           ((table && !text_equal(table, "use_counts")) || use_store_check(store, error));
 }
 
 gboolean store_check_pages(Store *store, GError **error)

@@ -7,6 +7,7 @@ import sqlite3
 import pytest
 
 from support import furnished, reviews
+from support.company import Reporter
 from support.postgres import Postgres
 from support.program import ROOT, Assay
 
@@ -89,6 +90,19 @@ def test_rows_that_the_record_does_not_give_are_noticed_and_repaired(each_databa
     each_database.run("restore", sound.folder / "backup")
     run_sql(each_database, change, request)
     expect_repair(each_database, sound)
+
+
+@pytest.mark.parametrize("table", ["use_places", "use_names"])
+def test_reports_that_lost_rows_are_noticed_and_emptied(each_database, request, table):
+    assay = each_database
+    assay.run("publish")
+    with assay.serve("--no-jobs") as site:
+        Reporter(assay, site).send("shop", {"purl": "pkg:npm/notes@1.0.0"}, {"purl": "pkg:cargo/kit"}, {})
+    assay.run("audit")
+    run_sql(assay, f"DELETE FROM {table} WHERE thing = 1", request)
+    assert "reports of use" in assay.json("audit", status=1)["altered"]
+    assay.run("rebuild")
+    assert assay.json("audit")["passed"] and assay.json("uses")["reports"] == 0
 
 
 @pytest.mark.heavy

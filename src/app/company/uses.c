@@ -7,6 +7,10 @@
 #include "rules/company/apply.h"
 #include "store/company/use_store.h"
 
+enum {
+    FIRST_REACH = 10 /* in pages */
+};
+
 typedef struct {
     App *app;
     const char *advisory; /* NULL for every use */
@@ -131,25 +135,32 @@ json_t *uses_overview(App *app, UsesFilter filter, const char *cursor, int limit
     gint64 next = 0, reports = 0;
     g_autoptr(Transaction) moment = store_begin_read(app->store, error);
     g_autoptr(Policy) policy = moment ? lookup_policy(app, error) : NULL;
-    g_autoptr(json_t) tally =
-        policy && paging_read_offset(cursor, &next, error) &&
-                use_store_count_reports(app->store, reports_since(app), &reports, error)
-            ? use_store_tally(app->store, reports_since(app),
-                              filter == USES_ALL ? next + limit + 1 : G_MAXINT64, error)
-            : NULL;
-    if (!tally)
+    if (!policy || !paging_read_offset(cursor, &next, error) ||
+        !use_store_count_reports(app->store, reports_since(app), &reports, error))
         return NULL;
     g_autoptr(json_t) things = json_array();
-    for (; (size_t)next < json_array_size(tally) && json_array_size(things) < (size_t)limit;
-         next++) {
-        gboolean is_wanted;
-        if (!judge_thing(app, policy, json_array_get(tally, (size_t)next), filter, &is_wanted,
-                         error))
+    /* The most used things usually fill a page, so the whole tally is read only when they do not.
+     */
+    const gint64 reaches[] = {next + (gint64)limit * FIRST_REACH + 1, G_MAXINT64};
+    gboolean has_more = TRUE;
+    for (size_t i = 0;
+         i < G_N_ELEMENTS(reaches) && has_more && json_array_size(things) < (size_t)limit; i++) {
+        g_autoptr(json_t) tally =
+            use_store_tally(app->store, reports_since(app), reaches[i], error);
+        if (!tally)
             return NULL;
-        if (is_wanted)
-            json_array_append(things, json_array_get(tally, (size_t)next));
+        gint64 count = (gint64)json_array_size(tally);
+        for (; next < MIN(count, reaches[i] - 1) && json_array_size(things) < (size_t)limit;
+             next++) {
+            json_t *thing = json_array_get(tally, (size_t)next);
+            gboolean is_wanted;
+            if (!judge_thing(app, policy, thing, filter, &is_wanted, error))
+                return NULL;
+            if (is_wanted)
+                json_array_append(things, thing);
+        }
+        has_more = next < count;
     }
-    return json_pack(
-        "{s:I, s:O, s:o?}", "reports", (json_int_t)reports, "things", things, "next_cursor",
-        (size_t)next < json_array_size(tally) ? json_sprintf("%" G_GINT64_FORMAT, next) : NULL);
+    return json_pack("{s:I, s:O, s:o?}", "reports", (json_int_t)reports, "things", things,
+                     "next_cursor", has_more ? json_sprintf("%" G_GINT64_FORMAT, next) : NULL);
 }

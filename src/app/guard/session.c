@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 enum {
-    READ_BYTES = 64 * 1024,
+    READ_BYTES = 256 * 1024,
     /* A side is not read while this much waits for the other, so a slow reader slows the writer. */
     BACKLOG_BYTES = 256 * 1024,
     KILLED_STATUS = 128,
@@ -171,6 +171,12 @@ static gboolean start_server(Session *session, const char *const *command, GErro
                                   NULL, &session->server, &session->to_server.descriptor,
                                   &session->from_server, NULL, &cause))
         return fail(error, ERROR_INPUT, "cannot start the server: %s", cause->message);
+    /* A message that fits its pipe wakes its reader once. Where this is refused, it only takes
+     * longer. */
+    const int pipes[] = {STDIN_FILENO, STDOUT_FILENO, session->to_server.descriptor,
+                         session->from_server};
+    for (size_t i = 0; i < G_N_ELEMENTS(pipes); i++)
+        fcntl(pipes[i], F_SETPIPE_SZ, READ_BYTES);
     return g_unix_set_fd_nonblocking(session->to_server.descriptor, TRUE, error) &&
            g_unix_set_fd_nonblocking(session->from_server, TRUE, error);
 }

@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/json_write.h"
 #include "store/admin/select.h"
+#include "store/damage.h"
 #include "store/entry_table.h"
 
 #define OF_REPORTER " FROM use_reports WHERE name = $1 AND kind = $2 AND holder = $3"
@@ -112,8 +113,11 @@ static gboolean find_or_add_thing(Store *store, const UsedThing *thing, gint64 *
                                       sql_text(target_digest.hex)),
                            number, error))
         return FALSE;
-    for (guint i = 0; i < thing->names->len; i++) {
-        const Naming *name = &g_array_index(thing->names, Naming, i);
+    /* Each has a row here, so that a lost one shows. */
+    const Naming nameless = {(char *)""};
+    for (guint i = 0; i < MAX(thing->names->len, 1); i++) {
+        const Naming *name =
+            thing->names->len ? &g_array_index(thing->names, Naming, i) : &nameless;
         g_autofree char *key = stored_key(name->key);
         g_autofree char *versions = stored_key(name->versions ? name->versions : "");
         if (!sql_send(store,
@@ -136,6 +140,23 @@ gboolean use_store_add(Store *store, gint64 report, gint64 place, const UsedThin
                     SQL_VALUES(sql_integer(number), sql_integer(report), sql_integer(place),
                                sql_text(name), sql_text(file)),
                     error);
+}
+
+gboolean use_store_check(Store *store, GError **error)
+{
+    gint64 differs = 0;
+    if (!sql_fetch_integer(
+            store,
+            "SELECT 1 WHERE (SELECT coalesce(sum(projects + machines), 0) FROM use_counts) <>"
+            " (SELECT coalesce(sum(projects + machines), 0) FROM (" COUNTS_OF(
+                "", "1 = 1") ") c)"
+                             " OR EXISTS (SELECT 1 FROM use_things t WHERE"
+                             " NOT EXISTS (SELECT 1 FROM use_names n WHERE n.thing = t.number))",
+            NULL, &differs, error))
+        return FALSE;
+    if (differs)
+        g_set_error(error, STORE_DAMAGE, 0, "the reports of use have lost rows; " DAMAGE_ADVICE);
+    return !differs;
 }
 
 gboolean use_store_count_reports(Store *store, Instant since, gint64 *count, GError **error)

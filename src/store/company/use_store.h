@@ -43,3 +43,6 @@ MUST_CHECK json_t *use_store_places(Store *store, const json_t *things, Instant 
 
 /* [{target, kind, projects, machines}], the most used first. */
 MUST_CHECK json_t *use_store_tally(Store *store, Instant since, gint64 limit, GError **error);
+
+/* Whether the tables agree with each other, as they do not after a lost page: STORE_DAMAGE. */
+MUST_CHECK gboolean use_store_check(Store *store, GError **error);

@@ -2,10 +2,9 @@
 
 import json
 import os
+import subprocess
 import tomllib
-from pathlib import Path
 
-import jsonschema
 import pytest
 
 from support.company import allow, block
@@ -79,15 +78,23 @@ def test_with_nothing_allowed_each_client_admits_nothing(assay):
     assay.run("allowlist", "cursor", status=2)
 
 
-@pytest.mark.parametrize("client", ["claude", "gemini"])
-def test_the_settings_fit_the_clients_schema(decided, client):
-    folder = os.environ.get("ASSAY_CLIENT_SCHEMAS")
-    if not folder:
-        pytest.skip("ASSAY_CLIENT_SCHEMAS names a folder with SchemaStore's claude.json and Gemini CLI's gemini.json")
-    schema = json.loads((Path(folder) / f"{client}.json").read_text())
+@pytest.mark.parametrize("client, judge, spoiled", [
+    ("claude", "claude", {"allowedMcpServers": [{"serverCommand": "npx"}], "allowManagedServersOnly": True}),
+    ("copilot", "claude", {"deniedMcpServers": [{"url": URL}]}),
+    ("gemini", "gemini", {"mcpServers": {"notes": {"args": "npx"}}}),
+])
+def test_the_settings_fit_the_clients_own_schema(decided, node_package, tmp_path, client, judge, spoiled):
+    """Copilot publishes none, and takes members that Claude Code has."""
+    def faults(settings):
+        path = tmp_path / ".gemini/settings.json"
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(json.dumps(settings))
+        command = ["node", node_package("clients") / "check-settings.js", judge, path]
+        environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path)}
+        return json.loads(subprocess.check_output(command, cwd=tmp_path, env=environment))
+
     settings = decided.json("allowlist", client)
-    jsonschema.validate(settings, schema)
-    assert set(settings) <= set(schema["properties"])
+    assert faults(settings) == [] and faults({**settings, **spoiled})
 
 
 def test_the_server_offers_the_same_files_and_lists_allowed_servers_in_the_registry_api(decided):

@@ -13,6 +13,19 @@ def users(assay, target, *options):
     return [use["project"] for use in assay.json("uses", target, *options)["uses"]]
 
 
+def test_the_overview_finds_what_is_denied_however_little_it_is_used(assay):
+    names = [f"pkg:npm/kit-{n:02}@1.0.0" for n in range(45)]
+    for n in (9, 10, 11, 44):
+        block(assay, names[n])
+    with assay.serve("--no-jobs") as site:
+        Reporter(assay, site).send("shop", *({"purl": name} for name in names))
+        script, found, cursor = Script(site, new_token(assay, "robot", "--script")), [], "0"
+        while cursor:
+            page = script.get(f"uses?show=denied&limit=1&cursor={cursor}").json()
+            found, cursor = found + [thing["target"] for thing in page["things"]], page["next_cursor"]
+    assert found == [names[n] for n in (9, 10, 11, 44)]
+
+
 def test_uses_names_everyone_whom_a_block_would_reach(each_database):
     assay = each_database
     assay.add({"name": "Notes", "kind": "mcp", "endpoint": URL, "npm_package": "notes"})
