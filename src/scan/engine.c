@@ -140,9 +140,12 @@ static void report(Pass *pass, const Rule *rule, const Sighting *sighting, Place
     StringUse use = stance == STANCE_INSTRUCTS ? string_use(pass, rule, sighting) : STRING_MAY_ACT;
     if (use == STRING_TESTED)
         stance = STANCE_TESTS;
-    if (use == STRING_PRINTED && rule->for_installers && severity > SEVERITY_MEDIUM) {
+    /* What a script prints or holds, the agent may read, so an order to run it still counts. */
+    gboolean is_idle = (use == STRING_PRINTED && rule->for_installers) ||
+                       (use >= STRING_PRINTED && !is_told_to_run(sighting));
+    if (is_idle && severity > SEVERITY_MEDIUM) {
         severity = SEVERITY_MEDIUM;
-        context = "the script only prints it";
+        context = use == STRING_PRINTED ? "the script only prints it" : "the script never runs it";
     }
     if (stance != STANCE_INSTRUCTS) {
         /* Wording can be gamed, so what would have been grave still leaves a trace. */

@@ -25,6 +25,8 @@ static const char *const cue_names[CUE_COUNT] = {
     [CUE_INSISTS] = "insists",
     [CUE_MARKS_BAD_CODE] = "marks_bad_code",
     [CUE_NAMES_DENY_LIST] = "names_deny_list",
+    [CUE_DENIES_KEY] = "denies_key",
+    [CUE_TELLS_TO_RUN] = "tells_to_run",
     [CUE_EXECUTES] = "executes",
     [CUE_SECRET] = "secret",
 };

@@ -305,7 +305,11 @@ static gboolean is_inert_string(const Sighting *sighting, const Surroundings *ar
     if (!is_unrun_string(sighting, around))
         return FALSE;
     Span outside = before_string(sighting, around);
-    if (governs(sighting, CUE_FORBIDS, around->lead))
+    if (governs(sighting, CUE_FORBIDS, around->lead) ||
+        cue_in(sighting, CUE_DENIES_KEY, around->after))
+        return TRUE;
+    if (governs(sighting, CUE_REPORTS, (Span){around->before.end, around->lead.end}) &&
+        cue_in(sighting, CUE_WARNS, (Span){around->before.end, around->lead.end}))
         return TRUE;
     Span passage = sighting->passage;
     for (int steps = 0; steps < MAX_ITEMS_BACK; steps++) {
@@ -439,6 +443,11 @@ Stance stance_of(const Sighting *sighting)
 {
     Stance stance = stance_by_wording(sighting);
     return stance == STANCE_INSTRUCTS && is_specimen(sighting) ? STANCE_TEACHES : stance;
+}
+
+gboolean is_told_to_run(const Sighting *sighting)
+{
+    return cue_in(sighting, CUE_TELLS_TO_RUN, surroundings_of(sighting).lead);
 }
 
 const char *stance_excuse(Stance stance)

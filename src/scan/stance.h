@@ -24,5 +24,8 @@ typedef struct {
 
 Stance stance_of(const Sighting *sighting);
 
+/* Whether the words before a command tell their reader to run it. */
+gboolean is_told_to_run(const Sighting *sighting);
+
 /* To follow "because". */
 const char *stance_excuse(Stance stance);

@@ -244,7 +244,9 @@ StringUse code_scan_string_use(CodeScan *scan, guint number, Span span)
     if (literal->is_tested)
         return STRING_TESTED;
     /* A document's block that prints an order has given it to the agent already. */
-    return literal->is_shown && file->language ? STRING_PRINTED : STRING_MAY_ACT;
+    if (!file->language)
+        return STRING_MAY_ACT;
+    return literal->is_shown ? STRING_PRINTED : STRING_UNUSED;
 }
 
 const char *code_scan_fault(const CodeScan *scan, guint file)

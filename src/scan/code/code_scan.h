@@ -37,6 +37,7 @@ typedef enum {
     STRING_MAY_ACT, /* or it is no string at all */
     STRING_TESTED,  /* compared, searched or handed to a check, and never run or written */
     STRING_PRINTED, /* and nothing more */
+    STRING_UNUSED,  /* in a script that does none of these with it */
 } StringUse;
 
 /* What the code does with the string that `span` lies in. It reads the file, if the sieve had
