@@ -19,7 +19,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Callable, NamedTuple, Optional
+from typing import Any, Callable, NamedTuple, Optional
 
 import serve
 from corpus import COMMON_WORD, DAY, generated_rows, make_registry, stamp, write_roster
@@ -162,8 +162,8 @@ def allowed_page_ms(folder: Path, count: int) -> tuple[float, float]:
             assert len(site.get("/v0.1/servers").json()["servers"]) == 30
         return times
 
-    first, later = map(statistics.median, zip(*(first_and_later() for _ in range(5))))
-    return first, later
+    runs = [first_and_later() for _ in range(5)]
+    return statistics.median(first for first, _ in runs), statistics.median(later for _, later in runs)
 
 
 def time_allowed(bench: Bench) -> bool:
@@ -180,12 +180,12 @@ def flat_tool(name: str) -> object:
 
 
 def nested_tool(name: str) -> object:
-    def fields(names: str, schema: dict[str, object]) -> dict[str, object]:
+    def fields(names: str, schema: dict[str, Any]) -> dict[str, Any]:
         return {"type": "object", "required": names.split()[:2], "additionalProperties": False, "properties": {
             field: {**schema, "description": f"The {field} to use in {name}."} for field in names.split()}}
 
     inner = fields("id owner page", {"type": "string"})
-    return {"name": name, "description": "Looks up a record by its id, and returns its fields. " * 5,
+    return {"name": name, "description": "Looks up a record by its id, and returns its fields. " * 4,
             "inputSchema": fields("record filter order", inner), "annotations": {"readOnlyHint": True}}
 
 

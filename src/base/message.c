@@ -3,6 +3,8 @@
 #include "base/error_extra.h"
 #include "base/text.h"
 
+#include "base/json_write.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,7 +19,7 @@ static json_t *take_text(GString *text, const char *value, size_t most)
 
 static json_t *take_integer(GString *text, gint64 value)
 {
-    g_string_append_printf(text, "%" G_GINT64_FORMAT, value);
+    json_append_integer(text, value);
     return json_integer(value);
 }
 
@@ -34,7 +36,10 @@ static json_t *take_value(GString *text, const char **at, va_list *values)
                                                   : (gint64)va_arg(*values, size_t));
     if (**at == 'g') {
         double number = va_arg(*values, double);
-        g_string_append_printf(text, "%g", number);
+        if (number >= 1 && number < 1e6 && number == (int)number)
+            json_append_integer(text, (int)number);
+        else
+            g_string_append_printf(text, "%g", number);
         return json_real(number);
     }
     g_assert(**at == 'p');

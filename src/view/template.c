@@ -66,9 +66,14 @@ static const json_t *find_holder(const Scope *scope, char *const *path, const ch
 
 static const json_t *look_up(const Scope *scope, char *const *path)
 {
-    const char *name;
-    const json_t *holder = *path ? find_holder(scope, path, &name) : NULL;
-    return *path ? json_object_get(holder, name) : scope->value;
+    if (!*path)
+        return scope->value;
+    const json_t *value = NULL;
+    for (; scope && !value; scope = scope->outer)
+        value = json_object_get(scope->value, *path);
+    while (*++path)
+        value = json_object_get(value, *path);
+    return value;
 }
 
 /* The caller frees. */

@@ -19,8 +19,8 @@ typedef struct {
     Instant now;
     GTimeZone *zone;
     Locale locale;
-    gboolean is_stopped;  /* the page is a file, which may be read at any later time */
-    json_t *translations; /* an object that keeps those already made, by their English; or NULL */
+    gboolean is_stopped; /* the page is a file, which may be read at any later time */
+    json_t *dates;       /* an object that keeps those already translated, or NULL */
 } TemplateClock;
 
 /* `name` has no folder or ending: "entry". */

@@ -19,20 +19,9 @@ enum {
     static char *name(const json_t *value, G_GNUC_UNUSED const char *argument,                     \
                       G_GNUC_UNUSED const TemplateClock *clock)
 
-static char *translate(const TemplateClock *clock, const char *english)
-{
-    if (clock->locale == LOCALE_ENGLISH)
-        return g_strdup(english);
-    const char *known = member_text(clock->translations, english);
-    char *translation = known ? g_strdup(known) : catalogue_translate(clock->locale, english);
-    if (!known && clock->translations)
-        member_set_text(clock->translations, english, translation);
-    return translation;
-}
-
 static char *unknown(const TemplateClock *clock)
 {
-    return translate(clock, N_("unknown"));
+    return catalogue_translate(clock->locale, N_("unknown"));
 }
 
 /* Takes the message. */
@@ -70,8 +59,13 @@ FILTER(as_date)
     Instant local;
     if (!read_local_time(value, clock->zone, &local))
         return unknown(clock);
-    return clock->locale == LOCALE_ENGLISH ? g_strdup(instant_date(local).text)
-                                           : in_language(clock, message_date(local));
+    ShortText english = instant_date(local);
+    const char *known =
+        clock->locale == LOCALE_ENGLISH ? english.text : member_text(clock->dates, english.text);
+    char *date = known ? g_strdup(known) : in_language(clock, message_date(local));
+    if (!known && clock->dates)
+        member_set_text(clock->dates, english.text, date);
+    return date;
 }
 
 FILTER(as_time)
@@ -124,9 +118,9 @@ FILTER(as_percent)
 FILTER(as_translated)
 {
     if (json_is_object(value))
- return catalogue_translate_message(clock->locale, value);
- g_autofree char *english = as_plain_text(value, NULL, clock);
- return translate(clock, english);
+        return catalogue_translate_message(clock->locale, value);
+    g_autofree char *english = as_plain_text(value, NULL, clock);
+    return catalogue_translate(clock->locale, english);
 }
 
 FILTER(as_known_translation)
@@ -140,7 +134,7 @@ FILTER(as_known_translation)
 FILTER(as_source)
 {
     g_autofree char *name = as_plain_text(value, NULL, clock);
-    return translate(clock, source_in_words(name));
+    return catalogue_translate(clock->locale, source_in_words(name));
 }
 
 FILTER(as_short_digest)
