@@ -1,9 +1,8 @@
 #include "base/message.h"
 
 #include "base/error_extra.h"
-#include "base/text.h"
-
 #include "base/json_write.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -14,7 +14,7 @@
 
 /* The conversions are %s, %.12s, %d, %ld, %zu, %g and %p, which takes another message. */
 json_t *message_new(const char *format, ...) G_GNUC_PRINTF(1, 2);
-json_t *message_from_list(const char *format, va_list values) G_GNUC_PRINTF(1, 0);
+json_t *message_from_list(const char *format, va_list given) G_GNUC_PRINTF(1, 0);
 
 /* As instant_date() and duration_in_words() put them. */
 json_t *message_date(Instant instant);

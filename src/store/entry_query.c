@@ -5,6 +5,7 @@
 #include "rules/identity.h"
 #include "store/entry_listing.h"
 #include "store/entry_selection.h"
+#include "store/entry_store.h"
 #include "store/entry_table.h"
 #include "store/entry_tally.h"
 
@@ -325,4 +326,23 @@ json_t *entry_query_category_page(Store *store, const char *kind, gint64 offset,
         json_array_append_new(categories, json_pack("{s:s, s:I}", "name", sql_get_text(rows, 0),
                                                     "count", (json_int_t)sql_get_integer(rows, 1)));
     return categories;
+}
+
+static int compare_ids(gconstpointer a, gconstpointer b)
+{
+    return strcmp((*(Entry *const *)a)->id, (*(Entry *const *)b)->id);
+}
+
+gboolean entry_query_each_with_key(Store *store, const char *key, EntryVisitor visit, gpointer data,
+                                   GError **error)
+{
+    /* Nearly every key is of one entry or a few, for which a list's planning costs most. */
+    g_autoptr(GPtrArray) found = entry_store_find(store, key, NULL, error);
+    if (found && found->len == MAX_FOUND)
+        return entry_query_each(store,
+                                &(EntryQuery){.include_private = TRUE, .key = key, .sort = SORT_ID},
+                                visit, data, error);
+    if (found)
+        g_ptr_array_sort(found, compare_ids);
+    return visit_all(found, visit, data, error);
 }

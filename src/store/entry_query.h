@@ -79,3 +79,7 @@ MUST_CHECK gboolean entry_query_rank(Store *store, const Entry *entry, gint64 *r
  * The caller unrefs. */
 MUST_CHECK json_t *entry_query_category_page(Store *store, const char *kind, gint64 offset,
                                              int limit, GError **error);
+
+/* Visits every entry that has the key, public or not, in the order of their ids. */
+MUST_CHECK gboolean entry_query_each_with_key(Store *store, const char *key, EntryVisitor visit,
+                                              gpointer data, GError **error);

@@ -15,7 +15,6 @@
 #include <string.h>
 
 enum {
-    MAX_FOUND = 100,
     MAX_KEY_BYTES = 1000, /* PostgreSQL cannot index much more */
 };
 

@@ -4,6 +4,10 @@
 #include "record/entry.h"
 #include "store/sql.h"
 
+enum {
+    MAX_FOUND = 100 /* by entry_store_find() */
+};
+
 /* The entries in what is left of `rows` of {data, id}, at most `limit`. The caller unrefs. */
 MUST_CHECK GPtrArray *entries_from_rows(Store *store, SqlRows *rows, guint limit, GError **error);
 

@@ -216,8 +216,7 @@ static gboolean follow_clue(Store *store, Search *search, GError **error)
     }
     g_autofree char *key = lookup_target_key(search->target, search->clue);
     answer_inputs_add_name(search->match->inputs, key);
-    EntryQuery query = {.include_private = TRUE, .key = key, .sort = SORT_ID};
-    return entry_query_each(store, &query, consider, search, error);
+    return entry_query_each_with_key(store, key, consider, search, error);
 }
 
 static gboolean follow_templates(Store *store, Search *search, GError **error)

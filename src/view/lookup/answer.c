@@ -107,6 +107,7 @@ static json_t *answer_target(App *app, const Policy *policy, const Question *que
     if ((question->kind && !kind) || !find_past_store_for(app, question->target, &past, error))
         return NULL;
     RuleContext context = app_rule_context(app);
+    context.is_only_judged = !question->with_entry;
     g_autoptr(LookupMatch) match =
         lookup_find(past ? past : app->store, question->target, kind, policy, &context, error);
     if (!match)
