@@ -4,7 +4,7 @@
 
 #define RECENT_TEXTS 1021 /* a prime */
 #define SMALLEST_BLOCK ((size_t)8 * 1024)
-#define LARGEST_BLOCK ((size_t)1024 * 1024)
+#define LARGEST_BLOCK ((size_t)64 * 1024) /* so that it fits where a syntax tree was */
 
 void arena_clear(Arena *arena)
 {
