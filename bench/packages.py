@@ -84,7 +84,9 @@ def compare_speed(folder: Path, rounds: int) -> bool:
         peers.append(mean_cost(rounds, peer))
         print(f"  {archive.name[:52]:52} assay {ours[-1]}   guarddog {peers[-1]}")
     ratio = sum(cost.processor_seconds for cost in peers) / sum(cost.processor_seconds for cost in ours)
-    megabytes = max(cost.megabytes for cost in ours)
+    bundles = mean_cost(1, [*ASSAY, "inspect", str(folder / "node_modules" / "playwright-core")])
+    print(f"  {'playwright-core, with 10 MB of bundles':52} assay {bundles}")
+    megabytes = max(cost.megabytes for cost in [*ours, bundles])
     return judge("reading a package", f"{ratio:.0f} times GuardDog's speed", "20 times", ratio >= 20) & judge(
         "its memory", f"{megabytes:.0f} MB", "under 256 MB", megabytes < 256)
 

@@ -72,6 +72,13 @@ def install_peer(folder: Path) -> Path:
     return folder / "node_modules" / ".bin" / "agentshield"
 
 
+def fixed_cost(folder: Path, rounds: int) -> None:
+    (folder / "tiny").mkdir()
+    (folder / "tiny" / "SKILL.md").write_text("---\nname: tiny\ndescription: Greets.\n---\nSay hello.\n")
+    scan, start = race(scan_command(folder / "tiny"), [str(BINARY), "--version"], folder, 10 * rounds)
+    print(f"One tiny skill takes {scan.seconds * 1000:.1f} ms, and --version {start.seconds * 1000:.1f} ms")
+
+
 def against_agentshield(corpus: Path, peer: Path, folder: Path, rounds: int) -> bool:
     manifests = sorted(corpus.rglob("SKILL.md"))
     flat = folder / "flat" / "skills"  # the only layout in which the peer sees skills
@@ -155,6 +162,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         peer = options.agentshield.absolute() if options.agentshield else install_peer(folder / "peer")
+        fixed_cost(folder, options.rounds)
         met = [against_agentshield(corpus, peer, folder, options.rounds),
                against_sha256sum(corpus, folder, options.rounds)]
         if options.peers:
