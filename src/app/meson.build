@@ -26,7 +26,7 @@ sources = files(
   'gate/releases.c', 'gate/remote_tools.c', 'gate/report.c', 'gate/reporting.c', 'gate/rulings.c',
   'gate/skills.c', 'gate/tree.c', 'gate/use.c',
   'guard/answer.c', 'guard/approval.c', 'guard/asking.c', 'guard/declared.c', 'guard/guard.c', 'guard/memory.c', 'guard/relay.c',
-  'guard/review.c', 'guard/screen.c', 'guard/session.c', 'guard/spellings.c', 'guard/suspicion.c',
+  'guard/rechecks.c', 'guard/review.c', 'guard/screen.c', 'guard/session.c', 'guard/spellings.c', 'guard/suspicion.c',
   'import/changes.c', 'import/match.c', 'import/path.c', 'import/roster_import.c',
   'jobs/clock_watch.c', 'jobs/crew.c', 'jobs/first_fill.c', 'jobs/freshness.c', 'jobs/holder.c', 'jobs/job_kind.c', 'jobs/plan_marks.c', 'jobs/planner.c', 'jobs/refresh.c',
   'jobs/report.c', 'jobs/runner.c', 'jobs/settle.c', 'jobs/sweep.c',

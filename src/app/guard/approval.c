@@ -49,3 +49,22 @@ json_t *approval_list(const Approval *approval)
     return json_pack("{s:O*, s:s*}", "tools", approval->tools, "instructions",
                      approval->instructions);
 }
+
+json_t *approval_json(const Approval *approval)
+{
+    return json_pack("{s:i, s:o, s:o, s:O?, s:o, s:O?, s:i}", "source", (int)approval->source,
+                     "origin", json_text(approval->origin), "list", approval_list(approval),
+                     "accepted", approval->accepted, "refusal", json_text(approval->refusal),
+                     "declared", approval->declared, "declared_by", (int)approval->declared_by);
+}
+
+Approval *approval_from_json(const json_t *json)
+{
+    Approval *approval = approval_new((ApprovalSource)member_integer(json, "source", 0),
+                                      member_text(json, "origin"), member_get(json, "list"));
+    approval->accepted = json_incref(member_get(json, "accepted"));
+    approval->refusal = g_strdup(member_text(json, "refusal"));
+    approval->declared = json_incref(member_get(json, "declared"));
+    approval->declared_by = (ApprovalSource)member_integer(json, "declared_by", 0);
+    return approval;
+}

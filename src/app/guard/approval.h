@@ -37,3 +37,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Approval, approval_free)
 
 /* {tools, instructions}. The caller unrefs. */
 json_t *approval_list(const Approval *approval);
+
+/* All of it, to pass between processes. The caller frees each result. */
+json_t *approval_json(const Approval *approval);
+Approval *approval_from_json(const json_t *json);

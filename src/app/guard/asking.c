@@ -5,11 +5,6 @@
 #include "app/guard/memory.h"
 #include "app/guard/spellings.h"
 #include "base/text.h"
-#include "base/wait.h"
-
-#include <signal.h>
-#include <sys/eventfd.h>
-#include <unistd.h>
 
 /* {TARGET: its sealed answer}, with the digest of the registry's address under "". */
 static json_t *ask_remote(const App *app, const GuardQuestion *question, GError **error)
@@ -78,7 +73,6 @@ static json_t *remote_answers(const App *app, const GuardQuestion *question, GEr
                                      : "this machine's clock is ahead of the registry's");
 }
 
-/* The connection is closed again, since the server may run for days. */
 static json_t *local_answers(App *app, const GuardQuestion *question, GError **error)
 {
     g_autoptr(json_t) answers = json_array();
@@ -147,68 +141,4 @@ Approval *guard_ask(App *app, const GuardQuestion *question, GError **error)
             approval->refusal = g_strdup_printf("%s: %s", member_text(answer, "target"),
                                                 member_text(answer, "refusal"));
     return approval;
-}
-
-struct Rechecks {
-    App app; /* a shallow copy, with a store of its own */
-    const GuardQuestion *question;
-    GCancellable *stop;
-    GAsyncQueue *approvals;
-    int ready;
-    GThread *thread;
-};
-
-static gpointer keep_asking(gpointer data)
-{
-    Rechecks *rechecks = data;
-    App *app = &rechecks->app;
-    gint64 period_ms = (gint64)(settings_number(app->settings, "guard.recheck_seconds") * 1000);
-    while (wait_unless_stopped(period_ms, rechecks->stop)) {
-        g_autoptr(GError) cause = NULL;
-        Approval *approval = guard_ask(app, rechecks->question, &cause);
-        if (!approval) {
-            approval = approval_new(APPROVED_BY_REGISTRY, NULL, NULL);
-            approval->refusal = g_strdup(cause->message);
-        }
-        g_async_queue_push(rechecks->approvals, approval);
-        eventfd_write(rechecks->ready, 1);
-    }
-    return NULL;
-}
-
-Rechecks *rechecks_start(const App *app, const GuardQuestion *question)
-{
-    Rechecks *rechecks = g_new(Rechecks, 1);
-    *rechecks = (Rechecks){*app, question, g_cancellable_new(),
-                           g_async_queue_new_full((GDestroyNotify)approval_free),
-                           eventfd(0, EFD_CLOEXEC | EFD_SEMAPHORE)};
-    /* Signals are the session's to relay. */
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    rechecks->thread = g_thread_new("rechecks", keep_asking, rechecks);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return rechecks;
-}
-
-void rechecks_stop(Rechecks *rechecks)
-{
-    g_cancellable_cancel(rechecks->stop);
-    g_thread_join(rechecks->thread);
-    g_object_unref(rechecks->stop);
-    g_async_queue_unref(rechecks->approvals);
-    close(rechecks->ready);
-    g_free(rechecks);
-}
-
-int rechecks_descriptor(const Rechecks *rechecks)
-{
-    return rechecks->ready;
-}
-
-Approval *rechecks_take(Rechecks *rechecks)
-{
-    eventfd_t count;
-    eventfd_read(rechecks->ready, &count);
-    return g_async_queue_pop(rechecks->approvals);
 }

@@ -1,4 +1,4 @@
-/* Asking the registry about a guarded server, at the start and again while it runs. */
+/* Asking the registry about a guarded server. */
 #pragma once
 
 #include "app/guard/approval.h"
@@ -18,14 +18,3 @@ typedef struct {
  * until it expires; a refusal serves for good. Without either this is ERROR_UNAVAILABLE. `app` may
  * be one whose store is not open. The caller frees. */
 MUST_CHECK Approval *guard_ask(App *app, const GuardQuestion *question, GError **error);
-
-typedef struct Rechecks Rechecks;
-
-/* Asks again in a thread of its own. Both arguments must outlive it. */
-Rechecks *rechecks_start(const App *app, const GuardQuestion *question);
-void rechecks_stop(Rechecks *rechecks);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rechecks, rechecks_stop)
-
-/* It can be read when rechecks_take() has an approval to give, which the caller frees. */
-int rechecks_descriptor(const Rechecks *rechecks);
-Approval *rechecks_take(Rechecks *rechecks);

@@ -107,12 +107,12 @@ gboolean guard_run(App *app, const GuardRequest *request, GuardOutcome *outcome,
     ShortText id = guard_server_id(request->command);
     g_autoptr(GArray) spellings = spellings_of(app, targets);
     GuardQuestion question = {id.text, request->registry, pinned, spellings, given};
-    g_autoptr(Approval) approval = guard_ask(app, &question, error);
+    g_autoptr(Rechecks) rechecks = rechecks_new(app, &question);
+    g_autoptr(Approval) approval = rechecks_ask_first(rechecks, error);
     if (!approval || (outcome->refusal = g_steal_pointer(&approval->refusal)))
         return approval != NULL;
     g_autofree char *program = g_filename_display_basename(request->command[0]);
     g_autoptr(Screen) screen = screen_new(app, id.text, program, g_steal_pointer(&approval), error);
-    g_autoptr(Rechecks) rechecks = screen ? rechecks_start(app, &question) : NULL;
     return screen &&
            guard_session_run(app, screen, request->command, rechecks, &outcome->status, error);
 }

@@ -130,8 +130,9 @@ static void take_turn(Session *session, Rechecks *rechecks)
     gboolean is_draining = !session->server && watches[WATCH_SERVER].fd >= 0;
     if (poll(watches, WATCH_COUNT, is_draining ? 0 : wait_ms) < 0)
         return;
-    if (watches[WATCH_RECHECKS].revents)
-        relay_renew(session->relay, rechecks_take(rechecks));
+    Approval *renewed = watches[WATCH_RECHECKS].revents ? rechecks_advance(rechecks) : NULL;
+    if (renewed)
+        relay_renew(session->relay, renewed);
     if (watches[WATCH_SERVER].revents || is_draining)
         read_side(session, &session->from_server, relay_from_server);
     if (watches[WATCH_CLIENT].revents)

@@ -1,7 +1,7 @@
 /* Runs a server between the guard's own standard input and output. */
 #pragma once
 
-#include "app/guard/asking.h"
+#include "app/guard/rechecks.h"
 #include "app/guard/screen.h"
 
 /* Returns when the server has ended, with the status that a shell would give. The server has the
