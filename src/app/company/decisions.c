@@ -151,6 +151,9 @@ static gint64 follow_earlier(const DecisionBook *book, Decision *decision)
             continue;
         if (!decision->name)
             decision->name = g_strdup(other->name);
+        /* One that saw no release is of no use once another has. */
+        if (!other->is_block && !first_scope(other)->versions && !replaced)
+            replaced = other->number;
         if (!text_equal(first_scope(other)->versions, first_scope(decision)->versions))
             continue;
         replaced = other->number;

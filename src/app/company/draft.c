@@ -211,21 +211,32 @@ static gboolean is_about_entry(const Drafting *work, const Entry *entry)
     return is_kind(first, KEY_ID) || is_kind(first, KEY_IDENTITY);
 }
 
-static void hold_to_version_seen(const Drafting *work, const char *inspected)
+Naming *decision_scope_to_inspect(const Decision *decision)
 {
-    Naming *first = &g_array_index(work->decision->scopes, Naming, 0);
-    g_autoptr(GArray) names = evidence_subject_names(work->match->evidence);
-    const Naming *seen = namings_find(names, first->key);
-    const Package *known = work->match->evidence->package;
-    if (first->versions || !seen)
-        return;
-    first->versions = g_strdup(inspected                         ? inspected
-                               : seen->versions                  ? seen->versions
-                               : known && is_kind(first, "oci:") ? package_exact_version(known)
-                                                                 : NULL);
+    for (guint i = 0; i < decision->scopes->len; i++) {
+        Naming *scope = &g_array_index(decision->scopes, Naming, i);
+        g_autoptr(Package) package = naming_package(scope);
+        if (package &&
+            (i == 0 || (!scope->versions && !namings_find_kind(decision->scopes, KEY_URL))))
+            return scope;
+    }
+    return NULL;
 }
 
-static void hold_to_bytes_seen(const Drafting *work, const json_t *inspected)
+static void hold_to_version_seen(const Drafting *work, Naming *scope, const char *inspected)
+{
+    g_autoptr(GArray) names = evidence_subject_names(work->match->evidence);
+    const Naming *seen = namings_find(names, scope->key);
+    const Package *known = work->match->evidence->package;
+    const char *version = inspected ? inspected : seen ? seen->versions : NULL;
+    if (!version && known && known->ecosystem == PACKAGE_IMAGE)
+        version = package_exact_version(known);
+    if (!scope->versions)
+        scope->versions = g_strdup(version);
+}
+
+static void hold_to_bytes_seen(const Drafting *work, const char *inspected_key,
+                               const json_t *inspected)
 {
     Decision *decision = work->decision;
     g_autoptr(GArray) known = evidence_seen_releases(work->match->evidence);
@@ -236,7 +247,7 @@ static void hold_to_bytes_seen(const Drafting *work, const json_t *inspected)
             continue;
         const char *tag =
             package->ecosystem == PACKAGE_IMAGE ? package_version_or_tag(package) : NULL;
-        if (i == 0 || package->registry)
+        if (text_equal(scope->key, inspected_key) || (work->registry && package->registry))
             seen_releases_add(decision->releases, scope->key,
                               tag ? tag : member_text(inspected, "version"),
                               member_text(inspected, "digest"));
@@ -320,10 +331,13 @@ static gboolean note_what_is_seen(const Drafting *work, const json_t *inspection
     if (decision_is_broad(decision))
         return TRUE;
     const json_t *release = member_get(inspection, "release");
-    hold_to_version_seen(work, member_text(release, "version"));
+    Naming *inspected = decision_scope_to_inspect(decision);
+    const char *inspected_key = inspected ? inspected->key : NULL;
+    if (inspected)
+        hold_to_version_seen(work, inspected, member_text(release, "version"));
     if (work->registry)
         cover_other_registry(work);
-    hold_to_bytes_seen(work, release);
+    hold_to_bytes_seen(work, inspected_key, release);
     draft->declared = json_incref(member_get(release, "declared"));
     note_adverse_reasons(work, inspection);
     const char *digest =

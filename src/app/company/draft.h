@@ -27,6 +27,10 @@ typedef struct {
 MUST_CHECK gboolean decision_draft(App *app, const DraftQuestion *question, DecisionDraft *draft,
                                    GError **error);
 
+/* The scope whose release is to be fetched before deciding: the target's own package, or else an
+ * entry's first one of which no release has been seen. May be NULL. */
+Naming *decision_scope_to_inspect(const Decision *decision);
+
 /* With what an inspection, which may be NULL, has found; its advisories join the evidence. The
  * caller frees. */
 Ruling *ruling_with_inspection(const Policy *policy, Evidence *evidence, const json_t *inspection,

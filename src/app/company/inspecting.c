@@ -81,9 +81,15 @@ gboolean inspect_undecided(ReleaseReader *reader, NetClient *net, const char *ta
     if (!decision_draft(reader->app, &(DraftQuestion){target}, &draft, error))
         return FALSE;
     const char *url = draft.decision->url;
-    g_autoptr(Package) package = naming_package(&g_array_index(draft.decision->scopes, Naming, 0));
-    if (package)
-        return (*inspection = inspect_release(reader, package, error)) != NULL;
+    const Naming *scope = decision_scope_to_inspect(draft.decision);
+    g_autoptr(Package) package = scope ? naming_package(scope) : NULL;
+    if (package) {
+        *inspection = inspect_release(reader, package, error);
+        /* An entry can be allowed though one of its packages is gone. */
+        if (scope != &g_array_index(draft.decision->scopes, Naming, 0))
+            json_object_del(*inspection, "is_missing");
+        return *inspection != NULL;
+    }
     return !net || !url || !text_is_web_url(url) || draft.decision->digest ||
            (*inspection = inspect_address(reader, net, url, error));
 }

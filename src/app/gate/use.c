@@ -112,7 +112,9 @@ void use_add_package_targets(Use *use, const PinnedPackage *pinned, TargetRole r
     stand_for(use_add_target(use, role, private, NULL), pinned);
     for (guint i = 0; i == 0 || (versions[i - 1] && versions[i]); i++) {
         g_autoptr(Package) release = package_new(package->ecosystem, package->name, versions[i]);
-        g_autofree char *purl = package_purl(release);
+        /* An image is allowed and blocked by its tag too. */
+        g_autofree char *purl = package->ecosystem == PACKAGE_IMAGE ? package_purl_as_asked(release)
+                                                                    : package_purl(release);
         TargetRole own = i == 0 ? role : TARGET_PART;
         stand_for(use_add_target(use, is_namesake ? TARGET_NAMESAKE : own, purl, name), pinned);
     }

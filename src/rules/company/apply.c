@@ -248,7 +248,10 @@ static json_t *difference_in_names(const Decision *allowance, const GArray *name
         if (scope && !scope->versions && is_package(scope) &&
             (name->versions || evidence->will_run))
             return json_string(N_("it was made before any release had been seen"));
-        if (scope && name_overlap(scope, name, evidence) != OVERLAP_CERTAIN)
+        /* An entry whose newest release is not yet known has not moved on from the allowed one. */
+        gboolean is_only_named =
+            !name->versions && !evidence->will_run && !namings_find(evidence->asked, name->key);
+        if (scope && !is_only_named && name_overlap(scope, name, evidence) != OVERLAP_CERTAIN)
             return name->versions
                        ? message_new(N_("[other_version] it covers %s, and this is %s"),
                                      scope->versions, asked)

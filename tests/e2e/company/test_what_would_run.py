@@ -277,6 +277,17 @@ def test_an_allowance_that_saw_no_release_covers_none(assay, project, shelf):
     for target, line in (("npm:notes-mcp@*", NPX), ("pypi:notes@*", "uvx notes==1.0")):
         allow(assay, target, *UNSEEN)
         assert outcome(assay, project, line) == (True, "allow")
+    assert len(assay.json("decisions")["decisions"]) == 2
+
+
+def test_allowing_an_entry_reads_the_package_that_no_sweep_has(assay, project, shelf):
+    digest = shelf.npm("notes-mcp", "1.2.0")
+    assay.add({"name": "Notes", "kind": "mcp", "npm_package": "notes-mcp"})
+    assert allow(assay, "notes")["releases"] == [{"key": "npm:notes-mcp", "version": "1.2.0", "digest": digest}]
+    for _ in range(2):
+        assert outcome(assay, project, NPX) == (True, "allow") and is_allowed(assay, "notes")
+        assay.run("refresh", status=None)
+    assert outcome(assay, project, "npx -y notes-mcp@1.3.0")[1] == "review"
 
 
 @pytest.fixture
@@ -300,10 +311,10 @@ def images(assay, up):
 
 
 def test_a_tag_is_held_to_its_digest_and_may_have_moved_to_a_blocked_one(assay, project, images):
-    line = f"docker run -i --rm {images.name}:latest"
-    first = images("latest", "good")
-    allow(assay, f"oci:{images.name}:latest")
-    assay.run("lookup", f"oci:{images.name}:latest")
+    line = f"docker run -i --rm {images.name}:1.0"
+    first = images("1.0", "good")
+    allow(assay, f"oci:{images.name}:1.0")
+    assay.run("lookup", f"oci:{images.name}:1.0")
     assay.run("refresh", status=None)
     assert outcome(assay, project, line) == (True, "allow")
 
@@ -314,9 +325,11 @@ def test_a_tag_is_held_to_its_digest_and_may_have_moved_to_a_blocked_one(assay, 
     other = block(assay, f"oci:{images.name}@{images('next', 'bad')}")["number"]
     assert outcome(assay, project, line) == (False, "review")
     assert not codes() & {"blocked", "version_blocked"}
-    images("latest", "bad")
+    images("1.0", "bad")
     assert "blocked" in codes()
     assay.run("decisions", "undo", other, "--reason", "Mended")
     assert "allowance_outdated" in codes()
+    block(assay, f"oci:{images.name}:0.9")
+    assert not codes() & {"blocked", "version_blocked"}
     block(assay, f"oci:{images.name}@{first}")
     assert outcome(assay, project, line) == (False, "deny")
