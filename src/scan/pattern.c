@@ -5,7 +5,7 @@
 
 /* Machine code costs about as much to make as interpreting this many bytes, and most patterns
  * never see that many. */
-#define BYTES_BEFORE_JIT 3072
+#define BYTES_BEFORE_JIT 512
 #define MATCH_LIMIT 20000000
 #define HEAP_LIMIT_KIB 8192
 #define JIT_STACK_BYTES (1024 * 1024)

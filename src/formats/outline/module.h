@@ -14,6 +14,7 @@ struct Module {
     Scope top;
     GArray *windows;
     GTree *bindings;
+    GTree *imported; /* the Module, or NULL, by each specifier that has been resolved */
     Expr *passes_on; /* a list of the imports whose every name it exports */
 };
 

@@ -13,6 +13,7 @@
 
 enum {
     MAX_EXPORT_HOPS = 200,
+    MOST_IMPORTS_REMEMBERED = 256,
     MAX_SEARCHED_MIB = 2048, /* for names, in the windows that are not yet outlined */
 };
 
@@ -74,6 +75,7 @@ static void module_free(gpointer data)
     Module *module = data;
     g_array_unref(module->windows);
     g_tree_destroy(module->bindings);
+    g_tree_destroy(module->imported);
 }
 
 Outline *outline_new(const GPtrArray *files, SyntaxStore *trees)
@@ -177,7 +179,8 @@ static Module *module_of(Outline *outline, const SkillFile *file)
                        language_of(file),
                        {.module = module},
                        g_array_new(FALSE, FALSE, sizeof(Window)),
-                       g_tree_new(compare_bindings)};
+                       g_tree_new(compare_bindings),
+                       g_tree_new((GCompareFunc)strcmp)};
     cut_into_windows(module, text->len, is_json || module->language == SYNTAX_PYTHON);
     g_hash_table_insert(outline->modules, (gpointer)file, module);
     return module;
@@ -276,8 +279,15 @@ static Module *imported_module(const Expr *import, const char *specifier)
 {
     Module *from = import->scope->module;
     Outline *outline = from->outline;
-    return module_of(outline, file_index_resolve(outline->index, from->path, specifier,
-                                                 from->language == SYNTAX_PYTHON));
+    void *module;
+    if (g_tree_lookup_extended(from->imported, specifier, NULL, &module))
+        return module;
+    module = module_of(outline, file_index_resolve(outline->index, from->path, specifier,
+                                                   from->language == SYNTAX_PYTHON));
+    if (g_tree_nnodes(from->imported) < MOST_IMPORTS_REMEMBERED)
+        g_tree_insert(from->imported,
+                      (char *)outline_keep_text(outline, specifier, strlen(specifier)), module);
+    return module;
 }
 
 static const Expr *find_export(const Expr *import, const char *name, int *hops)

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define LONGEST_INTERPRETED 4096 /* bytes of a file for which machine code does not pay */
+
 struct FileIndex {
     GTree *by_path;
 };
@@ -117,7 +119,7 @@ GPtrArray *file_imports(const SkillFile *file)
             ? "(?:\\bfrom +([\\w.]{1,200}) +|\\b)import +(\\([\\w\\s,]{1,2000}|[\\w., ]{1,400})"
             : "(?|(?:require\\(|import ?\\(?|from "
               "?)[\"'`]([@\\w][^\"'`\\s]{0,200})|[\"'`](\\.\\.?/[^\"'`\\s]{1,200}))",
-        G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+        G_REGEX_RAW | (length > LONGEST_INTERPRETED ? G_REGEX_OPTIMIZE : 0), 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     g_regex_match_full(regex, text, (gssize)length, 0, 0, &match, NULL);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {

@@ -73,8 +73,13 @@ Unit *script_of(Reader *reader, guint32 number)
 static SourceFile *file_named(Reader *reader, const char *folder, const char *name,
                               const char *suffix)
 {
-    g_autofree char *joined = g_strconcat("/", folder, "/", name, suffix, NULL);
-    g_autofree char *path = g_canonicalize_filename(joined, "/");
+    gboolean is_top = !*folder || g_str_equal(folder, ".");
+    g_autofree char *joined =
+        g_strconcat(is_top ? "" : "/", is_top ? "" : folder, "/", name, suffix, NULL);
+    /* Every import is tried in many places, and most paths are already plain. */
+    g_autofree char *path = strstr(joined, "/.") || strstr(joined, "//")
+                                ? g_canonicalize_filename(joined, "/")
+                                : g_steal_pointer(&joined);
     const Slot *slot = table_find(&reader->paths, path + strspn(path, "/"));
     return slot ? &reader->files[slot->branch] : NULL;
 }
