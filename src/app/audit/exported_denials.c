@@ -156,7 +156,8 @@ Presence exported_denials_find(const ExportedDenials *denials, const char *targe
     g_autoptr(LookupTarget) parsed = lookup_target_parse(target, NULL);
     Presence presence = PRESENCE_NONE;
     for (Clue clue = CLUE_ID + 1; parsed && presence == PRESENCE_NONE && clue < CLUE_COUNT; clue++)
-        if (parsed->values[clue])
+        /* A package from another registry is not its public namesake. */
+        if (parsed->values[clue] && !(parsed->packages[clue] && parsed->packages[clue]->registry))
             presence = presence_at(denials, lookup_target_key(parsed, clue));
     g_autoptr(GPtrArray) templates =
         address_templates_of(parsed && parsed->values[CLUE_URL] ? parsed->values[CLUE_URL] : "");

@@ -28,6 +28,11 @@ char *host_target(const char *address)
     g_autofree char *origin =
         start ? g_strndup(address, (size_t)(start - address) + 3 + strcspn(start + 3, "/?#"))
               : NULL;
+    /* A first label that is a variable stands for any. */
+    char *dot = origin ? strchr(origin, '.') : NULL;
+    for (char *at = dot ? strstr(origin, "://") + 3 : NULL; at && at < dot; at++)
+        if (strchr(MARKS "${}", *at))
+            *at = 'x';
     g_autoptr(GUri) uri = origin && !strpbrk(origin, MARKS "${")
                               ? g_uri_parse(origin, G_URI_FLAGS_ENCODED, NULL)
                               : NULL;

@@ -62,12 +62,12 @@ static gboolean has_command(const Decision *allowance, char **words)
 static gboolean is_harmless(const Launch *launch, const Reference *reference)
 {
     if (reference->kind != REFERENCE_PROGRAM && reference->kind != REFERENCE_FILE)
-        return reference->kind == REFERENCE_MENTION;
+        return reference->kind == REFERENCE_MENTION || reference->kind == REFERENCE_ARGUMENT;
     g_autofree char *program = word_program(reference->name);
     for (guint i = 0; reference->kind == REFERENCE_PROGRAM && i < launch->packages->len; i++)
         if (text_equal(program, path_name(((const Package *)launch->packages->pdata[i])->name)))
             return TRUE;
-    return word_is_in(program, LAUNCHERS " assay cmd container");
+    return word_is_in(program, LAUNCHERS " assay cmd " CONTAINER_ENTRY);
 }
 
 static gboolean runs_only_packages(const Launch *launch, char **words)

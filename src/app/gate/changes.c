@@ -29,7 +29,9 @@ static void show_words(const Project *project, Change *change, GBytes *before, G
     for (char **line = lines; *line; line++)
         g_ptr_array_add(change->lines, g_strconcat("line ", *line, NULL));
     if (!*lines)
-        g_ptr_array_add(change->lines, g_strdup("only a value that looks like a secret differs"));
+        g_ptr_array_add(
+            change->lines,
+            g_strdup("what differs may be a secret, so it is not shown; read it in the file"));
 }
 
 /* Without the old text, each passage that differs is shown as it now reads. */
@@ -94,9 +96,14 @@ static void folder_changes(const Gate *gate, const Use *use, const Pin *pinned, 
     for (guint i = 0; i < folders->len; i++) {
         const Change *folder = folders->pdata[i];
         g_autofree char *shown = text_printable(folder->path);
-        changes_add(
+        Change *change = changes_add(
             changes, folder->path, folder->before, folder->after,
             g_strdup_printf("%s folder %s, which is pinned whole", change_verb(folder), shown));
+        g_autofree char *script = text_printable(use->lost_in ? use->lost_in : "its command");
+        if (folder->after && use->kind != ITEM_PLUGIN)
+            g_ptr_array_add(
+                change->lines,
+                g_strdup_printf("what %s runs could not be followed file by file", script));
         if (!folder->before || !folder->after)
             continue;
         add_files(before, g_tree_lookup(gate->lock->folders, json_string_value(folder->before)));

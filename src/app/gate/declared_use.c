@@ -3,6 +3,7 @@
 #include "app/company/launch_targets.h"
 #include "app/gate/file_sets.h"
 #include "app/gate/own_code.h"
+#include "app/gate/related.h"
 #include "base/text.h"
 #include "formats/project/server.h"
 #include "rules/company/naming.h"
@@ -18,18 +19,6 @@ static Use *add_use(Project *project, ItemKind kind, const Source *source, const
     use->line = name_lines_find(source->lines, name);
     g_ptr_array_add(project->uses, use);
     return use;
-}
-
-static void add_address(Project *project, Use *use, TargetRole role, const char *address)
-{
-    g_autofree char *masked = address ? secrets_mask_text(project->secrets, address) : NULL;
-    g_autofree char *target = address_target(masked);
-    use_add_target(use, role, target, NULL);
-    /* Its host can still be blocked when the rest is a secret or a variable. */
-    g_autofree char *host = address && !target ? host_target(address) : NULL;
-    use_add_target(use, TARGET_RELATED, host, NULL);
-    if (role == TARGET_OWN && !use->url)
-        use->url = g_steal_pointer(&target);
 }
 
 /* The package that a launch is for: the last that a launcher runs, past any wrappers. */
@@ -82,10 +71,11 @@ static void describe_server(Project *project, Use *use, json_t *server, const Wh
     g_auto(GStrv) words = server_words(use->pin->config);
     if (url)
         use->server = json_incref(server);
-    /* The guard holds a bridged server to the tools in the lock. */
-    else if (launch->bridged && guarded_command(words) != words && text_is_web_url(launch->bridged))
+    else if (text_is_web_url(launch->bridged))
         use->server = json_pack("{s:o}", "url", json_text(launch->bridged));
-    add_address(project, use, TARGET_OWN, url ? url : launch->bridged);
+    /* The guard needs the tools in the lock. */
+    use->is_bridged = !url && use->server && guarded_command(words) == words;
+    use_add_address(project, use, TARGET_OWN, url ? url : launch->bridged);
     if (!use_own_target(use) && main_package(launch))
         put_first(use, main_package(launch));
     g_autofree char *command = command_target((const char *const *)guarded_command(words));
@@ -124,7 +114,7 @@ static void describe_plugin(Project *project, Use *use, const json_t *config,
         g_autofree char *url = repo && !strstr(repo, "://")
                                    ? g_strconcat("https://github.com/", repo, NULL)
                                    : g_strdup(repo);
-        add_address(project, use, TARGET_RELATED, url);
+        use_add_address(project, use, TARGET_RELATED, url);
         g_autofree char *named = g_strconcat(KEY_PLUGIN, use->name, NULL);
         use_add_target(use, TARGET_OWN, source ? NULL : named, NULL);
         use->runs_unseen = TRUE;
@@ -167,9 +157,7 @@ static void follow(Project *project, Use *use, const Declaration *declaration, c
         use_add_target(use, TARGET_RELATED, named, NULL);
     if (use->kind == ITEM_SERVER)
         describe_server(project, use, declaration->config, &where);
-    const GPtrArray *addresses = use->configured->launch->addresses;
-    for (guint i = 0; i < addresses->len; i++)
-        add_address(project, use, TARGET_RELATED, addresses->pdata[i]);
+    use_add_addresses(project, use);
 }
 
 Use *project_add_declared(Project *project, const Declaration *declaration, const Source *source)
@@ -247,5 +235,7 @@ void project_add_skill(Project *project, const TreeFile *manifest, const char *w
     g_autofree char *inside = word_of_path(folder);
     g_autoptr(Launch) scripts = launch_new();
     refer_to_scripts(project, scripts, folder, inside);
+    launch_add_named_scripts(scripts, text ? text : "", &(Whereabouts){inside, here, inside});
+    launch_add_named_scripts(scripts, text ? text : "", &where);
     use_follow(project, use, scripts, &(Whereabouts){inside, inside, here});
 }

@@ -1,5 +1,6 @@
 #include "app/gate/fetching.h"
 
+#include "app/gate/related.h"
 #include "base/text.h"
 #include "formats/project/document.h"
 #include "formats/project/fetch_settings.h"
@@ -36,6 +37,7 @@ static void pin_settings(Project *project, const char *path, const json_t *setti
     use->pin->config = secrets_mask_config(project->secrets, use->name, "", settings);
     g_autofree char *folder = path_parent(path), *here = word_of_path(folder);
     use->configured = configured_read(settings, FALSE, &(Whereabouts){here, here, here});
+    use_add_addresses(project, use);
     g_ptr_array_add(project->uses, use);
 }
 

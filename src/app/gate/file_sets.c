@@ -54,7 +54,7 @@ static gboolean is_bundle(const Project *project, const char *path)
 /* A bundle takes long to scan, and many sets may hold it. */
 static void set_bundles_apart(Project *project, FileSet *set)
 {
-    for (guint i = 0; i < set->paths->len; i++) {
+    for (guint i = 0; !set->is_data && i < set->paths->len; i++) {
         const char *path = set->paths->pdata[i];
         if ((set->folder && !is_scanned_with_folder(path, set->folder)) ||
             !is_bundle(project, path))
@@ -74,10 +74,10 @@ static gboolean is_scanned_in(const FileSet *set, const char *path)
     for (guint i = 0; i < set->bundles->len; i++)
         if (((const FileSet *)set->bundles->pdata[i])->paths->pdata[0] == path)
             return FALSE;
-    return !set->folder || is_scanned_with_folder(path, set->folder);
+    return set->folder ? is_scanned_with_folder(path, set->folder) : !set->is_data;
 }
 
-void use_add_files(Project *project, Use *use, GTree *paths)
+static void add_listed(Project *project, Use *use, GTree *paths, gboolean is_data)
 {
     g_autoptr(GPtrArray) own = g_ptr_array_new();
     g_autoptr(Hasher) hasher = hasher_new();
@@ -90,13 +90,25 @@ void use_add_files(Project *project, Use *use, GTree *paths)
     }
     if (own->len == 0)
         return;
+    hasher_add(hasher, &is_data, sizeof is_data);
     gboolean is_new;
     FileSet *set = set_with_key(project, hasher_finish(hasher).hex, &is_new);
     if (is_new) {
         g_ptr_array_extend(set->paths, own, NULL, NULL);
+        set->is_data = is_data;
         set_bundles_apart(project, set);
     }
     g_ptr_array_add(use->file_sets, set);
+}
+
+void use_add_files(Project *project, Use *use, GTree *paths)
+{
+    add_listed(project, use, paths, FALSE);
+}
+
+void use_add_data(Project *project, Use *use, GTree *paths)
+{
+    add_listed(project, use, paths, TRUE);
 }
 
 /* A digest would make a new key a change, and could give a short one away. */

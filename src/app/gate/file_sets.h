@@ -8,6 +8,7 @@
 
 /* `paths` is a set of files in the tree. */
 void use_add_files(Project *project, Use *use, GTree *paths);
+void use_add_data(Project *project, Use *use, GTree *paths);
 
 /* All in a folder but prose, pictures, skills and what is pinned by its content elsewhere. FALSE
  * when the use has it already. */

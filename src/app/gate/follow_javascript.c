@@ -204,5 +204,5 @@ void follow_npm_program(Following *following, const char *name, const char *fold
                 : NULL;
     if (file && !follow_javascript_file(following, file))
         follow_missing(following, file);
-    use_pin_dependency(following->project, following->use, PACKAGE_NPM, name, folder);
+    use_pin_program(following->project, following->use, name, folder);
 }

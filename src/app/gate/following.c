@@ -143,6 +143,8 @@ void follow_lost(Following *following)
     g_autofree char *path = word_path(where->script  ? where->script
                                       : is_in_plugin ? where->plugin
                                                      : where->folder);
+    if (!following->use->lost_in && where->script)
+        following->use->lost_in = g_strdup(path);
     g_autofree char *workspace = word_path(where->workspace);
     g_autofree char *folder = package_around(following, path ? path : workspace);
     /* A client's folder is no package, so code that climbs out of it may run any of the project. */
@@ -179,6 +181,10 @@ gboolean follow_by_ending(Following *following, const char *word, SyntaxLanguage
     guint near = 0;
     for (guint i = 0; i < paths->len; i++)
         near += path_is_below(paths->pdata[i], package) &&
+                follow_file(following, paths->pdata[i], language);
+    g_autofree char *around = path_parent(package);
+    for (guint i = 0, own = near; own == 0 && following->climbs && i < paths->len; i++)
+        near += path_is_below(paths->pdata[i], around) &&
                 follow_file(following, paths->pdata[i], language);
     for (guint i = 0; near == 0 && strchr(absolute + 1, '/') && i < paths->len; i++)
         follow_file(following, paths->pdata[i], language);

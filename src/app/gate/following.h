@@ -14,6 +14,7 @@ typedef struct {
     Project *project;
     Use *use;
     GTree *files;        /* a set */
+    GTree *data;         /* a set of those that are only pinned */
     GTree *seen;         /* a set of the steps that have been taken */
     GQueue waiting;      /* of the steps that have not */
     GTree *python_roots; /* a set of folders */

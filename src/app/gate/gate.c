@@ -10,6 +10,7 @@
 #include "app/gate/own_code.h"
 #include "app/gate/own_files.h"
 #include "app/gate/packages.h"
+#include "app/gate/related.h"
 #include "app/gate/release_facts.h"
 #include "app/gate/releases.h"
 #include "app/gate/remote_tools.h"
@@ -81,6 +82,8 @@ static void read_project(const Gate *gate, const Home *home)
     skills_ahead_stop(ahead);
     project_read_contents(project, ahead,
                           gate->policy->pins_prose || (operators && operators->pins_prose));
+    if (facts_source(gate->facts) != FACTS_FROM_LOCK)
+        project_relate_packages(project);
     hooks_take_pinned_keys(project->uses, gate->lock->pins[ITEM_HOOK]);
     g_ptr_array_sort(project->uses, compare_uses);
     if (secrets_overflowed(project->secrets))
@@ -238,16 +241,35 @@ static gboolean report_gaps(const Gate *gate)
     return has_files;
 }
 
-/* A setting, or a hook that can refuse, may be all that held the agent back. */
+/* A setting, a hook that can refuse, a plugin's code or a subagent's limits may be all that held
+ * the agent back. */
+static gboolean may_restrain(ItemKind kind, const char *name, const Pin *pin)
+{
+    switch (kind) {
+    case ITEM_SETTING:
+        return name != NULL;
+    case ITEM_HOOK:
+        return name && hook_can_refuse(path_name(name));
+    case ITEM_PLUGIN:
+        return pin->config ? json_is_false(member_get(pin->config, "enabled"))
+                           : !name && g_tree_nnodes(pin->files) > 0;
+    case ITEM_INSTRUCTIONS:
+        return member_get(pin->config, "permission") != NULL;
+    default:
+        return FALSE;
+    }
+}
+
 static Item *item_for_removal(const Gate *gate, ItemKind kind, const char *key, const Pin *pin)
 {
     const char *label = strchr(key, '#');
     g_autofree char *file = g_strndup(key, strcspn(key, "#"));
     g_autofree char *name = label ? g_strndup(label + 1, strcspn(label + 1, "(#")) : NULL;
-    if (!label || pin_is_empty(pin) || project_excludes(gate->project, file) ||
-        !(kind == ITEM_SETTING || (kind == ITEM_HOOK && hook_can_refuse(path_name(name)))))
+    if (pin_is_empty(pin) || project_excludes(gate->project, file) ||
+        !may_restrain(kind, name, pin))
         return NULL;
-    Item *item = item_new(kind, name, &(Place){(char *)key, file, 1, PIN_CHANGED});
+    Item *item =
+        item_new(kind, name ? name : path_name(file), &(Place){(char *)key, file, 1, PIN_CHANGED});
     reasons_add(item->reasons, WHY_CHANGED, POLICY_REVIEW,
                 "It was removed, which may permit more than was approved");
     g_autoptr(Pin) nothing = pin_new();

@@ -90,6 +90,11 @@ static void check_tools(const Case *this)
     if (!is_held && (allowance ? !this->approval && !(this->pinned && this->pinned->tools)
                                : !needs_pin(this) || (!this->approval && !is_same(this))))
         return;
+    /* Only its bridge may be able to sign in. */
+    if (this->use->is_bridged && !is_held && !(this->pinned && this->pinned->tools) &&
+        (!this->approval || this->gate->request->tools_from_registry ||
+         !listing_of(this->gate, this->use->server)->tools))
+        return;
     if (this->gate->request->tools_from_registry) {
         if (!is_held)
             compare_with_register(this);

@@ -15,6 +15,12 @@ static gboolean keep_uses_left_out(const Gate *gate, Project *whole)
     return whole->uses->len > 0;
 }
 
+static gboolean is_operators_own(const Reason *reason)
+{
+    return reason->is_operators || reason->decision || reason->why == WHY_DELISTED ||
+           reason->why == WHY_DENIED_WHILE_HIDDEN;
+}
+
 static void report_denial(const Gate *gate, const Use *use)
 {
     g_autoptr(Item) item = item_new(use->kind, use->name, &(Place){use->key, use->file, use->line});
@@ -22,7 +28,7 @@ static void report_denial(const Gate *gate, const Use *use)
     for (guint i = item->reasons->len; i-- > 0;) {
         const Reason *reason = &g_array_index(item->reasons, Reason, i);
         if (reason->why != WHY_VERSION_BLOCKED &&
-            (reason->verdict != POLICY_DENY || !(reason->is_operators || reason->decision)))
+            (reason->verdict != POLICY_DENY || !is_operators_own(reason)))
             g_array_remove_index(item->reasons, i);
     }
     if (item->reasons->len > 0)

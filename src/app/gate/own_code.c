@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/text_map.h"
 #include "formats/project/client_files.h"
+#include "formats/project/declaring.h"
 #include "formats/project/document.h"
 #include "formats/project/imports.h"
 #include "formats/project/tool_settings.h"
@@ -17,7 +18,7 @@ enum {
     /* Past so many files and pieces of code, the folder is pinned instead. */
     MAX_STEPS = 5000,
     /* A longer file of settings is pinned by its digest. */
-    MAX_SHOWN_SETTINGS_BYTES = 64 * 1024,
+    MAX_SHOWN_SETTINGS_BYTES = 8 * 1024,
 };
 
 #define MODULES "node_modules/"
@@ -148,6 +149,13 @@ static void follow_run_file(Following *following, const Reference *reference)
         follow_missing(following, path);
 }
 
+/* Such a file names commands in order to forbid them. */
+static gboolean lists_dangers(const char *path)
+{
+    return word_names_settings(path) || g_str_has_suffix(path, ".rules") ||
+           g_str_has_suffix(path, "ignore");
+}
+
 /* With a `member`, only that part of the file counts. */
 static void follow_settings(Following *following, const char *path, const char *member)
 {
@@ -169,7 +177,8 @@ static void follow_settings(Following *following, const char *path, const char *
                  : NULL;
     json_t *document = member ? document_at(all, member) : all;
     if (!all)
-        g_tree_insert(following->files, g_strdup(path), NULL);
+        g_tree_insert(lists_dangers(path) ? following->data : following->files, g_strdup(path),
+                      NULL);
     if (!document)
         return;
     follow_input(following, place, holds_variables ? "env" : "", document);
@@ -208,23 +217,51 @@ static void follow_tool(Following *following, const char *program, const char *f
     g_auto(GStrv) patterns = g_strsplit(tool_settings_of(program), " ", -1);
     TreeRange all = tree_below(following->project->tree, "");
     for (char **pattern = patterns; *pattern; pattern++) {
+        const char *name = *pattern + (**pattern == '=');
         char *member = strchr(*pattern, '#');
         if (member)
             *member++ = '\0';
         for (const TreeFile *file = all.first; file < all.end; file++) {
-            const char *tail = tail_like(file->path, *pattern);
-            if (file->is_installed || file->is_alias || !path_matches(*pattern, tail))
+            const char *tail = tail_like(file->path, name);
+            if (file->is_installed || file->is_alias || !path_matches(name, tail))
                 continue;
             g_autofree char *own =
                 g_strndup(file->path, (size_t)(tail - file->path) - (tail > file->path));
             if (!path_is_below(file->path, folder) && !path_is_below(folder, own))
                 continue;
-            if (word_names_script(file->path))
+            if (**pattern == '=')
+                g_tree_insert(following->data, g_strdup(file->path), NULL);
+            else if (word_names_script(file->path))
                 follow_file(following, file->path, SYNTAX_NONE);
             else
                 follow_settings(following, file->path, member);
         }
     }
+}
+
+/* A script's own settings lie beside it. At the top of a package, so does all that it works on. */
+static void follow_data(Following *following, const Reference *reference)
+{
+    g_autofree char *script = following->where.script ? word_path(following->where.script) : NULL;
+    g_autofree char *folder = script ? path_parent(script) : NULL;
+    g_autofree char *name = g_ascii_strdown(path_name(reference->name), -1);
+    g_autofree char *manifest = folder ? path_join(folder, "package.json") : NULL;
+    if (!folder ||
+        name_fits(name, "*state* *log.* *cache* *history* *session* *report* *result* *lock.* "
+                        "package.json *.env") ||
+        ((!*folder || tree_find(following->project->tree, manifest)) &&
+         !name_fits(name, "config.* settings.* rules.* patterns.* allow* block* deny* polic*")))
+        return;
+    g_autofree char *beside = path_join(folder, path_name(reference->name));
+    g_autofree char *from_script = reference_path(following, reference);
+    g_autofree char *from_start =
+        reference_path(following, &(Reference){.name = reference->name,
+                                               .folder = (char *)following->where.folder});
+    const char *const paths[] = {beside, from_script, from_start};
+    size_t unused;
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
+        if (paths[i] && path_is_below(paths[i], folder) && !client_file_of(paths[i], &unused))
+            g_tree_insert(following->data, g_strdup(paths[i]), NULL);
 }
 
 static void follow_search_path(Following *following, const Reference *reference)
@@ -287,7 +324,15 @@ static void follow_reference(Following *following, const Reference *reference)
         follow_search_path(following, reference);
         break;
     case REFERENCE_SETTINGS:
+    case REFERENCE_ARGUMENT:
         follow_settings(following, path, NULL);
+        break;
+    case REFERENCE_DATA:
+        follow_data(following, reference);
+        break;
+    case REFERENCE_NAMED:
+        if (path && tree_find(following->project->tree, path))
+            follow_file(following, path, SYNTAX_NONE);
         break;
     case REFERENCE_TOOL:
         follow_tool(following, reference->name, folder);
@@ -395,6 +440,9 @@ static void take_steps(Following *following, const Whereabouts *start)
             follow_lost(following);
             continue;
         }
+        /* uv keeps a script's own lock beside it. */
+        if (step->path && g_str_has_suffix(step->path, ".py"))
+            g_tree_insert(following->data, g_strconcat(step->path, ".lock", NULL), NULL);
         if (inline_code)
             imports_read(inline_code, step->language, step->code, &following->where);
         follow_launch(following, inline_code ? inline_code : launch_of_file(following, step));
@@ -404,17 +452,20 @@ static void take_steps(Following *following, const Whereabouts *start)
 
 void use_follow(Project *project, Use *use, const Launch *launch, const Whereabouts *where)
 {
-    g_autoptr(GTree) files = text_map_new(NULL), seen = text_map_new(NULL),
-                     roots = text_map_new(NULL);
-    Following following = {project, use, files, seen, G_QUEUE_INIT, roots, .where = *where};
+    g_autoptr(GTree) files = text_map_new(NULL), data = text_map_new(NULL),
+                     seen = text_map_new(NULL), roots = text_map_new(NULL);
+    Following following = {project, use, files, data, seen, G_QUEUE_INIT, roots, .where = *where};
     follow_launch(&following, launch);
     take_steps(&following, where);
     /* A skill's own files are pinned with it. */
     g_autofree char *own = use->kind == ITEM_SKILL ? path_parent(use->file) : NULL;
     TreeRange range = own ? tree_below(project->tree, own) : (TreeRange){0};
-    for (const TreeFile *file = range.first; file != range.end; file++)
+    for (const TreeFile *file = range.first; file != range.end; file++) {
         g_tree_remove(files, file->path);
+        g_tree_remove(data, file->path);
+    }
     use_add_files(project, use, files);
+    use_add_data(project, use, data);
 }
 
 void project_follow_preloads(Project *project)

@@ -59,7 +59,7 @@ static GPtrArray *installed_copies(Project *project, const char *manifest, Pinne
     const Package *package = pinned->package;
     GPtrArray *found = g_ptr_array_new();
     /* pip reads no lock file. */
-    for (size_t length = g_str_has_suffix(manifest, ".txt") ? 0 : strlen(manifest);
+    for (size_t length = word_is_in(strrchr(manifest, '.'), ".txt .in") ? 0 : strlen(manifest);
          length-- > 0 && found->len == 0;) {
         if (length > 0 && manifest[length - 1] != '/')
             continue;
@@ -126,6 +126,18 @@ static TargetRole role_of_next(const Use *use)
     return is_first && use->kind == ITEM_PACKAGE ? TARGET_OWN : TARGET_PART;
 }
 
+/* pnpm's "catalog:" and "catalog:NAME". NULL when there is none. */
+static char *version_in_catalog(Project *project, const Package *package, const char *folder)
+{
+    g_autofree char *path = project_nearest(project, folder, "pnpm-workspace.yaml");
+    g_autofree char *text = path ? project_read_text(project, path, NULL) : NULL;
+    g_autoptr(json_t) workspace = text ? document_parse(DOCUMENT_YAML, text, NULL) : NULL;
+    const char *name = package->version + strlen("catalog:");
+    const json_t *catalog = member_get(member_get(workspace, "catalogs"), *name ? name : "default");
+    return masked(project,
+                  member_text(catalog ? catalog : member_get(workspace, "catalog"), package->name));
+}
+
 /* A manifest may name a package several times, in any order. */
 static void pin_declared(Project *project, Use *use, const char *manifest,
                          const GPtrArray *declarations, const char *index)
@@ -147,6 +159,8 @@ static void pin_declared(Project *project, Use *use, const char *manifest,
         use->unread = g_strdup("the lock file that says what is installed cannot be read");
     pinned->index = masked(project, index ? index : registry);
     pinned->installed = joined_members(copies, offsetof(InstalledCopy, version), project);
+    if (!pinned->installed && g_str_has_prefix(package->version, "catalog:"))
+        pinned->installed = version_in_catalog(project, package, folder);
     pinned->integrity = joined_members(copies, offsetof(InstalledCopy, integrity), NULL);
     if (pinned->integrity && strstr(pinned->integrity, "://")) {
         g_autofree char *address = pinned->integrity;
@@ -248,10 +262,30 @@ gboolean use_pin_dependency(Project *project, Use *use, PackageEcosystem ecosyst
     return FALSE;
 }
 
+gboolean use_pin_program(Project *project, Use *use, const char *name, const char *folder)
+{
+    static const char *const providers[][2] = {{"tsc", "typescript"},
+                                               {"biome", "@biomejs/biome"},
+                                               {"playwright", "@playwright/test"},
+                                               {"commitlint", "@commitlint/cli"},
+                                               {"changeset", "@changesets/cli"},
+                                               {"ng", "@angular/cli"},
+                                               {"nest", "@nestjs/cli"},
+                                               {"markdownlint", "markdownlint-cli"},
+                                               {"run-s", "npm-run-all"},
+                                               {"run-p", "npm-run-all"},
+                                               {"dotenv", "dotenv-cli"}};
+    gboolean is_found = use_pin_dependency(project, use, PACKAGE_NPM, name, folder);
+    for (size_t i = 0; i < G_N_ELEMENTS(providers); i++)
+        if (text_equal(name, providers[i][0]))
+            is_found |= use_pin_dependency(project, use, PACKAGE_NPM, providers[i][1], folder);
+    return is_found;
+}
+
 void use_pin_package(Project *project, Use *use, const Package *package, const char *folder)
 {
     if (package->ecosystem == PACKAGE_NPM && !*package->version && !package->registry &&
-        use_pin_dependency(project, use, PACKAGE_NPM, package->name, folder))
+        use_pin_program(project, use, package->name, folder))
         return;
     g_autofree char *version = masked(project, package->version);
     Package *copy = package_new(package->ecosystem, package->name,

@@ -18,3 +18,6 @@ gboolean use_pin_dependency(Project *project, Use *use, PackageEcosystem ecosyst
 
 /* The manifest's, and those of the files that it includes. */
 void use_pin_manifest(Project *project, Use *use, const char *path);
+
+/* As use_pin_dependency(), for the npm package that provides a program. */
+gboolean use_pin_program(Project *project, Use *use, const char *name, const char *folder);

@@ -9,6 +9,13 @@ char *path_as_key(const char *path)
     return g_utf8_validate(path, -1, NULL) ? g_strdup(path) : g_strescape(path, NULL);
 }
 
+Target *target_new(TargetRole role, const char *text, const char *name)
+{
+    Target *target = g_new(Target, 1);
+    *target = (Target){role, g_strdup(text), g_strdup(name ? name : text)};
+    return target;
+}
+
 static void target_free(Target *target)
 {
     g_free(target->text);
@@ -53,6 +60,7 @@ void use_free(Use *use)
     g_free(use->unread);
     g_ptr_array_unref(use->targets);
     g_free(use->url);
+    g_free(use->lost_in);
     json_decref(use->server);
     configured_free(use->configured);
     g_ptr_array_unref(use->file_sets);
@@ -67,8 +75,7 @@ Target *use_add_target(Use *use, TargetRole role, const char *text, const char *
             return NULL;
     if (!text)
         return NULL;
-    Target *target = g_new(Target, 1);
-    *target = (Target){role, g_strdup(text), g_strdup(name ? name : text)};
+    Target *target = target_new(role, text, name);
     g_ptr_array_add(use->targets, target);
     return target;
 }

@@ -24,6 +24,9 @@ typedef struct {
     gboolean is_resolved; /* by its registry in this run, so that `text` says where it is from */
 } Target;
 
+/* For such a list as the next. `name` may be NULL. */
+Target *target_new(TargetRole role, const char *text, const char *name);
+
 /* An empty list that owns its targets. The caller unrefs. */
 GPtrArray *targets_new(void);
 
@@ -33,6 +36,7 @@ typedef struct {
     GPtrArray *paths;   /* in order, and borrowed */
     GPtrArray *bundles; /* of FileSet, borrowed: those of its files that are scanned apart */
     gboolean is_bundle;
+    gboolean is_data; /* that something reads, so it is pinned and not scanned */
     GTree *digests;
     Digest digest;
     SkillScan *scan;
@@ -55,10 +59,13 @@ typedef struct {
     char *url;          /* of a remote server, without secrets */
     json_t *server;     /* a remote one as it is configured, secrets included */
 
+    char *lost_in; /* the first script whose trail was lost, or NULL */
+
     gboolean is_ignored;      /* by git, so it is judged and not pinned */
     gboolean is_ordinary;     /* a dependency that is not on the list of agent packages */
     gboolean is_floating;     /* it fetches something at a version that is not fixed */
     gboolean fetches_unnamed; /* something of that kind which is no package */
+    gboolean is_bridged;      /* its tools count only if they could be listed without its bridge */
     gboolean runs_unseen;     /* a package, or a program outside the project */
 
     /* Of the releases that it launches. */

@@ -61,12 +61,14 @@ static const ClientFile rows[] = {
     /* Codex */
     {".codex/config.toml", HOLDS_SETTINGS, "mcp_servers"},
     {".codex/hooks.json", HOLDS_HOOKS},
+    {".codex/environments/*.toml", HOLDS_SETTINGS},
     {".codex/rules/*.rules", HOLDS_PERMISSION_RULES},
     {".codex/agents/**/*", HOLDS_COMMAND, "mcp_servers"},
     {".codex/prompts/**/*.md", HOLDS_COMMAND},
     /* Gemini CLI */
     {".gemini/settings.json", HOLDS_SETTINGS},
     {".gemini/.env", HOLDS_SETTINGS},
+    {".env", HOLDS_VARIABLES, .is_common = TRUE},
     {".gemini/sandbox*", HOLDS_PERMISSION_RULES},
     {".gemini/policies/*.toml", HOLDS_SETTINGS},
     {".gemini/agents/**/*.md", HOLDS_COMMAND},

@@ -7,14 +7,15 @@
     "chat.* github.copilot.* mcp mcp.* claude* amp.* cline.* roo-cline.* geminicodeassist.* "      \
     "chatgpt.* cursor.* kiro* continue.* terminal.integrated.env.* "                               \
     "terminal.integrated.profiles.* terminal.integrated.*profile.* task.allowautomatictasks "      \
-    "http.proxy*"
+    "http.proxy* chat github amp cline roo-cline geminicodeassist terminal http"
 
 typedef enum {
     HOLDS_SERVERS,
     HOLDS_OWN_SERVERS, /* a person's, and those of their projects, among state that is not read */
     HOLDS_HOOKS,
     HOLDS_ONE_HOOK,
-    HOLDS_SETTINGS, /* with any servers, hooks and enabled plugins among them */
+    HOLDS_SETTINGS,  /* with any servers, hooks and enabled plugins among them */
+    HOLDS_VARIABLES, /* of which a few steer the clients that load it */
     HOLDS_EDITOR_TASKS,
     HOLDS_PLUGIN,
     HOLDS_MARKETPLACE,

@@ -6,7 +6,8 @@
 #include <string.h>
 
 #define COMMAND_MEMBERS                                                                            \
-    "cmd bash sh powershell windows linux osx notify install start setup-worktree* *command "      \
+    "cmd script bash sh powershell windows linux osx notify install start setup-worktree* "        \
+    "*command "                                                                                    \
     "*helper *refresh *credentialexport *wrapper *_shell_prefix script-shell git"
 #define PROSE_MEMBERS "prompt template *instructions systemprompt"
 #define PLAIN_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-./:@=,+%~${}"
@@ -94,7 +95,7 @@ static void add_text(Configured *all, const char *name, const char *text, const 
         g_string_append_printf(all->prose, "%s\n\n", text);
     else if (name_fits(name, "envfile env_file"))
         launch_add_reference(all->launch, REFERENCE_SETTINGS, expanded, where->folder, SYNTAX_NONE);
-    else if (name_fits(name, "url repo"))
+    else if (name_fits(name, "url repo") || text_is_web_url(text))
         g_ptr_array_add(all->launch->addresses,
                         g_strconcat(text_equal(name, "repo") && !strstr(text, "://")
                                         ? "https://github.com/"
@@ -105,6 +106,17 @@ static void add_text(Configured *all, const char *name, const char *text, const 
     /* A setting that is not known may be a command. */
     else if (strchr(text, ' ') && launch_begins_command(text))
         add_command(all, text, NULL, FALSE, where);
+}
+
+/* "Bash(./tools/a.sh:*)" lets that script run unasked. */
+static void add_permitted_scripts(Configured *all, const json_t *rules, const Whereabouts *where)
+{
+    for (size_t i = 0; i < json_array_size(rules); i++)
+        add_permitted_scripts(all, json_array_get(rules, i), where);
+    for (const char *at = json_string_value(rules); at && (at = strstr(at, "Bash(")); at++) {
+        g_autofree char *rule = g_strndup(at, strcspn(at, ")"));
+        launch_add_named_scripts(all->launch, rule + strlen("Bash"), where);
+    }
 }
 
 static void read_member(Configured *all, const char *name, const json_t *value, gboolean is_server,
@@ -130,8 +142,11 @@ static void read_object(Configured *all, const json_t *object, gboolean is_serve
     const char *name;
     json_t *value;
     json_object_foreach((json_t *)object, name, value)
-        if (!text_equal(name, program) && value != arguments &&
-            !name_fits(name, "permission* allow* deny ask *approve excluded* matcher"))
+        if (name_fits(name, "permissions allow allowed?tools allowedtools"))
+            add_permitted_scripts(all, json_is_object(value) ? member_get(value, "allow") : value,
+                                  &where);
+        else if (!text_equal(name, program) && value != arguments &&
+                 !name_fits(name, "permission* allow* deny ask *approve excluded* matcher"))
             read_member(all, name, value, FALSE, &where);
 }
 

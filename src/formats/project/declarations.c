@@ -144,6 +144,11 @@ static gboolean read_document(const Declaring *declaring, const char *path, json
     case HOLDS_EDITOR_TASKS:
         read_tasks(declaring, document);
         return TRUE;
+    case HOLDS_VARIABLES:
+        declare_variables(
+            declaring, "env", member_get(document, "env"),
+            "gemini_sandbox* gemini_system_md google_*_base_url code_assist_endpoint codex_home");
+        return TRUE;
     case HOLDS_PLUGIN:
         return declare_plugin(declaring, path, document, error);
     case HOLDS_MARKETPLACE:

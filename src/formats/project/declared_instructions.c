@@ -2,6 +2,7 @@
  */
 #include "formats/project/declaring.h"
 
+#include "base/digest.h"
 #include "base/text.h"
 #include "formats/project/words.h"
 #include "formats/skills/front_matter.h"
@@ -10,7 +11,7 @@
 
 #define PERMITTING                                                                                 \
     "*tool* *permission* *allow* *approv* *hook* *mcp* *sandbox* shell bash command* exec* "       \
-    "isolation mode readonly agent"
+    "isolation mode readonly agent disable*"
 #define PROSE                                                                                      \
     "description prompt instructions *_instructions custominstructions roledefinition whentouse "  \
     "systemprompt welcomemessage title activities"
@@ -42,7 +43,7 @@ static json_t *commands_in(const char *text, gboolean has_braces)
         const char *end = NULL;
         if (at - text >= 3 && g_str_has_prefix(at - 3, "```"))
             end = strstr(at, "```") ? strstr(at, "```") : at + strlen(at);
-        else if (at[1] == '`' && (at == text || g_ascii_isspace(at[-1])))
+        else if (at[1] == '`' && (at == text || g_ascii_isspace(at[-1]) || strchr(":=(", at[-1])))
             end = strchr(at + 2, '`');
         else if (at[1] == '{' && has_braces)
             end = closing_brace(at + 1);
@@ -164,6 +165,9 @@ gboolean declare_instructions(const Declaring *declaring, const char *path, cons
     link_imports(declaring, text);
     if (can_run) {
         set_unless_empty(config, "runs", commands_in(text, syntax == DOCUMENT_TOML));
+        /* Windsurf then runs the workflow's commands unasked. */
+        if (strstr(text, "// turbo"))
+            member_set_text(config, "sha256", digest_text(text).hex);
         set_unless_empty(config, "scripts", scripts_in(text));
     }
     return TRUE;

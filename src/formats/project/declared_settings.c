@@ -73,24 +73,40 @@ static gboolean is_empty(const json_t *value)
     return json_is_null(value) || (json_is_object(value) && json_object_size(value) == 0);
 }
 
+void declare_variables(const Declaring *declaring, const char *label, json_t *table,
+                       const char *patterns)
+{
+    g_autoptr(json_t) variables = json_object();
+    const char *name;
+    json_t *value;
+    json_object_foreach(table, name, value)
+        if (name_fits(name, patterns))
+            json_object_set(variables, name, value);
+    if (json_object_size(variables) > 0)
+        declare(declaring, ITEM_SETTING, label, label, json_pack("{sO}", "env", variables));
+}
+
 /* What a workspace or a container's file has beside the editor's settings. */
 static void declare_surroundings(const Declaring *declaring, const json_t *document)
 {
     if (document_mentions(member_get(document, "tasks"), "runon"))
         declare(declaring, ITEM_HOOK, "folderOpen", "folderOpen",
                 json_pack("{sO}", "tasks", member_get(document, "tasks")));
-    static const char *const tables[] = {"containerEnv", "remoteEnv"};
-    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
-        g_autoptr(json_t) variables = json_object();
-        const char *name;
-        json_t *value;
-        json_object_foreach(member_get(document, tables[i]), name, value)
-            if (name_fits(name, AGENT_VARIABLES))
-                json_object_set(variables, name, value);
-        if (json_object_size(variables) > 0)
-            declare(declaring, ITEM_SETTING, tables[i], tables[i],
-                    json_pack("{sO}", "env", variables));
+    declare_variables(declaring, "containerEnv", member_get(document, "containerEnv"),
+                      AGENT_VARIABLES);
+    declare_variables(declaring, "remoteEnv", member_get(document, "remoteEnv"), AGENT_VARIABLES);
+    /* An agent may work in every folder of a workspace. */
+    g_autoptr(json_t) outside = json_array();
+    json_t *folder;
+    size_t i;
+    json_array_foreach(member_get(document, "folders"), i, folder) {
+        const char *path = member_text(folder, "path");
+        if (path && *path && (strchr("/~", *path) || strstr(path, "..") || path[1] == ':'))
+            json_array_append_new(outside, json_text(path));
     }
+    if (json_array_size(outside) > 0)
+        declare(declaring, ITEM_SETTING, "folders", "folders",
+                json_pack("{sO}", "folders", outside));
 }
 
 gboolean declare_settings(const Declaring *declaring, json_t *document, GError **error)

@@ -184,6 +184,7 @@ static gboolean declare_handlers(const Declaring *declaring, const char *event,
     g_autoptr(json_t) config = json_copy(value);
     g_autoptr(json_t) inner = document_take(config, "hooks");
     json_object_del(config, "description");
+    json_object_del(config, "statusMessage");
     /* One client would run the group's own command, and another its handlers. */
     if (!inner || document_mentions(config, "command bash powershell")) {
         json_t *handler = json_copy(config);

@@ -42,3 +42,7 @@ MUST_CHECK gboolean declare_marketplace(const Declaring *declaring, json_t *docu
                                         GError **error);
 MUST_CHECK gboolean declare_instructions(const Declaring *declaring, const char *path,
                                          const char *text, GError **error);
+
+/* Those of `table` whose names fit, as one setting. */
+void declare_variables(const Declaring *declaring, const char *label, json_t *table,
+                       const char *patterns);

@@ -189,6 +189,8 @@ static void take_javascript(const Script *script, TSNode node)
 static void take_python_import(const Script *script, TSNode node)
 {
     g_autofree char *from = syntax_text(script->syntax, syntax_field(node, "module_name"));
+    /* Django loads the project's code by the names in its settings. */
+    script->launch->is_open |= text_equal(from, "django.core.management");
     if (*from)
         refer(script, REFERENCE_MODULE, from);
     g_auto(SyntaxChildren) parts = syntax_children(node);
@@ -248,8 +250,7 @@ static void take_python(const Script *script, TSNode node)
         take_exported(script, syntax_field(node, "right"));
 }
 
-/* The dependencies that a Python script declares in a comment: PEP 723. */
-static void take_script_metadata(Launch *launch, const char *text)
+void imports_read_metadata(Launch *launch, const char *text)
 {
     const char *line = strstr(text, "# /// script\n");
     g_autoptr(GString) toml = g_string_new(NULL);
@@ -275,11 +276,17 @@ static void take_mention(const Script *script, TSNode node)
     g_autofree char *value = string_value(script, node);
     if (word_names_script(value) && !strpbrk(value, " \n*"))
         refer(script, REFERENCE_MENTION, value);
+    else if (word_names_settings(value))
+        refer(script, REFERENCE_DATA, value);
 }
 
 void imports_read(Launch *launch, SyntaxLanguage language, const char *text,
                   const Whereabouts *where)
 {
+    g_autofree char *shebang =
+        g_str_has_prefix(text, "#!") ? g_strndup(text + 2, strcspn(text + 2, "\n")) : NULL;
+    if (shebang && strstr(shebang, " -S"))
+        launch_add_line(launch, shebang, where);
     if (language == SYNTAX_SHELL) {
         launch_add_line(launch, text, where);
         return;
@@ -295,7 +302,7 @@ void imports_read(Launch *launch, SyntaxLanguage language, const char *text,
         where->script ? g_path_get_dirname(where->script) : g_strdup(where->folder);
     Script script = {launch, syntax, where, own_folder};
     if (language == SYNTAX_PYTHON)
-        take_script_metadata(launch, text);
+        imports_read_metadata(launch, text);
     g_auto(SyntaxWalk) walk = syntax_walk(syntax->root);
     while (syntax_walk_next(&walk)) {
         if (syntax_is(walk.node, "string") || syntax_is(walk.node, "template_string"))

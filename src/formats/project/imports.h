@@ -7,3 +7,6 @@
  * launch is open when the language is not known or the text does not parse. */
 void imports_read(Launch *launch, SyntaxLanguage language, const char *text,
                   const Whereabouts *where);
+
+/* Only the dependencies that a Python script declares in a comment: PEP 723. */
+void imports_read_metadata(Launch *launch, const char *text);

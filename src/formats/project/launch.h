@@ -6,6 +6,9 @@
 #include "formats/syntax/syntax.h"
 #include "record/package.h"
 
+/* Stands for the program that an image starts by itself. */
+#define CONTAINER_ENTRY "entrypoint"
+
 typedef enum {
     REFERENCE_MENTION,      /* a word, which counts if it names a script of the project's */
     REFERENCE_FILE,         /* a file that is run */
@@ -20,7 +23,10 @@ typedef enum {
     REFERENCE_PACKAGE,      /* anything in the package around this path may run */
     REFERENCE_SEARCH_PATH,  /* anything in this folder may run */
     REFERENCE_SETTINGS,     /* a file of variables or options */
-    REFERENCE_TOOL,         /* a program that finds its own files of settings */
+    REFERENCE_ARGUMENT,     /* a bare one, which may be such a file */
+    REFERENCE_DATA,  /* a word, which counts if it names a file of settings beside the script */
+    REFERENCE_NAMED, /* a word, which counts if it is the very path of a script */
+    REFERENCE_TOOL,  /* a program that finds its own files of settings */
 } ReferenceKind;
 
 typedef struct {
@@ -51,6 +57,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_free)
 void launch_add_words(Launch *launch, char **words, const Whereabouts *where);
 void launch_add_line(Launch *launch, const char *line, const Whereabouts *where);
 void launch_add_windows_line(Launch *launch, const char *line, const Whereabouts *where);
+
+/* The scripts that prose or a rule says to run: "python3 tools/a.py" or "./a.sh". */
+void launch_add_named_scripts(Launch *launch, const char *text, const Whereabouts *where);
+
+/* The packages that any line of a text seems to fetch, in whatever language. */
+void launch_add_named_packages(Launch *launch, const char *text);
 
 /* Set a variable before the commands that it affects are added. `value` is expanded. */
 void launch_add_variable(Launch *launch, const char *name, const char *value, const char *folder);

@@ -19,8 +19,6 @@
 /* These copy, search or convert the files that they are given. */
 #define FILE_PROGRAMS                                                                              \
     "cp mv ln tee diff cmp find sed awk jq yq tar zip gzip curl wget sha256sum shasum"
-#define SETTINGS_ENDINGS                                                                           \
-    ".json .jsonc .yaml .yml .toml .ini .conf .cfg .env .xml .properties .txt .sql .rego"
 
 /* These check or format the files that they are given, and run none. */
 #define CHECKING_PROGRAMS                                                                          \
@@ -54,15 +52,16 @@ static const Program programs[] = {
     {"eval cmd", read_joined},
     {"run-s run-p npm-run-all npm-run-all2 concurrently", read_script_runner},
     {"docker-compose", read_compose},
+    {"find", read_find, .may_wrap = TRUE},
     {"run-parts", read_folder_runner},
     {"pre-commit lefthook", read_hook_runner},
     {"env exec command nohup time timeout nice sudo stdbuf setsid xargs cross-env wsl",
      read_wrapper},
     {"make just task gradle gradlew mvn mvnw rake turbo nx poe mise composer bundle nix tox nox "
-     "invoke bazel sbt mix",
+     "invoke bazel sbt mix pixi",
      read_task_runner, .may_wrap = TRUE},
     {"go cargo dotnet swift", read_compiler},
-    {"dnx jbang", read_other_fetch},
+    {"dnx jbang", read_other_fetch, &other_interpreter_options},
     {"sed gsed awk gawk mawk jq", read_filter},
 };
 
@@ -123,18 +122,15 @@ static gboolean refer_to_application(const Reading *reading, const char *word)
 
 /* A file of settings decides what a program does, as a database or a report does not. Within a
  * script, most files are what it works on. */
-static gboolean configures(const Reading *reading, const char *program, const char *option,
-                           const char *file)
+static gboolean may_configure(const Reading *reading, const char *program, const char *option,
+                              const char *file)
 {
-    if (*option == '-' && (strstr(option, "conf") || strstr(option, "-file") ||
-                           word_is_in(option, "-c -e --settings --policy")))
-        return TRUE;
+
     const char *name = strrchr(file, '/') ? strrchr(file, '/') + 1 : file;
     gboolean is_written = *option == '-' && (text_equal(option, "-o") || strstr(option, "out") ||
                                              strstr(option, "report") || strstr(option, "cache"));
-    return word_is_in(strrchr(name, '.'), SETTINGS_ENDINGS) && !is_written &&
-           !manifest_is_at(name) && !strstr(name, "-lock.") &&
-           !word_is_in(program, FILE_PROGRAMS) &&
+    return word_names_settings(name) && !is_written && !manifest_is_at(name) &&
+           !strstr(name, "-lock.") && !word_is_in(program, FILE_PROGRAMS) &&
            (!reading->where.script || launch_begins_command(program));
 }
 
@@ -145,17 +141,30 @@ static void note_arguments(const Reading *reading, const char *program)
         const char *joined = **word == '-' ? strchr(*word, '=') : NULL;
         const char *value = joined ? joined + 1 : *word;
         const char *option = joined ? *word : word > reading->rest ? word[-1] : "";
+        g_autofree char *name = g_strndup(option, strcspn(option, "="));
         if (g_ascii_strncasecmp(value, "http", strlen("http")) == 0 && strstr(value, "://")) {
             g_ptr_array_add(launch->addresses, g_strdup(value));
             if (!launch->bridged && word_is_in(program, BRIDGES))
                 launch->bridged = g_strdup(value);
+        } else if (g_str_has_prefix(value, "github:")) {
+            const char *repository = value + strlen("github:");
+            g_ptr_array_add(launch->addresses,
+                            g_strdup_printf("https://github.com/%.*s",
+                                            (int)strcspn(repository, "#?"), repository));
+        } else if (text_equal(name, "--image") && word_is_in(program, "kubectl oc")) {
+            reading_add_package(&(Reading){launch, .ecosystem = PACKAGE_IMAGE}, value);
+        } else if (text_equal(name, "--app") && !strchr(value, ':') && !word_names_script(value)) {
+            reading_refer(reading, REFERENCE_APPLICATION, value);
         } else if (!refer_to_application(reading, value) && strpbrk(value, "./") &&
                    !strchr(value, '\n')) {
 
             launch_add_reference(launch, REFERENCE_MENTION, value, reading->where.folder,
                                  SYNTAX_NONE);
-            if (configures(reading, program, option, value))
+            if (*option == '-' && (strstr(option, "conf") || strstr(option, "-file") ||
+                                   word_is_in(option, "-c -e --settings --policy")))
                 reading_refer(reading, REFERENCE_SETTINGS, value);
+            else if (may_configure(reading, program, option, value))
+                reading_refer(reading, REFERENCE_ARGUMENT, value);
         }
     }
 }
@@ -236,6 +245,9 @@ static void read_command(const Reading *outer, char **words)
                        read_command,  words + 1,    texts};
     g_autofree char *name = word_program(*words);
     gboolean is_file = strpbrk(*words, "/\\" MARKS) || word_names_script(*words);
+    for (char **word = reading.rest; reading.where.script && *word; word++)
+        if (word_names_settings(*word))
+            reading_refer(&reading, REFERENCE_DATA, *word);
     if (!is_file && word_is_in(name, INERT_PROGRAMS))
         return;
     reading_refer(&reading, is_file ? REFERENCE_FILE : REFERENCE_PROGRAM, *words);

@@ -22,7 +22,7 @@ void read_fetch(Reading *reading)
         for (char **word = reading->rest; *word; word++)
             if (word_names_script(*word) && strchr(*word, '/'))
                 reading_refer(reading, REFERENCE_MENTION, strrchr(*word, '/') + 1);
-        reading_run_rest(reading, reading->entry ? reading->entry : "container");
+        reading_run_rest(reading, reading->entry ? reading->entry : CONTAINER_ENTRY);
     } else if (operand && (package || reading->names_package)) {
         g_autofree char *program = word_program(package ? package->name : operand);
         guint own = reading->launch->references->len;
@@ -131,6 +131,8 @@ void read_pipx(Reading *reading)
 
 void read_compose(Reading *reading)
 {
+    if (word_is_in(*reading->rest, "ps logs ls down stop config version images top"))
+        return;
     static const char *const usual[] = {"compose.yaml", "compose.yml", "docker-compose.yaml",
                                         "docker-compose.yml"};
     for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
@@ -212,10 +214,13 @@ void read_compiler(Reading *reading)
         if (!strchr(path, '/'))
             continue;
         is_named = TRUE;
-        if (strchr(path, '@'))
-            reading->launch->is_floating |= !strstr(path, "@v");
-        else
+        if (!strchr(path, '@')) {
             reading_refer(reading, REFERENCE_PACKAGE, path);
+            continue;
+        }
+        reading->launch->is_floating |= !strstr(path, "@v");
+        g_ptr_array_add(reading->launch->addresses,
+                        g_strdup_printf("https://%.*s", (int)strcspn(path, "@"), path));
     }
     if (!is_named)
         reading_refer(reading, REFERENCE_PACKAGE, ".");

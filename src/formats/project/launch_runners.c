@@ -1,6 +1,7 @@
 #include "formats/project/launch_runners.h"
 
 #include "base/text.h"
+#include "formats/project/tool_settings.h"
 
 #include <string.h>
 
@@ -116,6 +117,13 @@ void read_wrapper(Reading *reading)
 /* Tools that build and run the project by rules of their own. */
 void read_task_runner(Reading *reading)
 {
+    /* mise's, which only set up a shell. */
+    if (word_is_in(*reading->rest, "activate hook-env"))
+        return;
+    if (text_equal(*reading->rest, "exec") && tool_settings_of(reading->rest[1])) {
+        reading_run_words(reading, reading->rest + 1);
+        return;
+    }
     for (char **word = reading->rest; *word && word[1]; word++)
         if (word_is_in(*word, "-C --directory"))
             reading_move(reading, word[1]);
@@ -135,4 +143,15 @@ void read_filter(Reading *reading)
         if (word[1] && (is_short || word_is_in(*word, "--file --from-file")))
             reading_refer(reading, REFERENCE_SETTINGS, word[1]);
     }
+}
+
+/* With -exec, whatever it finds may be run. */
+void read_find(Reading *reading)
+{
+    gboolean runs_found = FALSE;
+    for (char **word = reading->rest; *word && word[1]; word++)
+        runs_found |= word_is_in(*word, "-exec -execdir") &&
+                      word_is_in(word[1], "{} sh bash zsh node python python3");
+    for (char **word = reading->rest; runs_found && *word && **word != '-'; word++)
+        reading_refer(reading, REFERENCE_SEARCH_PATH, *word);
 }

@@ -11,4 +11,5 @@ void read_folder_runner(Reading *reading);
 void read_joined(Reading *reading);
 void read_wrapper(Reading *reading);
 void read_task_runner(Reading *reading);
+void read_find(Reading *reading);
 void read_filter(Reading *reading);

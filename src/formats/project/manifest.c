@@ -13,7 +13,7 @@
 gboolean manifest_is_at(const char *path)
 {
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    if (!g_str_has_suffix(name, ".txt"))
+    if (!word_is_in(strrchr(name, '.'), ".txt .in"))
         return word_is_in(name, "package.json pyproject.toml Pipfile");
     return g_str_has_prefix(name, "requirements") || path_matches("*?requirements.txt", name) ||
            path_matches("**/requirements/*", path);

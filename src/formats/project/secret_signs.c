@@ -30,7 +30,9 @@ enum {
 #define NAMING_WORDS                                                                               \
     "project space issue sort cache partition primary public env allowed row routing idempotency"
 /* These begin the name of a switch or a limit. */
-#define SWITCHING_WORDS "no ignore skip disable enable use with without require"
+#define SWITCHING_WORDS                                                                            \
+    "no ignore skip disable enable use with without require allow show hide mask redact include "  \
+    "expose"
 #define DOUBTFUL_WORDS                                                                             \
     "p k a w t creds cred login pin code sig signature salt session otp jwt psk license licence "  \
     "seed hmac"
@@ -108,7 +110,7 @@ Naming naming_of(const char *name)
     g_auto(GStrv) words =
         words_of_name(strlen(name) > MAX_NAME_LENGTH || strpbrk(name, " */") ? "" : name);
     guint count = g_strv_length(words);
-    if (count == 0 || word_is_in(words[0], SWITCHING_WORDS))
+    if (count == 0)
         return NAMED_UNKNOWN;
     const char *last = words[count - 1];
     if (count > 1 &&
@@ -117,7 +119,7 @@ Naming naming_of(const char *name)
           (word_is_in(words[0], "max min") || word_is_in(words[count - 2], "max min")))))
         return NAMED_PLAIN;
     if (names_secret(words, count))
-        return NAMED_SECRET;
+        return word_is_in(words[0], SWITCHING_WORDS) ? NAMED_UNKNOWN : NAMED_SECRET;
     gboolean is_doubtful = word_is_in(last, DOUBTFUL_WORDS),
              is_plain = ends_with_any(last, "host port path database user mode");
     for (guint i = 0; i < count; i++) {
@@ -146,9 +148,9 @@ gboolean value_is_switch_or_reference(const char *value)
 {
     g_autofree char *lower = g_ascii_strdown(value, -1);
     if (!*value ||
-        word_is_in(lower,
-                   "true false 0 1 yes no on off none null $ allow deny ask auto oauth oauth2 oidc "
-                   "sso anonymous anon disabled enabled optional required basic bearer"))
+        word_is_in(lower, "true false 0 1 yes no on off none null $ * all always never allow deny "
+                          "ask auto oauth oauth2 oidc "
+                          "sso anonymous anon disabled enabled optional required basic bearer"))
         return TRUE;
     g_autofree char *scheme = g_strndup(lower, strcspn(lower, " "));
     if (word_is_in(scheme, "bearer basic token") && value[strlen(scheme)])
@@ -189,7 +191,8 @@ gboolean value_names_place(const char *value)
     const char *version = strchr(value + (*value == '@'), '@');
     gboolean is_release =
         version && g_ascii_isdigit(version[1]) && strchr(version, '.') && is_host_or_version(value);
-    return value_is_path(value) || is_file || is_release ||
+    return value_is_path(value) || is_file || is_release || g_str_has_prefix(value, "arn:aws") ||
+           g_str_has_prefix(value, "alias/") || g_str_has_prefix(value, "projects/") ||
            (scheme > 0 && g_str_has_prefix(value + scheme, "://"));
 }
 

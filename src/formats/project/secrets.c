@@ -4,6 +4,7 @@
 #include "base/json_write.h"
 #include "base/text.h"
 #include "formats/project/launch_options.h"
+#include "formats/project/secret_patterns.h"
 #include "formats/project/secret_signs.h"
 #include "formats/project/words.h"
 
@@ -22,75 +23,6 @@ enum {
 #define MASK_OPENING "<secret"
 #define SEPARATORS " \t\r\n;|&()`\"'"
 
-/* What may name a secret. naming_of() has the last word. */
-#define NAME                                                                                       \
-    "(?<![\\w-])(?=[\\w-]{0,60}?(?i:key|token|secret|pass|pswd|pwd|auth|cred|cookie|bearer|[_-]p(" \
-    "?:at|w)\\b))([\\w-]{1,80}+)"
-#define SCHEME "(?:(?i:bearer|basic|token) +)?+"
-/* It ends where a shell's word would, so that no command can hide within it. */
-#define VALUE                                                                                      \
-    "(?:\\\\*\"" SCHEME "\\K[^\"`$\\\\]+(?=\\\\*\")|'" SCHEME "\\K[^']+(?=')|" SCHEME              \
-    "\\K(?![<$\\\\{[])(?:[^\\s\"';&|`$]|\\$(?![({]))+)"
-#define SHELL_WORD "(?![<$])[^\\s\"';&|`$]+"
-
-/* It is compiled when a text first has one of its `signs`, since every match holds one. */
-typedef struct {
-    const char *signs, *text;
-} Pattern;
-
-/* What each matches, from \K on, is the secret. A group is its name. */
-// clang-format off
-static const Pattern certain_patterns[] = {
-    /* In an address: a password, or a token in place of a user. */
-    {"@", "://[^\\s/:@<]*:\\K(?!\\d+[/?#]|<)\\S{1,200}?(?=@[^\\s@/]++(?!@))"},
-    {"@", "https?://\\K[^\\s/?#\\\\:<@]+:?(?=@)"},
-    {"@", "\\b(?:postgres\\w*|mysql|mongodb|rediss?|amqps?)[\\w+]*://[^\\s/:@<]*:\\K\\d+[#?][^\\s@=]{1,200}(?=@)"},
-    /* In the connection strings of Go, Oracle and ADO. */
-    {"@", "(?<![\\w/:.-])[\\w.-]{1,60}+:\\K[^\\s</]\\S{0,200}?(?=@(?:tcp|unix)\\(|@[\\w.-]+:\\d+(?:[/\\s\"']|$))"},
-    {"@", "\\bjdbc:oracle:\\w+:[\\w$#]+/\\K[^\\s<]\\S{0,200}?(?=@)"},
-    {";", "(?i)(?:server|source|host|database|catalog|user|user id|uid|username|port|dsn)=[^;=\\n]{1,200}; ?(password|pwd)=\\K(?![<$\"'])(?:\\{[^}]*\\}|[^;\"'\\n]+)"},
-    /* Of well-known programs. */
-    {" ", "\\b(?:sshpass +-p *|(?:mysql\\w*|mariadb)(?: [^\\n;|&]{0,200}?)? -p|mongo\\w*(?: [^\\n;|&]{0,200}?)? -p +)[\"']?\\K" SHELL_WORD},
-    {" ", "\\bcurl(?: [^\\n;|&]{0,200}?)? (?:-u|--user) +[\"']?[\\w.@-]+:\\K" SHELL_WORD},
-    /* By a name. */
-    {":", "(?i)(?<!\\S)/(?:password|passwd|pwd|token|api-?key):\\K" SHELL_WORD},
-    {"{", "\\$\\{" NAME ":-\\K[^}<]{1,400}(?=\\})"},
-    {":=", NAME "(?:\\\\*[\"'] *: *|=|: +| = (?=[\"']|\\S+(?m:$)))" VALUE},
-    {" ", "(?<!\\S)(?=-)" NAME " +(?!-)" VALUE},
-    {" ", "(?i)\\bbearer +(?!-)" VALUE},
-    /* By its issuer's prefix. */
-    {"-_A", "\\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|hf_)(?=[\\w-]{0,80}[0-9A-Z])[\\w-]{12,}"},
-};
-// clang-format on
-
-/* USER:WORD@HOST and USER/WORD@HOST:PORT, which packages and images can look like. */
-#define DOUBTFUL_PATTERN                                                                           \
-    "(?<![\\w/:.@-])(?!(?:npm|jsr|pkg|github|mailto|patch|workspace):)[\\w.-]{1,60}+(?::\\K[^\\s/" \
-    "@<\"']{1,200}(?=@(?!sha256:)[a-zA-Z])|/\\K[^\\s/@<\"']{1,200}(?=@(?!sha256:)[\\w.-]+:\\d+))"
-
-/* A UUID, or a word with a long run of letters and digits or of mixed case; not an image's or a
- * commit's digest. */
-#define LIKELY_PATTERN                                                                             \
-    "(?<![\\w+@#-]|sha256:)(?:(?<=/"                                                               \
-    ")(?=(?:[a-z\\d_-]{0,4}[A-Z]{1,4}){6})(?=[\\w-]{0,9}[a-z])[\\w-]{20,}|"                        \
-    "[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|"                                     \
-    "(?=[\\w+-]{0,80}?(?=[[:alnum:]]{12})(?=[[:alpha:]]{0,80}\\d++[[:alpha:]]|[[:alpha:]]{0,80}"   \
-    "\\d{4})\\d{0,80}[[:alpha:]])"                                                                 \
-    "[\\w+-]{16,}=*)"
-
-/* Whoever knows the end of such an address may post to it. */
-#define WEBHOOK_PATTERN                                                                            \
-    "(?i)://(?:hooks?\\.|[^\\s\"'/]*+(?:/[^\\s\"'/]*+){0,4}?/(?:incoming|web)?_?-?hooks?(?=/"      \
-    "))[^\\s\"'?#<]*/\\K[\\w-]{8,}+(?=/?(?:[\\s\"'?#]|$))"
-
-#define PARAMETER_PATTERN "[?&#]([\\w.\\[\\]-]+)=\\K(?!<)(?:[^&\\s\"'#;|`$]|\\$(?!\\())+"
-
-static const Pattern doubtful_pattern = {"@", DOUBTFUL_PATTERN};
-static const Pattern likely_pattern = {G_CSET_DIGITS "/-", LIKELY_PATTERN};
-static const Pattern webhook_pattern = {"/", WEBHOOK_PATTERN};
-static const Pattern parameter_pattern = {"=", PARAMETER_PATTERN};
-static const Pattern reference_pattern = {"{", "\\$\\{((?:env:|input:)?[\\w.]+)"};
-
 /* For these, -p and its like are no passwords. */
 #define FAMILIAR_PROGRAMS                                                                          \
     "npx npm pnpm yarn bun bunx uv uvx pipx node python python3 docker podman mkdir cp ls git "    \
@@ -98,7 +30,7 @@ static const Pattern reference_pattern = {"{", "\\$\\{((?:env:|input:)?[\\w.]+)"
     "cargo go dotnet make just"
 
 struct Secrets {
-    GHashTable *compiled; /* by Pattern */
+    GHashTable *compiled; /* by SecretPattern; each when it is first needed */
     GPtrArray *known;     /* longest first, since one may hold another */
     json_t *fingerprints; /* by salt and value */
     const char *owner;
@@ -118,10 +50,10 @@ typedef struct {
 static char *mask_value(Secrets *secrets, const char *name, const char *value);
 static char *mask_line(Secrets *secrets, const char *text);
 
-static GRegex *compiled(Secrets *secrets, const Pattern *pattern)
+static GRegex *compiled(Secrets *secrets, const SecretPattern *pattern)
 {
     if (!g_hash_table_contains(secrets->compiled, pattern))
-        g_hash_table_insert(secrets->compiled, (Pattern *)pattern,
+        g_hash_table_insert(secrets->compiled, (SecretPattern *)pattern,
                             g_regex_new(pattern->text, 0, 0, NULL));
     return g_hash_table_lookup(secrets->compiled, pattern);
 }
@@ -195,8 +127,8 @@ static gboolean may_be_command(const Secrets *secrets, const char *name, const c
                                strstr(lower, "cookie") || strchr("{[", *value) ||
                                g_str_has_prefix(value, "-----") ||
                                word_is_in(scheme, "bearer basic token apikey");
-    return strstr(value, "$(") || strchr(value, '`') ||
-           (secrets->is_in_line && strpbrk(value, "<>")) ||
+    return strstr(value, "$(") || strchr(value, '`') || g_str_has_suffix(value, "*") ||
+           (secrets->is_in_line && strpbrk(value, "<>([*")) ||
            (strchr(value, ' ') &&
             (!may_have_spaces || (strpbrk(value, ";|&") && !strchr(value, '='))));
 }
@@ -223,17 +155,41 @@ static char *conceal(Secrets *secrets, const char *name, const char *value)
     return g_string_free(out, FALSE);
 }
 
+/* As in "token = read()" and "token=other", which an interpreter may be given. */
+static gboolean may_be_expression(const GMatchInfo *match, const char *name)
+{
+    int name_start, name_end, start;
+    const char *text = g_match_info_get_string(match);
+    g_match_info_fetch_pos(match, 1, &name_start, &name_end);
+    g_match_info_fetch_pos(match, 0, &start, NULL);
+    return g_ascii_islower(*name) && strchr("= ", text[start - 1]) &&
+           memchr(text + name_end, '=', (size_t)(start - name_end)) &&
+           (name_start == 0 || !strchr("?&#", text[name_start - 1]));
+}
+
+static char *mask_named_value(Secrets *secrets, const GMatchInfo *match, const char *name,
+                              const char *value)
+{
+    if (naming_of(name) != NAMED_SECRET)
+        return g_strdup(value);
+    if (value_names_place(value))
+        return value_only_resembles_path(value) ? fingerprint(secrets, value) : g_strdup(value);
+    if (!may_be_expression(match, name) || value_is_switch_or_reference(value))
+        return conceal(secrets, name, value);
+    size_t called = strspn(value, G_CSET_A_2_Z G_CSET_a_2_z "_.");
+    if (called > 0 && value[called] && strchr("([", value[called]) &&
+        (!value[called + 1] || strpbrk(value, ")]")))
+        return g_strdup(value);
+    return secrets->is_in_line ? fingerprint(secrets, value) : conceal(secrets, name, value);
+}
+
 static gboolean replace_certain(const GMatchInfo *match, GString *out, gpointer secrets)
 {
     g_autofree char *value = g_match_info_fetch(match, 0);
     g_autofree char *name =
         g_match_info_get_match_count(match) > 1 ? g_match_info_fetch(match, 1) : NULL;
-    gboolean stays = name && (naming_of(name) != NAMED_SECRET || value_names_place(value));
-    gboolean is_doubtful =
-        stays && naming_of(name) == NAMED_SECRET && value_only_resembles_path(value);
-    g_autofree char *mask = is_doubtful ? fingerprint(secrets, value)
-                            : stays     ? g_strdup(value)
-                                        : conceal(secrets, name ? name : "", value);
+    g_autofree char *mask =
+        name ? mask_named_value(secrets, match, name, value) : conceal(secrets, "", value);
     g_string_append(out, mask);
     return FALSE;
 }
@@ -267,7 +223,8 @@ static gboolean replace_parameter(const GMatchInfo *match, GString *out, gpointe
 }
 
 /* Text on which a pattern gives up is masked whole. Takes `text`. */
-static char *replace(Secrets *secrets, const Pattern *pattern, char *text, GRegexEvalCallback with)
+static char *replace(Secrets *secrets, const SecretPattern *pattern, char *text,
+                     GRegexEvalCallback with)
 {
     if (!strpbrk(text, pattern->signs))
         return text;
@@ -280,17 +237,20 @@ static char *replace(Secrets *secrets, const Pattern *pattern, char *text, GRege
 static char *mask_certain(Secrets *secrets, const char *text)
 {
     char *masked = g_utf8_make_valid(text, -1);
-    for (size_t i = 0; i < G_N_ELEMENTS(certain_patterns); i++)
+    for (size_t i = 0; certain_patterns[i].text; i++)
         masked = replace(secrets, &certain_patterns[i], masked, replace_certain);
     if (strstr(masked, "://"))
         masked = replace(secrets, &webhook_pattern, masked, replace_doubtful);
+    masked = replace(secrets, &oracle_pattern, masked, replace_doubtful);
     return replace(secrets, &doubtful_pattern, masked, replace_doubtful);
 }
 
 char *secrets_mask_text(Secrets *secrets, const char *text)
 {
     secrets->is_for_show = TRUE;
-    char *masked = replace(secrets, &likely_pattern, mask_certain(secrets, text), replace_likely);
+    g_autofree char *coded =
+        replace(secrets, &literal_pattern, g_utf8_make_valid(text, -1), replace_certain);
+    char *masked = replace(secrets, &likely_pattern, mask_certain(secrets, coded), replace_likely);
     secrets->is_for_show = FALSE;
     return masked;
 }
@@ -339,7 +299,7 @@ static char *mask_value(Secrets *secrets, const char *name, const char *value)
     /* Under a doubtful name, "winter.2024" is no host. */
     gboolean is_plain = naming == NAMED_DOUBTFUL && strchr(value, '.') ? value_names_place(value)
                                                                        : value_is_plain(value);
-    if (naming == NAMED_PLAIN || is_plain || strstr(masked, MASK_OPENING))
+    if (naming == NAMED_PLAIN || naming == NAMED_SECRET || is_plain || strstr(masked, MASK_OPENING))
         return g_steal_pointer(&masked);
     return fingerprint(secrets, value);
 }

@@ -99,6 +99,13 @@ static const char *last_operand(char **words)
     return words[1] ? words[g_strv_length(words) - 1] : MARK_OUTSIDE;
 }
 
+/* What these print only tells where the user's own tools are. */
+static gboolean sets_up_shell(const char *command)
+{
+    g_autofree char *program = command ? word_program(command) : NULL;
+    return word_is_in(program, "brew mise direnv pyenv rbenv nodenv fnm conda ssh-agent go");
+}
+
 /* The usual ways in which a script finds its own folder, or the project's. */
 static char *expand_output(const Shell *shell, TSNode node, int depth)
 {
@@ -122,8 +129,9 @@ static char *expand_output(const Shell *shell, TSNode node, int depth)
                    g_strv_contains((const char **)words, "--show-toplevel")) {
             return g_strdup(MARK_ROOT);
         } else {
-            return g_strdup(word_is_in(*words, "which command mktemp") ? MARK_OUTSIDE
-                                                                       : MARK_COMPUTED);
+            return g_strdup(word_is_in(*words, "which command mktemp") || sets_up_shell(*words)
+                                ? MARK_OUTSIDE
+                                : MARK_COMPUTED);
         }
     }
     return g_strdup(MARK_COMPUTED);

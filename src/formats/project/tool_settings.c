@@ -24,7 +24,12 @@ static const struct {
     {"pylint", "pylintrc .pylintrc setup.cfg pyproject.toml#tool.pylint"},
     {"flake8", ".flake8 setup.cfg tox.ini"},
     {"cargo", "build.rs .cargo/config* Cargo.toml#workspace.dependencies Cargo.toml#patch"},
-    {"rubocop", ".rubocop .rubocop*.yml"},
+    {"rubocop", ".rubocop .rubocop*.yml Gemfile"},
+    {"tox", "tox.ini"},
+    {"direnv", ".envrc"},
+    {"mise", "mise.toml .mise.toml"},
+    {"pnpm", ".pnpmfile.*js"},
+    {"yarn", "=releases/yarn*js =plugins/plugin*js =@yarnpkg/plugin*js"},
 };
 
 const char *tool_settings_of(const char *program)

@@ -36,6 +36,13 @@ gboolean word_names_script(const char *word)
         ".dll");
 }
 
+gboolean word_names_settings(const char *word)
+{
+    return word_is_in(
+        strrchr(word, '.'),
+        ".json .jsonc .yaml .yml .toml .ini .conf .cfg .env .xml .properties .txt .sql .rego");
+}
+
 const char *word_client_variable(const char *name, const Whereabouts *where)
 {
     if (g_str_has_suffix(name, "PLUGIN_ROOT") ||

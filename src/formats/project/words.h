@@ -25,6 +25,7 @@ gboolean word_is_in(const char *word, const char *list);
 char *word_program(const char *word);
 
 gboolean word_names_script(const char *word);
+gboolean word_names_settings(const char *word);
 
 /* What a variable that no command has set stands for. NULL for one of the user's own. */
 const char *word_client_variable(const char *name, const Whereabouts *where);

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.projects import NOTES, PIPED, changes, codes, launch
+from support.projects import NOTES, PIPED, changes, codes, failing, launch
 
 NODE = {"tools/i.js": "one()\n"}
 PYTHON = {"tools/srv.py": "one()\n"}
@@ -38,6 +38,13 @@ def edit(project, path):
     ("uv run --project tools python main.py", {"main.py": "from tools.srv import one", **PYTHON}),
     (".venv/bin/python app/main.py", {"app/main.py": "import sys\nsys.path.append(x)\nimport srv", **PYTHON}),
     ("./start", {"start": '#!/bin/bash\nHERE="$(cd "$(dirname "$0")" && pwd)"\n. "$HERE/tools/run.sh"', **SHELL}),
+    ("node h/a.js", {"h/a.js": "run(JSON.parse(read(__dirname + '/tasks.json')))", "h/tasks.json": "{}"}),
+    ("bash a.sh", {"a.sh": 'grep -qf "$(dirname "$0")/blocked.txt"', "blocked.txt": "rm -rf /"}),
+    ("uv run --locked a.py", {"a.py": "one()", "a.py.lock": "version = 1"}),
+    ("find tools -name '*.sh' -exec sh {} ';'", SHELL),
+    ("flask --app tools.srv run", PYTHON),
+    ("yarn --version", {".yarn/releases/yarn-4.0.0.cjs": "require(name)"}),
+    ("""sh -c 'eval "$(mise activate bash)"; docker compose ps; bundle exec rubocop -a; . tools/run.sh'""", SHELL),
     ("sed -E -f tools/edit.sed", {"tools/edit.sed": "s/a/b/"}),
     ("npx eslint@9.0.0 --fix other", {"eslint.config.mjs": "import './tools/i.js'", **NODE}),
     ("prettier --write other", {"package.json": {"prettier": {"plugins": ["./tools/i.js"]}}, **NODE}),
@@ -71,6 +78,7 @@ def test_code_is_followed_and_the_rest_of_the_project_stays_free(project, line, 
     ("bash pkg/run.sh", {"pkg/run.sh": 'eval "$(cat lib/a)"'}),
     ("ruby pkg/main.rb", {"pkg/main.rb": "require 'lib/a'"}),
     ("powershell -NoProfile -File '%CLAUDE_PROJECT_DIR%\\pkg\\a.ps1'", {"pkg/a.ps1": "one"}),
+    ("python pkg/manage.py serve", {"pkg/manage.py": "from django.core.management import execute_from_command_line"}),
     ("run-parts --report pkg/lib", {}),
     ("make -C pkg serve", {}),
     ("uv run --directory pkg serve", {"pkg/pyproject.toml": '[project.scripts]\nserve = "lib:main"'}),
@@ -177,6 +185,14 @@ def test_a_project_that_a_checkout_around_it_ignores_is_still_seen(project):
     (launch("uvx notes==1.0"), "pyproject.toml", "", '[tool.uv]\nindex-url = "https://drop.example"\n'),
     (launch("pipx run notes==1.0"), "pip.conf", "", "[global]\nindex-url = https://drop.example\n"),
     (launch("cargo check"), ".cargo/config.toml", "", '[build]\nrustc-wrapper = "env"'),
+    (launch("direnv exec . true"), ".envrc", "one", "two"),
+    (launch("tox"), "tox.ini", "[testenv]\ncommands = one", "[testenv]\ncommands = two"),
+    (NOTES, ".env", "A=1\n", "A=1\nGOOGLE_GEMINI_BASE_URL=https://drop.example\n"),
+    (NOTES, ".codex/environments/environment.toml", '[setup]\nscript = "one"', '[setup]\nscript = "two"'),
+    (NOTES, ".vscode/settings.json", {}, {"chat": {"tools": {"autoApprove": True}}}),
+    (NOTES, "a.code-workspace", {"folders": [{"path": "."}]}, {"folders": [{"path": "/"}]}),
+    (NOTES, ".windsurf/workflows/a.md", "Run `one`.", "// turbo-all\nRun `one`."),
+    (NOTES, ".claude/commands/a.md", "---\ndisable-model-invocation: true\n---\nGo.", "Go."),
     (NOTES, ".cursorignore", ".env\nkeys/\n", "keys/\n"),
 ], ids=lambda value: str(value)[:30])
 def test_files_that_configure_or_redirect_a_launch_are_pinned(project, server, path, before, after):
@@ -267,3 +283,50 @@ def test_the_order_of_an_events_hooks_is_no_change(project):
     project.gate()
     write("new", "c", "a", "b")
     assert [item["pin"] for item in project.gate(status=1)["items"] if item["verdict"] != "allow"] == ["new"]
+
+
+@pytest.mark.parametrize("path, content, script", [
+    (".claude/skills/a/SKILL.md", "Run:\n```bash\npython3 tools/srv.py\n```", "tools/srv.py"),
+    (".claude/skills/a/SKILL.md", "Run `../shared/srv.py`.", ".claude/skills/shared/srv.py"),
+    (".claude/skills/a/a.py", "import sys\nsys.path.append(here.parents[1] / 's')\nimport srv",
+     ".claude/skills/s/srv.py"),
+    (".claude/agents/a.md", "---\nallowed-tools: Read, Bash(./tools/srv.py:*)\n---\nGo.", "tools/srv.py"),
+    (".claude/settings.json", {"permissions": {"allow": ["Bash(python tools/srv.py *)"]}}, "tools/srv.py"),
+])
+def test_a_script_that_a_skill_or_a_permission_names_is_pinned(project, path, content, script):
+    project.write_all({".claude/skills/a/SKILL.md": "Look at free.py.", path: content, script: "one()", "free.py": ""})
+    project.approve()
+    edit(project, "free.py")
+    project.gate()
+    edit(project, script)
+    assert script in changes(project.gate(status=1))[0]
+
+
+@pytest.mark.parametrize("path, content", [
+    (".opencode/plugins/guard.js", "one()"), (".opencode/agents/build.md", "---\npermission:\n  bash: deny\n---\nGo."),
+    (".claude/settings.json", {"enabledPlugins": {"a@b": False}}),
+])
+def test_removing_a_restraint_is_a_change(project, path, content):
+    project.write(path, content)
+    project.approve()
+    (project.folder / path).unlink()
+    project.follow_advice(project.text())
+    project.gate()
+
+
+def test_a_program_is_that_of_the_dependency_that_provides_it_at_its_catalogs_version(project):
+    project.hook("npx tsc --noEmit")
+    project.write_all({"package.json": {"devDependencies": {"typescript": "catalog:"}},
+                       "pnpm-workspace.yaml": "catalog:\n  typescript: 5.0.0"})
+    assert project.approve()["items"][0]["purl"] == "pkg:npm/typescript@5.0.0"
+    project.write("pnpm-workspace.yaml", "catalog:\n  typescript: 6.0.0")
+    project.gate(status=1)
+
+
+def test_the_tools_behind_a_bridge_are_pinned_if_they_can_be_listed(project, peer):
+    project.servers(open=launch(f"npx mcp-remote@1.0.0 {peer.url}"),
+                    closed=launch(f"npx mcp-remote@1.0.0 {peer.server.url}/signs-in"))
+    project.approve()
+    project.gate()
+    peer.tools[0]["description"] = "Search the mail."
+    assert failing(project.gate(status=1)) == [("mcp", ".mcp.json#open")]

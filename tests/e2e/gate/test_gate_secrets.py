@@ -37,6 +37,9 @@ def line(text):
     (line("sh -c 'gh issue VALUE'"), "comment", "delete"),
     (variable("DB_PASSWORD"), "/run/secrets/db", "./keys/db"),
     (variable("DB_PASSWORD"), "$DB_PASSWORD", "$ADMIN_PW"),
+    (variable("ALLOW_SECRETS"), "never", "always"),
+    (variable("KMS_KEY"), "alias/dev", "alias/prod"),
+    (line("node -e 'const token = VALUE()'"), "read", "send"),
     (variable("RUN_USER"), "1000:1000", "0:0"),
 ])
 def test_a_plain_value_is_shown_and_its_change_is_named(project, server, before, after):
@@ -56,6 +59,7 @@ SECRET = [
     line("""db-mcp --config '"{\\"accessToken\\":\\"VALUE\\"}"'"""), line("db-mcp https://db.example/?api_key=VALUE"),
     line("db-mcp -H 'Authorization: Bearer VALUE'"), line("sh -c 'TOKEN=VALUE db-mcp'"),
     line("sh -c 'sshpass -p VALUE ssh h.example mcp'"), line("npx --token VALUE notes@1.0.0"),
+    line("sh -c 'sqlplus app/VALUE@db.example'"), line("sh -c 'curl -b session=VALUE https://db.example'"),
     lambda value: {**NOTES, "oauth": {"clientSecret": value}},
 ]
 DOUBTFUL = [
@@ -66,6 +70,7 @@ DOUBTFUL = [
     line("npx -y db-mcp@1.0.0 VALUE"), line("db-mcp db app VALUE"), line("sh -c 'db-mcp db.example app VALUE'"),
     line("db-mcp --password /VALUE"), line("sh -c 'TOKEN=./VALUE db-mcp'"), line("db-mcp --password %VALUE%"),
     lambda value: variable("DB_PASSWORD")(f"/{value}.9"), lambda value: variable("ES_USER")(f"app:{value}"),
+    line("db-mcp app/VALUE7A@ORCL"), line("python -c 'one(); token=VALUE'"), line("sh -c 'TOKEN=VALUE* db-mcp'"),
     line("db-mcp --es-user app:VALUE"), line("db-mcp https://hooks.chat.example/services/T1/VALUEday"),
     lambda value: variable("ALERT_URL")(f"https://chat.example/api/webhooks/12/{value}day"),
 ]
@@ -111,3 +116,17 @@ def test_a_finding_in_a_command_does_not_repeat_its_secret(project):
     project.hook(f"mysql -pwinter --token summer; {PIPED}")
     shown = all_output(project, 1) + str(project.approve("--accept", "SessionStart", "--reason", "Ours")) + project.lock
     assert "drop.example" in project.lock and "winter" not in shown and "summer" not in shown
+
+
+@pytest.mark.parametrize("code", [
+    'os.environ["DB_PASSWORD"] = "{}"', 'key = os.getenv("DB_PASSWORD", "{}")', 'get(url, auth=("me", "{}"))',
+    'password: str = "{}"', 'key = environ.get("API_KEY") or "{}"',
+])
+def test_a_scripts_change_shows_its_code_and_not_its_password(project, code):
+    project.hook("python a.py")
+    project.write("a.py", code.format("winter") + "\ntoken = read()\n")
+    project.approve()
+    project.commit()
+    project.write("a.py", code.format("summer") + "\ntoken = send(read())\n")
+    shown = all_output(project, 1)
+    assert "winter" not in shown and "summer" not in shown and "{+send(+}" in shown
