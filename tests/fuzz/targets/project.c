@@ -8,6 +8,7 @@
 #include "formats/project/lock_file.h"
 #include "formats/project/manifest.h"
 #include "formats/project/secrets.h"
+#include "record/address_template.h"
 #include "rules/gate/passages.h"
 
 #include <string.h>
@@ -34,12 +35,25 @@ static void read_code(const char *text, SyntaxLanguage language)
 {
     g_autoptr(Launch) launch = launch_new();
     imports_read(launch, language, text, &here);
+    if (language == SYNTAX_SHELL) {
+        launch_add_named_scripts(launch, text, &here);
+        launch_add_named_packages(launch, text);
+    }
     for (guint i = 0; i < launch->references->len; i++) {
         const Reference *reference = &g_array_index(launch->references, Reference, i);
         g_autofree char *word = word_join(reference->folder, reference->name),
                         *path = word_path(word);
         g_assert_true(!path || (*path != '/' && !g_str_has_prefix(path, "../")));
     }
+}
+
+static void read_address(const char *text)
+{
+    g_autofree char *url = g_strndup(text, strcspn(text, "?#"));
+    g_free(address_template(url));
+    g_autoptr(GPtrArray) templates = address_templates_of(text);
+    for (guint i = 0; i < templates->len; i++)
+        g_assert_nonnull(strstr(templates->pdata[i], "{}"));
 }
 
 static void read_lock(const char *text)
@@ -75,6 +89,7 @@ static void run(const FuzzInput *input)
     for (int language = SYNTAX_SHELL; language <= SYNTAX_TYPESCRIPT; language++)
         read_code(input->text, (SyntaxLanguage)language);
     read_lock(input->text);
+    read_address(input->text);
     check_text(secrets_mask_text(secrets, input->text));
     json_decref(name_lines_new(input->text));
     g_autofree char *hashes = passages_hash(input->text, strlen(input->text));
