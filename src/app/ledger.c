@@ -12,6 +12,7 @@
 #include "store/entry_store.h"
 #include "store/projection.h"
 #include "store/record_store.h"
+#include "store/search/index.h"
 
 static gboolean take_row(App *app, Entry *entry, const Row *row, GError **error)
 {
@@ -143,8 +144,11 @@ static gboolean derive_all(App *app, gint64 *count, GError **error)
     if (!transaction ||
         !entry_query_count(app->store, &(EntryQuery){.include_private = TRUE}, &rebuild.expected,
                            error) ||
-        !entry_store_clear(app->store, error) || !projections_clear(app->store, NULL, error) ||
-        !record_each_entry(app->store, RECORD_END, rebuild_one, &rebuild, error))
+        !entry_store_clear(app->store, error) || !projections_clear(app->store, NULL, error))
+        return FALSE;
+    search_index_hold(app->store);
+    if (!record_each_entry(app->store, RECORD_END, rebuild_one, &rebuild, error) ||
+        !search_index_release(app->store, error))
         return FALSE;
     app_progress(app, "Rebuilding", rebuild.done, rebuild.done);
     *count = rebuild.done;

@@ -51,6 +51,7 @@ typedef struct {
     gint64 misses_for_filter;
     gint64 added; /* entries, for entry_bulk.c */
     GString *dropped_indexes;
+    GArray *held_words;        /* that search/index.c has yet to write */
     gboolean has_noted_naming; /* for changes.c */
     struct {
         gint64 first_row; /* of its entry; 0 when none is known */

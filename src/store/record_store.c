@@ -10,7 +10,7 @@
 enum {
     MEMBER_PERIOD_DAYS = 16,
     MEMBER_BASE = 36,
-    MAX_KNOWN_BATCHES = 20000,
+    MAX_KNOWN_BATCHES = 4000,
 };
 
 gboolean record_head(Store *store, gint64 *number, GError **error)
@@ -314,22 +314,28 @@ gboolean record_each_entry_id(Store *store, IdVisitor visit, gpointer data, GErr
     }
 }
 
+typedef struct {
+    Store *store;
+    gint64 position;
+    KnownBatches *known;
+    RowsVisitor visit;
+    gpointer data;
+} Walk;
+
+static gboolean visit_rows(const char *id, gpointer data, GError **error)
+{
+    Walk *walk = data;
+    g_autoptr(GPtrArray) rows = rows_of(walk->store, id, walk->position, walk->known, error);
+    return rows && walk->visit(id, rows, walk->data, error);
+}
+
+/* In the order of ids, as a sweep goes, so that the members of a batch come together. */
 gboolean record_each_entry(Store *store, gint64 position, RowsVisitor visit, gpointer data,
                            GError **error)
 {
-    /* Oldest first, as tables are ordered: SQLite's word index starts a new segment whenever a row
-     * comes out of order. */
-    g_autoptr(SqlRows) ids = sql_query(
-        store, "SELECT entry FROM record WHERE entry > '' GROUP BY entry ORDER BY min(number)",
-        NULL, error);
     g_autoptr(KnownBatches) known = known_batches_new();
-    while (ids && sql_next(ids)) {
-        const char *id = sql_get_text(ids, 0);
-        g_autoptr(GPtrArray) rows = rows_of(store, id, position, known, error);
-        if (!rows || !visit(id, rows, data, error))
-            return FALSE;
-    }
-    return ids != NULL;
+    return record_each_entry_id(store, visit_rows, &(Walk){store, position, known, visit, data},
+                                error);
 }
 
 /* Given both ends of a range, PostgreSQL guesses that it is short and sorts all of it each time. */

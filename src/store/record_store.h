@@ -52,7 +52,7 @@ MUST_CHECK gboolean record_each_entry_id(Store *store, IdVisitor visit, gpointer
 typedef gboolean (*RowsVisitor)(const char *id, const GPtrArray *rows, gpointer data,
                                 GError **error);
 
-/* Visits every entry, oldest first, with what record_rows_of() gives for it. The record must not
+/* The same, with what record_rows_of() gives for each. The record must not
  * change meanwhile. */
 MUST_CHECK gboolean record_each_entry(Store *store, gint64 position, RowsVisitor visit,
                                       gpointer data, GError **error);

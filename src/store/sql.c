@@ -94,6 +94,7 @@ gboolean sql_control(Store *store, const char *sql, GError **error)
     WriterMemory *memory = &store->memory;
     if (g_str_has_prefix(sql, "ROLLBACK")) {
         g_clear_pointer(&memory->tallies, json_decref);
+        g_clear_pointer(&memory->held_words, g_array_unref);
         memory->is_replaying = memory->owes_move = FALSE;
     }
     if (!entry_tally_flush(store, error))

@@ -1,4 +1,4 @@
-/* The table of search words, for entry_store.c. Writing needs a write transaction. */
+/* The table of search words. Writing needs a write transaction. */
 #pragma once
 
 #include "rules/search/terms.h"
@@ -7,6 +7,10 @@
 MUST_CHECK gboolean search_index_add(Store *store, const Entry *entry, const SearchTerms *terms,
                                      GError **error);
 MUST_CHECK gboolean search_index_remove(Store *store, const Entry *entry, GError **error);
+
+/* Around the adding of many entries in no order, during which nothing is searched or removed. */
+void search_index_hold(Store *store);
+MUST_CHECK gboolean search_index_release(Store *store, GError **error);
 
 /* Statements for the first rows of the entries that answer `value`, a search_query(). */
 #define SEARCH_POSTGRES(value) "SELECT first_row FROM entry_words WHERE words @@ " value "::tsquery"
