@@ -69,11 +69,12 @@ OrderTables order_tables_of_arrays(GArray *const arrays[TABLE_COUNT])
 GBytes *order_tables_pack(GArray *const arrays[TABLE_COUNT])
 {
     static const max_align_t padding;
+    const guint step = _Alignof(max_align_t);
     Contents contents = {0};
     GByteArray *block = g_byte_array_append(g_byte_array_new(), (void *)&contents, sizeof contents);
     for (guint name = 0; name < TABLE_COUNT; name++) {
         GArray *array = arrays[name];
-        g_byte_array_append(block, (const void *)&padding, -block->len % _Alignof(max_align_t));
+        g_byte_array_append(block, (const void *)&padding, (step - block->len % step) % step);
         contents.tables[name] = (Rows){block->len, array->len};
         if (array->len > 0)
             g_byte_array_append(block, (void *)array->data,
