@@ -141,7 +141,7 @@ typedef struct {
 /* Its tools are searched, unless retention has removed their list. */
 static gboolean copy_tool_list(const Rewind *rewind, const Entry *entry, GError **error)
 {
-    const char *digest = member_text(register_listing(entry), "details");
+    const char *digest = register_listing(entry)->details;
     g_autoptr(GBytes) body = digest ? blob_get(rewind->present, digest, NULL) : NULL;
     Digest same;
     return !body || blob_put(rewind->past, g_bytes_get_data(body, NULL), g_bytes_get_size(body),

@@ -54,7 +54,8 @@ gboolean originals_follow_replay(App *app, const char *id, GError **error)
         return FALSE;
     if (!entry)
         return TRUE;
-    g_autoptr(GPtrArray) originals = originals_of(app, lookalike_matches(entry), error);
+    g_autoptr(json_t) matches = lookalike_matches(entry);
+    g_autoptr(GPtrArray) originals = originals_of(app, matches, error);
     for (guint i = 0; originals && i < originals->len; i++)
         if (!originals_follow(app, originals->pdata[i], error))
             return FALSE;

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/json_write.h"
 #include "base/text.h"
+#include "rules/entry_form.h"
 #include "rules/lifecycle.h"
 #include "rules/trust.h"
 #include "store/entry_query.h"

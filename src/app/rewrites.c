@@ -11,7 +11,7 @@
 static gboolean end_what_is_outdated(App *app, Entry *entry, const Row *latest, GError **error)
 {
     gboolean is_confirmed = entry->decided_state == STATE_VERIFIED;
-    gboolean is_tested = entry_axis_state(entry, TESTED_AXIS) != NULL;
+    gboolean is_tested = entry_operator_test(entry) != NULL;
     if (!is_confirmed && !is_tested)
         return TRUE;
     g_autoptr(GPtrArray) rows = record_rows_of(app->store, entry->id, RECORD_END, error);

@@ -168,9 +168,9 @@ static ExitStatus run_tested(Invocation *call, GError **error)
                     : NULL;
     if (!entry || !command_commit(call, transaction, error))
         return EXIT_WITH_ERROR;
-    const json_t *tested = entry_axis_state(entry, TESTED_AXIS);
-    g_autofree char *outcome = g_strdup_printf(
-        "tested by %s, verdict \"%s\"", member_text(tested, "by"), member_text(tested, "label"));
+    const OperatorTest *test = entry_operator_test(entry);
+    g_autofree char *outcome =
+        g_strdup_printf("tested by %s, verdict \"%s\"", test->by, test->verdict->label);
     return print_decided(call, entry, outcome);
 }
 

@@ -1,12 +1,14 @@
 #include "record/entry.h"
 
+#include "base/text.h"
+
 Entry *entry_new(const char *id)
 {
     Entry *entry = g_new0(Entry, 1);
     entry->id = g_strdup(id);
     entry->claims = json_object();
     entry->former_repos = json_array();
-    entry->axes = json_object();
+
     for (int signal = 0; signal < SIGNAL_COUNT; signal++)
         signal_clear(&entry->signals[signal]);
     return entry;
@@ -20,7 +22,8 @@ void entry_free(Entry *entry)
         signal_clear(&entry->signals[signal]);
     json_decref(entry->claims);
     json_decref(entry->former_repos);
-    json_decref(entry->axes);
+    if (entry->axes)
+        g_array_unref(entry->axes);
     g_free(entry->hidden_via);
     g_free(entry->credit);
     g_free(entry->id);
@@ -33,6 +36,13 @@ Entry *entry_take(Entry *lent)
     *taken = *lent;
     *lent = empty;
     return taken;
+}
+
+static json_t *state_to_json(const AxisState *held)
+{
+    json_t *json = json_object();
+    held->form->write(json, held->state);
+    return json;
 }
 
 /* Texts and numbers are never changed in place. */
@@ -50,7 +60,13 @@ Entry *entry_copy(const Entry *entry)
     copy->former_repos = json_deep_copy(entry->former_repos);
     copy->credit = g_strdup(entry->credit);
     copy->hidden_via = g_strdup(entry->hidden_via);
-    copy->axes = json_deep_copy(entry->axes);
+    copy->axes = NULL;
+    for (guint i = 0; entry->axes && i < entry->axes->len; i++) {
+        const AxisState *held = &g_array_index(entry->axes, AxisState, i);
+        g_autoptr(json_t) shared = state_to_json(held);
+        g_autoptr(json_t) own = json_deep_copy(shared);
+        entry_read_axis_state(copy, held->axis, held->form, own);
+    }
     for (Signal *signal = copy->signals; signal < copy->signals + SIGNAL_COUNT; signal++) {
         signal->value = own_value(signal->value);
         signal->source = g_strdup(signal->source);
@@ -113,87 +129,59 @@ const char *entry_credit(const Entry *entry)
     return NULL;
 }
 
-json_t *entry_axis_state(const Entry *entry, const char *axis)
+static AxisState *find_state(const Entry *entry, const char *axis)
 {
-    return json_object_size(entry->axes) > 0 ? member_get(entry->axes, axis) : NULL;
+    for (guint i = 0; entry->axes && i < entry->axes->len; i++)
+        if (text_equal(g_array_index(entry->axes, AxisState, i).axis, axis))
+            return &g_array_index(entry->axes, AxisState, i);
+    return NULL;
 }
 
-/* What is false, empty or unknown is left out, since every entry is stored many times. */
-static void set_flag(json_t *json, const char *key, gboolean flag)
+void *entry_axis_state(const Entry *entry, const char *axis)
 {
-    if (flag)
-        member_set(json, key, json_true());
+    const AxisState *held = find_state(entry, axis);
+    return held ? held->state : NULL;
 }
 
-static void set_text(json_t *json, const char *key, const char *text)
+static void axis_state_clear(gpointer data)
 {
-    if (text)
-        member_set_text(json, key, text);
+    AxisState *held = data;
+    if (held->form->clear)
+        held->form->clear(held->state);
+    g_free(held->state);
 }
 
-json_t *entry_to_json_without_signals(const Entry *entry)
+void entry_set_axis_state(Entry *entry, const char *axis, const StateForm *form, void *state)
 {
-    json_t *json = json_object();
-    member_set_text(json, "id", entry->id);
-    member_set(json, "first_row", json_integer(entry->first_row));
-    member_set(json, "last_row", json_integer(entry->last_row));
-    member_set(json, "added_at", json_instant(entry->added_at));
-    member_set(json, "claims", json_incref(entry->claims));
-    if (json_array_size(entry->former_repos) > 0)
-        member_set(json, "former_repos", json_incref(entry->former_repos));
-    set_text(json, "credit", entry->credit);
-    member_set_text(json, "decided_state", state_name(entry->decided_state));
-    member_set(json, "decided_at", json_instant(entry->decided_at));
-    set_flag(json, "operator_decided", entry->operator_decided);
-    member_set_text(json, "admitted", admission_name(entry->admitted));
-    set_flag(json, "hidden", entry->hidden);
-    set_text(json, "hidden_via", entry->hidden_via);
-    set_flag(json, "is_submission", entry->is_submission);
-    set_flag(json, "link_confirmed", entry->link_confirmed);
-    member_set(json, "axes", json_incref(entry->axes));
-    return json;
+    const AxisState *held = find_state(entry, axis);
+    if (held)
+        g_array_remove_index(entry->axes, (guint)(held - (const AxisState *)entry->axes->data));
+    if (!state)
+        return;
+    if (!entry->axes) {
+        entry->axes = g_array_new(FALSE, FALSE, sizeof(AxisState));
+        g_array_set_clear_func(entry->axes, axis_state_clear);
+    }
+    g_array_append_vals(entry->axes, &(AxisState){axis, form, state}, 1);
 }
 
-json_t *entry_signals_to_json(const Entry *entry)
+void entry_read_axis_state(Entry *entry, const char *axis, const StateForm *form,
+                           const json_t *json)
 {
-    json_t *signals = json_object();
-    for (int id = 0; id < SIGNAL_COUNT; id++)
-        if (entry->signals[id].outcome != OUTCOME_NONE)
-            member_set(signals, signal_definitions[id].name, signal_to_json(&entry->signals[id]));
-    return signals;
+    void *state = json_object_size(json) > 0 ? g_malloc0(form->size) : NULL;
+    if (state)
+        form->read(state, json);
+    entry_set_axis_state(entry, axis, form, state);
 }
 
-json_t *entry_to_json(const Entry *entry)
+json_t *entry_axes_to_json(const Entry *entry)
 {
-    json_t *json = entry_to_json_without_signals(entry);
-    member_set(json, "signals", entry_signals_to_json(entry));
-    return json;
-}
-
-Entry *entry_from_json(const json_t *json, GError **error)
-{
-    g_autoptr(Entry) entry = entry_new(member_text(json, "id"));
-    if (!entry->id ||
-        !state_parse(member_text(json, "decided_state"), &entry->decided_state, NULL) ||
-        !admission_parse(member_text(json, "admitted"), &entry->admitted))
-        return fail_null(error, ERROR_UNAVAILABLE,
-                         "a stored entry is damaged; run `assay rebuild`");
-
-    entry->first_row = member_integer(json, "first_row", 0);
-    entry->last_row = member_integer(json, "last_row", 0);
-    entry->added_at = member_instant(json, "added_at");
-    json_object_update(entry->claims, member_get(json, "claims"));
-    json_array_extend(entry->former_repos, member_get(json, "former_repos"));
-    entry->credit = g_strdup(member_text(json, "credit"));
-    entry->decided_at = member_instant(json, "decided_at");
-    entry->operator_decided = member_is_true(json, "operator_decided");
-    entry->hidden = member_is_true(json, "hidden");
-    entry->hidden_via = g_strdup(member_text(json, "hidden_via"));
-    entry->is_submission = member_is_true(json, "is_submission");
-    entry->link_confirmed = member_is_true(json, "link_confirmed");
-    const json_t *signals = member_get(json, "signals");
-    for (int id = 0; signals && id < SIGNAL_COUNT; id++)
-        signal_from_json(&entry->signals[id], member_get(signals, signal_definitions[id].name));
-    json_object_update(entry->axes, member_get(json, "axes"));
-    return g_steal_pointer(&entry);
+    json_t *states = json_object();
+    for (guint i = 0; entry->axes && i < entry->axes->len; i++) {
+        const AxisState *held = &g_array_index(entry->axes, AxisState, i);
+        g_autoptr(json_t) json = state_to_json(held);
+        if (json_object_size(json) > 0)
+            json_object_set_nocheck(states, held->axis, json);
+    }
+    return states;
 }

@@ -5,6 +5,22 @@
 #include "record/signal.h"
 #include "record/state.h"
 
+/* The struct in which an axis keeps its state, and its published form. One that is all zero is
+ * empty, and is not kept. */
+typedef struct {
+    size_t size;
+    void (*read)(void *state, const json_t *json); /* into an empty one */
+    void (*write)(json_t *json,
+                  const void *state); /* into an empty object, which may share parts */
+    void (*clear)(void *state);       /* optional; frees what it owns */
+} StateForm;
+
+typedef struct {
+    const char *axis;
+    const StateForm *form;
+    void *state;
+} AxisState;
+
 typedef struct {
     char *id;
     gint64 first_row; /* 0 until the entry is in the record */
@@ -24,7 +40,7 @@ typedef struct {
     gboolean link_confirmed;
 
     Signal signals[SIGNAL_COUNT];
-    json_t *axes; /* each axis's state, by its name */
+    GArray *axes; /* of AxisState; NULL for none */
 } Entry;
 
 Entry *entry_new(const char *id);
@@ -57,11 +73,15 @@ Instant entry_observed_at(const Entry *entry);
 /* Who gathered its imported evidence, for as long as some of that is in use; else NULL. */
 const char *entry_credit(const Entry *entry);
 
-/* Borrowed; NULL until the axis has stored something. */
-json_t *entry_axis_state(const Entry *entry, const char *axis);
+/* Borrowed; NULL while that axis's state is empty. */
+void *entry_axis_state(const Entry *entry, const char *axis);
 
-/* The published form, whole and in its two parts. The caller frees each result. */
-json_t *entry_to_json(const Entry *entry);
-json_t *entry_to_json_without_signals(const Entry *entry);
-json_t *entry_signals_to_json(const Entry *entry);
-MUST_CHECK Entry *entry_from_json(const json_t *json, GError **error);
+/* Takes `state`, in place of the one that the axis had. NULL drops that. */
+void entry_set_axis_state(Entry *entry, const char *axis, const StateForm *form, void *state);
+
+/* The same from its published form. */
+void entry_read_axis_state(Entry *entry, const char *axis, const StateForm *form,
+                           const json_t *json);
+
+/* The published form of each state, by its axis's name. The caller unrefs. */
+json_t *entry_axes_to_json(const Entry *entry);

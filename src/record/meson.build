@@ -3,6 +3,6 @@ sources = files(
   'release.c',
   'version.c', 'version_pep440.c', 'version_semver.c',
   'behaviour.c',
-  'address_template.c', 'claims.c', 'entry.c', 'entry_text.c', 'finding.c', 'job.c', 'package.c', 'package_name.c', 'repo.c', 'row.c',
+  'address_template.c', 'claims.c', 'entry.c',  'finding.c', 'job.c', 'package.c', 'package_name.c', 'repo.c', 'row.c',
   'signal.c', 'skill_outline.c', 'state.c',
 )

@@ -26,6 +26,20 @@ const char *const event_kinds[] = {
     NULL,
 };
 
+json_t *axis_describe(const Axis *axis, const Entry *entry, const RuleContext *context)
+{
+    return axis->describe(entry_axis_state(entry, axis->name), entry, context);
+}
+
+void axes_read_states(const Axis *const *chosen, Entry *entry, const json_t *states)
+{
+    for (const Axis *const *axis = chosen; json_object_size(states) > 0 && *axis; axis++) {
+        const json_t *state = (*axis)->form ? json_object_get(states, (*axis)->name) : NULL;
+        if (state)
+            entry_read_axis_state(entry, (*axis)->name, (*axis)->form, state);
+    }
+}
+
 json_t *events_add(json_t *events, const char *kind, json_t *summary)
 {
     g_warn_if_fail(g_strv_contains(event_kinds, kind));

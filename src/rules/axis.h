@@ -18,15 +18,15 @@ typedef struct Axis {
     const char *name;    /* its member of ENTRY */
     const char *version; /* of its method; publications record it */
 
-    /* Optional. Offered every row that is not retracted, in order, after the entry itself has taken
-     * it. `state` is an object, empty at first, to change in place. It is stored with the entry and
-     * published, so keep it small and public, and read its numbers with member_number().
-     * Report what deserves notice with events_add(). */
-    void (*apply)(json_t *state, const Row *row, const Entry *entry, json_t *events);
+    /* Both or neither. `apply` is offered every row that is not retracted, in order, after the
+     * entry itself has taken it. It changes `state`, a struct of that form, which is published, so
+     * keep it small and public. Report what deserves notice with events_add(). */
+    const StateForm *form;
+    void (*apply)(void *state, const Row *row, const Entry *entry, json_t *events);
 
     /* Optional. Its member of ENTRY; NULL for none. `state` is NULL while empty. The caller unrefs.
      */
-    json_t *(*describe)(const json_t *state, const Entry *entry, const RuleContext *context);
+    json_t *(*describe)(const void *state, const Entry *entry, const RuleContext *context);
 
     /* Optional. One public message for a row of its own topics, else NULL. A row that nothing
      * summarises is left out of the public history. The caller unrefs. */
@@ -34,7 +34,7 @@ typedef struct Axis {
 
     /* Optional. Appends to two arrays of strings: `keys` such as "digest:HEX", by which
      * entry_store_find() finds the entry, and `texts` that search should cover. */
-    void (*index)(const json_t *state, const Entry *entry, json_t *keys, json_t *texts);
+    void (*index)(const void *state, const Entry *entry, json_t *keys, json_t *texts);
 
     /* When `apply` comes to store something else for the same rows, the axis gets a new version,
      * and the old one stays here, as a static Axis, to audit what it published. */
@@ -42,6 +42,13 @@ typedef struct Axis {
 } Axis;
 
 extern const Axis *const axes[];
+
+/* The entry's member of ENTRY for an axis, or NULL. The caller unrefs. */
+json_t *axis_describe(const Axis *axis, const Entry *entry, const RuleContext *context);
+
+/* Gives the entry those of the published `states`, by name, that belong to the NULL-ended axes.
+ * JSON null is an empty one. */
+void axes_read_states(const Axis *const *chosen, Entry *entry, const json_t *states);
 
 /* Every kind of event; NULL-ended. */
 extern const char *const event_kinds[];

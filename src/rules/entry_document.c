@@ -63,7 +63,6 @@ json_t *entry_document(const Entry *entry, const RuleContext *context)
     member_set(document, "health", health_to_json(entry));
     for (const Axis *const *axis = axes; *axis; axis++)
         if ((*axis)->describe)
-            member_set(document, (*axis)->name,
-                       (*axis)->describe(entry_axis_state(entry, (*axis)->name), entry, context));
+            member_set(document, (*axis)->name, axis_describe(*axis, entry, context));
     return document;
 }

@@ -6,6 +6,12 @@
 #include "rules/standing.h"
 #include "rules/summary.h"
 
+#include <string.h>
+
+enum {
+    LARGEST_STATE = 1024
+};
+
 static void replace_text(char **held, const char *text)
 {
     g_free(*held);
@@ -125,28 +131,31 @@ static void take_row(Entry *entry, const Row *row)
         replace_text(&entry->credit, member_text(row->body, "credit"));
 }
 
+/* Most axes keep nothing of most rows, so each is lent its first state. */
+static void offer_to_axis(const Axis *axis, Entry *entry, const Row *row, json_t *events)
+{
+    static const char empty[LARGEST_STATE];
+    _Alignas(max_align_t) char lent[LARGEST_STATE];
+    size_t size = axis->form->size;
+    g_assert(size <= LARGEST_STATE);
+    void *held = entry_axis_state(entry, axis->name), *state = held ? held : memset(lent, 0, size);
+    axis->apply(state, row, entry, events);
+    gboolean is_empty = memcmp(state, empty, size) == 0;
+    if (held ? is_empty : !is_empty)
+        entry_set_axis_state(entry, axis->name, axis->form, held ? NULL : g_memdup2(lent, size));
+}
+
 static void offer_to_axes(const Axis *const *chosen, Entry *entry, const Row *row, json_t *events)
 {
-    /* Most axes keep nothing of most rows, so they are lent the same empty state. */
-    g_autoptr(json_t) empty = json_object();
-    for (const Axis *const *axis = chosen; *axis; axis++) {
-        if (!(*axis)->apply)
-            continue;
-        json_t *held = entry_axis_state(entry, (*axis)->name);
-        (*axis)->apply(held ? held : empty, row, entry, events);
-        if (held && json_object_size(held) == 0)
-            json_object_del(entry->axes, (*axis)->name);
-        if (json_object_size(empty) > 0) {
-            json_object_set_new(entry->axes, (*axis)->name, empty);
-            empty = json_object();
-        }
-    }
+    for (const Axis *const *axis = chosen; *axis; axis++)
+        if ((*axis)->apply)
+            offer_to_axis(*axis, entry, row, events);
 }
 
 void entry_apply_by(const Axis *const *chosen, Entry *entry, const Row *row)
 {
     if (row_is_about(row, TOPIC_SUMMARY)) {
-        summary_apply(entry, row);
+        summary_apply(chosen, entry, row);
         return;
     }
     g_autoptr(json_t) unwanted = json_array();

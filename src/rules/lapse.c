@@ -15,50 +15,81 @@ static json_t *summarise(const Row *row)
                        message_date(member_instant(row->body, "at")));
 }
 
-static void apply(json_t *state, const Row *row, G_GNUC_UNUSED const Entry *entry, json_t *events)
+typedef enum {
+    LAPSE_OF_PASS,
+    LAPSE_OF_REVIEW,
+    LAPSE_KINDS,
+} LapseKind;
+
+static const char *const kind_names[LAPSE_KINDS] = {"verification", "review"};
+
+/* The latest of each kind that is in the record; 0 for none. */
+typedef struct {
+    Instant at[LAPSE_KINDS];
+} Lapses;
+
+static void read_state(void *state, const json_t *json)
 {
-    g_autoptr(json_t) summary = summarise(row);
-    if (!summary)
-        return;
-    json_object_set(state, member_text(row->body, "what"), member_get(row->body, "at"));
-    json_object_set(events_add(events, "lapsed", g_steal_pointer(&summary)), "what",
-                    member_get(row->body, "what"));
+    for (int kind = 0; kind < LAPSE_KINDS; kind++)
+        if (member_get(json, kind_names[kind]))
+            ((Lapses *)state)->at[kind] = member_instant(json, kind_names[kind]);
 }
 
-const Axis lapse_axis = {"lapses", .apply = apply, .summarise = summarise};
+static void write_state(json_t *json, const void *state)
+{
+    const Lapses *lapses = state;
+    for (int kind = 0; kind < LAPSE_KINDS; kind++)
+        if (lapses->at[kind])
+            member_set(json, kind_names[kind], json_instant(lapses->at[kind]));
+}
+
+static const StateForm form = {sizeof(Lapses), read_state, write_state};
+
+static void apply(void *state, const Row *row, G_GNUC_UNUSED const Entry *entry, json_t *events)
+{
+    int kind = row_is_about(row, TOPIC_LAPSE)
+                   ? text_position(member_text(row->body, "what"), kind_names, LAPSE_KINDS)
+                   : -1;
+    if (kind < 0)
+        return;
+    ((Lapses *)state)->at[kind] = member_instant(row->body, "at");
+    member_set_text(events_add(events, "lapsed", summarise(row)), "what", kind_names[kind]);
+}
+
+const Axis lapse_axis = {"lapses", .form = &form, .apply = apply, .summarise = summarise};
+
+/* INSTANT_UNKNOWN when there is nothing of that kind to run out. */
+static Instant end_of(LapseKind kind, const Entry *entry, const RuleContext *context)
+{
+    if (kind == LAPSE_OF_PASS)
+        return verification_expires_at(entry, context);
+    return entry_review(entry) ? entry_review(entry)->stale_at : INSTANT_UNKNOWN;
+}
 
 json_t *lapse_next(const Entry *entry, const Settings *settings)
 {
-    /* Asked as at the start of time, when a pass has not yet run out and so tells when it will. */
-    g_autoptr(json_t) verification = verification_describe(entry, &(RuleContext){0, settings});
-    const struct {
-        const char *what;
-        Instant at;
-    } ends[] = {
-        {"verification", member_instant(verification, "expires_at")},
-        {"review", member_instant(entry_review(entry), "stale_at")},
-    };
-
-    int first = -1;
-    for (int i = 0; i < (int)G_N_ELEMENTS(ends); i++) {
-        Instant recorded = member_instant(entry_axis_state(entry, lapse_axis.name), ends[i].what);
-        if (ends[i].at != INSTANT_UNKNOWN && ends[i].at != recorded &&
-            (first < 0 || ends[i].at < ends[first].at))
-            first = i;
+    const Lapses *recorded = entry_axis_state(entry, lapse_axis.name);
+    const char *what = NULL;
+    Instant first = G_MAXINT64;
+    for (LapseKind kind = 0; kind < LAPSE_KINDS; kind++) {
+        /* Asked as at the start of time, when a pass has not yet run out and so tells when it will.
+         */
+        Instant end = end_of(kind, entry, &(RuleContext){0, settings});
+        if (end != INSTANT_UNKNOWN && end < first && !(recorded && recorded->at[kind] == end)) {
+            what = kind_names[kind];
+            first = end;
+        }
     }
-    return first < 0 ? NULL
-                     : json_pack("{s:s, s:o}", "what", ends[first].what, "at",
-                                 json_instant(ends[first].at));
+    return what ? json_pack("{s:s, s:o}", "what", what, "at", json_instant(first)) : NULL;
 }
 
 Instant lapse_after(const Entry *entry, const RuleContext *context)
 {
-    g_autoptr(json_t) verification = verification_describe(entry, context);
-    const Instant ends[] = {member_instant(verification, "expires_at"),
-                            member_instant(entry_review(entry), "stale_at")};
     Instant first = G_MAXINT64;
-    for (size_t i = 0; i < G_N_ELEMENTS(ends); i++)
-        if (ends[i] > context->now)
-            first = MIN(first, ends[i]);
+    for (LapseKind kind = 0; kind < LAPSE_KINDS; kind++) {
+        Instant end = end_of(kind, entry, context);
+        if (end > context->now)
+            first = MIN(first, end);
+    }
     return first;
 }

@@ -39,7 +39,7 @@ const json_t *latest_version(const json_t *versions)
     return latest;
 }
 
-static json_t *describe(G_GNUC_UNUSED const json_t *state, const Entry *entry,
+static json_t *describe(G_GNUC_UNUSED const void *state, const Entry *entry,
                         G_GNUC_UNUSED const RuleContext *context)
 {
     const char *name = entry_claim(entry, "registry_name");

@@ -1,6 +1,6 @@
 #include "rules/summary.h"
 
-#include "rules/axis.h"
+#include "rules/entry_form.h"
 #include "rules/register/register.h"
 
 #include <string.h>
@@ -19,17 +19,18 @@ gboolean row_is_confirmation(const Row *row)
 
 json_t *summary_of(const Entry *whole, const Entry *thinned)
 {
+    g_autoptr(json_t) wanted = entry_axes_to_json(whole), left = entry_axes_to_json(thinned);
     json_t *states = json_object();
     for (const Axis *const *axis = axes; *axis; axis++) {
-        const json_t *state = entry_axis_state(whole, (*axis)->name);
-        if (!json_same(state, entry_axis_state(thinned, (*axis)->name)))
+        const json_t *state = member_get(wanted, (*axis)->name);
+        if (!json_same(state, member_get(left, (*axis)->name)))
             member_set(states, (*axis)->name, json_or_null(state));
     }
     return json_pack("{s:o, s:s?, s:o}", "signals", entry_signals_to_json(whole), "credit",
                      whole->credit, "axes", states);
 }
 
-void summary_apply(Entry *entry, const Row *summary)
+void summary_apply(const Axis *const *chosen, Entry *entry, const Row *summary)
 {
     entry->last_row = summary->number;
     g_free(entry->credit);
@@ -37,14 +38,7 @@ void summary_apply(Entry *entry, const Row *summary)
     const json_t *signals = member_get(summary->body, "signals");
     for (int id = 0; id < SIGNAL_COUNT; id++)
         signal_from_json(&entry->signals[id], member_get(signals, signal_definitions[id].name));
-    const char *name;
-    json_t *state;
-    json_object_foreach(member_get(summary->body, "axes"), name, state) {
-        if (json_is_null(state))
-            json_object_del(entry->axes, name);
-        else
-            member_set(entry->axes, name, json_deep_copy(state));
-    }
+    axes_read_states(chosen, entry, member_get(summary->body, "axes"));
 }
 
 gint64 summary_position(const GPtrArray *rows)

@@ -2,8 +2,7 @@
  * entry folds to exactly what it did before. */
 #pragma once
 
-#include "record/entry.h"
-#include "record/row.h"
+#include "rules/axis.h"
 
 /* {signals, credit, axes: {NAME: state, or null for none}, cleared: {WARNING: true}}: the evidence
  * as it stood, the axes that the remaining rows would leave otherwise, and the warnings that
@@ -23,7 +22,7 @@ gboolean row_is_confirmation(const Row *row);
 
 /* The body of the summary that turns `thinned` into `whole`. The caller unrefs. */
 json_t *summary_of(const Entry *whole, const Entry *thinned);
-void summary_apply(Entry *entry, const Row *summary);
+void summary_apply(const Axis *const *chosen, Entry *entry, const Row *summary);
 
 /* The number of the summary among an entry's `Row *`; 0 when it has none. Rows before it are not
  * all there, so the events that they seem to cause did not happen. */

@@ -1,7 +1,8 @@
 #include "rules/tested.h"
 
 #include "base/text.h"
-#include "rules/axis.h"
+
+#include <string.h>
 
 const TestedVerdict tested_verdicts[] = {
     {"keep", "keep", N_("The operator used it and would go on using it.")},
@@ -47,26 +48,62 @@ static json_t *summarise(const Row *row)
                    : NULL;
 }
 
-static void apply(json_t *state, const Row *row, G_GNUC_UNUSED const Entry *entry, json_t *events)
+static void read_state(void *state, const json_t *json)
 {
-    if (is_lapse(row))
-        json_object_clear(state);
+    const char *name = member_text(json, "verdict");
+    *(OperatorTest *)state = (OperatorTest){
+        name ? tested_verdict_parse(name, NULL) : NULL, g_strdup(member_text(json, "by")),
+        g_strdup(member_text(json, "notes")), member_instant(json, "tested_at")};
+}
+
+static void write_state(json_t *json, const void *state)
+{
+    const OperatorTest *test = state;
+    if (!test->verdict)
+        return;
+    member_set_text(json, "verdict", test->verdict->name);
+    member_set_text(json, "label", test->verdict->label);
+    member_set_text(json, "by", test->by);
+    member_set(json, "tested_at", json_instant(test->at));
+    member_set_text(json, "notes", test->notes);
+}
+
+static void clear_state(void *state)
+{
+    OperatorTest *test = state;
+    g_free(test->by);
+    g_free(test->notes);
+    memset(test, 0, sizeof *test);
+}
+
+static const StateForm form = {sizeof(OperatorTest), read_state, write_state, clear_state};
+
+static void apply(void *state, const Row *row, G_GNUC_UNUSED const Entry *entry, json_t *events)
+{
     const TestedVerdict *verdict = verdict_of(row);
+    if (verdict || is_lapse(row))
+        clear_state(state);
     if (!verdict)
         return;
-    member_set_text(state, "verdict", verdict->name);
-    member_set_text(state, "label", verdict->label);
-    member_set_text(state, "by", row->actor);
-    member_set(state, "tested_at", json_instant(row->at));
-    member_set_text(state, "notes", member_text(row->body, "reason"));
+    *(OperatorTest *)state = (OperatorTest){verdict, g_strdup(row->actor),
+                                            g_strdup(member_text(row->body, "reason")), row->at};
     events_add(events, "operator_tested",
                message_new(N_("[operator_tested] Tested by an operator: %s"), verdict->label));
 }
 
-static json_t *describe(const json_t *state, G_GNUC_UNUSED const Entry *entry,
+static json_t *describe(const void *state, G_GNUC_UNUSED const Entry *entry,
                         G_GNUC_UNUSED const RuleContext *context)
 {
-    return json_deep_copy(state);
+    json_t *described = state ? json_object() : NULL;
+    if (state)
+        write_state(described, state);
+    return described;
 }
 
-const Axis tested_axis = {TESTED_AXIS, "1", apply, describe, summarise};
+const Axis tested_axis = {"operator_tested", "1", &form, apply, describe, summarise};
+
+const OperatorTest *entry_operator_test(const Entry *entry)
+{
+    const OperatorTest *test = entry_axis_state(entry, tested_axis.name);
+    return test && test->verdict ? test : NULL;
+}

@@ -1,9 +1,8 @@
 /* The operator-tested tier: the verdict of a person who used the agent. */
 #pragma once
 
-#include "base/error.h"
+#include "rules/axis.h"
 
-#define TESTED_AXIS "operator_tested"
 /* A decision: {verdict, reason}, the reason being public notes. An observation {lapsed} ends it. */
 #define TOPIC_TESTED "tested"
 
@@ -15,3 +14,14 @@ extern const TestedVerdict tested_verdicts[]; /* ended by {0} */
 
 /* By its name or label, whatever the case, hyphens or spaces. */
 MUST_CHECK const TestedVerdict *tested_verdict_parse(const char *text, GError **error);
+
+typedef struct {
+    const TestedVerdict *verdict;
+    char *by, *notes;
+    Instant at;
+} OperatorTest;
+
+extern const Axis tested_axis;
+
+/* Borrowed; NULL when no verdict stands. */
+const OperatorTest *entry_operator_test(const Entry *entry);

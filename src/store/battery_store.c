@@ -29,7 +29,8 @@ static gboolean add_to_tally(Store *store, const Entry *entry, const json_t *run
 
 static gboolean put_standing(Store *store, const Entry *entry, GError **error)
 {
-    g_autofree char *standing = json_write(verification_standing(entry), JSON_STYLE_COMPACT);
+    g_autoptr(json_t) json = check_standing_json(verification_standing(entry));
+    g_autofree char *standing = json_write(json, JSON_STYLE_COMPACT);
     return sql_run(store,
                    "INSERT INTO battery_standings (entry, standing) VALUES ($1, $2)"
                    " ON CONFLICT (entry) DO UPDATE SET standing = excluded.standing",
@@ -96,11 +97,12 @@ static gboolean count_standings(Store *store, const RuleContext *context, char *
                   " ORDER BY s.entry LIMIT $2",
                   SQL_VALUES(sql_text(first), sql_integer(STANDINGS_IN_A_PAGE)), error);
     for (int seen = 1; rows && sql_next(rows); seen++) {
-        g_autoptr(json_t) standing = sql_get_json(rows, 1, error);
-        if (!standing)
+        g_autoptr(json_t) json = sql_get_json(rows, 1, error);
+        if (!json)
             return FALSE;
+        g_auto(CheckStanding) standing = check_standing_from_json(json);
         counts->statuses[VERIFICATION_LISTED]--;
-        counts->statuses[verification_status(standing, context)]++;
+        counts->statuses[verification_status(&standing, context)]++;
         if (seen == STANDINGS_IN_A_PAGE)
             *after = g_strdup(sql_get_text(rows, 0));
     }

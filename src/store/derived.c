@@ -26,8 +26,26 @@ json_t *derived_tables(void)
     return table_names(TRUE);
 }
 
-static gboolean hash_page(const json_t *table, GBytes *page, gpointer hasher, GError **error)
+typedef struct {
+    Hasher *hasher;
+    gboolean sorts_members; /* of JSON objects, which versions write in different orders */
+} Hashing;
+
+static void hash_text(const Hashing *hashing, const PageCell *cell)
 {
+    gboolean may_be_json = hashing->sorts_members && cell->content && *cell->content == '{';
+    g_autoptr(json_t) object =
+        may_be_json ? json_parse(cell->content, (gssize)cell->length, NULL) : NULL;
+    if (object)
+        hasher_add(hashing->hasher, digest_json(object).hex, sizeof(Digest));
+    else
+        hasher_add(hashing->hasher, cell->content ? cell->content : "",
+                   cell->content ? cell->length + 1 : 0);
+}
+
+static gboolean hash_page(const json_t *table, GBytes *page, gpointer data, GError **error)
+{
+    const Hashing *hashing = data;
     const char *types = member_text(table, "types");
     size_t width = strlen(types);
     g_autoptr(GArray) cells = page_cells(page, width, error);
@@ -35,20 +53,23 @@ static gboolean hash_page(const json_t *table, GBytes *page, gpointer hasher, GE
         const PageCell *cell = &g_array_index(cells, PageCell, i);
         /* The two databases spell a real number differently. */
         if (cell->content && types[i % width] == COLUMN_REAL)
-            hasher_add(hasher, &(double){g_ascii_strtod(cell->content, NULL)}, sizeof(double));
+            hasher_add(hashing->hasher, &(double){g_ascii_strtod(cell->content, NULL)},
+                       sizeof(double));
         else
-            hasher_add(hasher, cell->content ? cell->content : "",
-                       cell->content ? cell->length + 1 : 0);
+            hash_text(hashing, cell);
     }
     return cells != NULL;
 }
 
-static gboolean digest_table(Store *store, const json_t *table, Digest *digest, GError **error)
+static gboolean compare_table(Store *a, Store *b, const json_t *table, gboolean sorts_members,
+                              gboolean *is_same, GError **error)
 {
-    g_autoptr(Hasher) hasher = hasher_new();
-    gboolean is_read = table_each_page(store, table, hash_page, hasher, error);
-    *digest = hasher_finish(hasher);
-    return is_read;
+    g_autoptr(Hasher) of_a = hasher_new(), of_b = hasher_new();
+    if (!table_each_page(a, table, hash_page, &(Hashing){of_a, sorts_members}, error) ||
+        !table_each_page(b, table, hash_page, &(Hashing){of_b, sorts_members}, error))
+        return FALSE;
+    *is_same = text_equal(hasher_finish(of_a).hex, hasher_finish(of_b).hex);
+    return TRUE;
 }
 
 gboolean derived_tables_compare(Store *a, Store *b, char **name, GError **error)
@@ -66,12 +87,13 @@ gboolean derived_tables_compare(Store *a, Store *b, char **name, GError **error)
     for (size_t i = 0; !differing && i < json_array_size(tables); i++) {
         const json_t *table = json_array_get(tables, i);
         const char *each = member_text(table, "name");
-        Digest of_a, of_b;
+        gboolean is_same;
         if (!json_list_has(derived, each) || text_equal(each, "entries"))
             continue;
-        if (!digest_table(a, table, &of_a, error) || !digest_table(b, table, &of_b, error))
+        if (!compare_table(a, b, table, FALSE, &is_same, error) ||
+            (!is_same && !compare_table(a, b, table, TRUE, &is_same, error)))
             return FALSE;
-        differing = text_equal(of_a.hex, of_b.hex) ? NULL : each;
+        differing = is_same ? NULL : each;
     }
     if (differing)
         *name = g_strdup(differing);

@@ -2,7 +2,7 @@
 
 #include "base/digest.h"
 #include "base/text.h"
-#include "record/entry_text.h"
+#include "rules/entry_form.h"
 #include "rules/identity.h"
 #include "store/changes.h"
 #include "store/entry_bulk.h"

@@ -1,5 +1,6 @@
 #include "view/score_change.h"
 
+#include "rules/entry_form.h"
 #include "rules/method.h"
 #include "store/publication_store.h"
 #include "view/explanation.h"

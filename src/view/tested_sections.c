@@ -6,12 +6,10 @@
 static gboolean build_tested(G_GNUC_UNUSED App *app, const Entry *entry, json_t **context,
                              G_GNUC_UNUSED GError **error)
 {
-    const json_t *state = entry_axis_state(entry, TESTED_AXIS);
-    const TestedVerdict *verdict =
-        state ? tested_verdict_parse(member_text(state, "verdict"), NULL) : NULL;
-    if (verdict) {
-        *context = json_deep_copy(state);
-        member_set_text(*context, "meaning", verdict->meaning);
+    const OperatorTest *test = entry_operator_test(entry);
+    if (test) {
+        *context = axis_describe(&tested_axis, entry, NULL);
+        member_set_text(*context, "meaning", test->verdict->meaning);
     }
     return TRUE;
 }
@@ -26,7 +24,7 @@ static void explain_tested(const json_t *context, json_t *lines)
 }
 
 const EntrySection tested_section = {
-    .name = TESTED_AXIS,
+    .name = "operator_tested",
     .order = 35,
     .template_name = "entry-tested",
     .build = build_tested,

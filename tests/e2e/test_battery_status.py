@@ -1,6 +1,8 @@
 """Outcomes and statuses in a registry, over HTTP and HTTPS, and the pages that show them."""
 
 import datetime
+import json
+import sqlite3
 import time
 
 import pytest
@@ -71,6 +73,17 @@ def test_three_unreachable_runs_over_enough_time_are_a_death(assay, site):
     assert verify(assay) == ("partial", "listed")
     site.routes.update(site_routes())
     assert verify(assay) == ("pass", "verified")
+
+
+@plain_only
+def test_a_standing_passes_the_audit_in_any_order_of_members_but_not_with_other_values(assay, site):
+    verify(assay)
+    with sqlite3.connect(assay.data / "assay.db", isolation_level=None) as database:
+        standing = json.loads(database.execute("SELECT standing FROM battery_standings").fetchone()[0])
+        for stored, status in ((dict(reversed(standing.items())), 0), ({**standing, "answer": "fail"}, 1)):
+            database.execute("UPDATE battery_standings SET standing = ?", [json.dumps(stored)])
+            assay.run("audit", status=status)
+    database.close()
 
 
 @pytest.mark.parametrize("path", ["/", "/pricing"])

@@ -45,7 +45,7 @@ static void expect_signal(const Entry *entry, Instant now, const char *signal, c
 
 static void a_window_needs_an_earlier_observation(void)
 {
-    g_autoptr(json_t) series = json_array();
+    g_autoptr(GArray) series = series_new();
     series_add(series, TODAY, 170);
     g_assert_false(series_change(series, 1, TODAY).is_known);
     series_add(series, DAYS_AGO(14), 100);
@@ -58,10 +58,10 @@ static void a_window_needs_an_earlier_observation(void)
 
 static void a_series_stays_small_and_spans_the_longest_window(void)
 {
-    g_autoptr(json_t) series = json_array();
+    g_autoptr(GArray) series = series_new();
     for (int hours = 100 * 24; hours >= 0; hours--)
         series_add(series, TODAY - hours * HOUR_SECONDS, 10000 - hours);
-    g_assert_cmpuint(json_array_size(series), ==, HEAT_MEMORY_DAYS + 2);
+    g_assert_cmpuint(series->len, ==, HEAT_MEMORY_DAYS + 2);
     g_assert_cmpfloat_with_epsilon(series_change(series, 30, TODAY).change, 30 * 24, 1e-6);
 }
 

@@ -2,21 +2,33 @@
 #include "rules/fold.h"
 #include "support/expect.h"
 
-static void count_by_one(json_t *state, G_GNUC_UNUSED const Row *row,
-                         G_GNUC_UNUSED const Entry *entry, G_GNUC_UNUSED json_t *events)
+static void read_count(void *state, const json_t *json)
 {
-    member_set(state, "rows", json_integer(member_integer(state, "rows", 0) + 1));
+    *(gint64 *)state = member_integer(json, "rows", 0);
 }
 
-static void count_by_ten(json_t *state, G_GNUC_UNUSED const Row *row,
-                         G_GNUC_UNUSED const Entry *entry, G_GNUC_UNUSED json_t *events)
+static void write_count(json_t *json, const void *state)
 {
-    member_set(state, "rows", json_integer(member_integer(state, "rows", 0) + 10));
+    member_set(json, "rows", json_integer(*(const gint64 *)state));
 }
 
-static const Axis first_count = {"count", "1", count_by_one};
-static const Axis second_count = {"count", "2", count_by_ten, .previous = &first_count};
-static const Axis added_later = {"later", "1", count_by_one};
+static const StateForm form = {sizeof(gint64), read_count, write_count};
+
+static void count_by_one(void *state, G_GNUC_UNUSED const Row *row,
+                         G_GNUC_UNUSED const Entry *entry, G_GNUC_UNUSED json_t *events)
+{
+    *(gint64 *)state += 1;
+}
+
+static void count_by_ten(void *state, G_GNUC_UNUSED const Row *row,
+                         G_GNUC_UNUSED const Entry *entry, G_GNUC_UNUSED json_t *events)
+{
+    *(gint64 *)state += 10;
+}
+
+static const Axis first_count = {"count", "1", &form, count_by_one};
+static const Axis second_count = {"count", "2", &form, count_by_ten, .previous = &first_count};
+static const Axis added_later = {"later", "1", &form, count_by_one};
 static const Axis *const newest[] = {&second_count, &added_later, NULL};
 
 static Methods named(const char *more)
@@ -41,7 +53,8 @@ static void a_publication_is_recomputed_by_the_versions_that_it_names(void)
     g_assert_true(old.is_whole && new.is_whole && !methods_equal(&old, &new));
     g_autoptr(Entry) then = folded_by(&old), now = folded_by(&new);
     g_autoptr(json_t) expected = test_json("{'count': {'rows': 1}}");
-    g_assert_true(json_equal(then->axes, expected));
+    g_autoptr(json_t) states = entry_axes_to_json(then);
+    g_assert_true(json_equal(states, expected));
     g_autoptr(json_t) document = published_document_by(&old, then);
     g_assert_null(published_fault(&old, document, then));
     g_assert_cmpstr(published_fault(&new, document, now), ==, "document");

@@ -101,7 +101,9 @@ static void the_first_matching_tier_wins(void)
         g_autoptr(json_t) listing = test_json(cases[i][0]);
         g_autoptr(json_t) auth = test_json(cases[i][1]);
         g_autoptr(json_t) declared = test_json(cases[i][2]);
-        g_assert_cmpstr(register_tier(listing, auth, declared).name, ==, cases[i][3]);
+        ListedTools tools = listed_tools_read(listing);
+        AuthSigns signs = auth_signs_read(auth);
+        g_assert_cmpstr(register_tier(&tools, &signs, declared).name, ==, cases[i][3]);
     }
 }
 

@@ -97,10 +97,10 @@ static void only_a_decision_sets_the_operators_verdict(void)
     g_autoptr(json_t) body = test_json("{'verdict': 'keep'}");
     entry_apply(entry, &(Row){ROW_CLAIM, TOPIC_TESTED, "stranger", body, .number = 1}, NULL);
     entry_apply(entry, &(Row){ROW_OBSERVATION, TOPIC_TESTED, "job", body, .number = 2}, NULL);
-    g_assert_null(entry_axis_state(entry, TESTED_AXIS));
+    g_assert_null(entry_operator_test(entry));
 
     entry_apply(entry, &(Row){ROW_DECISION, TOPIC_TESTED, "operator", body, .number = 3}, NULL);
-    g_assert_cmpstr(member_text(entry_axis_state(entry, TESTED_AXIS), "verdict"), ==, "keep");
+    g_assert_cmpstr(entry_operator_test(entry)->verdict->name, ==, "keep");
 }
 
 int main(int argc, char **argv)

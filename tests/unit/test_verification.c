@@ -1,4 +1,6 @@
 #include "rules/battery/verification.h"
+#include "rules/entry_form.h"
+#include "rules/fold.h"
 
 #include <string.h>
 
@@ -48,15 +50,18 @@ static json_t *run_named(char letter, const Entry *entry)
 static Entry *entry_after(const char *runs, gint64 hours_apart)
 {
     Entry *entry = entry_new("quill");
-    json_t *state = json_object();
-    g_autoptr(json_t) events = json_array();
+
     member_set_text(entry->claims, "homepage", "https://quill.test/");
-    member_set(entry->axes, verification_axis.name, state);
+
     for (int i = 0; runs[i]; i++) {
         g_autoptr(json_t) run = run_named(runs[i], entry);
         Row row = {ROW_OBSERVATION, TOPIC_BATTERY, "assay", run,
                    .at = START + i * hours_apart * HOUR_SECONDS};
-        verification_axis.apply(state, &row, entry, events);
+        entry_apply(entry, &row, NULL);
+        /* As between two runs, so that nothing may be lost in the store. */
+        g_autofree char *stored = entry_to_text(entry);
+        entry_free(entry);
+        entry = entry_from_text(stored, NULL);
     }
     return entry;
 }

@@ -8,6 +8,7 @@
 #include "app/reviews/versions.h"
 #include "base/text.h"
 #include "formats/attestations/keyring.h"
+#include "rules/entry_form.h"
 #include "rules/lifecycle.h"
 #include "rules/reviews/review_axis.h"
 #include "store/reviews/key_store.h"
@@ -138,14 +139,13 @@ static void add_result_evidence(json_t *statement, const Entry *entry)
     statement_add_subject(statement, "evidence/signals",
                           digest_json(json_object_get(state, "signals")).hex);
     for (const Axis *const *axis = axes; *axis; axis++) {
-        const json_t *held = entry_axis_state(entry, (*axis)->name);
+        const json_t *held = member_get(member_get(state, "axes"), (*axis)->name);
         g_autofree char *name = g_strconcat("evidence/", (*axis)->name, NULL);
         if (held)
             statement_add_subject(statement, name, digest_json(held).hex);
     }
     if (entry_review(entry))
-        statement_add_subject(statement, "evidence/scorecard",
-                              member_text(entry_review(entry), "sha256"));
+        statement_add_subject(statement, "evidence/scorecard", entry_review(entry)->sha256);
 }
 
 json_t *attest_result(App *app, const Entry *entry, GError **error)
@@ -187,7 +187,7 @@ static gboolean add_status(App *app, json_t *predicate, const char *sha256, GErr
         return FALSE;
     g_autoptr(json_t) result = published_document(entry);
     gboolean is_current = text_equal(sha256, digest_json(result).hex) ||
-                          text_equal(sha256, member_text(entry_review(entry), "sha256"));
+                          (entry_review(entry) && text_equal(sha256, entry_review(entry)->sha256));
     member_set_text(predicate, "status",
                     reason       ? "revoked"
                     : is_current ? "current"

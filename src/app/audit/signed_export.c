@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "formats/json_stream.h"
 #include "formats/text_file.h"
+#include "rules/entry_form.h"
 #include "rules/identity.h"
 #include "rules/trust.h"
 #include "store/entry_query.h"

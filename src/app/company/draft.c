@@ -343,7 +343,7 @@ static gboolean note_what_is_seen(const Drafting *work, const json_t *inspection
     const char *digest =
         live_list(inspection) ? member_text(member_get(inspection, "listing"), "digest") : NULL;
     decision->digest = g_strdup(digest ? digest : evidence_subject_digest(work->match->evidence));
-    const json_t *listing = draft->entry ? register_listing(draft->entry) : NULL;
+    const json_t *listing = draft->entry ? register_listing(draft->entry)->stored : NULL;
     if (digest)
         draft->details = json_incref(member_get(inspection, "details"));
     else if (decision->digest && text_equal(decision->digest, member_text(listing, "digest")))

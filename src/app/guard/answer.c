@@ -59,10 +59,10 @@ static gboolean add_declared_list(App *app, const Decision *allowance, const Loo
     const Naming *scope = key && !declared ? namings_find(allowance->scopes, key) : NULL;
     if (scope && scope->versions) {
         g_autoptr(Package) allowed = package_with_version(match->package, scope->versions);
-        const json_t *read =
+        const EntryRelease *read =
             entry_release(match->entry, package_exact_version(allowed) ? allowed : match->package);
         g_autoptr(ReleaseContents) contents =
-            release_stored_contents(app->store, member_text(read, "contents"));
+            release_stored_contents(app->store, read ? read->contents : NULL);
         declared = declared_list_of(contents);
     }
     member_set(answer, "declared", declared);

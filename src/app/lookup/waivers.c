@@ -89,7 +89,7 @@ static const char **coverable_names(const Review *review, const Entry *entry)
         g_ptr_array_add(names, (char *)why_definitions[why].code);
     for (guint i = 0; i < review->rules->len; i++)
         g_ptr_array_add(names, (char *)((const Finding *)review->rules->pdata[i])->rule);
-    const json_t *found = member_get(register_listing(entry), "rules");
+    const json_t *found = member_get(register_listing(entry)->stored, "rules");
     for (size_t i = 0; i < json_array_size(found); i++)
         g_ptr_array_add(names, (char *)member_text(json_array_get(found, i), "rule"));
     g_ptr_array_add(names, NULL);

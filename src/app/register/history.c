@@ -22,8 +22,7 @@ static Digest fingerprint_of(const json_t *inspection)
 
 gboolean inspection_is_unchanged(const Entry *entry, const json_t *inspection)
 {
-    return text_equal(member_text(entry_axis_state(entry, REGISTER_AXIS), "fingerprint"),
-                      fingerprint_of(inspection).hex);
+    return text_equal(register_state(entry)->fingerprint, fingerprint_of(inspection).hex);
 }
 
 gboolean inspection_details(App *app, const json_t *listing, json_t **details, GError **error)
@@ -56,15 +55,15 @@ static json_t *count_drift(const char *from, const json_t *before, const json_t 
 static gboolean note_drift(App *app, const Entry *entry, json_t *body, const json_t *details,
                            GError **error)
 {
-    const json_t *whole = member_get(entry_axis_state(entry, REGISTER_AXIS), "whole");
+    const ListedTools *whole = &register_state(entry)->whole;
     const char *digest = member_text(member_get(body, "listing"), "digest");
-    if (!whole || !digest || text_equal(member_text(whole, "digest"), digest))
+    if (!whole->stored || !digest || text_equal(whole->digest, digest))
         return TRUE;
     g_autoptr(json_t) before = NULL;
-    if (!inspection_details(app, whole, &before, error))
+    if (!inspection_details(app, whole->stored, &before, error))
         return FALSE;
     if (before)
-        member_set(body, "drift", count_drift(member_text(whole, "digest"), before, details));
+        member_set(body, "drift", count_drift(whole->digest, before, details));
     return TRUE;
 }
 
@@ -99,7 +98,7 @@ json_t *changes_in_words(const json_t *changes)
     return lines;
 }
 
-static const json_t *listing_of(const Row *row)
+static json_t *listing_of(const Row *row)
 {
     return row ? member_get(row->body, "listing") : NULL;
 }
@@ -129,9 +128,11 @@ json_t *inspection_history(App *app, const Entry *entry, guint limit, GError **e
     for (guint i = 0; i < rows->len; i++) {
         Row *row = rows->pdata[i];
         const Row *last = turns->len > 0 ? turns->pdata[turns->len - 1] : NULL;
-        if (row_is_about(row, TOPIC_INSPECTION) && !row->retracted_by &&
-            member_is_true(listing_of(row), "complete") &&
-            !listings_match(listing_of(last), listing_of(row)))
+        if (!row_is_about(row, TOPIC_INSPECTION) || row->retracted_by)
+            continue;
+        ListedTools before = listed_tools_read(listing_of(last)),
+                    after = listed_tools_read(listing_of(row));
+        if (after.is_complete && !listed_tools_match(&before, &after))
             g_ptr_array_add(turns, row);
     }
     g_autoptr(json_t) history = json_array();

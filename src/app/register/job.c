@@ -78,9 +78,8 @@ static void keep_result(Job *job, const json_t *inspection)
     job_done(job);
 
     /* A first failure is often a passing one. */
-    const json_t *state = entry_axis_state(job->entry, REGISTER_AXIS);
-    if (member_get(inspection, "cause") && member_get(state, "reachability") &&
-        !member_get(state, "cause"))
+    const RegisterState *state = register_state(job->entry);
+    if (member_get(inspection, "cause") && state->reachability && !state->cause)
         job->next = clock_now() + HOUR_SECONDS;
 }
 

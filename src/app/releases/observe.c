@@ -116,33 +116,34 @@ static void describe_rating(json_t *body, const ReleaseRating *rating,
 }
 
 /* Of the releases that have been the newest. Borrowed; NULL for none. */
-static const json_t *newest_read_whole(const Entry *entry, const char *purl)
+static const EntryRelease *newest_read_whole(const Entry *entry, const char *purl)
 {
-    size_t i;
-    const json_t *item, *found = NULL;
-    json_array_foreach(entry_releases(entry), i, item)
-        if (member_is_true(item, "was_newest") && member_is_true(item, "is_whole") &&
-            text_equal(member_text(item, "package"), purl) &&
-            (!found || json_list_has(member_get(item, "asked"), "")))
+    const GPtrArray *items = entry_releases(entry);
+    const EntryRelease *found = NULL;
+    for (guint i = 0; i < items->len; i++) {
+        const EntryRelease *item = items->pdata[i];
+        if (item->was_newest && item->is_whole && text_equal(item->package, purl) &&
+            (!found || entry_release_is_newest(item)))
             found = item;
+    }
     return found;
 }
 
 static void describe_change(json_t *body, Store *store, const Entry *entry,
                             const ReleaseContents *contents)
 {
-    const json_t *before = newest_read_whole(entry, member_text(body, "package"));
-    if (text_equal(member_text(before, "digest"), member_text(body, "digest")))
+    const EntryRelease *before = newest_read_whole(entry, member_text(body, "package"));
+    if (!before || text_equal(before->digest, member_text(body, "digest")))
         return;
     g_autoptr(ReleaseContents) earlier =
-        contents->cause ? NULL : release_stored_contents(store, member_text(before, "contents"));
+        contents->cause ? NULL : release_stored_contents(store, before->contents);
     g_autoptr(ReleaseDifference) difference =
         earlier ? release_difference(earlier, contents) : NULL;
     g_autoptr(GPtrArray) lines = difference ? release_behaviour_lines(difference) : NULL;
     if (difference)
         member_set(body, "change",
-                   json_pack("{s:s, s:s, s:i, s:i}", "from", member_text(before, "version"),
-                             "contents", member_text(before, "contents"), "tools",
+                   json_pack("{s:s, s:s, s:i, s:i}", "from", before->version, "contents",
+                             before->contents, "tools",
                              (int)json_array_size(difference->tool_changes), "behaviour",
                              (int)lines->len));
 }
@@ -156,7 +157,7 @@ static int compare_malware_first(const void *a, const void *b)
 
 /* When a source fails, what was known of this release stays. */
 static void describe_standing(json_t *body, ReleaseReader *reader, const Release *release,
-                              const ReleaseContents *contents, const json_t *known)
+                              const ReleaseContents *contents, const EntryRelease *known)
 {
     g_autofree char *shortfall = NULL;
     g_autoptr(AdvisoryCheck) check =
@@ -164,16 +165,15 @@ static void describe_standing(json_t *body, ReleaseReader *reader, const Release
     g_ptr_array_sort(check->advisories, compare_malware_first);
     g_ptr_array_set_size(check->advisories,
                          (int)MIN(check->advisories->len, MAX_RECORDED_ADVISORIES));
-    gboolean is_worse = check->cause || (shortfall && member_is_true(known, "has_whole_graph"));
-    gboolean keeps = is_worse && member_get(known, "advisories");
+    gboolean is_worse = check->cause || (shortfall && known->has_whole_graph);
+    gboolean keeps = is_worse && member_get(known->body, "advisories");
     member_set(body, "advisories",
-               keeps          ? json_incref(member_get(known, "advisories"))
+               keeps          ? json_incref(member_get(known->body, "advisories"))
                : check->cause ? NULL
                               : advisories_json(check->advisories));
     member_set(body, "has_whole_graph",
-               json_boolean(keeps ? member_is_true(known, "has_whole_graph")
-                                  : !shortfall && !check->cause));
-    json_t *provenance = json_incref(member_get(known, "provenance"));
+               json_boolean(keeps ? known->has_whole_graph : !shortfall && !check->cause));
+    json_t *provenance = json_incref(member_get(known->body, "provenance"));
     member_set(body, "provenance",
                provenance || !release->url
                    ? provenance
@@ -185,15 +185,16 @@ static gboolean describe_release(json_t *observation, ReleaseReader *reader, con
 {
     json_t *body = member_get(observation, "body");
     gboolean is_newest = !*member_text(body, "asked");
-    const json_t *known = entry_release(entry, release->package);
-    known = text_equal(member_text(known, "digest"), release->digest) ? known : NULL;
+    static const EntryRelease unseen;
+    const EntryRelease *known = entry_release(entry, release->package);
+    known = known && text_equal(known->digest, release->digest) ? known : &unseen;
     member_set_text(body, "version", release->package->version);
     member_set_text(body, "status", RELEASE_RESOLVED);
     member_set_text(body, "digest", release->digest);
     member_set(body, "published_at", json_instant(release->published_at));
     member_set_text(body, "withdrawal", release->withdrawal);
     member_set_text(body, "server_name", release->server_name);
-    member_set(body, "was_newest", json_boolean(is_newest || member_is_true(known, "was_newest")));
+    member_set(body, "was_newest", json_boolean(is_newest || known->was_newest));
 
     gboolean is_read = release->url && text_equal(entry_kind(entry), KIND_MCP);
     g_autoptr(ReleaseContents) contents =
@@ -245,7 +246,7 @@ static gboolean speaks_for_entry(const Entry *entry, const json_t *body)
         first = ((Package *)packages->pdata[i])->ecosystem == PACKAGE_IMAGE ? first
                                                                             : packages->pdata[i];
     g_autofree char *purl = first ? package_purl_without_version(first) : NULL;
-    const char *source = member_text(entry_axis_state(entry, REGISTER_AXIS), "listed_from");
+    const char *source = register_state(entry)->listed_from;
     return text_equal(purl, member_text(body, "package")) && !entry_claim(entry, "endpoint") &&
            (!source || text_equal(source, "package") || member_get(body, "change"));
 }

@@ -52,10 +52,11 @@ ReleaseRating *release_rate(ReleaseReader *reader, const ReleaseContents *conten
 
     g_autoptr(json_t) findings = findings_json(contents->findings);
     json_array_extend(findings, member_get(member_get(inspection, "details"), "poisoning"));
+    ListedTools tools = listed_tools_read(listing);
+    AuthSigns auth = auth_signs_read(member_get(inspection, "auth"));
     ReleaseRating *rating = g_new(ReleaseRating, 1);
-    *rating = (ReleaseRating){
-        tier_risk_parse(register_tier(listing, member_get(inspection, "auth"), NULL).name),
-        findings_from_json(findings), g_steal_pointer(&survey), inspection};
+    *rating = (ReleaseRating){tier_risk_parse(register_tier(&tools, &auth, NULL).name),
+                              findings_from_json(findings), g_steal_pointer(&survey), inspection};
     findings_sort(rating->findings);
     return rating;
 }

@@ -24,9 +24,8 @@ gboolean release_request(App *app, const LookupMatch *match)
         !entry_names_package(match->entry, package))
         return FALSE;
     /* One that has been looked at stays in the queue for as long as it is asked about. */
-    const json_t *known = entry_release(match->entry, package);
-    if (known ? json_list_has(member_get(known, "asked"), "")
-              : match->evidence->standing != STANDING_UNCHECKED)
+    const EntryRelease *known = entry_release(match->entry, package);
+    if (known ? entry_release_is_newest(known) : match->evidence->standing != STANDING_UNCHECKED)
         return FALSE;
     g_autofree char *purl = package_purl_without_version(package);
     ReleaseRequest request = {match->entry->id, purl, release_asked(package)};

@@ -109,10 +109,10 @@ static void carry_over(json_t *draft, const json_t *earlier)
 
 static gboolean carry_over_own_review(App *app, const Entry *entry, json_t *draft, GError **error)
 {
-    const json_t *review = entry_review(entry);
-    if (!review || member_is_true(review, "imported"))
+    const CurrentReview *review = entry_review(entry);
+    if (!review || review->is_imported)
         return TRUE;
-    g_autoptr(json_t) earlier = review_scorecard(app, review, error);
+    g_autoptr(json_t) earlier = review_scorecard(app, review->stored, error);
     if (earlier)
         carry_over(draft, earlier);
     return earlier != NULL;

@@ -74,10 +74,9 @@ static gboolean add_version(Reading *reading, Entry *entry, const json_t *scorec
     if (!import_append(reading->import, entry, &row, error))
         return FALSE;
     *(json_array_size(versions) == 0 ? &reading->counts.added : &reading->counts.updated) += 1;
-    if (!text_equal(member_text(entry_review(entry), "sha256"), digest.hex))
+    if (!text_equal(entry_review(entry)->sha256, digest.hex))
         app_notice(app, "%s: kept as version %" G_GINT64_FORMAT "; the current review is %s",
-                   entry->id, next,
-                   member_is_true(entry_review(entry), "imported") ? "newer" : "this registry's");
+                   entry->id, next, entry_review(entry)->is_imported ? "newer" : "this registry's");
     if (member_get(member_get(scorecard, SCORECARD_IMPORT_MEMBER), "withheld"))
         app_notice(app, "%s: safety_probe is withheld, since its publisher has not settled it",
                    entry->id);

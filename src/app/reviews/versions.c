@@ -43,7 +43,7 @@ json_t *review_version(App *app, const Entry *entry, gint64 version, GError **er
     if (!entry_review(entry))
         return fail_null(error, ERROR_NOT_FOUND, "'%s' has no published review", entry->id);
     if (version == REVIEW_CURRENT)
-        version = (gint64)member_number(entry_review(entry), "version", 0);
+        version = entry_review(entry)->version;
     g_autoptr(json_t) versions = review_versions(app, entry, NULL, error);
     if (!versions)
         return NULL;

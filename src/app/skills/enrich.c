@@ -22,8 +22,7 @@ static gboolean gather_missing(Entry *entry, gpointer data, GError **error G_GNU
                                   json_pack("{s:s, s:s, s:s, s:s?, s:s?}", "id", entry->id,
                                             "language", language, "name", entry_name(entry),
                                             "description", entry_claim(entry, "description"),
-                                            "basis",
-                                            member_text(skill_scan_state(entry), "basis")));
+                                            "basis", skill_latest_scan(entry)->basis));
     }
     return TRUE;
 }

@@ -132,9 +132,9 @@ static void disown_checkout(const Entry *entry, const char *stated_repo, json_t 
     if (!member_get(source, "commit") && !member_get(source, "path") &&
         !member_get(source, "changed_at"))
         return;
-    const json_t *held = skill_source_state(entry);
-    const char *remote = member_text(held, "remote_key");
-    gboolean is_foreign = remote && !member_is_true(held, "is_stated") && stated_repo &&
+    const SkillOrigin *held = skill_origin(entry);
+    const char *remote = held->remote_key;
+    gboolean is_foreign = remote && !held->is_stated && stated_repo &&
                           !text_equal(remote, skill_remote_key(stated_repo).hex);
     for (size_t i = 0; is_foreign && i < G_N_ELEMENTS(read_from_it); i++)
         if (!member_get(source, read_from_it[i]))

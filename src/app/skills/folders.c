@@ -64,8 +64,7 @@ static Digest remote_key(const CheckoutFacts *checkout)
 
 static gboolean has_same_remote(const Entry *entry, const CheckoutFacts *checkout)
 {
-    return text_equal(member_text(skill_source_state(entry), "remote_key"),
-                      remote_key(checkout).hex);
+    return text_equal(skill_origin(entry)->remote_key, remote_key(checkout).hex);
 }
 
 /* A skill may be committed in a repository that it did not come from. Once an operator has said
@@ -74,13 +73,13 @@ static gboolean merely_holds(const CheckoutFacts *checkout, const Entry *known)
 {
     if (!checkout || !known)
         return FALSE;
-    const json_t *source = skill_source_state(known);
-    const char *repo = entry_claim(known, "repo"), *path = member_text(source, "path");
+    const SkillOrigin *source = skill_origin(known);
+    const char *repo = entry_claim(known, "repo"), *path = source->path;
     if (repo && text_equal(skill_remote_key(repo).hex, remote_key(checkout).hex))
         return FALSE;
-    return member_is_true(source, "is_stated") ||
-           (repo && path && !member_is_true(source, "is_path_assumed") &&
-            has_same_remote(known, checkout) && !text_equal(path, checkout->path));
+    return source->is_stated ||
+           (repo && path && !source->is_path_assumed && has_same_remote(known, checkout) &&
+            !text_equal(path, checkout->path));
 }
 
 static json_t *read_folder(const SkillTools *tools, const SkillSource *found, const char *folder,
@@ -146,8 +145,7 @@ static void apply_options(const FolderImport *work, json_t *source, const char *
                           const Entry *known)
 {
     const ImportOptions *options = import_options(work->import);
-    if (work->repo && !member_get(source, "path") &&
-        !member_get(known ? skill_source_state(known) : NULL, "path")) {
+    if (work->repo && !member_get(source, "path") && !skill_origin(known)->path) {
         member_set_text(source, "path", path);
         member_set(source, "is_path_assumed", json_true());
     }
@@ -253,8 +251,7 @@ const Importer skill_importer = {"skills", recognises, import_folder};
 static gboolean wants_rescan(const Entry *entry, const Settings *settings G_GNUC_UNUSED,
                              JobWish *wish G_GNUC_UNUSED)
 {
-    return text_equal(member_text(skill_source_state(entry), "origin"), ORIGIN_FOLDER) &&
-           skill_is_followed(entry);
+    return text_equal(skill_origin(entry)->origin, ORIGIN_FOLDER) && skill_is_followed(entry);
 }
 
 static json_t *rescan(const SkillTools *tools, CheckoutSandbox *checkouts, const Entry *entry,

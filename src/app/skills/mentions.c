@@ -81,11 +81,12 @@ static gboolean append_mention(App *app, Entry *entry, json_t *body, GError **er
 static gboolean follow_failure(Entry *entry, gpointer data, GError **error)
 {
     const Taking *taking = data;
-    json_t *held = member_get(skill_mentions_state(entry), member_text(taking->template, "source"));
-    if (!held || !text_equal(member_text(held, "label"), member_text(taking->template, "label")) ||
-        json_same(member_get(held, "failure"), taking->failure))
+    const SkillMention *held =
+        skill_mentions_find(skill_mentions(entry), member_text(taking->template, "source"));
+    if (!held || !text_equal(held->label, member_text(taking->template, "label")) ||
+        json_same(member_get(held->stored, "failure"), taking->failure))
         return TRUE;
-    g_autoptr(json_t) body = json_copy(held);
+    g_autoptr(json_t) body = json_copy(held->stored);
     if (taking->failure)
         json_object_set(body, "failure", taking->failure);
     else
@@ -108,11 +109,10 @@ static gboolean take_mention(Entry *entry, gpointer data, GError **error)
             first = MIN(at, now);
     }
     const char *source = member_text(taking->template, "source");
-    const json_t *mentions = skill_mentions_state(entry);
-    const json_t *held = member_get(mentions, source);
-    gboolean is_news = held
-                           ? best == MENTION_DIRECT && !member_is_true(held, "is_direct")
-                           : best != MENTION_NONE && json_object_size(mentions) < MENTIONS_IN_STATE;
+    const GArray *mentions = skill_mentions(entry);
+    const SkillMention *held = skill_mentions_find(mentions, source);
+    gboolean is_news = held ? best == MENTION_DIRECT && !held->is_direct
+                            : best != MENTION_NONE && mentions->len < MENTIONS_IN_STATE;
     if (!is_news || mention_is_from_owner(source, entry))
         return follow_failure(entry, taking, error);
 

@@ -48,7 +48,7 @@ static gboolean add_skill(Entry *entry, gpointer data, GError **error)
         return FALSE;
     if (folder)
         add_endings(index, folder, entry->id);
-    const char *path = member_text(skill_source_state(entry), "path");
+    const char *path = skill_origin(entry)->path;
     if (path && entry_claim(entry, "repo")) {
         g_autofree char *identity = skill_identity_in_repo(entry_claim(entry, "repo"), path);
         add_endings(index, identity, entry->id);

@@ -3,6 +3,7 @@
 #include "app/skills/rankings.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "rules/entry_form.h"
 #include "rules/skills/heat.h"
 #include "rules/skills/ranking.h"
 #include "rules/skills/skill_state.h"

@@ -104,16 +104,15 @@ static json_t *scan_body(const Scanner *scanner, const Skill *skill, const Skill
 static gboolean has_scan(const Entry *entry, const char *digest, const char *rules,
                          gboolean is_complete)
 {
-    const json_t *scan = entry ? skill_scan_state(entry) : NULL;
-    return text_equal(member_text(scan, "digest"), digest) &&
-           text_equal(member_text(scan, "rules"), rules) &&
-           member_is_true(scan, "complete") == is_complete && !skill_package_is_misnamed(scan);
+    const LatestScan *scan = skill_latest_scan(entry);
+    return text_equal(scan->digest, digest) && text_equal(scan->rules, rules) &&
+           scan->is_complete == is_complete && !skill_package_is_misnamed(scan);
 }
 
 /* Tells whether an entry's scan is still the one that a reading began from. */
 static Digest scan_mark(const Entry *entry)
 {
-    return digest_json(entry ? skill_scan_state(entry) : NULL);
+    return digest_json(skill_latest_scan(entry)->stored);
 }
 
 json_t *reading_new(const SkillTools *tools, const SkillSource *source, const Entry *known,
@@ -197,11 +196,12 @@ static gboolean record_scan(Import *import, Entry *entry, const json_t *reading,
 
 static gboolean source_says(const Entry *entry, const char *key, const json_t *value)
 {
-    const json_t *held = skill_source_state(entry);
+    const SkillOrigin *held = skill_origin(entry);
     if (!text_equal(key, "folder") || !value)
-        return json_same(member_get(held, text_equal(key, "folder") ? "folder_key" : key), value);
+        return json_same(member_get(held->stored, text_equal(key, "folder") ? "folder_key" : key),
+                         value);
     g_autofree char *identity = skill_identity_in_folder(json_string_value(value));
-    return text_equal(member_text(held, "folder_key"), identity);
+    return text_equal(held->folder_key, identity);
 }
 
 static gboolean record_source(Import *import, Entry *entry, json_t *source, GError **error)
@@ -223,9 +223,8 @@ static gboolean record_source(Import *import, Entry *entry, json_t *source, GErr
  * that is missing may only be on another disk, so that hides nothing. */
 static gboolean follow_deletion(Import *import, Entry *entry, GError **error)
 {
-    const json_t *source = skill_source_state(entry);
-    gboolean is_deleted = member_is_true(source, "is_missing") &&
-                          text_equal(member_text(source, "origin"), ORIGIN_GITHUB);
+    const SkillOrigin *source = skill_origin(entry);
+    gboolean is_deleted = source->is_missing && text_equal(source->origin, ORIGIN_GITHUB);
     gboolean hidden_for_it = entry->hidden && text_equal(entry->hidden_via, "upstream");
     if (is_deleted ? entry->hidden : !hidden_for_it)
         return TRUE;
@@ -238,11 +237,11 @@ static gboolean follow_deletion(Import *import, Entry *entry, GError **error)
 
 gboolean reading_record(Import *import, Entry *entry, const json_t *reading, GError **error)
 {
-    gboolean was_missing = member_is_true(skill_source_state(entry), "is_missing");
+    gboolean was_missing = skill_origin(entry)->is_missing;
     return record_claims(import, entry, member_get(reading, "claims"), error) &&
            record_scan(import, entry, reading, error) &&
            record_source(import, entry, member_get(reading, "source"), error) &&
-           (was_missing == member_is_true(skill_source_state(entry), "is_missing") ||
+           (was_missing == skill_origin(entry)->is_missing ||
             follow_deletion(import, entry, error));
 }
 

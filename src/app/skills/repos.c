@@ -165,7 +165,7 @@ const Discoverer skill_discoverer = {"skills", "skills:OWNER/REPO",
 static gboolean wants_fetch(const Entry *entry, const Settings *settings G_GNUC_UNUSED,
                             JobWish *wish)
 {
-    const char *origin = member_text(skill_source_state(entry), "origin");
+    const char *origin = skill_origin(entry)->origin;
     const char *repo = entry_own_repo(entry);
     if (!skill_is_followed(entry) || !repo || !repo_is_on_github(repo) ||
         (origin && !text_equal(origin, ORIGIN_GITHUB)))
@@ -177,7 +177,7 @@ static gboolean wants_fetch(const Entry *entry, const Settings *settings G_GNUC_
 /* Without a known path: the only skill there, or the only one in a folder of the entry's name. */
 static const SkillSource *source_of(const SkillRepo *repository, const Entry *entry)
 {
-    const char *path = member_text(skill_source_state(entry), "path");
+    const char *path = skill_origin(entry)->path;
     path = path ? path : entry_claim(entry, CLAIM_SKILL_PATH);
     g_autofree char *name = text_slug(entry_name(entry));
     const GPtrArray *sources = repository->search->sources;
@@ -199,7 +199,8 @@ static const SkillSource *source_of(const SkillRepo *repository, const Entry *en
 static gboolean is_collection(const Entry *entry)
 {
     return entry->admitted == ADMITTED_BY_IMPORT && !entry_claim(entry, "identity") &&
-           !skill_scan_state(entry) && text_equal(entry_name(entry), entry_claim(entry, "repo")) &&
+           !skill_latest_scan(entry)->stored &&
+           text_equal(entry_name(entry), entry_claim(entry, "repo")) &&
            (!entry->hidden || text_equal(entry->hidden_via, VIA_COLLECTION));
 }
 
@@ -207,13 +208,12 @@ static gboolean is_collection(const Entry *entry)
 static gboolean is_up_to_date(const Entry *entry, const SkillRepo *repository,
                               const Scanner *scanner)
 {
-    if (!text_equal(member_text(skill_source_state(entry), "commit"), repository->commit))
+    if (!text_equal(skill_origin(entry)->commit, repository->commit))
         return FALSE;
-    return is_collection(entry) || (text_equal(member_text(skill_scan_state(entry), "rules"),
-                                               scanner_digest(scanner).hex) &&
-                                    member_is_true(skill_scan_state(entry), "complete") &&
-                                    !member_is_true(skill_source_state(entry), "is_missing") &&
-                                    !member_get(skill_source_state(entry), "failure"));
+    return is_collection(entry) ||
+           (text_equal(skill_latest_scan(entry)->rules, scanner_digest(scanner).hex) &&
+            skill_latest_scan(entry)->is_complete && !skill_origin(entry)->is_missing &&
+            !skill_origin(entry)->has_failed);
 }
 
 static void settle_failure(Job *job, const Survey *survey, const GError *fault)
@@ -238,7 +238,7 @@ static void rescan(Job *job, Survey *survey, const Scanner *scanner, const Skill
     g_autoptr(GError) fault = NULL;
     if (found)
         job->result = read_skill(survey, scanner, repository, found, job->entry, &fault);
-    else if (skill_scan_state(job->entry))
+    else if (skill_latest_scan(job->entry)->stored)
         job->result = reading_of_missing(job->entry);
     if (fault)
         reading_fail_job(job, fault);

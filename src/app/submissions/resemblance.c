@@ -36,7 +36,7 @@ static void compare_with(Search *search, const Entry *other)
 {
     gint64 own_row = search->own ? search->own->first_row : G_MAXINT64;
     /* An original does not become a look-alike of its own copy. */
-    gboolean is_later_copy = other->first_row > own_row && lookalike_matches(other);
+    gboolean is_later_copy = other->first_row > own_row && lookalike_has_matches(other);
     if (other->first_row == own_row || is_later_copy || !entry_is_public(other) ||
         is_matched(search, other) || json_array_size(search->matches) == MAX_MATCHES)
         return;
@@ -87,7 +87,8 @@ json_t *resemblance_search(App *app, const json_t *claims, const Entry *own, GEr
 
 gboolean resemblance_record(App *app, Entry *entry, json_t *matches, GError **error)
 {
-    if (json_same(lookalike_matches(entry), json_array_size(matches) > 0 ? matches : NULL))
+    g_autoptr(json_t) recorded = lookalike_matches(entry);
+    if (json_same(recorded, json_array_size(matches) > 0 ? matches : NULL))
         return TRUE;
     g_autoptr(json_t) body = json_pack("{s:O}", "matches", matches);
     return ledger_append(app, entry, &(Row){ROW_OBSERVATION, TOPIC_LOOKALIKE, "assay", body},

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "rules/axis.h"
-#include "rules/battery/checks.h"
+#include "rules/battery/check_standing.h"
 
 /* An observation: {version, outcome, reason, started_at, finished_at, claims_digest,
  * checks: [{id, result, reason, trail}]}, with the checks in the order of CheckId. */
@@ -19,10 +19,14 @@ typedef enum {
 extern const char *const verification_status_names[VERIFICATION_STATUS_COUNT];
 extern const Axis verification_axis;
 
-/* All that the status depends on, as a small borrowed object; NULL before the first run. */
-const json_t *verification_standing(const Entry *entry);
+/* Each is borrowed, and NULL before the first run. The last run is without its trails. */
+const CheckStanding *verification_standing(const Entry *entry);
+const json_t *verification_last_run(const Entry *entry);
 
-VerificationStatus verification_status(const json_t *standing, const RuleContext *context);
+VerificationStatus verification_status(const CheckStanding *standing, const RuleContext *context);
+
+/* When its pass runs out; INSTANT_UNKNOWN unless one holds. */
+Instant verification_expires_at(const Entry *entry, const RuleContext *context);
 
 /* The key of the entries that may have the status of that name, depending on the time and the
  * settings; NULL when any entry may. The caller frees. */
@@ -30,9 +34,6 @@ char *verification_key(const char *status);
 
 /* The status of an entry that has had only this run. */
 VerificationStatus verification_first_status(RunOutcome outcome);
-
-/* The entry's `verification` member. The caller unrefs. */
-json_t *verification_describe(const Entry *entry, const RuleContext *context);
 
 /* Whether the battery runs on it by schedule. */
 gboolean verification_is_scheduled(const Entry *entry);

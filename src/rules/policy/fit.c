@@ -114,7 +114,8 @@ static Fit fit_named_package(const Package *asked, const Entry *entry, const cha
 static gboolean image_names_server(const Entry *entry, const Package *image, const char *name)
 {
     g_autoptr(Package) newest = package_with_version(image, NULL);
-    return name && text_equal(member_text(entry_release(entry, newest), "server_name"), name);
+    const EntryRelease *release = name ? entry_release(entry, newest) : NULL;
+    return release && text_equal(release->server_name, name);
 }
 
 static Fit fit_repo(const LookupTarget *target, const Entry *entry, const char *name)

@@ -1,5 +1,3 @@
-/* The state has the latest inspection's members, except that a failure keeps the last `listing`
- * and `auth`. `whole` is the last whole listing, from which drift is measured. */
 #include "rules/register/register.h"
 
 #include "base/text.h"
@@ -10,11 +8,25 @@ static const json_t *declared_auth(const Entry *entry)
     return member_get(entry->claims, "auth");
 }
 
-static const char *tier_of(const json_t *state, const Entry *entry)
+/* NULL until it has been inspected. */
+static const char *tier_of(const RegisterState *state, const Entry *entry)
 {
-    return register_tier(member_get(state, "listing"), member_get(state, "auth"),
-                         declared_auth(entry))
-        .name;
+    return state->is_inspected
+               ? register_tier(&state->listing, &state->auth, declared_auth(entry)).name
+               : NULL;
+}
+
+static void replace_text(char **held, const char *text)
+{
+    g_free(*held);
+    *held = g_strdup(text);
+}
+
+/* Takes the reference. */
+static void replace_value(json_t **held, json_t *value)
+{
+    json_decref(*held);
+    *held = value;
 }
 
 static void copy_member(json_t *to, const json_t *from, const char *key)
@@ -22,40 +34,57 @@ static void copy_member(json_t *to, const json_t *from, const char *key)
     member_set(to, key, json_deep_copy(member_get(from, key)));
 }
 
-json_t *register_rating(const json_t *inspection, const json_t *declared)
+static json_t *rating_of(const RegisterState *state, const json_t *declared)
 {
-    const json_t *listing = member_get(inspection, "listing");
-    const json_t *auth = member_get(inspection, "auth");
-    Tier tier = register_tier(listing, auth, declared);
+    const json_t *listing = state->listing.stored;
+    Tier tier = register_tier(&state->listing, &state->auth, declared);
     json_t *rating = json_object();
-    copy_member(rating, inspection, "reachability");
+    member_set_text(rating, "reachability", state->reachability);
     member_set_text(rating, "tier", tier.name);
     member_set_text(rating, "tier_reason", tier.reason);
-    member_set_message(rating, "cause", member_message(inspection, "cause"));
+    member_set_message(rating, "cause", json_incref(state->cause));
     copy_member(rating, listing, "digest");
     copy_member(rating, listing, "tool_count");
-    member_set_text(rating, "auth_posture", register_auth_posture(auth, declared));
-    copy_member(rating, inspection, "auth");
+    member_set_text(rating, "auth_posture", register_auth_posture(&state->auth, declared));
+    member_set(rating, "auth", json_deep_copy(state->auth.stored));
     member_set(rating, "capabilities",
                listing ? json_deep_copy(member_get(listing, "capabilities")) : json_array());
     copy_member(rating, listing, "findings");
     copy_member(rating, listing, "prompt_count");
     copy_member(rating, listing, "resource_count");
-    copy_member(rating, inspection, "server");
+    member_set(rating, "server", json_deep_copy(state->server));
     member_set_text(rating, "method_version", REGISTER_VERSION);
     return rating;
 }
 
-gboolean listings_match(const json_t *first, const json_t *second)
+json_t *register_rating(const json_t *inspection, const json_t *declared)
 {
-    return text_equal(member_text(first, "digest"), member_text(second, "digest")) &&
-           text_equal(member_text(first, "instructions_digest"),
-                      member_text(second, "instructions_digest"));
+    g_autoptr(json_t) cause = member_message(inspection, "cause");
+    RegisterState lent = {
+        .cause = cause,
+        .reachability = (char *)member_text(inspection, "reachability"),
+        .auth = auth_signs_read(member_get(inspection, "auth")),
+        .listing = listed_tools_read(member_get(inspection, "listing")),
+        .server = member_get(inspection, "server"),
+    };
+    return rating_of(&lent, declared);
 }
 
-const json_t *register_listing(const Entry *entry)
+const RegisterState *register_state(const Entry *entry)
 {
-    return member_get(entry_axis_state(entry, REGISTER_AXIS), "listing");
+    static const RegisterState empty;
+    const RegisterState *state = entry_axis_state(entry, register_axis.name);
+    return state ? state : &empty;
+}
+
+const ListedTools *register_listing(const Entry *entry)
+{
+    return &register_state(entry)->listing;
+}
+
+const char *register_tier_of(const Entry *entry)
+{
+    return tier_of(register_state(entry), entry);
 }
 
 char *register_key(const char *facet, const char *value)
@@ -64,20 +93,18 @@ char *register_key(const char *facet, const char *value)
 }
 
 /* A server cannot shed a poisoned list by breaking off, nor lose a good one by asking for a key. */
-static gboolean replaces_listing(const json_t *state, const json_t *body)
+static gboolean replaces_listing(const ListedTools *held, const ListedTools *found,
+                                 const char *reachability)
 {
-    const json_t *held = member_get(state, "listing"), *found = member_get(body, "listing");
-    if (!found)
+    if (!found->stored)
         return FALSE;
-    if (!held || member_is_true(found, "complete") || listing_is_poisoned(found))
+    if (!held->stored || found->is_complete || listed_tools_are_poisoned(found))
         return TRUE;
-    return !listing_is_poisoned(held) && !text_equal(member_text(body, "reachability"), "gated");
+    return !listed_tools_are_poisoned(held) && !text_equal(reachability, "gated");
 }
 
-static void report_drift(const json_t *whole, const json_t *body, json_t *events)
+static void report_drift(const char *from, const char *to, const json_t *drift, json_t *events)
 {
-    const json_t *listing = member_get(body, "listing"), *drift = member_get(body, "drift");
-    const char *from = member_text(whole, "digest"), *to = member_text(listing, "digest");
     json_t *event;
     if (text_equal(from, to))
         event =
@@ -97,24 +124,23 @@ static void report_drift(const json_t *whole, const json_t *body, json_t *events
     member_set_text(event, "to", to);
 }
 
-static void take_listing(json_t *state, const Row *row, json_t *events)
+static void take_listing(RegisterState *state, const Row *row, json_t *events)
 {
-    const json_t *listing = member_get(row->body, "listing"), *whole = member_get(state, "whole");
-    copy_member(state, row->body, "listing");
-    copy_member(state, row->body, "server");
-    member_set_text(state, "listed_from", member_text(row->body, "source"));
-    member_set(state, "listed_at", json_instant(row->at));
-    if (!member_is_true(listing, "complete"))
+    const ListedTools *listing = &state->listing;
+    listed_tools_hold(&state->listing, member_get(row->body, "listing"));
+    replace_value(&state->server, json_incref(member_get(row->body, "server")));
+    replace_text(&state->listed_from, member_text(row->body, "source"));
+    state->listed_at = row->at;
+    if (!listing->is_complete)
         return;
-    if (whole && !listings_match(whole, listing)) {
-        report_drift(whole, row->body, events);
-        member_set(state, "changed_at", json_instant(row->at));
+    if (state->whole.stored && !listed_tools_match(&state->whole, listing)) {
+        report_drift(state->whole.digest, listing->digest, member_get(row->body, "drift"), events);
+        state->changed_at = row->at;
     }
-    json_t *kept = json_object();
-    copy_member(kept, listing, "digest");
-    copy_member(kept, listing, "instructions_digest");
-    copy_member(kept, listing, "details");
-    member_set(state, "whole", kept);
+    g_autoptr(json_t) whole =
+        json_pack("{s:s?, s:s?, s:s?}", "digest", listing->digest, "instructions_digest",
+                  listing->instructions_digest, "details", listing->details);
+    listed_tools_hold(&state->whole, whole);
 }
 
 static void report_change(json_t *events, const char *kind, const char *subject,
@@ -130,84 +156,89 @@ static void report_change(json_t *events, const char *kind, const char *subject,
     member_set_text(event, "to", to);
 }
 
-static void take_inspection(json_t *state, const Row *row, const Entry *entry, json_t *events)
+static void take_inspection(RegisterState *state, const Row *row, const Entry *entry,
+                            json_t *events)
 {
     const json_t *body = row->body;
-    const char *old_tier = member_get(state, "inspected_at") ? tier_of(state, entry) : NULL;
+    const char *old_tier = tier_of(state, entry), *reachability = member_text(body, "reachability");
     gboolean is_remote = text_equal(member_text(body, "source"), "url");
     if (is_remote) {
         report_change(events, "reachability_changed", N_("Reachability"), register_reachabilities,
-                      member_text(state, "remote_reachability"), member_text(body, "reachability"));
-        member_set_text(state, "remote_reachability", member_text(body, "reachability"));
+                      state->remote_reachability, reachability);
+        state->was_remote = TRUE;
+        replace_text(&state->remote_reachability, reachability);
+        replace_text(&state->endpoint, entry_claim(entry, "endpoint"));
     }
-    gboolean replaces = replaces_listing(state, body);
-    if (replaces)
+    ListedTools found = listed_tools_read(member_get(body, "listing"));
+    state->listing_is_current = replaces_listing(&state->listing, &found, reachability);
+    if (state->listing_is_current)
         take_listing(state, row, events);
-    member_set(state, "listing_is_current", json_boolean(replaces));
 
     /* A server that is offered both ways is judged by its remote side. */
-    const json_t *held = member_get(state, "auth");
-    if (member_get(body, "auth") && (is_remote || !held || member_is_true(held, "local")))
-        copy_member(state, body, "auth");
-    const char *const latest[] = {"source", "reachability", "fingerprint"};
-    for (size_t i = 0; i < G_N_ELEMENTS(latest); i++)
-        copy_member(state, body, latest[i]);
-    member_set_message(state, "cause", member_message(body, "cause"));
-    if (is_remote)
-        member_set_text(state, "endpoint", entry_claim(entry, "endpoint"));
-    member_set(state, "inspected_at", json_instant(row->at));
+    if (member_get(body, "auth") && (is_remote || !state->auth.stored || state->auth.is_local))
+        auth_signs_hold(&state->auth, member_get(body, "auth"));
+    replace_text(&state->source, member_text(body, "source"));
+    replace_text(&state->reachability, reachability);
+    replace_text(&state->fingerprint, member_text(body, "fingerprint"));
+    replace_value(&state->cause, member_message(body, "cause"));
+    state->is_inspected = TRUE;
+    state->is_outdated = FALSE;
+    state->inspected_at = row->at;
     report_change(events, "register_tier_changed", N_("The register's tier"), register_tiers,
                   old_tier, tier_of(state, entry));
 }
 
 /* What was seen at the old address says nothing of the new one, but drift is still measured. */
-static void forget_old_endpoint(json_t *state)
+static void forget_old_endpoint(RegisterState *state)
 {
-    if (text_equal(member_text(state, "listed_from"), "url")) {
-        const char *const listed[] = {"listing", "server", "listed_at", "listed_from"};
-        for (size_t i = 0; i < G_N_ELEMENTS(listed); i++)
-            json_object_del(state, listed[i]);
+    if (text_equal(state->listed_from, "url")) {
+        listed_tools_hold(&state->listing, NULL);
+        replace_value(&state->server, NULL);
+        replace_text(&state->listed_from, NULL);
     }
-    const char *const seen[] = {"endpoint",     "auth",        "remote_reachability",
-                                "reachability", "fingerprint", "listing_is_current"};
+    char **const seen[] = {&state->endpoint, &state->remote_reachability, &state->reachability,
+                           &state->fingerprint};
     for (size_t i = 0; i < G_N_ELEMENTS(seen); i++)
-        json_object_del(state, seen[i]);
-    member_set_message(state, "cause",
-                       json_string(N_("the endpoint has changed since the last inspection")));
+        replace_text(seen[i], NULL);
+    auth_signs_hold(&state->auth, NULL);
+    state->was_remote = state->listing_is_current = FALSE;
+    state->is_outdated = TRUE;
+    replace_value(&state->cause,
+                  json_string(N_("the endpoint has changed since the last inspection")));
 }
 
-static void apply(json_t *state, const Row *row, const Entry *entry, json_t *events)
+static void apply(void *held, const Row *row, const Entry *entry, json_t *events)
 {
-    const char *endpoint = member_text(state, "endpoint");
+    RegisterState *state = held;
     if (row_is_about(row, TOPIC_INSPECTION)) {
         take_inspection(state, row, entry, events);
-    } else if (row_is_about(row, TOPIC_INSPECTION_UNCHANGED) && member_get(state, "fingerprint")) {
-        member_set(state, "inspected_at", json_instant(row->at));
-        if (member_is_true(state, "listing_is_current"))
-            member_set(state, "listed_at", json_instant(row->at));
-    } else if (endpoint && !text_equal(endpoint, entry_claim(entry, "endpoint"))) {
+    } else if (row_is_about(row, TOPIC_INSPECTION_UNCHANGED) && state->fingerprint) {
+        state->inspected_at = row->at;
+        if (state->listing_is_current)
+            state->listed_at = row->at;
+    } else if (state->endpoint && !text_equal(state->endpoint, entry_claim(entry, "endpoint"))) {
         forget_old_endpoint(state);
-    } else if (json_object_size(state) == 0 && text_equal(entry_kind(entry), KIND_MCP)) {
-        /* Only an axis with a state is indexed, and the register lists these too. */
-        member_set(state, "inspected_at", NULL);
+    } else if (!state->is_kept) {
+        state->is_kept = text_equal(entry_kind(entry), KIND_MCP);
     }
 }
 
-static json_t *describe(const json_t *state, const Entry *entry,
+static json_t *describe(const void *held, const Entry *entry,
                         G_GNUC_UNUSED const RuleContext *context)
 {
-    if (!member_get(state, "inspected_at"))
+    const RegisterState *state = held;
+    if (!state || !state->is_inspected)
         return NULL;
-    json_t *rating = register_rating(state, declared_auth(entry));
+    const json_t *listing = state->listing.stored;
+    json_t *rating = rating_of(state, declared_auth(entry));
     /* Without excerpts, since agents read this. */
-    const json_t *rules = member_get(member_get(state, "listing"), "rules");
+    const json_t *rules = member_get(listing, "rules");
     member_set(rating, "poisoning", rules ? json_deep_copy(rules) : json_array());
-    const char *const members[] = {"inspected_at", "listed_at", "listed_from", "changed_at"};
-    for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
-        copy_member(rating, state, members[i]);
-    member_set(
-        rating, "listing_is_old",
-        json_boolean(member_get(state, "listing") && !member_is_true(state, "listing_is_current")));
+    member_set(rating, "inspected_at", json_instant(state->inspected_at));
+    member_set(rating, "listed_at", listing ? json_instant(state->listed_at) : NULL);
+    member_set_text(rating, "listed_from", state->listed_from);
+    member_set(rating, "changed_at", state->changed_at ? json_instant(state->changed_at) : NULL);
+    member_set(rating, "listing_is_old", json_boolean(listing && !state->listing_is_current));
     return rating;
 }
 
@@ -235,28 +266,30 @@ static void add_key(json_t *keys, const char *facet, const char *value)
         json_array_append_new(keys, json_string(key));
 }
 
-static void index_terms(const json_t *state, const Entry *entry, json_t *keys,
+static void index_terms(const void *held, const Entry *entry, json_t *keys,
                         G_GNUC_UNUSED json_t *texts)
 {
-    if (!member_get(state, "inspected_at")) {
+    const RegisterState *state = held;
+    if (!state->is_inspected) {
         if (text_equal(entry_kind(entry), KIND_MCP))
             add_key(keys, "tier", "none");
         return;
     }
-    const json_t *listing = member_get(state, "listing");
-    const json_t *capabilities = member_get(listing, "capabilities");
+
     add_key(keys, "inspected", "yes");
     add_key(keys, "tier", tier_of(state, entry));
-    add_key(keys, "reachability", member_text(state, "reachability"));
-    for (size_t i = 0; i < json_array_size(capabilities); i++)
-        add_key(keys, "capability", json_string_value(json_array_get(capabilities, i)));
-    if (member_text(listing, "digest"))
-        json_array_append_new(keys, json_sprintf("digest:%s", member_text(listing, "digest")));
+    add_key(keys, "reachability", state->reachability);
+    for (int i = 0; i < CAPABILITY_COUNT; i++)
+        if (state->listing.can[i])
+            add_key(keys, "capability", capability_definitions[i].name);
+    if (state->listing.digest)
+        json_array_append_new(keys, json_sprintf("digest:%s", state->listing.digest));
 }
 
 const Axis register_axis = {
-    .name = REGISTER_AXIS,
+    .name = "register",
     .version = REGISTER_VERSION,
+    .form = &register_state_form,
     .apply = apply,
     .describe = describe,
     .summarise = summarise,

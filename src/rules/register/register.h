@@ -2,8 +2,7 @@
 #pragma once
 
 #include "rules/axis.h"
-
-#define REGISTER_AXIS "register"
+#include "rules/register/register_state.h"
 
 extern const Axis register_axis;
 
@@ -20,15 +19,17 @@ extern const Axis register_axis;
 #define TOPIC_INSPECTION_UNCHANGED "inspection_unchanged"
 
 /* {reachability, cause, tier, tier_reason, digest, tool_count, auth_posture, capabilities, ...}
- * from an inspection's members, or from the axis's state, which has the same. `declared` is the
+ * from an inspection's members. `declared` is the
  * entry's `auth` claim, or NULL. The caller unrefs. */
 json_t *register_rating(const json_t *inspection, const json_t *declared);
 
-/* The listing by which the entry is now rated, borrowed; NULL when it has none. */
-const json_t *register_listing(const Entry *entry);
+/* Each is borrowed, and all zero rather than NULL. The listing is the one that it is now rated by.
+ */
+const RegisterState *register_state(const Entry *entry);
+const ListedTools *register_listing(const Entry *entry);
 
-/* Whether two whole listings have the same tools and instructions. */
-gboolean listings_match(const json_t *first, const json_t *second);
+/* The name of its tier; NULL until it has been inspected. */
+const char *register_tier_of(const Entry *entry);
 
 /* The key under which entries with a tier, reachability or capability are found; the facet
  * "inspected" has the value "yes". The caller frees. */

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "base/translatable.h"
-#include "rules/register/capability.h"
 
 const RegisterTerm register_tiers[] = {
     {"dangerous", N_("Dangerous"), N_("High or critical poisoning, even in a partial list."),
@@ -73,65 +72,49 @@ static const char *declared_posture(const json_t *declared)
     return posture;
 }
 
-const char *register_auth_posture(const json_t *auth, const json_t *declared)
+const char *register_auth_posture(const AuthSigns *auth, const json_t *declared)
 {
-    if (member_is_true(auth, "local"))
+    if (auth->is_local)
         return "local";
-    if (member_get(auth, "oauth"))
+    if (auth->has_oauth)
         return "oauth";
     const char *claimed = declared_posture(declared);
     if (claimed)
         return claimed;
-    if (member_is_true(auth, "asks"))
+    if (auth->asks)
         return "key";
-    return member_is_true(auth, "answers_strangers") ? "open" : "unknown";
+    return auth->answers_strangers ? "open" : "unknown";
 }
 
-static gboolean has_findings(const json_t *listing, const char *severity)
-{
-    return member_number(member_get(listing, "findings"), severity, 0) > 0;
-}
-
-static gboolean has_code_findings(const json_t *listing, const char *severity)
-{
-    return member_number(member_get(listing, "code_findings"), severity, 0) > 0;
-}
-
-gboolean listing_is_poisoned(const json_t *listing)
-{
-    return has_findings(listing, "critical") || has_findings(listing, "high");
-}
-
-static gboolean needs_authentication(const json_t *listing)
+static gboolean needs_authentication(const ListedTools *tools)
 {
     for (int i = 0; i < CAPABILITY_COUNT; i++) {
-        if (capability_definitions[i].needs_authentication &&
-            json_list_has(member_get(listing, "capabilities"), capability_definitions[i].name))
+        if (capability_definitions[i].needs_authentication && tools->can[i])
             return TRUE;
     }
     return FALSE;
 }
 
-Tier register_tier(const json_t *listing, const json_t *auth, const json_t *declared)
+Tier register_tier(const ListedTools *tools, const AuthSigns *auth, const json_t *declared)
 {
-    if (listing_is_poisoned(listing))
+    if (listed_tools_are_poisoned(tools))
         return (Tier){"dangerous", N_("Its text tries to steer the model or to hide something.")};
-    if (has_code_findings(listing, "critical") || has_code_findings(listing, "high"))
+    if (tools->has_code_findings[SEVERITY_CRITICAL] || tools->has_code_findings[SEVERITY_HIGH])
         return (Tier){"dangerous", N_("Its package has a high or critical finding.")};
-    if (!member_is_true(listing, "complete"))
+    if (!tools->is_complete)
         return (Tier){"not_scanned", N_("No whole tool list could be read and scanned.")};
-    if (needs_authentication(listing) && member_is_true(auth, "plain_http"))
+    if (needs_authentication(tools) && auth->is_plain_http)
         return (Tier){"risky", N_("It offers execution, deletion or payment over plain HTTP.")};
-    if (needs_authentication(listing) && text_equal(register_auth_posture(auth, declared), "open"))
+    if (needs_authentication(tools) && text_equal(register_auth_posture(auth, declared), "open"))
         return (Tier){"risky", N_("It offers execution, deletion or payment, and neither asks for "
                                   "nor declares any authentication.")};
-    if (json_array_size(member_get(listing, "capabilities")) > 0)
+    if (tools->has_capabilities)
         return (Tier){"caution", N_("Its tools could do harm if they were misused.")};
-    if (has_findings(listing, "medium") || has_findings(listing, "low"))
+    if (tools->has_findings[SEVERITY_MEDIUM] || tools->has_findings[SEVERITY_LOW])
         return (Tier){"caution", N_("Its text has lesser findings.")};
-    if (has_code_findings(listing, "medium"))
+    if (tools->has_code_findings[SEVERITY_MEDIUM])
         return (Tier){"caution", N_("Its package has lesser findings.")};
-    if (member_is_true(listing, "may_be_partial"))
+    if (tools->may_be_partial)
         return (Tier){"caution", N_("It may have tools that its source does not show.")};
     return (Tier){"clear", N_("Nothing was found in the tool list.")};
 }

@@ -1,7 +1,7 @@
 /* The MCP Trust register's auth posture and tier. */
 #pragma once
 
-#include "base/json.h"
+#include "rules/register/listed_tools.h"
 
 #define REGISTER_VERSION "1.0"
 
@@ -23,21 +23,15 @@ const RegisterTerm *register_term(const RegisterTerm *terms, const char *name);
 /* {name, label, meaning, tone}, or NULL for NULL. The caller unrefs. */
 json_t *register_term_json(const RegisterTerm *term);
 
-/* `auth` is what was seen of a server, and may be NULL:
- *     {local, answers_strangers, asks, oauth, plain_http}
- * `declared` is the entry's list of methods, or NULL. */
-const char *register_auth_posture(const json_t *auth, const json_t *declared);
+/* `declared` is the entry's list of methods, or NULL. */
+const char *register_auth_posture(const AuthSigns *auth, const json_t *declared);
 
 typedef struct {
     const char *name;
     const char *reason; /* a sentence */
 } Tier;
 
-/* `listing` is what was found in the tool list, and is NULL when there was none:
- *     {complete, capabilities: [NAME], findings: {SEVERITY: count}} */
-Tier register_tier(const json_t *listing, const json_t *auth, const json_t *declared);
-
-gboolean listing_is_poisoned(const json_t *listing);
+Tier register_tier(const ListedTools *tools, const AuthSigns *auth, const json_t *declared);
 
 /* Whether a URL is plain HTTP to a host that is not a loopback one. */
 gboolean url_is_exposed(const char *url);

@@ -4,8 +4,6 @@
 #include "record/package.h"
 #include "rules/axis.h"
 
-#define RELEASES_AXIS "releases"
-
 /* An observation of one release, which replaces any earlier one of the same package and version:
  *
  *     {package, version, asked, status, digest, published_at, withdrawal, provenance, server_name,
@@ -27,12 +25,25 @@ enum {
     MAX_KEPT_RELEASES = 30
 };
 
-/* The latest observations, newest first. Each has `seen_at`, and a list for `asked`. Borrowed; NULL
- * for none. */
-const json_t *entry_releases(const Entry *entry);
+typedef struct {
+    json_t *body; /* of its latest observation. The texts are borrowed from it */
+    const char *package, *version, *digest, *contents, *server_name;
+    gboolean is_missing, was_newest, is_whole, has_whole_graph;
+    json_t *change;   /* the latest that any observation of it had, or NULL */
+    GPtrArray *asked; /* each way of asking that leads to it */
+    Instant seen_at;
+} EntryRelease;
+
+gboolean entry_release_is_newest(const EntryRelease *release);
+
+/* Its body, with `change`, `seen_at` and a list for `asked`. The caller unrefs. */
+json_t *entry_release_json(const EntryRelease *release);
+
+/* Of EntryRelease, the latest seen first. Borrowed; never NULL. */
+const GPtrArray *entry_releases(const Entry *entry);
 
 /* The one that answers for the package's version, range or tag, or NULL. Borrowed. */
-const json_t *entry_release(const Entry *entry, const Package *package);
+const EntryRelease *entry_release(const Entry *entry, const Package *package);
 
 /* What a package's `asked` is: "" for "latest" and its like, and a bare version for an exact one.
  * Borrowed. */

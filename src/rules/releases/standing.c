@@ -19,12 +19,13 @@ void package_knowledge_take(PackageKnowledge *knowledge, const Entry *entry)
 }
 
 /* The version that it would run, as far as is known. Borrowed. */
-static const char *version_meant(const Package *package, const Entry *entry, const json_t *reading)
+static const char *version_meant(const Package *package, const Entry *entry,
+                                 const EntryRelease *reading)
 {
     if (package_exact_version(package))
         return package_exact_version(package);
     const char *latest = entry && !package->registry ? entry_latest_version(entry, package) : NULL,
-               *read = member_text(reading, "version");
+               *read = reading ? reading->version : NULL;
     gboolean latest_fits =
         latest && (!*release_asked(package) ||
                    version_satisfies(package->ecosystem, latest, package->version));
@@ -42,9 +43,14 @@ static gboolean is_known_to_exist(const Package *package, const Entry *entry, co
            json_list_has(member_get(release, "versions"), version);
 }
 
+static const json_t *recorded_advisories(const EntryRelease *reading)
+{
+    return reading ? member_get(reading->body, "advisories") : NULL;
+}
+
 /* With no version to go by, or none but a placeholder, any record of malware counts. */
 static GPtrArray *advisories_of(const PackageKnowledge *knowledge, const char *version,
-                                const json_t *reading)
+                                const EntryRelease *reading)
 {
     const Package *package = knowledge->package;
     gboolean is_unsure =
@@ -58,7 +64,7 @@ static GPtrArray *advisories_of(const PackageKnowledge *knowledge, const char *v
              !advisory_reaches_range(advisory, package->ecosystem, package->version)))
             g_ptr_array_remove_index(found, i);
     }
-    g_autoptr(GPtrArray) recorded = advisories_from_json(member_get(reading, "advisories"));
+    g_autoptr(GPtrArray) recorded = advisories_from_json(recorded_advisories(reading));
     for (guint i = 0; i < recorded->len; i++) {
         const Advisory *advisory = recorded->pdata[i];
         if (advisory->dependency ||
@@ -82,9 +88,9 @@ static const json_t *advisories_of_latest(const Package *package, const Entry *e
 }
 
 static const char *standing_of(const Package *package, const Entry *entry, const char *version,
-                               const json_t *reading, gboolean advisories_are_known)
+                               const EntryRelease *reading, gboolean advisories_are_known)
 {
-    if (text_equal(member_text(reading, "status"), RELEASE_MISSING))
+    if (reading && reading->is_missing)
         return "missing";
     if (!entry || (!*release_asked(package) && !reading && !entry_release(entry, package)))
         return NULL;
@@ -97,9 +103,9 @@ static const char *standing_of(const Package *package, const Entry *entry, const
 json_t *release_standing(const PackageKnowledge *knowledge, const Entry *entry)
 {
     const Package *package = knowledge->package;
-    const json_t *reading = entry ? entry_release(entry, package) : NULL;
+    const EntryRelease *reading = entry ? entry_release(entry, package) : NULL;
     const char *version = version_meant(package, entry, reading),
-               *read = member_text(reading, "version");
+               *read = reading ? reading->version : NULL;
     if (read && version_compare(package->ecosystem, read, version) != 0)
         reading = NULL;
     g_autoptr(GPtrArray) advisories = advisories_of(knowledge, version, reading);
@@ -107,14 +113,14 @@ json_t *release_standing(const PackageKnowledge *knowledge, const Entry *entry)
         knowledge->are_whole ? NULL : advisories_of_latest(package, entry, version);
     g_ptr_array_extend_and_steal(advisories, advisories_from_json(of_latest));
     gboolean are_known =
-        version && (knowledge->are_whole || of_latest || member_get(reading, "advisories"));
+        version && (knowledge->are_whole || of_latest || recorded_advisories(reading));
 
     g_autoptr(Package) meant = package_with_version(package, version);
     g_autofree char *purl = package_purl(meant);
     /* Agents read this, so it holds none of a publisher's or a reporter's words. */
     for (guint i = 0; i < advisories->len; i++)
         g_clear_pointer(&((Advisory *)advisories->pdata[i])->summary, g_free);
-    json_t *shown = member_text(reading, "version") ? json_copy((json_t *)reading) : NULL;
+    json_t *shown = reading && reading->version ? entry_release_json(reading) : NULL;
     const char *const inner[] = {"asked",      "contents", "change",     "advisories",
                                  "was_newest", "cause",    "server_name"};
     for (size_t i = 0; i < G_N_ELEMENTS(inner); i++)

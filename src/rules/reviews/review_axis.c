@@ -57,7 +57,7 @@ json_t *review_row_body(const json_t *scorecard, const char *sha256, gint64 vers
     return body;
 }
 
-const json_t *entry_review(const Entry *entry)
+const CurrentReview *entry_review(const Entry *entry)
 {
     return entry_axis_state(entry, review_axis.name);
 }
@@ -68,13 +68,12 @@ gboolean review_is_stale(const json_t *review, Instant now)
 }
 
 /* An import never displaces a review of our own, nor one with a later date. */
-static gboolean displaces(const Row *row, const json_t *current)
+static gboolean displaces(const Row *row, const CurrentReview *current)
 {
-    if (json_object_size(current) == 0 || !member_is_true(row->body, "imported"))
+    if (!current->stored || !member_is_true(row->body, "imported"))
         return TRUE;
-    return member_is_true(current, "imported") &&
-           known_or(member_instant(row->body, "reviewed_at"), row->at) >=
-               MIN(member_instant(current, "reviewed_at"), row->at);
+    return current->is_imported && known_or(member_instant(row->body, "reviewed_at"), row->at) >=
+                                       MIN(current->reviewed_at, row->at);
 }
 
 static json_t *summarise(const Row *row)
@@ -90,29 +89,57 @@ static json_t *summarise(const Row *row)
                        member_number(row->body, "score", 0), member_text(row->body, "tier"));
 }
 
-static void apply(json_t *state, const Row *row, const Entry *entry G_GNUC_UNUSED, json_t *events)
+static void read_state(void *state, const json_t *json)
+{
+    *(CurrentReview *)state = (CurrentReview){
+        .stored = json_incref((json_t *)json),
+        .version = member_integer(json, "version", 0),
+        .sha256 = member_text(json, "sha256"),
+        .score = member_number(json, "score", 0),
+        .is_imported = member_is_true(json, "imported"),
+        .is_attested = member_get(json, "attestation") != NULL,
+        .reviewed_at = member_instant(json, "reviewed_at"),
+        .stale_at = member_instant(json, "stale_at"),
+        .due_at = member_instant(json, "due_at"),
+    };
+}
+
+static void write_state(json_t *json, const void *state)
+{
+    json_object_update(json, ((const CurrentReview *)state)->stored);
+}
+
+static void clear_state(void *state)
+{
+    json_decref(((CurrentReview *)state)->stored);
+}
+
+static const StateForm form = {sizeof(CurrentReview), read_state, write_state, clear_state};
+
+static void apply(void *state, const Row *row, const Entry *entry G_GNUC_UNUSED, json_t *events)
 {
     if (!row_is_about(row, TOPIC_REVIEW) || !displaces(row, state))
         return;
-    json_object_clear(state);
-    json_object_update(state, row->body);
-    json_object_del(state, "compared_to");
-    json_object_del(state, "files");
-    g_autoptr(json_t) summary = summarise(row);
-    events_add(events, "review", g_steal_pointer(&summary));
+    g_autoptr(json_t) kept = json_copy(row->body);
+    json_object_del(kept, "compared_to");
+    json_object_del(kept, "files");
+    clear_state(state);
+    read_state(state, kept);
+    events_add(events, "review", summarise(row));
 }
 
-static json_t *describe(const json_t *state, const Entry *entry, const RuleContext *context)
+static json_t *describe(const void *state, const Entry *entry, const RuleContext *context)
 {
-    if (!state)
+    const CurrentReview *current = state;
+    if (!current)
         return NULL;
-    json_t *review = json_deep_copy(state);
+    json_t *review = json_copy(current->stored);
     g_autofree char *id = g_uri_escape_string(entry->id, NULL, FALSE);
     json_object_del(review, "attestation");
-    member_set(review, "stale", json_boolean(review_is_stale(state, context->now)));
+    member_set(review, "stale", json_boolean(context->now >= current->stale_at));
     member_set_printf(review, "scorecard_url", "/data/scorecards/%s.json", id);
     member_set(review, "attestation_url", NULL);
-    if (member_get(state, "attestation"))
+    if (current->is_attested)
         member_set_printf(review, "attestation_url", "/data/attestations/%s.json", id);
     return review;
 }
@@ -120,6 +147,7 @@ static json_t *describe(const json_t *state, const Entry *entry, const RuleConte
 const Axis review_axis = {
     .name = "review",
     .version = REVIEW_METHOD_VERSION,
+    .form = &form,
     .apply = apply,
     .describe = describe,
     .summarise = summarise,

@@ -17,7 +17,17 @@ extern const Axis review_axis;
  * `now`. The caller unrefs. */
 json_t *review_row_body(const json_t *scorecard, const char *sha256, gint64 version, Instant now);
 
-/* The summary of the entry's current review, as in that body, or NULL. Borrowed. */
-const json_t *entry_review(const Entry *entry);
+typedef struct {
+    json_t *stored; /* that body, less its lists. The texts are borrowed from it */
+    gint64 version;
+    const char *sha256;
+    double score;
+    gboolean is_imported, is_attested;
+    Instant reviewed_at, stale_at, due_at;
+} CurrentReview;
 
+/* Borrowed; NULL when it has none. */
+const CurrentReview *entry_review(const Entry *entry);
+
+/* `review` is such a body. */
 gboolean review_is_stale(const json_t *review, Instant now);

@@ -81,7 +81,7 @@ SearchTerms *search_terms_of(const Entry *entry, const json_t *axis_texts)
     terms->site = terms->domain ? domain_site(terms->domain) : NULL;
     terms->makers = makers_of(entry, terms->domain);
     terms->texts = texts_of(entry, axis_texts);
-    terms->tools = g_strdup(member_text(register_listing(entry), "details"));
+    terms->tools = g_strdup(register_listing(entry)->details);
     return terms;
 }
 
@@ -118,10 +118,10 @@ static gboolean has_own_source(const Entry *entry)
 
 gint64 evidence_order(const Entry *entry, gint64 trust_order)
 {
-    const json_t *listing = register_listing(entry), *scan = skill_scan_state(entry);
-    if (listing_is_poisoned(listing) || text_equal(member_text(scan, "worst_severity"), "critical"))
+    const ListedTools *listing = register_listing(entry);
+    if (listed_tools_are_poisoned(listing) || skill_has_finding(entry, SEVERITY_CRITICAL))
         return EVIDENCE_ORDERS - 1;
-    gboolean is_inspected = member_is_true(listing, "complete") || member_is_true(scan, "complete");
+    gboolean is_inspected = listing->is_complete || skill_latest_scan(entry)->is_complete;
     return MIN(trust_order, UNMEASURED) * STEPS_PER_TENTH +
            (text_equal(entry_claim(entry, "registry_status"), "deprecated") ? IS_DEPRECATED : 0) +
            (is_inspected ? 0 : LACKS_INSPECTION) + (has_own_source(entry) ? 0 : LACKS_OWN_SOURCE);

@@ -23,14 +23,14 @@ Requirements requirements_from(const Settings *settings)
 
 QualityInput skill_quality_input(const Entry *entry, const Requirements *requirements)
 {
-    const json_t *scan = skill_scan_state(entry);
+    const LatestScan *scan = skill_latest_scan(entry);
     gboolean has_source = entry_own_repo(entry) != NULL;
     QualityInput input = {
-        .outline = skill_outline_from_json(member_get(scan, "outline")),
+        .outline = scan->outline,
         .has_source = has_source,
-        .has_revision = member_text(skill_source_state(entry), "commit") != NULL,
+        .has_revision = skill_origin(entry)->commit != NULL,
         .has_licence = skill_license(entry) != NULL,
-        .has_author = has_source || member_text(scan, "author"), /* a repository has an owner */
+        .has_author = has_source || scan->author, /* a repository has an owner */
         .languages_wanted = requirements->language_count,
     };
     for (guint i = 0; i < requirements->language_count; i++)
@@ -41,7 +41,7 @@ QualityInput skill_quality_input(const Entry *entry, const Requirements *require
 int skill_quality(const Entry *entry, const Requirements *requirements)
 {
     QualityInput input = skill_quality_input(entry, requirements);
-    return skill_scan_state(entry) ? quality_score(&input) : -1;
+    return skill_latest_scan(entry)->stored ? quality_score(&input) : -1;
 }
 
 static void add_lack(json_t *lacks, const char *id, json_t *message, const char *remedy)
@@ -55,7 +55,7 @@ static void add_lack(json_t *lacks, const char *id, json_t *message, const char 
 json_t *skill_lacks(const Entry *entry, const Requirements *requirements)
 {
     json_t *lacks = json_array();
-    if (!member_is_true(skill_scan_state(entry), "complete"))
+    if (!skill_latest_scan(entry)->is_complete)
         add_lack(lacks, "scan", json_string(N_("a finished scan of the present content")),
                  "import the skill's folder; `assay scan` says what could not be read");
     if (requirements->needs_source && !entry_own_repo(entry))

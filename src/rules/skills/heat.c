@@ -26,32 +26,38 @@ typedef struct {
     double maximum;
     double points;
     gboolean is_known;
-    json_t *parts;
+    json_t *parts; /* NULL when only the points are wanted */
 } Tally;
 
 #define UNKNOWN (-1.0)
 
-/* `weight` is the part's share of the signal, and `earned` the share of that which it earns.
- * It takes the message `label`. */
-G_GNUC_PRINTF(5, 6)
-static void add_part(Tally *tally, json_t *label, double weight, double earned,
-                     const char *evidence_format, ...)
+/* `weight` is the part's share of the signal, and `earned` the share of that which it earns. TRUE
+ * if the part is listed, and word_part() is to follow. */
+static gboolean add_part(Tally *tally, double weight, double earned)
 {
-    va_list values;
-    va_start(values, evidence_format);
-    json_t *evidence = message_from_list(evidence_format, values);
-    va_end(values);
-
     double points = tally->maximum * weight * CLAMP(earned, 0, 1);
     tally->points += points;
     tally->is_known |= earned >= 0;
-    json_t *part = json_object();
+    if (tally->parts)
+        json_array_append_new(tally->parts, json_pack("{s:n, s:f, s:f, s:b}", "label", "points",
+                                                      round_to_tenths(points), "maximum",
+                                                      round_to_tenths(tally->maximum * weight),
+                                                      "known", earned >= 0));
+    return tally->parts != NULL;
+}
+
+/* Takes both messages. */
+static void word_part(Tally *tally, json_t *label, json_t *evidence)
+{
+    json_t *part = json_array_get(tally->parts, json_array_size(tally->parts) - 1);
     member_set_message(part, "label", label);
-    member_set(part, "points", json_real(round_to_tenths(points)));
-    member_set(part, "maximum", json_real(round_to_tenths(tally->maximum * weight)));
-    member_set(part, "known", json_boolean(earned >= 0));
     member_set_message(part, "evidence", evidence);
-    json_array_append_new(tally->parts, part);
+}
+
+static void add_unknown(Tally *tally, const char *label, double weight, const char *why)
+{
+    if (add_part(tally, weight, UNKNOWN))
+        word_part(tally, json_string(label), json_string(why));
 }
 
 static double on_log_scale(double value, int anchor)
@@ -73,31 +79,19 @@ static json_t *day_in_zone(const Tally *tally, Instant instant)
 static double new_mentions(const Tally *tally, int days)
 {
     double count = UNKNOWN;
-    const char *source;
-    json_t *mention;
-    json_object_foreach(skill_mentions_state(tally->entry), source, mention) {
-        Instant at = member_instant(mention, "mentioned_at");
+    const GArray *mentions = skill_mentions(tally->entry);
+    for (guint i = 0; i < mentions->len; i++) {
+        Instant at = g_array_index(mentions, SkillMention, i).at;
         if (at != INSTANT_UNKNOWN)
             count = MAX(count, 0) + (whole_days_between(at, tally->context->now) < days);
     }
     return count;
 }
 
-static void add_window(Tally *tally, const MomentumMeasure *measure, size_t place)
+static json_t *gain_in_words(const Tally *tally, SeriesChange seen, double listed, int anchor)
 {
-    const MomentumWindow *window = &momentum_windows[place];
-    json_t *label = message_new(N_("[heat_window] %s, %d %s"), measure->label, window->days,
-                                days_word(window->days));
-    double weight = measure->percent * window->percent / 1e4;
-    SeriesChange seen = series_change(skill_series(tally->entry, measure->signal), window->days,
-                                      tally->context->now);
-    double listed =
-        measure->signal == SIGNAL_MENTIONS ? new_mentions(tally, window->days) : UNKNOWN;
-    if (!seen.is_known && listed < 0) {
-        add_part(tally, label, weight, UNKNOWN, N_("too few observations"));
-        return;
-    }
-
+    if (!seen.is_known && listed < 0)
+        return json_string(N_("too few observations"));
     json_t *observed = seen.is_known
                            ? message_new(N_("[heat_observed] %s%s, by observations on %p and %p; "),
                                          seen.change < 0 ? "" : "+", text_tenths(seen.change).text,
@@ -106,9 +100,23 @@ static void add_window(Tally *tally, const MomentumMeasure *measure, size_t plac
     json_t *in_lists =
         listed >= 0 ? message_new(N_("[heat_listed] new in lists and feeds: %d; "), (int)listed)
                     : NULL;
-    double gain = MAX(seen.change, 0) + MAX(listed, 0);
-    add_part(tally, label, weight, on_log_scale(gain, measure->anchors[place]),
-             N_("[heat_gain] %p%p%d earns all"), observed, in_lists, measure->anchors[place]);
+    return message_new(N_("[heat_gain] %p%p%d earns all"), observed, in_lists, anchor);
+}
+
+static void add_window(Tally *tally, const MomentumMeasure *measure, size_t place)
+{
+    const MomentumWindow *window = &momentum_windows[place];
+    int days = window->days, anchor = measure->anchors[place];
+    SeriesChange seen =
+        series_change(skill_series(tally->entry, measure->signal), days, tally->context->now);
+    double listed = measure->signal == SIGNAL_MENTIONS ? new_mentions(tally, days) : UNKNOWN;
+    double earned = seen.is_known || listed >= 0
+                        ? on_log_scale(MAX(seen.change, 0) + MAX(listed, 0), anchor)
+                        : UNKNOWN;
+    if (add_part(tally, measure->percent * window->percent / 1e4, earned))
+        word_part(tally,
+                  message_new(N_("[heat_window] %s, %d %s"), measure->label, days, days_word(days)),
+                  gain_in_words(tally, seen, listed, anchor));
 }
 
 static void tally_momentum(Tally *tally)
@@ -121,24 +129,24 @@ static void tally_momentum(Tally *tally)
 static void add_age(Tally *tally, const char *label, int percent, Instant changed_at, Instant until)
 {
     if (changed_at == INSTANT_UNKNOWN) {
-        add_part(tally, json_string(label), percent / 100.0, UNKNOWN,
-                 N_("the last change is not known"));
+        add_unknown(tally, label, percent / 100.0, N_("the last change is not known"));
         return;
     }
     gint64 days = whole_days_between(changed_at, until);
-    add_part(tally, json_string(label), percent / 100.0,
-             exp2(-(double)days / FRESHNESS_HALF_LIFE_DAYS),
-             N_("[heat_age] changed on %p, %d %s before %p"), day_in_zone(tally, changed_at),
-             (int)days, days_word(days), day_in_zone(tally, until));
+    if (add_part(tally, percent / 100.0, exp2(-(double)days / FRESHNESS_HALF_LIFE_DAYS)))
+        word_part(tally, json_string(label),
+                  message_new(N_("[heat_age] changed on %p, %d %s before %p"),
+                              day_in_zone(tally, changed_at), (int)days, days_word(days),
+                              day_in_zone(tally, until)));
 }
 
 static void tally_freshness(Tally *tally)
 {
-    const json_t *source = skill_source_state(tally->entry);
+    const SkillOrigin *source = skill_origin(tally->entry);
     const Signal *push = &tally->entry->signals[SIGNAL_PUSHED_AT];
     Instant now = tally->context->now;
-    Instant files_at = member_instant(source, "changed_at");
-    Instant source_at = MAX(files_at, member_instant(source, "source_changed_at"));
+    Instant files_at = source->changed_at;
+    Instant source_at = MAX(files_at, source->source_changed_at);
 
     /* While a push was observed lately, a failure to look again does not age it. */
     Instant pushed_at, until = now;
@@ -154,25 +162,24 @@ static void tally_freshness(Tally *tally)
 
 static void tally_breadth(Tally *tally)
 {
-    int direct = 0, of_repository = 0;
-    const char *source;
-    json_t *mention;
-    json_object_foreach(skill_mentions_state(tally->entry), source, mention) {
-        direct += member_is_true(mention, "is_direct");
-        of_repository += !member_is_true(mention, "is_direct");
-    }
+    const GArray *mentions = skill_mentions(tally->entry);
+    int direct = 0;
+    for (guint i = 0; i < mentions->len; i++)
+        direct += g_array_index(mentions, SkillMention, i).is_direct;
+    int of_repository = (int)mentions->len - direct;
     const json_t *stories = tally->entry->signals[SIGNAL_MENTIONS].value;
     gboolean on_hacker_news = json_number_value(stories) > 0;
     if (direct + of_repository == 0 && !stories) {
-        add_part(tally, json_string(N_("Sources")), 1, UNKNOWN,
-                 N_("no list, feed or search has named it yet"));
+        add_unknown(tally, N_("Sources"), 1, N_("no list, feed or search has named it yet"));
         return;
     }
     double sources = direct + of_repository / 2.0 + on_hacker_news;
-    add_part(
-        tally, json_string(N_("Sources")), 1, sources / BREADTH_ANCHOR,
-        N_("[heat_breadth] %d for the skill, %d for its repository (half each)%s; %d earn all"),
-        direct, of_repository, on_hacker_news ? N_(", and Hacker News") : "", BREADTH_ANCHOR);
+    if (add_part(tally, 1, sources / BREADTH_ANCHOR))
+        word_part(tally, json_string(N_("Sources")),
+                  message_new(N_("[heat_breadth] %d for the skill, %d for its repository (half "
+                                 "each)%s; %d earn all"),
+                              direct, of_repository, on_hacker_news ? N_(", and Hacker News") : "",
+                              BREADTH_ANCHOR));
 }
 
 static void tally_quality(Tally *tally)
@@ -180,23 +187,20 @@ static void tally_quality(Tally *tally)
     Requirements requirements = requirements_from(tally->context->settings);
     int quality = skill_quality(tally->entry, &requirements);
     if (quality < 0)
-        add_part(tally, json_string(N_("Quality score")), 1, UNKNOWN,
-                 N_("its content has not been read"));
-    else
-        add_part(tally, json_string(N_("Quality score")), 1, quality / 100.0,
-                 N_("[heat_quality] %d of 100"), quality);
+        add_unknown(tally, N_("Quality score"), 1, N_("its content has not been read"));
+    else if (add_part(tally, 1, quality / 100.0))
+        word_part(tally, json_string(N_("Quality score")),
+                  message_new(N_("[heat_quality] %d of 100"), quality));
 }
 
 static int recent_usage(const Tally *tally, const UsageAction *action)
 {
+    const GArray *usage = skill_usage(tally->entry);
     double count = 0;
-    const char *day;
-    json_t *counts;
-    json_object_foreach(skill_usage_state(tally->entry), day, counts) {
-        Instant start;
-        if (instant_parse(day, &start) &&
-            whole_days_between(start, tally->context->now) < HEAT_MEMORY_DAYS)
-            count += member_number(counts, action->name, 0);
+    for (guint i = 0; i < usage->len; i++) {
+        const UsageDay *day = &g_array_index(usage, UsageDay, i);
+        if (whole_days_between(day->start, tally->context->now) < HEAT_MEMORY_DAYS)
+            count += day->counts[action - usage_actions];
     }
     return (int)count;
 }
@@ -210,9 +214,10 @@ static void tally_usage(Tally *tally)
         weighted += (double)count * action->weight;
         g_string_append_printf(evidence, "%s: %d, ", action->label, count);
     }
-    add_part(tally, json_string(N_("Visitors")), 1, on_log_scale(weighted, USAGE_ANCHOR),
-             N_("[heat_usage] %sin %d days; that weighs %d, and %d earns all"), evidence->str,
-             HEAT_MEMORY_DAYS, (int)weighted, USAGE_ANCHOR);
+    if (add_part(tally, 1, on_log_scale(weighted, USAGE_ANCHOR)))
+        word_part(tally, json_string(N_("Visitors")),
+                  message_new(N_("[heat_usage] %sin %d days; that weighs %d, and %d earns all"),
+                              evidence->str, HEAT_MEMORY_DAYS, (int)weighted, USAGE_ANCHOR));
 }
 
 typedef struct {
@@ -241,7 +246,7 @@ static double points_per_weight(const Settings *settings)
     return total > 0 ? HEAT_MAXIMUM / total : 0;
 }
 
-json_t *heat_explain(const Entry *entry, const RuleContext *context)
+static json_t *heat_of(const Entry *entry, const RuleContext *context, gboolean with_parts)
 {
     json_t *signals = json_array();
     double scale = points_per_weight(context->settings);
@@ -250,11 +255,11 @@ json_t *heat_explain(const Entry *entry, const RuleContext *context)
         const HeatSignal *signal = &heat_signals[i];
         Tally tally = {entry, context,
                        scale * settings_number(context->settings, signal->weight_setting),
-                       .parts = json_array()};
+                       .parts = with_parts ? json_array() : NULL};
         signal->tally(&tally);
         base += round_to_tenths(tally.points);
         json_array_append_new(signals,
-                              json_pack("{s:s, s:s, s:s, s:f, s:f, s:b, s:o}", "id", signal->id,
+                              json_pack("{s:s, s:s, s:s, s:f, s:f, s:b, s:o*}", "id", signal->id,
                                         "title", signal->title, "meaning", signal->meaning,
                                         "points", round_to_tenths(tally.points), "maximum",
                                         round_to_tenths(tally.maximum), "known", tally.is_known,
@@ -264,13 +269,23 @@ json_t *heat_explain(const Entry *entry, const RuleContext *context)
 
     json_t *heat = json_pack("{s:n, s:f, s:n, s:n, s:o}", "score", "base", base, "risk_deduction",
                              "quality", "signals", signals);
-    const json_t *scan = skill_scan_state(entry);
-    if (scan) {
+    const LatestScan *scan = skill_latest_scan(entry);
+    if (scan->stored) {
         Requirements requirements = requirements_from(context->settings);
-        double risk = member_number(member_get(scan, "risk"), "deduction", 0);
+        double risk = scan->risk_deduction;
         member_set(heat, "score", json_real(round_to_tenths(MAX(0, base - risk))));
         member_set(heat, "risk_deduction", json_integer((json_int_t)risk));
         member_set(heat, "quality", json_integer(skill_quality(entry, &requirements)));
     }
     return heat;
+}
+
+json_t *heat_explain(const Entry *entry, const RuleContext *context)
+{
+    return heat_of(entry, context, TRUE);
+}
+
+json_t *heat_points(const Entry *entry, const RuleContext *context)
+{
+    return heat_of(entry, context, FALSE);
 }

@@ -37,3 +37,6 @@ extern const MomentumMeasure momentum_measures[]; /* ended by {0} */
  * marked so. `quality` and `risk_deduction` are null until the content has been read, and so is
  * `score`. The caller unrefs. */
 json_t *heat_explain(const Entry *entry, const RuleContext *context);
+
+/* The same without the signals' `parts`, whose wording takes most of the time. */
+json_t *heat_points(const Entry *entry, const RuleContext *context);

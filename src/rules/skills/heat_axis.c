@@ -21,31 +21,30 @@ static json_t *breakdown_of(const json_t *signals)
 
 static json_t *describe_source(const Entry *entry)
 {
-    const json_t *source = skill_source_state(entry);
+    const SkillOrigin *source = skill_origin(entry);
     g_autofree char *url = skill_source_url(entry);
     return json_pack("{s:s?, s:s?, s:s?, s:s?, s:s?, s:s?, s:s?, s:b}", "repo",
-                     entry_claim(entry, "repo"), "path", member_text(source, "path"), "commit",
-                     member_text(source, "commit"), "url", url, "license", skill_license(entry),
-                     "author", member_text(skill_scan_state(entry), "author"), "changed_at",
-                     member_text(source, "changed_at"), "is_missing",
-                     member_is_true(source, "is_missing"));
+                     entry_claim(entry, "repo"), "path", source->path, "commit", source->commit,
+                     "url", url, "license", skill_license(entry), "author",
+                     skill_latest_scan(entry)->author, "changed_at",
+                     member_text(source->stored, "changed_at"), "is_missing", source->is_missing);
 }
 
-static json_t *describe_scan(const json_t *scan)
+static json_t *describe_scan(const json_t *stored)
 {
     static const char *const shown[] = {"digest",         "complete",      "scanned_at",
                                         "worst_severity", "finding_count", "findings"};
-    json_t *described = scan ? json_object() : NULL;
-    for (size_t i = 0; scan && i < G_N_ELEMENTS(shown); i++)
-        member_set(described, shown[i], json_or_null(member_get(scan, shown[i])));
-    if (member_get(scan, "behaviour"))
-        member_set(described, "behaviour", json_or_null(member_get(scan, "behaviour")));
+    json_t *described = stored ? json_object() : NULL;
+    for (size_t i = 0; stored && i < G_N_ELEMENTS(shown); i++)
+        member_set(described, shown[i], json_or_null(member_get(stored, shown[i])));
+    if (member_get(stored, "behaviour"))
+        member_set(described, "behaviour", json_or_null(member_get(stored, "behaviour")));
     return described;
 }
 
 json_t *heat_document(const Entry *entry, const RuleContext *context)
 {
-    json_t *heat = heat_explain(entry, context);
+    json_t *heat = heat_points(entry, context);
     member_set(heat, "breakdown", breakdown_of(member_get(heat, "signals")));
     json_object_del(heat, "signals");
 
@@ -60,18 +59,18 @@ json_t *heat_document(const Entry *entry, const RuleContext *context)
     member_set(heat, "texts", skill_texts_json(entry));
     member_set(heat, "downloadable", json_boolean(!skill_download_obstacle(entry)));
     member_set(heat, "source", describe_source(entry));
-    member_set(heat, "scan", describe_scan(skill_scan_state(entry)));
+    member_set(heat, "scan", describe_scan(skill_latest_scan(entry)->stored));
     member_set_text(heat, "method", HEAT_VERSION);
     return heat;
 }
 
-static json_t *describe(const json_t *state G_GNUC_UNUSED, const Entry *entry,
+static json_t *describe(const void *state G_GNUC_UNUSED, const Entry *entry,
                         const RuleContext *context)
 {
     if (!entry_is_skill(entry))
         return NULL;
     return context->is_only_judged
-               ? json_pack("{s:o?}", "scan", describe_scan(skill_scan_state(entry)))
+               ? json_pack("{s:o?}", "scan", describe_scan(skill_latest_scan(entry)->stored))
                : heat_document(entry, context);
 }
 
@@ -111,18 +110,18 @@ static void add_identity(json_t *keys, const char *identity)
 
 /* A skill is known by its folder and by its place in a repository, whichever it was first seen at.
  */
-static void index_terms(const json_t *state G_GNUC_UNUSED, const Entry *entry, json_t *keys,
+static void index_terms(const void *state G_GNUC_UNUSED, const Entry *entry, json_t *keys,
                         json_t *texts)
 {
-    const char *digest = member_text(skill_scan_state(entry), "digest");
+    const char *digest = skill_latest_scan(entry)->digest;
     if (digest)
         json_array_append_new(keys, json_sprintf("digest:%s", digest));
 
     const char *repo = entry_own_repo(entry);
-    const char *path = member_text(skill_source_state(entry), "path");
+    const char *path = skill_origin(entry)->path;
     g_autofree char *in_repo = repo && path ? skill_identity_in_repo(repo, path) : NULL;
     add_identity(keys, in_repo);
-    add_identity(keys, member_text(skill_source_state(entry), "folder_key"));
+    add_identity(keys, skill_origin(entry)->folder_key);
 
     g_autoptr(json_t) written = skill_texts_json(entry);
     const char *language;
@@ -133,5 +132,5 @@ static void index_terms(const json_t *state G_GNUC_UNUSED, const Entry *entry, j
     }
 }
 
-const Axis heat_axis = {HEAT_AXIS, HEAT_VERSION, skill_state_apply,
+const Axis heat_axis = {HEAT_AXIS, HEAT_VERSION, &skill_facts_form, skill_state_apply,
                         describe,  summarise,    index_terms};

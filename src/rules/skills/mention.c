@@ -76,14 +76,14 @@ static gboolean is_within(const char *path, const char *folder)
 MentionKind mention_kind(const char *url, const Entry *entry)
 {
     g_autofree char *linked = linked_path(url);
-    const char *path = member_text(skill_source_state(entry), "path");
+    const char *path = skill_origin(entry)->path;
     if (!linked)
         return MENTION_NONE;
     if (path && is_within(linked, path))
         return MENTION_DIRECT;
     if (!*linked || (path && is_within(path, linked)))
         return MENTION_OF_REPOSITORY;
-    if (path && !member_is_true(skill_source_state(entry), "is_path_assumed"))
+    if (path && !skill_origin(entry)->is_path_assumed)
         return MENTION_NONE;
 
     /* Its place in the repository is not certain, so a folder of its name will do. */

@@ -53,12 +53,12 @@ gboolean license_allows_sharing(const char *expression)
 
 const char *skill_license(const Entry *entry)
 {
-    const char *own = member_text(skill_scan_state(entry), "license");
+    const char *own = skill_latest_scan(entry)->license;
     const char *const ranked[] = {
         text_equal(own, LICENSE_PROPRIETARY) ? own : NULL,
-        member_text(skill_source_state(entry), "license"),
+        skill_origin(entry)->license,
         own,
-        member_text(skill_source_state(entry), "repo_license"),
+        skill_origin(entry)->repo_license,
         json_string_value(entry->signals[SIGNAL_LICENSE].value),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(ranked); i++)
@@ -81,12 +81,12 @@ static gboolean touches_credentials(const json_t *findings)
 
 const char *skill_download_obstacle(const Entry *entry)
 {
-    const json_t *scan = skill_scan_state(entry);
-    if (!member_is_true(scan, "complete"))
+    const LatestScan *scan = skill_latest_scan(entry);
+    if (!scan->is_complete)
         return N_("its content has not been scanned in full");
-    if (text_equal(member_text(scan, "worst_severity"), "critical"))
+    if (skill_has_finding(entry, SEVERITY_CRITICAL))
         return N_("its scan has a critical finding");
-    if (touches_credentials(member_get(scan, "findings")))
+    if (touches_credentials(member_get(scan->stored, "findings")))
         return N_("its scan has a high finding about credentials");
     if (!skill_license(entry))
         return N_("it has no known licence");
@@ -94,8 +94,7 @@ const char *skill_download_obstacle(const Entry *entry)
         return N_("its licence is not one that is known to allow copies");
     if (skill_package_is_misnamed(scan))
         return N_("it has to be scanned again first");
-    return member_text(scan, "package") ? NULL
-                                        : N_("its files cannot be put in a zip archive safely");
+    return scan->package ? NULL : N_("its files cannot be put in a zip archive safely");
 }
 
 char *skill_folder_name(const char *name)
@@ -108,9 +107,9 @@ char *skill_folder_name(const char *name)
     return g_strdup_printf("%s-%.8s", *start ? start : "skill", digest_text(name ? name : "").hex);
 }
 
-gboolean skill_package_is_misnamed(const json_t *scan)
+gboolean skill_package_is_misnamed(const LatestScan *scan)
 {
-    g_autofree char *slug = text_slug(member_text(scan, "name") ? member_text(scan, "name") : "");
-    return member_text(scan, "package") && !member_text(scan, "folder") &&
+    g_autofree char *slug = text_slug(scan->name ? scan->name : "");
+    return scan->package && !scan->folder &&
            (!*slug || !g_str_is_ascii(slug) || strlen(slug) > MAX_FOLDER_NAME);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "record/entry.h"
+#include "rules/skills/skill_facts.h"
 
 /* For terms that forbid sharing, and for terms that could not be identified. */
 #define LICENSE_PROPRIETARY "Proprietary"
@@ -25,4 +26,4 @@ char *skill_folder_name(const char *name);
 
 /* Whether a scan's zip is one that 0.1.0 made with the folder "skill", where it would overwrite
  * other skills. */
-gboolean skill_package_is_misnamed(const json_t *scan);
+gboolean skill_package_is_misnamed(const LatestScan *scan);

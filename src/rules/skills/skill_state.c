@@ -14,15 +14,6 @@
 #define USUAL_FOLDER "skills/"
 #define MAX_ID_CHARACTERS 150
 
-static const SignalId followed_signals[] = {SIGNAL_STARS, SIGNAL_COMMITS, SIGNAL_MENTIONS};
-
-static json_t *ensure_object(json_t *parent, const char *key)
-{
-    if (!member_get(parent, key))
-        member_set(parent, key, json_object());
-    return member_get(parent, key);
-}
-
 static json_t *summarise_scan(const Row *row)
 {
     static const char *const kept[] = {"digest",  "rules",   "name",  "license", "author",
@@ -47,27 +38,33 @@ static json_t *summarise_scan(const Row *row)
     return scan;
 }
 
-static void take_scan(json_t *state, const Row *row, json_t *events)
+/* The caller unrefs. */
+static json_t *source_to_change(const SkillFacts *facts)
 {
-    const json_t *before = member_get(state, "scan");
-    json_t *scan = summarise_scan(row);
-    if (before && !text_equal(member_text(before, "digest"), member_text(scan, "digest"))) {
-        /* The commit described the old content. A row that follows may name the new one. */
-        json_t *source = ensure_object(state, "source");
-        json_object_del(source, "commit");
-        member_set(source, "changed_at", json_instant(row->at));
-        const char *worst = member_text(scan, "worst_severity");
-        events_add(
-            events, "skill_changed",
-            message_new(N_("[skill_changed] Its content changed; the gravest finding is now: %s"),
-                        worst ? worst : "none"));
-    }
-    member_set(state, "scan", scan);
+    return facts->source.stored ? json_copy(facts->source.stored) : json_object();
 }
 
-static void take_source(json_t *state, const Row *row)
+static void take_scan(SkillFacts *facts, const Row *row, json_t *events)
 {
-    json_t *source = ensure_object(state, "source");
+    gboolean has_changed =
+        facts->scan.stored && !text_equal(facts->scan.digest, member_text(row->body, "digest"));
+    latest_scan_take(&facts->scan, summarise_scan(row));
+    if (!has_changed)
+        return;
+    /* The commit described the old content. A row that follows may name the new one. */
+    json_t *source = source_to_change(facts);
+    json_object_del(source, "commit");
+    member_set(source, "changed_at", json_instant(row->at));
+    skill_origin_take(&facts->source, source);
+    events_add(
+        events, "skill_changed",
+        message_new(N_("[skill_changed] Its content changed; the gravest finding is now: %s"),
+                    facts->scan.has_findings ? severity_name(facts->scan.worst) : "none"));
+}
+
+static void take_source(SkillFacts *facts, const Row *row)
+{
+    json_t *source = source_to_change(facts);
     const char *key;
     json_t *value;
     json_object_foreach(row->body, key, value) {
@@ -81,71 +78,67 @@ static void take_source(json_t *state, const Row *row)
             json_object_set(source, key, value);
         }
     }
+    skill_origin_take(&facts->source, source);
 }
 
-static void take_text(json_t *state, const Row *row)
+static void take_text(SkillFacts *facts, const Row *row)
 {
     const char *language = member_text(row->body, "language");
-    const char *member = member_get(row->body, "model") ? "model_texts" : "operator_texts";
-    if (language)
-        json_object_set(ensure_object(state, member), language, row->body);
+    json_t **texts = member_get(row->body, "model") ? &facts->model_texts : &facts->operator_texts;
+    if (!language)
+        return;
+    if (!*texts)
+        *texts = json_object();
+    json_object_set(*texts, language, row->body);
 }
 
 /* A source keeps the date of its first mention, so that repeating itself adds no momentum. */
-static void take_mention(json_t *state, const Row *row)
+static void take_mention(SkillFacts *facts, const Row *row)
 {
-    json_t *mentions = ensure_object(state, "mentions");
     const char *source = member_text(row->body, "source");
-    const json_t *before = source ? member_get(mentions, source) : NULL;
-    if (!source || (!before && json_object_size(mentions) >= MENTIONS_IN_STATE))
+    const SkillMention *before = skill_mentions_find(facts->mentions, source);
+    if (!source || (!before && facts->mentions && facts->mentions->len >= MENTIONS_IN_STATE))
         return;
-    json_t *mention = json_deep_copy(row->body);
+    json_t *mention = json_copy(row->body);
     if (before)
-        member_set(mention, "mentioned_at", json_or_null(member_get(before, "mentioned_at")));
-    member_set(mentions, source, mention);
+        member_set(mention, "mentioned_at", json_instant(before->at));
+    skill_mentions_take(&facts->mentions, mention);
 }
 
-static void take_usage(json_t *state, const Row *row)
+static void take_usage(SkillFacts *facts, const Row *row)
 {
-    json_t *days = ensure_object(state, "usage");
-    const char *day = member_text(row->body, "day");
-    json_t *counts = day ? ensure_object(days, day) : NULL;
-    for (const UsageAction *action = usage_actions; counts && action->name; action++)
-        member_set(counts, action->name,
-                   json_real(member_number(counts, action->name, 0) +
-                             member_number(row->body, action->name, 0)));
-
-    void *next;
-    json_object_foreach_safe(days, next, day, counts) {
-        Instant start;
-        if (!instant_parse(day, &start) || whole_days_between(start, row->at) > HEAT_MEMORY_DAYS)
-            json_object_del(days, day);
-    }
+    usage_days_add(&facts->usage, member_text(row->body, "day"), row->body);
+    for (guint i = facts->usage->len; i-- > 0;)
+        if (whole_days_between(g_array_index(facts->usage, UsageDay, i).start, row->at) >
+            HEAT_MEMORY_DAYS)
+            g_array_remove_index(facts->usage, i);
 }
 
 /* The row's own values are read too, since the entry ignores those older than what it holds. */
-static void follow_signal(json_t *state, const Row *row, const Entry *entry, SignalId id)
+static void follow_signal(SkillFacts *facts, const Row *row, const Entry *entry, int place)
 {
+    SignalId id = followed_signals[place];
+    GArray **series = &facts->series[place];
     const char *name = signal_definitions[id].name;
     const Signal *signal = &entry->signals[id];
     if (!signal->value) {
-        json_object_del(member_get(state, "series"), name);
+        g_clear_pointer(series, g_array_unref);
         return;
     }
-    json_t *all = ensure_object(state, "series");
-    if (!member_get(all, name))
-        member_set(all, name, json_array());
+    facts->has_had_series = TRUE;
+    if (!*series)
+        *series = series_new();
 
     if (member_is_true(row->body, CLOCK_SET_BACK))
-        series_cut(member_get(all, name), row->at);
+        series_cut(*series, row->at);
     const json_t *given = member_get(member_get(row->body, "signals"), name);
     Instant observed_at = member_instant(row->body, "observed_at");
     if (json_is_number(given) && observed_at != INSTANT_UNKNOWN)
-        series_add(member_get(all, name), observed_at, json_number_value(given));
-    series_add(member_get(all, name), signal->observed_at, json_number_value(signal->value));
+        series_add(*series, observed_at, json_number_value(given));
+    series_add(*series, signal->observed_at, json_number_value(signal->value));
 }
 
-void skill_state_apply(json_t *state, const Row *row, const Entry *entry, json_t *events)
+void skill_state_apply(void *state, const Row *row, const Entry *entry, json_t *events)
 {
     if (!entry_is_skill(entry))
         return;
@@ -160,8 +153,8 @@ void skill_state_apply(json_t *state, const Row *row, const Entry *entry, json_t
     else if (row_is_about(row, TOPIC_USAGE))
         take_usage(state, row);
     else if (row_is_about(row, TOPIC_SIGNALS) || row_is_about(row, TOPIC_CLAIMS))
-        for (size_t i = 0; i < G_N_ELEMENTS(followed_signals); i++)
-            follow_signal(state, row, entry, followed_signals[i]);
+        for (int i = 0; i < FOLLOWED_SIGNAL_COUNT; i++)
+            follow_signal(state, row, entry, i);
 }
 
 gboolean entry_is_skill(const Entry *entry)
@@ -175,34 +168,54 @@ json_t *skill_failure(const char *reason)
                      json_text(reason));
 }
 
-static json_t *part_of(const Entry *entry, const char *part)
+static const SkillFacts *facts_of(const Entry *entry)
 {
-    return member_get(entry_axis_state(entry, HEAT_AXIS), part);
+    static const SkillFacts empty;
+    const SkillFacts *facts = entry ? entry_axis_state(entry, HEAT_AXIS) : NULL;
+    return facts ? facts : &empty;
 }
 
-json_t *skill_scan_state(const Entry *entry)
+const LatestScan *skill_latest_scan(const Entry *entry)
 {
-    return part_of(entry, "scan");
+    return &facts_of(entry)->scan;
 }
 
-json_t *skill_source_state(const Entry *entry)
+const SkillOrigin *skill_origin(const Entry *entry)
 {
-    return part_of(entry, "source");
+    static const SkillOrigin unknown = {.changed_at = INSTANT_UNKNOWN,
+                                        .source_changed_at = INSTANT_UNKNOWN};
+    const SkillOrigin *source = &facts_of(entry)->source;
+    return source->stored ? source : &unknown;
 }
 
-json_t *skill_mentions_state(const Entry *entry)
+static const GArray *or_empty(const GArray *list)
 {
-    return part_of(entry, "mentions");
+    static const GArray empty;
+    return list ? list : &empty;
 }
 
-json_t *skill_usage_state(const Entry *entry)
+const GArray *skill_mentions(const Entry *entry)
 {
-    return part_of(entry, "usage");
+    return or_empty(facts_of(entry)->mentions);
 }
 
-json_t *skill_series(const Entry *entry, SignalId signal)
+const GArray *skill_usage(const Entry *entry)
 {
-    return member_get(part_of(entry, "series"), signal_definitions[signal].name);
+    return or_empty(facts_of(entry)->usage);
+}
+
+const GArray *skill_series(const Entry *entry, SignalId signal)
+{
+    for (int i = 0; i < FOLLOWED_SIGNAL_COUNT; i++)
+        if (followed_signals[i] == signal)
+            return facts_of(entry)->series[i];
+    return NULL;
+}
+
+gboolean skill_has_finding(const Entry *entry, Severity least)
+{
+    const LatestScan *scan = skill_latest_scan(entry);
+    return scan->has_findings && scan->worst >= least;
 }
 
 static SkillText text_from(const json_t *text, const char *written_by)
@@ -213,15 +226,15 @@ static SkillText text_from(const json_t *text, const char *written_by)
 
 SkillText skill_text(const Entry *entry, const char *language)
 {
-    const json_t *scan = skill_scan_state(entry);
-    const json_t *operators = member_get(part_of(entry, "operator_texts"), language);
-    const json_t *own = member_get(member_get(scan, "texts"), language);
-    const json_t *models = member_get(part_of(entry, "model_texts"), language);
+    const LatestScan *scan = skill_latest_scan(entry);
+    const json_t *operators = member_get(facts_of(entry)->operator_texts, language);
+    const json_t *own = member_get(member_get(scan->stored, "texts"), language);
+    const json_t *models = member_get(facts_of(entry)->model_texts, language);
     if (operators)
         return text_from(operators, "operator");
     if (own)
         return text_from(own, "skill");
-    if (models && text_equal(member_text(models, "basis"), member_text(scan, "basis")))
+    if (models && text_equal(member_text(models, "basis"), scan->basis))
         return text_from(models, "model");
     if (text_equal(language, "zh")) {
         SkillText traditional = skill_text(entry, "zh-Hant");
@@ -232,8 +245,8 @@ SkillText skill_text(const Entry *entry, const char *language)
 
 json_t *skill_texts_json(const Entry *entry)
 {
-    json_t *by_author[] = {member_get(skill_scan_state(entry), "texts"),
-                           part_of(entry, "operator_texts"), part_of(entry, "model_texts")};
+    json_t *by_author[] = {member_get(skill_latest_scan(entry)->stored, "texts"),
+                           facts_of(entry)->operator_texts, facts_of(entry)->model_texts};
     json_t *texts = json_object();
     for (size_t i = 0; i < G_N_ELEMENTS(by_author); i++)
         for (void *at = json_object_iter(by_author[i]); at;
@@ -289,11 +302,10 @@ gboolean skill_is_followed(const Entry *entry)
 char *skill_source_url(const Entry *entry)
 {
     const char *repo = entry_claim(entry, "repo");
-    const char *path = member_text(skill_source_state(entry), "path");
-    const char *commit = member_text(skill_source_state(entry), "commit");
+    const char *path = skill_origin(entry)->path;
+    const char *commit = skill_origin(entry)->commit;
     g_autofree char *url = repo ? repo_url(repo) : NULL;
-    if (!url || !path || !repo_is_on_github(repo) ||
-        member_is_true(skill_source_state(entry), "is_path_assumed"))
+    if (!url || !path || !repo_is_on_github(repo) || skill_origin(entry)->is_path_assumed)
         return g_steal_pointer(&url);
     g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
     return g_strconcat(url, "/tree/", commit ? commit : "HEAD", *path ? "/" : "", escaped, NULL);

@@ -3,6 +3,7 @@
 
 #include "base/digest.h"
 #include "rules/axis.h"
+#include "rules/skills/skill_facts.h"
 
 #define HEAT_AXIS "heat"
 
@@ -46,7 +47,8 @@ enum {
     MENTIONS_IN_STATE = 50,
 };
 
-void skill_state_apply(json_t *state, const Row *row, const Entry *entry, json_t *events);
+/* `state` is a SkillFacts. */
+void skill_state_apply(void *state, const Row *row, const Entry *entry, json_t *events);
 
 gboolean entry_is_skill(const Entry *entry);
 
@@ -54,19 +56,17 @@ gboolean entry_is_skill(const Entry *entry);
  * unrefs. */
 json_t *skill_failure(const char *reason);
 
-/* Parts of the state, borrowed; NULL while there is none. */
+/* Parts of the state. Each is borrowed, and empty rather than NULL, even without an entry. */
+const LatestScan *skill_latest_scan(const Entry *entry);
+const SkillOrigin *skill_origin(const Entry *entry);
+const GArray *skill_mentions(const Entry *entry); /* of SkillMention */
+const GArray *skill_usage(const Entry *entry);    /* of UsageDay */
 
-/* {digest, rules, name, license, author, outline, package, texts, basis, scanned_at, complete,
- * worst_severity, finding_count, findings, risk} */
-json_t *skill_scan_state(const Entry *entry);
-/* The source's members, with `folder_key` in place of `folder`. */
-json_t *skill_source_state(const Entry *entry);
-/* By source: {label, url, is_direct, mentioned_at}. */
-json_t *skill_mentions_state(const Entry *entry);
-/* By day: {view, download, copy}. */
-json_t *skill_usage_state(const Entry *entry);
-/* The series of a signal that momentum follows; see series.h. */
-json_t *skill_series(const Entry *entry, SignalId signal);
+/* The series of a signal that momentum follows, or NULL; see series.h. */
+const GArray *skill_series(const Entry *entry, SignalId signal);
+
+/* Whether its latest scan made a finding that grave, or graver. */
+gboolean skill_has_finding(const Entry *entry, Severity least);
 
 typedef struct {
     const char *title, *summary; /* NULL when it has none in that language */

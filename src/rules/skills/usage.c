@@ -7,7 +7,7 @@
 #include <arpa/inet.h>
 #include <string.h>
 
-const UsageAction usage_actions[] = {
+const UsageAction usage_actions[USAGE_ACTION_COUNT + 1] = {
     {"view", "views", 1},
     {"download", "downloads", 5},
     {"copy", N_("copied commands"), 5},

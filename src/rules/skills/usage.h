@@ -9,7 +9,10 @@ typedef struct {
     int weight;
 } UsageAction;
 
-extern const UsageAction usage_actions[]; /* ended by {0} */
+enum {
+    USAGE_ACTION_COUNT = 3
+};
+extern const UsageAction usage_actions[USAGE_ACTION_COUNT + 1]; /* ended by {0} */
 
 const UsageAction *usage_action_find(const char *name);
 

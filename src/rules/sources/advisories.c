@@ -111,31 +111,75 @@ const char *advisories_worst(const Entry *entry)
     return rank < 0 ? NULL : severity_name((Severity)rank);
 }
 
-/* The state holds the ids that have been announced. */
-static void apply(json_t *state, const Row *row, const Entry *entry, json_t *events)
+/* The advisories that have been announced. */
+typedef struct {
+    GPtrArray *ids; /* NULL for none */
+} Announced;
+
+static gboolean is_announced(const Announced *announced, const char *id)
+{
+    return announced->ids &&
+           g_ptr_array_find_with_equal_func(announced->ids, id, g_str_equal, NULL);
+}
+
+static void add_id(Announced *announced, const char *id)
+{
+    if (!announced->ids)
+        announced->ids = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(announced->ids, g_strdup(id));
+}
+
+static void read_state(void *state, const json_t *json)
+{
+    const char *id;
+    json_t *value;
+    json_object_foreach((json_t *)json, id, value)
+        add_id(state, id);
+}
+
+static void write_state(json_t *json, const void *state)
+{
+    const GPtrArray *ids = ((const Announced *)state)->ids;
+    for (guint i = 0; ids && i < ids->len; i++)
+        member_set(json, ids->pdata[i], json_true());
+}
+
+static void clear_state(void *state)
+{
+    g_clear_pointer(&((Announced *)state)->ids, g_ptr_array_unref);
+}
+
+static const StateForm form = {sizeof(Announced), read_state, write_state, clear_state};
+
+static void announce(const json_t *advisory, json_t *events)
+{
+    const char *id = member_text(advisory, "id"), *version = member_text(advisory, "version");
+    json_t *summary =
+        message_new(N_("[advisory] Advisory %s affects %s %s"), id,
+                    member_text(advisory, "package"), version ? version : N_("(some versions)"));
+    member_set_text(events_add(events, "advisory", summary), "advisory", id);
+}
+
+static void apply(void *state, const Row *row, const Entry *entry, json_t *events)
 {
     const char *name = signal_definitions[SIGNAL_ADVISORIES].name;
     if (!row_is_about(row, TOPIC_SIGNALS) || !member_get(member_get(row->body, "signals"), name))
         return;
-    g_autoptr(json_t) announced = json_copy(state);
+    Announced *before = state, now = {0};
     g_autoptr(json_t) all = entry_advisories(entry);
-    json_object_clear(state);
     for (size_t i = 0; i < json_array_size(all); i++) {
-        const json_t *advisory = json_array_get(all, i);
-        const char *id = member_text(advisory, "id");
-        if (!member_get(announced, id) && !member_get(state, id))
-            member_set_text(events_add(events, "advisory",
-                                       message_new(N_("[advisory] Advisory %s affects %s %s"), id,
-                                                   member_text(advisory, "package"),
-                                                   member_text(advisory, "version")
-                                                       ? member_text(advisory, "version")
-                                                       : N_("(some versions)"))),
-                            "advisory", id);
-        member_set(state, id, json_true());
+        const char *id = member_text(json_array_get(all, i), "id");
+        if (!id || is_announced(&now, id))
+            continue;
+        if (!is_announced(before, id))
+            announce(json_array_get(all, i), events);
+        add_id(&now, id);
     }
+    clear_state(before);
+    *before = now;
 }
 
-static json_t *describe(const json_t *state G_GNUC_UNUSED, const Entry *entry,
+static json_t *describe(const void *state G_GNUC_UNUSED, const Entry *entry,
                         const RuleContext *context G_GNUC_UNUSED)
 {
     const Signal *signal = &entry->signals[SIGNAL_ADVISORIES];
@@ -160,4 +204,4 @@ static json_t *describe(const json_t *state G_GNUC_UNUSED, const Entry *entry,
     return axis;
 }
 
-const Axis advisories_axis = {"advisories", "1", apply, describe};
+const Axis advisories_axis = {"advisories", "1", &form, apply, describe};

@@ -47,7 +47,7 @@ gboolean backlink_among(const Entry *entry, const json_t *hosts)
 
 gboolean backlink_is_decided(const Entry *entry)
 {
-    return member_get(entry_axis_state(entry, AXIS_NAME), "decision") != NULL;
+    return entry_axis_state(entry, AXIS_NAME) != NULL;
 }
 
 gboolean entry_is_vouched_for(const Entry *entry)
@@ -55,16 +55,36 @@ gboolean entry_is_vouched_for(const Entry *entry)
     return !entry->is_submission || (entry->link_confirmed && backlink_is_decided(entry));
 }
 
-/* The state holds an operator's decision for as long as the entry still reflects it. */
-static void apply(json_t *state, const Row *row, const Entry *entry, json_t *events G_GNUC_UNUSED)
+/* An operator's decision, for as long as the entry still reflects it. */
+typedef enum {
+    LINK_UNDECIDED,
+    LINK_CONFIRMED,
+    LINK_REFUSED,
+} LinkDecision;
+
+static void read_state(void *state, const json_t *json)
 {
-    if (row_is_about(row, TOPIC_LINK) && row->type == ROW_DECISION)
-        member_set(state, "decision", json_boolean(entry->link_confirmed));
-    else if (member_is_true(state, "decision") != entry->link_confirmed)
-        json_object_del(state, "decision");
+    *(LinkDecision *)state = member_is_true(json, "decision") ? LINK_CONFIRMED : LINK_REFUSED;
 }
 
-static json_t *describe(const json_t *state G_GNUC_UNUSED, const Entry *entry,
+static void write_state(json_t *json, const void *state)
+{
+    member_set(json, "decision", json_boolean(*(const LinkDecision *)state == LINK_CONFIRMED));
+}
+
+static const StateForm form = {sizeof(LinkDecision), read_state, write_state};
+
+static void apply(void *state, const Row *row, const Entry *entry, json_t *events G_GNUC_UNUSED)
+{
+    LinkDecision *decision = state,
+                 reflected = entry->link_confirmed ? LINK_CONFIRMED : LINK_REFUSED;
+    if (row_is_about(row, TOPIC_LINK) && row->type == ROW_DECISION)
+        *decision = reflected;
+    else if (*decision != reflected)
+        *decision = LINK_UNDECIDED;
+}
+
+static json_t *describe(const void *state G_GNUC_UNUSED, const Entry *entry,
                         const RuleContext *context G_GNUC_UNUSED)
 {
     const Signal *seen = &entry->signals[SIGNAL_BACKLINK];
@@ -78,4 +98,4 @@ static json_t *describe(const json_t *state G_GNUC_UNUSED, const Entry *entry,
     return link;
 }
 
-const Axis backlink_axis = {AXIS_NAME, "1", apply, describe};
+const Axis backlink_axis = {AXIS_NAME, "1", &form, apply, describe};

@@ -1,7 +1,7 @@
 /* ENTRY's "openssf": the checks behind the Scorecard score. */
 #include "rules/axis.h"
 
-static json_t *describe(const json_t *state G_GNUC_UNUSED, const Entry *entry,
+static json_t *describe(const void *state G_GNUC_UNUSED, const Entry *entry,
                         const RuleContext *context G_GNUC_UNUSED)
 {
     const Signal *report = &entry->signals[SIGNAL_OPENSSF_REPORT];
@@ -13,4 +13,4 @@ static json_t *describe(const json_t *state G_GNUC_UNUSED, const Entry *entry,
     return axis;
 }
 
-const Axis openssf_axis = {"openssf", "1", NULL, describe};
+const Axis openssf_axis = {"openssf", "1", .describe = describe};

@@ -3,20 +3,42 @@
 #include "rules/axis.h"
 #include "rules/sources/packages.h"
 
-/* The state holds the flags that have been announced. */
-static void apply(json_t *state, const Row *row G_GNUC_UNUSED, const Entry *entry, json_t *events)
+/* The flags that have been announced; LINK_UNKNOWN for none. */
+typedef struct {
+    PackageLink of[ECOSYSTEM_COUNT];
+} AnnouncedFlags;
+
+static void read_state(void *state, const json_t *json)
 {
-    for (const Ecosystem *each = ecosystems; each < ecosystems + ECOSYSTEM_COUNT; each++) {
-        const char *package = entry_claim(entry, each->claim);
-        const LinkDefinition *link = &link_definitions[package_link(entry, each)];
-        if (!package || !link->is_flagged) {
-            json_object_del(state, each->name);
-        } else if (!text_equal(member_text(state, each->name), link->name)) {
-            member_set_text(state, each->name, link->name);
+    AnnouncedFlags *announced = state;
+    for (int i = 0; i < ECOSYSTEM_COUNT; i++)
+        for (int link = 0; link < LINK_COUNT; link++)
+            if (text_equal(member_text(json, ecosystems[i].name), link_definitions[link].name))
+                announced->of[i] = (PackageLink)link;
+}
+
+static void write_state(json_t *json, const void *state)
+{
+    const AnnouncedFlags *announced = state;
+    for (int i = 0; i < ECOSYSTEM_COUNT; i++)
+        if (announced->of[i] != LINK_UNKNOWN)
+            member_set_text(json, ecosystems[i].name, link_definitions[announced->of[i]].name);
+}
+
+static const StateForm form = {sizeof(AnnouncedFlags), read_state, write_state};
+
+static void apply(void *state, const Row *row G_GNUC_UNUSED, const Entry *entry, json_t *events)
+{
+    AnnouncedFlags *announced = state;
+    for (int i = 0; i < ECOSYSTEM_COUNT; i++) {
+        const char *package = entry_claim(entry, ecosystems[i].claim);
+        PackageLink link = package ? package_link(entry, &ecosystems[i]) : LINK_UNKNOWN;
+        gboolean is_flagged = link_definitions[link].is_flagged;
+        if (is_flagged && link != announced->of[i])
             events_add(events, "package_flagged",
-                       message_new(N_("[package_flagged] The %s package %s %s"), each->label,
-                                   package, link->meaning));
-        }
+                       message_new(N_("[package_flagged] The %s package %s %s"),
+                                   ecosystems[i].label, package, link_definitions[link].meaning));
+        announced->of[i] = is_flagged ? link : LINK_UNKNOWN;
     }
 }
 
@@ -43,7 +65,7 @@ static json_t *describe_package(const Entry *entry, const Ecosystem *ecosystem)
     return package;
 }
 
-static json_t *describe(const json_t *state G_GNUC_UNUSED, const Entry *entry,
+static json_t *describe(const void *state G_GNUC_UNUSED, const Entry *entry,
                         const RuleContext *context G_GNUC_UNUSED)
 {
     g_autoptr(json_t) packages = json_array();
@@ -54,4 +76,4 @@ static json_t *describe(const json_t *state G_GNUC_UNUSED, const Entry *entry,
     return json_array_size(packages) > 0 ? g_steal_pointer(&packages) : NULL;
 }
 
-const Axis package_links_axis = {"package_links", "1", apply, describe};
+const Axis package_links_axis = {"package_links", "1", &form, apply, describe};

@@ -94,55 +94,127 @@ json_t *lookalike_match(const json_t *claims, const char *skeleton, const Entry 
                      "same_repo", same_repo, "same_package", same_package);
 }
 
-static json_t *warning_title(const json_t *match)
+typedef struct {
+    char *id;   /* of the original; NULL while that is out of public view */
+    gint64 row; /* its first row, only then */
+    gboolean similar_name, same_repo, same_package;
+} LookalikeMatch;
+
+typedef struct {
+    GArray *matches; /* NULL for none */
+    Instant observed_at;
+} LookalikeFlag;
+
+static void match_clear(gpointer match)
 {
-    const char *id = member_text(match, "id") ? member_text(match, "id") : "an earlier entry";
-    gboolean same_repo = member_is_true(match, "same_repo");
-    const char *source = same_repo ? "repository" : "package";
-    if (!member_is_true(match, "similar_name"))
+    g_free(((LookalikeMatch *)match)->id);
+}
+
+static json_t *match_json(const LookalikeMatch *match, gboolean with_row)
+{
+    return json_pack("{s:s?, s:b, s:b, s:b, s:o*}", "id", match->id, "similar_name",
+                     match->similar_name, "same_repo", match->same_repo, "same_package",
+                     match->same_package, "row",
+                     with_row && !match->id ? json_integer(match->row) : NULL);
+}
+
+static json_t *matches_json(const GArray *matches)
+{
+    json_t *list = json_array();
+    for (guint i = 0; i < matches->len; i++)
+        json_array_append_new(list, match_json(&g_array_index(matches, LookalikeMatch, i), TRUE));
+    return list;
+}
+
+static void read_state(void *state, const json_t *json)
+{
+    LookalikeFlag *flag = state;
+    *flag = (LookalikeFlag){g_array_new(FALSE, FALSE, sizeof(LookalikeMatch)),
+                            member_instant(json, "observed_at")};
+    g_array_set_clear_func(flag->matches, match_clear);
+    size_t i;
+    const json_t *item;
+    json_array_foreach(member_get(json, "matches"), i, item) {
+        LookalikeMatch match = {g_strdup(member_text(item, "id")), member_integer(item, "row", 0),
+                                member_is_true(item, "similar_name"),
+                                member_is_true(item, "same_repo"),
+                                member_is_true(item, "same_package")};
+        g_array_append_val(flag->matches, match);
+    }
+}
+
+static void write_state(json_t *json, const void *state)
+{
+    const LookalikeFlag *flag = state;
+    member_set(json, "matches", matches_json(flag->matches));
+    member_set(json, "observed_at", json_instant(flag->observed_at));
+}
+
+static void clear_state(void *state)
+{
+    LookalikeFlag *flag = state;
+    g_clear_pointer(&flag->matches, g_array_unref);
+    flag->observed_at = 0;
+}
+
+static const StateForm form = {sizeof(LookalikeFlag), read_state, write_state, clear_state};
+
+static json_t *warning_title(const LookalikeMatch *match)
+{
+    const char *id = match->id ? match->id : "an earlier entry";
+    const char *source = match->same_repo ? "repository" : "package";
+    if (!match->similar_name)
         return message_new(N_("[cites_same] Possible look-alike: it cites the %s of %s"), source,
                            id);
-    if (!same_repo && !member_is_true(match, "same_package"))
+    if (!match->same_repo && !match->same_package)
         return message_new(N_("[resembles] Look-alike: its name resembles that of %s"), id);
     return message_new(
         N_("[resembles_and_cites] Look-alike: its name resembles that of %s, whose %s it cites"),
         id, source);
 }
 
-static json_t *describe(const json_t *state, const Entry *entry,
+static json_t *describe(const void *state, const Entry *entry,
                         G_GNUC_UNUSED const RuleContext *context)
 {
+    const LookalikeFlag *flag = state;
     g_autoptr(json_t) standing = json_array();
-    size_t i;
-    json_t *match;
-    /* A confirmed repository shows that the two are one project. A package does not, since the link
-     * may have been confirmed through something else that the submission names. */
-    json_array_foreach(member_get(state, "matches"), i, match)
-        if (!(member_is_true(match, "same_repo") && entry->link_confirmed))
-            json_array_append_new(standing, json_copy(match));
-    json_array_foreach(standing, i, match)
-        json_object_del(match, "row");
-    if (json_array_size(standing) == 0)
+    const LookalikeMatch *first = NULL;
+    for (guint i = 0; flag && i < flag->matches->len; i++) {
+        const LookalikeMatch *match = &g_array_index(flag->matches, LookalikeMatch, i);
+        /* A confirmed repository shows that the two are one project. A package does not, since the
+         * link may have been confirmed through something else that the submission names. */
+        if (match->same_repo && entry->link_confirmed)
+            continue;
+        first = first ? first : match;
+        json_array_append_new(standing, match_json(match, FALSE));
+    }
+    if (!first)
         return NULL;
 
     json_t *warning = json_pack("{s:s}", "id", LOOKALIKE_AXIS);
-    member_set_message(warning, "title", warning_title(json_array_get(standing, 0)));
+    member_set_message(warning, "title", warning_title(first));
     member_set_text(warning, "remedy",
                     N_("Its publisher can submit a distinct name and repository, or ask the "
                        "operator to clear the flag."));
     member_set(warning, "matches", g_steal_pointer(&standing));
-    member_set(warning, "observed_at", json_or_null(member_get(state, "observed_at")));
+    member_set(warning, "observed_at", json_instant(flag->observed_at));
     return warning;
 }
 
-const json_t *lookalike_matches(const Entry *entry)
+json_t *lookalike_matches(const Entry *entry)
 {
-    return member_get(entry_axis_state(entry, LOOKALIKE_AXIS), "matches");
+    const LookalikeFlag *flag = entry_axis_state(entry, LOOKALIKE_AXIS);
+    return flag ? matches_json(flag->matches) : NULL;
+}
+
+gboolean lookalike_has_matches(const Entry *entry)
+{
+    return entry_axis_state(entry, LOOKALIKE_AXIS) != NULL;
 }
 
 json_t *lookalike_warning(const Entry *entry)
 {
-    const json_t *state = entry_axis_state(entry, LOOKALIKE_AXIS);
+    const LookalikeFlag *state = entry_axis_state(entry, LOOKALIKE_AXIS);
     return state ? describe(state, entry, NULL) : NULL;
 }
 
@@ -160,41 +232,34 @@ static json_t *summarise(const Row *row)
                            : N_("[lookalike_cleared] No longer flagged as a look-alike"));
 }
 
-static gint64 row_of(const json_t *holder)
+static void follow_original(GArray *matches, const json_t *news)
 {
-    return (gint64)member_number(holder, "row", 0);
-}
-
-static void follow_original(json_t *matches, const json_t *news)
-{
-    size_t i;
-    json_t *match;
-    json_array_foreach(matches, i, match) {
-        if (!text_equal(member_text(match, "id"), member_text(news, "id")) &&
-            row_of(match) != row_of(news))
+    const char *id = member_text(news, "id");
+    gint64 row = member_integer(news, "row", 0);
+    gboolean is_named = member_is_true(news, "named");
+    for (guint i = 0; matches && i < matches->len; i++) {
+        LookalikeMatch *match = &g_array_index(matches, LookalikeMatch, i);
+        if (!text_equal(match->id, id) && match->row != row)
             continue;
-        json_object_del(match, "row");
-        member_set_text(match, "id",
-                        member_is_true(news, "named") ? member_text(news, "id") : NULL);
-        if (!member_is_true(news, "named"))
-            member_set(match, "row", json_integer(row_of(news)));
+        g_free(match->id);
+        match->id = g_strdup(is_named ? id : NULL);
+        match->row = is_named ? 0 : row;
     }
 }
 
-static void apply(json_t *state, const Row *row, G_GNUC_UNUSED const Entry *entry, json_t *events)
+static void apply(void *state, const Row *row, G_GNUC_UNUSED const Entry *entry, json_t *events)
 {
+    LookalikeFlag *flag = state;
     if (row_is_about(row, TOPIC_ORIGINAL))
-        follow_original(member_get(state, "matches"), row->body);
-    g_autoptr(json_t) summary = summarise(row);
-    if (!summary)
+        follow_original(flag->matches, row->body);
+    if (!row_is_about(row, TOPIC_LOOKALIKE))
         return;
-    json_object_clear(state);
+    clear_state(flag);
     if (raises_flag(row)) {
-        member_set(state, "matches", json_deep_copy(member_get(row->body, "matches")));
-        member_set(state, "observed_at", json_instant(row->at));
+        read_state(flag, row->body);
+        flag->observed_at = row->at;
     }
-    events_add(events, raises_flag(row) ? "lookalike_raised" : "lookalike_cleared",
-               g_steal_pointer(&summary));
+    events_add(events, raises_flag(row) ? "lookalike_raised" : "lookalike_cleared", summarise(row));
 }
 
 char *lookalike_key(const char *id, gint64 row)
@@ -203,15 +268,15 @@ char *lookalike_key(const char *id, gint64 row)
               : g_strdup_printf("resembles-row:%" G_GINT64_FORMAT, row);
 }
 
-static void add_keys(const json_t *state, G_GNUC_UNUSED const Entry *entry, json_t *keys,
+static void add_keys(const void *state, G_GNUC_UNUSED const Entry *entry, json_t *keys,
                      G_GNUC_UNUSED json_t *texts)
 {
-    size_t i;
-    json_t *match;
-    json_array_foreach(member_get(state, "matches"), i, match) {
-        g_autofree char *key = lookalike_key(member_text(match, "id"), row_of(match));
+    const GArray *matches = ((const LookalikeFlag *)state)->matches;
+    for (guint i = 0; i < matches->len; i++) {
+        const LookalikeMatch *match = &g_array_index(matches, LookalikeMatch, i);
+        g_autofree char *key = lookalike_key(match->id, match->row);
         json_array_append_new(keys, json_text(key));
     }
 }
 
-const Axis lookalike_axis = {LOOKALIKE_AXIS, "1", apply, describe, summarise, add_keys};
+const Axis lookalike_axis = {LOOKALIKE_AXIS, "1", &form, apply, describe, summarise, add_keys};

@@ -32,8 +32,9 @@ gboolean name_looks_like(const char *skeleton, const char *name);
  * name. The caller unrefs. */
 json_t *lookalike_match(const json_t *claims, const char *skeleton, const Entry *other);
 
-/* The list of MATCH last recorded, or NULL when it was empty. Borrowed. */
-const json_t *lookalike_matches(const Entry *entry);
+/* The list of MATCH last recorded, or NULL when it was empty. The caller unrefs. */
+json_t *lookalike_matches(const Entry *entry);
+gboolean lookalike_has_matches(const Entry *entry);
 
 /* The flag as it stands: {id: "lookalike", title, remedy, matches, observed_at}, or NULL when
  * there is none. It is ENTRY's "lookalike". The caller unrefs. */

@@ -2,6 +2,7 @@
 
 #include "base/json_write.h"
 #include "base/text.h"
+#include "rules/entry_form.h"
 #include "rules/reviews/review_axis.h"
 #include "store/projection.h"
 #include "store/sql.h"
@@ -27,16 +28,15 @@ static gboolean put_comparisons(Store *store, const char *id, const json_t *comp
 static gboolean update(Store *store, const Entry *entry, const Row *row,
                        const json_t *events G_GNUC_UNUSED, GError **error)
 {
-    const json_t *review = entry_review(entry);
-    if (!row_is_about(row, TOPIC_REVIEW) ||
-        !text_equal(member_text(row->body, "sha256"), member_text(review, "sha256")))
+    const CurrentReview *review = entry_review(entry);
+    if (!row_is_about(row, TOPIC_REVIEW) || !review ||
+        !text_equal(member_text(row->body, "sha256"), review->sha256))
         return TRUE;
     return sql_run(store,
                    "INSERT INTO current_reviews VALUES ($1, $2, $3, $4) ON CONFLICT (entry) "
                    "DO UPDATE SET score = $2, stale_at = $3, due_at = $4",
-                   SQL_VALUES(sql_text(entry->id), sql_real(member_number(review, "score", 0)),
-                              sql_integer(member_instant(review, "stale_at")),
-                              sql_integer(member_instant(review, "due_at"))),
+                   SQL_VALUES(sql_text(entry->id), sql_real(review->score),
+                              sql_integer(review->stale_at), sql_integer(review->due_at)),
                    error) &&
            put_comparisons(store, entry->id, member_get(row->body, "compared_to"), error);
 }

@@ -30,7 +30,7 @@ static json_t *moves_from(State from)
 
 static json_t *failed_checks(const Entry *entry)
 {
-    const json_t *run = member_get(entry_axis_state(entry, verification_axis.name), "last_run");
+    const json_t *run = verification_last_run(entry);
     const json_t *checks = member_get(run, "checks");
     json_t *failed = json_array();
     for (CheckId id = 0; id < MIN(CHECK_COUNT, json_array_size(checks)); id++) {

@@ -29,22 +29,21 @@ static const StatusLook status_looks[VERIFICATION_STATUS_COUNT] = {
 /* A pass counts through a later run that is partial or gets no answer, but must not hide it. */
 ChecksLook checks_look(const Entry *entry, const RuleContext *rules)
 {
-    const json_t *standing = verification_standing(entry);
+    const CheckStanding *standing = verification_standing(entry);
     VerificationStatus status = verification_status(standing, rules);
     if (!standing)
         return (ChecksLook){{N_("Not checked"), "unknown"}, INSTANT_UNKNOWN};
-    Instant at = (Instant)member_number(standing, "checked_at", 0);
-    const char *latest = member_text(standing, "outcome");
+    Instant at = standing->checked_at;
+
     if (status == VERIFICATION_FAILED)
-        at = (Instant)member_number(standing, "answered_at", 0);
+        at = standing->answered_at;
     if (status == VERIFICATION_FAILED || status == VERIFICATION_DEAD ||
-        (status == VERIFICATION_VERIFIED && text_equal(latest, run_outcome_names[RUN_PASS])))
+        (status == VERIFICATION_VERIFIED && standing->outcome == RUN_PASS))
         return (ChecksLook){status_looks[status], at};
-    if (text_equal(latest, run_outcome_names[RUN_UNREACHABLE]))
+    if (standing->outcome == RUN_UNREACHABLE)
         return (ChecksLook){{N_("No answer at the latest check"), "warn"}, at};
-    return member_is_true(standing, "is_failing")
-               ? (ChecksLook){{N_("Some checks failed"), "warn"}, at}
-               : (ChecksLook){{N_("No present result"), "unknown"}, at};
+    return standing->is_failing ? (ChecksLook){{N_("Some checks failed"), "warn"}, at}
+                                : (ChecksLook){{N_("No present result"), "unknown"}, at};
 }
 
 static void set_look(json_t *object, StatusLook look)
@@ -101,7 +100,7 @@ static gboolean build_section(App *app, const Entry *entry, json_t **context,
                               GError **error G_GNUC_UNUSED)
 {
     RuleContext rules = site_rule_context(app);
-    g_autoptr(json_t) verification = verification_describe(entry, &rules);
+    g_autoptr(json_t) verification = axis_describe(&verification_axis, entry, &rules);
     const json_t *last_run = member_get(verification, "last_run");
     if (!last_run && !entry_claim(entry, "homepage"))
         return TRUE;

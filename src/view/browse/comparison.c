@@ -155,7 +155,7 @@ static json_t *uninspected_cell(const Subject *subject)
 
 static json_t *tier_cell(const Subject *subject, G_GNUC_UNUSED int which)
 {
-    json_t *mark = register_mark(subject->entry, subject->rules);
+    json_t *mark = register_mark(subject->entry);
     const json_t *rating = member_get(subject->document, "register");
     return mark ? mark_cell(mark, member_get(rating, "inspected_at")) : uninspected_cell(subject);
 }
@@ -185,9 +185,8 @@ static json_t *tools_cell(const Subject *subject, G_GNUC_UNUSED int which)
 {
     const json_t *tools = member_get(subject->details, "tools");
     if (json_array_size(tools) == 0)
-        return member_is_true(register_listing(subject->entry), "complete") && tools
-                   ? words_cell(N_("None found"))
-                   : uninspected_cell(subject);
+        return register_listing(subject->entry)->is_complete && tools ? words_cell(N_("None found"))
+                                                                      : uninspected_cell(subject);
     json_t *names = json_array();
     for (size_t i = 0; i < MIN(json_array_size(tools), TOOL_NAMES); i++) {
         const char *name = member_text(json_array_get(tools, i), "name");
@@ -365,7 +364,7 @@ json_t *comparison_groups(App *app, const GPtrArray *entries, GError **error)
     for (guint i = 0; i < entries->len; i++) {
         const Entry *entry = entries->pdata[i];
         Subject subject = {entry, &rules};
-        if (!inspection_details(app, register_listing(entry), &subject.details, error))
+        if (!inspection_details(app, register_listing(entry)->stored, &subject.details, error))
             return NULL;
         subject.document = entry_document(entry, &rules);
         subject.explanation = explanation_of(entry, rules.now);

@@ -49,25 +49,23 @@ json_t *verification_mark(const Entry *entry, const RuleContext *rules)
     return text_equal(look.tone, "unknown") ? NULL : mark_new(look.label, look.tone);
 }
 
-json_t *register_mark(const Entry *entry, const RuleContext *rules)
+json_t *register_mark(const Entry *entry)
 {
-    g_autoptr(json_t) rating =
-        register_axis.describe(entry_axis_state(entry, REGISTER_AXIS), entry, rules);
-    const RegisterTerm *tier = register_term(register_tiers, member_text(rating, "tier"));
+    const RegisterTerm *tier = register_term(register_tiers, register_tier_of(entry));
     return tier ? mark_new(tier->label, tier->tone) : NULL;
 }
 
 json_t *scan_mark(const Entry *entry)
 {
-    const json_t *scan = skill_scan_state(entry);
-    const char *worst = member_text(scan, "worst_severity");
-    if (!scan)
+    const LatestScan *scan = skill_latest_scan(entry);
+    if (!scan->stored)
         return NULL;
-    if (text_equal(worst, "critical") || text_equal(worst, "high"))
+    if (skill_has_finding(entry, SEVERITY_HIGH))
         return mark_new(N_("Serious findings"), "bad");
-    if (!member_is_true(scan, "complete"))
+    if (!scan->is_complete)
         return mark_new(N_("Scanned in part"), "unknown");
-    return worst ? mark_new(N_("Lesser findings"), "warn") : mark_new(N_("No findings"), "good");
+    return scan->has_findings ? mark_new(N_("Lesser findings"), "warn")
+                              : mark_new(N_("No findings"), "good");
 }
 
 static void add_mark(json_t *marks, json_t *mark)
@@ -93,7 +91,7 @@ static json_t *all_marks(const Entry *entry, const RuleContext *rules)
 {
     json_t *marks = standing_marks(entry);
     add_mark(marks, verification_mark(entry, rules));
-    add_mark(marks, register_mark(entry, rules));
+    add_mark(marks, register_mark(entry));
     add_mark(marks, scan_mark(entry));
     g_autoptr(json_t) advisories = entry_advisories(entry);
     if (json_array_size(advisories) > 0)

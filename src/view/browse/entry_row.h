@@ -17,7 +17,7 @@ json_t *mark_saying(json_t *message, const char *tone); /* which it takes */
 
 /* Each is NULL when nothing is known. */
 json_t *verification_mark(const Entry *entry, const RuleContext *rules);
-json_t *register_mark(const Entry *entry, const RuleContext *rules);
+json_t *register_mark(const Entry *entry);
 json_t *scan_mark(const Entry *entry);
 
 /* Its warnings, and what its state says, as a list of marks. */

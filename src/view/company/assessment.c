@@ -97,13 +97,12 @@ static gboolean add_changes(App *app, const GPtrArray *decisions, const json_t *
 static ReleaseContents *contents_of(App *app, const Entry *entry, const Naming *release)
 {
     g_autoptr(Package) package = naming_package(release);
-    json_t *item;
-    size_t i;
-    json_array_foreach(entry &&package ? entry_releases(entry) : NULL, i, item) {
-        g_autoptr(Package) read = package_from_purl(member_text(item, "package"));
+    for (guint i = 0; entry && package && i < entry_releases(entry)->len; i++) {
+        const EntryRelease *item = entry_releases(entry)->pdata[i];
+        g_autoptr(Package) read = package_from_purl(item->package);
         if (read && text_equal(read->name, package->name) &&
-            text_equal(member_text(item, "version"), release->versions))
-            return release_stored_contents(app->store, member_text(item, "contents"));
+            text_equal(item->version, release->versions))
+            return release_stored_contents(app->store, item->contents);
     }
     return NULL;
 }

@@ -44,7 +44,7 @@ static void explain(const json_t *context, json_t *lines)
 }
 
 const EntrySection register_section = {
-    .name = REGISTER_AXIS,
+    .name = "register",
     .order = 20,
     .template_name = "entry-register",
     .build = build_entry,

@@ -19,14 +19,13 @@ enum {
 
 gboolean register_covers(const Entry *entry)
 {
-    return text_equal(entry_kind(entry), KIND_MCP) ||
-           member_get(entry_axis_state(entry, REGISTER_AXIS), "inspected_at");
+    return text_equal(entry_kind(entry), KIND_MCP) || register_state(entry)->is_inspected;
 }
 
 static json_t *rating_of(App *app, const Entry *entry)
 {
     RuleContext context = app_rule_context(app);
-    return register_axis.describe(entry_axis_state(entry, REGISTER_AXIS), entry, &context);
+    return axis_describe(&register_axis, entry, &context);
 }
 
 static json_t *term_of(const RegisterTerm *terms, const json_t *rating, const char *key)
@@ -56,7 +55,7 @@ json_t *register_server_document(App *app, const Entry *entry, GError **error)
     if (!register_covers(entry))
         return fail_null_with(error, ERROR_NOT_FOUND,
                               message_new(N_("[not_a_server] %s is not an MCP server"), entry->id));
-    const json_t *listing = member_get(entry_axis_state(entry, REGISTER_AXIS), "listing");
+    const json_t *listing = register_listing(entry)->stored;
     g_autoptr(json_t) details = NULL;
     if (!inspection_details(app, listing, &details, error))
         return NULL;

@@ -20,7 +20,7 @@ static Ruling *release_ruling(const Policy *policy, const Entry *entry, json_t *
 Ruling *listed_releases_ruling(const Policy *policy, const Entry *entry, json_t *document,
                                const json_t *server, Instant now)
 {
-    if (!entry_releases(entry) && !entry->signals[SIGNAL_ADVISORIES].value)
+    if (entry_releases(entry)->len == 0 && !entry->signals[SIGNAL_ADVISORIES].value)
         return NULL;
     g_autoptr(GPtrArray) listed = server_packages(server),
                          releases = entry_releases_among(entry, listed);

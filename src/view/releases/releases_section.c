@@ -41,13 +41,13 @@ static json_t *finding_rows(const GPtrArray *findings)
     return rows;
 }
 
-static json_t *difference_row(Store *store, const json_t *item, const Package *package)
+static json_t *difference_row(Store *store, const EntryRelease *item, const Package *package)
 {
-    const json_t *change = member_get(item, "change");
+    const json_t *change = item->change;
     g_autoptr(ReleaseContents) before =
         release_stored_contents(store, member_text(change, "contents"));
     g_autoptr(ReleaseContents) after =
-        before ? release_stored_contents(store, member_text(item, "contents")) : NULL;
+        before ? release_stored_contents(store, item->contents) : NULL;
     g_autoptr(ReleaseDifference) difference = after ? release_difference(before, after) : NULL;
     if (!difference)
         return NULL;
@@ -56,64 +56,64 @@ static json_t *difference_row(Store *store, const json_t *item, const Package *p
         json_array_append_new(tools,
                               register_change_row(json_array_get(difference->tool_changes, i)));
     return json_pack("{s:s, s:s, s:s, s:o, s:o, s:o, s:o}", "package_name", package->name,
-                     "version", member_text(item, "version"), "from", member_text(change, "from"),
-                     "added", trait_rows(difference->added), "removed",
-                     trait_rows(difference->removed), "code_findings",
-                     finding_rows(difference->findings), "rows", tools);
+                     "version", item->version, "from", member_text(change, "from"), "added",
+                     trait_rows(difference->added), "removed", trait_rows(difference->removed),
+                     "code_findings", finding_rows(difference->findings), "rows", tools);
 }
 
-static json_t *newest_row(Store *store, const json_t *item, const Package *package)
+static json_t *newest_row(Store *store, const EntryRelease *item, const Package *package)
 {
-    g_autoptr(ReleaseContents) contents =
-        release_stored_contents(store, member_text(item, "contents"));
+    g_autoptr(ReleaseContents) contents = release_stored_contents(store, item->contents);
     return contents ? json_pack("{s:s, s:s, s:o, s:o, s:O?, s:b}", "package_name", package->name,
-                                "version", member_text(item, "version"), "traits",
-                                trait_rows(contents->traits), "code_findings",
-                                finding_rows(contents->findings), "advisories",
-                                member_get(item, "advisories"), "is_partial",
-                                member_is_true(item, "may_be_partial"))
+                                "version", item->version, "traits", trait_rows(contents->traits),
+                                "code_findings", finding_rows(contents->findings), "advisories",
+                                member_get(item->body, "advisories"), "is_partial",
+                                member_is_true(item->body, "may_be_partial"))
                     : NULL;
 }
 
-static json_t *release_row(const json_t *item, const Package *package, gboolean is_newest)
+static json_t *release_row(const EntryRelease *item, const Package *package, gboolean is_newest)
 {
-    const char *tier = member_text(item, "tier"), *version = member_text(item, "version");
+    const char *tier = member_text(item->body, "tier"), *version = item->version;
     g_autofree char *shown = version && package->ecosystem == PACKAGE_IMAGE
                                  ? text_shorten(version, 20)
                                  : g_strdup(version);
     return json_pack("{s:s, s:s?, s:b, s:o?, s:O?, s:O?, s:O?, s:O?}", "package_name",
                      package->name, "version", shown, "is_newest", is_newest, "tier_term",
                      register_term_json(register_term(register_tiers, tier)), "published_at",
-                     member_get(item, "published_at"), "tool_count", member_get(item, "tool_count"),
-                     "withdrawal", member_get(item, "withdrawal"), "digest",
-                     member_get(item, "digest"));
+                     member_get(item->body, "published_at"), "tool_count",
+                     member_get(item->body, "tool_count"), "withdrawal",
+                     member_get(item->body, "withdrawal"), "digest",
+                     member_get(item->body, "digest"));
 }
 
 static int compare_newest_first(const void *a, const void *b)
 {
-    const json_t *first = *(const json_t *const *)a, *second = *(const json_t *const *)b;
-    const char *purl = member_text(first, "package");
-    int order = g_strcmp0(purl, member_text(second, "package"));
+    const EntryRelease *first = *(const EntryRelease *const *)a,
+                       *second = *(const EntryRelease *const *)b;
+    const char *purl = first->package;
+    int order = g_strcmp0(purl, second->package);
     return order != 0
                ? order
                : version_compare(g_str_has_prefix(purl, "pkg:pypi/") ? PACKAGE_PYPI : PACKAGE_NPM,
-                                 member_text(second, "version"), member_text(first, "version"));
+                                 second->version, first->version);
 }
 
 json_t *releases_context(App *app, const Entry *entry)
 {
     g_autoptr(GPtrArray) items = g_ptr_array_new();
-    for (size_t i = 0; i < json_array_size(entry_releases(entry)); i++)
-        g_ptr_array_add(items, json_array_get(entry_releases(entry), i));
+    for (guint i = 0; i < entry_releases(entry)->len; i++)
+        g_ptr_array_add(items, entry_releases(entry)->pdata[i]);
     g_ptr_array_sort(items, compare_newest_first);
     g_autoptr(json_t) context =
         json_pack("{s:[], s:[], s:[]}", "release_rows", "newest", "differences");
     json_t *differences = member_get(context, "differences");
     for (guint i = 0; i < items->len; i++) {
-        const json_t *item = items->pdata[i], *change = member_get(item, "change");
-        g_autoptr(Package) package = package_from_purl(member_text(item, "package"));
-        gboolean is_newest = json_list_has(member_get(item, "asked"), "");
-        if (!package || (!member_text(item, "version") && !is_newest))
+        const EntryRelease *item = items->pdata[i];
+        const json_t *change = item->change;
+        g_autoptr(Package) package = package_from_purl(item->package);
+        gboolean is_newest = entry_release_is_newest(item);
+        if (!package || (!item->version && !is_newest))
             continue;
         json_array_append_new(member_get(context, "release_rows"),
                               release_row(item, package, is_newest));
@@ -148,7 +148,7 @@ static void explain(const json_t *context, json_t *lines)
 }
 
 const EntrySection releases_section = {
-    .name = RELEASES_AXIS,
+    .name = "releases",
     .order = 21,
     .template_name = "entry-releases",
     .build = build,

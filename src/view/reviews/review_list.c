@@ -7,7 +7,7 @@
 json_t *review_summary(const App *app, const Entry *entry)
 {
     RuleContext context = app_rule_context(app);
-    json_t *summary = review_axis.describe(entry_review(entry), entry, &context);
+    json_t *summary = axis_describe(&review_axis, entry, &context);
     if (summary) {
         member_set_text(summary, "slug", entry->id);
         member_set_text(summary, "name", entry_name(entry));
@@ -35,8 +35,8 @@ json_t *review_version_summary(const Entry *entry, const json_t *version)
     for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
         member_set(summary, shown[i], json_or_null(member_get(version, shown[i])));
     member_set(summary, "current",
-               json_boolean(json_same(member_get(version, "version"),
-                                      member_get(entry_review(entry), "version"))));
+               json_boolean(entry_review(entry) &&
+                            member_integer(version, "version", 0) == entry_review(entry)->version));
     g_autofree char *id = g_uri_escape_string(entry->id, NULL, FALSE);
     member_set_printf(summary, "scorecard_url", "/data/scorecards/%s/%" G_GINT64_FORMAT ".json", id,
                       member_integer(version, "version", 0));

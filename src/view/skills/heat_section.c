@@ -22,7 +22,7 @@ static char *install_command(const App *app, const Entry *entry)
 {
     const char *site = settings_text(app->settings, "site.url");
     const char *repo = entry_own_repo(entry);
-    g_autofree char *name = skill_folder_name(member_text(skill_scan_state(entry), "name"));
+    g_autofree char *name = skill_folder_name(skill_latest_scan(entry)->name);
     if (site && !skill_download_obstacle(entry)) {
         g_autofree char *id = g_uri_escape_string(entry->id, NULL, FALSE);
         g_autofree char *url = g_strdup_printf("%s/skills/%s.zip", site, id);
@@ -31,7 +31,7 @@ static char *install_command(const App *app, const Entry *entry)
                                " && unzip %s.zip '%s/*' -d " SKILLS_FOLDER,
                                name, quoted, name, name);
     }
-    if (!repo || text_equal(member_text(skill_scan_state(entry), "worst_severity"), "critical"))
+    if (!repo || skill_has_finding(entry, SEVERITY_CRITICAL))
         return NULL;
     g_autofree char *url = repo_url(repo);
     g_autofree char *quoted = g_shell_quote(url);
@@ -61,16 +61,14 @@ static json_t *listed_texts(const Entry *entry)
 static json_t *listed_mentions(const Entry *entry)
 {
     json_t *listed = json_array();
-    const char *source;
-    json_t *mention;
-    json_object_foreach(skill_mentions_state(entry), source, mention)
-        json_array_append(listed, mention);
+    for (guint i = 0; i < skill_mentions(entry)->len; i++)
+        json_array_append(listed, g_array_index(skill_mentions(entry), SkillMention, i).stored);
     return listed;
 }
 
 static json_t *scan_for_page(const Entry *entry)
 {
-    json_t *scan = json_deep_copy(skill_scan_state(entry));
+    json_t *scan = json_deep_copy(skill_latest_scan(entry)->stored);
     const json_t *findings = member_get(scan, "findings");
     for (size_t i = 0; i < json_array_size(findings); i++) {
         json_t *finding = json_array_get(findings, i);
@@ -102,17 +100,18 @@ static gboolean build(App *app, const Entry *entry, json_t **context, GError **e
     if (is_denied && !obstacle)
         obstacle = N_("this registry's policy rules it out");
     g_autofree char *install =
-        skill_scan_state(entry) && !is_denied ? install_command(app, entry) : NULL;
+        skill_latest_scan(entry)->stored && !is_denied ? install_command(app, entry) : NULL;
     json_t *heat = *context = heat_explain(entry, &rules);
     member_set(heat, "lacks", skill_lacks(entry, &requirements));
     member_set(heat, "eligible", json_boolean(json_array_size(member_get(heat, "lacks")) == 0));
-    member_set(heat, "quality_parts", skill_scan_state(entry) ? quality_explain(&quality) : NULL);
+    member_set(heat, "quality_parts",
+               skill_latest_scan(entry)->stored ? quality_explain(&quality) : NULL);
     member_set(heat, "scan", scan_for_page(entry));
-    member_set(heat, "does", behaviour_context(member_get(skill_scan_state(entry), "behaviour")));
+    member_set(heat, "does",
+               behaviour_context(member_get(skill_latest_scan(entry)->stored, "behaviour")));
     member_set(heat, "texts", listed_texts(entry));
     member_set(heat, "mentions", listed_mentions(entry));
-    member_set(heat, "has_mentions",
-               json_boolean(json_object_size(skill_mentions_state(entry)) > 0));
+    member_set(heat, "has_mentions", json_boolean(skill_mentions(entry)->len > 0));
     member_set_text(heat, "download_obstacle", obstacle);
     member_set_text(heat, "install", install);
     member_set(heat, "installs_from_source",

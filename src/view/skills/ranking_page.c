@@ -102,7 +102,7 @@ gboolean ranking_add_cautions(App *app, json_t *ranking, GError **error)
         if (!entry)
             continue;
         gboolean is_denied = entry_is_denied(app, entry, NULL);
-        double risk = member_number(member_get(skill_scan_state(entry), "risk"), "deduction", 0);
+        double risk = skill_latest_scan(entry)->risk_deduction;
         if (is_denied || risk != member_number(place, "risk_deduction", 0))
             member_set(cautions, entry->id,
                        json_pack("{s:b, s:i}", "denied", is_denied, "risk_deduction", (int)risk));

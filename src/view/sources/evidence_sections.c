@@ -9,7 +9,7 @@ static json_t *describe_axis(App *app, const Entry *entry, const char *name)
     RuleContext context = app_rule_context(app);
     for (const Axis *const *axis = axes; *axis; axis++)
         if (text_equal((*axis)->name, name))
-            return (*axis)->describe(entry_axis_state(entry, name), entry, &context);
+            return axis_describe(*axis, entry, &context);
     return NULL;
 }
 

@@ -47,8 +47,8 @@ static Reply *download(Request *request, GError **error)
         return fail_null(error, ERROR_FORBIDDEN,
                          "'%s' is not offered for download: this registry's policy rules it out",
                          entry->id);
-    const json_t *scan = skill_scan_state(entry);
-    GBytes *zip = blob_get(request->app->store, member_text(scan, "package"), error);
+    const LatestScan *scan = skill_latest_scan(entry);
+    GBytes *zip = blob_get(request->app->store, scan->package, error);
     if (!zip)
         return NULL;
 
@@ -57,7 +57,7 @@ static Reply *download(Request *request, GError **error)
     if (!count(request, entry, usage_action_find("download"), &counted, &uncounted))
         app_notice(request->app, "a download was not counted: %s", uncounted->message);
 
-    g_autofree char *name = skill_folder_name(member_text(scan, "name"));
+    g_autofree char *name = skill_folder_name(scan->name);
     g_autofree char *escaped = g_uri_escape_string(name, NULL, FALSE);
     g_autofree char *disposition =
         g_str_is_ascii(name) ? g_strdup_printf("attachment; filename=\"%s.zip\"", name)

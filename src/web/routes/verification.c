@@ -45,7 +45,7 @@ static Reply *answer_runs_page(Request *request, GError **error)
     for (size_t i = 0; i < json_array_size(runs); i++)
         json_array_set_new(runs, i, run_view(json_array_get(runs, i)));
     RuleContext rules = site_rule_context(request->app);
-    member_set(context, "verification", verification_describe(entry, &rules));
+    member_set(context, "verification", axis_describe(&verification_axis, entry, &rules));
     member_set_text(context, "entry_id", entry->id);
     member_set_text(context, "entry_name", entry_name(entry));
     member_set_text(context, "stylesheet", "verification.css");

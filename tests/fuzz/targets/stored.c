@@ -6,7 +6,7 @@
 #include "base/json_write.h"
 #include "formats/csv_cell.h"
 #include "formats/delta.h"
-#include "record/entry_text.h"
+#include "rules/entry_form.h"
 
 static void read_json(const char *text)
 {
