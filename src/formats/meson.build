@@ -11,7 +11,7 @@ sources = files(
   'mcp/capture.c', 'mcp/message.c', 'mcp/rpc_outline.c', 'mcp/sse.c',
   'outline/outline.c', 'outline/read_python.c', 'outline/read_script.c', 'outline/reading.c', 'outline/value.c', 'releases/declared_tools.c', 'releases/files.c', 'releases/imports.c', 'releases/manifest.c', 'releases/tool_schema.c',
   'releases/tool_forms.c',
-  'policy/policy_file.c', 'policy/policy_text.c', 'policy/values.c',
+  'policy/policy_file.c', 'policy/policy_text.c', 'policy/values.c', 'policy/waiver_section.c',
   'project/checkout.c', 'project/client_files.c', 'project/configured.c', 'project/declarations.c',
   'project/declared_instructions.c', 'project/declared_plugins.c', 'project/declared_settings.c',
   'project/declaring.c', 'project/document.c', 'project/fetch_settings.c', 'project/home_files.c',
@@ -21,7 +21,6 @@ sources = files(
   'project/patches.c', 'project/secret_patterns.c', 'project/secret_signs.c', 'project/secrets.c',
   'project/server.c', 'project/shell.c', 'project/toml.c', 'project/tool_settings.c', 'project/version_edit.c',
   'project/windows_line.c', 'project/words.c',
- 
   'reviews/corpus.c', 'reviews/placeholders.c', 'reviews/schema_check.c', 'reviews/scorecard_file.c',
   'reviews/task_file.c',
   'skills/archive.c', 'skills/content.c', 'skills/folder.c', 'skills/front_matter.c', 'skills/member.c',

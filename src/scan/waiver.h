@@ -3,12 +3,11 @@
 #pragma once
 
 #include "formats/skills/skill.h"
+#include "record/waiver.h"
 #include "scan/rule.h"
 
-/* An empty list. The caller unrefs. */
-GPtrArray *waivers_new(void);
-
-/* Adds those of one file that have not expired by `now`. Errors name `origin` and the line. */
+/* Adds those of one file that have not expired by `now`. The file may be a policy. Errors name
+ * `origin` and the line. */
 MUST_CHECK gboolean waivers_add(GPtrArray *waivers, const char *text, const char *origin,
                                 const RuleSet *rules, Instant now, GError **error);
 

@@ -118,8 +118,7 @@ static gboolean add_waived(Store *store, GTree *names, const GPtrArray *waivers,
 {
     g_autoptr(json_t) servers = json_array();
     for (guint i = 0; i < waivers->len; i++) {
-        g_autofree char *target =
-            g_ascii_strdown(((const PolicyWaiver *)waivers->pdata[i])->target, -1);
+        g_autofree char *target = g_ascii_strdown(((const Waiver *)waivers->pdata[i])->target, -1);
         if (strchr(target, '/'))
             json_array_append_new(servers, json_text(target));
         else if (!add_by_id(store, names, target, error))

@@ -245,6 +245,22 @@ def test_a_waiver_covers_only_what_it_names(scan, tmp_path, condition, is_waived
     assert skill["risk_deduction"] == (0 if is_waived else 12)
 
 
+@pytest.mark.parametrize("name, covers, status", [
+    ("sorter", "download-and-run", 0), ("Sorter", "malware, finding_high", 0), ("sorter", "jailbreak", 1), ("other", "finding_high", 1),
+])
+def test_a_scan_takes_the_waivers_of_a_policy(assay, tmp_path, name, covers, status):
+    (tmp_path / "policy.ini").write_text(
+        f"[require]\nmax_finding = low\n[waiver {name}]\ncovers = {covers}\nowner = Us\nreason = Ours\nexpires = 2999-01-01\n")
+    assay.run("scan", "--waivers", tmp_path / "policy.ini", write_skill(tmp_path / "sorter", RISKY), status=status)
+
+
+def test_a_waiver_goes_by_the_folder_and_not_by_the_name_that_a_skill_gives_itself(assay, tmp_path):
+    (tmp_path / "w.ini").write_text("[waiver sorter]\nreason = Ours,\n  and read.\n")
+    folder = write_skill(tmp_path / "sorter", RISKY)
+    assert assay.json("scan", "--waivers", tmp_path / "w.ini", folder)["skills"][0]["waived"][0]["waiver"] == "Ours, and read."
+    assay.run("scan", "--waivers", tmp_path / "w.ini", folder.rename(tmp_path / "impostor"), status=1)
+
+
 @pytest.mark.parametrize("minutes_on, status", [(5, 0), (-24 * 60, 1)])
 def test_a_waiver_holds_through_its_last_day(scan, tmp_path, minutes_on, status):
     day = time.strftime("%Y-%m-%d", time.gmtime(time.time() + 60 * minutes_on))
@@ -262,7 +278,8 @@ def test_a_waiver_pinned_to_a_digest_ends_when_the_skill_changes(assay, scan, tm
 @pytest.mark.parametrize("text, complaint", [
     ("[waive jailbreak]\nskill = a\n", "needs a reason"),
     ("[waive no-such]\nreason = x\n", "there is no rule 'no-such'"),
-    ("[waive jailbreak]\nreason = x\nskil = a\n", "no key 'skil'"),
+    ("[waive jailbreak]\nreason = x\nskil = a\n", "no part of a waiver 'skil'; did you mean 'skill'?"),
+    ("[waive jailbreak]\nreason = x\n  file = a\n", "reason runs on into the next key"),
     ("[waive jailbreak]\nreason = x\nexpires = soon\n", "expires must be a date"),
 ])
 def test_a_faulty_waiver_is_refused(assay, tmp_path, text, complaint):

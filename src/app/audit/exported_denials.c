@@ -97,7 +97,7 @@ static gboolean gather_private_entries(const Gathering *gathering, GError **erro
     return ids != NULL;
 }
 
-static gboolean is_public_waiver(const PolicyWaiver *waiver, const void *private_names)
+static gboolean is_public_waiver(const Waiver *waiver, const void *private_names)
 {
     g_autofree char *id = g_utf8_strdown(waiver->target, -1);
     return !member_get(private_names, id);

@@ -121,7 +121,7 @@ static void review_cover(Review *review, const char *target, const char *cover,
                                           target, cover));
 }
 
-static gboolean review_waiver(Review *review, const PolicyWaiver *waiver, GError **error)
+static gboolean review_waiver(Review *review, const Waiver *waiver, GError **error)
 {
     g_autoptr(Entry) entry = NULL;
     if (!find_target(review->app, waiver->target, &entry, error))

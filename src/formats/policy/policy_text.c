@@ -10,7 +10,7 @@ char *policy_public_text(const Policy *policy, WaiverFilter is_told, const void 
     if (policy->pins_prose)
         g_string_append(text, "[gate]\npin_instructions = yes\n");
     for (guint i = 0; i < policy->waivers->len; i++) {
-        const PolicyWaiver *waiver = policy->waivers->pdata[i];
+        const Waiver *waiver = policy->waivers->pdata[i];
         if (!is_told(waiver, data))
             continue;
         g_string_append_printf(

@@ -3,7 +3,7 @@
 
 #include "rules/policy/policy.h"
 
-typedef gboolean (*WaiverFilter)(const PolicyWaiver *waiver, const void *data);
+typedef gboolean (*WaiverFilter)(const Waiver *waiver, const void *data);
 
 /* A policy file with its requirements, and the waivers that `is_told` lets through, without their
  * owners and reasons. NULL for a policy that keeps to the defaults. The caller frees. */

@@ -10,6 +10,20 @@
 #define HIGHEST_TRUST 100
 #define LONGEST_AGE_DAYS 36500
 
+#define LONGEST_SHOWN 60
+
+gboolean policy_refuse_name(const char *what, const char *name, const char *const *known,
+                            GError **error)
+{
+    g_autofree char *shown = text_shorten(name, LONGEST_SHOWN);
+    g_autofree char *all = g_strjoinv(", ", (char **)known);
+    const char *nearest = text_nearest(shown, known);
+    if (nearest)
+        return fail(error, ERROR_INPUT, "there is no %s '%s'; did you mean '%s'?", what, shown,
+                    nearest);
+    return fail(error, ERROR_INPUT, "there is no %s '%s'; there are %s", what, shown, all);
+}
+
 GStrv policy_list(const char *value)
 {
     g_autofree char *plain = g_utf8_normalize(value, -1, G_NORMALIZE_NFKC);

@@ -12,3 +12,7 @@ extern const DemandKey demand_keys[DEMAND_COUNT];
 
 /* Split at commas, `|` or spaces, without brackets and quotes. The caller frees. */
 GStrv policy_list(const char *value);
+
+/* Fails for a name that is not among the NULL-ended `known`, and suggests one. Always FALSE. */
+gboolean policy_refuse_name(const char *what, const char *name, const char *const *known,
+                            GError **error);

@@ -12,20 +12,10 @@ TierRisk tier_risk_parse(const char *name)
     return position < 0 ? RISK_NONE : (TierRisk)position;
 }
 
-static void waiver_free(gpointer data)
-{
-    PolicyWaiver *waiver = data;
-    g_free(waiver->target);
-    g_strfreev(waiver->covers);
-    g_free(waiver->owner);
-    g_free(waiver->reason);
-    g_free(waiver);
-}
-
 Policy *policy_new(void)
 {
     Policy *policy = g_new0(Policy, 1);
-    policy->waivers = g_ptr_array_new_with_free_func(waiver_free);
+    policy->waivers = waivers_new();
     policy->requirements = g_string_new(NULL);
     policy->excluded = g_ptr_array_new_with_free_func(g_free);
     return policy;

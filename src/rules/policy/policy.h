@@ -3,6 +3,7 @@
 
 #include "record/finding.h"
 #include "record/state.h"
+#include "record/waiver.h"
 
 #define POLICY_REVIEW_BELOW_TRUST 40
 #define POLICY_REVIEW_AFTER_DAYS 30
@@ -51,17 +52,9 @@ typedef enum {
 } PolicyScope;
 
 typedef struct {
-    char *target; /* an entry's id, or a name that the caller knows the thing by */
-    GStrv covers; /* reason codes, scan rules and advisory ids; NULL for every reason */
-    char *owner;
-    char *reason;
-    Instant expires_at; /* the first moment at which it no longer holds */
-} PolicyWaiver;
-
-typedef struct {
     struct DecisionBook *decisions; /* the registry's; NULL in a project's policy */
     Demand demands[SCOPE_COUNT][DEMAND_COUNT];
-    GPtrArray *waivers;    /* of PolicyWaiver * */
+    GPtrArray *waivers;    /* of Waiver * */
     GString *requirements; /* the lines that set `demands`, to be passed on to a gate */
     /* For the gate. */
     GPtrArray *excluded; /* patterns of paths */

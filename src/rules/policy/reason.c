@@ -164,7 +164,7 @@ PolicyVerdict reasons_verdict(const GArray *reasons)
     return gravest;
 }
 
-static json_t *waiver_json(const PolicyWaiver *waiver, gboolean shows_notes)
+static json_t *waiver_json(const Waiver *waiver, gboolean shows_notes)
 {
     return json_pack("{s:o*, s:o*, s:o}", "owner", shows_notes ? json_text(waiver->owner) : NULL,
                      "reason", shows_notes ? json_text(waiver->reason) : NULL, "expires_at",

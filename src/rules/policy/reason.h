@@ -97,7 +97,7 @@ typedef struct {
     gboolean is_undecided; /* a requirement could not be checked */
     gboolean is_approved;  /* a pin settles it */
     gboolean is_operators; /* the registry's own policy gives it, so no project can lift it */
-    const PolicyWaiver *waiver;      /* borrowed */
+    const Waiver *waiver;  /* borrowed */
     const Acceptance *acceptance;    /* borrowed */
     const struct Decision *decision; /* that gives it; borrowed */
 } Reason;

@@ -4,36 +4,22 @@
 #include "base/text.h"
 #include "rules/company/apply.h"
 
-static gboolean same_name(const char *a, const char *b)
+static gboolean is_for_subject(const Waiver *waiver, const Judging *judging)
 {
-    return a && b && g_ascii_strcasecmp(a, b) == 0;
-}
-
-static gboolean is_among(const char *name, const char *const *names)
-{
-    for (; names && *names; names++)
-        if (same_name(name, *names))
+    for (const char *const *name = judging->subject->names; name && *name; name++)
+        if (waiver_is_for(waiver, *name))
             return TRUE;
-    return FALSE;
-}
-
-static gboolean waiver_applies(const PolicyWaiver *waiver, const Judging *judging, const char *code,
-                               const char *about)
-{
-    const char *const *covers = (const char *const *)waiver->covers;
-    return (same_name(waiver->target, judging->evidence->id) ||
-            same_name(waiver->target, judging->evidence->sure_name) ||
-            is_among(waiver->target, judging->subject->names)) &&
-           (!covers || is_among(code, covers) || is_among(about, covers));
+    return waiver_is_for(waiver, judging->evidence->id) ||
+           waiver_is_for(waiver, judging->evidence->sure_name);
 }
 
 /* Of those that apply, the one that lasts longest, though it may have expired. */
-static const PolicyWaiver *find_waiver(const Judging *judging, const char *code, const char *about)
+static const Waiver *find_waiver(const Judging *judging, const char *code, const char *about)
 {
-    const PolicyWaiver *found = NULL;
+    const Waiver *found = NULL;
     for (guint i = 0; i < judging->policy->waivers->len; i++) {
-        const PolicyWaiver *waiver = judging->policy->waivers->pdata[i];
-        if (waiver_applies(waiver, judging, code, about) &&
+        const Waiver *waiver = judging->policy->waivers->pdata[i];
+        if (is_for_subject(waiver, judging) && waiver_covers(waiver, code, about) &&
             (!found || waiver->expires_at > found->expires_at))
             found = waiver;
     }
@@ -70,7 +56,7 @@ void judging_note(const Judging *judging, Why why, Basis basis, const char *abou
     PolicyVerdict verdict = verdict_on(judging, why, basis);
     if (verdict == POLICY_ALLOW)
         return;
-    const PolicyWaiver *waiver = find_waiver(judging, why_definitions[why].code, about);
+    const Waiver *waiver = find_waiver(judging, why_definitions[why].code, about);
     gboolean is_waived = waiver && judging->now < waiver->expires_at;
     Reason *reason =
         add_reason(ruling->reasons, why, is_waived ? POLICY_ALLOW : verdict, about, detail);

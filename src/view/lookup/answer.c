@@ -45,7 +45,7 @@ static void add_match(json_t *answer, const App *app, const LookupMatch *match, 
                link_to(app, "/data/attestations/", is_attested ? id : NULL, ".json"));
 }
 
-static gboolean is_for_any(const PolicyWaiver *waiver, const void *names)
+static gboolean is_for_any(const Waiver *waiver, const void *names)
 {
     for (const char *const *name = names; *name; name++)
         if (g_ascii_strcasecmp(waiver->target, *name) == 0)

@@ -1,0 +1,34 @@
+#include "record/waiver.h"
+
+void waiver_free(Waiver *waiver)
+{
+    char *const texts[] = {waiver->target, waiver->owner, waiver->reason, waiver->skill,
+                           waiver->path,   waiver->file,  waiver->digest};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+    g_strfreev(waiver->covers);
+    g_free(waiver);
+}
+
+GPtrArray *waivers_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)waiver_free);
+}
+
+static gboolean same_name(const char *a, const char *b)
+{
+    return a && b && g_ascii_strcasecmp(a, b) == 0;
+}
+
+gboolean waiver_is_for(const Waiver *waiver, const char *name)
+{
+    return !waiver->target || same_name(waiver->target, name);
+}
+
+gboolean waiver_covers(const Waiver *waiver, const char *code, const char *about)
+{
+    for (char **cover = waiver->covers; cover && *cover; cover++)
+        if (same_name(*cover, code) || same_name(*cover, about))
+            return TRUE;
+    return !waiver->covers;
+}
