@@ -104,7 +104,12 @@ const char *launch_line_in(const char *text)
 {
     if (g_str_has_prefix(text, KEY_COMMAND))
         return text + strlen(KEY_COMMAND);
-    return strchr(text, ' ') && launch_begins_command(text) ? text : NULL;
+    if (!strchr(text, ' ') || launch_begins_command(text))
+        return strchr(text, ' ') ? text : NULL;
+    /* A wrapper may stand before the launcher. */
+    g_autoptr(Launch) launch = launch_new();
+    launch_add_line(launch, text, &(Whereabouts){MARK_OUTSIDE, MARK_OUTSIDE, MARK_OUTSIDE});
+    return launch->packages->len > 0 ? text : NULL;
 }
 
 char *launch_line_target(const char *text)

@@ -15,7 +15,8 @@ char *command_target(const char *const *masked);
  */
 char *host_target(const char *address);
 
-/* The shell line of a target that begins with a launcher or with "command:"; else NULL. Borrowed.
+/* The shell line of a target that launches a package, or begins with a launcher or "command:"; else
+ * NULL. Borrowed.
  */
 const char *launch_line_in(const char *text);
 

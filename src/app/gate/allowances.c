@@ -7,7 +7,6 @@
 #include <string.h>
 
 /* Each runs the package that it is given, and has no shell. */
-#define LAUNCHERS "npx pnpx bunx uvx pipx pnpm yarn npm bun uv docker podman"
 
 /* With one of these, other code can run in the allowed package's name. */
 static const char *const steering_variables[] = {
@@ -58,18 +57,6 @@ static gboolean has_command(const Decision *allowance, char **words)
     return FALSE;
 }
 
-/* A mere word, a launcher, or a program with its package's name. */
-static gboolean is_harmless(const Launch *launch, const Reference *reference)
-{
-    if (reference->kind != REFERENCE_PROGRAM && reference->kind != REFERENCE_FILE)
-        return reference->kind == REFERENCE_MENTION || reference->kind == REFERENCE_ARGUMENT;
-    g_autofree char *program = word_program(reference->name);
-    for (guint i = 0; reference->kind == REFERENCE_PROGRAM && i < launch->packages->len; i++)
-        if (text_equal(program, path_name(((const Package *)launch->packages->pdata[i])->name)))
-            return TRUE;
-    return word_is_in(program, LAUNCHERS " assay cmd " CONTAINER_ENTRY);
-}
-
 static gboolean runs_only_packages(const Launch *launch, char **words)
 {
     g_autofree char *first = word_program(words[0]);
@@ -79,10 +66,7 @@ static gboolean runs_only_packages(const Launch *launch, char **words)
         if (strpbrk(*word, "&|<>"))
             return FALSE;
     g_autofree char *program = word_program(words[is_wrapped ? 2 : 0]);
-    for (guint i = 0; i < launch->references->len; i++)
-        if (!is_harmless(launch, &g_array_index(launch->references, Reference, i)))
-            return FALSE;
-    return word_is_in(program, LAUNCHERS) && !launch->is_open && !launch->is_floating;
+    return word_is_in(program, LAUNCHERS) && launch_runs_only_packages(launch);
 }
 
 /* An allowance that names its commands covers no other. */

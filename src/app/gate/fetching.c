@@ -54,8 +54,7 @@ static gboolean is_mirror(const App *app, const char *registry, PackageEcosystem
            g_ascii_strncasecmp(address, mirror, length) == 0 && strchr("/", address[length]);
 }
 
-char *project_registry_for(Project *project, const Use *user, const Package *package,
-                           const char *folder)
+char *project_registry_for(Project *project, Use *user, const Package *package, const char *folder)
 {
     const char *registry = package->registry;
     for (g_autofree char *here = g_strdup(folder); here;) {
@@ -65,6 +64,10 @@ char *project_registry_for(Project *project, const Use *user, const Package *pac
             const json_t *settings = path ? settings_in(project, path, kind) : NULL;
             if (settings && !user->is_ordinary && !user->is_ignored)
                 pin_settings(project, path, settings);
+            /* These make npm take another release than the one that would be judged. */
+            user->fetches_unnamed |=
+                user->kind == ITEM_SERVER && !package_is_fixed(package) &&
+                (member_get(settings, "tag") || member_get(settings, "before"));
             if (json_object_size(settings) > 0 && !registry)
                 registry = fetch_settings_registry(settings, package);
         }

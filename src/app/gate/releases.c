@@ -295,5 +295,5 @@ void use_check_releases(const Gate *gate, Use *use)
     if (use->fetches_unnamed && !use->release_unread &&
         (use->kind == ITEM_SERVER || use->kind == ITEM_HOOK))
         use->release_unread =
-            g_strdup("it fetches code that has no exact version, from no package registry");
+            g_strdup("it fetches code without an exact version, in a way that cannot be resolved");
 }

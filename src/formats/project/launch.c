@@ -67,6 +67,29 @@ void launch_add_variable(Launch *launch, const char *name, const char *value, co
         launch_add_reference(launch, REFERENCE_SETTINGS, value, folder, SYNTAX_NONE);
 }
 
+/* A mere word, a launcher, or a program with its package's name. */
+static gboolean is_harmless(const Launch *launch, const Reference *reference)
+{
+    if (reference->kind != REFERENCE_PROGRAM && reference->kind != REFERENCE_FILE)
+        return reference->kind == REFERENCE_MENTION || reference->kind == REFERENCE_ARGUMENT;
+    g_autofree char *program = word_program(reference->name);
+    for (guint i = 0; reference->kind == REFERENCE_PROGRAM && i < launch->packages->len; i++) {
+        g_autofree char *own =
+            g_path_get_basename(((const Package *)launch->packages->pdata[i])->name);
+        if (text_equal(program, own))
+            return TRUE;
+    }
+    return word_is_in(program, LAUNCHERS " assay cmd env " CONTAINER_ENTRY);
+}
+
+gboolean launch_runs_only_packages(const Launch *launch)
+{
+    for (guint i = 0; i < launch->references->len; i++)
+        if (!is_harmless(launch, &g_array_index(launch->references, Reference, i)))
+            return FALSE;
+    return !launch->is_open && !launch->is_floating;
+}
+
 gboolean package_is_fixed(const Package *package)
 {
     if (!package_is_fetched_directly(package))

@@ -6,6 +6,7 @@
 #include "formats/syntax/syntax.h"
 #include "record/package.h"
 
+#define LAUNCHERS "npx pnpx bunx uvx pipx pnpm yarn npm bun uv docker podman"
 /* Stands for the program that an image starts by itself. */
 #define CONTAINER_ENTRY "entrypoint"
 
@@ -73,6 +74,9 @@ void launch_add_reference(Launch *launch, ReferenceKind kind, const char *name, 
 /* Whether its first word is a program that fetches or runs code, and could hardly be anything else.
  */
 gboolean launch_begins_command(const char *text);
+
+/* Whether its packages are all that it runs, and it is clear which they are. */
+gboolean launch_runs_only_packages(const Launch *launch);
 
 /* A package's version that is exact, an address with a commit, or a path. */
 gboolean package_is_fixed(const Package *package);

@@ -182,6 +182,26 @@ static const char *registry_by_variables(const Launch *launch, PackageEcosystem 
     return NULL;
 }
 
+/* Such a launch would not run the release that a registry resolves it to. */
+static void heed_choice(const Reading *reading, Package *package)
+{
+    static const char *const choosing[][4] = {
+        [PACKAGE_NPM] = {"NPM_CONFIG_BEFORE"},
+        [PACKAGE_PYPI] = {"UV_EXCLUDE_NEWER", "UV_RESOLUTION", "UV_PRERELEASE"},
+        [PACKAGE_IMAGE] = {NULL}};
+    const json_t *variables = reading->launch->variables;
+    const char *tag = reading->tag ? reading->tag : member_text(variables, "NPM_CONFIG_TAG");
+    gboolean is_tagged = tag && package->ecosystem == PACKAGE_NPM;
+    gboolean is_otherwise = reading->chooses_otherwise || (is_tagged && *package->version);
+    for (const char *const *name = choosing[package->ecosystem]; *name; name++)
+        is_otherwise |= member_get(variables, *name) != NULL;
+    if (is_tagged && !*package->version) {
+        g_free(package->version);
+        package->version = g_strdelimit(g_strdup(tag), MARKS, '*');
+    }
+    reading->launch->is_floating |= is_otherwise && !package_is_fixed(package);
+}
+
 static void read_program(Reading *reading, const Program *program)
 {
     GPtrArray *packages = reading->launch->packages;
@@ -199,6 +219,8 @@ static void read_program(Reading *reading, const Program *program)
     program->read(reading);
     if (program->may_wrap)
         read_unknown(reading);
+    for (guint i = first; program->options && i < packages->len; i++)
+        heed_choice(reading, packages->pdata[i]);
     /* With two, which one serves a package cannot be told, so neither is asked. */
     g_autofree char *source =
         reading->registry && reading->other_source

@@ -14,7 +14,9 @@ const OptionSet npm_options = {{
                     "--ignore-existing --legacy-peer-deps --if-present --force -f --bun -b --watch "
                     "--hot --smol --frozen-lockfile --production",
     [OPTION_ANY_WORKSPACE] = "--workspaces -ws -r --recursive",
-    [OPTION_IGNORED] = "--cache --loglevel --omit --include --reporter --allow-build --before",
+    [OPTION_IGNORED] = "--cache --loglevel --omit --include --reporter --allow-build",
+    [OPTION_TAG] = "--tag",
+    [OPTION_CHOICE] = "--before --minimum-release-age --min-release-age",
     [OPTION_PACKAGE] = "-p --package",
     [OPTION_REGISTRY] = "--registry --reg --regi --regis --regist --registr",
     [OPTION_FOLDER] = "--prefix --cwd -C --dir",
@@ -33,10 +35,10 @@ const OptionSet python_tool_options = {{
         "--upgrade --pre --force --force-reinstall --break-system-packages "
         "--disable-pip-version-check --prefer-binary --managed-python",
     [OPTION_ANY_WORKSPACE] = "--all-packages",
-    [OPTION_IGNORED] =
-        "-p --python --extra --group --cache-dir --python-preference --prerelease --resolution "
-        "--exclude-newer --link-mode --color --refresh-package --index-strategy --target -t "
-        "--timeout --retries --trusted-host",
+    [OPTION_IGNORED] = "-p --python --extra --group --cache-dir --python-preference "
+                       "--link-mode --color --refresh-package --index-strategy --target -t "
+                       "--timeout --retries --trusted-host",
+    [OPTION_CHOICE] = "--prerelease --resolution --exclude-newer --exclude-newer-package",
     [OPTION_OTHER_SOURCE] = "--extra-index-url -f --find-links --pip-args",
     [OPTION_PACKAGE] = "--from --spec",
     [OPTION_EXTRA_PACKAGES] = "--with -w --with-editable -e --editable",

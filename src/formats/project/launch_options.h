@@ -9,6 +9,8 @@ typedef enum {
     OPTION_ANY_WORKSPACE, /* a flag: the command runs in other packages of the project too */
     /* The rest take a value. */
     OPTION_IGNORED,
+    OPTION_TAG,     /* of the release to take when none is named */
+    OPTION_CHOICE,  /* another rule for choosing among releases */
     OPTION_PACKAGE, /* so the first operand is a program of that package */
     OPTION_EXTRA_PACKAGES,
     OPTION_REQUIREMENTS,

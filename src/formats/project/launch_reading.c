@@ -144,6 +144,8 @@ void reading_take_option(Reading *reading, OptionRole role, const char *value)
         reading->named = reading_add_package(reading, value);
     else if (role == OPTION_EXTRA_PACKAGES)
         add_packages(reading, value);
+    else if (role == OPTION_TAG)
+        reading->tag = value;
     else if (role == OPTION_REGISTRY)
         reading->registry = value;
     else if (role == OPTION_OTHER_SOURCE && strpbrk(value, "/."))
@@ -158,6 +160,7 @@ void reading_take_option(Reading *reading, OptionRole role, const char *value)
         reading_run_line(reading, value);
     else if (role == OPTION_WORKSPACE || role == OPTION_ANY_WORKSPACE)
         reading_refer(reading, REFERENCE_PACKAGE, ".");
+    reading->chooses_otherwise |= role == OPTION_CHOICE;
     reading->names_package |= role == OPTION_PACKAGE;
     reading->has_code |= role == OPTION_LINE || role == OPTION_INLINE || role == OPTION_MODULE;
     if (role == OPTION_MODULE && (word_is_in(value, "pip pipx uv") || tool_settings_of(value)))

@@ -21,8 +21,10 @@ struct Reading {
     PackageEcosystem ecosystem;
     SyntaxLanguage language;
     const char *registry, *other_source;
-    const char *entry;      /* the program that a container starts */
-    gboolean names_package; /* so its operand is a program */
+    const char *tag;
+    gboolean chooses_otherwise; /* than by the newest release that fits */
+    const char *entry;          /* the program that a container starts */
+    gboolean names_package;     /* so its operand is a program */
     const Package *named;
     gboolean has_code;     /* an option gave what to run */
     gboolean may_be_value; /* the last operand followed an option that is not known */

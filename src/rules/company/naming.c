@@ -95,9 +95,8 @@ void namings_add_package(GArray *names, const Package *package)
     namings_add(names, key, exact ? exact : is_any ? NULL : package->version);
 }
 
-static void add_host(GArray *names, const char *host)
+static void add_domains(GArray *names, const char *host)
 {
-    namings_add_prefixed(names, KEY_HOST, host);
     namings_add_prefixed(names, KEY_DOMAIN, host);
     for (const char *dot = strchr(host, '.'); dot && !g_hostname_is_ip_address(host);
          dot = strchr(dot + 1, '.'))
@@ -122,7 +121,8 @@ void namings_add_address(GArray *names, const char *url)
     g_autofree char *plain = g_uri_join(G_URI_FLAGS_NONE, "https", NULL, host, g_uri_get_port(uri),
                                         g_uri_get_path(uri), NULL, NULL);
     add_made(names, key_for_url, plain);
-    add_host(names, host);
+    namings_add_prefixed(names, KEY_HOST, host);
+    add_domains(names, host);
 }
 
 const Naming *namings_find(const GArray *names, const char *key)
@@ -191,6 +191,10 @@ GArray *namings_of_target(const char *text, const LookupTarget *target)
         add_made(names, key_for_identity, target->values[CLUE_IDENTITY]);
         for (Clue clue = 0; clue < CLUE_COUNT && !target->is_page; clue++)
             namings_add_package(names, target->packages[clue]);
+        const char *image = target->values[CLUE_URL] ? NULL : target->values[CLUE_IMAGE];
+        g_autofree char *image_host = image ? g_strndup(image, strcspn(image, ":/")) : NULL;
+        if (image_host)
+            add_domains(names, image_host);
         add_made(names, key_for_repo, target->values[CLUE_REPO]);
         namings_add_address(names, target->values[CLUE_URL]);
         namings_add_prefixed(names, KEY_ID, target->values[CLUE_ID]);

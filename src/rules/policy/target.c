@@ -108,7 +108,7 @@ static void read_name(LookupTarget *target, const char *text)
         read_package(target, package_parse(PACKAGE_PYPI, text));
     }
     /* owner/name, or an address without its scheme. */
-    if (!strchr(text, '/') && !strchr(text, '.'))
+    if (!strpbrk(text, "/.") || strchr(text, ' '))
         return;
     target->values[CLUE_URL] = g_strdup(text);
     target->values[CLUE_REPO] = repo_parse(text, NULL);

@@ -129,45 +129,66 @@ static json_t *answer_target(App *app, const Policy *policy, const Question *que
     return answer;
 }
 
-/* By what a registry would know a launch: its own first, then all else that it runs or names. The
- * caller unrefs. */
-static GPtrArray *targets_of(const Launch *launch, const char *url)
+static gboolean is_allowing(const json_t *answer)
 {
-    enum {
-        MAX_PARTS = 100
-    };
-    GPtrArray *targets = g_ptr_array_new_with_free_func(g_free);
-    char *address = url && g_str_has_prefix(url, KEY_COMMAND)
-                        ? g_strdup(url)
-                        : address_target(url ? url : launch->bridged);
-    g_ptr_array_add(targets,
-                    address || !launch->main ? address : package_purl_as_asked(launch->main));
-    for (guint i = 0; i < launch->packages->len && i < MAX_PARTS; i++)
-        g_ptr_array_add(targets, package_purl_as_asked(launch->packages->pdata[i]));
-    for (guint i = 0; i < launch->addresses->len && i < MAX_PARTS; i++)
-        g_ptr_array_add(targets, address_target(launch->addresses->pdata[i]));
-    return targets;
+    return text_equal(member_text(answer, "verdict"), policy_verdict_name(POLICY_ALLOW));
+}
+
+typedef struct {
+    App *app;
+    const Policy *policy;
+    const Question *question;
+    json_t *deciding;
+} LaunchAnswer;
+
+/* Takes `target`. Its answer stands if it denies, or if the launch runs it and was allowed so far.
+ */
+static gboolean ask_about_part(LaunchAnswer *whole, char *target, gboolean is_run, GError **error)
+{
+    g_autofree char *owned = target;
+    /* No entry has this id, so a launch that names nothing is unknown. */
+    Question part = {owned ? owned : "id:-", whole->deciding ? NULL : whole->question->kind,
+                     whole->question->with_entry, whole->question->inputs};
+    g_autoptr(json_t) answer = answer_target(whole->app, whole->policy, &part, error);
+    if (!answer)
+        return FALSE;
+    if (!whole->deciding ||
+        text_equal(member_text(answer, "verdict"), policy_verdict_name(POLICY_DENY)) ||
+        (is_run && is_allowing(whole->deciding) && !is_allowing(answer))) {
+        json_decref(whole->deciding);
+        whole->deciding = g_steal_pointer(&answer);
+    }
+    return TRUE;
 }
 
 json_t *launch_answer(App *app, const Policy *policy, const Launch *launch,
                       const Question *question, GError **error)
 {
-    g_autoptr(GPtrArray) targets = targets_of(launch, question->target);
-    g_autoptr(json_t) deciding = NULL;
-    for (guint i = 0; i < targets->len; i++) {
-        /* No entry has this id, so a launch that names nothing is unknown. */
-        const char *target = targets->pdata[i] ? targets->pdata[i] : "id:-";
-        Question part = {target, i == 0 ? question->kind : NULL, question->with_entry,
-                         question->inputs};
-        g_autoptr(json_t) answer = answer_target(app, policy, &part, error);
-        if (!answer)
-            return NULL;
-        if (i > 0 && !text_equal(member_text(answer, "verdict"), policy_verdict_name(POLICY_DENY)))
-            continue;
-        json_decref(deciding);
-        deciding = g_steal_pointer(&answer);
+    enum {
+        MAX_PARTS = 100
+    };
+    const char *url = question->target;
+    char *address = url && g_str_has_prefix(url, KEY_COMMAND)
+                        ? g_strdup(url)
+                        : address_target(url ? url : launch->bridged);
+    gboolean is_of_package = !address && launch->main;
+    LaunchAnswer whole = {app, policy, question};
+    gboolean is_answered = ask_about_part(
+        &whole, is_of_package ? package_purl_as_asked(launch->main) : address, TRUE, error);
+    for (guint i = 0; is_answered && i < launch->packages->len && i < MAX_PARTS; i++) {
+        const Package *package = launch->packages->pdata[i];
+        if (package != launch->main || !is_of_package)
+            is_answered = ask_about_part(&whole, package_purl_as_asked(package),
+                                         package != launch->main, error);
     }
-    return g_steal_pointer(&deciding);
+    for (guint i = 0; is_answered && i < launch->addresses->len && i < MAX_PARTS; i++)
+        is_answered =
+            ask_about_part(&whole, address_target(launch->addresses->pdata[i]), FALSE, error);
+    if (is_answered && launch->packages->len > 0 &&
+        (launch->packages->len > MAX_PARTS || !launch_runs_only_packages(launch)))
+        is_answered = ask_about_part(&whole, NULL, TRUE, error);
+    g_autoptr(json_t) deciding = whole.deciding;
+    return is_answered ? g_steal_pointer(&deciding) : NULL;
 }
 
 json_t *lookup_answer(App *app, const Policy *policy, const Question *question, GError **error)

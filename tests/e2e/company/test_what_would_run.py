@@ -333,3 +333,16 @@ def test_a_tag_is_held_to_its_digest_and_may_have_moved_to_a_blocked_one(assay, 
     assert not codes() & {"blocked", "version_blocked"}
     block(assay, f"oci:{images.name}@{first}")
     assert outcome(assay, project, line) == (False, "deny")
+
+
+@pytest.mark.parametrize("blocked, line", [
+    ("cmd /c npx -y notes-mcp", "npx notes-mcp@1.0.0"), ("npm:notes-mcp", "op run -- npx notes-mcp@1.0.0"),
+    ("host:drop.example", "docker run -i images.drop.example/a/b:1"),
+])
+def test_a_block_holds_through_wrappers_and_of_a_hosts_images(assay, project, blocked, line):
+    block(assay, blocked)
+    assert is_blocked(assay, line) and outcome(assay, project, line) == (False, "deny")
+
+
+def test_a_text_that_is_no_command_and_no_address_cannot_be_blocked(assay, project):
+    assert "https://" not in assay.run("block", "notes.exe --fast", "--reason", "No", status=2).stdout

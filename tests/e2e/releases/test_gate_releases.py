@@ -258,3 +258,16 @@ def test_a_blocked_release_is_neither_written_in_nor_left_out(project, shelf):
     assert "1.3.0" not in (project.folder / ".mcp.json").read_text()
     project.write("assay-policy.ini", "[gate]\nexclude = .mcp.json\n")
     assert codes(project.gate(status=1)) == {"version_blocked"}
+
+
+def test_a_launch_that_chooses_another_release_is_not_judged_by_the_newest(project, shelf):
+    shelf.npm("notes-mcp", "1.0.0")
+    shelf.npm("notes-mcp", "2.0.0-b.1", is_latest=False)
+    shelf.listings["notes-mcp"]["dist-tags"]["beta"] = "2.0.0-b.1"
+    project.servers(notes=launch("npx -y --tag=beta notes-mcp"))
+    assert item(project.approve())["purl"] == "pkg:npm/notes-mcp@2.0.0-b.1"
+    project.servers(notes=launch("npx -y --before 2020-01-01 notes-mcp"))
+    assert "unchecked" in codes(project.approve(status=3))
+    project.servers(notes=launch("npx -y notes-mcp"))
+    project.write(".npmrc", "tag=beta\n")
+    assert "unchecked" in codes(project.approve(status=3))

