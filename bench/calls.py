@@ -181,7 +181,7 @@ def flat_tool(name: str) -> object:
 
 def nested_tool(name: str) -> object:
     def fields(names: str, schema: dict[str, Any]) -> dict[str, Any]:
-        return {"type": "object", "required": names.split()[:2], "additionalProperties": False, "properties": {
+        return {"type": "object", "required": names.split()[:2], "properties": {
             field: {**schema, "description": f"The {field} to use in {name}."} for field in names.split()}}
 
     inner = fields("id owner page", {"type": "string"})

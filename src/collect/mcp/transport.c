@@ -36,7 +36,7 @@ gboolean call_count(McpCall *call, size_t length, GError **error)
 gboolean call_deliver(McpCall *call, const char *text, size_t length, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    g_autoptr(json_t) value = mcp_json_parse(text, length, &call->values, &cause);
+    g_autoptr(json_t) value = mcp_json_parse_lists(text, length, &call->values, &cause);
     if (!value)
         return call_fail(call, MCP_FAULT_BROKEN, error, "%s", cause->message);
     if (!json_is_array(value))

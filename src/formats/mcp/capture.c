@@ -103,8 +103,8 @@ json_t *capture_read(const char *path, const char *encoding, GError **error)
         return g_steal_pointer(&survey);
     }
     size_t values = 0;
-    g_autoptr(json_t) value =
-        mcp_json_parse(g_bytes_get_data(utf8, NULL), g_bytes_get_size(utf8), &values, &problem);
+    g_autoptr(json_t) value = mcp_json_parse_lists(g_bytes_get_data(utf8, NULL),
+                                                   g_bytes_get_size(utf8), &values, &problem);
     if (!value && error_code(problem) == ERROR_INPUT)
         return fail_null(error, ERROR_INPUT, "%s: %s", path, problem->message);
     if (!value) {

@@ -1,5 +1,6 @@
 #include "formats/mcp/message.h"
 
+#include "base/json_sharing.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -46,7 +47,10 @@ static Shape measure(const char *text, size_t length)
     return shape;
 }
 
-json_t *mcp_json_parse(const char *text, size_t length, size_t *values, GError **error)
+typedef json_t *JsonLoader(const char *text, size_t length, json_error_t *problem);
+
+static json_t *parse(JsonLoader *load, const char *text, size_t length, size_t *values,
+                     GError **error)
 {
     if (!g_utf8_validate_len(text, length, NULL))
         return fail_null(error, ERROR_UNAVAILABLE, "the text is not valid UTF-8");
@@ -68,12 +72,22 @@ json_t *mcp_json_parse(const char *text, size_t length, size_t *values, GError *
                          text_count(MCP_MAX_VALUES).text);
 
     json_error_t problem;
-    json_t *value = json_load_any(mended ? mended : length > 0 ? text : "", length, &problem);
+    json_t *value = load(mended ? mended : length > 0 ? text : "", length, &problem);
     if (value)
         return value;
     g_autofree char *cause = json_error_cause(&problem);
     return fail_null(error, ERROR_INPUT, "line %d, column %d: not valid JSON: %s", problem.line,
                      problem.column, cause);
+}
+
+json_t *mcp_json_parse(const char *text, size_t length, size_t *values, GError **error)
+{
+    return parse(json_load_any, text, length, values, error);
+}
+
+json_t *mcp_json_parse_lists(const char *text, size_t length, size_t *values, GError **error)
+{
+    return parse(json_load_sharing, text, length, values, error);
 }
 
 json_t *rpc_request(gint64 id, const char *method, const json_t *params)

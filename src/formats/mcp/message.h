@@ -19,6 +19,9 @@ enum {
  * have, become reals, and an escaped NUL becomes its symbol, U+2400. Invalid UTF-8 or passing a
  * ceiling is ERROR_UNAVAILABLE, and bad JSON is ERROR_INPUT. The caller unrefs. */
 MUST_CHECK json_t *mcp_json_parse(const char *text, size_t length, size_t *values, GError **error);
+/* The same in less memory, for lists whose items will not be changed; see base/json_sharing.h. */
+MUST_CHECK json_t *mcp_json_parse_lists(const char *text, size_t length, size_t *values,
+                                        GError **error);
 
 /* A request, or a notification when `id` is 0. `params` may be NULL. The caller unrefs. */
 json_t *rpc_request(gint64 id, const char *method, const json_t *params);

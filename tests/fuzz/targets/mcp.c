@@ -49,6 +49,9 @@ static void run(const FuzzInput *input)
 
     size_t values = 0;
     g_autoptr(json_t) message = mcp_json_parse(input->bytes, input->length, &values, NULL);
+    values = 0;
+    g_autoptr(json_t) shared = mcp_json_parse_lists(input->bytes, input->length, &values, NULL);
+    g_assert_true(message ? json_equal(message, shared) : !shared);
     if (rpc_is_request(message))
         check_json(rpc_answer(message));
 
