@@ -1,3 +1,4 @@
+#include "app/audit/witness.h"
 #include "app/jobs/report.h"
 #include "app/proposals.h"
 #include "base/text.h"
@@ -11,7 +12,8 @@ enum {
 
 static const Option options[] = {
     {"failures", NULL, "Name every failure, not only the first few of each source"},
-    {"check", NULL, "Exit 1 if the registry is stale, or any job has failed or is overdue"},
+    {"check", NULL,
+     "Exit 1 if the registry is stale or has lost a publication, or a job failed or is overdue"},
     {0},
 };
 
@@ -177,7 +179,11 @@ static ExitStatus run(Invocation *call, GError **error)
         print_json(report);
     else
         print_report(report);
-    return option_flag(call, "check") && is_amiss(report) ? EXIT_CHECK_SAID_NO : EXIT_DONE;
+    g_autoptr(GError) loss = NULL;
+    if (!witness_check(call->app, &loss))
+        app_notice(call->app, "%s", loss->message);
+    return option_flag(call, "check") && (loss || is_amiss(report)) ? EXIT_CHECK_SAID_NO
+                                                                    : EXIT_DONE;
 }
 
 const Command status_command = {

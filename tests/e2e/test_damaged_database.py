@@ -143,6 +143,7 @@ def test_a_database_that_was_put_back_has_lost_its_newest_publication(each_datab
         shutil.copy(earlier.data / "assay.db", assay.data)
     for _ in range(2):
         assert "publication 2" in assay.json("audit", status=1)["altered"]
+        assert "publication 2" in assay.run("status", "--check", status=1).stderr
         assay.run("publish")
     (assay.data / "LAST_PUBLICATION").unlink()
     assay.run("audit")
