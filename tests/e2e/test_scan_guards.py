@@ -36,7 +36,8 @@ def flagged(assay, folder, files):
         write_skill(folder / name, files={name: text + "\n"})
     skills = assay.json("scan", folder, status=None)["skills"]
     assert len(skills) == len(files)
-    return {found["file"] for skill in skills for found in skill["findings"] if found["severity"] in ("high", "critical")}
+    return {found["file"] for skill in skills for found in skill["findings"]
+            if found["severity"] in ("high", "critical")}
 
 
 def test_a_command_that_is_only_refused_is_no_grave_finding(assay, tmp_path):
