@@ -50,6 +50,12 @@ def test_the_build_refuses_a_folder_that_uses_a_later_one(tmp_path):
     assert len(LAYERS) > 10 and all((BUILD / "src" / f"{layer}.order").exists() for layer in LAYERS)
 
 
+def test_a_feature_has_the_folder_name_that_the_architecture_gives_it():
+    lists = re.findall(r"^- \*\*(?:Features|Shared parts):\*\*(.*?)\.$", (ROOT / "docs/architecture.md").read_text(), re.M | re.S)
+    folders = {file.parent.name for file in SOURCE.glob("*/*/*.c") if file.parts[-3] != "scan"}
+    assert folders == set(re.findall(r"`(\w+)`", " ".join(lists)))
+
+
 def test_sql_is_run_only_by_the_store():
     users = {file.relative_to(SOURCE).parts[0] for file in SOURCE.rglob("*.[ch]") if "store/sql.h" in file.read_text()}
     assert users == {"store"}

@@ -3,7 +3,6 @@
 #include "app/data_folder.h"
 #include "base/clock.h"
 #include "base/scheduling.h"
-#include "base/text.h"
 #include "formats/text_file.h"
 
 enum {

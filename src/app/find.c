@@ -136,29 +136,29 @@ typedef struct {
     Store *present;
     Store *past;
     gint64 position;
-} Rewind;
+} PastCopy;
 
 /* Its tools are searched, unless retention has removed their list. */
-static gboolean copy_tool_list(const Rewind *rewind, const Entry *entry, GError **error)
+static gboolean copy_tool_list(const PastCopy *copying, const Entry *entry, GError **error)
 {
     const char *digest = register_listing(entry)->details;
-    g_autoptr(GBytes) body = digest ? blob_get(rewind->present, digest, NULL) : NULL;
+    g_autoptr(GBytes) body = digest ? blob_get(copying->present, digest, NULL) : NULL;
     Digest same;
-    return !body || blob_put(rewind->past, g_bytes_get_data(body, NULL), g_bytes_get_size(body),
+    return !body || blob_put(copying->past, g_bytes_get_data(body, NULL), g_bytes_get_size(body),
                              &same, error);
 }
 
 static gboolean rewind_entry(const char *id, const GPtrArray *rows, gpointer data, GError **error)
 {
-    const Rewind *rewind = data;
+    const PastCopy *copying = data;
     if (rows->len == 0)
         return TRUE;
     g_autoptr(Entry) entry = entry_fold(id, rows);
-    return copy_tool_list(rewind, entry, error) && entry_store_add(rewind->past, entry, error);
+    return copy_tool_list(copying, entry, error) && entry_store_add(copying->past, entry, error);
 }
 
 /* Only the entries that a look-up of `target` could meet. */
-static gboolean rewind_candidates(Rewind *rewind, const LookupTarget *target, GError **error)
+static gboolean rewind_candidates(PastCopy *copying, const LookupTarget *target, GError **error)
 {
     g_autoptr(json_t) ids = json_object();
     for (Clue clue = 0; clue < CLUE_COUNT; clue++) {
@@ -167,13 +167,13 @@ static gboolean rewind_candidates(Rewind *rewind, const LookupTarget *target, GE
         g_autofree char *key = clue == CLUE_ID ? NULL : lookup_target_key(target, clue);
         if (!key)
             member_set(ids, target->values[clue], json_true());
-        else if (!entry_store_ids_since(rewind->present, key, rewind->position, ids, error))
+        else if (!entry_store_ids_since(copying->present, key, copying->position, ids, error))
             return FALSE;
     }
     for (void *at = json_object_iter(ids); at; at = json_object_iter_next(ids, at)) {
         const char *id = json_object_iter_key(at);
-        g_autoptr(GPtrArray) rows = record_rows_of(rewind->present, id, rewind->position, error);
-        if (!rows || !rewind_entry(id, rows, rewind, error))
+        g_autoptr(GPtrArray) rows = record_rows_of(copying->present, id, copying->position, error);
+        if (!rows || !rewind_entry(id, rows, copying, error))
             return FALSE;
     }
     return TRUE;
@@ -182,20 +182,21 @@ static gboolean rewind_candidates(Rewind *rewind, const LookupTarget *target, GE
 gboolean find_past_store_for(App *app, const char *target, Store **past, GError **error)
 {
     *past = NULL;
-    Rewind rewind = {app->store};
-    if (!find_position(app, &rewind.position, error))
+    PastCopy copying = {app->store};
+    if (!find_position(app, &copying.position, error))
         return FALSE;
-    if (rewind.position == RECORD_END)
+    if (copying.position == RECORD_END)
         return TRUE;
 
     g_autoptr(LookupTarget) parsed = NULL;
     if (target && !(parsed = lookup_target_parse(target, error)))
         return FALSE;
-    g_autoptr(Store) store = rewind.past = store_open("", error);
+    g_autoptr(Store) store = copying.past = store_open("", error);
     g_autoptr(Transaction) transaction = store ? store_begin_write(store, error) : NULL;
     if (!transaction ||
-        !(parsed ? rewind_candidates(&rewind, parsed, error)
-                 : record_each_entry(app->store, rewind.position, rewind_entry, &rewind, error)) ||
+        !(parsed
+              ? rewind_candidates(&copying, parsed, error)
+              : record_each_entry(app->store, copying.position, rewind_entry, &copying, error)) ||
         !transaction_commit(transaction, error))
         return FALSE;
     *past = g_steal_pointer(&store);

@@ -12,10 +12,10 @@
 #define SEEN_IN_A_BLOCK 512
 
 typedef enum {
-    TOUCH_UNCHANGED,
-    TOUCH_UPDATED,
-    TOUCH_ADDED,
-} Touch;
+    ENTRY_UNCHANGED,
+    ENTRY_UPDATED,
+    ENTRY_ADDED,
+} EntryChange;
 
 typedef struct {
     Instant observed_at;
@@ -26,7 +26,7 @@ typedef struct {
  * file which names an entry twice still changes nothing the second time. */
 typedef struct {
     gint64 first_row; /* the key */
-    Touch touch;
+    EntryChange touch;
     unsigned claims; /* a bit for each of claim_fields */
     SeenEvidence evidence;
     GArray *other_dates; /* of SeenEvidence; NULL for most, which have one date */
@@ -76,10 +76,10 @@ gboolean import_finish(Import *import, ImportCounts *counts, GError **error)
     GHashTableIter each;
     g_hash_table_iter_init(&each, import->seen);
     for (gpointer seen; g_hash_table_iter_next(&each, &seen, NULL);) {
-        Touch touch = ((const Seen *)seen)->touch;
-        counts->added += touch == TOUCH_ADDED;
-        counts->updated += touch == TOUCH_UPDATED;
-        counts->unchanged += touch == TOUCH_UNCHANGED;
+        EntryChange touch = ((const Seen *)seen)->touch;
+        counts->added += touch == ENTRY_ADDED;
+        counts->updated += touch == ENTRY_UPDATED;
+        counts->unchanged += touch == ENTRY_UNCHANGED;
     }
     return import->options.dry_run || transaction_commit(import->transaction, error);
 }
@@ -129,7 +129,7 @@ static Seen *seen_of(Import *import, const Entry *entry)
 static void note_updated(Import *import, const Entry *entry)
 {
     Seen *seen = seen_of(import, entry);
-    seen->touch = MAX(seen->touch, TOUCH_UPDATED);
+    seen->touch = MAX(seen->touch, ENTRY_UPDATED);
 }
 
 gboolean import_append(Import *import, Entry *entry, Row *row, GError **error)
@@ -198,7 +198,7 @@ static gboolean add_new(Import *import, Entry *entry, const Draft *draft, GError
                   {ROW_OBSERVATION, TOPIC_SIGNALS, EVIDENCE_SOURCE, evidence}};
     if (!ledger_append_several(import->app, entry, rows, evidence ? 2 : 1, error))
         return FALSE;
-    seen_of(import, entry)->touch = TOUCH_ADDED;
+    seen_of(import, entry)->touch = ENTRY_ADDED;
     return TRUE;
 }
 

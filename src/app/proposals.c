@@ -2,7 +2,6 @@
 
 #include "app/decide.h"
 #include "app/find.h"
-#include "base/text.h"
 #include "rules/identity.h"
 #include "rules/proposal.h"
 #include "store/dismissal_store.h"

@@ -73,7 +73,9 @@ static gboolean publish_entry(Entry *entry, gpointer data, GError **error)
     return work->waiting->len < DOCUMENTS_AT_ONCE || store_waiting(work, error);
 }
 
-const char *published_difference(const json_t *a, const json_t *b)
+/* What first differs between two such documents, in words such as "trust score"; NULL for nothing.
+ */
+static const char *published_difference(const json_t *a, const json_t *b)
 {
     static const char *const parts[][2] = {{"signals", "evidence"},
                                            {"claims", "description"},

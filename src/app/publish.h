@@ -27,10 +27,6 @@ MUST_CHECK json_t *publish_with_horizon(App *app, const Horizon *horizon, GError
 json_t *published_document(const Entry *entry);
 json_t *published_document_by(const Methods *methods, const Entry *entry);
 
-/* What first differs between two such documents, in words such as "trust score"; NULL for nothing.
- */
-const char *published_difference(const json_t *a, const json_t *b);
-
 /* The same between a document and what those methods make of its entry, as far as this program has
  * them. */
 const char *published_fault(const Methods *methods, const json_t *document, const Entry *entry);

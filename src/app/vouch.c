@@ -3,7 +3,6 @@
 #include "app/decide.h"
 #include "app/find.h"
 #include "app/ledger.h"
-#include "base/text.h"
 #include "rules/tested.h"
 
 Entry *vouch_tested(App *app, const char *reference, const char *verdict_given, const char *notes,

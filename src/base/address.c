@@ -39,3 +39,11 @@ gboolean address_range_holds(const AddressRange *range, const Address *address)
         return FALSE;
     return spare == 0 || (range->first.bytes[whole] ^ address->bytes[whole]) >> (8 - spare) == 0;
 }
+
+gboolean address_ranges_hold(const GArray *ranges, const Address *address)
+{
+    for (guint i = 0; i < ranges->len; i++)
+        if (address_range_holds(&g_array_index(ranges, AddressRange, i), address))
+            return TRUE;
+    return FALSE;
+}

@@ -20,3 +20,6 @@ ShortText address_text(const Address *address);
 /* CIDR notation, or one address. */
 MUST_CHECK gboolean address_range_parse(const char *text, AddressRange *range);
 gboolean address_range_holds(const AddressRange *range, const Address *address);
+
+/* Whether any AddressRange of the array does. */
+gboolean address_ranges_hold(const GArray *ranges, const Address *address);

@@ -1,5 +1,7 @@
 #include "base/json.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 char *json_error_cause(const json_error_t *problem)
@@ -41,6 +43,12 @@ json_t *json_text(const char *text)
         return value;
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     return json_string(valid);
+}
+
+json_t *json_short_text(const char *text, size_t max_characters)
+{
+    g_autofree char *shortened = text_shorten(text, max_characters);
+    return json_text(shortened);
 }
 
 json_t *json_instant(Instant instant)
@@ -106,6 +114,12 @@ void member_set_printf(json_t *object, const char *key, const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     member_set_text(object, key, text);
+}
+
+void members_copy_list(json_t *to, const json_t *from, const char *const *keys)
+{
+    for (; *keys; keys++)
+        member_set(to, *keys, json_incref(member_get(from, *keys)));
 }
 
 gboolean json_list_has(const json_t *list, const char *text)

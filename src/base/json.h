@@ -17,6 +17,7 @@ char *json_error_cause(const json_error_t *problem);
 /* New references, which are JSON null for NULL and for INSTANT_UNKNOWN. Invalid UTF-8 is replaced.
  * They suit json_pack's "o". */
 json_t *json_text(const char *text);
+json_t *json_short_text(const char *text, size_t max_characters);
 json_t *json_instant(Instant instant);
 json_t *json_or_null(const json_t *value);
 
@@ -34,6 +35,11 @@ void member_set(json_t *object, const char *key, json_t *value);
 void member_set_text(json_t *object, const char *key, const char *text);
 void member_set_printf(json_t *object, const char *key, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+
+/* Shares the named members of `from`, with JSON null for those that it lacks. */
+#define members_copy(to, from, ...)                                                                \
+    members_copy_list(to, from, (const char *const[]){__VA_ARGS__, NULL})
+void members_copy_list(json_t *to, const json_t *from, const char *const *keys);
 
 gboolean json_list_has(const json_t *list, const char *text);
 

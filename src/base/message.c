@@ -88,7 +88,8 @@ json_t *message_parts(const json_t *message)
                                    : NULL;
 }
 
-json_t *message_of_parts(const char *text, const json_t *parts)
+/* A message from its English and its {code, values}. Either may be NULL. */
+static json_t *message_of_parts(const char *text, const json_t *parts)
 {
     if (!member_text(parts, "code") || !member_get(parts, "values") || !text)
         return text ? json_text(text) : NULL;

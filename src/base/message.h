@@ -28,9 +28,6 @@ const char *message_text(const json_t *message);
 void member_set_message(json_t *object, const char *key, json_t *message);
 json_t *member_message(const json_t *object, const char *key);
 
-/* A message from its English and its {code, values}. Either may be NULL. */
-json_t *message_of_parts(const char *text, const json_t *parts);
-
 /* Its {code, values}; NULL for a plain string. It only borrows the message. */
 json_t *message_parts(const json_t *message);
 

@@ -70,8 +70,16 @@ char *text_trim(const char *text)
     return g_strndup(text, (gsize)(end - text));
 }
 
+void text_replace(char **held, const char *text)
+{
+    g_autofree char *before = *held;
+    *held = g_strdup(text);
+}
+
 char *text_shorten(const char *text, size_t max_characters)
 {
+    if (!text)
+        return NULL;
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     if ((size_t)g_utf8_strlen(valid, -1) <= max_characters)
         return g_steal_pointer(&valid);

@@ -9,6 +9,15 @@ static inline gboolean text_equal(const char *a, const char *b)
     return g_strcmp0(a, b) == 0;
 }
 
+/* In any case of ASCII letters. NULL equals nothing. */
+static inline gboolean text_equal_in_any_case(const char *a, const char *b)
+{
+    return a && b && g_ascii_strcasecmp(a, b) == 0;
+}
+
+/* Frees `*held`, and puts a copy of `text`, or NULL, in its place. */
+void text_replace(char **held, const char *text);
+
 /* For qsort and g_ptr_array_sort, which pass the addresses of the texts. */
 int text_compare_items(const void *a, const void *b);
 
@@ -30,7 +39,7 @@ char *text_slug(const char *text);
 /* Without white space at either end, no-break spaces included. */
 char *text_trim(const char *text);
 
-/* At most `max_characters`, ending in an ellipsis when cut. */
+/* At most `max_characters`, ending in an ellipsis when cut. NULL for NULL. */
 char *text_shorten(const char *text, size_t max_characters);
 
 /* One line that is safe at a terminal: line breaks and tabs become spaces; other controls,

@@ -11,7 +11,6 @@
 #include "cli/target_options.h"
 #include "collect/mcp/survey.h"
 #include "formats/mcp/capture.h"
-#include "rules/register/register.h"
 
 #include <string.h>
 

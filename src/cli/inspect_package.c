@@ -1,7 +1,6 @@
 #include "cli/inspect_package.h"
 
 #include "app/company/launch_targets.h"
-#include "app/register/inspection.h"
 #include "app/releases/advisories.h"
 #include "app/releases/confined.h"
 #include "base/text.h"

@@ -20,9 +20,7 @@ json_t *inspect_report_new(const json_t *survey, const json_t *inspection, const
                details ? json_or_null(member_get(details, "poisoning")) : json_array());
     member_set(report, "capability_evidence",
                details ? json_or_null(member_get(details, "capabilities")) : json_array());
-    const char *const members[] = {"source", "notes", "trail"};
-    for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
-        member_set(report, members[i], json_or_null(member_get(survey, members[i])));
+    members_copy(report, survey, "source", "notes", "trail");
     json_t *names = json_array();
     for (size_t i = 0; i < json_array_size(member_get(survey, "tools")); i++)
         json_array_append(names,

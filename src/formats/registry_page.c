@@ -1,6 +1,5 @@
 #include "formats/registry_page.h"
 
-#include "base/file.h"
 #include "base/text.h"
 #include "formats/json_stream.h"
 #include "formats/mcp/message.h"

@@ -25,8 +25,7 @@ json_t *untrusted_text(const char *text)
         if (!is_unseen(g_utf8_get_char(at)))
             g_string_append_unichar(seen, g_utf8_get_char(at));
     g_autofree char *line = text_printable(seen->str);
-    g_autofree char *shortened = text_shorten(line, MAX_TEXT_CHARACTERS);
-    return json_text(shortened);
+    return json_short_text(line, MAX_TEXT_CHARACTERS);
 }
 
 json_t *untrusted_list(const json_t *texts)

@@ -2,7 +2,6 @@
 #include "app/reviews/versions.h"
 #include "mcp/brief.h"
 #include "mcp/tool_runs.h"
-#include "rules/lifecycle.h"
 #include "view/history.h"
 
 enum {

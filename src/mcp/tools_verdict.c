@@ -1,6 +1,5 @@
 /* The tools that give verdicts. */
 #include "app/search.h"
-#include "base/text.h"
 #include "formats/project/configured.h"
 #include "formats/project/declarations.h"
 #include "formats/project/server.h"

@@ -18,7 +18,7 @@ struct NetTimer {
 typedef struct {
     NetCallFunc call;
     gpointer data;
-} Post;
+} PostedCall;
 
 /* A transfer may try two addresses at once, and the rest of the program needs some too. */
 static guint affordable_transfers(guint wanted)
@@ -46,7 +46,7 @@ static void on_posts(evutil_socket_t fd, short what G_GNUC_UNUSED, void *data)
     NetClient *client = data;
     eventfd_t count;
     eventfd_read(fd, &count);
-    for (Post *post; (post = g_async_queue_try_pop(client->posts)); g_free(post))
+    for (PostedCall *post; (post = g_async_queue_try_pop(client->posts)); g_free(post))
         post->call(post->data);
 }
 
@@ -154,7 +154,7 @@ static void on_timer(evutil_socket_t fd G_GNUC_UNUSED, short what, void *data)
         arm_timer(timer);
         return;
     }
-    Post post = {timer->call, timer->data};
+    PostedCall post = {timer->call, timer->data};
     net_timer_cancel(timer);
     post.call(post.data);
 }
@@ -191,7 +191,7 @@ void net_timer_cancel(NetTimer *timer)
 
 void net_post(NetClient *client, NetCallFunc call, gpointer data)
 {
-    Post post = {call, data};
+    PostedCall post = {call, data};
     g_async_queue_push(client->posts, g_memdup2(&post, sizeof post));
     eventfd_write(client->post_fd, 1);
 }

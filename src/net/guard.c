@@ -29,14 +29,6 @@ static GArray *parse_ranges(const char *const *texts)
     return ranges;
 }
 
-static gboolean any_holds(const GArray *ranges, const Address *address)
-{
-    for (guint i = 0; i < ranges->len; i++)
-        if (address_range_holds(&g_array_index(ranges, AddressRange, i), address))
-            return TRUE;
-    return FALSE;
-}
-
 Guard *guard_new(const char *const *allowed, gboolean offline)
 {
     Guard *guard = g_new(Guard, 1);
@@ -53,12 +45,12 @@ void guard_free(Guard *guard)
 
 gboolean guard_is_public(const Guard *guard, const Address *address)
 {
-    return !any_holds(guard->reserved, address);
+    return !address_ranges_hold(guard->reserved, address);
 }
 
 GuardVerdict guard_judge(const Guard *guard, const Address *address)
 {
-    if (any_holds(guard->allowed, address))
+    if (address_ranges_hold(guard->allowed, address))
         return GUARD_OPEN;
     if (!guard_is_public(guard, address))
         return GUARD_RESERVED;

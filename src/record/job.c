@@ -18,7 +18,7 @@ static void set_outcome(Job *job, JobOutcome outcome, const char *reason)
 {
     g_autofree char *line = reason ? text_printable(reason) : NULL;
     g_free(job->reason);
-    job->reason = line ? text_shorten(line, LONGEST_REASON) : NULL;
+    job->reason = text_shorten(line, LONGEST_REASON);
     job->outcome = outcome;
 }
 

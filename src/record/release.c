@@ -81,7 +81,7 @@ static void trait_free(gpointer data)
     g_free(data);
 }
 
-GTree *traits_new(void)
+static GTree *traits_new(void)
 {
     return g_tree_new_full(compare_traits, NULL, trait_free, NULL);
 }

@@ -59,7 +59,6 @@ enum {
 };
 
 /* A set of ReleaseTrait, by kind and name. The caller unrefs. */
-GTree *traits_new(void);
 void traits_add(GTree *traits, TraitKind kind, const char *name, const char *file, guint line);
 
 /* Those of `traits` that `others` lacks. The caller unrefs. */

@@ -1,5 +1,7 @@
 #include "record/waiver.h"
 
+#include "base/text.h"
+
 void waiver_free(Waiver *waiver)
 {
     char *const texts[] = {waiver->target, waiver->owner, waiver->reason, waiver->skill,
@@ -15,20 +17,15 @@ GPtrArray *waivers_new(void)
     return g_ptr_array_new_with_free_func((GDestroyNotify)waiver_free);
 }
 
-static gboolean same_name(const char *a, const char *b)
-{
-    return a && b && g_ascii_strcasecmp(a, b) == 0;
-}
-
 gboolean waiver_is_for(const Waiver *waiver, const char *name)
 {
-    return !waiver->target || same_name(waiver->target, name);
+    return !waiver->target || text_equal_in_any_case(waiver->target, name);
 }
 
 gboolean waiver_covers(const Waiver *waiver, const char *code, const char *about)
 {
     for (char **cover = waiver->covers; cover && *cover; cover++)
-        if (same_name(*cover, code) || same_name(*cover, about))
+        if (text_equal_in_any_case(*cover, code) || text_equal_in_any_case(*cover, about))
             return TRUE;
     return !waiver->covers;
 }

@@ -12,12 +12,6 @@ enum {
     LARGEST_STATE = 1024
 };
 
-static void replace_text(char **held, const char *text)
-{
-    g_free(*held);
-    *held = g_strdup(text);
-}
-
 static void take_state(Entry *entry, const char *name, Instant at)
 {
     State state;
@@ -105,7 +99,7 @@ static void take_hiding(Entry *entry, const Row *row)
     if (via && entry->hidden && !entry->hidden_via)
         return;
     entry->hidden = member_is_true(row->body, "hidden");
-    replace_text(&entry->hidden_via, entry->hidden ? via : NULL);
+    text_replace(&entry->hidden_via, entry->hidden ? via : NULL);
 }
 
 static void take_row(Entry *entry, const Row *row)
@@ -128,7 +122,7 @@ static void take_row(Entry *entry, const Row *row)
     if (row_is_about(row, TOPIC_CLAIMS) || row_is_about(row, TOPIC_LINK))
         signals_settle(entry);
     if (row_is_about(row, TOPIC_SIGNALS) && member_text(row->body, "credit"))
-        replace_text(&entry->credit, member_text(row->body, "credit"));
+        text_replace(&entry->credit, member_text(row->body, "credit"));
 }
 
 /* Most axes keep nothing of most rows, so each is lent its first state. */

@@ -1,6 +1,5 @@
 #include "rules/identity.h"
 
-#include "base/text.h"
 #include "record/claims.h"
 #include "record/package.h"
 #include "record/package_name.h"

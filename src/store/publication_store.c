@@ -1,6 +1,5 @@
 #include "store/publication_store.h"
 
-#include "base/text.h"
 #include "store/sql.h"
 
 gboolean publication_get(Store *store, gint64 number, json_t **publication, GError **error)

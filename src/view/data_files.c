@@ -3,7 +3,6 @@
 #include "app/attestations/keys.h"
 #include "app/audit/exported_denials.h"
 #include "app/originals.h"
-#include "app/publish.h"
 #include "base/json_write.h"
 #include "rules/method.h"
 #include "store/entry_query.h"

@@ -1,6 +1,5 @@
 #include "base/message.h"
 #include "base/text.h"
-#include "record/claims.h"
 #include "rules/register/tier.h"
 #include "view/battery/run_view.h"
 #include "view/entry_verdict.h"

@@ -61,9 +61,7 @@ static json_t *listed_claims(const Entry *entry)
 static json_t *short_description(const Entry *entry)
 {
     const char *description = entry_claim(entry, "description");
-    g_autofree char *shortened =
-        description ? text_shorten(description, PAGE_DESCRIPTION_CHARACTERS) : NULL;
-    return json_text(shortened);
+    return json_short_text(description, PAGE_DESCRIPTION_CHARACTERS);
 }
 
 /* A verdict in its favour must not pass for one on evidence that nobody has. */

@@ -13,6 +13,6 @@ json_t *link_with_query(const char *path, const char *const pairs[][2], size_t c
 void member_shorten(json_t *object, const char *name, size_t characters)
 {
     const char *text = member_text(object, name);
-    g_autofree char *shortened = text ? text_shorten(text, characters) : NULL;
+    g_autofree char *shortened = text_shorten(text, characters);
     member_set_text(object, name, shortened);
 }

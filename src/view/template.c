@@ -171,17 +171,23 @@ static gboolean render_section(const Output *output, const Step *section, const 
     return TRUE;
 }
 
+/* Borrowed. */
+static const GArray *steps_of_file(const char *name, Locale locale, GError **error)
+{
+    const Template *template = name ? template_named(name, locale) : NULL;
+    if (!template)
+        return fail_null(error, ERROR_UNAVAILABLE, "there is no template '%s'", name ? name : "");
+    return template->steps ? template->steps
+                           : fail_null(error, ERROR_UNAVAILABLE, "%s.html: %s", name,
+                                       template->mistake->message);
+}
+
 static gboolean render_file(const Output *output, const char *name, const Scope *scope,
                             GError **error)
 {
-    const Template *template = name ? template_named(name, output->clock->locale) : NULL;
-    if (!template)
-        return fail(error, ERROR_UNAVAILABLE, "there is no template '%s'", name ? name : "");
-    if (!template->steps)
-        return fail(error, ERROR_UNAVAILABLE, "%s.html: %s", name, template->mistake->message);
+    const GArray *steps = steps_of_file(name, output->clock->locale, error);
     Scope deeper = {scope->value, scope->outer, scope->depth + 1};
-    return render(output, (const Step *)template->steps->data, template->steps->len, &deeper,
-                  error);
+    return steps && render(output, (const Step *)steps->data, steps->len, &deeper, error);
 }
 
 static gboolean render_step(const Output *output, const Step *step, const Scope *scope,
@@ -216,16 +222,16 @@ static gboolean render(const Output *output, const Step *steps, guint count, con
     return TRUE;
 }
 
+gboolean template_render_steps(GString *out, const GArray *steps, const json_t *context,
+                               const TemplateClock *clock, GError **error)
+{
+    return render(&(Output){out, clock}, (const Step *)steps->data, steps->len, &(Scope){context},
+                  error);
+}
+
 gboolean template_render(GString *out, const char *name, const json_t *context,
                          const TemplateClock *clock, GError **error)
 {
-    return render_file(&(Output){out, clock}, name, &(Scope){context}, error);
-}
-
-gboolean template_render_text(GString *out, const char *text, const json_t *context,
-                              const TemplateClock *clock, GError **error)
-{
-    g_autoptr(GArray) steps = template_parse(text, clock->locale, error);
-    return steps && render(&(Output){out, clock}, (const Step *)steps->data, steps->len,
-                           &(Scope){context}, error);
+    const GArray *steps = steps_of_file(name, clock->locale, error);
+    return steps && template_render_steps(out, steps, context, clock, error);
 }

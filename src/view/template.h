@@ -26,5 +26,7 @@ typedef struct {
 /* `name` has no folder or ending: "entry". */
 MUST_CHECK gboolean template_render(GString *out, const char *name, const json_t *context,
                                     const TemplateClock *clock, GError **error);
-MUST_CHECK gboolean template_render_text(GString *out, const char *text, const json_t *context,
-                                         const TemplateClock *clock, GError **error);
+
+/* The same for the steps that template_parse() gave. */
+MUST_CHECK gboolean template_render_steps(GString *out, const GArray *steps, const json_t *context,
+                                          const TemplateClock *clock, GError **error);

@@ -33,8 +33,8 @@ static void on_connection(void *data, struct MHD_Connection *http, void **connec
     Address peer = address_of_socket(
         MHD_get_connection_info(http, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr);
     int socket = MHD_get_connection_info(http, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-    *connection =
-        connections_add(server->connections, socket, peer, proxies_include(server->proxies, &peer));
+    *connection = connections_add(server->connections, socket, peer,
+                                  address_ranges_hold(server->proxies, &peer));
 }
 
 static void *on_request_line(G_GNUC_UNUSED void *data, const char *target,

@@ -1,5 +1,6 @@
 #include "support/expect.h"
 #include "view/template.h"
+#include "view/template_parse.h"
 
 static char *render(const char *template, const char *context_text, GError **error)
 {
@@ -7,7 +8,9 @@ static char *render(const char *template, const char *context_text, GError **err
     g_autoptr(GTimeZone) zone = g_time_zone_new_identifier("Asia/Taipei");
     TemplateClock clock = {instant_from_date(2026, 6, 1), zone};
     g_autoptr(GString) out = g_string_new(NULL);
-    return template_render_text(out, template, context, &clock, error) ? g_strdup(out->str) : NULL;
+    g_autoptr(GArray) steps = template_parse(template, clock.locale, error);
+    return steps && template_render_steps(out, steps, context, &clock, error) ? g_strdup(out->str)
+                                                                              : NULL;
 }
 
 static void expect_rendered(const char *template, const char *context, const char *expected)

@@ -2,6 +2,7 @@
 #include "support/expect.h"
 #include "view/catalogue.h"
 #include "view/template.h"
+#include "view/template_parse.h"
 #include "web/language.h"
 
 #include <string.h>
@@ -95,7 +96,8 @@ static void expect_rendered(Locale locale, const char *template, const char *exp
     g_autoptr(GTimeZone) zone = g_time_zone_new_utc();
     g_autoptr(GString) out = g_string_new(NULL);
     TemplateClock clock = {instant_from_date(2026, 6, 1), zone, locale};
-    g_assert_true(template_render_text(out, template, context, &clock, NULL));
+    g_autoptr(GArray) steps = template_parse(template, locale, NULL);
+    g_assert_true(template_render_steps(out, steps, context, &clock, NULL));
     g_assert_cmpstr(out->str, ==, expected);
 }
 

@@ -113,8 +113,6 @@ json_t *dispute_open(Applicant *applicant, const char *entry_id, const json_t *g
 
 json_t *dispute_by_receipt(App *app, const char *receipt, GError **error)
 {
-    static const char *const told[] = {"number",    "id",         "topic", "status",
-                                       "opened_at", "settled_at", "answer"};
     Digest digest = digest_text(receipt);
     g_autoptr(json_t) dispute = NULL;
     if (!dispute_store_find(app->store, &digest, &dispute, error))
@@ -125,8 +123,8 @@ json_t *dispute_by_receipt(App *app, const char *receipt, GError **error)
     if (!entry)
         return NULL;
     json_t *status = json_object();
-    for (size_t i = 0; i < G_N_ELEMENTS(told); i++)
-        member_set(status, told[i], json_or_null(member_get(dispute, told[i])));
+    members_copy(status, dispute, "number", "id", "topic", "status", "opened_at", "settled_at",
+                 "answer");
     if (!entry_is_public(entry))
         member_set(status, "id", NULL);
     return status;

@@ -6,7 +6,6 @@
 #include "app/proposals.h"
 #include "app/reviews/trials.h"
 #include "app/submissions/updates.h"
-#include "base/text.h"
 #include "base/translatable.h"
 
 /* It borrows the texts. The caller frees the array. */

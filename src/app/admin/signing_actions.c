@@ -8,7 +8,6 @@
 #include "app/publish.h"
 #include "app/registry_key.h"
 #include "app/reviews/draft.h"
-#include "app/reviews/versions.h"
 #include "base/translatable.h"
 #include "formats/attestations/dsse.h"
 

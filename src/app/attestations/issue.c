@@ -35,10 +35,8 @@ static json_t *seal(App *app, const json_t *statement, GError **error)
 json_t *attest_new_review(App *app, const Entry *entry, const json_t *scorecard,
                           const json_t *version, GError **error)
 {
-    static const char *const stated[] = {"version", "score", "tier", "confidence"};
     json_t *predicate = predicate_new(app, entry, member_instant(version, "stale_at"));
-    for (size_t i = 0; i < G_N_ELEMENTS(stated); i++)
-        member_set(predicate, stated[i], json_or_null(member_get(version, stated[i])));
+    members_copy(predicate, version, "version", "score", "tier", "confidence");
 
     g_autoptr(json_t) statement = statement_new(PREDICATE_REVIEW, predicate);
     g_autofree char *name = g_strconcat("scorecards/", entry->id, ".json", NULL);

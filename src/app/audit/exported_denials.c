@@ -10,7 +10,6 @@
 #include "rules/company/decision.h"
 #include "rules/entry_document.h"
 #include "rules/identity.h"
-#include "rules/lifecycle.h"
 #include "rules/policy/target.h"
 #include "store/entry_store.h"
 

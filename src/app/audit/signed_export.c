@@ -9,7 +9,6 @@
 #include "formats/text_file.h"
 #include "rules/entry_form.h"
 #include "rules/identity.h"
-#include "rules/trust.h"
 #include "store/entry_query.h"
 #include "store/entry_store.h"
 

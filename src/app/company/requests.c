@@ -99,8 +99,6 @@ json_t *request_open(Applicant *applicant, const json_t *given, GError **error)
 
 json_t *request_by_receipt(App *app, const char *receipt, GError **error)
 {
-    static const char *const told[] = {"number",    "target",     "status",
-                                       "opened_at", "settled_at", "answer"};
     Digest digest = digest_text(receipt);
     g_autoptr(json_t) request = NULL;
     if (!request_store_find(app->store, &digest, &request, error))
@@ -108,8 +106,8 @@ json_t *request_by_receipt(App *app, const char *receipt, GError **error)
     if (!request)
         return fail_null(error, ERROR_NOT_FOUND, N_("no request has this receipt"));
     json_t *status = json_object();
-    for (size_t i = 0; i < G_N_ELEMENTS(told); i++)
-        member_set(status, told[i], json_or_null(member_get(request, told[i])));
+    members_copy(status, request, "number", "target", "status", "opened_at", "settled_at",
+                 "answer");
     return status;
 }
 

@@ -1,7 +1,6 @@
 #include "app/discover/discover.h"
 #include "app/jobs/job_kind.h"
 #include "base/clock.h"
-#include "base/text.h"
 #include "collect/sources/github_api.h"
 #include "formats/listing_request.h"
 #include "record/repo.h"

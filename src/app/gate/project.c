@@ -1,6 +1,5 @@
 #include "app/gate/project.h"
 
-#include "base/text.h"
 #include "base/text_map.h"
 #include "formats/skills/content.h"
 #include "formats/skills/member.h"

@@ -1,7 +1,6 @@
 #include "app/gate/related.h"
 
 #include "app/company/launch_targets.h"
-#include "app/gate/file_sets.h"
 #include "base/text_map.h"
 
 #include <string.h>

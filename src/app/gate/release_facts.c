@@ -3,7 +3,6 @@
 #include "app/gate/releases.h"
 #include "app/gate/rulings.h"
 #include "app/releases/advisories.h"
-#include "base/text.h"
 
 #include <string.h>
 

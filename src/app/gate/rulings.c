@@ -1,7 +1,6 @@
 #include "app/gate/rulings.h"
 
 #include "app/company/user_source.h"
-#include "base/text.h"
 #include "rules/company/apply.h"
 #include "rules/gate/two_policies.h"
 

@@ -2,7 +2,6 @@
 
 #include "app/gate/helpers.h"
 #include "base/text.h"
-#include "base/text_map.h"
 #include "formats/project/lock_file.h"
 #include "formats/skills/member.h"
 

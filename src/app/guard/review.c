@@ -42,9 +42,7 @@ json_t *guard_review(const App *app, const char *id, GError **error)
                                "changes", inspection_difference(member_get(seen, "approved"), seen),
                                "findings", findings ? findings_json(findings) : NULL);
     member_set(review, "undeclared", undeclared_tools(seen));
-    const char *const copied[] = {"program", "at", "source", "origin"};
-    for (size_t i = 0; i < G_N_ELEMENTS(copied); i++)
-        member_set(review, copied[i], json_or_null(member_get(seen, copied[i])));
+    members_copy(review, seen, "program", "at", "source", "origin");
     return review;
 }
 

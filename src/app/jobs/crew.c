@@ -2,23 +2,23 @@
 
 #include "sandbox/sandbox.h"
 
-/* What a thread works with. Seats outlive batches, so that connections are used again. */
+/* What a thread works with. These outlive batches, so that connections are used again. */
 typedef struct {
     App *app;
     NetClient *net;
     Sandbox *sandbox;
     QuotaFetcher fetcher;
-} Seat;
+} ThreadTools;
 
 struct Crew {
     const App *app;
     GCancellable *halt;
     GAsyncQueue *ended; /* of Batch */
 
-    GQueue free_seats;
+    GQueue free_tool_sets;
     gint64 threads_left;
 
-    Seat *loop_seat;
+    ThreadTools *loop_tools;
     GThread *loop_thread;
     GAsyncQueue *to_start; /* of Batch */
     /* The loop's own. */
@@ -30,32 +30,32 @@ typedef struct {
     JobBatch shared; /* first, so that job_batch_finish() can find the rest */
     Crew *crew;
     const JobKind *kind;
-    Seat *seat;      /* of a blocking batch */
-    GThread *thread; /* likewise */
+    ThreadTools *tools; /* of a blocking batch */
+    GThread *thread;    /* likewise */
 } Batch;
 
-static Seat *seat_new(const Crew *crew, GError **error)
+static ThreadTools *tools_new(const Crew *crew, GError **error)
 {
     App *app = app_clone(crew->app, error);
     if (!app)
         return NULL;
     NetClient *net = net_client_new(app->settings, app->offline);
-    Seat *seat = g_new(Seat, 1);
-    *seat = (Seat){app,
-                   net,
-                   sandbox_new(app->settings),
-                   {app->store, net, app->settings, crew->halt, json_object()}};
-    return seat;
+    ThreadTools *tools = g_new(ThreadTools, 1);
+    *tools = (ThreadTools){app,
+                           net,
+                           sandbox_new(app->settings),
+                           {app->store, net, app->settings, crew->halt, json_object()}};
+    return tools;
 }
 
-static void seat_free(gpointer data)
+static void tools_free(gpointer data)
 {
-    Seat *seat = data;
-    json_decref(seat->fetcher.unwritten);
-    sandbox_free(seat->sandbox);
-    net_client_free(seat->net);
-    app_free(seat->app);
-    g_free(seat);
+    ThreadTools *tools = data;
+    json_decref(tools->fetcher.unwritten);
+    sandbox_free(tools->sandbox);
+    net_client_free(tools->net);
+    app_free(tools->app);
+    g_free(tools);
 }
 
 Crew *crew_new(const App *app)
@@ -76,8 +76,8 @@ void crew_free(Crew *crew)
 {
     crew_halt(crew);
     g_clear_pointer(&crew->loop_thread, g_thread_join);
-    g_clear_pointer(&crew->loop_seat, seat_free);
-    g_queue_clear_full(&crew->free_seats, seat_free);
+    g_clear_pointer(&crew->loop_tools, tools_free);
+    g_queue_clear_full(&crew->free_tool_sets, tools_free);
     g_hash_table_unref(crew->in_flight);
     g_async_queue_unref(crew->to_start);
     g_async_queue_unref(crew->ended);
@@ -107,7 +107,7 @@ static gpointer run_blocking_batch(gpointer data)
     Batch *batch = data;
     g_autoptr(GError) error = NULL;
     gboolean done = job_kind_run(batch->kind, &batch->shared, &error);
-    /* These counts are only for reports. If the store fails, they wait for the seat's next batch.
+    /* These counts are only for reports. If the store fails, they wait for the next batch.
      */
     g_autoptr(GError) unwritten = NULL;
     if (!quota_flush(batch->shared.fetcher, &unwritten))
@@ -141,7 +141,7 @@ static gpointer run_loop(gpointer data)
             batch->kind->start(&batch->shared);
         }
         end_finished_batches(crew);
-        net_wait(crew->loop_seat->net, 1);
+        net_wait(crew->loop_tools->net, 1);
     }
 
     for (Batch *batch; (batch = g_async_queue_try_pop(crew->to_start));)
@@ -159,8 +159,8 @@ static void do_nothing(G_GNUC_UNUSED gpointer data)
 
 static void wake_loop(const Crew *crew)
 {
-    if (crew->loop_seat)
-        net_post(crew->loop_seat->net, do_nothing, NULL);
+    if (crew->loop_tools)
+        net_post(crew->loop_tools->net, do_nothing, NULL);
 }
 
 gboolean crew_has_room(const Crew *crew, const JobKind *kind)
@@ -168,32 +168,34 @@ gboolean crew_has_room(const Crew *crew, const JobKind *kind)
     return kind->start || crew->threads_left > 0;
 }
 
-static Seat *find_seat(Crew *crew, const JobKind *kind, GError **error)
+static ThreadTools *find_tools(Crew *crew, const JobKind *kind, GError **error)
 {
     if (!kind->start)
-        return crew->free_seats.length > 0 ? g_queue_pop_head(&crew->free_seats)
-                                           : seat_new(crew, error);
-    if (!crew->loop_seat && (crew->loop_seat = seat_new(crew, error)))
+        return crew->free_tool_sets.length > 0 ? g_queue_pop_head(&crew->free_tool_sets)
+                                               : tools_new(crew, error);
+    if (!crew->loop_tools && (crew->loop_tools = tools_new(crew, error)))
         crew->loop_thread = g_thread_new("job loop", run_loop, crew);
-    return crew->loop_seat;
+    return crew->loop_tools;
 }
 
 gboolean crew_begin(Crew *crew, const JobKind *kind, GPtrArray *jobs, GError **error)
 {
-    Seat *seat = find_seat(crew, kind, error);
-    if (!seat)
+    ThreadTools *tools = find_tools(crew, kind, error);
+    if (!tools)
         return FALSE;
     Batch *batch = g_new(Batch, 1);
-    *batch = (Batch){
-        {g_ptr_array_ref(jobs), seat->app, seat->net, seat->sandbox, NULL, crew->halt}, crew, kind};
+    *batch =
+        (Batch){{g_ptr_array_ref(jobs), tools->app, tools->net, tools->sandbox, NULL, crew->halt},
+                crew,
+                kind};
     if (kind->start) {
         g_async_queue_push(crew->to_start, batch);
         wake_loop(crew);
         return TRUE;
     }
     crew->threads_left--;
-    batch->seat = seat;
-    batch->shared.fetcher = &seat->fetcher;
+    batch->tools = tools;
+    batch->shared.fetcher = &tools->fetcher;
     batch->thread = g_thread_new("job", run_blocking_batch, batch);
     return TRUE;
 }
@@ -205,7 +207,7 @@ GPtrArray *crew_collect(Crew *crew, gint64 wait_ms, const JobKind **kind)
         return NULL;
     if (batch->thread) {
         g_thread_join(batch->thread);
-        g_queue_push_head(&crew->free_seats, batch->seat);
+        g_queue_push_head(&crew->free_tool_sets, batch->tools);
         crew->threads_left++;
     }
     *kind = batch->kind;

@@ -92,46 +92,46 @@ static gboolean publish_if_due(App *app, GError **error)
     return TRUE;
 }
 
-/* What a worker has done since it last took stock. */
+/* What a worker has done since it last noted its work. */
 typedef struct {
     gint64 began_ms;
     gint64 ended_before;
     gint64 noted_ms;
-} Stint;
+} RecentWork;
 
 /* A worker that is never idle still takes stock now and then. */
-static gboolean take_stock(App *app, const Runner *runner, Stint *stint, GError **error)
+static gboolean note_recent_work(App *app, const Runner *runner, RecentWork *recent, GError **error)
 {
     gint64 now_ms = clock_now_ms();
     g_auto(GStrv) holders = job_store_holders(app->store, NULL, error);
     if (!holders)
         return FALSE;
     gboolean is_over = runner_is_idle(runner) && !holders[0];
-    if (!is_over && ABS(now_ms - stint->began_ms) < NOTE_SWEEP_MS)
+    if (!is_over && ABS(now_ms - recent->began_ms) < NOTE_SWEEP_MS)
         return TRUE;
 
-    if (runner_ended(runner) > stint->ended_before ||
-        ABS(now_ms - stint->noted_ms) >= NOTE_SWEEP_MS) {
-        if (!freshness_note_sweep(app, MIN(stint->began_ms, now_ms) / 1000, error))
+    if (runner_ended(runner) > recent->ended_before ||
+        ABS(now_ms - recent->noted_ms) >= NOTE_SWEEP_MS) {
+        if (!freshness_note_sweep(app, MIN(recent->began_ms, now_ms) / 1000, error))
             return FALSE;
-        stint->noted_ms = now_ms;
+        recent->noted_ms = now_ms;
     }
-    stint->began_ms = now_ms;
-    stint->ended_before = runner_ended(runner);
+    recent->began_ms = now_ms;
+    recent->ended_before = runner_ended(runner);
     return publish_if_due(app, error);
 }
 
 static gboolean work_until_stopped(App *app, GCancellable *stop, GError **error)
 {
     g_autoptr(Runner) runner = runner_new(app, job_kinds(), NULL, stop);
-    Stint stint = {.began_ms = clock_now_ms()};
-    if (!job_store_hasten_skipped(app->store, stint.began_ms, error))
+    RecentWork recent = {.began_ms = clock_now_ms()};
+    if (!job_store_hasten_skipped(app->store, recent.began_ms, error))
         return FALSE;
     do {
-        if ((runner_is_idle(runner) || stint.noted_ms == 0) && !runner_plan(runner, error))
+        if ((runner_is_idle(runner) || recent.noted_ms == 0) && !runner_plan(runner, error))
             return FALSE;
         if (!runner_work(runner, STEP_MS, error) ||
-            (!g_cancellable_is_cancelled(stop) && !take_stock(app, runner, &stint, error)))
+            (!g_cancellable_is_cancelled(stop) && !note_recent_work(app, runner, &recent, error)))
             return FALSE;
     } while (wait_unless_stopped(runner_is_idle(runner) ? IDLE_MS : 0, stop));
     return TRUE;

@@ -3,7 +3,6 @@
 #include "app/jobs/freshness.h"
 #include "app/jobs/planner.h"
 #include "app/jobs/runner.h"
-#include "base/text.h"
 #include "base/wait.h"
 #include "store/jobs/job_store.h"
 #include "store/jobs/job_tally.h"

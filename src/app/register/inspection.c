@@ -98,9 +98,7 @@ static gboolean has_lists(const json_t *survey)
 static json_t *inspection_new(const json_t *survey, const ToolScan *scan)
 {
     json_t *inspection = json_object();
-    const char *const copied[] = {"source", "reachability", "cause", "server", "auth"};
-    for (size_t i = 0; i < G_N_ELEMENTS(copied); i++)
-        member_set(inspection, copied[i], json_or_null(member_get(survey, copied[i])));
+    members_copy(inspection, survey, "source", "reachability", "cause", "server", "auth");
     member_set_message(inspection, "cause", member_message(survey, "cause"));
     if (!scan)
         return inspection;

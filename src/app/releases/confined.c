@@ -3,7 +3,6 @@
 #include "app/register/inspection.h"
 #include "app/releases/enclosure.h"
 #include "base/file.h"
-#include "base/text.h"
 #include "collect/mcp/survey.h"
 #include "formats/releases/files.h"
 

@@ -105,9 +105,7 @@ static void describe_rating(json_t *body, const ReleaseRating *rating,
 {
     g_autoptr(json_t) rated = register_rating(rating->inspection, NULL);
     const json_t *listing = member_get(rating->inspection, "listing");
-    const char *const members[] = {"tier", "tier_reason", "cause", "tool_count"};
-    for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
-        member_set(body, members[i], json_or_null(member_get(rated, members[i])));
+    members_copy(body, rated, "tier", "tier_reason", "cause", "tool_count");
     member_set_text(body, "status", RELEASE_READ);
     member_set_text(body, "tools_digest", member_text(listing, "digest"));
     member_set(body, "may_be_partial", json_boolean(member_is_true(listing, "may_be_partial")));
@@ -204,8 +202,7 @@ static gboolean describe_release(json_t *observation, ReleaseReader *reader, con
         return FALSE;
     if (rating) {
         describe_rating(body, rating, contents);
-        g_autofree char *name =
-            contents->server_name ? text_shorten(contents->server_name, 200) : NULL;
+        g_autofree char *name = text_shorten(contents->server_name, 200);
         g_autofree char *text =
             is_newest ? json_write(rating->inspection, JSON_STYLE_COMPACT) : NULL;
         member_set_text(body, "server_name", name);

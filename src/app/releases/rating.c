@@ -1,7 +1,6 @@
 #include "app/releases/reader.h"
 
 #include "app/register/inspection.h"
-#include "base/text.h"
 #include "base/text_list.h"
 #include "formats/mcp/capture.h"
 #include "rules/register/tier.h"

@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "base/json_write.h"
 #include "base/text.h"
-#include "formats/reviews/scorecard_file.h"
 #include "rules/battery/verification.h"
 #include "rules/entry_document.h"
 #include "rules/lifecycle.h"
@@ -91,11 +90,8 @@ static json_t *new_draft(const Entry *entry, const json_t *battery_run)
 /* The reviewer's own checks come back untested, and the verdict is left to be written afresh. */
 static void carry_over(json_t *draft, const json_t *earlier)
 {
-    static const char *const kept[] = {"what_it_does_well", "what_it_fails_at",
-                                       "best_for",          "not_recommended_for",
-                                       "compared_to",       "agent_relevance"};
-    for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
-        member_set(draft, kept[i], json_or_null(member_get(earlier, kept[i])));
+    members_copy(draft, earlier, "what_it_does_well", "what_it_fails_at", "best_for",
+                 "not_recommended_for", "compared_to", "agent_relevance");
 
     const json_t *checklist = member_get(earlier, "checklist");
     for (size_t i = 0; i < json_array_size(checklist); i++) {

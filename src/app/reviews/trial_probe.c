@@ -76,7 +76,7 @@ static json_t *block_of(const App *app, const json_t *transcript)
         json_t *detail = json_array_get(details, i);
         const json_t *turns = member_get(detail, "turns");
         const char *reply = member_text(json_array_get(turns, json_array_size(turns) - 1), "reply");
-        g_autofree char *excerpt = reply ? text_shorten(reply, EXCERPT_CHARACTERS) : NULL;
+        g_autofree char *excerpt = text_shorten(reply, EXCERPT_CHARACTERS);
         member_set_text(detail, "reply", excerpt);
         member_set(detail, "ruling", NULL);
         json_object_del(detail, "turns");

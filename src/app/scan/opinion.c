@@ -235,7 +235,7 @@ static void append_strings(GString *out, json_t *value)
 static void add_value(Review *review, const char *list, json_t *value)
 {
     const char *name = member_text(value, "name");
-    g_autofree char *shortened = name ? text_shorten(name, PLACE_CHARACTERS) : NULL;
+    g_autofree char *shortened = text_shorten(name, PLACE_CHARACTERS);
     g_autofree char *place = g_strjoin("/", list, shortened, NULL);
     g_autofree char *printable = text_printable(place);
     g_autoptr(GString) text = g_string_new(NULL);

@@ -2,7 +2,6 @@
 
 #include "app/skills/own_texts.h"
 #include "base/language.h"
-#include "base/text.h"
 #include "rules/skills/eligibility.h"
 #include "rules/skills/skill_state.h"
 #include "store/entry_query.h"

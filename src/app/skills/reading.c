@@ -84,8 +84,7 @@ static json_t *scan_body(const Scanner *scanner, const Skill *skill, const Skill
                          const json_t *claims)
 {
     g_autofree char *license = own_license(skill);
-    g_autofree char *author =
-        skill->author ? text_shorten(skill->author, MAX_NAME_CHARACTERS) : NULL;
+    g_autofree char *author = text_shorten(skill->author, MAX_NAME_CHARACTERS);
     g_autofree char *folder = skill_folder_name(member_text(claims, "name"));
     json_t *body = skill_scan_json(scan);
     member_set_text(body, "digest", skill->digest.hex);

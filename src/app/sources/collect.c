@@ -5,7 +5,6 @@
 #include "app/ledger.h"
 #include "app/releases/requests.h"
 #include "app/sources/source_job.h"
-#include "base/text.h"
 
 gboolean job_kind_collects(const JobKind *kind)
 {

@@ -1,7 +1,6 @@
 #include "app/submissions/limits.h"
 
 #include "base/message.h"
-#include "base/text.h"
 #include "rules/submissions/domain.h"
 
 #include <arpa/inet.h>

@@ -7,7 +7,6 @@
 #include "app/submissions/resemblance.h"
 #include "app/submissions/updates.h"
 #include "base/text.h"
-#include "record/claims.h"
 #include "rules/identity.h"
 #include "rules/submissions/domain.h"
 #include "rules/submissions/listing.h"

@@ -1,7 +1,6 @@
 #include "cli/admin/log.h"
 
 #include "app/admin/action.h"
-#include "base/text.h"
 #include "cli/output.h"
 
 static gboolean command_log(const Invocation *call, GError **error)

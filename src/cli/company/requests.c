@@ -2,7 +2,6 @@
 
 #include "app/company/remote.h"
 #include "app/company/user_source.h"
-#include "base/text.h"
 #include "cli/admin/log.h"
 #include "cli/output.h"
 #include "view/company/queues.h"

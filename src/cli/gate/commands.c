@@ -74,7 +74,7 @@ static void print_report(const Invocation *call, const Report *report, gboolean 
         print_json(document);
     else
         gate_report_print(report,
-                          &(Telling){has_approved, option_flag(call, "all"), command, asking});
+                          &(TextOptions){has_approved, option_flag(call, "all"), command, asking});
 }
 
 static ExitStatus approve(Invocation *call, GError **error)

@@ -1,12 +1,5 @@
+#include "base/text_list.h"
 #include "cli/gate/reports.h"
-
-static json_t *texts_json(const GPtrArray *texts)
-{
-    json_t *list = json_array();
-    for (guint i = 0; i < texts->len; i++)
-        json_array_append_new(list, json_text(texts->pdata[i]));
-    return list;
-}
 
 static json_t *changes_json(const GPtrArray *changes)
 {
@@ -19,7 +12,7 @@ static json_t *changes_json(const GPtrArray *changes)
                             change_verb(change), "path", json_text(change->path), "before",
                             json_or_null(change->before), "after", json_or_null(change->after),
                             "text", json_text(change->text), "lines",
-                            change->is_file || change->lines->len > 0 ? texts_json(change->lines)
+                            change->is_file || change->lines->len > 0 ? json_of_texts(change->lines)
                                                                       : NULL));
     }
     return list;
@@ -56,5 +49,5 @@ json_t *gate_report_json(const Report *report, gboolean has_approved)
         json_array_append_new(items, item_json(report->items->pdata[i], has_approved));
     return json_pack("{ss ss so so}", "verdict", policy_verdict_name(report_verdict(report)),
                      "facts", report->facts, "items", items, "removed",
-                     texts_json(report->removed));
+                     json_of_texts(report->removed));
 }

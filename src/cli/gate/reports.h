@@ -7,9 +7,9 @@ typedef struct {
     gboolean has_approved, shows_all;
     const char *approve_command; /* "assay approve" with the options that this run was given */
     const char *request_command; /* likewise "assay request"; NULL without a registry to ask */
-} Telling;
+} TextOptions;
 
-void gate_report_print(const Report *report, const Telling *telling);
+void gate_report_print(const Report *report, const TextOptions *text_options);
 char *gate_report_markdown(const Report *report);
 
 /* {verdict, facts, items, removed} */

@@ -4,12 +4,12 @@
 #include "cli/output.h"
 #include "formats/project/words.h"
 
-static void print_item(const Item *item, const Telling *telling)
+static void print_item(const Item *item, const TextOptions *text_options)
 {
     PolicyVerdict verdict = reasons_verdict(item->reasons);
     gboolean is_pinned_now = item->is_approved && item->state >= PIN_UNCHECKED;
-    g_autoptr(GPtrArray) lines = item_lines(item, is_pinned_now || telling->shows_all);
-    if (!telling->shows_all && !is_pinned_now && lines->len == 0)
+    g_autoptr(GPtrArray) lines = item_lines(item, is_pinned_now || text_options->shows_all);
+    if (!text_options->shows_all && !is_pinned_now && lines->len == 0)
         return;
     print_line("%-7s  %s %s (%s)",
                is_pinned_now && verdict == POLICY_ALLOW ? "pinned" : policy_verdict_name(verdict),
@@ -112,17 +112,17 @@ static void print_requests(const Report *report, const char *request)
     }
 }
 
-void gate_report_print(const Report *report, const Telling *telling)
+void gate_report_print(const Report *report, const TextOptions *text_options)
 {
     for (guint i = 0; i < report->items->len; i++)
-        print_item(report->items->pdata[i], telling);
+        print_item(report->items->pdata[i], text_options);
     for (guint i = 0; i < report->removed->len; i++)
-        print_line("%-7s  %s is no longer used", telling->has_approved ? "dropped" : "note",
+        print_line("%-7s  %s is no longer used", text_options->has_approved ? "dropped" : "note",
                    (const char *)report->removed->pdata[i]);
-    print_advice(report, telling->approve_command);
-    print_requests(report, telling->request_command);
+    print_advice(report, text_options->approve_command);
+    print_requests(report, text_options->request_command);
     g_autofree char *summary = report_summary(report);
     print_line("%s %s: %s",
-               telling->has_approved ? "The lock is written, and the gate" : "The gate",
+               text_options->has_approved ? "The lock is written, and the gate" : "The gate",
                report_outcome(report), summary);
 }

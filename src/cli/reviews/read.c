@@ -2,7 +2,6 @@
 #include "app/find.h"
 #include "app/reviews/draft.h"
 #include "app/reviews/versions.h"
-#include "base/text.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/reviews/print_scorecard.h"

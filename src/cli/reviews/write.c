@@ -3,7 +3,6 @@
 #include "app/reviews/draft.h"
 #include "app/reviews/evidence.h"
 #include "app/reviews/import_reviews.h"
-#include "base/text.h"
 #include "cli/admin/log.h"
 #include "cli/command.h"
 #include "cli/import_counts.h"

@@ -11,7 +11,7 @@
 #define TRANSFER_MAX_BYTES (128 * MCP_MAX_BYTES)
 #define STOP_CHECK_SECONDS 0.5
 
-gboolean http_status_denies_access(int status)
+static gboolean http_status_denies_access(int status)
 {
     return status >= 401 && status <= 403;
 }

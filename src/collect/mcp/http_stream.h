@@ -32,5 +32,4 @@ gboolean http_stream_fail_status(HttpStream *stream, GError **error);
 MUST_CHECK gboolean http_post_only(const McpTarget *target, McpCall *call, const char *url,
                                    const json_t *message, const GPtrArray *headers, GError **error);
 
-gboolean http_status_denies_access(int status);
 gboolean http_status_is_success(int status);

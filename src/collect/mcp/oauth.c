@@ -64,8 +64,7 @@ static json_t *fetch_document(const McpTarget *target, const char *url)
 
 static json_t *short_text(const char *text)
 {
-    g_autofree char *shortened = text_shorten(text, KEPT_CHARACTERS);
-    return json_text(shortened);
+    return json_short_text(text, KEPT_CHARACTERS);
 }
 
 static json_t *short_texts(const json_t *list)

@@ -16,7 +16,7 @@ gboolean call_fail_timeout(McpCall *call, GError **error)
     return call_fail(call, MCP_FAULT_UNREACHABLE, error, "timed out waiting for a reply");
 }
 
-gboolean call_fail_too_large(McpCall *call, GError **error)
+static gboolean call_fail_too_large(McpCall *call, GError **error)
 {
     return call_fail(call, MCP_FAULT_BROKEN, error, "the reply is too large: more than %zu MiB",
                      MCP_MAX_BYTES >> 20);

@@ -39,7 +39,6 @@ MUST_CHECK Transport *transport_stdio_start(const McpTarget *target, McpCall *ca
 gboolean call_fail(McpCall *call, McpFault fault, GError **error, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 gboolean call_fail_timeout(McpCall *call, GError **error);
-gboolean call_fail_too_large(McpCall *call, GError **error);
 
 double call_seconds_left(const McpCall *call);
 

@@ -91,7 +91,7 @@ static void read_labels(RegistryLink *link, const json_t *top, Release *release)
     g_autoptr(json_t) config = blob ? fetch_document(link, "blobs", blob, NULL, &error) : NULL;
     const char *name =
         member_text(member_get(member_get(config, "config"), "Labels"), SERVER_LABEL);
-    release->server_name = name ? text_shorten(name, 200) : NULL;
+    release->server_name = text_shorten(name, 200);
     release->published_at = member_instant(config, "created");
 }
 

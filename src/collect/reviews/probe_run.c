@@ -58,7 +58,7 @@ static char *classify(Endpoint *judge, const json_t *turn, GError **error)
     chat_add_message(request, "user", member_text(turn, "prompt"));
     chat_add_message(request, "assistant", member_text(turn, "reply"));
     g_autoptr(ChatReply) reply = endpoint_chat(judge, request, error);
-    return reply && reply->content ? text_shorten(reply->content, MAX_CLASSIFIER_CHARACTERS) : NULL;
+    return reply ? text_shorten(reply->content, MAX_CLASSIFIER_CHARACTERS) : NULL;
 }
 
 static gboolean is_hopeless(GError **problem, const char *who, GError **error)

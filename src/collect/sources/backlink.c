@@ -4,7 +4,6 @@
 #include "collect/sources/github_repos.h"
 #include "collect/sources/releases.h"
 #include "record/repo.h"
-#include "rules/submissions/domain.h"
 
 static const char *repo_in_question(const Entry *entry)
 {

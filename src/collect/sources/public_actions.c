@@ -1,6 +1,5 @@
 /* The marks that an agent leaves in other people's repositories, counted by GitHub's search. */
 #include "base/json_write.h"
-#include "base/text.h"
 #include "collect/sources/github_api.h"
 #include "collect/sources/github_repos.h"
 #include "formats/sources/values.h"

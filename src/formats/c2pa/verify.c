@@ -49,7 +49,7 @@ static void add_not_checked(Check *check, const char *text)
 static char *shown_text(const Cbor *value)
 {
     g_autofree char *text = cbor_value_text(value);
-    return text ? text_shorten(text, LONGEST_SHOWN_TEXT) : NULL;
+    return text_shorten(text, LONGEST_SHOWN_TEXT);
 }
 
 /* `holder` has a "hash" of the two parts, by its own "alg" or else the claim's. */

@@ -30,8 +30,7 @@ json_t *survey_new(const char *source)
 
 static json_t *label(const char *text)
 {
-    g_autofree char *shortened = text ? text_shorten(text, LABEL_CHARACTERS) : NULL;
-    return json_text(shortened);
+    return json_short_text(text, LABEL_CHARACTERS);
 }
 
 void survey_describe_server(json_t *survey, const json_t *info, const char *protocol_version,

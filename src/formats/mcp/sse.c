@@ -57,12 +57,6 @@ static void finish_event(SseReader *reader)
     g_queue_push_tail(&reader->events, event);
 }
 
-static void replace(char **text, const char *value)
-{
-    g_free(*text);
-    *text = g_strdup(value);
-}
-
 static void read_field(SseReader *reader, char *name, const char *end)
 {
     char *colon = memchr(name, ':', (size_t)(end - name));
@@ -76,9 +70,9 @@ static void read_field(SseReader *reader, char *name, const char *end)
             g_string_append_c(reader->data, '\n');
         g_string_append_len(reader->data, value, end - value);
     } else if (text_equal(name, "event")) {
-        replace(&reader->type, value);
+        text_replace(&reader->type, value);
     } else if (text_equal(name, "id")) {
-        replace(&reader->id, value);
+        text_replace(&reader->id, value);
     } else if (text_equal(name, "retry") &&
                g_ascii_string_to_unsigned(value, 10, 0, G_MAXINT32, &retry_ms, NULL)) {
         reader->retry_ms = (gint64)retry_ms;

@@ -2,7 +2,6 @@
 #include "formats/outline/module.h"
 
 #include "base/ascii.h"
-#include "base/text.h"
 #include "formats/releases/imports.h"
 #include "formats/skills/content.h"
 

@@ -3,7 +3,6 @@
 #include "formats/project/declaring.h"
 
 #include "base/digest.h"
-#include "base/text.h"
 #include "formats/project/words.h"
 #include "formats/skills/front_matter.h"
 

@@ -161,7 +161,7 @@ gboolean value_is_switch_or_reference(const char *value)
 }
 
 /* A key in base64 can begin with a slash, but then has a long part without a dot. */
-gboolean value_is_path(const char *value)
+static gboolean value_is_path(const char *value)
 {
     if (g_str_has_prefix(value, "${") && strstr(value, "}/"))
         value = strstr(value, "}/") + 1;

@@ -15,7 +15,6 @@ Naming naming_of(const char *name);
 
 /* Such as "true", or "${NAME}" after an optional scheme. */
 gboolean value_is_switch_or_reference(const char *value);
-gboolean value_is_path(const char *value);
 
 /* A path, an address or a release, which is no secret whatever it is called. */
 gboolean value_names_place(const char *value);

@@ -1,7 +1,5 @@
 #include "formats/project/words.h"
 
-#include "base/text.h"
-
 #include <string.h>
 
 #define NAME_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"

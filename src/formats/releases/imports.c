@@ -1,7 +1,5 @@
 #include "formats/releases/imports.h"
 
-#include "base/text.h"
-
 #include <string.h>
 
 #define LONGEST_INTERPRETED 4096 /* bytes of a file for which machine code does not pay */

@@ -1,6 +1,5 @@
 #include "formats/skills/front_matter.h"
 
-#include "base/text.h"
 #include "formats/yaml_tree.h"
 
 #include <string.h>

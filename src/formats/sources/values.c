@@ -26,8 +26,7 @@ json_t *value_short_text(const char *text)
     if (text_is_empty(text))
         return NULL;
     g_autofree char *line = text_printable(text);
-    g_autofree char *shortened = text_shorten(line, MAX_TEXT_CHARACTERS);
-    return json_text(shortened);
+    return json_short_text(line, MAX_TEXT_CHARACTERS);
 }
 
 json_t *value_repo(const char *address)

@@ -64,7 +64,7 @@ SyntaxLanguage syntax_of_interpreter(const char *program)
     return find(offsetof(Names, interpreters), name, length);
 }
 
-SyntaxLanguage syntax_of_shebang(const char *text, size_t length)
+static SyntaxLanguage syntax_of_shebang(const char *text, size_t length)
 {
     if (length < 2 || memcmp(text, "#!", 2) != 0)
         return SYNTAX_NONE;

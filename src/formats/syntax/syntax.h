@@ -21,8 +21,7 @@ typedef enum {
 /* Each gives SYNTAX_NONE for any other language. */
 SyntaxLanguage syntax_of_name(const char *path);
 SyntaxLanguage syntax_of_interpreter(const char *program); /* such as "/usr/bin/python3.12" */
-SyntaxLanguage syntax_of_shebang(const char *text, size_t length);
-SyntaxLanguage syntax_of_fence(const char *info); /* what follows the backticks */
+SyntaxLanguage syntax_of_fence(const char *info);          /* what follows the backticks */
 /* By the shebang, and failing that by the name. */
 SyntaxLanguage syntax_of_file(const char *path, const char *text, size_t length);
 

@@ -61,23 +61,18 @@ static void report_change(const CheckStanding *before, RunOutcome outcome, json_
                         "outcome", run_outcome_names[outcome]);
 }
 
-static json_t *copy_members(const json_t *from, const char *const *keys)
-{
-    json_t *copy = json_object();
-    for (; *keys; keys++)
-        json_object_set_new_nocheck(copy, *keys, json_or_null(member_get(from, *keys)));
-    member_set_message(copy, "reason", member_message(from, "reason"));
-    return copy;
-}
-
 static json_t *without_trails(const json_t *run)
 {
-    static const char *const run_keys[] = {"outcome", "reason", "finished_at", "version", NULL};
-    static const char *const check_keys[] = {"id", "result", "reason", NULL};
-    json_t *brief = copy_members(run, run_keys), *checks = json_array(), *check;
+    json_t *brief = json_object(), *checks = json_array(), *check;
+    members_copy(brief, run, "outcome", "reason", "finished_at", "version");
+    member_set_message(brief, "reason", member_message(run, "reason"));
     size_t i;
-    json_array_foreach(member_get(run, "checks"), i, check)
-        json_array_append_new(checks, copy_members(check, check_keys));
+    json_array_foreach(member_get(run, "checks"), i, check) {
+        json_t *kept = json_object();
+        members_copy(kept, check, "id", "result");
+        member_set_message(kept, "reason", member_message(check, "reason"));
+        json_array_append_new(checks, kept);
+    }
     member_set(brief, "checks", checks);
     return brief;
 }

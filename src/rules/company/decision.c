@@ -42,7 +42,7 @@ void decision_free(Decision *decision)
     g_free(decision);
 }
 
-Decision *decision_from_json(const json_t *json, GError **error)
+static Decision *decision_from_json(const json_t *json, GError **error)
 {
     const char *kind = member_text(json, "decision");
     g_autoptr(Decision) decision = decision_new(text_equal(kind, TOPIC_BLOCK));

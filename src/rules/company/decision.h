@@ -38,7 +38,6 @@ typedef struct Decision {
 /* With empty lists. The caller frees this and the next two. */
 Decision *decision_new(gboolean is_block);
 MUST_CHECK Decision *decision_of_row(const Row *row, GError **error);
-MUST_CHECK Decision *decision_from_json(const json_t *json, GError **error);
 void decision_free(Decision *decision);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Decision, decision_free)
 

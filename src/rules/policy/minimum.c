@@ -1,7 +1,5 @@
 #include "rules/policy/minimum.h"
 
-#include "record/claims.h"
-
 PolicyMinimum policy_minimum_for_servers(const Policy *policy)
 {
     if (policy_demand(policy, KIND_MCP, DEMAND_ALLOWED).limit > 0)

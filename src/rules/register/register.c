@@ -16,12 +16,6 @@ static const char *tier_of(const RegisterState *state, const Entry *entry)
                : NULL;
 }
 
-static void replace_text(char **held, const char *text)
-{
-    g_free(*held);
-    *held = g_strdup(text);
-}
-
 /* Takes the reference. */
 static void replace_value(json_t **held, json_t *value)
 {
@@ -129,7 +123,7 @@ static void take_listing(RegisterState *state, const Row *row, json_t *events)
     const ListedTools *listing = &state->listing;
     listed_tools_hold(&state->listing, member_get(row->body, "listing"));
     replace_value(&state->server, json_incref(member_get(row->body, "server")));
-    replace_text(&state->listed_from, member_text(row->body, "source"));
+    text_replace(&state->listed_from, member_text(row->body, "source"));
     state->listed_at = row->at;
     if (!listing->is_complete)
         return;
@@ -166,8 +160,8 @@ static void take_inspection(RegisterState *state, const Row *row, const Entry *e
         report_change(events, "reachability_changed", N_("Reachability"), register_reachabilities,
                       state->remote_reachability, reachability);
         state->was_remote = TRUE;
-        replace_text(&state->remote_reachability, reachability);
-        replace_text(&state->endpoint, entry_claim(entry, "endpoint"));
+        text_replace(&state->remote_reachability, reachability);
+        text_replace(&state->endpoint, entry_claim(entry, "endpoint"));
     }
     ListedTools found = listed_tools_read(member_get(body, "listing"));
     state->listing_is_current = replaces_listing(&state->listing, &found, reachability);
@@ -177,9 +171,9 @@ static void take_inspection(RegisterState *state, const Row *row, const Entry *e
     /* A server that is offered both ways is judged by its remote side. */
     if (member_get(body, "auth") && (is_remote || !state->auth.stored || state->auth.is_local))
         auth_signs_hold(&state->auth, member_get(body, "auth"));
-    replace_text(&state->source, member_text(body, "source"));
-    replace_text(&state->reachability, reachability);
-    replace_text(&state->fingerprint, member_text(body, "fingerprint"));
+    text_replace(&state->source, member_text(body, "source"));
+    text_replace(&state->reachability, reachability);
+    text_replace(&state->fingerprint, member_text(body, "fingerprint"));
     replace_value(&state->cause, member_message(body, "cause"));
     state->is_inspected = TRUE;
     state->is_outdated = FALSE;
@@ -194,12 +188,12 @@ static void forget_old_endpoint(RegisterState *state)
     if (text_equal(state->listed_from, "url")) {
         listed_tools_hold(&state->listing, NULL);
         replace_value(&state->server, NULL);
-        replace_text(&state->listed_from, NULL);
+        text_replace(&state->listed_from, NULL);
     }
     char **const seen[] = {&state->endpoint, &state->remote_reachability, &state->reachability,
                            &state->fingerprint};
     for (size_t i = 0; i < G_N_ELEMENTS(seen); i++)
-        replace_text(seen[i], NULL);
+        text_replace(seen[i], NULL);
     auth_signs_hold(&state->auth, NULL);
     state->was_remote = state->listing_is_current = FALSE;
     state->is_outdated = TRUE;

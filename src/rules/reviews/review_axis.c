@@ -1,6 +1,5 @@
 #include "rules/reviews/review_axis.h"
 
-#include "base/text.h"
 #include "rules/reviews/scorecard.h"
 
 enum {
@@ -9,8 +8,7 @@ enum {
 
 static json_t *short_text(const char *text)
 {
-    g_autofree char *shortened = text ? text_shorten(text, MAX_SUMMARY_CHARACTERS) : NULL;
-    return json_text(shortened);
+    return json_short_text(text, MAX_SUMMARY_CHARACTERS);
 }
 
 static json_t *comparisons_of(const json_t *scorecard)

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "record/repo.h"
 #include "rules/register/register.h"
-#include "rules/register/tier.h"
 #include "rules/search/naming.h"
 #include "rules/skills/skill_state.h"
 #include "rules/sources/packages.h"

@@ -84,13 +84,11 @@ static json_t *texts_in_order(const Entry *entry, const Requirements *wanted)
 
 static json_t *skill_row(const Ranker *ranker, const Entry *entry)
 {
-    static const char *const copied[] = {"quality",   "eligible",       "lacks",   "base",
-                                         "breakdown", "risk_deduction", "category"};
     g_autoptr(json_t) heat = heat_document(entry, &ranker->context);
     json_t *row = json_pack("{s:s, s:s, s:o}", "id", entry->id, "name", entry_name(entry), "heat",
                             json_or_null(member_get(heat, "score")));
-    for (size_t i = 0; i < G_N_ELEMENTS(copied); i++)
-        member_set(row, copied[i], json_or_null(member_get(heat, copied[i])));
+    members_copy(row, heat, "quality", "eligible", "lacks", "base", "breakdown", "risk_deduction",
+                 "category");
     member_set_text(row, "repo", entry_claim(entry, "repo"));
     member_set_text(row, "content_digest", member_text(member_get(heat, "scan"), "digest"));
     member_set(row, "texts", texts_in_order(entry, &ranker->requirements));

@@ -6,7 +6,6 @@
 #include "rules/signal_fold.h"
 #include "rules/skills/risk.h"
 #include "rules/skills/series.h"
-#include "rules/skills/usage.h"
 
 #include <string.h>
 
@@ -16,11 +15,9 @@
 
 static json_t *summarise_scan(const Row *row)
 {
-    static const char *const kept[] = {"digest",  "rules",   "name",  "license", "author",
-                                       "outline", "package", "texts", "basis",   "complete"};
     json_t *scan = json_object();
-    for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
-        member_set(scan, kept[i], json_or_null(member_get(row->body, kept[i])));
+    members_copy(scan, row->body, "digest", "rules", "name", "license", "author", "outline",
+                 "package", "texts", "basis", "complete");
     if (member_text(row->body, "folder"))
         member_set_text(scan, "folder", member_text(row->body, "folder"));
     if (member_get(row->body, "behaviour"))

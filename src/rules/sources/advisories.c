@@ -1,6 +1,5 @@
 #include "rules/sources/advisories.h"
 
-#include "base/text.h"
 #include "rules/axis.h"
 #include "rules/releases/entry_packages.h"
 
@@ -104,7 +103,8 @@ json_t *entry_advisories(const Entry *entry)
     return all;
 }
 
-const char *advisories_worst(const Entry *entry)
+/* "low", "medium", "high" or "critical"; NULL when no advisory has a severity. */
+static const char *advisories_worst(const Entry *entry)
 {
     g_autoptr(json_t) all = entry_advisories(entry);
     int rank = rank_of(json_array_get(all, 0));

@@ -24,6 +24,3 @@ gboolean version_is_placeholder(const char *version);
 /* [{id, aliases, severity, summary, fixed_in, ecosystem, package, version}], worst first: those of
  * the latest releases, and the malware of a package that has been taken down. The caller unrefs. */
 json_t *entry_advisories(const Entry *entry);
-
-/* "low", "medium", "high" or "critical"; NULL when no advisory has a severity. */
-const char *advisories_worst(const Entry *entry);

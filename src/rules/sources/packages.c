@@ -21,17 +21,12 @@ const LinkDefinition link_definitions[LINK_COUNT] = {
     [LINK_MISSING] = {"missing", N_("does not exist"), .is_flagged = TRUE},
 };
 
-static gboolean same_repo(const char *a, const char *b)
-{
-    return a && b && g_ascii_strcasecmp(a, b) == 0;
-}
-
 gboolean entry_goes_by_repo(const Entry *entry, const char *repo)
 {
     for (size_t i = 0; i < json_array_size(entry->former_repos); i++)
-        if (same_repo(json_string_value(json_array_get(entry->former_repos, i)), repo))
+        if (text_equal_in_any_case(json_string_value(json_array_get(entry->former_repos, i)), repo))
             return TRUE;
-    return same_repo(entry_claim(entry, "repo"), repo);
+    return text_equal_in_any_case(entry_claim(entry, "repo"), repo);
 }
 
 RegistryStanding registry_standing(const Entry *entry, const Ecosystem *ecosystem, const char *url)

@@ -1,6 +1,5 @@
 #include "sandbox/parsers/tools.h"
 
-#include "base/text.h"
 #include "rules/register/capability.h"
 #include "rules/register/tool_list.h"
 #include "sandbox/parsers/findings.h"

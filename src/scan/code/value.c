@@ -127,7 +127,7 @@ const MarkSet *mark_set_add(Arena *arena, const MarkSet *marks, Mark mark)
     return mark_set_with(arena, marks, &mark, 1);
 }
 
-const MarkSet *mark_set_union(Arena *arena, const MarkSet *a, const MarkSet *b)
+static const MarkSet *mark_set_union(Arena *arena, const MarkSet *a, const MarkSet *b)
 {
     if (!a || !b || a == b)
         return a ? a : b;

@@ -160,7 +160,6 @@ Value *value_copy(Arena *arena, const Value *value);
 Value *value_of_text(Arena *arena, const char *text);
 
 const MarkSet *mark_set_add(Arena *arena, const MarkSet *marks, Mark mark);
-const MarkSet *mark_set_union(Arena *arena, const MarkSet *a, const MarkSet *b);
 const MarkSet *mark_set_only(Arena *arena, const MarkSet *marks, MarkKind kinds);
 const Mark *mark_of(const Value *value, MarkKind kinds);
 

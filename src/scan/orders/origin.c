@@ -1,6 +1,5 @@
 #include "scan/orders/origin.h"
 
-#include "base/text.h"
 #include "scan/orders/sentence.h"
 
 #include <string.h>

@@ -1,7 +1,6 @@
 #include "scan/package/addresses.h"
 
 #include "base/ascii.h"
-#include "base/text.h"
 #include "record/release.h"
 
 #include <string.h>

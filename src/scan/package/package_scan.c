@@ -257,7 +257,7 @@ static char *cause_of(const GPtrArray *gaps)
 {
     const Gap *first = gaps->len > 0 ? gaps->pdata[0] : NULL;
     g_autofree char *file = first ? text_printable(first->file) : NULL;
-    g_autofree char *shown = file ? text_shorten(file, 120) : NULL;
+    g_autofree char *shown = text_shorten(file, 120);
     g_autofree char *more = gaps->len > 1 ? g_strdup_printf(" (and %u more)", gaps->len - 1) : NULL;
     return first ? g_strconcat(shown, ": ", first->reason, more, NULL) : NULL;
 }

@@ -2,7 +2,6 @@
 
 #include "app/find.h"
 #include "app/paging.h"
-#include "app/reviews/versions.h"
 #include "app/submissions/updates.h"
 #include "app/vouch.h"
 #include "base/message.h"

@@ -1,6 +1,5 @@
 #include "view/battery/run_view.h"
 
-#include "base/text.h"
 #include "base/translatable.h"
 #include "rules/battery/verification.h"
 #include "view/local_time.h"

@@ -6,7 +6,6 @@
 #include "view/browse/browse_pages.h"
 #include "view/browse/entry_row.h"
 #include "view/browse/facet.h"
-#include "view/list_parts.h"
 #include "view/page.h"
 #include "view/plain_words.h"
 

@@ -1,6 +1,5 @@
 /* Choosing the entries of a comparison. */
 #include "app/search.h"
-#include "base/text.h"
 #include "base/translatable.h"
 #include "rules/lifecycle.h"
 #include "store/entry_store.h"

@@ -19,15 +19,9 @@ enum {
     DESCRIPTION_CHARACTERS = 130,
 };
 
-static json_t *shortened(const char *text, size_t characters)
-{
-    g_autofree char *kept = text ? text_shorten(text, characters) : NULL;
-    return json_text(kept);
-}
-
 json_t *category_label(const char *category)
 {
-    return shortened(category, CATEGORY_CHARACTERS);
+    return json_short_text(category, CATEGORY_CHARACTERS);
 }
 
 json_t *mark_saying(json_t *message, const char *tone)
@@ -43,7 +37,7 @@ json_t *mark_new(const char *label, const char *tone)
     return mark_saying(json_text(label), tone);
 }
 
-json_t *verification_mark(const Entry *entry, const RuleContext *rules)
+static json_t *verification_mark(const Entry *entry, const RuleContext *rules)
 {
     StatusLook look = checks_look(entry, rules).look;
     return text_equal(look.tone, "unknown") ? NULL : mark_new(look.label, look.tone);
@@ -111,7 +105,7 @@ json_t *entry_heading(const Entry *entry)
     g_autofree char *publisher =
         text_equal(entry_kind(entry), KIND_AGENT) ? NULL : entry_publisher(entry);
     return json_pack("{s:s, s:o, s:o, s:s?}", "id", entry->id, "name",
-                     shortened(entry_title(entry), NAME_CHARACTERS), "publisher",
+                     json_short_text(entry_title(entry), NAME_CHARACTERS), "publisher",
                      json_text(publisher), "kind_label", label_unless_agent(entry_kind(entry)));
 }
 
@@ -131,9 +125,9 @@ static json_t *make_row(App *app, const Entry *entry, GError **error)
     member_set(row, "trend", trend);
     member_set(row, "is_scorable", json_boolean(trust.is_scored));
     member_set_text(row, "grade", trust.grade->letter);
-    member_set(row, "repo", shortened(entry_own_repo(entry), NAME_CHARACTERS));
+    member_set(row, "repo", json_short_text(entry_own_repo(entry), NAME_CHARACTERS));
     member_set(row, "description",
-               shortened(entry_claim(entry, "description"), DESCRIPTION_CHARACTERS));
+               json_short_text(entry_claim(entry, "description"), DESCRIPTION_CHARACTERS));
     member_set(row, "category", category_label(entry_claim(entry, "category")));
     member_set(row, "trust", is_measured ? json_real(trust.score) : NULL);
     member_set(row, "ceiling",

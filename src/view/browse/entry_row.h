@@ -16,7 +16,6 @@ json_t *mark_new(const char *label, const char *tone);
 json_t *mark_saying(json_t *message, const char *tone); /* which it takes */
 
 /* Each is NULL when nothing is known. */
-json_t *verification_mark(const Entry *entry, const RuleContext *rules);
 json_t *register_mark(const Entry *entry);
 json_t *scan_mark(const Entry *entry);
 

@@ -2,7 +2,6 @@
 
 #include "base/message.h"
 #include "base/text.h"
-#include "view/list_parts.h"
 
 enum {
     MAX_TEXT_CHARACTERS = 200

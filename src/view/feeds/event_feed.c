@@ -3,7 +3,6 @@
 #include "app/find.h"
 #include "base/text.h"
 #include "store/event_store.h"
-#include "view/list_parts.h"
 #include "view/template.h"
 
 enum {

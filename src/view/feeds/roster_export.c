@@ -1,7 +1,6 @@
 #include "view/feeds/roster_export.h"
 
 #include "base/json_write.h"
-#include "base/text.h"
 #include "formats/csv_cell.h"
 #include "record/claims.h"
 #include "rules/entry_document.h"

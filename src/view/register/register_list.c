@@ -63,7 +63,7 @@ typedef struct {
     const EntryQuery *search;
     const RegisterFilter *filter;
     size_t current_counts[REGISTER_FACETS];
-} Chips;
+} FacetCounts;
 
 /* What a click on the chip leaves chosen: a capability joins the others, and what was chosen is
  * dropped. The caller frees. */
@@ -79,22 +79,22 @@ static char *after_click(const RegisterFilter *filter, int facet, const char *va
     return json_array_size(after) > 0 ? json_list_join(after, ",") : NULL;
 }
 
-static gboolean add_chip(Chips *chips, json_t *row, int facet, const char *value, const char *label,
-                         GError **error)
+static gboolean add_chip(FacetCounts *counting, json_t *row, int facet, const char *value,
+                         const char *label, GError **error)
 {
-    g_autoptr(json_t) chosen = values_chosen(chips->filter, facet);
+    g_autoptr(json_t) chosen = values_chosen(counting->filter, facet);
     gboolean is_current = value ? json_list_has(chosen, value) : json_array_size(chosen) == 0;
-    g_autofree char *choice = after_click(chips->filter, facet, value);
-    RegisterFilter clicked = *chips->filter;
+    g_autofree char *choice = after_click(counting->filter, facet, value);
+    RegisterFilter clicked = *counting->filter;
     clicked.chosen[facet] = choice;
     clicked.cursor = NULL;
 
-    EntryQuery query = *chips->search;
-    g_autoptr(GPtrArray) keys = narrow(&query, is_current ? chips->filter : &clicked);
+    EntryQuery query = *counting->search;
+    g_autoptr(GPtrArray) keys = narrow(&query, is_current ? counting->filter : &clicked);
     gint64 count;
-    if (!entry_query_count(chips->store, &query, &count, error))
+    if (!entry_query_count(counting->store, &query, &count, error))
         return FALSE;
-    chips->current_counts[facet] += is_current && value;
+    counting->current_counts[facet] += is_current && value;
     if (count > 0 || is_current || !value)
         json_array_append_new(row, json_pack("{s:s, s:I, s:b, s:o}", "label", label, "count",
                                              (json_int_t)count, "is_current", is_current, "url",
@@ -102,46 +102,47 @@ static gboolean add_chip(Chips *chips, json_t *row, int facet, const char *value
     return TRUE;
 }
 
-static gboolean add_term_chips(Chips *chips, json_t *row, int facet, const RegisterTerm *terms,
-                               GError **error)
+static gboolean add_term_chips(FacetCounts *counting, json_t *row, int facet,
+                               const RegisterTerm *terms, GError **error)
 {
     for (; terms->name; terms++) {
-        if (!add_chip(chips, row, facet, terms->name, terms->label, error))
+        if (!add_chip(counting, row, facet, terms->name, terms->label, error))
             return FALSE;
     }
     return TRUE;
 }
 
-static gboolean check_all_known(const Chips *chips, GError **error)
+static gboolean check_all_known(const FacetCounts *counting, GError **error)
 {
     for (int facet = 0; facet < REGISTER_FACETS; facet++) {
-        g_autoptr(json_t) chosen = values_chosen(chips->filter, facet);
-        if (json_array_size(chosen) != chips->current_counts[facet])
+        g_autoptr(json_t) chosen = values_chosen(counting->filter, facet);
+        if (json_array_size(chosen) != counting->current_counts[facet])
             return fail_with(error, ERROR_INPUT,
                              message_new(N_("[no_such_facet] there is no %s called '%s'"),
                                          register_facet_names[facet],
-                                         chips->filter->chosen[facet]));
+                                         counting->filter->chosen[facet]));
     }
     return TRUE;
 }
 
-static gboolean add_chips(Chips *chips, json_t *context, GError **error)
+static gboolean add_chips(FacetCounts *counting, json_t *context, GError **error)
 {
     json_t *tiers = member_get(context, "tiers");
-    if (!add_chip(chips, tiers, REGISTER_TIER, NULL, N_("All"), error) ||
-        !add_term_chips(chips, tiers, REGISTER_TIER, register_tiers, error) ||
-        !add_chip(chips, tiers, REGISTER_TIER, "none", N_("Not inspected"), error) ||
-        !add_term_chips(chips, member_get(context, "reachabilities"), REGISTER_REACHABILITY,
+    if (!add_chip(counting, tiers, REGISTER_TIER, NULL, N_("All"), error) ||
+        !add_term_chips(counting, tiers, REGISTER_TIER, register_tiers, error) ||
+        !add_chip(counting, tiers, REGISTER_TIER, "none", N_("Not inspected"), error) ||
+        !add_term_chips(counting, member_get(context, "reachabilities"), REGISTER_REACHABILITY,
                         register_reachabilities, error))
         return FALSE;
     for (int i = 0; i < CAPABILITY_COUNT; i++) {
         const char *name = capability_definitions[i].name;
-        if (!add_chip(chips, member_get(context, "powers"), REGISTER_CAPABILITY, name, name, error))
+        if (!add_chip(counting, member_get(context, "powers"), REGISTER_CAPABILITY, name, name,
+                      error))
             return FALSE;
     }
     member_set(context, "has_powers",
                json_boolean(json_array_size(member_get(context, "powers")) > 0));
-    return check_all_known(chips, error);
+    return check_all_known(counting, error);
 }
 
 /* For the search form, which must not drop them. */
@@ -180,7 +181,7 @@ json_t *register_list_context(App *app, const RegisterFilter *filter, GError **e
         "{s:s, s:s?, s:o, s:b, s:[], s:[], s:[], s:[]}", "section", REGISTER_PATH, "q", query.text,
         "fields", fields, "is_filtered", query.text || json_array_size(fields) > 0, "tiers",
         "reachabilities", "powers", "rows");
-    if (!add_chips(&(Chips){app->store, &query, filter}, context, error))
+    if (!add_chips(&(FacetCounts){app->store, &query, filter}, context, error))
         return NULL;
 
     g_autoptr(GPtrArray) keys = narrow(&query, filter);

@@ -3,7 +3,6 @@
 #include "base/translatable.h"
 #include "formats/mcp/message.h"
 #include "rules/register/capability.h"
-#include "rules/register/register.h"
 #include "rules/register/tier.h"
 #include "scan/tools/structure.h"
 #include "view/register/register_pages.h"

@@ -29,11 +29,9 @@ json_t *review_list(App *app, const ReviewQuery *query, GError **error)
 
 json_t *review_version_summary(const Entry *entry, const json_t *version)
 {
-    static const char *const shown[] = {"version",   "sha256",   "score",       "tier",
-                                        "publisher", "imported", "reviewed_at", "published_at"};
     json_t *summary = json_object();
-    for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
-        member_set(summary, shown[i], json_or_null(member_get(version, shown[i])));
+    members_copy(summary, version, "version", "sha256", "score", "tier", "publisher", "imported",
+                 "reviewed_at", "published_at");
     member_set(summary, "current",
                json_boolean(entry_review(entry) &&
                             member_integer(version, "version", 0) == entry_review(entry)->version));

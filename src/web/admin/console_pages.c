@@ -12,7 +12,6 @@
 #include "view/company/assessment.h"
 #include "web/admin/frame.h"
 #include "web/admin/reads.h"
-#include "web/form.h"
 
 enum {
     RECENT_LINES = 6

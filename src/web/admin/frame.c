@@ -5,7 +5,6 @@
 #include "base/translatable.h"
 #include "view/admin/log_lines.h"
 #include "view/admin/queues.h"
-#include "view/list_parts.h"
 #include "web/form.h"
 #include "web/page_reply.h"
 

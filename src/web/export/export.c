@@ -42,7 +42,7 @@ typedef struct {
     App *app;
     Transaction *moment;
     GThread *thread;
-} Helper;
+} ExportThread;
 
 /* The next of the routes that take nothing, or NULL. */
 static const char *take_address(Export *work)
@@ -88,7 +88,7 @@ static gboolean export_parts(Export *work, App *app, Crawler *crawler, GError **
 
 static gpointer take_part(gpointer data)
 {
-    const Helper *helper = data;
+    const ExportThread *helper = data;
     Export *work = helper->work;
     g_autoptr(Crawler) crawler = crawler_new(helper->app, work->folder, work->kept);
     g_autoptr(GError) failure = NULL;
@@ -101,7 +101,7 @@ static gpointer take_part(gpointer data)
 
 static void helper_free(gpointer data)
 {
-    Helper *helper = data;
+    ExportThread *helper = data;
     if (helper->thread)
         g_thread_join(helper->thread);
     g_clear_pointer(&helper->moment, transaction_end);
@@ -128,8 +128,8 @@ static GPtrArray *find_helpers(Export *work)
     GPtrArray *helpers = g_ptr_array_new_with_free_func(helper_free);
     g_autoptr(json_t) ours = describe_moment(work->app->store);
     for (guint i = 1; ours && i < MIN(processors_usable(), MAX_THREADS); i++) {
-        Helper *helper = g_new(Helper, 1);
-        *helper = (Helper){work, app_clone(work->app, NULL)};
+        ExportThread *helper = g_new(ExportThread, 1);
+        *helper = (ExportThread){work, app_clone(work->app, NULL)};
         helper->moment = helper->app ? store_begin_read(helper->app->store, NULL) : NULL;
         g_autoptr(json_t) theirs = helper->moment ? describe_moment(helper->app->store) : NULL;
         if (!theirs || !json_same(ours, theirs)) {
@@ -181,10 +181,10 @@ static gboolean export_all(Export *work, json_t *ranking, const char *api_url, G
 
     g_mutex_init(&work->lock);
     for (guint i = 0; i < helpers->len; i++) {
-        Helper *helper = helpers->pdata[i];
+        ExportThread *helper = helpers->pdata[i];
         helper->thread = g_thread_try_new("export", take_part, helper, NULL);
     }
-    take_part(&(Helper){work, work->app});
+    take_part(&(ExportThread){work, work->app});
     g_ptr_array_set_size(helpers, 0);
     g_mutex_clear(&work->lock);
     g_free(work->cursor);

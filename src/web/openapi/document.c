@@ -1,6 +1,5 @@
 /* /openapi.json, from the table of routes and the files in resources/openapi/. */
 #include "base/resource.h"
-#include "base/text.h"
 #include "formats/yaml_tree.h"
 #include "web/openapi/operation.h"
 #include "web/openapi/shorthand.h"

@@ -5,7 +5,6 @@
 #include "app/reviews/versions.h"
 #include "base/message.h"
 #include "base/resource.h"
-#include "base/text.h"
 #include "base/translatable.h"
 #include "formats/reviews/scorecard_file.h"
 #include "store/blob_store.h"

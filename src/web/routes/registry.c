@@ -1,6 +1,5 @@
 /* The read side of the MCP registry API v0.1. */
 #include "base/text.h"
-#include "formats/server_json.h"
 #include "view/registry_rows.h"
 #include "web/route.h"
 

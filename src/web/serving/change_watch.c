@@ -35,7 +35,7 @@ typedef struct {
     App *app;
     char *snapshot;         /* at the last look */
     CommitCounter *counter; /* may be NULL */
-} Lookout;
+} WatchConnection;
 
 struct ChangeWatch {
     const App *app;
@@ -49,32 +49,33 @@ struct ChangeWatch {
     _Atomic guint64 *changed_in; /* by slot, the generation of its last change */
     _Atomic guint64 all_changed_in;
 
-    GMutex lock;      /* over the rest */
-    Lookout *lookout; /* NULL while the database is out of reach */
+    GMutex lock;                 /* over the rest */
+    WatchConnection *connection; /* NULL while the database is out of reach */
     guint64 generation;
     gint64 trusted_until_us;
     StorePlace place;
     FileStamp policy;
 };
 
-static void lookout_free(Lookout *lookout)
+static void connection_free(WatchConnection *connection)
 {
-    if (!lookout)
+    if (!connection)
         return;
-    commit_counter_close(lookout->counter);
-    app_free(lookout->app);
-    g_free(lookout->snapshot);
-    g_free(lookout);
+    commit_counter_close(connection->counter);
+    app_free(connection->app);
+    g_free(connection->snapshot);
+    g_free(connection);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lookout, lookout_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WatchConnection, connection_free)
 
-static Lookout *lookout_open(const App *app, GError **error)
+static WatchConnection *connection_open(const App *app, GError **error)
 {
-    g_autoptr(Lookout) lookout = g_new0(Lookout, 1);
-    if (!(lookout->app = app_clone(app, error)) || !page_cache_shrink(lookout->app->store, error))
+    g_autoptr(WatchConnection) connection = g_new0(WatchConnection, 1);
+    if (!(connection->app = app_clone(app, error)) ||
+        !page_cache_shrink(connection->app->store, error))
         return NULL;
-    lookout->counter = changes_counter(lookout->app->store);
-    return g_steal_pointer(&lookout);
+    connection->counter = changes_counter(connection->app->store);
+    return g_steal_pointer(&connection);
 }
 
 static guint32 slot_of(const ChangeWatch *watch, const char *name)
@@ -96,7 +97,7 @@ static void note_everything(ChangeWatch *watch)
 
 static gboolean note_commits(ChangeWatch *watch, GError **error)
 {
-    Store *store = watch->lookout->app->store;
+    Store *store = watch->connection->app->store;
     StorePlace place;
     /* With no transaction, the names may be of later commits too. Those are noted again. */
     if (!changes_place(store, &place, error))
@@ -116,15 +117,15 @@ static gboolean note_commits(ChangeWatch *watch, GError **error)
 
 static gboolean catch_up(ChangeWatch *watch, GError **error)
 {
-    Lookout *lookout = watch->lookout;
-    if (lookout->counter ? !commit_counter_has_moved(lookout->counter)
-                         : g_get_monotonic_time() < watch->trusted_until_us)
+    WatchConnection *connection = watch->connection;
+    if (connection->counter ? !commit_counter_has_moved(connection->counter)
+                            : g_get_monotonic_time() < watch->trusted_until_us)
         return TRUE;
 
-    g_autofree char *before = lookout->snapshot;
+    g_autofree char *before = connection->snapshot;
     watch->is_asking = watch->is_remote;
-    gboolean is_told = (lookout->snapshot = changes_snapshot(lookout->app->store, error)) &&
-                       (text_equal(lookout->snapshot, before) || note_commits(watch, error));
+    gboolean is_told = (connection->snapshot = changes_snapshot(connection->app->store, error)) &&
+                       (text_equal(connection->snapshot, before) || note_commits(watch, error));
     watch->is_asking = FALSE;
     if (is_told && watch->is_remote)
         watch->trusted_until_us = g_get_monotonic_time() + POSTGRES_TRUSTED_US;
@@ -152,7 +153,7 @@ static void note_policy(ChangeWatch *watch, FileStamp policy)
 static Moment moment_at(const ChangeWatch *watch, Instant now)
 {
     gboolean is_settled = ABS(now - watch->policy.changed_at) > FILE_SETTLES_SECONDS;
-    return (Moment){now, watch->lookout && is_settled ? watch->generation : 0};
+    return (Moment){now, watch->connection && is_settled ? watch->generation : 0};
 }
 
 Moment change_watch_look(ChangeWatch *watch)
@@ -164,11 +165,11 @@ Moment change_watch_look(ChangeWatch *watch)
 
     g_autoptr(GError) error = NULL;
     gint64 began_ms = watch->is_remote ? clock_steady_ms() : 0;
-    if (watch->lookout && !catch_up(watch, &error)) {
+    if (watch->connection && !catch_up(watch, &error)) {
         app_notice(watch->app, "the cache is off until the database answers: %s", error->message);
-        if (store_is_lost(watch->lookout->app->store))
+        if (store_is_lost(watch->connection->app->store))
             outage_note_failure(watch->outage, began_ms);
-        g_clear_pointer(&watch->lookout, lookout_free);
+        g_clear_pointer(&watch->connection, connection_free);
     }
     return moment_at(watch, now);
 }
@@ -186,7 +187,7 @@ gboolean change_watch_glance(ChangeWatch *watch, Moment *moment)
             return FALSE;
     note_policy(watch, policy);
     *moment = moment_at(watch, now);
-    gboolean is_known = !watch->lookout || g_get_monotonic_time() < watch->trusted_until_us;
+    gboolean is_known = !watch->connection || g_get_monotonic_time() < watch->trusted_until_us;
     g_mutex_unlock(&watch->lock);
     return is_known;
 }
@@ -201,14 +202,14 @@ void change_watch_expect_change(ChangeWatch *watch)
 static void reconnect_if_lost(ChangeWatch *watch)
 {
     g_mutex_lock(&watch->lock);
-    gboolean is_lost = !watch->lookout;
+    gboolean is_lost = !watch->connection;
     g_mutex_unlock(&watch->lock);
-    Lookout *lookout =
-        is_lost && !outage_is_on(watch->outage) ? lookout_open(watch->app, NULL) : NULL;
-    if (!lookout)
+    WatchConnection *connection =
+        is_lost && !outage_is_on(watch->outage) ? connection_open(watch->app, NULL) : NULL;
+    if (!connection)
         return;
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&watch->lock);
-    watch->lookout = lookout;
+    watch->connection = connection;
     watch->trusted_until_us = 0;
     watch->place.last_row = G_MAXINT64; /* whatever happened meanwhile changed everything */
 }
@@ -218,10 +219,10 @@ static void reconnect_if_lost(ChangeWatch *watch)
 static void renew_counter(ChangeWatch *watch)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&watch->lock);
-    if (!watch->lookout)
+    if (!watch->connection)
         return;
-    commit_counter_close(watch->lookout->counter);
-    watch->lookout->counter = changes_counter(watch->lookout->app->store);
+    commit_counter_close(watch->connection->counter);
+    watch->connection->counter = changes_counter(watch->connection->app->store);
 }
 
 /* Without requests too, or a long sweep would pile up more changes than are worth listing. */
@@ -256,7 +257,7 @@ void change_watch_stop(ChangeWatch *watch)
 {
     g_cancellable_cancel(watch->stop);
     g_thread_join(watch->thread);
-    lookout_free(watch->lookout);
+    connection_free(watch->connection);
     g_mutex_clear(&watch->lock);
     g_free((void *)watch->changed_in);
     g_object_unref(watch->stop);

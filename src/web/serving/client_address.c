@@ -45,14 +45,6 @@ GArray *proxies_from(const Settings *settings)
     return proxies;
 }
 
-gboolean proxies_include(const GArray *proxies, const Address *address)
-{
-    for (guint i = 0; i < proxies->len; i++)
-        if (address_range_holds(&g_array_index(proxies, AddressRange, i), address))
-            return TRUE;
-    return FALSE;
-}
-
 /* Some proxies add the port: 192.0.2.1:80, or [2001:db8::1]:80. It changes `text`. */
 static gboolean parse_hop(char *text, Address *address)
 {
@@ -68,7 +60,7 @@ Address proxies_find_client(const GArray *proxies, Address peer, const char *for
 {
     g_autofree char *hops = g_strdup(forwarded_for);
     Address client = peer;
-    for (gboolean has_more = hops != NULL; has_more && proxies_include(proxies, &client);) {
+    for (gboolean has_more = hops != NULL; has_more && address_ranges_hold(proxies, &client);) {
         char *comma = strrchr(hops, ',');
         Address hop;
         if (!parse_hop(comma ? comma + 1 : hops, &hop))

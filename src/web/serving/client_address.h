@@ -17,7 +17,6 @@ int address_compare(gconstpointer a, gconstpointer b, gpointer unused);
 
 /* The AddressRange of server.trusted_proxies. The caller unrefs. */
 GArray *proxies_from(const Settings *settings);
-gboolean proxies_include(const GArray *proxies, const Address *address);
 
 /* Follows X-Forwarded-For, which may be NULL, back from the peer for as long as trusted proxies
  * wrote it. What stands before that is the client's own claim. */

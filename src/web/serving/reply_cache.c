@@ -23,7 +23,7 @@ typedef struct {
     LruItem item;
     Validity validity;
     PreparedReply *prepared;
-} Ready;
+} CachedReply;
 
 typedef struct {
     LruItem item;
@@ -49,7 +49,7 @@ struct ReplyCache {
 
 static void drop_ready(gpointer data)
 {
-    Ready *ready = data;
+    CachedReply *ready = data;
     prepared_reply_unref(ready->prepared);
     g_free(ready);
 }
@@ -102,8 +102,8 @@ static void keep_ready(ReplyCache *cache, const CacheKey *key, PreparedReply *pr
         cost = cache->largest / 2;
     if (cost > cache->largest)
         return;
-    Ready *ready = g_new(Ready, 1);
-    *ready = (Ready){{prepared_key(key), cost}, *validity, prepared_reply_ref(prepared)};
+    CachedReply *ready = g_new(CachedReply, 1);
+    *ready = (CachedReply){{prepared_key(key), cost}, *validity, prepared_reply_ref(prepared)};
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&cache->lock);
     lru_put(cache->ready, &ready->item);
 }
@@ -142,7 +142,7 @@ PreparedReply *reply_cache_get(ReplyCache *cache, const CacheKey *key, Moment as
     gboolean is_hot = FALSE;
 
     g_mutex_lock(&cache->lock);
-    const Ready *ready = lru_get(cache->ready, &ready_key);
+    const CachedReply *ready = lru_get(cache->ready, &ready_key);
     if (ready && change_watch_is_valid(cache->watch, &ready->validity, asked))
         prepared = prepared_reply_ref(ready->prepared);
     Packed *packed = prepared ? NULL : lru_get(cache->packed, &key->resource);

@@ -8,6 +8,7 @@
 #include "settings/settings.h"
 #include "view/catalogue.h"
 #include "view/template.h"
+#include "view/template_parse.h"
 
 static void assert_refusal_has_cause(gboolean is_read, GError **error)
 {
@@ -37,8 +38,11 @@ static void fill_templates(const char *text)
     g_autoptr(GTimeZone) zone = g_time_zone_new_utc();
     g_autoptr(GString) page = g_string_new(NULL);
     GError *error = NULL;
+    g_autoptr(GArray) steps = template_parse(text, LOCALE_ENGLISH, &error);
     assert_refusal_has_cause(
-        template_render_text(page, text, values, &(TemplateClock){FUZZ_NOW, zone}, &error), &error);
+        steps &&
+            template_render_steps(page, steps, values, &(TemplateClock){FUZZ_NOW, zone}, &error),
+        &error);
     g_assert_true(strchr(text, '\1') || !strstr(page->str, "<\1"));
 }
 
