@@ -2,13 +2,14 @@
 
 #include "base/json_write.h"
 #include "base/message.h"
+#include "base/text.h"
 #include "rules/axis.h"
 
 #include <string.h>
 
 #define READINGS "readings"
 
-/* The places in a signal's array. */
+/* The places in a signal's array. One with only a value came as the signal before it did. */
 enum {
     VALUE,
     OBSERVED_AT,
@@ -98,10 +99,20 @@ Entry *entry_from_json(const json_t *json, GError **error)
     return g_steal_pointer(&entry);
 }
 
-static void append_signal(GString *out, const Signal *signal)
+static gboolean came_together(const Signal *a, const Signal *b)
+{
+    return a->observed_at == b->observed_at && text_equal(a->source, b->source) &&
+           a->outcome == b->outcome && a->imported == b->imported && !a->reason && !b->reason;
+}
+
+static void append_signal(GString *out, const Signal *signal, const Signal *before)
 {
     g_string_append_c(out, '[');
     json_append(out, signal->value, JSON_STYLE_COMPACT);
+    if (before && came_together(signal, before)) {
+        g_string_append_c(out, ']');
+        return;
+    }
     g_string_append_c(out, ',');
     if (signal->observed_at == INSTANT_UNKNOWN)
         json_append_text(out, NULL);
@@ -126,22 +137,22 @@ char *entry_to_text(const Entry *entry)
     json_append(out, rest, JSON_STYLE_COMPACT);
     g_string_truncate(out, out->len - 1);
     g_string_append(out, ",\"" READINGS "\":{");
-    size_t start = out->len;
+    const Signal *before = NULL;
     for (int id = 0; id < SIGNAL_COUNT; id++) {
         if (entry->signals[id].outcome == OUTCOME_NONE)
             continue;
-        if (out->len > start)
+        if (before)
             g_string_append_c(out, ',');
         json_append_text(out, signal_definitions[id].name);
         g_string_append_c(out, ':');
-        append_signal(out, &entry->signals[id]);
+        append_signal(out, &entry->signals[id], before);
+        before = &entry->signals[id];
     }
     return g_string_free(g_string_append(out, "}}"), FALSE);
 }
 
-static void read_signal(Signal *signal, const json_t *places)
+static void read_signal(Signal *signal, json_t *value, const json_t *places)
 {
-    json_t *value = json_array_get(places, VALUE);
     const json_t *observed_at = json_array_get(places, OBSERVED_AT);
     json_t *reason = json_array_get(places, REASON);
     json_int_t outcome = json_integer_value(json_array_get(places, OUTCOME));
@@ -161,11 +172,13 @@ Entry *entry_from_text(const char *text, GError **error)
     g_autoptr(json_t) json = text ? json_loads(text, 0, NULL) : NULL;
     Entry *entry = entry_from_json(json, error);
     const json_t *readings = member_get(json, READINGS);
+    const json_t *whole = NULL;
     for (int id = 0; entry && id < SIGNAL_COUNT; id++) {
         const json_t *places = json_object_get(readings, signal_definitions[id].name);
         if (places) {
             signal_clear(&entry->signals[id]);
-            read_signal(&entry->signals[id], places);
+            whole = json_array_size(places) == 1 ? whole : places;
+            read_signal(&entry->signals[id], json_array_get(places, VALUE), whole);
         }
     }
     return entry;

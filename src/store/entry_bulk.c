@@ -17,13 +17,13 @@ static gboolean set_cache(Store *store, gint64 kilobytes, GError **error)
 
 static gboolean drop_list_indexes(Store *store, GError **error)
 {
-    g_autoptr(SqlRows) rows = sql_query(store,
-                                        "SELECT 'DROP INDEX ' || name, replace(sql, 'CREATE "
-                                        "INDEX', 'CREATE INDEX IF NOT EXISTS') FROM sqlite_master"
-                                        " WHERE name IN ('entries_by_trust', 'entries_by_health', "
-                                        "'entries_by_name', 'entries_by_evidence', "
-                                        "'events_by_entry')",
-                                        NULL, error);
+    g_autoptr(SqlRows) rows = sql_query(
+        store,
+        "SELECT 'DROP INDEX ' || name, replace(sql, 'CREATE INDEX', 'CREATE INDEX IF NOT EXISTS')"
+        " FROM sqlite_master WHERE name IN ('entries_by_trust', 'entries_by_health',"
+        " 'entries_by_name', 'entries_by_evidence', 'entries_by_group', 'entries_by_last_row',"
+        " 'events_by_entry', 'events_by_kind', 'score_moves_by_change')",
+        NULL, error);
     if (!rows)
         return FALSE;
     store->memory.dropped_indexes = g_string_new(NULL);
