@@ -10,7 +10,7 @@ sources = files(
   'links/blocks.c', 'links/link_list.c',
   'mcp/capture.c', 'mcp/message.c', 'mcp/rpc_outline.c', 'mcp/sse.c',
   'outline/outline.c', 'outline/read_python.c', 'outline/read_script.c', 'outline/reading.c', 'outline/value.c', 'releases/declared_tools.c', 'releases/files.c', 'releases/imports.c', 'releases/manifest.c', 'releases/tool_schema.c',
-  'releases/tool_forms.c',
+  'releases/tool_aliases.c', 'releases/tool_forms.c',
   'policy/policy_file.c', 'policy/policy_text.c', 'policy/values.c', 'policy/waiver_section.c',
   'project/checkout.c', 'project/client_files.c', 'project/configured.c', 'project/declarations.c',
   'project/declared_instructions.c', 'project/declared_plugins.c', 'project/declared_settings.c',

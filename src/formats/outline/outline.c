@@ -250,6 +250,22 @@ Binding *module_add_binding(Module *module, const Scope *scope, const char *name
     return binding;
 }
 
+void outline_each_binding(Outline *outline, BindingVisitor visit, void *data)
+{
+    g_autoptr(GPtrArray) bindings = g_ptr_array_new();
+    for (guint i = 0; i < outline->files->len; i++) {
+        Module *module = g_hash_table_lookup(outline->modules, outline->files->pdata[i]);
+        for (GTreeNode *node = module ? g_tree_node_first(module->bindings) : NULL; node;
+             node = g_tree_node_next(node))
+            g_ptr_array_add(bindings, g_tree_node_value(node));
+    }
+    for (guint i = 0; i < bindings->len; i++) {
+        const Binding *binding = bindings->pdata[i];
+        if (binding->value)
+            visit(binding->scope->module->path, binding->name, binding->value, data);
+    }
+}
+
 static const Expr *find_at_top(Module *module, const char *name)
 {
     Binding *binding = module_binding(module, &module->top, name);

@@ -83,6 +83,10 @@ void outline_read_mentions(Outline *outline, const char *word);
 /* Of Site. It grows as more is outlined. */
 const GArray *outline_sites(const Outline *outline);
 
+/* Visits each name that has a value in what is outlined so far. `visit` may outline more. */
+typedef void (*BindingVisitor)(const char *file, const char *name, const Expr *value, void *data);
+void outline_each_binding(Outline *outline, BindingVisitor visit, void *data);
+
 /* Why some code that was asked about could not be outlined, or NULL. */
 const char *outline_shortfall(const Outline *outline);
 

@@ -1,6 +1,7 @@
 #include "formats/releases/declared_tools.h"
 
 #include "base/text.h"
+#include "formats/releases/tool_aliases.h"
 #include "formats/releases/tool_forms.h"
 #include "formats/releases/tool_schema.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     DeclaredTools *declared;
     json_t *by_name;
     GHashTable *prefixes; /* by the call that makes a server which another mounts */
+    ToolAliases *aliases;
     Site site;
     int suppositions;
     gboolean registers_unnamed; /* so the tools may be plain objects, of a looser form */
@@ -265,6 +267,9 @@ static void visit_object(Search *search, Form form)
 
 static void visit_strictly(Search *search)
 {
+    PlainSite room;
+    search->site.expr =
+        tool_aliases_undo(search->aliases, &search->evaluator, &search->site, &room);
     Value value = {search->site.expr}, handler = list_handler(value);
     Form form = form_of_site(&search->site, FALSE);
     if (value_is(value, EXPR_OBJECT)) {
@@ -277,6 +282,7 @@ static void visit_strictly(Search *search)
     }
     if (value_is(value, EXPR_CALL))
         take_server(search, value);
+    search->site.expr = NULL;
 }
 
 static void visit_loosely(Search *search)
@@ -338,8 +344,11 @@ DeclaredTools *declared_tools_read(const GPtrArray *files, SyntaxStore *trees)
     gint64 steps_left = MAX_STEPS;
     for (size_t i = 0; i < G_N_ELEMENTS(cues); i++)
         outline_read_mentions(outline, cues[i]);
+    g_autoptr(ToolAliases) aliases = search.aliases = tool_aliases_find(outline);
     visit_sites(&search, visit_mount, &steps_left);
     visit_sites(&search, visit_strictly, &steps_left);
+    if (tool_aliases_have_unfollowed(aliases))
+        doubt(&search, "the method that declares tools is passed on to other code");
     if (search.registers_unnamed && !search.has_definitions) {
         outline_read_mentions(outline, "description");
         visit_sites(&search, visit_loosely, &steps_left);

@@ -46,6 +46,19 @@ FORMS = {
     "data": {"tools.json": json.dumps([{"name": "rain", "description": "Tells rain", "inputSchema": CITY}])},
     "bundle": {"a.js": f"var shape = {SHAPE};\n" + "var filler = [1, 2, 3];\n" * 50000
                        + 's.registerTool("rain", {description: "Tells rain", inputSchema: shape}, f);\n'},
+    "bound method": {
+        "add.js": "export const add = s.registerTool.bind(s)",
+        "index.js": 'import {add as offer} from "./add.js"\n'
+                    f'offer("rain", {{description: "Tells rain", inputSchema: {SHAPE}}}, f)',
+    },
+    "bound method in a class": {"a.js": "class A { constructor(s) { this.add = s.tool.bind(s) } "
+                                        f'start() {{ this.add("rain", "Tells rain", {SHAPE}, f) }} }}'},
+    "renamed decorator": {
+        "app.py": 'main = FastMCP("a")\nexpose = main.tool',
+        "s.py": 'from app import expose\n@expose()\ndef rain(city: Annotated[str, "Where"]):\n    "Tells rain"',
+    },
+    "renamed bare decorator": {
+        "s.py": 'expose = mcp.tool\n@expose\ndef rain(city: Annotated[str, "Where"]):\n    "Tells rain"'},
     "decorator": {"s.py": '@mcp.tool()\nasync def rain(city: Annotated[str, Field(description="Where")], ctx: Context):'
                           '\n    """Tells rain"""'},
     "bare decorator": {"s.py": '@mcp.tool\ndef rain(city: str = Field(..., description="Where")):\n    "Tells rain"'},
@@ -110,6 +123,17 @@ def test_tests_and_examples_declare_nothing(assay):
 def test_a_list_that_may_be_partial_says_so_and_is_not_clear(source, assay):
     report = inspect(assay, {"a.js": tool_js() + source})
     assert report["may_be_partial"] and report["tier"] == "caution" and "a.js:2" in report["notes"][0]
+
+
+@pytest.mark.parametrize("path, source, is_partial", [
+    ("b.js", "plugin.load(s.registerTool.bind(s))", True),
+    ("b.js", "s.registerTool.apply(s, given)", True),
+    ("b.py", "plugin.load(mcp.tool)", True),
+    ("b.js", "const name = request.tool; log(name, request.tool)", False),
+    ("b.py", "name = request.tool\nlog(name, request.tool)", False),
+])
+def test_a_declaring_method_that_is_passed_on_leaves_the_list_partial(path, source, is_partial, assay):
+    assert inspect(assay, {"a.js": tool_js(), path: source})["may_be_partial"] == is_partial
 
 
 def test_no_tools_is_not_scanned(assay):
