@@ -11,6 +11,7 @@
 #include "store/entry_query.h"
 #include "store/entry_store.h"
 #include "store/record_store.h"
+#include "store/row_counts.h"
 #include "store/sql.h"
 #include "support/stores.h"
 
@@ -215,6 +216,7 @@ static void append_table(Store *store, const char *table, GString *dump)
 /* Every row of every table, so that a table added later is covered too. */
 static GStrv dump_of(Store *store)
 {
+    g_assert_true(row_counts_compact(store, NULL));
     g_autoptr(SqlRows) tables = sql_query(
         store,
         store_is_postgres(store)
