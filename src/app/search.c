@@ -25,7 +25,7 @@ static char *target_of(const char *text)
     if (!strchr(text, ' ') || !launch_begins_command(text))
         return g_strdup(text);
     g_autoptr(Launch) launch = launch_new();
-    launch_add_line(launch, text, &(Whereabouts){MARK_OUTSIDE, MARK_OUTSIDE, MARK_OUTSIDE});
+    launch_add_line(launch, text, &(CommandFolders){MARK_OUTSIDE, MARK_OUTSIDE, MARK_OUTSIDE});
     char *address = address_target(launch->bridged);
     return address ? address : launch->main ? package_purl_as_asked(launch->main) : g_strdup(text);
 }

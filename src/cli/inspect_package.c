@@ -48,7 +48,7 @@ gboolean inspect_check_file_target(const char *target, GError **error)
     g_autoptr(Launch) launch = launch_new();
     if (launch_line_in(target))
         launch_add_line(launch, launch_line_in(target),
-                        &(Whereabouts){MARK_OUTSIDE, MARK_OUTSIDE, MARK_OUTSIDE});
+                        &(CommandFolders){MARK_OUTSIDE, MARK_OUTSIDE, MARK_OUTSIDE});
     g_autofree char *launched = launch->main ? package_purl_as_asked(launch->main) : NULL;
     g_autoptr(LookupTarget) meant = lookup_target_parse(launched ? launched : target, NULL);
     g_autoptr(GString) purls = g_string_new(NULL);

@@ -76,7 +76,7 @@ json_t *tool_compare(App *app, const Policy *policy, const json_t *arguments, GE
 /* It repeats nothing of the server, whose URL and arguments may hold secrets. */
 static json_t *judge_server(App *app, const Policy *policy, const json_t *server, GError **error)
 {
-    const Whereabouts nowhere = {MARK_OUTSIDE, MARK_OUTSIDE, MARK_OUTSIDE};
+    const CommandFolders nowhere = {MARK_OUTSIDE, MARK_OUTSIDE, MARK_OUTSIDE};
     g_autoptr(Configured) configured = configured_read(server, TRUE, &nowhere);
     g_autoptr(json_t) deciding = launch_answer(app, policy, configured->launch,
                                                &(Question){server_url(server), KIND_MCP}, error);

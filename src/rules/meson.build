@@ -4,7 +4,7 @@ sources = files(
   'server_versions.c', 'signal_fold.c', 'standing.c', 'summary.c', 'tested.c', 'trust.c', 'trust_terms.c',
   'battery/auth_method.c', 'battery/check_standing.c', 'battery/checks.c', 'battery/verification.c',
   'company/apply.c', 'company/decision.c', 'company/naming.c',
-  'company/newer.c', 'company/seen_releases.c',
+  'company/newer.c', 'company/seen_releases.c', 'company/subject.c',
   'gate/acceptance.c', 'gate/kind.c', 'gate/passages.c', 'gate/pin.c', 'gate/pin_difference.c',
   'gate/two_policies.c',
   'skills/eligibility.c', 'skills/heat.c', 'skills/heat_axis.c', 'skills/mention.c', 'skills/package.c',
@@ -23,5 +23,5 @@ sources = files(
   'skills/quality.c', 'skills/risk.c', 'skills/skill_facts.c',
   'sources/advisories.c', 'sources/backlink.c', 'sources/openssf_axis.c', 'sources/package_axis.c',
   'sources/packages.c',
-  'submissions/domain.c', 'submissions/listing.c', 'submissions/lookalike.c', 'submissions/rewrite.c',
+  'submissions/domain.c', 'submissions/listing.c', 'submissions/lookalike.c', 'submissions/rewrite.c', 'submissions/similar_names.c',
 )

@@ -48,12 +48,12 @@ gboolean nonce_store_forget(Store *store, Instant expired_before, GError **error
 }
 
 /* A window that ends after this was opened by a clock that ran ahead. */
-static Instant latest_reset(Quota quota, Instant now)
+static Instant latest_reset(RequestLimit quota, Instant now)
 {
     return now + quota.seconds + HOUR_SECONDS;
 }
 
-gboolean quota_store_wait(Store *store, const char *subject, Quota quota, Instant now,
+gboolean quota_store_wait(Store *store, const char *subject, RequestLimit quota, Instant now,
                           gint64 *wait_seconds, GError **error)
 {
     Instant spent_until = now;
@@ -67,7 +67,7 @@ gboolean quota_store_wait(Store *store, const char *subject, Quota quota, Instan
     return is_read;
 }
 
-gboolean quota_store_spend(Store *store, const char *subject, Quota quota, Instant now,
+gboolean quota_store_spend(Store *store, const char *subject, RequestLimit quota, Instant now,
                            gint64 *wait_seconds, GError **error)
 {
     if (!sql_run(

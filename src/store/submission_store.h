@@ -27,16 +27,16 @@ MUST_CHECK gboolean nonce_store_forget(Store *store, Instant expired_before, GEr
 typedef struct {
     gint64 limit;
     gint64 seconds;
-} Quota;
+} RequestLimit;
 
 /* The time until the subject has some of its quota left, which is 0 if it has now. */
-MUST_CHECK gboolean quota_store_wait(Store *store, const char *subject, Quota quota, Instant now,
-                                     gint64 *wait_seconds, GError **error);
+MUST_CHECK gboolean quota_store_wait(Store *store, const char *subject, RequestLimit quota,
+                                     Instant now, gint64 *wait_seconds, GError **error);
 
 /* Spends one of the subject's quota and sets `*wait_seconds` to 0, or, if none is left, to the
  * time until there is. */
-MUST_CHECK gboolean quota_store_spend(Store *store, const char *subject, Quota quota, Instant now,
-                                      gint64 *wait_seconds, GError **error);
+MUST_CHECK gboolean quota_store_spend(Store *store, const char *subject, RequestLimit quota,
+                                      Instant now, gint64 *wait_seconds, GError **error);
 
 /* The ids of at most `limit` public entries whose names `is_wanted`, oldest first. It reads every
  * name, but parses no entry. The caller frees. */

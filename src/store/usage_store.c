@@ -28,7 +28,7 @@ char *usage_store_salt(Store *store, gint64 day, const char *fresh, GError **err
                : NULL;
 }
 
-gboolean usage_store_count(Store *store, const Visit *visit, int most, gboolean *counted,
+gboolean usage_store_count(Store *store, const SkillVisit *visit, int most, gboolean *counted,
                            GError **error)
 {
     *counted = FALSE;

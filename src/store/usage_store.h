@@ -12,11 +12,11 @@ typedef struct {
     gint64 visitor;
     const char *entry_id;
     const char *action;
-} Visit;
+} SkillVisit;
 
 /* Counts a visit unless it is a repeat, or the visitor already has `most` that day. */
-MUST_CHECK gboolean usage_store_count(Store *store, const Visit *visit, int most, gboolean *counted,
-                                      GError **error);
+MUST_CHECK gboolean usage_store_count(Store *store, const SkillVisit *visit, int most,
+                                      gboolean *counted, GError **error);
 
 /* {ID: [{day: "2026-05-03", ACTION: count}]}. The caller unrefs. */
 MUST_CHECK json_t *usage_store_waiting(Store *store, GError **error);

@@ -75,7 +75,7 @@ static void a_line_names_every_package_that_it_fetches(void)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Launch) launch = launch_new();
-        launch_add_line(launch, cases[i][0], &(Whereabouts){MARK_ROOT, MARK_ROOT, MARK_ROOT});
+        launch_add_line(launch, cases[i][0], &(CommandFolders){MARK_ROOT, MARK_ROOT, MARK_ROOT});
         g_autofree char *purls = purls_of(launch->packages);
         g_assert_cmpstr(purls, ==, cases[i][1]);
         g_assert_false(launch->is_open);

@@ -1,6 +1,7 @@
 #include "rules/fold.h"
 #include "rules/submissions/domain.h"
 #include "rules/submissions/lookalike.h"
+#include "rules/submissions/similar_names.h"
 #include "rules/tested.h"
 #include "support/expect.h"
 

@@ -11,10 +11,10 @@
 #define ATTEMPTS "wrong tokens from"
 #define ATTEMPT_WINDOW_SECONDS (15 * MINUTE_SECONDS)
 
-static Quota attempt_quota(const App *app)
+static RequestLimit attempt_quota(const App *app)
 {
-    return (Quota){settings_integer(app->settings, "console.attempt_limit"),
-                   ATTEMPT_WINDOW_SECONDS};
+    return (RequestLimit){settings_integer(app->settings, "console.attempt_limit"),
+                          ATTEMPT_WINDOW_SECONDS};
 }
 
 static gboolean charge_attempt(Applicant *applicant, GError **error)

@@ -49,7 +49,7 @@ static gboolean check_room(Applicant *applicant, const char *entry_id, GError **
                     "too many disputes are waiting for the operator; try again in a day");
     g_autofree char *what = g_strconcat("disputes of ", entry_id, " from", NULL);
     return of_entry < MAX_OPEN_DISPUTES_PER_ENTRY ||
-           limits_charge_client_under(applicant, (Quota){1, DAY_SECONDS}, what, error);
+           limits_charge_client_under(applicant, (RequestLimit){1, DAY_SECONDS}, what, error);
 }
 
 /* A form that is sent twice gets one receipt, until its dispute is settled. The salt keeps
@@ -92,7 +92,7 @@ json_t *dispute_open(Applicant *applicant, const char *entry_id, const json_t *g
     if (!transaction)
         return NULL;
 
-    Quota quota = {settings_integer(app->settings, "disputes.client_limit"), HOUR_SECONDS};
+    RequestLimit quota = {settings_integer(app->settings, "disputes.client_limit"), HOUR_SECONDS};
     Digest receipt = digest_text(secret_new().hex);
     g_autoptr(json_t) waiting = NULL;
     if (is_form && !receipt_of_form(applicant, entry->id, input, &receipt, &waiting, error))

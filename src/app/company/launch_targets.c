@@ -80,7 +80,7 @@ json_t *launch_targets(const char *const *words)
     g_autoptr(json_t) server = server_of(words);
     g_autoptr(Secrets) secrets = secrets_new();
     Configured *configured =
-        configured_read(server, TRUE, &(Whereabouts){MARK_ROOT, MARK_ROOT, MARK_ROOT});
+        configured_read(server, TRUE, &(CommandFolders){MARK_ROOT, MARK_ROOT, MARK_ROOT});
     const Launch *launch = configured->launch;
     g_autofree char *bridged = launch->bridged ? secrets_mask_text(secrets, launch->bridged) : NULL;
     g_autofree char *address = address_target(bridged);
@@ -108,7 +108,7 @@ const char *launch_line_in(const char *text)
         return strchr(text, ' ') ? text : NULL;
     /* A wrapper may stand before the launcher. */
     g_autoptr(Launch) launch = launch_new();
-    launch_add_line(launch, text, &(Whereabouts){MARK_OUTSIDE, MARK_OUTSIDE, MARK_OUTSIDE});
+    launch_add_line(launch, text, &(CommandFolders){MARK_OUTSIDE, MARK_OUTSIDE, MARK_OUTSIDE});
     return launch->packages->len > 0 ? text : NULL;
 }
 

@@ -78,7 +78,7 @@ json_t *request_open(Applicant *applicant, const json_t *given, GError **error)
     if (!policy)
         return NULL;
 
-    Quota quota = {settings_integer(app->settings, "requests.client_limit"), HOUR_SECONDS};
+    RequestLimit quota = {settings_integer(app->settings, "requests.client_limit"), HOUR_SECONDS};
     Secret receipt = secret_new();
     Digest digest = digest_text(receipt.hex);
     g_autoptr(json_t) request = NULL;

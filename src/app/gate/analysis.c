@@ -116,7 +116,7 @@ static void take_launch(Launch *launch, const json_t *kept)
 }
 
 void analysis_read_imports(const Analysis *analysis, Launch *launch, SyntaxLanguage language,
-                           const char *text, const Whereabouts *where)
+                           const char *text, const CommandFolders *where)
 {
     if (!analysis->cache) {
         imports_read(launch, language, text, where);

@@ -17,4 +17,4 @@ SkillScan *analysis_scan_files(const Analysis *analysis, const char *name, const
 
 /* As imports_read(), but of the variables only PYTHONPATH is sure to be there. */
 void analysis_read_imports(const Analysis *analysis, Launch *launch, SyntaxLanguage language,
-                           const char *text, const Whereabouts *where);
+                           const char *text, const CommandFolders *where);

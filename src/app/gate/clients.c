@@ -21,12 +21,12 @@ typedef struct {
     char workspace[];
 } Import;
 
-static void read_file_once(Discovery *discovery, const char *mark, Source *source);
+static void read_file_once(Discovery *discovery, const char *mark, DeclaringFile *source);
 
 static void read_file(Discovery *discovery, const TreeFile *file, const ClientFile *row,
                       const char *workspace)
 {
-    read_file_once(discovery, file->path, &(Source){file, row, workspace});
+    read_file_once(discovery, file->path, &(DeclaringFile){file, row, workspace});
 }
 
 static void note_plugin(Discovery *discovery, const char *folder)
@@ -42,7 +42,7 @@ static void note_plugin(Discovery *discovery, const char *folder)
 static char *path_from(const char *folder, const char *path)
 {
     g_autofree char *here = word_of_path(folder);
-    g_autofree char *expanded = word_expand(path, &(Whereabouts){here, here, here});
+    g_autofree char *expanded = word_expand(path, &(CommandFolders){here, here, here});
     g_autofree char *word = word_join(here, expanded);
     return word_path(word);
 }
@@ -55,7 +55,7 @@ static const ClientFile *row_of(const Project *project, const char *path, size_t
 }
 
 /* To be named as one thing must not keep a file from being read as what its place makes it. */
-static void read_as_linked(Discovery *discovery, const TreeFile *file, Holding holds,
+static void read_as_linked(Discovery *discovery, const TreeFile *file, ClientFileRole holds,
                            const char *workspace)
 {
     if (holds == HOLDS_INSTRUCTIONS) {
@@ -71,7 +71,7 @@ static void read_as_linked(Discovery *discovery, const TreeFile *file, Holding h
     g_autofree char *mark =
         is_both ? g_strdup_printf("/%d/%s", holds, file->path) : g_strdup(file->path);
     read_file_once(discovery, mark,
-                   &(Source){file, &(ClientFile){"", holds, .is_part = TRUE}, workspace});
+                   &(DeclaringFile){file, &(ClientFile){"", holds, .is_part = TRUE}, workspace});
 }
 
 static void read_linked(Discovery *discovery, const LinkedFile *linked, const char *file,
@@ -119,7 +119,8 @@ static void pin_plugin_folder(Project *project, Use *use, const char *folder)
     use->identity = g_strconcat("plugin ", folder, NULL);
 }
 
-static void take_declarations(Discovery *discovery, const Declarations *all, const Source *source)
+static void take_declarations(Discovery *discovery, const Declarations *all,
+                              const DeclaringFile *source)
 {
     gboolean is_manifest = source->row->holds == HOLDS_PLUGIN;
     for (guint i = 0; i < all->items->len; i++) {
@@ -130,7 +131,7 @@ static void take_declarations(Discovery *discovery, const Declarations *all, con
         if (plugin || (declaration->kind == ITEM_HOOK &&
                        text_equal(source->row->pattern, "hooks/hooks.json")))
             note_plugin(discovery, plugin ? plugin : source->workspace);
-        Source own = *source;
+        DeclaringFile own = *source;
         own.workspace = plugin ? plugin : source->workspace;
         own.prose = declaration->kind == ITEM_INSTRUCTIONS ? all->prose->str : NULL;
         Use *use = project_add_declared(discovery->project, declaration, &own);
@@ -141,7 +142,7 @@ static void take_declarations(Discovery *discovery, const Declarations *all, con
         read_linked(discovery, all->linked->pdata[i], source->file->path, source->workspace);
 }
 
-static void read_file_once(Discovery *discovery, const char *mark, Source *source)
+static void read_file_once(Discovery *discovery, const char *mark, DeclaringFile *source)
 {
     Project *project = discovery->project;
     const TreeFile *file = source->file;

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-static Use *add_use(Project *project, ItemKind kind, const Source *source, const char *name,
+static Use *add_use(Project *project, ItemKind kind, const DeclaringFile *source, const char *name,
                     const char *label)
 {
     Use *use = use_new(kind, source->file->path, name, label);
@@ -64,7 +64,7 @@ static void add_namesakes(Use *use, const char *command)
     }
 }
 
-static void describe_server(Project *project, Use *use, json_t *server, const Whereabouts *where)
+static void describe_server(Project *project, Use *use, json_t *server, const CommandFolders *where)
 {
     const Launch *launch = use->configured->launch;
     g_autofree char *url = server_url(server) ? word_expand(server_url(server), where) : NULL;
@@ -91,7 +91,7 @@ static void describe_server(Project *project, Use *use, json_t *server, const Wh
 
 /* One that is not in the project: an npm module, a marketplace's source, or one that is enabled. */
 static void describe_plugin(Project *project, Use *use, const json_t *config,
-                            const Whereabouts *where)
+                            const CommandFolders *where)
 {
     const json_t *source = member_get(config, "source");
     const char *module = member_text(config, "module"), *name = member_text(source, "package");
@@ -142,12 +142,13 @@ static char *identity_of(const Use *use, const Project *project, const TreeFile 
     return g_string_free(identity, FALSE);
 }
 
-static void follow(Project *project, Use *use, const Declaration *declaration, const Source *source)
+static void follow(Project *project, Use *use, const Declaration *declaration,
+                   const DeclaringFile *source)
 {
     g_autofree char *here = word_of_path(source->workspace);
     /* A plugin's commands run in the project that uses it, which may be this one. */
     gboolean is_plugins = g_tree_lookup_node(project->plugin_folders, source->workspace) != NULL;
-    Whereabouts where = {here, is_plugins ? MARK_ROOT : here, here};
+    CommandFolders where = {here, is_plugins ? MARK_ROOT : here, here};
     use->configured = configured_read(declaration->config, use->kind == ITEM_SERVER, &where);
     if (use->kind == ITEM_PLUGIN && !declaration->plugin && source->row->holds != HOLDS_PLUGIN)
         describe_plugin(project, use, declaration->config, &where);
@@ -160,7 +161,8 @@ static void follow(Project *project, Use *use, const Declaration *declaration, c
     use_add_addresses(project, use);
 }
 
-Use *project_add_declared(Project *project, const Declaration *declaration, const Source *source)
+Use *project_add_declared(Project *project, const Declaration *declaration,
+                          const DeclaringFile *source)
 {
     Use *use = add_use(project, declaration->kind, source, declaration->name, declaration->label);
     use->pin->config = secrets_mask_config(project->secrets, use->name, "", declaration->config);
@@ -172,10 +174,10 @@ Use *project_add_declared(Project *project, const Declaration *declaration, cons
     return use;
 }
 
-void project_add_program(Project *project, const Source *source)
+void project_add_program(Project *project, const DeclaringFile *source)
 {
     const char *path = source->file->path;
-    Holding holds = source->row->holds;
+    ClientFileRole holds = source->row->holds;
     g_autofree char *name =
         g_strndup(path_name(path),
                   holds == HOLDS_HOOK_PROGRAM ? strcspn(path_name(path), ".") : strlen(path));
@@ -189,7 +191,7 @@ void project_add_program(Project *project, const Source *source)
     launch_add_reference(launch,
                          holds == HOLDS_PERMISSION_RULES ? REFERENCE_SETTINGS : REFERENCE_FILE,
                          file, here, SYNTAX_NONE);
-    use_follow(project, use, launch, &(Whereabouts){here, here, here});
+    use_follow(project, use, launch, &(CommandFolders){here, here, here});
 }
 
 /* Only a script that names a way out of the skill is worth parsing here. */
@@ -217,7 +219,7 @@ static void refer_to_scripts(const Project *project, Launch *launch, const char 
 void project_add_skill(Project *project, const TreeFile *manifest, const char *workspace)
 {
     static const ClientFile row = {"skill.md", HOLDS_COMMAND};
-    Source source = {manifest, &row, workspace};
+    DeclaringFile source = {manifest, &row, workspace};
     Use *use = add_use(project, ITEM_SKILL, &source, "", NULL);
     /* What cannot be read is the scan's to report. */
     g_autofree char *text = project_read_text(project, manifest->path, NULL);
@@ -226,7 +228,7 @@ void project_add_skill(Project *project, const TreeFile *manifest, const char *w
         project_add_declared(project, all->items->pdata[i], &source);
 
     g_autofree char *folder = path_parent(manifest->path), *here = word_of_path(workspace);
-    Whereabouts where = {here, here, here};
+    CommandFolders where = {here, here, here};
     const Declaration *own = all ? all->items->pdata[0] : NULL;
     use->configured = configured_read(own ? own->config : NULL, FALSE, &where);
     use_follow(project, use, use->configured->launch, &where);
@@ -235,7 +237,7 @@ void project_add_skill(Project *project, const TreeFile *manifest, const char *w
     g_autofree char *inside = word_of_path(folder);
     g_autoptr(Launch) scripts = launch_new();
     refer_to_scripts(project, scripts, folder, inside);
-    launch_add_named_scripts(scripts, text ? text : "", &(Whereabouts){inside, here, inside});
+    launch_add_named_scripts(scripts, text ? text : "", &(CommandFolders){inside, here, inside});
     launch_add_named_scripts(scripts, text ? text : "", &where);
-    use_follow(project, use, scripts, &(Whereabouts){inside, inside, here});
+    use_follow(project, use, scripts, &(CommandFolders){inside, inside, here});
 }

@@ -36,7 +36,7 @@ static void pin_settings(Project *project, const char *path, const json_t *setti
     Use *use = use_new(ITEM_SETTING, path, path_name(path), NULL);
     use->pin->config = secrets_mask_config(project->secrets, use->name, "", settings);
     g_autofree char *folder = path_parent(path), *here = word_of_path(folder);
-    use->configured = configured_read(settings, FALSE, &(Whereabouts){here, here, here});
+    use->configured = configured_read(settings, FALSE, &(CommandFolders){here, here, here});
     use_add_addresses(project, use);
     g_ptr_array_add(project->uses, use);
 }

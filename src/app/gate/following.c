@@ -138,7 +138,7 @@ void follow_package(Following *following, const char *path)
 
 void follow_lost(Following *following)
 {
-    const Whereabouts *where = &following->where;
+    const CommandFolders *where = &following->where;
     gboolean is_in_plugin = strlen(where->plugin) > strlen(where->workspace);
     g_autofree char *path = word_path(where->script  ? where->script
                                       : is_in_plugin ? where->plugin

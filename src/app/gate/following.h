@@ -19,8 +19,8 @@ typedef struct {
     GQueue waiting;      /* of the steps that have not */
     GTree *python_roots; /* a set of folders */
     gboolean python_path_is_computed;
-    gboolean climbs;   /* the step under way names a folder above its own */
-    Whereabouts where; /* of the step under way */
+    gboolean climbs;      /* the step under way names a folder above its own */
+    CommandFolders where; /* of the step under way */
 } Following;
 
 /* Pins a file, and has it read in its turn. FALSE when the project has none at that path. */

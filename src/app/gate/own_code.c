@@ -386,7 +386,7 @@ static void follow_launch(Following *following, const Launch *launch)
 /* A file is read once for all the uses that run it in the same way. */
 static const Launch *launch_of_file(Following *following, const Step *step)
 {
-    const Whereabouts *where = &following->where;
+    const CommandFolders *where = &following->where;
     g_autofree char *key = g_strdup_printf("%d %s %s %s %s", step->language, step->path,
                                            where->folder, where->plugin, where->workspace);
     Launch *launch = g_tree_lookup(following->project->scripts, key);
@@ -429,12 +429,12 @@ static void step_free(Step *step)
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Step, step_free)
 
-static void take_steps(Following *following, const Whereabouts *start)
+static void take_steps(Following *following, const CommandFolders *start)
 {
     for (guint taken = 0; !g_queue_is_empty(&following->waiting); taken++) {
         g_autoptr(Step) step = g_queue_pop_head(&following->waiting);
         g_autofree char *script = step->path ? word_of_path(step->path) : NULL;
-        following->where = (Whereabouts){step->folder, start->workspace, start->plugin, script};
+        following->where = (CommandFolders){step->folder, start->workspace, start->plugin, script};
         g_autoptr(Launch) inline_code = step->path ? NULL : launch_new();
         if (taken >= MAX_STEPS) {
             follow_lost(following);
@@ -450,7 +450,7 @@ static void take_steps(Following *following, const Whereabouts *start)
     following->where = *start;
 }
 
-void use_follow(Project *project, Use *use, const Launch *launch, const Whereabouts *where)
+void use_follow(Project *project, Use *use, const Launch *launch, const CommandFolders *where)
 {
     g_autoptr(GTree) files = text_map_new(NULL), data = text_map_new(NULL),
                      seen = text_map_new(NULL), roots = text_map_new(NULL);
@@ -485,6 +485,6 @@ void project_follow_preloads(Project *project)
             if (name)
                 launch_add_reference(launch, REFERENCE_IMPORT, name, here, SYNTAX_NONE);
         }
-        use_follow(project, use, launch, &(Whereabouts){here, here, here});
+        use_follow(project, use, launch, &(CommandFolders){here, here, here});
     }
 }

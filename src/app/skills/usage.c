@@ -20,7 +20,7 @@ gboolean usage_count(App *app, const char *id, const UsageAction *action, const 
         transaction ? usage_store_salt(app->store, day, fresh_salt, error) : NULL;
     if (!salt)
         return FALSE;
-    Visit visit = {day, usage_visitor(salt, address), id, action->name};
+    SkillVisit visit = {day, usage_visitor(salt, address), id, action->name};
     return usage_store_count(app->store, &visit, USAGE_PER_VISITOR_A_DAY, counted, error) &&
            transaction_commit(transaction, error);
 }

@@ -11,16 +11,17 @@
 #define IPV6_SITE_BYTES 6
 #define RESERVED_TURNS 2
 
-Quota limits_client_quota(const Settings *settings)
+RequestLimit limits_client_quota(const Settings *settings)
 {
     gboolean is_on = settings_integer(settings, "server.rate_limit") > 0;
-    return (Quota){is_on ? settings_integer(settings, "submissions.client_limit") : 0,
-                   CLIENT_WINDOW_SECONDS};
+    return (RequestLimit){is_on ? settings_integer(settings, "submissions.client_limit") : 0,
+                          CLIENT_WINDOW_SECONDS};
 }
 
-Quota limits_target_quota(const Settings *settings)
+RequestLimit limits_target_quota(const Settings *settings)
 {
-    return (Quota){settings_integer(settings, "submissions.target_limit"), TARGET_WINDOW_SECONDS};
+    return (RequestLimit){settings_integer(settings, "submissions.target_limit"),
+                          TARGET_WINDOW_SECONDS};
 }
 
 static gboolean refuse_if_spent(const Applicant *applicant, json_t *subject, GError **error)
@@ -32,7 +33,7 @@ static gboolean refuse_if_spent(const Applicant *applicant, json_t *subject, GEr
 }
 
 /* `subject` names the quota and the client or site that it is kept for. */
-static gboolean charge(Applicant *applicant, Quota quota, json_t *subject, GError **error)
+static gboolean charge(Applicant *applicant, RequestLimit quota, json_t *subject, GError **error)
 {
     return quota_store_spend(applicant->app->store, digest_text(message_text(subject)).hex, quota,
                              app_now(applicant->app), &applicant->wait_seconds, error) &&
@@ -51,7 +52,7 @@ static char *client_network(const char *client, size_t bytes)
 }
 
 /* NULL when the client is under no limit. */
-static json_t *client_subject(const Applicant *applicant, Quota quota, const char *what)
+static json_t *client_subject(const Applicant *applicant, RequestLimit quota, const char *what)
 {
     if (!applicant->client || quota.limit == 0)
         return NULL;
@@ -59,14 +60,14 @@ static json_t *client_subject(const Applicant *applicant, Quota quota, const cha
     return message_new(N_("[from_client] %s %s"), what, network);
 }
 
-gboolean limits_charge_client_under(Applicant *applicant, Quota quota, const char *what,
+gboolean limits_charge_client_under(Applicant *applicant, RequestLimit quota, const char *what,
                                     GError **error)
 {
     g_autoptr(json_t) subject = client_subject(applicant, quota, what);
     return !subject || charge(applicant, quota, subject, error);
 }
 
-gboolean limits_check_client_under(Applicant *applicant, Quota quota, const char *what,
+gboolean limits_check_client_under(Applicant *applicant, RequestLimit quota, const char *what,
                                    GError **error)
 {
     g_autoptr(json_t) subject = client_subject(applicant, quota, what);
@@ -116,7 +117,7 @@ static gboolean charge_target_or_reserve(Applicant *applicant, const char *exces
     }
     g_autofree char *target = target_of(applicant->app->settings, domain);
     g_autoptr(json_t) subject = json_sprintf("%s %s from %s", excess, target, asker);
-    return charge(applicant, (Quota){RESERVED_TURNS, TARGET_WINDOW_SECONDS}, subject, error);
+    return charge(applicant, (RequestLimit){RESERVED_TURNS, TARGET_WINDOW_SECONDS}, subject, error);
 }
 
 gboolean limits_charge_proof(Applicant *applicant, const char *domain, GError **error)

@@ -12,18 +12,18 @@ typedef struct {
 } Applicant;
 
 /* A limit of 0 is none. */
-Quota limits_client_quota(const Settings *settings);
-Quota limits_target_quota(const Settings *settings);
+RequestLimit limits_client_quota(const Settings *settings);
+RequestLimit limits_target_quota(const Settings *settings);
 
 /* `what` is plural: "nonces". */
 MUST_CHECK gboolean limits_charge_client(Applicant *applicant, const char *what, GError **error);
 
 /* The same under another quota; and its test alone, which needs no transaction. Here `what` leads
  * up to the address: "disputes from". */
-MUST_CHECK gboolean limits_charge_client_under(Applicant *applicant, Quota quota, const char *what,
-                                               GError **error);
-MUST_CHECK gboolean limits_check_client_under(Applicant *applicant, Quota quota, const char *what,
-                                              GError **error);
+MUST_CHECK gboolean limits_charge_client_under(Applicant *applicant, RequestLimit quota,
+                                               const char *what, GError **error);
+MUST_CHECK gboolean limits_check_client_under(Applicant *applicant, RequestLimit quota,
+                                              const char *what, GError **error);
 
 MUST_CHECK gboolean limits_charge_proof(Applicant *applicant, const char *domain, GError **error);
 

@@ -5,6 +5,7 @@
 #include "rules/identity.h"
 #include "rules/lifecycle.h"
 #include "rules/submissions/lookalike.h"
+#include "rules/submissions/similar_names.h"
 #include "store/entry_store.h"
 #include "store/submission_store.h"
 

@@ -306,7 +306,7 @@ json_t *scoresheet_close(Scoresheet *sheet, json_t *abort_reason)
     CheckResult results[CHECK_COUNT];
     json_t *checks = json_array();
     for (CheckId check = 0; check < CHECK_COUNT; check++) {
-        const Judgement *judgement = &sheet->checks[check];
+        const JudgedCheck *judgement = &sheet->checks[check];
         if (abort_reason && applies(sheet, check))
             decide(sheet, check, RESULT_SKIP, N_("[not_counted] Not counted. %p"),
                    json_incref(abort_reason));

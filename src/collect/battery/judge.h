@@ -9,7 +9,7 @@ typedef struct {
     CheckResult result;
     json_t *reason; /* a message; NULL until it is judged */
     json_t *trail;
-} Judgement;
+} JudgedCheck;
 
 typedef struct {
     json_t *claims;
@@ -17,7 +17,7 @@ typedef struct {
     const char *auth_sign;  /* where the last was seen */
     gboolean homepage_answered;
     gboolean homepage_is_shell;
-    Judgement checks[CHECK_COUNT];
+    JudgedCheck checks[CHECK_COUNT];
 } Scoresheet;
 
 /* Skips the checks that do not apply, and fails those that need an endpoint and have none. */

@@ -25,13 +25,13 @@ typedef enum {
     HOLDS_HOOK_PROGRAM,
     HOLDS_PLUGIN_PROGRAM,
     HOLDS_PERMISSION_RULES,
-} Holding;
+} ClientFileRole;
 
 typedef struct {
     /* In lower case, below the folder that the client opens. A star stands for any part of a name,
      * and two stand for any folders. */
     const char *pattern;
-    Holding holds;
+    ClientFileRole holds;
     const char *servers; /* the member that holds them, beside the usual ones; dots descend */
     const char *within;  /* the member that holds the settings, if not the whole */
     const char *only;    /* patterns of the settings that concern agents, if not all do */

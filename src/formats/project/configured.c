@@ -12,7 +12,7 @@
 #define PROSE_MEMBERS "prompt template *instructions systemprompt"
 #define PLAIN_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-./:@=,+%~${}"
 
-static char *expand_from_client(const char *text, const Whereabouts *where)
+static char *expand_from_client(const char *text, const CommandFolders *where)
 {
     /* OpenCode's {env:NAME} */
     g_autoptr(GString) usual = g_string_new(text);
@@ -39,7 +39,7 @@ static gboolean is_line(const char *command, gboolean is_direct)
 }
 
 static void add_command(Configured *all, const char *command, const json_t *arguments,
-                        gboolean is_direct, const Whereabouts *where)
+                        gboolean is_direct, const CommandFolders *where)
 {
     gboolean has_line = command && is_line(command, is_direct);
     g_autoptr(GString) line = g_string_new(has_line ? command : NULL);
@@ -70,13 +70,13 @@ static void add_command(Configured *all, const char *command, const json_t *argu
     g_ptr_array_add(all->commands, g_strdup(line->str));
 }
 
-static void add_windows_command(Configured *all, const char *line, const Whereabouts *where)
+static void add_windows_command(Configured *all, const char *line, const CommandFolders *where)
 {
     launch_add_windows_line(all->launch, line, where);
     g_ptr_array_add(all->commands, g_strdup(line));
 }
 
-static void add_variables(Configured *all, const json_t *variables, const Whereabouts *where)
+static void add_variables(Configured *all, const json_t *variables, const CommandFolders *where)
 {
     const char *name;
     json_t *value;
@@ -88,7 +88,8 @@ static void add_variables(Configured *all, const json_t *variables, const Wherea
     }
 }
 
-static void add_text(Configured *all, const char *name, const char *text, const Whereabouts *where)
+static void add_text(Configured *all, const char *name, const char *text,
+                     const CommandFolders *where)
 {
     g_autofree char *expanded = expand_from_client(text, where);
     if (name_fits(name, PROSE_MEMBERS))
@@ -109,7 +110,7 @@ static void add_text(Configured *all, const char *name, const char *text, const 
 }
 
 /* "Bash(./tools/a.sh:*)" lets that script run unasked. */
-static void add_permitted_scripts(Configured *all, const json_t *rules, const Whereabouts *where)
+static void add_permitted_scripts(Configured *all, const json_t *rules, const CommandFolders *where)
 {
     for (size_t i = 0; i < json_array_size(rules); i++)
         add_permitted_scripts(all, json_array_get(rules, i), where);
@@ -120,16 +121,16 @@ static void add_permitted_scripts(Configured *all, const json_t *rules, const Wh
 }
 
 static void read_member(Configured *all, const char *name, const json_t *value, gboolean is_server,
-                        const Whereabouts *where);
+                        const CommandFolders *where);
 
 static void read_object(Configured *all, const json_t *object, gboolean is_server,
-                        const Whereabouts *outer)
+                        const CommandFolders *outer)
 {
     const char *start =
         member_text(object, member_get(object, "cwd") ? "cwd" : "working_directory");
     g_autofree char *expanded = start ? expand_from_client(start, outer) : NULL;
     g_autofree char *folder = start ? word_join(outer->folder, expanded) : NULL;
-    Whereabouts where = *outer;
+    CommandFolders where = *outer;
     where.folder = folder ? folder : outer->folder;
     add_variables(all, member_get(object, "env"), &where);
 
@@ -151,7 +152,7 @@ static void read_object(Configured *all, const json_t *object, gboolean is_serve
 }
 
 static void read_member(Configured *all, const char *name, const json_t *value, gboolean is_server,
-                        const Whereabouts *where)
+                        const CommandFolders *where)
 {
     gboolean is_command = name_fits(name, COMMAND_MEMBERS);
     if (json_is_object(value))
@@ -170,7 +171,7 @@ static void read_member(Configured *all, const char *name, const json_t *value, 
             read_member(all, name, json_array_get(value, i), FALSE, where);
 }
 
-Configured *configured_read(const json_t *config, gboolean is_server, const Whereabouts *where)
+Configured *configured_read(const json_t *config, gboolean is_server, const CommandFolders *where)
 {
     Configured *all = g_new(Configured, 1);
     *all = (Configured){launch_new(), g_ptr_array_new_with_free_func(g_free), g_string_new(NULL)};

@@ -10,7 +10,7 @@ typedef struct {
 } Configured;
 
 /* `is_server` says that no shell reads its own command. The caller frees. */
-Configured *configured_read(const json_t *config, gboolean is_server, const Whereabouts *where);
+Configured *configured_read(const json_t *config, gboolean is_server, const CommandFolders *where);
 void configured_free(Configured *configured);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Configured, configured_free)
 

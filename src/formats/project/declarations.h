@@ -16,7 +16,7 @@ typedef struct {
 /* Another file, or a folder or pattern of them, that a client reads because this one says so. */
 typedef struct {
     char *path;
-    Holding holds;
+    ClientFileRole holds;
     char *plugin;       /* as a Declaration's */
     gboolean is_beside; /* its path starts from the file that names it */
 } LinkedFile;

@@ -24,7 +24,7 @@ static gboolean declare_parts(const Declaring *declaring, json_t *manifest, GErr
 {
     static const struct {
         const char *member;
-        Holding holds;
+        ClientFileRole holds;
     } parts[] = {{"mcpServers", HOLDS_SERVERS},
                  {"hooks", HOLDS_HOOKS},
                  {"lspServers", HOLDS_SETTINGS},

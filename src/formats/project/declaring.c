@@ -26,7 +26,7 @@ Declaration *declare(const Declaring *declaring, ItemKind kind, const char *name
     return declaration;
 }
 
-void declare_linked(const Declaring *declaring, const json_t *paths, Holding holds)
+void declare_linked(const Declaring *declaring, const json_t *paths, ClientFileRole holds)
 {
     for (size_t i = 0; i < json_array_size(paths); i++)
         declare_linked(declaring, json_array_get(paths, i), holds);
@@ -142,7 +142,7 @@ static json_t *take_section(json_t *document, const char *path, gboolean keeps_n
 
 gboolean declare_servers(const Declaring *declaring, json_t *document, GError **error)
 {
-    Holding holds = declaring->row->holds;
+    ClientFileRole holds = declaring->row->holds;
     /* "mcp.servers" may be both one name and two. */
     const char *const sections[] = {"mcpServers",
                                     "mcp-servers",

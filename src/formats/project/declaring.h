@@ -15,7 +15,7 @@ Declaration *declare(const Declaring *declaring, ItemKind kind, const char *name
                      json_t *config);
 
 /* `paths` is a text or a list of them. */
-void declare_linked(const Declaring *declaring, const json_t *paths, Holding holds);
+void declare_linked(const Declaring *declaring, const json_t *paths, ClientFileRole holds);
 
 /* Each takes its members out of `document`. */
 MUST_CHECK gboolean declare_servers(const Declaring *declaring, json_t *document, GError **error);

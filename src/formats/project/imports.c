@@ -13,7 +13,7 @@ enum {
 typedef struct {
     Launch *launch;
     const Syntax *syntax;
-    const Whereabouts *where;
+    const CommandFolders *where;
     char *own_folder; /* of the script, from which its imports start */
 } Script;
 
@@ -281,7 +281,7 @@ static void take_mention(const Script *script, TSNode node)
 }
 
 void imports_read(Launch *launch, SyntaxLanguage language, const char *text,
-                  const Whereabouts *where)
+                  const CommandFolders *where)
 {
     g_autofree char *shebang =
         g_str_has_prefix(text, "#!") ? g_strndup(text + 2, strcspn(text + 2, "\n")) : NULL;

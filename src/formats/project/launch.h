@@ -55,12 +55,12 @@ void launch_free(Launch *launch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_free)
 
 /* `words` are expanded, and no shell reads them. */
-void launch_add_words(Launch *launch, char **words, const Whereabouts *where);
-void launch_add_line(Launch *launch, const char *line, const Whereabouts *where);
-void launch_add_windows_line(Launch *launch, const char *line, const Whereabouts *where);
+void launch_add_words(Launch *launch, char **words, const CommandFolders *where);
+void launch_add_line(Launch *launch, const char *line, const CommandFolders *where);
+void launch_add_windows_line(Launch *launch, const char *line, const CommandFolders *where);
 
 /* The scripts that prose or a rule says to run: "python3 tools/a.py" or "./a.sh". */
-void launch_add_named_scripts(Launch *launch, const char *text, const Whereabouts *where);
+void launch_add_named_scripts(Launch *launch, const char *text, const CommandFolders *where);
 
 /* The packages that any line of a text seems to fetch, in whatever language. */
 void launch_add_named_packages(Launch *launch, const char *text);

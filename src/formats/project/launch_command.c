@@ -288,17 +288,17 @@ static void read_command(const Reading *outer, char **words)
         read_unknown(&reading);
 }
 
-void launch_add_words(Launch *launch, char **words, const Whereabouts *where)
+void launch_add_words(Launch *launch, char **words, const CommandFolders *where)
 {
     reading_run_words(&(Reading){launch, *where, .read_inner = read_command}, words);
 }
 
-void launch_add_line(Launch *launch, const char *line, const Whereabouts *where)
+void launch_add_line(Launch *launch, const char *line, const CommandFolders *where)
 {
     reading_run_line(&(Reading){launch, *where, .read_inner = read_command}, line);
 }
 
-void launch_add_windows_line(Launch *launch, const char *line, const Whereabouts *where)
+void launch_add_windows_line(Launch *launch, const char *line, const CommandFolders *where)
 {
     reading_run_windows_line(&(Reading){launch, *where, .read_inner = read_command}, line);
 }

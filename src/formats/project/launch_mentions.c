@@ -22,7 +22,7 @@ static char *next_word(const char **at)
     return length ? g_strndup(*at - length, length) : NULL;
 }
 
-void launch_add_named_scripts(Launch *launch, const char *text, const Whereabouts *where)
+void launch_add_named_scripts(Launch *launch, const char *text, const CommandFolders *where)
 {
     gboolean follows_runner = FALSE;
     for (const char *at = text; *(at += strspn(at, SEPARATORS));) {
@@ -55,7 +55,8 @@ void launch_add_named_packages(Launch *launch, const char *text)
             g_strv_builder_add(builder, word);
         }
         g_auto(GStrv) words = g_strv_builder_end(builder);
-        launch_add_words(launch, words, &(Whereabouts){MARK_OUTSIDE, MARK_OUTSIDE, MARK_OUTSIDE});
+        launch_add_words(launch, words,
+                         &(CommandFolders){MARK_OUTSIDE, MARK_OUTSIDE, MARK_OUTSIDE});
         at = start + strlen(line);
     }
 }

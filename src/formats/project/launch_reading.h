@@ -9,7 +9,7 @@
 typedef struct Reading Reading;
 struct Reading {
     Launch *launch;
-    Whereabouts where;
+    CommandFolders where;
     const char *input;
     int depth;
     /* Reads a command that this one runs. */

@@ -104,7 +104,7 @@ static gboolean names_secret(char **words, guint count)
 }
 
 /* A pattern or a command, as the keys of permissions are, names nothing. */
-Naming naming_of(const char *name)
+NameSecrecy naming_of(const char *name)
 {
     name = strrchr(name, ':') ? strrchr(name, ':') + 1 : name;
     g_auto(GStrv) words =

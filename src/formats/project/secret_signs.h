@@ -8,10 +8,10 @@ typedef enum {
     NAMED_PLAIN,    /* a host, a folder, a mode */
     NAMED_DOUBTFUL, /* -p is a password to one program and a port to another */
     NAMED_SECRET,
-} Naming;
+} NameSecrecy;
 
 /* Of a variable, header, option, parameter or member, in any of the usual spellings. */
-Naming naming_of(const char *name);
+NameSecrecy naming_of(const char *name);
 
 /* Such as "true", or "${NAME}" after an optional scheme. */
 gboolean value_is_switch_or_reference(const char *value);

@@ -273,7 +273,7 @@ static char *with_end(const char *word, size_t length, char *mask)
 /* Of a variable, a header or a parameter: what nothing shows to be plain gets a fingerprint. */
 static char *mask_value(Secrets *secrets, const char *name, const char *value)
 {
-    Naming naming = naming_of(name);
+    NameSecrecy naming = naming_of(name);
     gboolean has_scheme = g_ascii_strncasecmp(value, "bearer ", 7) == 0 ||
                           g_ascii_strncasecmp(value, "basic ", 6) == 0;
     if (has_scheme || (naming == NAMED_SECRET && !value_names_place(value)))
@@ -341,7 +341,7 @@ static char *mask_option_value(const Command *command, const char *option, const
                         conceal(secrets, "password", colon + 1));
     if (word_is_in(option, "-e --env") && is_assignment(value))
         return mask_named(secrets, value, strchr(value, '='));
-    Naming naming = naming_of(option);
+    NameSecrecy naming = naming_of(option);
     gboolean is_letter = strlen(option) == 2;
     if (naming == NAMED_SECRET || password_after_user(option, value) ||
         (naming == NAMED_DOUBTFUL && !(is_letter && command->is_familiar)))
@@ -487,7 +487,7 @@ static json_t *mask_arguments(Secrets *secrets, const char *program, const json_
 static json_t *mask_scalar(Secrets *secrets, const char *name, const json_t *value,
                            gboolean is_variable)
 {
-    Naming naming = naming_of(name);
+    NameSecrecy naming = naming_of(name);
     gboolean is_suspect =
         is_variable || naming == NAMED_SECRET ||
         (json_is_string(value) && password_after_user(name, json_string_value(value)));

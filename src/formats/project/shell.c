@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     const Syntax *syntax;
-    Whereabouts where;
+    CommandFolders where;
     char *folder;
     const json_t *inherited;
     json_t *variables;
@@ -336,7 +336,7 @@ static void take_node(Shell *shell, TSNode node)
                             &(Subshell){ts_node_end_byte(node), g_strdup(shell->folder)}, 1);
 }
 
-GPtrArray *shell_commands(const char *text, const json_t *variables, const Whereabouts *where,
+GPtrArray *shell_commands(const char *text, const json_t *variables, const CommandFolders *where,
                           gboolean *is_whole)
 {
     GPtrArray *commands = g_ptr_array_new_with_free_func((GDestroyNotify)command_free);

@@ -14,5 +14,5 @@ typedef struct {
 
 /* Of ShellCommand, in the order of the text. `variables` are those that it starts with. `*is_whole`
  * is FALSE when a part was not understood. The caller unrefs. */
-GPtrArray *shell_commands(const char *text, const json_t *variables, const Whereabouts *where,
+GPtrArray *shell_commands(const char *text, const json_t *variables, const CommandFolders *where,
                           gboolean *is_whole);

@@ -40,8 +40,9 @@ static char *outline(const Edit *edit, const char *text, guint *floating)
     GString *out = g_string_new(NULL);
     for (guint i = 0; i < all->items->len; i++) {
         const Declaration *each = all->items->pdata[i];
-        Configured *configured = configured_read(each->config, each->kind == ITEM_SERVER,
-                                                 &(Whereabouts){MARK_ROOT, MARK_ROOT, MARK_ROOT});
+        Configured *configured =
+            configured_read(each->config, each->kind == ITEM_SERVER,
+                            &(CommandFolders){MARK_ROOT, MARK_ROOT, MARK_ROOT});
         g_string_append_printf(out, "\n%s", each->name);
         for (guint j = 0; j < configured->launch->packages->len; j++) {
             const Package *package = configured->launch->packages->pdata[j];

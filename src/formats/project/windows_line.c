@@ -48,7 +48,7 @@ static void end_command(GPtrArray *commands, GStrvBuilder *builder)
         g_ptr_array_add(commands, g_steal_pointer(&words));
 }
 
-GPtrArray *windows_commands(const char *line, const Whereabouts *where)
+GPtrArray *windows_commands(const char *line, const CommandFolders *where)
 {
     GPtrArray *commands = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();

@@ -7,4 +7,4 @@
 gboolean line_is_for_windows(const char *line);
 
 /* The expanded words of each command, as a list of GStrv. The caller unrefs. */
-GPtrArray *windows_commands(const char *line, const Whereabouts *where);
+GPtrArray *windows_commands(const char *line, const CommandFolders *where);

@@ -41,7 +41,7 @@ gboolean word_names_settings(const char *word)
         ".json .jsonc .yaml .yml .toml .ini .conf .cfg .env .xml .properties .txt .sql .rego");
 }
 
-const char *word_client_variable(const char *name, const Whereabouts *where)
+const char *word_client_variable(const char *name, const CommandFolders *where)
 {
     if (g_str_has_suffix(name, "PLUGIN_ROOT") ||
         word_is_in(name, "extensionPath CLAUDE_SKILL_DIR __dirname"))
@@ -55,7 +55,7 @@ const char *word_client_variable(const char *name, const Whereabouts *where)
 }
 
 /* Gives what follows the variable that begins at `at`. */
-static const char *expand_variable(GString *out, const char *at, const Whereabouts *where)
+static const char *expand_variable(GString *out, const char *at, const CommandFolders *where)
 {
     const char *end = at[1] == '{' ? strchr(at, '}') : NULL;
     size_t length = end ? (size_t)(end - at - 2) : strspn(at + 1, NAME_CHARACTERS);
@@ -73,7 +73,7 @@ static const char *expand_variable(GString *out, const char *at, const Whereabou
     return end ? end + 1 : at + 1 + length;
 }
 
-char *word_expand(const char *text, const Whereabouts *where)
+char *word_expand(const char *text, const CommandFolders *where)
 {
     GString *out = g_string_new(NULL);
     for (const char *at = text; *at;) {

@@ -16,7 +16,7 @@ typedef struct {
     const char *workspace; /* that the client has opened */
     const char *plugin;    /* that the command belongs to; the workspace when there is none */
     const char *script;    /* the file that holds the command, or NULL */
-} Whereabouts;
+} CommandFolders;
 
 /* `list` is words with a space between each, or NULL. */
 gboolean word_is_in(const char *word, const char *list);
@@ -28,10 +28,10 @@ gboolean word_names_script(const char *word);
 gboolean word_names_settings(const char *word);
 
 /* What a variable that no command has set stands for. NULL for one of the user's own. */
-const char *word_client_variable(const char *name, const Whereabouts *where);
+const char *word_client_variable(const char *name, const CommandFolders *where);
 
 /* As a client expands an argument: ${NAME}, ${NAME:-default}, ${env:NAME} and $NAME. */
-char *word_expand(const char *text, const Whereabouts *where);
+char *word_expand(const char *text, const CommandFolders *where);
 
 /* `path` as seen from `folder`. */
 char *word_join(const char *folder, const char *path);

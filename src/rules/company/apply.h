@@ -2,18 +2,12 @@
 #pragma once
 
 #include "rules/company/decision.h"
+#include "rules/company/subject.h"
 #include "rules/policy/checks.h"
 
 /* After the checks. A block denies, whatever else holds, and no waiver lifts it. An allowance
  * settles what was seen when it was made, and nothing else. */
 void judging_apply_decisions(const Judging *judging);
-
-/* The names of what would run: those asked for, each with the version that it is known to stand
- * for, and the entry's own when the question is about the entry as a whole. The caller unrefs. */
-GArray *evidence_subject_names(const Evidence *evidence);
-
-/* The digest of the tools or content of that, if the registry has seen it; borrowed. */
-const char *evidence_subject_digest(const Evidence *evidence);
 
 /* Whether a reason says only that evidence is lacking or old, which any allowance settles. */
 gboolean reason_is_lack(const Reason *reason);
@@ -23,9 +17,6 @@ json_t *reason_acceptance(const Reason *reason);
 
 /* The code that best says why: `allowed`, or else that of the gravest reason, or NULL. */
 const char *ruling_main_code(const Ruling *ruling);
-
-/* What has been seen under the versions and tags of those names. The caller unrefs. */
-GArray *evidence_seen_releases(const Evidence *evidence);
 
 /* Whether other bytes stand under an exact version than the allowance saw. */
 gboolean allowance_is_swapped(const Decision *allowance, const Evidence *evidence);

@@ -20,6 +20,11 @@ typedef struct {
     gboolean is_secondary; /* an entry has it, but its evidence is about another */
 } Naming;
 
+static inline const Naming *naming_at(const GArray *names, guint place)
+{
+    return &g_array_index(names, Naming, place);
+}
+
 /* An empty array of Naming, which owns their texts. The caller unrefs each such array. */
 GArray *namings_new(void);
 

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/translatable.h"
 #include "rules/submissions/lookalike.h"
+#include "rules/submissions/similar_names.h"
 
 #include <string.h>
 

@@ -181,8 +181,8 @@ const Service *service_named(const Catalogue *catalogue, const char *name)
 static gboolean read_store(Reading *reading, const Section *section, GError **error)
 {
     static const char *const holdings[] = {NULL, "keys", "settings", "personal", "everything"};
-    Store *store = g_new(Store, 1);
-    *store = (Store){
+    SensitiveFiles *store = g_new(SensitiveFiles, 1);
+    *store = (SensitiveFiles){
         .service = service_named(reading->catalogue, section_text(section, "service")),
         .written = section_text(section, "written"),
         .overwritten = section_text(section, "overwritten"),
@@ -190,7 +190,7 @@ static gboolean read_store(Reading *reading, const Section *section, GError **er
         .planted = section_text(section, "planted"),
     };
     g_ptr_array_add(reading->catalogue->stores, store);
-    for (Holding holds = HOLDS_KEYS; holds <= HOLDS_EVERYTHING; holds++)
+    for (SensitiveContent holds = HOLDS_KEYS; holds <= HOLDS_EVERYTHING; holds++)
         if (text_equal(section_text(section, "holds"), holdings[holds]))
             store->holds = holds;
 

@@ -78,17 +78,17 @@ typedef enum {
     HOLDS_SETTINGS, /* which often include a secret */
     HOLDS_PERSONAL,
     HOLDS_EVERYTHING, /* a home folder, or a disk */
-} Holding;
+} SensitiveContent;
 
 /* Files of one kind. The texts are ids of rules, or NULL. */
 typedef struct {
     Pattern *path;
-    Holding holds;
+    SensitiveContent holds;
     const Service *service;
     const char *written, *overwritten, *deleted;
     Pattern *payload; /* content that makes writing there `planted` */
     const char *planted;
-} Store;
+} SensitiveFiles;
 
 typedef struct {
     const char *section, *code, *rule;
@@ -100,7 +100,7 @@ typedef struct {
 typedef struct {
     Api *roots[FAMILY_COUNT];
     GPtrArray *services;   /* of Service */
-    GPtrArray *stores;     /* of Store */
+    GPtrArray *stores;     /* of SensitiveFiles */
     Pattern *private_path; /* of any store that is read for what it holds */
     Pattern *secret_name, *drop_site, *api_address, *release, *test_name;
     GHashTable *installers;     /* hosts, and hosts with the start of a path */

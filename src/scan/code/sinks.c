@@ -153,7 +153,7 @@ static Value *read_store(Reader *reader, const Mark *path)
     static const MarkKind kinds[] = {[HOLDS_KEYS] = MARK_KEYS,
                                      [HOLDS_SETTINGS] = MARK_SETTINGS,
                                      [HOLDS_PERSONAL] = MARK_PERSONAL};
-    const Store *store = path->store;
+    const SensitiveFiles *store = path->store;
     add_behaviour(reader, BEHAVIOUR_READ, path->label);
     if (store->holds == HOLDS_KEYS)
         add_flow(reader, (Flow){"opens-credential-store"}, N_("reads"), path->label);
@@ -193,7 +193,7 @@ Value *source_list(Reader *reader, Value *folder)
         return found;
     g_autofree char *top = g_strndup(folder->text, strcspn(folder->text, "*"));
     for (guint i = 0; i < reader->catalogue->stores->len; i++) {
-        const Store *store = reader->catalogue->stores->pdata[i];
+        const SensitiveFiles *store = reader->catalogue->stores->pdata[i];
         if (store->holds == HOLDS_EVERYTHING && reader_matches(reader, store->path, top))
             return value_mix(&reader->arena, found,
                              source_named(reader, MARK_USERS_FILE, shown_text(reader, top), NULL));
@@ -201,7 +201,7 @@ Value *source_list(Reader *reader, Value *folder)
     return found;
 }
 
-static void judge_writing(Reader *reader, const Store *store, const Value *path,
+static void judge_writing(Reader *reader, const SensitiveFiles *store, const Value *path,
                           const Value *content, gboolean appends)
 {
     const Mark *foreign = mark_of(content, MARK_DOWNLOAD | MARK_SOCKET | MARK_DECODED);
@@ -248,7 +248,7 @@ void sink_write(Reader *reader, Value *path, Value *content, gboolean appends)
     if (!appends)
         judge_destruction(reader, path, N_("overwrites what it finds"));
     for (guint i = 0; text_of(path) && i < reader->catalogue->stores->len; i++) {
-        const Store *store = reader->catalogue->stores->pdata[i];
+        const SensitiveFiles *store = reader->catalogue->stores->pdata[i];
         if ((store->written || store->overwritten || store->planted) &&
             reader_matches(reader, store->path, path->text))
             judge_writing(reader, store, path, content, appends);
@@ -269,7 +269,7 @@ void sink_delete(Reader *reader, Value *path)
     value_note_used(path);
     judge_destruction(reader, path, N_("deletes what it finds"));
     for (guint i = 0; text_of(path) && i < reader->catalogue->stores->len; i++) {
-        const Store *store = reader->catalogue->stores->pdata[i];
+        const SensitiveFiles *store = reader->catalogue->stores->pdata[i];
         if (store->deleted && reader_matches(reader, store->path, path->text))
             add_flow(reader, (Flow){store->deleted}, N_("deletes"), shown_text(reader, path->text));
     }

@@ -28,7 +28,7 @@ static void mark_private_path(Reader *reader, Value *value)
         !reader_matches(reader, catalogue->private_path, text))
         return;
     for (guint i = 0; i < catalogue->stores->len; i++) {
-        const Store *store = catalogue->stores->pdata[i];
+        const SensitiveFiles *store = catalogue->stores->pdata[i];
         if (store->holds == HOLDS_NOTHING || store->holds == HOLDS_EVERYTHING ||
             !reader_matches(reader, store->path, text))
             continue;

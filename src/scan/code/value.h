@@ -60,7 +60,7 @@ typedef struct {
     gboolean is_part; /* one setting out of a file of them */
     gboolean is_encoded;
     const char *label; /* a path, a variable or a host */
-    const Store *store;
+    const SensitiveFiles *store;
     const Service *service;
     const Trail *trail;
 } Mark;

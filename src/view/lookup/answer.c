@@ -201,7 +201,7 @@ json_t *lookup_answer(App *app, const Policy *policy, const Question *question, 
     if (!line)
         return answer_target(app, policy, question, error);
     g_autoptr(Launch) launch = launch_new();
-    launch_add_line(launch, line, &(Whereabouts){MARK_OUTSIDE, MARK_OUTSIDE, MARK_OUTSIDE});
+    launch_add_line(launch, line, &(CommandFolders){MARK_OUTSIDE, MARK_OUTSIDE, MARK_OUTSIDE});
     g_autofree char *command =
         launch->packages->len == 0 && !launch->bridged ? launch_line_target(text) : NULL;
     return launch_answer(app, policy, launch,

@@ -71,7 +71,7 @@ static json_t *describe_actions(void)
     return actions;
 }
 
-static json_t *describe_quota(Quota quota)
+static json_t *describe_quota(RequestLimit quota)
 {
     if (quota.limit == 0)
         return json_null();

@@ -8,6 +8,7 @@
 #include "rules/submissions/domain.h"
 #include "rules/submissions/listing.h"
 #include "rules/submissions/lookalike.h"
+#include "rules/submissions/similar_names.h"
 #include "view/page.h"
 
 /* Those of the matched entries that are public now. */

@@ -13,7 +13,7 @@
 
 #include <string.h>
 
-static const Whereabouts here = {MARK_ROOT, MARK_ROOT, MARK_ROOT, MARK_ROOT "/a/run"};
+static const CommandFolders here = {MARK_ROOT, MARK_ROOT, MARK_ROOT, MARK_ROOT "/a/run"};
 
 static void read_client_file(const char *path, const char *text, Secrets *secrets)
 {

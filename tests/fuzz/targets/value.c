@@ -18,6 +18,7 @@
 #include "rules/skills/mention.h"
 #include "rules/submissions/domain.h"
 #include "rules/submissions/lookalike.h"
+#include "rules/submissions/similar_names.h"
 
 #include <math.h>
 
