@@ -5,9 +5,11 @@
 #include "formats/skills/nested.h"
 #include "scan/excerpt.h"
 
+#include <malloc.h>
 #include <string.h>
 
 #define MAX_PIPELINE_LINES 8
+#define MUCH_CODE_BYTES (3 * MEBIBYTE / 2)
 
 typedef struct {
     const char *path;
@@ -231,8 +233,8 @@ static void scan_texts(Work *work)
     }
 }
 
-void files_scan(const Engine *engine, const GPtrArray *files, const char *encoding, SkillScan *scan,
-                GPtrArray *found)
+static void scan_files(const Engine *engine, const GPtrArray *files, const char *encoding,
+                       SkillScan *scan, GPtrArray *found)
 {
     g_autoptr(GPtrArray) unpacked = nested_files(files, scan->gaps);
     g_autoptr(GArray) texts = g_array_new(FALSE, FALSE, sizeof(Text));
@@ -246,4 +248,33 @@ void files_scan(const Engine *engine, const GPtrArray *files, const char *encodi
     for (guint i = 0; i < unpacked->len; i++)
         add_file(&work, unpacked->pdata[i], encoding);
     scan_texts(&work);
+}
+
+static gboolean has_much_code(const GPtrArray *files)
+{
+    size_t bytes = 0;
+    for (guint i = 0; i < files->len; i++) {
+        const SkillFile *file = files->pdata[i];
+        bytes += syntax_of_name(file->path) ? g_bytes_get_size(file->bytes) : 0;
+    }
+    return bytes > MUCH_CODE_BYTES;
+}
+
+void files_scan(const Engine *engine, const GPtrArray *files, const char *encoding, SkillScan *scan,
+                GPtrArray *found)
+{
+    if (!has_much_code(files)) {
+        scan_files(engine, files, encoding, scan, found);
+        return;
+    }
+    /* Following values holds some thirty times the code, so threads with much take turns, and each
+     * gives its memory back. */
+    static GMutex turn;
+    Engine later = *engine;
+    later.deadline -= g_get_monotonic_time();
+    g_mutex_lock(&turn);
+    later.deadline += g_get_monotonic_time();
+    scan_files(&later, files, encoding, scan, found);
+    malloc_trim(0);
+    g_mutex_unlock(&turn);
 }
