@@ -35,7 +35,8 @@ def test_marked_text_with_values_has_a_code_of_its_own():
     marked = [text for text, file in messages["marked"]().items() if file.suffix == ".c"]
     codes = [found[1] for text in marked if (found := messages["CODE"].match(text))]
     assert len(codes) == len(set(codes)) > 100
-    assert [text for text in marked if any(messages["CONVERSION"].findall(text)) and not messages["CODE"].match(text)] == []
+    formats = [text for text in marked if any(messages["CONVERSION"].findall(text))]
+    assert [text for text in formats if not messages["CODE"].match(text)] == []
 
 
 @each_language

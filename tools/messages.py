@@ -16,7 +16,7 @@ ASSEMBLED = "assembled.json"  # dates, ages and other text that only exists once
 LISTINGS = "listings.json"  # what entries say: the usual categories, and the starter roster's descriptions
 C_PIECE = r'"(?:[^"\\\n]|\\.)*"|G_GINT64_FORMAT'
 CODE = re.compile(r"\[(\w+)\] ")  # of a message; see src/base/message.h
-CONVERSION =  re.compile(r"%%|(%[+.*\dlz]*[sdiufgp])")
+CONVERSION = re.compile(r"%%|(%[+.*\dlz]*[sdiufgp])")
 
 
 def c_text(pieces: str) -> str:

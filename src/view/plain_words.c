@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "collect/sources/source.h"
 #include "record/signal.h"
+#include "rules/register/register.h"
 #include "rules/standing.h"
 
 typedef const char *const Wordings[][2];
@@ -86,6 +87,16 @@ const char *state_in_words(const char *state)
     return wording_of(states, state, state);
 }
 
+/* For the events that 0.1.0 stored without a code, where their other members tell enough. */
+static json_t *summary_from_members(const json_t *event, const char *kind)
+{
+    if (text_equal(kind, "score_moved"))
+        return score_move_message(member_number(event, "from", 0), member_number(event, "to", 0));
+    if (text_equal(kind, "register_tier_changed") || text_equal(kind, "reachability_changed"))
+        return register_change_message(kind, member_text(event, "from"), member_text(event, "to"));
+    return NULL;
+}
+
 void event_put_plainly(json_t *event)
 {
     static Wordings kinds = {
@@ -96,11 +107,9 @@ void event_put_plainly(json_t *event)
     const char *kind = member_text(event, "kind");
     const char *words = text_equal(kind, "state_changed") ? state_in_words(member_text(event, "to"))
                                                           : wording_of(kinds, kind, NULL);
-    if (words)
-        member_set_message(event, "summary", json_text(words));
-    /* The commonest of the events that 0.1.0 stored without a code. */
-    if (text_equal(kind, "score_moved"))
-        member_set_message(
-            event, "summary",
-            score_move_message(member_number(event, "from", 0), member_number(event, "to", 0)));
+    json_t *summary = words                                ? json_text(words)
+                      : member_get(event, "summary_parts") ? NULL
+                                                           : summary_from_members(event, kind);
+    if (summary)
+        member_set_message(event, "summary", summary);
 }

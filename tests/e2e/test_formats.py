@@ -62,6 +62,18 @@ def test_an_earlier_data_folder_opens_whole(sample, assay):
     expect_whole(assay, sample)
 
 
+def test_events_that_were_stored_without_a_code_read_in_both_languages(assay):
+    shutil.copytree(ROOT / "tests/formats/0.1.0/data", assay.data)
+    with assay.serve("--no-jobs") as site:
+        english, chinese = site.get("/changes").text, site.get("/changes?lang=zh-Hant").text
+    assert "Trust fell from 58.8 to 49.6" in english and "tier changed from Clear to Dangerous" in english
+    assert "信任分數從 58.8 降至 49.6" in chinese and "changed from" not in chinese
+    assert not any("summary_parts" in event for event in assay.json("events")["events"])
+    assay.run("rebuild")
+    parts = {event["kind"]: event["summary_parts"] for event in assay.json("events")["events"]}
+    assert parts["tools_changed"] == {"code": "tools_differ", "values": [0, 0, 1]}
+
+
 @each_sample
 def test_an_earlier_backup_is_restored_whole(sample, postgres, tmp_path):
     assay = Assay(tmp_path, postgres.new_database())

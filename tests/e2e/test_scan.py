@@ -246,18 +246,30 @@ def test_a_waiver_covers_only_what_it_names(scan, tmp_path, condition, is_waived
 
 
 @pytest.mark.parametrize("name, covers, status", [
-    ("sorter", "download-and-run", 0), ("Sorter", "malware, finding_high", 0), ("sorter", "jailbreak", 1), ("other", "finding_high", 1),
+    ("sorter", "download-and-run", 0), ("Sorter", "malware, finding_high", 0),
+    ("sorter", "jailbreak", 1), ("other", "finding_high", 1),
 ])
 def test_a_scan_takes_the_waivers_of_a_policy(assay, tmp_path, name, covers, status):
     (tmp_path / "policy.ini").write_text(
-        f"[require]\nmax_finding = low\n[waiver {name}]\ncovers = {covers}\nowner = Us\nreason = Ours\nexpires = 2999-01-01\n")
+        f"[require]\nmax_finding = low\n[waiver {name}]\ncovers = {covers}\n"
+        "owner = Us\nreason = Ours\nexpires = 2999-01-01\n")
     assay.run("scan", "--waivers", tmp_path / "policy.ini", write_skill(tmp_path / "sorter", RISKY), status=status)
+
+
+@pytest.mark.parametrize("start, complaint", [
+    ("[waive jailbreak]", "write [waiver NAME] and then covers = jailbreak"),
+    ("[waiver a]\nfile = x", "only for the waivers of `assay scan`"),
+])
+def test_a_policy_refuses_a_waiver_that_it_could_not_hold_to_its_conditions(assay, tmp_path, start, complaint):
+    (tmp_path / "assay-policy.ini").write_text(f"{start}\nowner = Us\nreason = Ours\nexpires = 2999-01-01\n")
+    assert complaint in assay.run("gate", "--lock-only", tmp_path, status=2).stderr
 
 
 def test_a_waiver_goes_by_the_folder_and_not_by_the_name_that_a_skill_gives_itself(assay, tmp_path):
     (tmp_path / "w.ini").write_text("[waiver sorter]\nreason = Ours,\n  and read.\n")
     folder = write_skill(tmp_path / "sorter", RISKY)
-    assert assay.json("scan", "--waivers", tmp_path / "w.ini", folder)["skills"][0]["waived"][0]["waiver"] == "Ours, and read."
+    [skill] = assay.json("scan", "--waivers", tmp_path / "w.ini", folder)["skills"]
+    assert skill["waived"][0]["waiver"] == "Ours, and read."
     assay.run("scan", "--waivers", tmp_path / "w.ini", folder.rename(tmp_path / "impostor"), status=1)
 
 

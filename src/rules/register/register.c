@@ -137,15 +137,24 @@ static void take_listing(RegisterState *state, const Row *row, json_t *events)
     listed_tools_hold(&state->whole, whole);
 }
 
-static void report_change(json_t *events, const char *kind, const char *subject,
-                          const RegisterTerm *terms, const char *from, const char *to)
+json_t *register_change_message(const char *kind, const char *from, const char *to)
 {
+    gboolean is_tier = text_equal(kind, "register_tier_changed");
+    const RegisterTerm *terms = is_tier ? register_tiers : register_reachabilities;
     const RegisterTerm *old = register_term(terms, from), *new = register_term(terms, to);
-    if (!old || !new || old == new)
+    return old && new &&old != new
+               ? message_new(N_("[rating_changed] %s changed from %s to %s"),
+                             is_tier ? N_("The register's tier") : N_("Reachability"), old->label,
+                             new->label)
+               : NULL;
+}
+
+static void report_change(json_t *events, const char *kind, const char *from, const char *to)
+{
+    json_t *summary = register_change_message(kind, from, to);
+    if (!summary)
         return;
-    json_t *event = events_add(events, kind,
-                               message_new(N_("[rating_changed] %s changed from %s to %s"), subject,
-                                           old->label, new->label));
+    json_t *event = events_add(events, kind, summary);
     member_set_text(event, "from", from);
     member_set_text(event, "to", to);
 }
@@ -157,8 +166,7 @@ static void take_inspection(RegisterState *state, const Row *row, const Entry *e
     const char *old_tier = tier_of(state, entry), *reachability = member_text(body, "reachability");
     gboolean is_remote = text_equal(member_text(body, "source"), "url");
     if (is_remote) {
-        report_change(events, "reachability_changed", N_("Reachability"), register_reachabilities,
-                      state->remote_reachability, reachability);
+        report_change(events, "reachability_changed", state->remote_reachability, reachability);
         state->was_remote = TRUE;
         text_replace(&state->remote_reachability, reachability);
         text_replace(&state->endpoint, entry_claim(entry, "endpoint"));
@@ -178,8 +186,7 @@ static void take_inspection(RegisterState *state, const Row *row, const Entry *e
     state->is_inspected = TRUE;
     state->is_outdated = FALSE;
     state->inspected_at = row->at;
-    report_change(events, "register_tier_changed", N_("The register's tier"), register_tiers,
-                  old_tier, tier_of(state, entry));
+    report_change(events, "register_tier_changed", old_tier, tier_of(state, entry));
 }
 
 /* What was seen at the old address says nothing of the new one, but drift is still measured. */

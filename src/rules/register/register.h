@@ -31,6 +31,10 @@ const ListedTools *register_listing(const Entry *entry);
 /* The name of its tier; NULL until it has been inspected. */
 const char *register_tier_of(const Entry *entry);
 
+/* The summary of a "register_tier_changed" or "reachability_changed" event, or NULL for no change.
+ * The caller unrefs. */
+json_t *register_change_message(const char *kind, const char *from, const char *to);
+
 /* The key under which entries with a tier, reachability or capability are found; the facet
  * "inspected" has the value "yes". The caller frees. */
 char *register_key(const char *facet, const char *value);
