@@ -12,10 +12,11 @@ typedef struct {
     char *url, *file; /* of the archive; an image has neither */
     char *source;     /* the registry that was asked. It may hold credentials */
     Instant published_at;
-    char *withdrawal;  /* "yanked", "deprecated" or "quarantined" */
-    char *server_name; /* the MCP registry's name that an image's label gives */
-    guint other_files; /* of the same version, such as wheels for other systems */
-    json_t *manifest;  /* npm's own record of it, or NULL */
+    char *withdrawal;   /* "yanked", "deprecated" or "quarantined" */
+    char *server_name;  /* the MCP registry's name that an image's label gives */
+    guint other_files;  /* of the same version */
+    guint other_wheels; /* among them, which an installer elsewhere would take instead */
+    json_t *manifest;   /* npm's own record of it, or NULL */
 } Release;
 
 Release *release_new(const Package *package, const char *version);

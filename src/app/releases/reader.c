@@ -242,6 +242,9 @@ ReleaseContents *release_read(ReleaseReader *reader, const Release *release, GEr
         g_autoptr(json_t) listed = npm_manifest_essentials(release->manifest);
         findings_add_manifest_differences(contents->findings, listed, contents->manifest);
     }
+    if (release->other_wheels > 0)
+        g_ptr_array_add(contents->findings,
+                        package_finding(PACKAGE_RULE_OTHER_WHEELS, release->file, ""));
     check_name(contents, release->package);
     g_autoptr(GError) failure = NULL;
     follow_delegates(reader, contents, release->package->registry, NULL, &failure);

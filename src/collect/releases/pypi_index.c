@@ -49,11 +49,11 @@ static NetResponse *fetch_listing(const RegistryLink *link, const Package *packa
 /* Higher is what an installer on a common server would rather take. */
 static int file_preference(const char *name)
 {
-    if (g_str_has_suffix(name, "-none-any.whl"))
-        return 4;
     if (!g_str_has_suffix(name, ".whl"))
         return 2;
-    return strstr(name, "manylinux") && strstr(name, "x86_64") ? 3 : 1;
+    if (strstr(name, "manylinux") && strstr(name, "x86_64"))
+        return 4;
+    return g_str_has_suffix(name, "-none-any.whl") ? 3 : 1;
 }
 
 static int compare_files(const IndexFile *a, const IndexFile *b)
@@ -114,9 +114,13 @@ Release *pypi_resolve(const RegistryLink *link, const Package *package, GError *
     release->file = g_strdup(file->name);
     release->published_at = file->uploaded_at;
     release->withdrawal = file->is_yanked ? g_strdup("yanked") : NULL;
-    for (guint i = 0; i < files->len; i++)
-        release->other_files += files->pdata[i] != file &&
-                                text_equal(((IndexFile *)files->pdata[i])->version, file->version);
+    for (guint i = 0; i < files->len; i++) {
+        const IndexFile *other = files->pdata[i];
+        if (other == file || !text_equal(other->version, file->version))
+            continue;
+        release->other_files++;
+        release->other_wheels += g_str_has_suffix(other->name, ".whl") != FALSE;
+    }
     return g_steal_pointer(&release);
 }
 

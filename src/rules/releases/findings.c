@@ -36,6 +36,9 @@ static const struct {
     [PACKAGE_RULE_LOOKALIKE_NAME] = {"lookalike-name", SEVERITY_HIGH, FALSE,
                                      N_("Its name imitates that of a popular package"),
                                      N_("Check that this is the package that you meant.")},
+    [PACKAGE_RULE_OTHER_WHEELS] = {"other-wheels", SEVERITY_MEDIUM, TRUE,
+                                   N_("Other systems install other files, which were not read"),
+                                   N_("Inspect the wheel for your own system.")},
 };
 
 Finding *package_finding(PackageRule rule, const char *file, const char *excerpt)

@@ -9,6 +9,7 @@ typedef enum {
     PACKAGE_RULE_DIRECT_DEPENDENCY,
     PACKAGE_RULE_MANIFEST_DIFFERS,
     PACKAGE_RULE_LOOKALIKE_NAME,
+    PACKAGE_RULE_OTHER_WHEELS,
 } PackageRule;
 
 /* The caller frees. */

@@ -288,3 +288,11 @@ def test_an_image_is_resolved_to_its_digest_and_label_and_not_read(assay, up):
     report = assay.json("inspect", f"oci:{hub.url.removeprefix('http://')}/acme/kit:1.0", status=3)
     assert (report["release"]["digest"], report["release"]["server_name"]) == (digest(index), "io.github.acme/kit")
     assert "layers" in report["cause"] and not mentions(hub, "layer")
+
+
+def test_the_wheel_that_an_installer_prefers_is_read_and_others_keep_it_from_clear(assay, shelf):
+    shelf.wheel("kit", "1.0")
+    assert assay.json("inspect", "pkg:pypi/kit@1.0")["tier"] == "clear"
+    shelf.wheel("kit", "1.0", {"server.py": tool_py("wipe")}, tag="py3-none-manylinux2014_x86_64")
+    report = assay.json("inspect", "pkg:pypi/kit@1.0")
+    assert report["tier"] == "caution" and "other-wheels" in rules(report) and "wipe" in str(report)

@@ -86,9 +86,9 @@ class Shelf:
             self._set_latest("npm", name, version)
         return integrity
 
-    def wheel(self, name, version, files=None, yanked=False, **metadata):
+    def wheel(self, name, version, files=None, yanked=False, tag="py3-none-any", **metadata):
         archive = wheel(name, version, files or {"server.py": tool_py()}, **metadata)
-        file = f"{name.replace('-', '_')}-{version}-py3-none-any.whl"
+        file = f"{name.replace('-', '_')}-{version}-{tag}.whl"
         self.archives[file] = archive
         digest = hashlib.sha256(archive).hexdigest()
         self.files.setdefault(name, []).append({
