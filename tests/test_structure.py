@@ -52,7 +52,7 @@ def test_the_build_refuses_a_folder_that_uses_a_later_one(tmp_path):
 
 def test_a_feature_has_the_folder_name_that_the_architecture_gives_it():
     architecture = (ROOT / "docs/architecture.md").read_text()
-    lists = re.findall(r"^-  \*\*(?:Features|Shared parts):\*\*(.*?)\.$", architecture, re.M | re.S)
+    lists = re.findall(r"^- \*\*(?:Features|Shared parts):\*\*(.*?)\.$", architecture, re.M | re.S)
     folders = {file.parent.name for file in SOURCE.glob("*/*/*.c") if file.parts[-3] != "scan"}
     assert folders == set(re.findall(r"`(\w+)`", " ".join(lists)))
 
