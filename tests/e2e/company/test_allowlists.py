@@ -85,6 +85,9 @@ def test_with_nothing_allowed_each_client_admits_nothing(assay):
 ])
 def test_the_settings_fit_the_clients_own_schema(decided, node_package, tmp_path, client, judge, spoiled):
     """Copilot publishes none, and takes members that Claude Code has."""
+    if judge == "gemini" and int(subprocess.check_output(["node", "-p", "parseInt(process.versions.node)"])) < 20:
+        pytest.skip("Gemini CLI needs Node.js 20")
+
     def faults(settings):
         path = tmp_path / ".gemini/settings.json"
         path.parent.mkdir(exist_ok=True)
