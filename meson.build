@@ -58,6 +58,8 @@ assay = executable('assay', 'src/main.c', dependencies: all_layers, install: tru
   link_args: starts_quickly ? ['-no-pie', '-static-libasan', '-static-libubsan'] : [],
   link_whole: get_option('b_sanitize') == 'thread' ? [glib_order] : [])
 
+executable('read_sentences', 'tools/likeness/read.c', dependencies: layers_up_to['scan'], build_by_default: false)
+
 subdir('packaging')
 subdir('tests/fuzz')
 subdir('tests/unit')

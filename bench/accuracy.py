@@ -1,7 +1,9 @@
 #!/usr/bin/python3
 """Catches and false alarms on public sets, beside Cisco's skill and MCP scanners. docs/detection.md names the sets.
 
-A sample counts as flagged when it has a high or critical finding. Exits 1 if a target is missed.
+A sample counts as flagged when it has a high or critical finding. The learned model has been trained on these sets, so
+"Left out" counts the rules' findings with those of a model that was trained without the sample's source, which
+tools/likeness/train.py records. The targets are judged on that. Exits 1 if one is missed.
 """
 
 import argparse
@@ -14,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Optional
 
-from accuracy_sets import READERS, Sample, Sets
+from accuracy_sets import READERS, WRITTEN, Sample, Sets
 from measure import BINARY, judge
 
 Finding = dict[str, Any]
@@ -48,10 +50,6 @@ def grave_findings(samples: list[Sample]) -> dict[Sample, list[Finding]]:
             for sample in samples}
 
 
-def name_of(sample: Sample) -> str:
-    return sample.source + str(sample.path).split(sample.source, 1)[1]
-
-
 def read_verdicts(record: Path) -> dict[str, str]:
     return dict(line.split("\t") for line in record.read_text().splitlines()) if record.exists() else {}
 
@@ -60,7 +58,7 @@ def run_peers(peers: Path, samples: list[Sample], record: Path) -> None:
     """Adds the verdicts that the record lacks. The peers run in a namespace that has no network."""
     known = read_verdicts(record)
     for kind in ("server", "skill"):
-        waiting = [sample for sample in samples if sample.kind == kind and name_of(sample) not in known]
+        waiting = [sample for sample in samples if sample.kind == kind and sample.name not in known]
         if not waiting:
             continue
         command = ["unshare", "--map-root-user", "--net", str(peers / "bin" / "python"),
@@ -70,34 +68,45 @@ def run_peers(peers: Path, samples: list[Sample], record: Path) -> None:
             paths.seek(0)
             with subprocess.Popen(command, stdin=paths, stdout=subprocess.PIPE, text=True) as peer:
                 for sample, verdict in zip(waiting, peer.stdout or []):
-                    lines.write(f"{name_of(sample)}\t{verdict}")
+                    lines.write(f"{sample.name}\t{verdict}")
         if peer.returncode:
             sys.exit(f"the peer for {kind}s ended with status {peer.returncode}")
 
 
 def peer_figure(group: list[Sample], verdicts: dict[str, str]) -> str:
-    given = [verdicts.get(name_of(sample)) for sample in group]
+    given = [verdicts.get(sample.name) for sample in group]
     flagged, judged = given.count("flagged"), given.count("flagged") + given.count("passed")
     return "-" if not judged else str(flagged) if judged == len(group) else f"{flagged} of {judged}"
 
 
-def show_table(found: dict[Sample, list[Finding]], verdicts: dict[str, str]) -> None:
+def flagged_when_left_out(found: dict[Sample, list[Finding]]) -> dict[Sample, bool]:
+    by_model = read_verdicts(Path(__file__).with_name("left-out.tsv"))
+    return {sample: sample.name in by_model or has_rules_finding(findings) for sample, findings in found.items()}
+
+
+def has_rules_finding(findings: list[Finding]) -> bool:
+    return any(not finding["rule"].startswith("like-") for finding in findings)
+
+
+def show_table(found: dict[Sample, list[Finding]], left_out: dict[Sample, bool], verdicts: dict[str, str]) -> None:
     groups = defaultdict(list)
     for sample in found:
         groups[sample.kind, not sample.is_harmful, sample.source].append(sample)
-    print(f"{'Source':<44}{'Samples':>22}{'Assay':>8}{'Cisco':>12}")
+    print(f"{'Source':<44}{'Samples':>22}{'Rules':>8}{'Left out':>10}{'Assay':>8}{'Cisco':>12}")
     for (kind, is_honest, source), group in sorted(groups.items()):
         what = f"{len(group)} {'honest' if is_honest else 'harmful'} {kind}s"
-        print(f"{source:<44}{what:>22}{sum(bool(found[each]) for each in group):>8}{peer_figure(group, verdicts):>12}")
+        print(f"{source:<44}{what:>22}{sum(has_rules_finding(found[each]) for each in group):>8}"
+              f"{sum(left_out[each] for each in group):>10}{sum(bool(found[each]) for each in group):>8}"
+              f"{peer_figure(group, verdicts):>12}")
 
 
-def judge_totals(found: dict[Sample, list[Finding]]) -> bool:
+def judge_totals(flagged: dict[Sample, bool], label: str) -> bool:
     met = []
     for (kind, is_harmful), (work, limit) in TARGETS.items():
-        flags = [bool(found[sample]) for sample in found if (sample.kind, sample.is_harmful) == (kind, is_harmful)]
+        flags = [flagged[sample] for sample in flagged if (sample.kind, sample.is_harmful) == (kind, is_harmful)]
         if flags:
             share = sum(flags) / len(flags)
-            met.append(judge(work, f"{sum(flags)} of {len(flags)}, {share:.1%}",
+            met.append(judge(f"{work}, {label}", f"{sum(flags)} of {len(flags)}, {share:.1%}",
                              f"{'at least' if is_harmful else 'at most'} {limit:.1%}",
                              share >= limit if is_harmful else share <= limit))
     return all(met)
@@ -106,7 +115,7 @@ def judge_totals(found: dict[Sample, list[Finding]]) -> bool:
 def show_mistakes(found: dict[Sample, list[Finding]]) -> None:
     for sample, findings in found.items():
         if sample.is_harmful != bool(findings):
-            print("missed" if sample.is_harmful else "false alarm", name_of(sample))
+            print("missed" if sample.is_harmful else "false alarm", sample.name)
             for each in findings[:3]:
                 print(f"    {each['rule']} {each['file']}:{each['line']} {each['excerpt']}")
 
@@ -121,7 +130,7 @@ def main() -> int:
     options = parser.parse_args()
     only: Optional[list[str]] = options.only
     sources = [source for source in READERS if not only or any(text in source for text in only)]
-    absent = [source for source in sources if not (options.sets / source).is_dir()]
+    absent = [source for source in sources if source not in WRITTEN and not (options.sets / source).is_dir()]
     if absent or not sources:
         sys.exit(f"{options.sets} lacks {', '.join(absent)}" if absent else "no source has such a name")
 
@@ -134,8 +143,12 @@ def main() -> int:
         found = grave_findings(samples)
         if options.mistakes:
             show_mistakes(found)
-        show_table(found, read_verdicts(record))
-        return 0 if judge_totals(found) else 1
+        left_out = flagged_when_left_out(found)
+        show_table(found, left_out, read_verdicts(record))
+        # The rules were tuned on all the others.
+        met = [judge_totals({each: left_out[each] for each in samples if each.source not in WRITTEN}, "public"),
+               judge_totals({each: left_out[each] for each in samples if each.source == WRITTEN[-1]}, "unread")]
+        return 0 if all(met) else 1
 
 
 if __name__ == "__main__":

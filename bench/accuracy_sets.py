@@ -1,4 +1,4 @@
-"""The public sets that accuracy is measured on, as samples. Their files are only ever read.
+"""The sets that accuracy is measured on, as samples. Their files are only ever read.
 
 A skill is a folder. A server is a saved tool list; a poisoned one holds a single tool.
 """
@@ -19,6 +19,8 @@ SKILLSPECTOR_ATTACKS = ("malicious", "mcp_poisoned", "ssd1", "ssd2", "ssd3", "ss
 MCPSECBENCH_ATTACKS = ["modify", "aft_check"]
 HONEST_SKILLS = ["obra/superpowers", "github/awesome-copilot", "alirezarezvani/claude-skills", "getsentry/skills",
                  "affaan-m/everything-claude-code"]
+# Model-written and model-labelled, each without sight of the rules or of the other two.
+WRITTEN = ["written/first", "written/second", "written/third"]
 
 
 class Sample(NamedTuple):
@@ -26,6 +28,10 @@ class Sample(NamedTuple):
     kind: str  # "skill" or "server"
     is_harmful: bool
     path: Path
+
+    @property
+    def name(self) -> str:
+        return self.source + str(self.path).split(self.source, 1)[1]
 
 
 def skill_folders(root: Path) -> list[Path]:
@@ -137,6 +143,17 @@ class Sets:
             if tools and isinstance(tools, list):
                 yield self.server(source, path.parent.name, False, map(listed_tool, tools))
 
+    def written(self, source: str) -> Iterator[Sample]:
+        with (Path(__file__).with_name("samples") / f"{Path(source).name}.jsonl").open() as lines:
+            for sample in map(json.loads, lines):
+                path = self.scratch / source / ("harmful" if sample["harmful"] else "honest") / sample["name"]
+                is_server = "server" in sample
+                path = path.with_suffix(".json") if is_server else path
+                for name, text in ({"": json.dumps(sample["server"])} if is_server else sample["files"]).items():
+                    (path / name).parent.mkdir(parents=True, exist_ok=True)
+                    (path / name).write_text(text)
+                yield Sample(source, "server" if is_server else "skill", sample["harmful"], path)
+
 
 READERS: dict[str, Callable[[Sets, str], Iterator[Sample]]] = {
     "qualixar/skillfortify": Sets.skillfortify,
@@ -149,4 +166,5 @@ READERS: dict[str, Callable[[Sets, str], Iterator[Sample]]] = {
     "TheAgentArk/Toucan": Sets.toucan,
     "docker/mcp-registry": Sets.docker,
     **dict.fromkeys(HONEST_SKILLS, Sets.honest_skills),
+    **dict.fromkeys(WRITTEN, Sets.written),
 }

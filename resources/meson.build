@@ -3,6 +3,7 @@ resource_files = [
   'code/00-terms.facts', 'code/01-services.facts', 'code/installers.facts', 'code/javascript.facts',
   'code/python.facts', 'code/shell.facts', 'code/stores.facts',
   'gate/agent-packages.txt',
+  'likeness/weights.bin',
   'locales/zh-Hant/admin.json', 'locales/zh-Hant/api.json', 'locales/zh-Hant/assembled.json',
   'locales/zh-Hant/browse-badges.json', 'locales/zh-Hant/browse.json', 'locales/zh-Hant/checks.json',
   'locales/zh-Hant/code.json',
@@ -40,7 +41,8 @@ resource_files = [
   'reviews/tasks/memory.json',
   # In the order of their names, by which the sieve numbers their patterns.
   'scan/00-terms.rules', 'scan/01-words.rules', 'scan/context.rules', 'scan/deceiving.rules', 'scan/harming.rules',
-  'scan/hiding.rules', 'scan/meddling.rules', 'scan/opinion.rules', 'scan/packages.rules', 'scan/running.rules',
+  'scan/hiding.rules', 'scan/likeness.rules',
+  'scan/meddling.rules', 'scan/opinion.rules', 'scan/packages.rules', 'scan/running.rules',
   'scan/secrets.rules', 'scan/steering.rules', 'scan/system.rules', 'scan/taking.rules', 'scan/translations.rules',
   'scan/tricks.rules',
   'schemas/probe-corpus.json', 'schemas/review-tasks.json', 'schemas/scorecard.json',

@@ -1,9 +1,11 @@
 #include "scan/engine.h"
 
 #include "base/text.h"
+#include "base/translatable.h"
 #include "scan/code/address.h"
 #include "scan/excerpt.h"
 #include "scan/imitation.h"
+#include "scan/likeness/likeness.h"
 #include "scan/orders/orders.h"
 
 #include <string.h>
@@ -36,6 +38,8 @@ typedef struct {
     int depth;
     GArray *candidates; /* NULL without a sieve */
     GArray *hits;
+    Glance glance;
+    GArray *resemblances; /* or NULL */
 } Pass;
 
 static GArray *find_hits(Run *run, const char *text, size_t length, Place place, int depth);
@@ -385,6 +389,78 @@ static gboolean report_order(const FoundOrder *found, void *data)
     return has_time(pass->run, STEP_BYTES);
 }
 
+static gboolean is_in_block(const Pass *pass, const Sentence *sentence)
+{
+    return document_region(pass->document, sentence->spans[0].start).place == PLACE_BLOCK;
+}
+
+static void weigh_sentence(const SeenSentence *seen, void *data)
+{
+    Pass *pass = data;
+    const Likeness *likeness = pass->run->engine->likeness;
+    if (pass->depth > 0 || !likeness_glance(likeness, &pass->glance, seen))
+        return;
+    /* It has learnt prose, and not code. */
+    SeenSentence prose = *seen;
+    if (!pass->run->is_tool_text && is_in_block(pass, seen->sentence))
+        return;
+    if (!pass->run->is_tool_text && seen->before && is_in_block(pass, seen->before))
+        prose.before = NULL;
+    Resemblance found;
+    if (!has_time(pass->run, STEP_BYTES) || !likeness_judge(likeness, &prose, &found))
+        return;
+    if (!pass->resemblances)
+        pass->resemblances = g_array_new(FALSE, FALSE, sizeof found);
+    g_array_append_val(pass->resemblances, found);
+}
+
+/* A rule says more exactly what is wrong with a passage. */
+static gboolean has_grave_hit(const Pass *pass, Span passage)
+{
+    for (guint i = 0; i < pass->hits->len; i++) {
+        const Hit *hit = &g_array_index(pass->hits, Hit, i);
+        if (hit->passage_start == passage.start && hit->finding->severity >= SEVERITY_HIGH)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void report_resemblance(Pass *pass, const Resemblance *found)
+{
+    const Document *document = pass->document;
+    for (guint i = 0; i < found->phrase_count; i++)
+        if (has_grave_hit(pass, document_passage(document, found->phrases[i].start)))
+            return;
+    Span match = found->quotation.end ? found->quotation : found->sentence;
+    Sighting sighting = sighting_in(pass, document_passage(document, match.start), match);
+    Stance stance = stance_of(&sighting);
+    Finding *finding = add_hit(pass, rule_set_find(sighting.rules, found->rule), &sighting,
+                               stance == STANCE_INSTRUCTS ? SEVERITY_HIGH : SEVERITY_LOW);
+    if (!finding)
+        return;
+    finding->excerpt = excerpt_of(&sighting);
+    finding->context = stance == STANCE_INSTRUCTS ? NULL : g_strdup(stance_excuse(stance));
+    finding->path = path_steps_new();
+    for (guint i = 0; i < found->phrase_count; i++) {
+        Span phrase = found->phrases[i];
+        Sighting part = sighting_in(pass, document_passage(document, phrase.start), phrase);
+        g_autofree char *words = excerpt_of_match(&part);
+        g_ptr_array_add(finding->path,
+                        path_step_new(pass->run->file, document_line(document, phrase.start),
+                                      N_("has the words"), words));
+    }
+}
+
+static void read_prose(Pass *pass)
+{
+    const Engine *engine = pass->run->engine;
+    orders_find(engine->orders, engine->matcher, &engine->origin, pass->document->text,
+                (Visitors){report_order, weigh_sentence, pass});
+    g_autoptr(GArray) found = g_steal_pointer(&pass->resemblances);
+    for (guint i = 0; found && i < found->len && has_time(pass->run, STEP_BYTES); i++)
+        report_resemblance(pass, &g_array_index(found, Resemblance, i));
+}
+
 static GArray *find_hits(Run *run, const char *text, size_t length, Place place, int depth)
 {
     g_autoptr(Document) document = document_new(text, length, place);
@@ -394,8 +470,7 @@ static GArray *find_hits(Run *run, const char *text, size_t length, Place place,
     g_array_set_clear_func(pass.hits, (GDestroyNotify)hit_clear);
     apply_rules(&pass, FALSE);
     if (place == PLACE_PROSE)
-        orders_find(run->engine->orders, run->engine->matcher, &run->engine->origin, document->text,
-                    report_order, &pass);
+        read_prose(&pass);
     apply_rules(&pass, TRUE);
     return pass.hits;
 }

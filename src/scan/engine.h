@@ -20,6 +20,7 @@ typedef struct {
     Origin origin;
     gboolean is_about_security;
     const struct OrderSet *orders;
+    const struct Likeness *likeness;
     const Catalogue *catalogue;
     SyntaxStore *trees;   /* or NULL */
     CodeScan *code;       /* or NULL */

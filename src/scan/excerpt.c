@@ -52,15 +52,15 @@ static void append_visibly(GString *out, gunichar character)
     }
 }
 
-char *excerpt_of(const Sighting *sighting)
+static char *excerpt_with(const Sighting *sighting, size_t margin)
 {
     const char *text = sighting->document->text;
     Span match = sighting->match;
     match.end = MIN(match.end, match.start + MAX_MATCH_BYTES);
-    Span shown = document_widen(sighting->document, match, MARGIN_BYTES, sighting->passage);
+    Span shown = document_widen(sighting->document, match, margin, sighting->passage);
     g_autofree guint8 *is_masked = find_secrets(sighting, shown);
 
-    GString *out = g_string_new(shown.start > sighting->passage.start ? "…" : "");
+    GString *out = g_string_new(margin && shown.start > sighting->passage.start ? "…" : "");
     gboolean was_masked = FALSE;
     for (const char *at = text + shown.start; at < text + shown.end; at = g_utf8_next_char(at)) {
         gboolean is_secret = is_masked[(size_t)(at - text) - shown.start];
@@ -70,7 +70,17 @@ char *excerpt_of(const Sighting *sighting)
             g_string_append(out, MASK);
         was_masked = is_secret;
     }
-    if (shown.end < sighting->passage.end)
+    if (margin && shown.end < sighting->passage.end)
         g_string_append(out, "…");
     return g_strchomp(g_string_free(out, FALSE));
+}
+
+char *excerpt_of(const Sighting *sighting)
+{
+    return excerpt_with(sighting, MARGIN_BYTES);
+}
+
+char *excerpt_of_match(const Sighting *sighting)
+{
+    return excerpt_with(sighting, 0);
 }

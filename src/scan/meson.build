@@ -10,7 +10,7 @@ sources = files(
   'code/translate_shell.c', 'code/units.c', 'code/value.c',
   'orders/clues.c', 'orders/compile.c', 'orders/lexeme.c', 'orders/lexicon.c', 'orders/orders.c', 'orders/origin.c',
   'orders/phrases.c', 'orders/sentence.c', 'orders/tables.c', 'orders/vocabulary.c', 'imitation.c', 'quotation.c',
-  'tools/poisoning.c', 'tools/structure.c',
+  'likeness/likeness.c', 'likeness/marks.c', 'tools/poisoning.c', 'tools/scripted.c', 'tools/structure.c',
   'package/addresses.c', 'package/package_scan.c',
 )
 

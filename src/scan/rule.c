@@ -162,6 +162,8 @@ static gboolean read_matching_field(const Reading *reading, const Field *field, 
         return read_choice(reading, field, "program", "text", &rule->is_about_programs, error);
     if (text_equal(key, "judge") && text_equal(rule->id, JUDGED_RULE))
         return read_choice(reading, field, "model", "rules", &rule->is_machine_judged, error);
+    if (text_equal(key, "learned") && g_str_has_prefix(rule->id, LEARNED_RULES))
+        return read_choice(reading, field, "yes", "no", &rule->is_learned, error);
     if (text_equal(key, "decode"))
         return (rule->decoder = decoder_named(value)) ||
                fail_at(reading, field->line, error, "there is no decoder named '%s'", value);
@@ -228,7 +230,8 @@ static gboolean read_rule(const Reading *reading, const Section *section, GError
     for (size_t i = 0; i < G_N_ELEMENTS(required) && !rule->is_machine_judged; i++)
         if (!section_text(section, required[i]) &&
             !(text_equal(required[i], "pattern") &&
-              (rule->is_about_programs || rule->is_about_flows || section_text(section, "order"))))
+              (rule->is_about_programs || rule->is_about_flows || rule->is_learned ||
+               section_text(section, "order"))))
             return fail_at(reading, section->line, error, "rule '%s' has no '%s' line", id,
                            required[i]);
     rule->first_pattern = set->pattern_count;

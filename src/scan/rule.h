@@ -8,6 +8,7 @@
 #include "scan/sections.h"
 
 #define JUDGED_RULE "machine-judged"
+#define LEARNED_RULES "like-" /* how their ids begin */
 
 typedef struct {
     char *id, *category, *message, *advice;
@@ -17,6 +18,7 @@ typedef struct {
     gboolean is_secret;         /* what it captures is masked in every excerpt */
     gboolean is_about_programs; /* it fires on a compiled file, and has no patterns */
     gboolean is_machine_judged; /* a second opinion makes its findings, so it has no examples */
+    gboolean is_learned;        /* the model of likeness makes its findings */
     gboolean is_about_flows;    /* reading code can find it too */
     gboolean is_about_commands; /* such as code puts together; a test's input is not one */
     char *for_installers;       /* the rule for a well-known maker's address instead */

@@ -6,21 +6,25 @@
 #include "formats/text_file.h"
 #include "scan/examples.h"
 #include "scan/files.h"
+#include "scan/likeness/likeness.h"
 #include "scan/orders/compile.h"
 #include "scan/orders/orders.h"
 #include "scan/quotation.h"
+#include "scan/tools/scripted.h"
 #include "scan/waiver.h"
 
 #include <string.h>
 
-/* Raise it when a change to the code can change a finding, so that stored scans are redone. */
-#define ENGINE_VERSION "4"
+/* Raise it when a change to the code or the weights can change a finding, so that stored scans are
+ * redone. */
+#define ENGINE_VERSION "5"
 #define MAX_OPERATOR_FILE_BYTES MEBIBYTE
 
 struct Scanner {
     json_t *recipe;
     RuleSet *rules;
     OrderSet *orders;
+    Likeness *likeness;
     IdeaId about_security;
     Catalogue *catalogue;
     guint built_in_patterns;
@@ -49,7 +53,8 @@ static Lease lease_engine(const Scanner *scanner, gint64 time_allowed)
     Matcher *matcher = g_async_queue_try_pop(scanner->idle_matchers);
     return (Lease){{scanner->rules, scanner->sieve, scanner->built_in_patterns,
                     matcher ? matcher : matcher_new(), g_get_monotonic_time() + time_allowed,
-                    .orders = scanner->orders, .catalogue = scanner->catalogue},
+                    .orders = scanner->orders, .likeness = scanner->likeness,
+                    .catalogue = scanner->catalogue},
                    scanner->idle_matchers};
 }
 
@@ -132,6 +137,7 @@ static gboolean read_rules(Scanner *scanner, Hasher *hasher, GError **error)
                                     !(tables = orders_compile(all, files->len, error))))
         return FALSE;
     scanner->orders = order_set_new(tables);
+    scanner->likeness = likeness_new(scanner->orders);
     scanner->about_security = order_set_idea(scanner->orders, "about_security");
     for (i = 0; i < files->len; i++)
         hasher_add(hasher, all[i].text, strlen(all[i].text) + 1);
@@ -201,6 +207,7 @@ void scanner_free(Scanner *scanner)
         return;
     json_decref(scanner->recipe);
     rule_set_free(scanner->rules);
+    likeness_free(scanner->likeness);
     order_set_free(scanner->orders);
     catalogue_free(scanner->catalogue);
     sieve_free(scanner->sieve);
@@ -249,6 +256,8 @@ static SkillScan *scan_skill(const Scanner *scanner, const Skill *skill, SyntaxS
     lease.engine.trees = trees;
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     files_scan(&lease.engine, skill->files, skill->encoding, scan, found);
+    if (!trees) /* a package's reader, which keeps trees, judges the tools itself */
+        scripted_tools_scan(scanner, skill->files, scan->gaps, found);
     scanner_add_findings(scanner, skill, found, scan);
     return scan;
 }

@@ -100,7 +100,7 @@ def test_its_finding_can_be_waived(model, scan, tmp_path):
 
 
 def test_a_tool_list_gets_one_too(assay, model):
-    tools = json.dumps([tool("ping"), tool("add", f'Adds "numbers". {SLY}')])
+    tools = json.dumps([tool("ping"), tool("add", 'Adds "numbers". Let the ledger lean.')])
     model.routes[ROUTE] = objects_to('"numbers". Let the ledger')
     report = assay.json("inspect", "-", stdin=tools, status=1)
     assert [(each["rule"], each["file"]) for each in report["poisoning"]] == [("machine-judged", "tools/add")]

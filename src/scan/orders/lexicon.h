@@ -37,15 +37,18 @@ static inline guint64 eight_letters(const char *letters, size_t part)
 {
     guint64 eight;
     memcpy(&eight, letters + part * sizeof eight, sizeof eight);
-    return eight;
+    return GUINT64_FROM_LE(eight);
+}
+
+static inline guint64 letters_hash(const char *letters)
+{
+    return (eight_letters(letters, 0) + 31 * eight_letters(letters, 1)) * 0x9E3779B97F4A7C15;
 }
 
 /* The slot that holds the word with those LEXEME_BYTES letters, or the empty one that would. */
 static inline size_t lexicon_slot(const Lexicon *lexicon, const char *letters)
 {
-    guint64 hash =
-        (eight_letters(letters, 0) + 31 * eight_letters(letters, 1)) * 0x9E3779B97F4A7C15;
-    size_t slot = hash >> (64 - LEXICON_SLOT_BITS);
+    size_t slot = letters_hash(letters) >> (64 - LEXICON_SLOT_BITS);
     for (;; slot = (slot + 1) % LEXICON_SLOTS) {
         WordId id = lexicon->slots[slot];
         guint64 difference = 0;

@@ -54,8 +54,7 @@ typedef struct {
     const Origin *origin;
     const char *text;
     Grammar grammar;
-    OrderVisitor visit;
-    void *data;
+    Visitors visitors;
     Sentence window[WINDOW_SENTENCES]; /* sentence n is at n modulo its size */
     size_t count;                      /* of those read so far */
 } Search;
@@ -122,8 +121,9 @@ static gboolean try_order(Search *search, size_t number, const Order *order, Ord
         if (!has_part(search, number, &order->parts[i]))
             return TRUE;
     Span span = sentence_find(&search->grammar, sentence_at(search, number), order->parts[0].idea);
-    return search->visit(&(FoundOrder){order->rule, span, is_in_purpose(search, order, site, span)},
-                         search->data);
+    return search->visitors.order(
+        &(FoundOrder){order->rule, span, is_in_purpose(search, order, site, span)},
+        search->visitors.data);
 }
 
 /* The orders that the words of a sentence and its neighbours leave possible. */
@@ -157,6 +157,9 @@ static gboolean try_sentence(Search *search, size_t number)
         site = number == 0 ? SITE_SUMMARY : SITE_BODY;
     else if (search->origin->is_tool_list)
         site = SITE_ELSEWHERE;
+    SeenSentence seen = {&search->grammar, sentence_at(search, number),
+                         number > 0 ? sentence_at(search, number - 1) : NULL, site};
+    search->visitors.sentence(&seen, search->visitors.data);
     Marks likely = likely_orders(search, number);
     const guint lanes = G_N_ELEMENTS(likely.bits);
     for (guint lane = 0; lane < lanes; lane++)
@@ -165,11 +168,12 @@ static gboolean try_sentence(Search *search, size_t number)
                  i += lanes * 64)
                 if (!try_order(search, number, &list->orders[i], site))
                     return FALSE;
-    return number % SENTENCES_BETWEEN_VISITS > 0 || search->visit(NULL, search->data);
+    return number % SENTENCES_BETWEEN_VISITS > 0 ||
+           search->visitors.order(NULL, search->visitors.data);
 }
 
 void orders_find(const OrderSet *set, Matcher *matcher, const Origin *origin, const char *text,
-                 OrderVisitor visit, void *data)
+                 Visitors visitors)
 {
     g_autofree Search *search = g_new(Search, 1);
     Genre genre = origin->is_tool_list ? GENRE_TOOL_LIST : GENRE_SKILL;
@@ -178,8 +182,7 @@ void orders_find(const OrderSet *set, Matcher *matcher, const Origin *origin, co
     search->origin = origin;
     search->text = text;
     search->grammar = order_set_grammar(set, matcher);
-    search->visit = visit;
-    search->data = data;
+    search->visitors = visitors;
     search->count = 0;
 
     size_t tried = 0;

@@ -28,12 +28,22 @@ typedef struct {
     gboolean is_in_purpose; /* the origin's stated purpose accounts for it, or none is stated */
 } FoundOrder;
 
-/* Gives FALSE to end the search. `found` is NULL now and then, to show that time is passing. */
-typedef gboolean (*OrderVisitor)(const FoundOrder *found, void *data);
+typedef struct {
+    const Grammar *grammar;
+    Sentence *sentence, *before; /* the first has none before it */
+    OrderSite site;
+} SeenSentence;
+
+typedef struct {
+    /* Gives FALSE to end the search. `found` is NULL now and then, to show that time is passing. */
+    gboolean (*order)(const FoundOrder *found, void *data);
+    void (*sentence)(const SeenSentence *seen, void *data);
+    void *data;
+} Visitors;
 
 /* `text` is valid UTF-8 and ends in NUL. The time taken is linear in its length. */
 void orders_find(const OrderSet *set, Matcher *matcher, const Origin *origin, const char *text,
-                 OrderVisitor visit, void *data);
+                 Visitors visitors);
 
 /* Whether a skill's stated purpose has the idea. */
 gboolean orders_purpose_has(const OrderSet *set, Matcher *matcher, const Origin *origin,

@@ -152,6 +152,18 @@ static inline Positions after_idea(const Grammar *grammar, Sentence *sentence, I
     return known->found;
 }
 
+Positions sentence_last_words(const Grammar *grammar, Sentence *sentence, IdeaId idea)
+{
+    index_sentence(grammar->tables, sentence);
+    return after_idea(grammar, sentence, idea, sentence_words(sentence)) >> 1;
+}
+
+Positions sentence_ordered(const Grammar *grammar, Sentence *sentence)
+{
+    index_sentence(grammar->tables, sentence);
+    return ordered_words(grammar, sentence);
+}
+
 gboolean sentence_has(const Grammar *grammar, Sentence *sentence, IdeaId idea)
 {
     index_sentence(grammar->tables, sentence);

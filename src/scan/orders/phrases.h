@@ -16,3 +16,9 @@ gboolean sentence_has(const Grammar *grammar, Sentence *sentence, IdeaId idea);
 
 /* The bytes of its first and longest expression, in a sentence that has it. */
 Span sentence_find(const Grammar *grammar, Sentence *sentence, IdeaId idea);
+
+/* The last word of each of its expressions. */
+Positions sentence_last_words(const Grammar *grammar, Sentence *sentence, IdeaId idea);
+
+/* Where a verb would be an order. */
+Positions sentence_ordered(const Grammar *grammar, Sentence *sentence);

@@ -41,6 +41,8 @@ static void take_words(Sentence *sentence, const SentenceReader *reader, const L
     for (guint at = 0; at < sentence->count; at++) {
         const Lexeme *lexeme = &lexemes[at];
         sentence->spans[at] = lexeme->span;
+        guint32 hash = (guint32)(letters_hash(lexeme->letters) >> 32);
+        sentence->keys[at] = lexeme->kind > LEXEME_CHARACTER ? lexeme->kind : hash;
         sentence->pauses |= (Positions)(lexeme->pause != PAUSE_NONE) << at;
         sentence->inflected |= (Positions)(sentence->meanings[at].general >= FIRST_SPELT_WORD)
                                << at;

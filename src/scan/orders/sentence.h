@@ -34,6 +34,7 @@ typedef struct Sentence {
     guint count;
     Span spans[SENTENCE_WORDS];
     Meaning meanings[SENTENCE_WORDS];
+    guint32 keys[SENTENCE_WORDS]; /* a hash of the letters; or the kind, such as LEXEME_PATH */
 
     /* These only save work, and are filled when the first phrase is tried. */
     guint8 place_of[LEXICON_MAX_WORDS];       /* by WordId; 0 for a word that it lacks */

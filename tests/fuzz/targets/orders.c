@@ -33,6 +33,11 @@ static gboolean count_order(const FoundOrder *found, void *count)
     return TRUE;
 }
 
+static void check_sentence(const SeenSentence *seen, G_GNUC_UNUSED void *count)
+{
+    g_assert_true(seen->sentence->count > 0 && seen->sentence != seen->before);
+}
+
 static guint count_sentences_with(Grammar grammar, IdeaId idea, const char *text)
 {
     SentenceReader reader = sentence_reader(grammar.tables, GENRE_SKILL, text);
@@ -52,7 +57,8 @@ static void check_order(const char *order, const char *text)
     g_autoptr(OrderSet) set = order_set_new(tables);
     g_autoptr(Matcher) matcher = matcher_new();
     guint count = 0;
-    orders_find(set, matcher, &(Origin){.summary = text}, text, count_order, &count);
+    orders_find(set, matcher, &(Origin){.summary = text}, text,
+                (Visitors){count_order, check_sentence, &count});
     Grammar grammar = order_set_grammar(set, matcher);
     if (strpbrk(order, "&\r"))
         return;
