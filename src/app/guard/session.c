@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <glib-unix.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
@@ -16,6 +17,7 @@ enum {
     /* A side is not read while this much waits for the other, so a slow reader slows the writer. */
     BACKLOG_BYTES = 256 * 1024,
     KILLED_STATUS = 128,
+    QUICK_MICROSECONDS = 600,
 };
 
 typedef struct {
@@ -30,6 +32,8 @@ typedef struct {
     int status;
     int from_client, from_server, signals; /* each -1 once it is closed */
     Output to_client, to_server;
+    gboolean awaits_server; /* the client spoke last */
+    gboolean was_quick[2];  /* the last wait, by `awaits_server` */
 } Session;
 
 typedef enum {
@@ -112,6 +116,24 @@ static struct pollfd writing(const Output *output)
     return (struct pollfd){backlog(output) > 0 ? output->descriptor : -1, POLLOUT};
 }
 
+/* Waking a sleeping processor costs more than all the rest of a quick call. So a side that was
+ * quick last time is awaited briefly without sleep. One that thinks or idles costs nothing more. */
+static gboolean await_events(Session *session, struct pollfd *watches, int wait_ms)
+{
+    gboolean *was_quick = &session->was_quick[session->awaits_server];
+    gint64 soon = g_get_monotonic_time() + QUICK_MICROSECONDS;
+    int ready = *was_quick ? poll(watches, WATCH_COUNT, 0) : 0;
+    while (*was_quick && wait_ms != 0 && ready == 0 && g_get_monotonic_time() < soon) {
+        sched_yield();
+        ready = poll(watches, WATCH_TO_CLIENT + 1, 0);
+    }
+    if (ready == 0)
+        ready = poll(watches, WATCH_COUNT, wait_ms);
+    *was_quick = g_get_monotonic_time() < soon;
+    session->awaits_server = watches[WATCH_CLIENT].revents != 0;
+    return ready >= 0;
+}
+
 static void take_turn(Session *session, Rechecks *rechecks)
 {
     int wait_ms = relay_check_waiting(session->relay);
@@ -128,7 +150,7 @@ static void take_turn(Session *session, Rechecks *rechecks)
         [WATCH_RECHECKS] = {rechecks_descriptor(rechecks), POLLIN},
     };
     gboolean is_draining = !session->server && watches[WATCH_SERVER].fd >= 0;
-    if (poll(watches, WATCH_COUNT, is_draining ? 0 : wait_ms) < 0)
+    if (!await_events(session, watches, is_draining ? 0 : wait_ms))
         return;
     Approval *renewed = watches[WATCH_RECHECKS].revents ? rechecks_advance(rechecks) : NULL;
     if (renewed)

@@ -78,14 +78,21 @@ static void append_up_to(GString *text, size_t limit, const char *bytes, size_t 
         g_string_append_len(text, bytes, (gssize)MIN(length, limit + 1 - text->len));
 }
 
-static char *folded_key(const GString *written)
+/* In `folded`, which is left empty for a key that cannot matter. */
+static void fold_key(const GString *written, char folded[static LONGEST_KEY])
 {
+    *folded = '\0';
     if (written->len < 2 || written->len > LONGEST_KEY)
-        return NULL;
-    if (g_str_is_ascii(written->str) && !strchr(written->str, '\\'))
-        return g_ascii_strdown(written->str + 1, (gssize)written->len - 2);
+        return;
+    if (g_str_is_ascii(written->str) && !strchr(written->str, '\\')) {
+        for (size_t i = 1; i + 1 < written->len; i++)
+            *folded++ = g_ascii_tolower(written->str[i]);
+        *folded = '\0';
+        return;
+    }
     g_autoptr(json_t) key = json_loadb(written->str, written->len, JSON_DECODE_ANY, NULL);
-    return json_is_string(key) ? text_fold(json_string_value(key)) : NULL;
+    g_autofree char *text = json_is_string(key) ? text_fold(json_string_value(key)) : NULL;
+    g_strlcpy(folded, text ? text : "", LONGEST_KEY);
 }
 
 static void take_key(RpcOutline *outline)
@@ -94,7 +101,8 @@ static void take_key(RpcOutline *outline)
     Within within = at->depth == 1 ? WITHIN_MESSAGE : at->member;
     if (within == WITHIN_OTHER)
         return;
-    g_autofree char *key = folded_key(outline->string);
+    char key[LONGEST_KEY];
+    fold_key(outline->string, key);
     if (at->depth == 1)
         at->member = text_equal(key, "params")   ? WITHIN_PARAMS
                      : text_equal(key, "result") ? WITHIN_RESULT
