@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Optional
 
-from accuracy_sets import READERS, WRITTEN, Sample, Sets
+from accuracy_sets import HELD_OUT, READERS, WRITTEN, Sample, Sets
 from measure import BINARY, judge
 
 Finding = dict[str, Any]
@@ -81,7 +81,8 @@ def peer_figure(group: list[Sample], verdicts: dict[str, str]) -> str:
 
 def flagged_when_left_out(found: dict[Sample, list[Finding]]) -> dict[Sample, bool]:
     by_model = read_verdicts(Path(__file__).with_name("left-out.tsv"))
-    return {sample: sample.name in by_model or has_rules_finding(findings) for sample, findings in found.items()}
+    return {sample: bool(findings) if sample.source == HELD_OUT else sample.name in by_model
+            or has_rules_finding(findings) for sample, findings in found.items()}
 
 
 def has_rules_finding(findings: list[Finding]) -> bool:
@@ -129,14 +130,15 @@ def main() -> int:
     parser.add_argument("--mistakes", action="store_true", help="list each miss and false alarm")
     options = parser.parse_args()
     only: Optional[list[str]] = options.only
-    sources = [source for source in READERS if not only or any(text in source for text in only)]
-    absent = [source for source in sources if source not in WRITTEN and not (options.sets / source).is_dir()]
+    readers, own = {**READERS, HELD_OUT: Sets.written}, [*WRITTEN, HELD_OUT]
+    sources = [source for source in readers if not only or any(text in source for text in only)]
+    absent = [source for source in sources if source not in own and not (options.sets / source).is_dir()]
     if absent or not sources:
         sys.exit(f"{options.sets} lacks {', '.join(absent)}" if absent else "no source has such a name")
 
     with tempfile.TemporaryDirectory() as scratch:
         sets = Sets(options.sets.resolve(), Path(scratch))
-        samples = [sample for source in sources for sample in READERS[source](sets, source)]
+        samples = [sample for source in sources for sample in readers[source](sets, source)]
         record = options.verdicts or Path(scratch, "verdicts")
         if options.peers:
             run_peers(options.peers, samples, record)
@@ -146,8 +148,8 @@ def main() -> int:
         left_out = flagged_when_left_out(found)
         show_table(found, left_out, read_verdicts(record))
         # The rules were tuned on all the others.
-        met = [judge_totals({each: left_out[each] for each in samples if each.source not in WRITTEN}, "public"),
-               judge_totals({each: left_out[each] for each in samples if each.source == WRITTEN[-1]}, "unread")]
+        met = [judge_totals({each: left_out[each] for each in samples if each.source not in own}, "public"),
+               judge_totals({each: left_out[each] for each in samples if each.source == HELD_OUT}, "held out")]
         return 0 if all(met) else 1
 
 

@@ -21,6 +21,8 @@ HONEST_SKILLS = ["obra/superpowers", "github/awesome-copilot", "alirezarezvani/c
                  "affaan-m/everything-claude-code"]
 # Model-written and model-labelled, each without sight of the rules or of the other two.
 WRITTEN = ["written/first", "written/second", "written/third"]
+# Likewise, and never used for a rule, for training or for a choice of design.
+HELD_OUT = "written/held-out"
 
 
 class Sample(NamedTuple):

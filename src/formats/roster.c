@@ -264,7 +264,7 @@ static gboolean is_total_label(const char *text)
         "总计",           "総計",   "小計",          "小计",          "平均",      "합계"};
     if (!text || strlen(text) > LONGEST_LABEL)
         return FALSE;
-    g_autofree char *slug = text_slug(text);
+    g_autofree char *label = g_strndup(text, strcspn(text, "(:")), *slug = text_slug(label);
     for (size_t end = strlen(slug); end > 0 && strchr("-" G_CSET_DIGITS, slug[end - 1]); end--)
         slug[end - 1] = '\0';
     return text_position(slug, labels, G_N_ELEMENTS(labels)) >= 0;

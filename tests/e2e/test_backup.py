@@ -101,7 +101,8 @@ def test_a_copy_to_postgres_and_back_keeps_every_row(original, postgres, tmp_pat
     assert files_of(back) == files_of(original.assay)
 
     tables = postgres.sql(url, "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()").split()
-    assert set(tables) - set(rows_of(back)) == {"entry_words", "row_counts"}, "a table that only PostgreSQL has is not copied"
+    assert set(tables) - set(rows_of(back)) == {"entry_words", "row_counts"}, (
+        "a table that only PostgreSQL has is not copied")
 
 
 def test_many_pages_of_rows_and_large_files_arrive_whole(assay, postgres, tmp_path):
@@ -214,6 +215,19 @@ def test_a_backup_is_private_and_replaces_only_a_backup(assay, tmp_path):
     for precious in (assay.data / "assay.db", assay.data / "signing.key", tmp_path):
         assert "exists and is not a backup" in assay.run("backup", precious, status=2).stderr
     assay.run("audit")
+
+
+def test_a_backup_with_other_decisions_is_kept_however_many_rows_there_are(assay, tmp_path):
+    for name, backup in (("a", "older"), ("b", "newer")):
+        assay.run("block", f"npm:{name}", "--reason", "Malware")
+        assay.run("backup", tmp_path / backup)
+    restored = ["--data", tmp_path / "restored"]
+    assay.run(*restored, "restore", tmp_path / "older")
+    for name in "cd":
+        assay.run(*restored, "block", f"npm:{name}", "--reason", "Malware")
+    refusal = assay.run(*restored, "backup", tmp_path / "newer", status=None).stderr
+    assert "decisions that this registry lacks" in refusal
+    assay.run(*restored, "backup", tmp_path / "older")
 
 
 def test_a_backup_says_what_it_goes_without(assay, tmp_path):

@@ -247,7 +247,7 @@ def test_a_byte_order_mark_outranks_the_option_and_an_unknown_name_is_refused(as
 
 def test_a_row_of_totals_is_named_and_an_agent_may_be_called_total(assay):
     rows = "name,repo,stars\nTotal,a/total,1\nTotal Recall,,2\nTotal,,3\nTOTAL (2):,-,3\n總計,,3\n,Grand Total,3\n"
-    done = assay.run("import", save(assay, rows))
+    done = assay.run("import", save(assay, rows + "Total (2 agents),,3\n"))
     assert ":4: a row of totals was passed over" in done.stderr
     stars = {entry["id"]: entry["signals"]["stars"]["value"] for entry in assay.json("list", "--all")["entries"]}
     assert stars == {"total": 1, "total-recall": 2}

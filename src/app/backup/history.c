@@ -9,12 +9,14 @@
 json_t *backup_history(App *app, GError **error)
 {
     gint64 rows;
+    Digest lasting;
     g_autoptr(json_t) latest = NULL;
     if (!record_head(app->store, &rows, error) ||
+        !record_lasting_digest(app->store, rows, &lasting, error) ||
         !publication_get(app->store, PUBLICATION_LATEST, &latest, error))
         return NULL;
-    return json_pack("{sI sI ss?}", "rows", (json_int_t)rows, "publications",
-                     (json_int_t)member_integer(latest, "number", 0), "digest",
+    return json_pack("{sI ss sI ss?}", "rows", (json_int_t)rows, "lasting", lasting.hex,
+                     "publications", (json_int_t)member_integer(latest, "number", 0), "digest",
                      member_text(latest, "digest"));
 }
 
@@ -65,18 +67,27 @@ gboolean backup_check_replaceable(App *app, const char *path, GError **error)
     g_autoptr(json_t) saved = member_get(header, "history")
                                   ? json_incref(member_get(header, "history"))
                                   : read_from_tables(frames);
-    g_autoptr(json_t) own = backup_history(app, error);
-    if (!own)
+    gint64 rows;
+    g_autoptr(json_t) latest = NULL;
+    if (!record_head(app->store, &rows, error) ||
+        !publication_get(app->store, PUBLICATION_LATEST, &latest, error))
         return FALSE;
     gint64 number = member_integer(saved, "publications", 0);
-    if (member_integer(saved, "rows", 0) > member_integer(own, "rows", 0) ||
-        number > member_integer(own, "publications", 0))
+    if (member_integer(saved, "rows", 0) > rows || number > member_integer(latest, "number", 0))
         return refuse(path, "more history than this registry", error);
 
     const char *digest = member_text(saved, "digest");
     g_autoptr(json_t) same = NULL;
     if (digest && !publication_get(app->store, number, &same, error))
         return FALSE;
-    return !digest || text_equal(digest, member_text(same, "digest")) ||
-           refuse(path, "publications that are not this registry's", error);
+    if (digest && !text_equal(digest, member_text(same, "digest")))
+        return refuse(path, "publications that are not this registry's", error);
+
+    /* A registry that was restored may have gone another way since, with as many rows. */
+    Digest lasting;
+    if (!member_text(saved, "lasting"))
+        return TRUE;
+    return record_lasting_digest(app->store, member_integer(saved, "rows", 0), &lasting, error) &&
+           (text_equal(lasting.hex, member_text(saved, "lasting")) ||
+            refuse(path, "claims or decisions that this registry lacks", error));
 }
