@@ -189,6 +189,13 @@ gboolean inspection_check_exists(const json_t *inspection, GError **error)
            fail(error, ERROR_INPUT, "it cannot be allowed: %s", member_text(inspection, "cause"));
 }
 
+static gboolean check_no_malware(const DecisionDraft *draft, GError **error)
+{
+    return !draft->malware ||
+           fail(error, ERROR_INPUT, "it cannot be allowed: it is reported as malware (%s)",
+                draft->malware);
+}
+
 json_t *decision_make(App *app, const DecisionWish *wish, GError **error)
 {
     g_autoptr(Transaction) transaction = store_begin_write(app->store, error);
@@ -198,6 +205,7 @@ json_t *decision_make(App *app, const DecisionWish *wish, GError **error)
                         &(DraftQuestion){wish->target, wish->inspection, wish->is_block,
                                          .registry = wish->registry},
                         &draft, error) ||
+        !check_no_malware(&draft, error) ||
         !action_check_unchanged(wish->seen, decision_draft_digest(&draft).hex, error) ||
         !take_wish(app, wish, draft.decision, error))
         return NULL;

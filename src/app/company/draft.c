@@ -31,6 +31,7 @@ void decision_draft_clear(DecisionDraft *draft)
     entry_free(draft->entry);
     json_decref(draft->details);
     json_decref(draft->declared);
+    g_free(draft->malware);
 }
 
 static gboolean is_kind(const Naming *name, const char *prefix)
@@ -319,9 +320,21 @@ static void note_adverse_reasons(const Drafting *work, const json_t *inspection)
     for (guint i = 0; i < ruling->reasons->len; i++) {
         const Reason *reason = &g_array_index(ruling->reasons, Reason, i);
         if (reason->verdict != POLICY_ALLOW && !reason_is_lack(reason) &&
-            reason->why != WHY_NOT_ALLOWED && reason->why != WHY_VERSION_MISSING)
+            reason_can_be_accepted(reason))
             json_array_append_new(work->decision->accepted, reason_acceptance(reason));
     }
+}
+
+/* NULL if there is none. The caller frees. */
+static char *malware_in(const Evidence *evidence)
+{
+    for (guint i = 0; i < evidence->advisories->len; i++) {
+        const Concern *record = &g_array_index(evidence->advisories, Concern, i);
+        if (record->is_malware)
+            return g_strconcat(record->name ? record->name : "a record",
+                               record->is_in_dependency ? ", in a dependency" : NULL, NULL);
+    }
+    return NULL;
 }
 
 static gboolean note_what_is_seen(const Drafting *work, const json_t *inspection,
@@ -340,6 +353,7 @@ static gboolean note_what_is_seen(const Drafting *work, const json_t *inspection
     hold_to_bytes_seen(work, inspected_key, release);
     draft->declared = json_incref(member_get(release, "declared"));
     note_adverse_reasons(work, inspection);
+    draft->malware = malware_in(work->match->evidence);
     const char *digest =
         live_list(inspection) ? member_text(member_get(inspection, "listing"), "digest") : NULL;
     decision->digest = g_strdup(digest ? digest : evidence_subject_digest(work->match->evidence));

@@ -9,6 +9,7 @@ typedef struct {
     Entry *entry;       /* that the target names, public or not; or NULL */
     json_t *details;    /* {tools, instructions} that were seen, or NULL */
     json_t *declared;   /* the same as its source declares them, or NULL */
+    char *malware;      /* the record that forbids an allowance, or NULL */
 } DecisionDraft;
 
 void decision_draft_clear(DecisionDraft *draft);

@@ -104,12 +104,20 @@ json_t *reason_acceptance(const Reason *reason)
                      reason->about, "required", reason->is_required);
 }
 
+/* Nobody has seen what may yet be published as a version that is missing, and an entry that shows
+ * no evidence may be denied for malware. */
+gboolean reason_can_be_accepted(const Reason *reason)
+{
+    Why why = reason->why;
+    return why != WHY_MALWARE && why != WHY_DEPENDENCY_MALWARE && why != WHY_VERSION_MISSING &&
+           why != WHY_DELISTED && why != WHY_DENIED_WHILE_HIDDEN && why != WHY_NOT_ALLOWED;
+}
+
 /* A project's stricter requirement is its own, so accepting the default's reason does not lift it.
  * An item without a code accepts a scan rule or an advisory, whatever its severity. */
 static gboolean accepts(const Decision *allowance, const Reason *reason)
 {
-    /* Nobody has seen what may yet be published as a version that is missing. */
-    if (reason->why == WHY_VERSION_MISSING)
+    if (!reason_can_be_accepted(reason))
         return FALSE;
     json_t *item;
     size_t i;
@@ -131,10 +139,24 @@ static gboolean is_about_any(const Decision *decision, const GArray *names)
     return FALSE;
 }
 
+/* Anyone on the way can answer for an address without TLS, so it needs an allowance of its own. */
+static gboolean lacks_encryption(const Decision *allowance, const Evidence *evidence)
+{
+    const Naming *address = namings_find_kind(evidence->asked, KEY_URL);
+    if (!address || !address->is_unencrypted)
+        return FALSE;
+    if (namings_find(allowance->scopes, address->key))
+        return !address_is_unencrypted(allowance->url);
+    const char *key = naming_at(allowance->scopes, 0)->key;
+    return g_str_has_prefix(key, KEY_HOST) || g_str_has_prefix(key, KEY_DOMAIN);
+}
+
 /* Why an allowance does not cover these names, or NULL. The caller unrefs this and the next two. */
 static json_t *difference_in_names(const Decision *allowance, const GArray *names,
                                    const Evidence *evidence)
 {
+    if (lacks_encryption(allowance, evidence))
+        return json_string(N_("it covers HTTPS, and this address is not encrypted"));
     const GArray *own = evidence->names;
     const Naming *id = namings_find_kind(allowance->scopes, KEY_ID);
     gboolean is_of_entry = id && namings_find(names, id->key);
@@ -216,12 +238,31 @@ static json_t *difference_in_evidence(const Judging *judging, const Decision *al
     return NULL;
 }
 
+/* A range does not vouch for a release that nobody has seen. Where no release of the package has
+ * ever been fetched, as without a network, none can be waited for. */
+static gboolean awaits_check(const Decision *allowance, const Evidence *evidence)
+{
+    const Package *asked = evidence->package;
+    if (!asked || asked->ecosystem == PACKAGE_IMAGE || !package_exact_version(asked))
+        return FALSE;
+    g_autofree char *key = package_key(asked);
+    const Naming *scope = namings_find(allowance->scopes, key);
+    g_autoptr(Package) covered = scope ? naming_package(scope) : NULL;
+    return covered && !package_exact_version(covered) &&
+           (seen_releases_have_any(allowance->releases, key) ||
+            seen_releases_have_any(evidence->releases, key)) &&
+           !seen_releases_have(allowance->releases, asked) &&
+           !seen_releases_have(evidence->releases, asked);
+}
+
 static void settle_reasons(const Judging *judging, const Decision *allowance)
 {
     Ruling *ruling = judging->ruling;
     ruling->is_undecided = FALSE;
     for (guint i = ruling->reasons->len; i-- > 0;) {
         Reason *reason = &g_array_index(ruling->reasons, Reason, i);
+        if (reason->why == WHY_VERSION_UNCHECKED && awaits_check(allowance, judging->evidence))
+            continue;
         if (reason_is_lack(reason)) {
             g_array_remove_index(ruling->reasons, i);
             continue;
@@ -346,7 +387,7 @@ void judging_apply_decisions(const Judging *judging)
 
 const char *ruling_main_code(const Ruling *ruling)
 {
-    if (ruling->allowance)
+    if (ruling->allowance && ruling->verdict == POLICY_ALLOW)
         return why_definitions[WHY_ALLOWED].code;
     return ruling->verdict != POLICY_ALLOW
                ? why_definitions[g_array_index(ruling->reasons, Reason, 0).why].code

@@ -9,8 +9,11 @@
  * settles what was seen when it was made, and nothing else. */
 void judging_apply_decisions(const Judging *judging);
 
-/* Whether a reason says only that evidence is lacking or old, which any allowance settles. */
+/* Whether a reason says only that evidence is lacking or old, which an allowance settles. */
 gboolean reason_is_lack(const Reason *reason);
+
+/* Whether an allowance can excuse it. */
+gboolean reason_can_be_accepted(const Reason *reason);
 
 /* Its item of Decision.accepted. The caller unrefs. */
 json_t *reason_acceptance(const Reason *reason);

@@ -49,11 +49,21 @@ void namings_add_prefixed(GArray *names, const char *prefix, const char *text)
     namings_add(names, key, NULL);
 }
 
+static void mark_unencrypted(GArray *names, const char *prefix)
+{
+    for (guint i = 0; i < names->len; i++)
+        if (g_str_has_prefix(naming_at(names, i)->key, prefix))
+            g_array_index(names, Naming, i).is_unencrypted = TRUE;
+}
+
 void namings_add_all(GArray *names, const GArray *others)
 {
-    for (guint i = 0; others && i < others->len; i++)
-        namings_add(names, g_array_index(others, Naming, i).key,
-                    g_array_index(others, Naming, i).versions);
+    for (guint i = 0; others && i < others->len; i++) {
+        const Naming *other = naming_at(others, i);
+        namings_add(names, other->key, other->versions);
+        if (other->is_unencrypted)
+            mark_unencrypted(names, other->key);
+    }
 }
 
 char *package_key(const Package *package)
@@ -197,6 +207,8 @@ GArray *namings_of_target(const char *text, const LookupTarget *target)
             add_domains(names, image_host);
         add_made(names, key_for_repo, target->values[CLUE_REPO]);
         namings_add_address(names, target->values[CLUE_URL]);
+        if (address_is_unencrypted(trimmed))
+            mark_unencrypted(names, KEY_URL);
         namings_add_prefixed(names, KEY_ID, target->values[CLUE_ID]);
     }
     return names;
@@ -342,6 +354,11 @@ Overlap naming_overlap(const Naming *scope, const Naming *asked)
                    !version_satisfies(ecosystem, only, wanted->version)
                ? OVERLAP_NONE
                : OVERLAP_POSSIBLE;
+}
+
+gboolean address_is_unencrypted(const char *url)
+{
+    return url && (after(url, "http://") || after(url, "ws://"));
 }
 
 char *address_without_secrets(const char *text)

@@ -15,9 +15,10 @@
 #define KEY_COMMAND "command:" /* one that fetches nothing, as command_text() writes it */
 
 typedef struct {
-    char *key;             /* as in rules/identity.h, or of the kinds above */
-    char *versions;        /* of a package: a version, a range, a tag or a digest; NULL for any */
-    gboolean is_secondary; /* an entry has it, but its evidence is about another */
+    char *key;               /* as in rules/identity.h, or of the kinds above */
+    char *versions;          /* of a package: a version, a range, a tag or a digest; NULL for any */
+    gboolean is_secondary;   /* an entry has it, but its evidence is about another */
+    gboolean is_unencrypted; /* of a target's address, whose key has no scheme */
 } Naming;
 
 static inline const Naming *naming_at(const GArray *names, guint place)
@@ -69,6 +70,9 @@ typedef enum {
 
 /* Whether what is `asked` for is among the versions of `scope`, which has the same key. */
 Overlap naming_overlap(const Naming *scope, const Naming *asked);
+
+/* Whether it names a scheme without TLS. `url` may be NULL. */
+gboolean address_is_unencrypted(const char *url);
 
 /* Without its user, query and fragment; NULL if it is no URL with a host. The caller frees. */
 char *address_without_secrets(const char *text);

@@ -78,6 +78,20 @@ static GPtrArray *digests_of(const GArray *seen, const Package *package)
     return digests;
 }
 
+gboolean seen_releases_have_any(const GArray *seen, const char *key)
+{
+    for (guint i = 0; i < seen->len; i++)
+        if (text_equal(g_array_index(seen, SeenRelease, i).key, key))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean seen_releases_have(const GArray *seen, const Package *package)
+{
+    g_autoptr(GPtrArray) digests = digests_of(seen, package);
+    return digests->len > 0;
+}
+
 gboolean seen_releases_differ(const GArray *earlier, const GArray *later, const Package *package)
 {
     g_autoptr(GPtrArray) before = digests_of(earlier, package), now = digests_of(later, package);

@@ -22,6 +22,10 @@ void seen_releases_add_json(GArray *seen, const json_t *list);
 /* That list. The caller unrefs. */
 json_t *seen_releases_json(const GArray *seen);
 
+/* Whether it has any release under that key, and whether it has the package's own version. */
+gboolean seen_releases_have_any(const GArray *seen, const char *key);
+gboolean seen_releases_have(const GArray *seen, const Package *package);
+
 /* Whether `later` has bytes for the package's version other than all that `earlier` has for it.
  * When that has none, it is whether `later` has two. */
 gboolean seen_releases_differ(const GArray *earlier, const GArray *later, const Package *package);

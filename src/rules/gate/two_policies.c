@@ -29,6 +29,14 @@ static gboolean binds(const Reason *reason)
     return reason->verdict == POLICY_DENY || reason->is_undecided;
 }
 
+static gboolean has_acceptance(const Ruling *ruling)
+{
+    for (guint i = 0; i < ruling->reasons->len; i++)
+        if (g_array_index(ruling->reasons, Reason, i).acceptance)
+            return TRUE;
+    return FALSE;
+}
+
 GArray *reasons_under_both(const Policy *projects, const Policy *operators,
                            const PolicySubject *subject, const char *const *operators_names,
                            Instant now)
@@ -38,7 +46,10 @@ GArray *reasons_under_both(const Policy *projects, const Policy *operators,
     Policy both = with_defaults_from(projects, operators);
     g_autoptr(Ruling) own = policy_rule(&both, subject, now);
     g_autoptr(Ruling) above = operators ? policy_rule(operators, &as_listed, now) : NULL;
-    g_autoptr(Ruling) alone = operators ? policy_rule(projects, subject, now) : NULL;
+    Policy undecided = *projects;
+    undecided.decisions = NULL;
+    g_autoptr(Ruling) alone =
+        operators || has_acceptance(own) ? policy_rule(&undecided, subject, now) : NULL;
     GArray *reasons = reasons_new();
     for (guint i = 0; above && i < above->reasons->len; i++)
         if (binds(&g_array_index(above->reasons, Reason, i)))
@@ -48,8 +59,11 @@ GArray *reasons_under_both(const Policy *projects, const Policy *operators,
         const Reason *reason = &g_array_index(own->reasons, Reason, i);
         const Reason *theirs = above ? find_alike(above->reasons, reason) : NULL;
         const Reason *ours = alone ? find_alike(alone->reasons, reason) : NULL;
-        /* The operator's waiver does not lift what the project has required for itself. */
-        if (theirs && theirs->waiver && !(ours && ours->is_required))
+        /* No waiver or allowance of the operator's lifts what the project requires for itself. */
+        gboolean is_own_demand = ours && ours->is_required;
+        if (is_own_demand && reason->acceptance)
+            reasons_add_copy(reasons, ours);
+        else if (theirs && theirs->waiver && !is_own_demand)
             reasons_add_copy(reasons, theirs)->is_operators = TRUE;
         else if (!theirs || !binds(theirs) || reason->verdict > theirs->verdict)
             reasons_add_copy(reasons, reason);
