@@ -1,10 +1,13 @@
 #include "app/company/watching.h"
 
+#include "app/company/decisions.h"
+#include "app/company/reports.h"
 #include "app/import.h"
 #include "app/register/history.h"
 #include "app/releases/requests.h"
 #include "base/text.h"
 #include "record/claims.h"
+#include "store/company/use_store.h"
 #include "store/entry_query.h"
 
 #include <string.h>
@@ -69,14 +72,80 @@ gboolean watch_allowed(App *app, DecisionDraft *draft, const char *kind, const j
     return !is_news || inspection_record(app, draft->entry, inspection, app->operator_name, error);
 }
 
-gboolean watch_allowed_release(App *app, const json_t *made, GError **error)
+static gboolean watch_target(App *app, const Policy *policy, const char *target, GError **error)
 {
     RuleContext context = app_rule_context(app);
-    g_autoptr(Policy) policy = lookup_policy(app, error);
-    g_autoptr(LookupMatch) match =
-        policy ? lookup_find(app->store, member_text(made, "target"), NULL, policy, &context, error)
-               : NULL;
+    context.is_only_judged = TRUE;
+    g_autoptr(LookupMatch) match = lookup_find(app->store, target, NULL, policy, &context, error);
     if (match)
         release_request(app, match);
     return match != NULL;
 }
+
+/* A range may come to mean another release than the one that was seen, so both are watched. */
+static gboolean watch_allowance(App *app, const Policy *policy, const char *target,
+                                const GArray *seen, GError **error)
+{
+    for (guint i = 0; i < seen->len; i++) {
+        const SeenRelease *release = &g_array_index(seen, SeenRelease, i);
+        g_autofree char *text = naming_text(&(Naming){release->key, release->version});
+        if (!watch_target(app, policy, text, error))
+            return FALSE;
+    }
+    return watch_target(app, policy, target, error);
+}
+
+gboolean watch_allowed_release(App *app, const json_t *made, GError **error)
+{
+    g_autoptr(Policy) policy = lookup_policy(app, error);
+    g_autoptr(GArray) seen = seen_releases_new();
+    seen_releases_add_json(seen, member_get(made, "releases"));
+    return policy && watch_allowance(app, policy, member_text(made, "target"), seen, error);
+}
+
+static gboolean plan_watching(App *app, JobPlan *plan, GError **error)
+{
+    gint64 reports = 0;
+    g_autoptr(DecisionBook) book = decisions_in_force(app, error);
+    if (!book || !use_store_count_reports(app->store, reports_since(app), &reports, error))
+        return FALSE;
+    if (reports > 0 || decision_book_all(book)->len > 0)
+        job_plan_add(plan, "registry", (JobWish){0});
+    return TRUE;
+}
+
+/* A request to check a release lapses, and is never made for one that is still the newest. */
+static gboolean run_watching(JobBatch *batch, GError **error)
+{
+    App *app = batch->app;
+    g_autoptr(Policy) policy = lookup_policy(app, error);
+    g_autoptr(DecisionBook) book = policy ? decisions_in_force(app, error) : NULL;
+    g_autoptr(json_t) used =
+        book ? use_store_tally(app->store, reports_since(app), MAX_RELEASE_REQUESTS, error) : NULL;
+    if (!used)
+        return FALSE;
+    const GPtrArray *decisions = decision_book_all(book);
+    for (guint i = 0; i < decisions->len; i++) {
+        const Decision *decision = decisions->pdata[i];
+        if (!decision->is_block && decision->expires_at > app_now(app) &&
+            !watch_allowance(app, policy, decision->target, decision->releases, error))
+            return FALSE;
+    }
+    for (size_t i = 0; i < json_array_size(used); i++) {
+        if (g_cancellable_is_cancelled(batch->stop))
+            return TRUE;
+        if (!watch_target(app, policy, member_text(json_array_get(used, i), "target"), error))
+            return FALSE;
+    }
+    job_done(batch->jobs->pdata[0]);
+    return TRUE;
+}
+
+const JobKind watching_job = {
+    .name = "watching",
+    .summary = "Queuing of the releases that are allowed or in use",
+    .plan = plan_watching,
+    .period_seconds = HOUR_SECONDS,
+    .run = run_watching,
+    .is_local = TRUE,
+};

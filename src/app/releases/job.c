@@ -187,7 +187,8 @@ const JobKind release_job = {
     .run = run,
     .save = save,
     .batch_size = BATCH_SIZE,
-    .after = (const char *const[]){"npm_release", "pypi_release", NULL},
+    /* A new entry's newest release is compared with one that was asked about. */
+    .after = (const char *const[]){"npm_release", "pypi_release", "release_request", NULL},
 };
 
 const JobKind release_request_job = {
@@ -198,5 +199,4 @@ const JobKind release_request_job = {
     .run = run,
     .save = save,
     .batch_size = BATCH_SIZE,
-    .after = (const char *const[]){"release", NULL},
 };

@@ -5,6 +5,7 @@
 #include "app/releases/advisories.h"
 #include "base/json_write.h"
 #include "base/text.h"
+#include "record/version.h"
 #include "rules/register/register.h"
 #include "rules/releases/difference.h"
 #include "rules/releases/entry_packages.h"
@@ -127,10 +128,30 @@ static const EntryRelease *newest_read_whole(const Entry *entry, const char *pur
     return found;
 }
 
-static void describe_change(json_t *body, Store *store, const Entry *entry,
+/* The highest below the package's version. Borrowed; NULL for none. */
+static const EntryRelease *earlier_read_whole(const Entry *entry, const char *purl,
+                                              const Package *package)
+{
+    const GPtrArray *items = entry_releases(entry);
+    const EntryRelease *found = NULL;
+    for (guint i = 0; i < items->len; i++) {
+        const EntryRelease *item = items->pdata[i];
+        if (item->is_whole && text_equal(item->package, purl) &&
+            version_compare(package->ecosystem, item->version, package->version) < 0 &&
+            (!found || version_compare(package->ecosystem, item->version, found->version) > 0))
+            found = item;
+    }
+    return found;
+}
+
+static void describe_change(json_t *body, Store *store, const Entry *entry, const Package *package,
                             const ReleaseContents *contents)
 {
-    const EntryRelease *before = newest_read_whole(entry, member_text(body, "package"));
+    const char *purl = member_text(body, "package");
+    const EntryRelease *before = newest_read_whole(entry, purl);
+    /* What was allowed may have been superseded before the first sweep. */
+    if (!before)
+        before = earlier_read_whole(entry, purl, package);
     if (!before || text_equal(before->digest, member_text(body, "digest")))
         return;
     g_autoptr(ReleaseContents) earlier =
@@ -210,7 +231,7 @@ static gboolean describe_release(json_t *observation, ReleaseReader *reader, con
         member_set_text(observation, "inspection", text);
     }
     if (rating && is_newest)
-        describe_change(body, reader->app->store, entry, contents);
+        describe_change(body, reader->app->store, entry, release->package, contents);
     describe_standing(body, reader, release, contents, known);
     return TRUE;
 }

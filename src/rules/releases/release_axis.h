@@ -14,7 +14,8 @@
  * "" for the newest. `advisories` has those of its dependencies too, and is null when they could
  * not be checked. The members from `tier` on are those of one that was read: `contents` is the
  * digest of the body that holds them, and `change` is {from, contents, tools, behaviour}, with the
- * version and body of the newest before it and the counts of what differs. */
+ * version and body of the newest before it, or else of an earlier one that was read, and the counts
+ * of what differs. */
 #define TOPIC_RELEASE "release"
 
 #define RELEASE_READ "read"

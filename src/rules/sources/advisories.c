@@ -1,7 +1,9 @@
 #include "rules/sources/advisories.h"
 
+#include "base/text.h"
 #include "rules/axis.h"
 #include "rules/releases/entry_packages.h"
+#include "rules/releases/release_axis.h"
 
 #include <string.h>
 
@@ -111,7 +113,8 @@ static const char *advisories_worst(const Entry *entry)
     return rank < 0 ? NULL : severity_name((Severity)rank);
 }
 
-/* The advisories that have been announced. */
+/* The advisories that have been announced: "ID" for the latest release, "ID other" for another, and
+ * "ID in PURL@VERSION" for a release's dependency. */
 typedef struct {
     GPtrArray *ids; /* NULL for none */
 } Announced;
@@ -151,30 +154,113 @@ static void clear_state(void *state)
 
 static const StateForm form = {sizeof(Announced), read_state, write_state, clear_state};
 
-static void announce(const json_t *advisory, json_t *events)
+static void announce(json_t *events, const char *id, const char *package, const char *version)
 {
-    const char *id = member_text(advisory, "id"), *version = member_text(advisory, "version");
-    json_t *summary =
-        message_new(N_("[advisory] Advisory %s affects %s %s"), id,
-                    member_text(advisory, "package"), version ? version : N_("(some versions)"));
+    json_t *summary = message_new(N_("[advisory] Advisory %s affects %s %s"), id, package,
+                                  version ? version : N_("(some versions)"));
     member_set_text(events_add(events, "advisory", summary), "advisory", id);
 }
 
+/* Adds the key to `now`, and says whether neither had it. The two may be one. */
+static gboolean take_key(const Announced *before, Announced *now, const char *key)
+{
+    if (is_announced(now, key))
+        return FALSE;
+    gboolean is_new = !is_announced(before, key);
+    add_id(now, key);
+    return is_new;
+}
+
+static void announce_latest(const Announced *before, Announced *now, const Entry *entry,
+                            json_t *events)
+{
+    g_autoptr(json_t) all = entry_advisories(entry);
+    size_t i;
+    const json_t *advisory;
+    json_array_foreach(all, i, advisory) {
+        const char *id = member_text(advisory, "id");
+        if (id && take_key(before, now, id))
+            announce(events, id, member_text(advisory, "package"),
+                     member_text(advisory, "version"));
+    }
+}
+
+/* One that has been looked at and that the advisory affects, or NULL. Borrowed. */
+static const char *version_affected(const Entry *entry, const char *purl, const Package *package,
+                                    const Advisory *advisory)
+{
+    const GPtrArray *releases = entry_releases(entry);
+    for (guint i = 0; advisory_names_versions(advisory) && i < releases->len; i++) {
+        const EntryRelease *release = releases->pdata[i];
+        if (release->version && text_equal(release->package, purl) &&
+            advisory_affects(advisory, package->ecosystem, release->version))
+            return release->version;
+    }
+    return NULL;
+}
+
+/* People go on running older releases. Malware is news in any, and a flaw in one that is known. */
+static void announce_others(const Announced *before, Announced *now, const Entry *entry,
+                            json_t *events)
+{
+    const char *purl;
+    json_t *stored;
+    json_object_foreach(member_get(entry->signals[SIGNAL_ADVISORIES].value, EVERY_VERSION), purl,
+                        stored) {
+        g_autoptr(Package) package = json_array_size(stored) > 0 ? package_from_purl(purl) : NULL;
+        if (!package)
+            continue;
+        g_autoptr(GPtrArray) all = advisories_from_json(stored);
+        g_autoptr(GPtrArray) distinct = advisories_affecting(all, package->ecosystem, NULL);
+        for (guint i = 0; i < distinct->len; i++) {
+            const Advisory *advisory = distinct->pdata[i];
+            const char *id = advisory->id,
+                       *version = version_affected(entry, purl, package, advisory);
+            g_autofree char *key = g_strconcat(id, " other", NULL);
+            if ((version || advisory->is_malware) && !is_announced(now, id) &&
+                take_key(before, now, key) && !is_announced(before, id))
+                announce(events, id, package->name, version);
+        }
+    }
+}
+
+/* `release` is a body of TOPIC_RELEASE. */
+static void announce_dependencies(const Announced *before, Announced *now, const json_t *release,
+                                  json_t *events)
+{
+    const char *purl = member_text(release, "package"), *version = member_text(release, "version");
+    g_autoptr(GPtrArray) all = advisories_from_json(member_get(release, "advisories"));
+    for (guint i = 0; purl && version && i < all->len; i++) {
+        const Advisory *advisory = all->pdata[i];
+        if (!advisory->dependency || !advisory->is_malware)
+            continue;
+        g_autoptr(Package) package = package_from_purl(purl);
+        g_autofree char *key = g_strdup_printf("%s in %s@%s", advisory->id, purl, version);
+        if (!package || !take_key(before, now, key))
+            continue;
+        json_t *summary = message_new(
+            N_("[advisory_in_dependency] Advisory %s affects %s %s through its dependency %s"),
+            advisory->id, package->name, version, advisory->dependency);
+        member_set_text(events_add(events, "advisory", summary), "advisory", advisory->id);
+    }
+}
+
+/* The rows of 0.1.0 have neither releases nor every version's advisories, so they fold as before.
+ */
 static void apply(void *state, const Row *row, const Entry *entry, json_t *events)
 {
+    if (row_is_about(row, TOPIC_RELEASE))
+        announce_dependencies(state, state, row->body, events);
     const char *name = signal_definitions[SIGNAL_ADVISORIES].name;
     if (!row_is_about(row, TOPIC_SIGNALS) || !member_get(member_get(row->body, "signals"), name))
         return;
     Announced *before = state, now = {0};
-    g_autoptr(json_t) all = entry_advisories(entry);
-    for (size_t i = 0; i < json_array_size(all); i++) {
-        const char *id = member_text(json_array_get(all, i), "id");
-        if (!id || is_announced(&now, id))
-            continue;
-        if (!is_announced(before, id))
-            announce(json_array_get(all, i), events);
-        add_id(&now, id);
-    }
+    announce_latest(before, &now, entry, events);
+    announce_others(before, &now, entry, events);
+    const GPtrArray *releases = entry_releases(entry);
+    for (guint i = 0; i < releases->len; i++)
+        announce_dependencies(before, &now, ((const EntryRelease *)releases->pdata[i])->body,
+                              events);
     clear_state(before);
     *before = now;
 }
