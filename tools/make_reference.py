@@ -9,7 +9,8 @@ import tempfile
 PAGE = """\
 # Reference
 
-Assay prints its own reference, so it always fits your version. This page is an index, made by `tools/make_reference.py`.
+Assay prints its own reference, so it always fits your version. This page is an index, made by
+`tools/make_reference.py`.
 
 | To see | Run or open |
 |---|---|
@@ -21,14 +22,15 @@ Assay prints its own reference, so it always fits your version. This page is an 
 
 ## Commands
 
-The exit status is 0 for done, 1 when a check said no, 2 for bad usage or input, and 3 when it could not finish or decide.
+The exit status is 0 for done, 1 when a check said no, 2 for bad usage or input, and 3 when it could
+not finish or decide.
 
 {commands}
 
 ## Settings
 
-Put `key = value` lines in `assay.ini` in the data folder, or give `--set key=value`. In the environment, `ASSAY_DATA` and
-`ASSAY_OFFLINE=1` stand for `--data` and `--offline`, and `ASSAY_DATABASE_URL` selects PostgreSQL.
+Put `key = value` lines in `assay.ini` in the data folder, or give `--set key=value`. In the environment,
+`ASSAY_DATA` and `ASSAY_OFFLINE=1` stand for `--data` and `--offline`, and `ASSAY_DATABASE_URL` selects PostgreSQL.
 
 {settings}
 """

@@ -217,11 +217,12 @@ def test_a_backup_is_private_and_replaces_only_a_backup(assay, tmp_path):
     assay.run("audit")
 
 
-def test_a_backup_with_other_decisions_is_kept_however_many_rows_there_are(assay, tmp_path):
+def test_a_backup_with_other_decisions_is_kept_however_many_rows_there_are(each_database, tmp_path):
+    assay = each_database
     for name, backup in (("a", "older"), ("b", "newer")):
         assay.run("block", f"npm:{name}", "--reason", "Malware")
         assay.run("backup", tmp_path / backup)
-    restored = ["--data", tmp_path / "restored"]
+    assay.database_url, restored = None, ["--data", tmp_path / "restored"]
     assay.run(*restored, "restore", tmp_path / "older")
     for name in "cd":
         assay.run(*restored, "block", f"npm:{name}", "--reason", "Malware")

@@ -29,7 +29,8 @@ static inline gunichar plain_character(const char *at)
     if (character == L'“' || character == L'”')
         return '"';
     /* Han, and the lines and marks of diagrams, are many and have no plainer form. */
-    if ((character >= 0x4E00 && character <= 0x9FFF) || (character >= 0x2500 && character <= 0x27BF))
+    if ((character >= 0x4E00 && character <= 0x9FFF) ||
+        (character >= 0x2500 && character <= 0x27BF))
         return character;
     g_unichar_fully_decompose(character, TRUE, parts, G_N_ELEMENTS(parts));
     return parts[0] < 0x80 ? parts[0] : character;
