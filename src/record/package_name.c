@@ -12,3 +12,8 @@ char *pypi_normal_name(const char *name)
             g_string_append_c(normal, '-');
     return g_string_free(normal, FALSE);
 }
+
+size_t npm_name_length(const char *text)
+{
+    return *text ? 1 + strcspn(text + 1, "@") : 0;
+}

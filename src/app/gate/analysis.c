@@ -11,11 +11,6 @@ static void add_text(Hasher *hasher, const char *text)
         hasher_add(hasher, text, strlen(text) + 1);
 }
 
-static json_t *text_or_null(const char *text)
-{
-    return text ? json_text(text) : json_null();
-}
-
 /* `source` is NULL for files that are no skill. */
 static Digest key_of_files(const Skill *skill, const SkillSource *source)
 {
@@ -57,7 +52,7 @@ SkillScan *analysis_scan_skill(const Analysis *analysis, Skill *skill, const Ski
         scan->behaviour = behaviour_from_json(member_get(kept, "behaviour"));
     } else if (skill_scan_is_complete(scan)) {
         kept =
-            json_pack("{so so so}", "name", text_or_null(skill->name), "findings",
+            json_pack("{so so so}", "name", json_text(skill->name), "findings",
                       findings_json(scan->findings), "behaviour", behaviour_json(scan->behaviour));
         cache_file_add(analysis->cache, key, kept);
     }
@@ -75,10 +70,10 @@ static json_t *launch_json(const Launch *launch)
     json_t *packages = json_array(), *references = json_array();
     for (guint i = 0; i < launch->packages->len; i++) {
         const Package *package = launch->packages->pdata[i];
-        json_array_append_new(
-            packages, json_pack("[i o o o o]", package->ecosystem, json_text(package->name),
-                                json_text(package->version), text_or_null(package->registry),
-                                text_or_null(package->extras)));
+        json_array_append_new(packages,
+                              json_pack("[i o o o o]", package->ecosystem, json_text(package->name),
+                                        json_text(package->version), json_text(package->registry),
+                                        json_text(package->extras)));
     }
     for (guint i = 0; i < launch->references->len; i++) {
         const Reference *reference = &g_array_index(launch->references, Reference, i);

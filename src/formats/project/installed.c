@@ -24,12 +24,6 @@ static const char *first_text(const json_t *object, const char *key, const char 
     return member_text(object, member_text(object, key) ? key : other_key);
 }
 
-/* Of "name@rest" or "@scope/name@rest". */
-static size_t name_length(const char *text)
-{
-    return *text ? 1 + strcspn(text + 1, "@") : 0;
-}
-
 static gboolean read_npm(const char *text, GArray *copies, GError **error)
 {
     g_autoptr(json_t) lock = json_parse(text, -1, error);
@@ -55,9 +49,9 @@ static gboolean read_bun(const char *text, GArray *copies, GError **error)
     json_t *package;
     json_object_foreach(member_get(lock, "packages"), name, package) {
         const char *resolved = json_string_value(json_array_get(package, 0));
-        if (resolved && resolved[name_length(resolved)])
-            add_copy(copies, g_strndup(resolved, name_length(resolved)),
-                     g_strdup(resolved + name_length(resolved) + 1),
+        if (resolved && resolved[npm_name_length(resolved)])
+            add_copy(copies, g_strndup(resolved, npm_name_length(resolved)),
+                     g_strdup(resolved + npm_name_length(resolved) + 1),
                      json_string_value(json_array_get(package, 3)));
     }
     return lock != NULL;
@@ -69,7 +63,7 @@ static void add_pnpm_package(GArray *copies, const char *key, const json_t *pack
                              gboolean is_oldest)
 {
     key += *key == '/';
-    const char *end = is_oldest ? strrchr(key, '/') : key + name_length(key);
+    const char *end = is_oldest ? strrchr(key, '/') : key + npm_name_length(key);
     if (end && *end)
         add_copy(copies, g_strndup(key, (size_t)(end - key)),
                  g_strndup(end + 1, strcspn(end + 1, is_oldest ? "_" : "(")),
@@ -155,7 +149,7 @@ static gboolean read_yarn(const char *text, GArray *copies, GError **error)
             continue;
         if (!member_text(package, "version"))
             return fail(error, ERROR_INPUT, "one of its packages has no version");
-        add_copy(copies, g_strndup(key, name_length(key)),
+        add_copy(copies, g_strndup(key, npm_name_length(key)),
                  g_strdup(member_text(package, "version")),
                  is_yaml ? first_text(package, "checksum", "resolution")
                          : first_text(package, "integrity", "resolved"));

@@ -34,7 +34,7 @@ void launch_add_named_scripts(Launch *launch, const char *text, const CommandFol
         g_autofree char *path = is_run && word_names_script(word) ? word_expand(word, where) : NULL;
         if (path)
             launch_add_reference(launch, REFERENCE_NAMED, path, where->folder, SYNTAX_NONE);
-        follows_runner = strlen(word) <= strlen("python3") && word_is_in(word, RUNNERS);
+        follows_runner = word_is_in(word, RUNNERS);
     }
 }
 

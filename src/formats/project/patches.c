@@ -1,14 +1,9 @@
 #include "formats/project/patches.h"
 
 #include "formats/project/document.h"
+#include "record/package_name.h"
 
 #include <string.h>
-
-/* Of "name@1.2" or "@scope/name@npm:1.2". */
-static char *name_in(const char *key)
-{
-    return g_strndup(key, *key ? 1 + strcspn(key + 1, "@") : 0);
-}
 
 void patches_named_in(const json_t *document, PatchFound found, void *context)
 {
@@ -23,7 +18,7 @@ void patches_named_in(const json_t *document, PatchFound found, void *context)
             /* Yarn writes "patch:name@1.2#~/file". */
             if (path && !strstr(sections[i], "patched"))
                 path = g_str_has_prefix(path, "patch:") ? strchr(path, '#') : NULL;
-            g_autofree char *name = path ? name_in(key) : NULL;
+            g_autofree char *name = path ? g_strndup(key, npm_name_length(key)) : NULL;
             if (name)
                 found(context, name, path + strspn(path, "#~/"));
         }
